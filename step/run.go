@@ -1,8 +1,7 @@
 package step
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
+	"hash/fnv"
 
 	"github.com/shoal/shoal/rng"
 )
@@ -19,6 +18,7 @@ func (r Run) Key() rng.Key { return rng.NewKey(r.Seed, r.Tick, r.Step) }
 
 // NameID returns the id of the step with that name. It depends on nothing else, so adding a step changes no other's draws.
 func NameID(name string) uint64 {
-	sum := sha256.Sum256([]byte(name))
-	return binary.LittleEndian.Uint64(sum[:])
+	h := fnv.New64a()
+	h.Write([]byte(name))
+	return h.Sum64()
 }
