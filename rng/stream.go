@@ -1,0 +1,61 @@
+//shoal:shared
+
+package rng
+
+import "math/bits"
+
+// Stream is a sequence of 2⁶⁴ random words, and a position in it. A copy repeats the draws of the original. Its zero
+// value is stream 0 of the zero [Key]. A *Stream is a math/rand/v2 Source. It is not safe for concurrent use.
+type Stream struct {
+	key   Key
+	id    uint64
+	drawn uint64
+	ahead block // What is left of the current block, next word first.
+}
+
+// Uint32 draws the next word.
+func (s *Stream) Uint32() uint32 {
+	if s.drawn&3 == 0 {
+		s.ahead = s.key.block(s.id, s.drawn>>2)
+	}
+	s.drawn++
+	// A queue, where an index would do, because vector lanes cannot index their registers.
+	word := s.ahead.w0
+	s.ahead.w0, s.ahead.w1, s.ahead.w2 = s.ahead.w1, s.ahead.w2, s.ahead.w3
+	return word
+}
+
+// Uint64 draws two words, the low half first.
+func (s *Stream) Uint64() uint64 {
+	low := s.Uint32()
+	return uint64(s.Uint32())<<32 | uint64(low)
+}
+
+// Float32 draws a uniform multiple of 2⁻²⁴ in [0, 1), from one word.
+func (s *Stream) Float32() float32 { return uniform32(s.Uint32()) }
+
+// Float64 draws a uniform multiple of 2⁻⁵³ in [0, 1), from two words.
+func (s *Stream) Float64() float64 { return uniform64(s.Uint64()) }
+
+// Normal draws from the standard normal distribution, from one word. The result lies within ±6.34.
+func (s *Stream) Normal() float32 { return normal(s.Uint32()) }
+
+// Exponential draws from the exponential distribution of mean 1, from one word. The result lies in [0, 22.2].
+func (s *Stream) Exponential() float32 { return exponential(s.Uint32()) }
+
+// Int32N draws an integer in [0, n), without bias. It takes one word, and another with a probability below n/2³².
+// It panics unless n is positive.
+func (s *Stream) Int32N(n int32) int32 {
+	if n <= 0 {
+		panic("rng: the bound of an integer draw must be positive")
+	}
+	// Lemire's method: the high half of word·n is uniform once the 2³² mod n lowest low halves are rejected.
+	bound := uint32(n)
+	hi, lo := bits.Mul32(s.Uint32(), bound)
+	if lo < bound {
+		for reject := -bound % bound; lo < reject; {
+			hi, lo = bits.Mul32(s.Uint32(), bound)
+		}
+	}
+	return int32(hi)
+}
