@@ -4,59 +4,73 @@ package kernels
 
 import "math"
 
-// Sqrt returns the square root of x, correctly rounded.
+// Sqrt returns the square root of x, correctly rounded. It is NaN for x < 0, and −0 for −0.
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // Abs returns x without its sign.
-func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 
-// Min returns the lesser of a and b.
+// Min is Go's min: NaN if either argument is, and −0 is less than 0.
 func Min(a, b float32) float32 { return min(a, b) }
 
-// Max returns the greater of a and b.
+// Max is Go's max: NaN if either argument is, and 0 is greater than −0.
 func Max(a, b float32) float32 { return max(a, b) }
 
-// Clamp returns the value in [lo, hi] nearest to x.
-func Clamp(x, lo, hi float32) float32 { return min(max(x, lo), hi) }
-
-// Floor returns the greatest integer not above x.
-func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-
-// Round returns the integer nearest to x, halves away from zero.
-func Round(x float32) float32 { return float32(math.Round(float64(x))) }
-
-// Wrap returns x modulo w, in [0, w).
-func Wrap(x, w float32) float32 {
-	if x >= 0 && x < w {
-		return x
+// Clamp returns the value in [lo, hi] nearest to x. A NaN x stays NaN, a NaN bound is no bound, and hi wins if lo > hi.
+func Clamp(x, lo, hi float32) float32 {
+	if x < lo {
+		x = lo
 	}
-	r := float32(math.Mod(float64(x), float64(w)))
-	if r < 0 {
-		r += w
+	if x > hi {
+		x = hi
 	}
-	if r == w || r == 0 {
-		return 0
-	}
-	return r
+	return x
 }
 
-// Sin returns sin(x).
-func Sin(x float32) float32 { return float32(math.Sin(float64(x))) }
+// Lerp returns a + t·(b − a), each operation rounded. It is exact at t = 0, and where a equals b.
+func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 
-// Cos returns cos(x).
-func Cos(x float32) float32 { return float32(math.Cos(float64(x))) }
+// Floor returns the greatest integer not above x. Zeros, infinities and NaN are unchanged.
+func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 
-// Exp returns exp(x).
-func Exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+// Round returns the integer nearest to x, halves away from zero. The result keeps the sign of x.
+func Round(x float32) float32 {
+	const justUnderHalf = 0.5 - 0x1p-25 // Adding 0.5 itself would carry this very number up to 1.
+	return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+}
 
-// Log returns log(x).
-func Log(x float32) float32 { return float32(math.Log(float64(x))) }
+// Wrap maps x into the periodic interval [0, w). An x inside is unchanged. Any other becomes its exact remainder, rounded
+// once, and a remainder that rounds to w becomes 0. The result is NaN unless x is finite and w is positive, and for
+// a negative x with an infinite w.
+func Wrap(x, w float32) float32 {
+	r := wrapOnce(x, w)
+	if r >= 0 && r < w {
+		return r
+	}
+	return wrapFar(x, w)
+}
 
-// Tanh returns tanh(x).
-func Tanh(x float32) float32 { return float32(math.Tanh(float64(x))) }
+// wrapOnce is Wrap for x in [−w, 2w). It leaves any other x outside [0, w).
+func wrapOnce(x, w float32) float32 {
+	if x < 0 {
+		x += w
+	}
+	if x >= w {
+		x -= w
+	}
+	return x
+}
 
-// Atan2 returns atan2(a, b).
-func Atan2(a, b float32) float32 { return float32(math.Atan2(float64(a), float64(b))) }
-
-// Pow returns pow(a, b).
-func Pow(a, b float32) float32 { return float32(math.Pow(float64(a), float64(b))) }
+// wrapFar is long division. Each round takes off a multiple of w so short that float64 holds it exactly.
+func wrapFar(x, w float32) float32 {
+	if w > 0 && Abs(x) <= math.MaxFloat32 {
+		const beyond29Bits = 1<<24 - 1
+		r, period := float64(x), float64(w)
+		for math.Abs(r) >= period {
+			turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+			r -= float64(turns * period)
+		}
+		return wrapOnce(float32(r), w)
+	}
+	return nan()
+}

@@ -1,0 +1,78 @@
+//shoal:shared
+
+package kernels
+
+import "math"
+
+// ln 2 in two parts. The first is so short that its product with any exponent is exact.
+const (
+	ln2Hi = 0x1.62e4p-1
+	ln2Lo = math.Ln2 - ln2Hi
+)
+
+// Exp returns eˣ, within 1.5 ulp. It overflows to +Inf above 88.72, and passes through the subnormals to 0 below −103.97.
+func Exp(x float32) float32 {
+	q, k := expParts(Clamp(x, -105, 89), 2*bias)
+	// Two factors, since 2ⁿ itself may be out of range where the result is not.
+	return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+}
+
+// Tanh returns the hyperbolic tangent of x, within 3 ulp, and never outside [−1, 1].
+func Tanh(x float32) float32 {
+	a := Abs(x)
+	if a > 10 { // Where the result has long been 1.
+		a = 10
+	}
+	q, k := expParts(a+a, bias)
+	t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	return flip(t/(t+2), signOf(x))
+}
+
+// expParts splits eˣ into 2ⁿ·(1 + q). The low bits of k hold n + offset.
+func expParts(x, offset float32) (q float32, k uint32) {
+	sum := mad(x, math.Log2E, rounder+offset)
+	n := sum - (rounder + offset)
+	r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	// A minimax fit of eʳ − 1 for |r| up to ln 2 / 2, in two halves that run side by side.
+	z := float32(r * r)
+	p := mad(mad(mad(0.0013870646, r, 0.008366259), r, 0.041667435), z, mad(0.16666546, r, 0.49999997))
+	return mad(z, p, r), math.Float32bits(sum)
+}
+
+// twoTo returns the power of two whose biased exponent is in the low 9 bits of k.
+func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+
+// Log returns the natural logarithm of x, within 1 ulp. It is −Inf for either zero, and NaN for x < 0.
+func Log(x float32) float32 {
+	// One comparison finds everything but the positive normal numbers: the sum moves those to the top of int32.
+	if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+		return logRare(x)
+	}
+	return logScaled(x, 0)
+}
+
+func logRare(x float32) float32 {
+	switch {
+	case x < 0:
+		return nan()
+	case x == 0:
+		return -inf()
+	case x < minNormal:
+		return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	}
+	return x
+}
+
+// logScaled returns the logarithm of x·2ᵉ, for a positive normal x.
+func logScaled(x float32, e int32) float32 {
+	// Split x into 2ⁿ·(1 + f), with 1 + f in [√½, √2).
+	const sqrtHalfBits = 0x3F3504F3
+	above := math.Float32bits(x) - sqrtHalfBits
+	n := float32(int32(above)>>fractionBits + e)
+	f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// ln(1 + f) = 2·atanh(s) = f − s·(f − p), where p is a minimax fit. The exact f carries most of the result.
+	s := f / (2 + f)
+	z := float32(s * s)
+	p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+}
