@@ -1,0 +1,57 @@
+// What the C++ peers share: reading a job, and answering the harness. job.go describes both formats.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <vector>
+
+struct Job {
+  std::string work;
+  int dims, points, readers, k, steps;
+  float box;
+  std::vector<float> at[3];
+
+  Job(int argc, char **argv) {
+    if (argc != 3) fail("usage: PEER WORK JOBFILE");
+    work = argv[1];
+    std::ifstream file(argv[2], std::ios::binary);
+    for (int *field : {&dims, &points, &readers, &k, &steps}) file.read(reinterpret_cast<char *>(field), 4);
+    file.read(reinterpret_cast<char *>(&box), 4);
+    for (int axis = 0; file && axis < dims; axis++) {
+      at[axis].resize(points);
+      file.read(reinterpret_cast<char *>(at[axis].data()), 4L * points);
+    }
+    if (!file) fail("cannot read the job file");
+  }
+
+  [[noreturn]] static void fail(const char *why) {
+    std::fprintf(stderr, "%s\n", why);
+    std::exit(2);
+  }
+};
+
+struct Answer {
+  double count = 0, total = 0;
+};
+
+// For each number on the standard input, times that many runs. Neither reset nor answer is timed.
+template <class Reset, class Run, class Check>
+void serve(Reset reset, Run run, Check answer) {
+  using Clock = std::chrono::steady_clock;
+  for (int times; std::scanf("%d", &times) == 1;) {
+    Clock::duration spent{};
+    while (times--) {
+      reset();
+      auto start = Clock::now();
+      run();
+      spent += Clock::now() - start;
+    }
+    Answer a = answer();
+    std::printf("%.9f %.17g %.17g\n", std::chrono::duration<double>(spent).count(), a.count, a.total);
+    std::fflush(stdout);
+  }
+}
