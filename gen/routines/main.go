@@ -20,7 +20,11 @@ import (
 )
 
 // families maps the stem of each pair of generated files to the function that fills them.
-var families = map[string]func(*target){}
+var families = map[string]func(*target){
+	"collate": collate,
+	"rank":    rank,
+	"sift":    sift,
+}
 
 func main() {
 	log.SetFlags(0)

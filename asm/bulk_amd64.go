@@ -1,0 +1,52 @@
+//go:build !purego
+
+package asm
+
+import "unsafe"
+
+func (s *Sieve) siftVectors(yield Yield, p *Probes, first, end, from, to int, room *Found) (found int, done bool) {
+	routine := siftAVX2
+	switch Active() {
+	case Portable:
+		return 0, false
+	case AVX512:
+		routine = siftAVX512
+	}
+	return routine(s.form(yield), &p.At[0][first], end-first, &s.Period, &s.at[0][0], &s.at[1][0], &s.at[2][0], &s.rows[0],
+		from, to, unsafe.SliceData(room.Rows), unsafe.SliceData(room.Firsts), unsafe.SliceData(room.D2)), true
+}
+
+// form numbers the routine's loops.
+func (s *Sieve) form(yield Yield) int {
+	form := int(yield) << 2
+	if s.Wraps {
+		form |= 2
+	}
+	if s.Dims == 3 {
+		form |= 1
+	}
+	return form
+}
+
+func rankVectors(keys, places []int64, rows []int32, d2 []float32) (done bool) {
+	switch Active() {
+	case AVX512:
+		rankAVX512(keys, places, rows, d2)
+	case AVX2:
+		rankAVX2(keys, places, rows, d2)
+	default:
+		return false
+	}
+	return true
+}
+
+func collateVectors(dst []int32, sources [][]int32, runs []Run) (copied, written int) {
+	left := len(runs)
+	switch Active() {
+	case AVX512:
+		left, written = collateAVX512(dst, sources, &runs[0].Source, left)
+	case AVX2:
+		left, written = collateAVX2(dst, sources, &runs[0].Source, left)
+	}
+	return len(runs) - left, written
+}
