@@ -1,0 +1,185 @@
+package asm
+
+import (
+	"math"
+	"math/bits"
+)
+
+// MaxRanges is the most ranges that a filter is given at once.
+const MaxRanges = 31
+
+// Range is the points from Lo up to Hi.
+type Range struct{ Lo, Hi int32 }
+
+// Ranges is a queue of ranges, At[Next:Len], which a filter consumes from the front.
+type Ranges struct {
+	At        [MaxRanges + 1]Range // Assembly reads one past the last.
+	Next, Len int
+}
+
+// Empty reports whether all ranges are consumed.
+func (rs *Ranges) Empty() bool { return rs.Next >= rs.Len }
+
+// Points are positions for filters to search.
+type Points struct {
+	// At holds a column for each axis; in 2D, At[2] is nil. Filters read whole vectors, so each column has [MaxLanes]
+	// elements of capacity past its length.
+	At [3][]float32
+	// Period is the length of each periodic axis, and +Inf for the others.
+	Period [3]float32
+}
+
+// Box holds queries: their positions lie between Lo and Hi, and their radii between MinR and R.
+type Box struct {
+	Lo   [3]float32
+	MinR float32
+	Hi   [3]float32
+	R    float32
+}
+
+// take removes up to n points from the front range.
+func (rs *Ranges) take(n int) (lo, hi int32) {
+	front := &rs.At[rs.Next]
+	lo, hi = front.Lo, front.Hi
+	if int(hi-lo) <= n {
+		rs.Next++
+		return lo, hi
+	}
+	front.Lo += int32(n)
+	return lo, front.Lo
+}
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (p *Points) nearGo(b *Box, seam bool, rs *Ranges, hits []int32, d2 []float32) (n int) {
+	d2 = d2[:len(hits)]
+	for !rs.Empty() && len(hits)-n >= MaxLanes {
+		lo, hi := rs.take(len(hits) - n)
+		switch {
+		case seam:
+			n += p.nearSeam(b, lo, hi, hits[n:], d2[n:])
+		case p.At[2] == nil:
+			n += near2D(b, p.At[0][lo:hi], p.At[1][lo:hi], lo, hits[n:], d2[n:])
+		default:
+			n += near3D(b, p.At[0][lo:hi], p.At[1][lo:hi], p.At[2][lo:hi], lo, hits[n:], d2[n:])
+		}
+	}
+	return n
+}
+
+// near2D and near3D store every point and keep only the hits, since no branch predictor can tell which those are.
+func near2D(b *Box, x, y []float32, first int32, hits []int32, d2 []float32) (n int) {
+	qx, qy, r2 := b.Lo[0], b.Lo[1], b.R*b.R
+	y, d2 = y[:len(x)], d2[:len(hits)]
+	for i := range x {
+		dx, dy := x[i]-qx, y[i]-qy
+		d := float32(dx*dx) + float32(dy*dy)
+		hits[n], d2[n] = first+int32(i), d
+		n += one(d <= r2)
+	}
+	return n
+}
+
+func near3D(b *Box, x, y, z []float32, first int32, hits []int32, d2 []float32) (n int) {
+	qx, qy, qz, r2 := b.Lo[0], b.Lo[1], b.Lo[2], b.R*b.R
+	y, z, d2 = y[:len(x)], z[:len(x)], d2[:len(hits)]
+	for i := range x {
+		dx, dy, dz := x[i]-qx, y[i]-qy, z[i]-qz
+		d := float32(dx*dx) + float32(dy*dy) + float32(dz*dz)
+		hits[n], d2[n] = first+int32(i), d
+		n += one(d <= r2)
+	}
+	return n
+}
+
+func (p *Points) nearSeam(b *Box, lo, hi int32, hits []int32, d2 []float32) (n int) {
+	square := func(axis int, i int32) float32 {
+		// The shorter way round. Floats of one sign order as their bits do, and integers compare without a branch.
+		direct := math.Float32bits(p.At[axis][i]-b.Lo[axis]) &^ (1 << 31)
+		d := math.Float32frombits(min(direct, math.Float32bits(p.Period[axis]-math.Float32frombits(direct))))
+		return float32(d * d)
+	}
+	for i := lo; i < hi; i++ {
+		d := square(0, i) + square(1, i)
+		if p.At[2] != nil {
+			d += square(2, i)
+		}
+		hits[n], d2[n] = i, d
+		n += one(d <= b.R*b.R)
+	}
+	return n
+}
+
+// gap returns the least squared distance from point i to the box. Each step is a monotone function of the same step in a
+// query's own distance, so rounding never puts it above that.
+func (p *Points) gap(b *Box, seam bool, i int32) (d2 float32) {
+	for axis, column := range p.At {
+		if column == nil {
+			break
+		}
+		below, above := b.Lo[axis]-column[i], column[i]-b.Hi[axis]
+		d := max(below, above, 0)
+		if around := p.Period[axis] + min(below, above); seam && around < d {
+			d = around
+		}
+		d2 += float32(d * d)
+	}
+	return d2
+}
+
+func (p *Points) nearBoxGo(b *Box, seam bool, rs *Ranges, hits []int32, kept *Kept) (n int) {
+	for !rs.Empty() && len(hits)-n >= MaxLanes {
+		for i, hi := rs.take(len(hits) - n); i < hi; i++ {
+			if p.gap(b, seam, i) > b.R*b.R {
+				continue
+			}
+			for axis, column := range p.At {
+				if kept != nil && column != nil {
+					kept[axis][n] = column[i]
+				}
+			}
+			hits[n] = i
+			n++
+		}
+	}
+	return n
+}
+
+// Kept holds the positions of a batch's hits, by axis.
+type Kept [3][MaxHits]float32
+
+func (rs *Ranges) listGo(hits []int32) (n int) {
+	for !rs.Empty() && len(hits)-n >= MaxLanes {
+		for i, hi := rs.take(len(hits) - n); i < hi; i++ {
+			hits[n] = i
+			n++
+		}
+	}
+	return n
+}
+
+func (t *Tile) encloseGo(lanes uint32, solid bool, b *Box) bool {
+	for first := true; lanes != 0; first, lanes = false, lanes&(lanes-1) {
+		lane := bits.TrailingZeros32(lanes)
+		at, r := [3]float32{t.X[lane], t.Y[lane]}, t.R[lane]
+		if solid {
+			at[2] = t.Z[lane]
+		}
+		if first {
+			*b = Box{at, r, at, r}
+		}
+		for axis, v := range at {
+			b.Lo[axis], b.Hi[axis] = min(b.Lo[axis], v), max(b.Hi[axis], v)
+		}
+		b.MinR, b.R = min(b.MinR, r), max(b.R, r)
+		if (at[0]-at[0])+(at[1]-at[1])+(at[2]-at[2])+(r-r) != 0 {
+			return false
+		}
+	}
+	return b.MinR >= 0
+}

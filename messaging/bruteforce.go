@@ -1,0 +1,88 @@
+package messaging
+
+import (
+	"io"
+
+	"github.com/shoal/shoal/step"
+)
+
+// BruteForce is a list whose readers see every message, in output order. Its zero value is an empty list.
+//
+// One goroutine writes it and finalizes it. Then any number may read it, until [BruteForce.Clear].
+type BruteForce[M any] struct{ store[M] }
+
+// NewBruteForce returns an empty list. It panics with [ErrInvalidCapacity] on a capacity outside [0, MaxMessages].
+func NewBruteForce[M any](capacity ...Capacity) *BruteForce[M] {
+	var c config
+	for _, n := range capacity {
+		must(n.apply(&c))
+	}
+	return &BruteForce[M]{newStore[M](c.capacity)}
+}
+
+// Output adds a message. It panics where [BruteForce.TryOutput] fails.
+func (b *BruteForce[M]) Output(msg M) { must(b.TryOutput(msg)) }
+
+// TryOutput adds a message, or fails with [ErrAlreadyFinalized] or [ErrTooManyMessages].
+func (b *BruteForce[M]) TryOutput(msg M) error {
+	if b.finalized || len(b.msgs) == MaxMessages {
+		return b.admit(1)
+	}
+	b.msgs = append(b.msgs, msg)
+	return nil
+}
+
+// OutputAll adds all the messages, or fails as [BruteForce.TryOutput] does and adds none.
+func (b *BruteForce[M]) OutputAll(msgs []M) error {
+	if err := b.admit(len(msgs)); err != nil {
+		return err
+	}
+	b.msgs = append(b.msgs, msgs...)
+	return nil
+}
+
+// Finalize ends writing and allows reading. A second call does nothing.
+func (b *BruteForce[M]) Finalize() { b.finalized = true }
+
+// ReadAll returns the messages in output order. They belong to the list: do not change them, or keep them past
+// [BruteForce.Clear]. It panics where [BruteForce.TryReadAll] fails.
+func (b *BruteForce[M]) ReadAll() []M {
+	msgs, err := b.TryReadAll()
+	must(err)
+	return msgs
+}
+
+// TryReadAll is [BruteForce.ReadAll], or fails with [ErrNotFinalized].
+func (b *BruteForce[M]) TryReadAll() ([]M, error) {
+	if !b.finalized {
+		return nil, ErrNotFinalized
+	}
+	return b.msgs[:len(b.msgs):len(b.msgs)], nil
+}
+
+// Clear empties the list and allows writing again. It keeps the list's memory.
+func (b *BruteForce[M]) Clear() { b.reset() }
+
+// Out returns a port for a rule that writes the list.
+func (b *BruteForce[M]) Out() Out[M] { return Out[M]{list: b} }
+
+// In returns a port for a rule that reads the list.
+func (b *BruteForce[M]) In() In[M] { return In[M]{b} }
+
+// Seal implements [step.List].
+func (b *BruteForce[M]) Seal(*step.Scope) error {
+	b.Finalize()
+	return nil
+}
+
+// SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
+func (b *BruteForce[M]) SaveState(w io.Writer) error { return b.save(w) }
+
+// LoadState implements [step.State].
+func (b *BruteForce[M]) LoadState(r io.Reader) error {
+	loaded, err := loadStore[M](r)
+	if err == nil {
+		b.store = loaded
+	}
+	return err
+}

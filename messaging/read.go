@@ -1,0 +1,65 @@
+package messaging
+
+import (
+	"iter"
+
+	"github.com/shoal/shoal/step"
+)
+
+// probe answers one query from plain Go, in batches. It lives on its reader's stack, so reads can nest and run at once.
+type probe struct {
+	cursor
+	hits [batchSize]int32
+	d2   [batchSize]float32
+}
+
+// batchSize trades the cost of zeroing a probe against that of a second batch.
+const batchSize = 80
+
+// aim starts a cursor on a single valid query.
+func (ix *index) aim(c *cursor, x, y, z, r float32) {
+	if ix.periodic {
+		x, y, z = ix.axes[0].wrap(x), ix.axes[1].wrap(y), ix.axes[2].wrap(z)
+	}
+	b := &c.box
+	b.Lo[0], b.Lo[1], b.Lo[2], b.MinR = x, y, z, r
+	b.Hi[0], b.Hi[1], b.Hi[2], b.R = x, y, z, r
+	ix.start(c)
+}
+
+// next finds the next batch of messages within the radius, and returns its size, which may be zero.
+func (p *probe) next(ix *index) int {
+	if p.ranges.Empty() {
+		ix.advance(&p.cursor)
+	}
+	return ix.Near(&p.box, p.seam, &p.ranges, p.hits[:], p.d2[:])
+}
+
+func (l *spatial[M]) nearby(x, y, z, r float32) iter.Seq2[*M, float32] {
+	return func(yield func(*M, float32) bool) {
+		must(l.checkRead(x, y, z, r))
+		var p probe
+		for l.index.aim(&p.cursor, x, y, z, r); !p.done(); {
+			for k, i := range p.hits[:p.next(&l.index)] {
+				if !yield(&l.sorted[i], p.d2[k]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// offer is the plain-Go form of the loop that compiled rules get from a scanner.
+func (ix *index) offer(x, y, z, r float32, yield func(step.Candidate) bool) {
+	if !validQuery(x, y, z, r) {
+		panic(checkQuery(x, y, z, r))
+	}
+	var p probe
+	for ix.aim(&p.cursor, x, y, z, r); !p.done(); {
+		for _, i := range p.hits[:p.next(ix)] {
+			if !yield(step.Candidate{Index: i, X: p.box.Lo[0], Y: p.box.Lo[1], Z: p.box.Lo[2], Seam: p.seam}) {
+				return
+			}
+		}
+	}
+}
