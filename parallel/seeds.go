@@ -46,12 +46,17 @@ var errGoexit = errors.New("the run ended its goroutine without returning")
 
 type shareKey struct{}
 
-// Share returns how many cores work under ctx may use: its part of them inside [RunSeeds], and otherwise GOMAXPROCS.
-func Share(ctx context.Context) int {
-	if share, ok := ctx.Value(shareKey{}).(int); ok {
+// Share returns how many workers to use under ctx, given the number wanted, where zero means GOMAXPROCS.
+// Inside [RunSeeds] it is at most the run's part of the cores.
+func Share(ctx context.Context, wanted int) int {
+	share, shared := ctx.Value(shareKey{}).(int)
+	switch {
+	case shared && (wanted <= 0 || wanted > share):
 		return share
+	case wanted <= 0:
+		return runtime.GOMAXPROCS(0)
 	}
-	return runtime.GOMAXPROCS(0)
+	return wanted
 }
 
 // RunSeeds calls run with the seeds base, base+1 and so on, wrapping, and returns count results in that order.
@@ -72,7 +77,7 @@ func RunSeeds[T any](ctx context.Context, count int, base uint64, workers int,
 	case run == nil:
 		return nil, errors.New("parallel: RunSeeds needs a function to run")
 	}
-	cores := Share(ctx)
+	cores := Share(ctx, 0)
 	if workers == 0 {
 		workers = cores
 	}

@@ -1,0 +1,71 @@
+package agents
+
+import (
+	"unsafe"
+
+	"github.com/shoal/shoal/step"
+)
+
+// lease says which layout a running step has to itself. The methods in this file are for those who run steps, as package
+// layer does.
+type lease uint8
+
+const (
+	noLease lease = iota
+	columnLease
+	recordLease
+)
+
+// LeaseColumns starts a rule's step, and returns what Pointers does. Until [Population.Release], the population refuses
+// every change but [Population.Admit].
+func (t *table) LeaseColumns() []unsafe.Pointer {
+	t.refuse(t.lease != noLease, "another cannot start")
+	t.lease = columnLease
+	return t.Pointers()
+}
+
+// LeaseRecords starts a step that visits agents through [Population.Record]. Until [Population.Release] every agent keeps
+// its row: new agents follow the others, and a removal leaves a row whose id is zero.
+func (t *table) LeaseRecords() {
+	t.refuse(t.lease != noLease, "another cannot start")
+	t.lease = recordLease
+	t.toRecords()
+}
+
+// Record returns the agent in a row, under a lease of the records. A call of [Population.Settle] must follow a change.
+func (p *Population[A]) Record(row int) *A {
+	return &unsafe.Slice((*A)(p.records), p.recordRoom)[row]
+}
+
+// Settle completes changes made through what [Population.Record] returned. It fails if the space refuses them.
+func (p *Population[A]) Settle(row int, a *A) error {
+	if now := (*A)(p.record(row)); now != a { // The population grew meanwhile.
+		*now = *a
+	}
+	if !p.tracked || p.roster.ids[row] == 0 {
+		return nil
+	}
+	if err := p.space.Update(p.slots[row], a); err != nil {
+		return p.errAgent(p.roster.ids[row], err)
+	}
+	return nil
+}
+
+// Release ends a lease, removes the agents whose rows are flagged in dead, which may be nil, and calls [Population.Sync].
+func (p *Population[A]) Release(dead []bool) error {
+	if dead != nil {
+		p.lease = recordLease // Rows stay put until all the dead are out.
+		for row := range step.Flagged(dead) {
+			p.RemoveRow(row)
+		}
+	}
+	p.lease = noLease
+	for _, row := range p.gaps {
+		p.closeGap(int(row))
+	}
+	p.gaps = p.gaps[:0]
+	if p.borrowed {
+		p.toColumns()
+	}
+	return p.Sync()
+}

@@ -1,0 +1,55 @@
+package layer
+
+import (
+	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/step"
+)
+
+// RuleOption chooses how [Each] runs a rule.
+type RuleOption func(*step.Options)
+
+// Parallel lets a rule that is not compiled run on several goroutines at once. Compiled rules always may.
+func Parallel() RuleOption { return func(o *step.Options) { o.Parallel = true } }
+
+// RequireCompiled refuses a rule that has no generated code.
+func RequireCompiled() RuleOption { return func(o *step.Options) { o.RequireCompiled = true } }
+
+// Plain runs the rule's own method even if it has generated code, as for a debugger.
+func Plain() RuleOption { return func(o *step.Options) { o.Plain = true } }
+
+// Each returns a step that gives every agent of p a turn at rule, as if all at once. Births and deaths apply at its end.
+func Each[A any](p *agents.Population[A], rule step.Rule[A], opts ...RuleOption) *Step {
+	if p == nil {
+		return failed("rule", errNoPopulation)
+	}
+	var o step.Options
+	for _, opt := range opts {
+		opt(&o)
+	}
+	s := &Step{kind: "rule", over: p}
+	executor, err := step.NewExecutor(rule, o)
+	if s.err = err; err == nil {
+		s.body, s.ports = &ruleBody[A]{p, executor}, executor.Ports()
+		s.links = append(s.links, executor.Links()...)
+	}
+	return s
+}
+
+type ruleBody[A any] struct {
+	population *agents.Population[A]
+	executor   *step.Executor[A]
+}
+
+func (r *ruleBody[A]) path() string { return r.executor.Path() }
+
+func (r *ruleBody[A]) run(c *Context) (err error) {
+	var dead []bool
+	columns := r.population.LeaseColumns()
+	defer func() {
+		if refused := r.population.Release(dead); err == nil {
+			err = refused
+		}
+	}()
+	dead, err = r.executor.Run(&c.sim.grace, &c.scope, columns)
+	return err
+}
