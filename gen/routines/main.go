@@ -22,7 +22,9 @@ import (
 // families maps the stem of each pair of generated files to the function that fills them.
 var families = map[string]func(*target){
 	"collate": collate,
+	"compact": compaction,
 	"rank":    rank,
+	"reduce":  reductions,
 	"sift":    sift,
 }
 

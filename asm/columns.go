@@ -1,0 +1,33 @@
+package asm
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+)
+
+var (
+	// ErrLength reports columns of unequal length.
+	ErrLength = errors.New("columns differ in length")
+	// ErrOverlap reports columns that share memory in a way that would make the result depend on the vector width.
+	ErrOverlap = errors.New("columns overlap")
+)
+
+// LengthError names two parameters of a function whose lengths do not fit.
+func LengthError(function, a string, lenA int, b string, lenB int) error {
+	return fmt.Errorf("%s: %w: len(%s) is %d, but len(%s) is %d", function, ErrLength, a, lenA, b, lenB)
+}
+
+// OverlapError names two parameters of a function that overlap.
+func OverlapError(function, a, b string) error {
+	return fmt.Errorf("%s: %w: %s and %s", function, ErrOverlap, a, b)
+}
+
+// Overlap reports whether a and b share memory.
+func Overlap[A, B any](a []A, b []B) bool {
+	startA, startB := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	return max(startA, startB) < min(startA+uintptr(len(a))*unsafe.Sizeof(a[0]), startB+uintptr(len(b))*unsafe.Sizeof(b[0]))
+}
+
+// Shifted reports whether a and b share memory without starting at the same element.
+func Shifted[T any](a, b []T) bool { return unsafe.SliceData(a) != unsafe.SliceData(b) && Overlap(a, b) }

@@ -1,0 +1,33 @@
+package asm
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// flags shows bools as the 0s and 1s that they are, for arithmetic in place of unpredictable branches.
+func flags(mask []bool) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(mask))), len(mask))
+}
+
+func countGo(mask []bool) (n int) {
+	rest := flags(mask)
+	for ; len(rest) >= 8; rest = rest[8:] {
+		n += int(binary.LittleEndian.Uint64(rest) * 0x0101010101010101 >> 56) // The top byte is the sum of all eight.
+	}
+	for _, flag := range rest {
+		n += int(flag)
+	}
+	return n
+}
+
+func compactGo(dst, x []float32, keep []bool) (n int) {
+	for i, flag := range flags(keep[:len(x)]) {
+		if uint(n) >= uint(len(dst)) {
+			break
+		}
+		dst[n] = x[i]
+		n += int(flag)
+	}
+	return n
+}

@@ -1,0 +1,121 @@
+package kernels
+
+import (
+	"fmt"
+
+	"github.com/shoal/shoal/asm"
+)
+
+const (
+	// sumBlock is the most elements that are added in float32. Blocks are added in float64, so the error does not grow
+	// with the length. Changing it changes results.
+	sumBlock = 2048
+	// scanBlock keeps a call to assembly short.
+	scanBlock = 1 << 15
+)
+
+// Sum returns the sum of x, or 0 if x is empty. Its error is below 3·10⁻⁶ of the sum of the magnitudes, at any length.
+func Sum(x []float32) float32 { return float32(sum(x)) }
+
+func sum(x []float32) (total float64) {
+	for ; len(x) > sumBlock; x = x[sumBlock:] {
+		total += float64(asm.Sum(x[:sumBlock]))
+	}
+	return total + float64(asm.Sum(x))
+}
+
+// Dot returns the sum of x[i]·y[i], with the accuracy of [Sum].
+func Dot(x, y []float32) (float32, error) {
+	if len(x) != len(y) {
+		return 0, asm.LengthError("kernels.Dot", "y", len(y), "x", len(x))
+	}
+	var total float64
+	for ; len(x) > sumBlock; x, y = x[sumBlock:], y[sumBlock:] {
+		total += float64(asm.Dot(x[:sumBlock], y))
+	}
+	return float32(total + float64(asm.Dot(x, y))), nil
+}
+
+// Mean returns the mean of x, or NaN if x is empty.
+func Mean(x []float32) float32 { return float32(sum(x) / float64(len(x))) }
+
+// MeanVariance returns the mean of x and the mean squared distance from it: the population variance, which n/(n−1) turns
+// into the sample variance. Both are NaN if x is empty or not finite. A large mean does not swamp a small variance.
+func MeanVariance(x []float32) (mean, variance float32) {
+	var n, centre, squares float64
+	for len(x) > 0 {
+		block := x[:min(len(x), sumBlock)]
+		x = x[len(block):]
+		// The shortfalls from a rough mean are small, and their sum says how far off it was.
+		size := float64(len(block))
+		rough := asm.Sum(block) / float32(size)
+		s1, s2 := asm.Shortfalls(block, rough)
+		excess := float64(s1) / size
+		// Chan, Golub and LeVeque's update merges the block into the total.
+		gap, share := float64(rough)-excess-centre, size/(n+size)
+		squares += max(float64(s2)-float64(float64(s1)*excess), 0) + float64(gap*gap*n*share)
+		centre += float64(gap * share)
+		n += size
+	}
+	if n == 0 {
+		return nan(), nan()
+	}
+	return float32(centre), float32(squares / n)
+}
+
+// Extent returns the least and the greatest element of x, by the rules of [Min] and [Max], in one pass. An empty x gives
+// +Inf and −Inf.
+func Extent(x []float32) (lo, hi float32) {
+	if len(x) == 0 {
+		return inf(), -inf()
+	}
+	lo, hi = asm.Extent(x[:min(len(x), scanBlock)])
+	for len(x) > scanBlock {
+		x = x[scanBlock:]
+		l, h := asm.Extent(x[:min(len(x), scanBlock)])
+		lo, hi = min(lo, l), max(hi, h)
+	}
+	return lo, hi
+}
+
+// MinOf returns the least element of x, as [Extent] does.
+func MinOf(x []float32) float32 {
+	lo, _ := Extent(x)
+	return lo
+}
+
+// MaxOf returns the greatest element of x, as [Extent] does.
+func MaxOf(x []float32) float32 {
+	_, hi := Extent(x)
+	return hi
+}
+
+// Count returns the number of true elements of mask.
+func Count(mask []bool) (n int) {
+	for ; len(mask) > scanBlock; mask = mask[scanBlock:] {
+		n += asm.Count(mask[:scanBlock])
+	}
+	return n + asm.Count(mask)
+}
+
+// Compact copies the elements of x for which keep is true to the start of dst, in order, and returns their number.
+// dst needs room for those alone, and the rest of it is left as it was. It may start where x does.
+func Compact(dst, x []float32, keep []bool) (int, error) {
+	const name = "kernels.Compact"
+	if len(keep) != len(x) {
+		return 0, asm.LengthError(name, "keep", len(keep), "x", len(x))
+	}
+	n := Count(keep)
+	if len(dst) < n {
+		return 0, fmt.Errorf("%s: %w: len(dst) is %d, but %d elements are kept", name, asm.ErrLength, len(dst), n)
+	}
+	if asm.Shifted(dst, x) {
+		return 0, asm.OverlapError(name, "dst", "x")
+	}
+	for dst = dst[:n]; len(dst) > 0 && len(x) > 0; {
+		size := min(len(x), scanBlock)
+		dst = dst[asm.Compact(dst, x[:size], keep):]
+		x, keep = x[size:], keep[size:]
+	}
+	return n, nil
+}
