@@ -21,6 +21,15 @@ func countGo(mask []bool) (n int) {
 	return n
 }
 
+// CompactFew is [Compact] for a column too short to gain from vectors. It leaves the rest of dst alone.
+func CompactFew(dst, x []float32, keep []bool) int {
+	for len(x) > 0 && !keep[len(x)-1] {
+		x = x[:len(x)-1]
+	}
+	return compactGo(dst, x, keep)
+}
+
+// compactGo copies every element, and moves on only from those that it keeps.
 func compactGo(dst, x []float32, keep []bool) (n int) {
 	for i, flag := range flags(keep[:len(x)]) {
 		if uint(n) >= uint(len(dst)) {

@@ -26,32 +26,37 @@ func (t *tree) from(i int) []float32 {
 	case t.terms < treeGroup:
 		return t.sums[:1]
 	case i > 0 && i%treeLanes == 0:
-		t.halve(treeLanes, treeGroup)
+		t.narrow()
 	}
 	return t.sums[max(treeGroup-left, 0):treeGroup]
 }
 
-func (t *tree) halve(from, to int) {
-	for half := from / 2; half >= to; half /= 2 {
-		for j, upper := range t.sums[half : 2*half] {
-			t.sums[j] += upper
-		}
+func (t *tree) narrow() {
+	for j := range treeGroup {
+		t.sums[j] = (t.sums[j] + t.sums[j+32]) + (t.sums[j+16] + t.sums[j+48])
 	}
 }
 
 func (t *tree) total() float32 {
 	if t.terms%treeLanes == 0 {
-		t.halve(treeLanes, treeGroup)
+		t.narrow()
 	}
-	if t.terms >= treeGroup {
-		t.halve(treeGroup, 1)
-	}
-	return t.sums[0]
+	quarter := func(j int) float32 { return (t.sums[j] + t.sums[j+8]) + (t.sums[j+4] + t.sums[j+12]) }
+	return (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
 }
 
+// sumGo and dotGo run through the whole rounds once for every four sums, which then stay in registers.
 func sumGo(x []float32) float32 {
-	t := tree{terms: len(x)}
-	for i := 0; i < len(x); {
+	t, i := tree{terms: len(x)}, len(x)&^(treeLanes-1)
+	for j := 0; j < min(i, treeLanes); j += 4 {
+		var s0, s1, s2, s3 float32
+		for k := j; k < i; k += treeLanes {
+			v := x[k : k+4 : k+4]
+			s0, s1, s2, s3 = s0+v[0], s1+v[1], s2+v[2], s3+v[3]
+		}
+		t.sums[j], t.sums[j+1], t.sums[j+2], t.sums[j+3] = s0, s1, s2, s3
+	}
+	for i < len(x) {
 		sums := t.from(i)
 		for j, v := range x[i:][:len(sums)] {
 			sums[j] += v
@@ -62,8 +67,16 @@ func sumGo(x []float32) float32 {
 }
 
 func dotGo(x, y []float32) float32 {
-	t := tree{terms: len(x)}
-	for i := 0; i < len(x); {
+	t, i := tree{terms: len(x)}, len(x)&^(treeLanes-1)
+	for j := 0; j < min(i, treeLanes); j += 4 {
+		var s0, s1, s2, s3 float32
+		for k := j; k < i; k += treeLanes {
+			a, b := x[k:k+4:k+4], y[k:k+4:k+4]
+			s0, s1, s2, s3 = s0+float32(a[0]*b[0]), s1+float32(a[1]*b[1]), s2+float32(a[2]*b[2]), s3+float32(a[3]*b[3])
+		}
+		t.sums[j], t.sums[j+1], t.sums[j+2], t.sums[j+3] = s0, s1, s2, s3
+	}
+	for i < len(x) {
 		sums := t.from(i)
 		a, b := x[i:][:len(sums)], y[i:][:len(sums)]
 		for j := range sums {
@@ -88,29 +101,31 @@ func shortfallsGo(x []float32, c float32) (sum, squares float32) {
 	return first.total(), second.total()
 }
 
-// extremeBitsGo returns the least and greatest of the floats' bits as int32, and the greatest as uint32.
-func extremeBitsGo(x []float32) (least, greatest int32, unsigned uint32) {
-	least, greatest = math.MaxInt32, math.MinInt32
+// endBitsGo returns the bits of the two ends of x's range. Within a sign, bits order floats by distance from zero, with
+// NaN the furthest. So the greatest bits, top, are one end. The other is the least bits if x has one sign, and the greatest
+// bits without a sign if it has both.
+func endBitsGo(x []float32) (top, other uint32) {
+	bottom, signed := uint32(math.MaxUint32), int32(math.MinInt32)
 	for _, v := range x {
 		b := math.Float32bits(v)
-		least, greatest, unsigned = min(least, int32(b)), max(greatest, int32(b)), max(unsigned, b)
+		top, bottom, signed = max(top, b), min(bottom, b), max(signed, int32(b))
 	}
-	return least, greatest, unsigned
+	if int32(top^bottom) < 0 {
+		return top, uint32(signed)
+	}
+	return top, bottom
 }
 
-// extent reads the least and greatest float off the extremes of their bits. Bits order floats by distance from zero
-// within each sign, with NaN the furthest.
-func extent(least, greatest int32, unsigned uint32) (lo, hi float32) {
-	const inf, negativeInf = 0x7F800000, 0xFF800000
-	if greatest > inf || unsigned > negativeInf {
-		return float32(math.NaN()), float32(math.NaN())
+// extent puts the ends of a range in order.
+func extent(top, other uint32) (lo, hi float32) {
+	const infWithoutSign = 0xFF000000
+	switch {
+	case top<<1 > infWithoutSign:
+		other = top
+	case other<<1 > infWithoutSign:
+		top = other
+	case int32(top) >= 0:
+		top, other = other, top
 	}
-	low, high := unsigned, uint32(greatest)
-	if least >= 0 {
-		low = uint32(least)
-	}
-	if greatest < 0 {
-		high = uint32(least)
-	}
-	return math.Float32frombits(low), math.Float32frombits(high)
+	return math.Float32frombits(top), math.Float32frombits(other)
 }

@@ -42,11 +42,11 @@ func Shortfalls(x []float32, c float32) (sum, squares float32) {
 func Extent(x []float32) (lo, hi float32) {
 	switch isa := Active(); {
 	case isa == AVX512 && len(x) >= 16:
-		return extent(extremeBitsAVX512(x))
+		return extent(endBitsAVX512(x))
 	case isa >= AVX2 && len(x) >= 8:
-		return extent(extremeBitsAVX2(x))
+		return extent(endBitsAVX2(x))
 	}
-	return extent(extremeBitsGo(x))
+	return extent(endBitsGo(x))
 }
 
 // Count returns the number of true elements.

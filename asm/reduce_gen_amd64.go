@@ -17,7 +17,7 @@ func shortfallAVX2(x []float32, c float32) float32
 func squaredShortfallAVX2(x []float32, c float32) float32
 
 //go:noescape
-func extremeBitsAVX2(x []float32) (least int32, greatest int32, unsigned uint32)
+func endBitsAVX2(x []float32) (top uint32, other uint32)
 
 //go:noescape
 func sumAVX512(x []float32) float32
@@ -32,4 +32,4 @@ func shortfallAVX512(x []float32, c float32) float32
 func squaredShortfallAVX512(x []float32, c float32) float32
 
 //go:noescape
-func extremeBitsAVX512(x []float32) (least int32, greatest int32, unsigned uint32)
+func endBitsAVX512(x []float32) (top uint32, other uint32)

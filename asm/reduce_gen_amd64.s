@@ -507,80 +507,157 @@ singles:
 singlesDone:
 	JMP done
 
-// func extremeBitsAVX2(x []float32) (least int32, greatest int32, unsigned uint32)
+// func endBitsAVX2(x []float32) (top uint32, other uint32)
 // Requires: AVX, AVX2
-TEXT ·extremeBitsAVX2(SB), NOSPLIT, $0-36
+TEXT ·endBitsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    x_base+0(FP), AX
 	MOVQ    x_len+8(FP), CX
-	XORL    DX, DX
 	VMOVUPS -32(AX)(CX*4), Y0
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y0
-	LEAQ    -32(CX), BX
-	CMPQ    DX, BX
-	JG      roundsDone
 
-rounds:
+	// Guess from the last vector whether x has both signs
+	VXORPS    Y1, Y1, Y1
+	VPCMPGTD  Y0, Y1, Y1
+	VMOVMSKPS Y1, DX
+	DECQ      DX
+	CMPQ      DX, $0x000000fe
+	JB        bothSigns
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y2
+	XORL      DX, DX
+	LEAQ      -64(CX), BX
+	CMPQ      DX, BX
+	JG        oneSign8Done
+
+oneSign8:
 	VMOVUPS (AX)(DX*4), Y3
 	VMOVUPS 32(AX)(DX*4), Y4
 	VMOVUPS 64(AX)(DX*4), Y5
 	VMOVUPS 96(AX)(DX*4), Y6
-	VPMINSD Y4, Y3, Y7
-	VPMINSD Y5, Y7, Y7
-	VPMINSD Y6, Y7, Y7
-	VPMINSD Y7, Y1, Y1
-	VPMAXSD Y4, Y3, Y7
-	VPMAXSD Y5, Y7, Y7
-	VPMAXSD Y6, Y7, Y7
-	VPMAXSD Y7, Y2, Y2
-	VPMAXUD Y4, Y3, Y3
-	VPMAXUD Y5, Y3, Y3
-	VPMAXUD Y6, Y3, Y3
-	VPMAXUD Y3, Y0, Y0
-	ADDQ    $+32, DX
+	VMOVUPS 128(AX)(DX*4), Y7
+	VMOVUPS 160(AX)(DX*4), Y8
+	VMOVUPS 192(AX)(DX*4), Y9
+	VMOVUPS 224(AX)(DX*4), Y10
+	VPMAXUD Y4, Y3, Y11
+	VPMAXUD Y6, Y5, Y12
+	VPMAXUD Y12, Y11, Y11
+	VPMAXUD Y8, Y7, Y12
+	VPMAXUD Y10, Y9, Y13
+	VPMAXUD Y13, Y12, Y12
+	VPMAXUD Y12, Y11, Y11
+	VPMAXUD Y11, Y1, Y1
+	VPMINUD Y4, Y3, Y3
+	VPMINUD Y6, Y5, Y4
+	VPMINUD Y4, Y3, Y3
+	VPMINUD Y8, Y7, Y4
+	VPMINUD Y10, Y9, Y5
+	VPMINUD Y5, Y4, Y4
+	VPMINUD Y4, Y3, Y3
+	VPMINUD Y3, Y2, Y2
+	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLE     rounds
+	JLE     oneSign8
 
-roundsDone:
+oneSign8Done:
+	LEAQ -8(CX), BX
+	CMPQ DX, BX
+	JG   oneSign1Done
+
+oneSign1:
+	VMOVUPS (AX)(DX*4), Y3
+	VPMAXUD Y3, Y1, Y1
+	VPMINUD Y3, Y2, Y2
+	ADDQ    $+8, DX
+	CMPQ    DX, BX
+	JLE     oneSign1
+
+oneSign1Done:
+	VEXTRACTF128 $0x01, Y1, X3
+	VPMAXUD      X3, X1, X1
+	VMOVHLPS     X1, X1, X3
+	VPMAXUD      X3, X1, X1
+	VMOVSHDUP    X1, X3
+	VPMAXUD      X3, X1, X1
+	VMOVD        X1, DX
+	VEXTRACTF128 $0x01, Y2, X1
+	VPMINUD      X1, X2, X2
+	VMOVHLPS     X2, X2, X1
+	VPMINUD      X1, X2, X2
+	VMOVSHDUP    X2, X1
+	VPMINUD      X1, X2, X2
+	VMOVD        X2, BX
+	MOVL         DX, SI
+	XORL         BX, SI
+	JNS          done
+
+bothSigns:
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y0
+	XORL    DX, DX
+	LEAQ    -64(CX), BX
+	CMPQ    DX, BX
+	JG      bothSigns8Done
+
+bothSigns8:
+	VMOVUPS (AX)(DX*4), Y2
+	VMOVUPS 32(AX)(DX*4), Y3
+	VMOVUPS 64(AX)(DX*4), Y4
+	VMOVUPS 96(AX)(DX*4), Y5
+	VMOVUPS 128(AX)(DX*4), Y6
+	VMOVUPS 160(AX)(DX*4), Y7
+	VMOVUPS 192(AX)(DX*4), Y8
+	VMOVUPS 224(AX)(DX*4), Y9
+	VPMAXUD Y3, Y2, Y10
+	VPMAXUD Y5, Y4, Y11
+	VPMAXUD Y11, Y10, Y10
+	VPMAXUD Y7, Y6, Y11
+	VPMAXUD Y9, Y8, Y12
+	VPMAXUD Y12, Y11, Y11
+	VPMAXUD Y11, Y10, Y10
+	VPMAXUD Y10, Y1, Y1
+	VPMAXSD Y3, Y2, Y2
+	VPMAXSD Y5, Y4, Y3
+	VPMAXSD Y3, Y2, Y2
+	VPMAXSD Y7, Y6, Y3
+	VPMAXSD Y9, Y8, Y4
+	VPMAXSD Y4, Y3, Y3
+	VPMAXSD Y3, Y2, Y2
+	VPMAXSD Y2, Y0, Y0
+	ADDQ    $+64, DX
+	CMPQ    DX, BX
+	JLE     bothSigns8
+
+bothSigns8Done:
 	LEAQ -8(CX), CX
 	CMPQ DX, CX
-	JG   vectorsDone
+	JG   bothSigns1Done
 
-vectors:
-	VMOVUPS (AX)(DX*4), Y3
-	VPMINSD Y3, Y1, Y1
-	VPMAXSD Y3, Y2, Y2
-	VPMAXUD Y3, Y0, Y0
+bothSigns1:
+	VMOVUPS (AX)(DX*4), Y2
+	VPMAXUD Y2, Y1, Y1
+	VPMAXSD Y2, Y0, Y0
 	ADDQ    $+8, DX
 	CMPQ    DX, CX
-	JLE     vectors
+	JLE     bothSigns1
 
-vectorsDone:
-	VEXTRACTF128 $0x01, Y1, X3
-	VPMINSD      X3, X1, X1
-	VMOVHLPS     X1, X1, X3
-	VPMINSD      X3, X1, X1
-	VMOVSHDUP    X1, X3
-	VPMINSD      X3, X1, X1
-	VMOVD        X1, AX
-	MOVL         AX, least+24(FP)
-	VEXTRACTF128 $0x01, Y2, X1
-	VPMAXSD      X1, X2, X2
-	VMOVHLPS     X2, X2, X1
-	VPMAXSD      X1, X2, X2
-	VMOVSHDUP    X2, X1
-	VPMAXSD      X1, X2, X2
-	VMOVD        X2, AX
-	MOVL         AX, greatest+28(FP)
+bothSigns1Done:
+	VEXTRACTF128 $0x01, Y1, X2
+	VPMAXUD      X2, X1, X1
+	VMOVHLPS     X1, X1, X2
+	VPMAXUD      X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VPMAXUD      X2, X1, X1
+	VMOVD        X1, DX
 	VEXTRACTF128 $0x01, Y0, X1
-	VPMAXUD      X1, X0, X0
+	VPMAXSD      X1, X0, X0
 	VMOVHLPS     X0, X0, X1
-	VPMAXUD      X1, X0, X0
+	VPMAXSD      X1, X0, X0
 	VMOVSHDUP    X0, X1
-	VPMAXUD      X1, X0, X0
-	VMOVD        X0, AX
-	MOVL         AX, unsigned+32(FP)
+	VPMAXSD      X1, X0, X0
+	VMOVD        X0, BX
+
+done:
+	MOVL DX, top+24(FP)
+	MOVL BX, other+28(FP)
 	VZEROUPPER
 	RET
 
@@ -983,85 +1060,140 @@ singles:
 singlesDone:
 	JMP done
 
-// func extremeBitsAVX512(x []float32) (least int32, greatest int32, unsigned uint32)
-// Requires: AVX, AVX2, AVX512F
-TEXT ·extremeBitsAVX512(SB), NOSPLIT, $0-36
+// func endBitsAVX512(x []float32) (top uint32, other uint32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·endBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ    x_base+0(FP), AX
 	MOVQ    x_len+8(FP), CX
-	XORL    DX, DX
 	VMOVUPS -64(AX)(CX*4), Z0
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z0
-	LEAQ    -64(CX), BX
-	CMPQ    DX, BX
-	JG      roundsDone
 
-rounds:
+	// Guess from the last vector whether x has both signs
+	VXORPS   Z1, Z1, Z1
+	VPCMPGTD Z0, Z1, K1
+	KMOVW    K1, DX
+	DECQ     DX
+	CMPQ     DX, $0x0000fffe
+	JB       bothSigns
+	VMOVUPS  Z0, Z1
+	VMOVUPS  Z0, Z2
+	XORL     DX, DX
+	LEAQ     -64(CX), BX
+	CMPQ     DX, BX
+	JG       oneSign4Done
+
+oneSign4:
 	VMOVUPS (AX)(DX*4), Z3
 	VMOVUPS 64(AX)(DX*4), Z4
 	VMOVUPS 128(AX)(DX*4), Z5
 	VMOVUPS 192(AX)(DX*4), Z6
-	VPMINSD Z4, Z3, Z7
-	VPMINSD Z5, Z7, Z7
-	VPMINSD Z6, Z7, Z7
-	VPMINSD Z7, Z1, Z1
-	VPMAXSD Z4, Z3, Z7
-	VPMAXSD Z5, Z7, Z7
-	VPMAXSD Z6, Z7, Z7
-	VPMAXSD Z7, Z2, Z2
-	VPMAXUD Z4, Z3, Z3
-	VPMAXUD Z5, Z3, Z3
-	VPMAXUD Z6, Z3, Z3
-	VPMAXUD Z3, Z0, Z0
+	VPMAXUD Z4, Z3, Z7
+	VPMAXUD Z6, Z5, Z8
+	VPMAXUD Z8, Z7, Z7
+	VPMAXUD Z7, Z1, Z1
+	VPMINUD Z4, Z3, Z3
+	VPMINUD Z6, Z5, Z4
+	VPMINUD Z4, Z3, Z3
+	VPMINUD Z3, Z2, Z2
 	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLE     rounds
+	JLE     oneSign4
 
-roundsDone:
+oneSign4Done:
+	LEAQ -16(CX), BX
+	CMPQ DX, BX
+	JG   oneSign1Done
+
+oneSign1:
+	VMOVUPS (AX)(DX*4), Z3
+	VPMAXUD Z3, Z1, Z1
+	VPMINUD Z3, Z2, Z2
+	ADDQ    $+16, DX
+	CMPQ    DX, BX
+	JLE     oneSign1
+
+oneSign1Done:
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VPMAXUD       Y3, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X3
+	VPMAXUD       X3, X1, X1
+	VMOVHLPS      X1, X1, X3
+	VPMAXUD       X3, X1, X1
+	VMOVSHDUP     X1, X3
+	VPMAXUD       X3, X1, X1
+	VMOVD         X1, DX
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VPMINUD       Y1, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VPMINUD       X1, X2, X2
+	VMOVHLPS      X2, X2, X1
+	VPMINUD       X1, X2, X2
+	VMOVSHDUP     X2, X1
+	VPMINUD       X1, X2, X2
+	VMOVD         X2, BX
+	MOVL          DX, SI
+	XORL          BX, SI
+	JNS           done
+
+bothSigns:
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z0
+	XORL    DX, DX
+	LEAQ    -64(CX), BX
+	CMPQ    DX, BX
+	JG      bothSigns4Done
+
+bothSigns4:
+	VMOVUPS (AX)(DX*4), Z2
+	VMOVUPS 64(AX)(DX*4), Z3
+	VMOVUPS 128(AX)(DX*4), Z4
+	VMOVUPS 192(AX)(DX*4), Z5
+	VPMAXUD Z3, Z2, Z6
+	VPMAXUD Z5, Z4, Z7
+	VPMAXUD Z7, Z6, Z6
+	VPMAXUD Z6, Z1, Z1
+	VPMAXSD Z3, Z2, Z2
+	VPMAXSD Z5, Z4, Z3
+	VPMAXSD Z3, Z2, Z2
+	VPMAXSD Z2, Z0, Z0
+	ADDQ    $+64, DX
+	CMPQ    DX, BX
+	JLE     bothSigns4
+
+bothSigns4Done:
 	LEAQ -16(CX), CX
 	CMPQ DX, CX
-	JG   vectorsDone
+	JG   bothSigns1Done
 
-vectors:
-	VMOVUPS (AX)(DX*4), Z3
-	VPMINSD Z3, Z1, Z1
-	VPMAXSD Z3, Z2, Z2
-	VPMAXUD Z3, Z0, Z0
+bothSigns1:
+	VMOVUPS (AX)(DX*4), Z2
+	VPMAXUD Z2, Z1, Z1
+	VPMAXSD Z2, Z0, Z0
 	ADDQ    $+16, DX
 	CMPQ    DX, CX
-	JLE     vectors
+	JLE     bothSigns1
 
-vectorsDone:
-	VEXTRACTF64X4 $0x01, Z1, Y3
-	VPMINSD       Y3, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X3
-	VPMINSD       X3, X1, X1
-	VMOVHLPS      X1, X1, X3
-	VPMINSD       X3, X1, X1
-	VMOVSHDUP     X1, X3
-	VPMINSD       X3, X1, X1
-	VMOVD         X1, AX
-	MOVL          AX, least+24(FP)
-	VEXTRACTF64X4 $0x01, Z2, Y1
-	VPMAXSD       Y1, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X1
-	VPMAXSD       X1, X2, X2
-	VMOVHLPS      X2, X2, X1
-	VPMAXSD       X1, X2, X2
-	VMOVSHDUP     X2, X1
-	VPMAXSD       X1, X2, X2
-	VMOVD         X2, AX
-	MOVL          AX, greatest+28(FP)
+bothSigns1Done:
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VPMAXUD       Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VPMAXUD       X2, X1, X1
+	VMOVHLPS      X1, X1, X2
+	VPMAXUD       X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VPMAXUD       X2, X1, X1
+	VMOVD         X1, DX
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VPMAXUD       Y1, Y0, Y0
+	VPMAXSD       Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
-	VPMAXUD       X1, X0, X0
+	VPMAXSD       X1, X0, X0
 	VMOVHLPS      X0, X0, X1
-	VPMAXUD       X1, X0, X0
+	VPMAXSD       X1, X0, X0
 	VMOVSHDUP     X0, X1
-	VPMAXUD       X1, X0, X0
-	VMOVD         X0, AX
-	MOVL          AX, unsigned+32(FP)
+	VPMAXSD       X1, X0, X0
+	VMOVD         X0, BX
+
+done:
+	MOVL DX, top+24(FP)
+	MOVL BX, other+28(FP)
 	VZEROUPPER
 	RET

@@ -12,7 +12,7 @@ func Dot(x, y []float32) float32 { return dotGo(x, y[:len(x):len(y)]) }
 func Shortfalls(x []float32, c float32) (sum, squares float32) { return shortfallsGo(x, c) }
 
 // Extent returns what Go's min and max give over x, which must not be empty.
-func Extent(x []float32) (lo, hi float32) { return extent(extremeBitsGo(x)) }
+func Extent(x []float32) (lo, hi float32) { return extent(endBitsGo(x)) }
 
 // Count returns the number of true elements.
 func Count(mask []bool) int { return countGo(mask) }

@@ -12,6 +12,8 @@ const (
 	sumBlock = 2048
 	// scanBlock keeps a call to assembly short.
 	scanBlock = 1 << 15
+	// few is the length below which one plain loop beats several calls to assembly.
+	few = 32
 )
 
 // Sum returns the sum of x, or 0 if x is empty. Its error is below 3·10⁻⁶ of the sum of the magnitudes, at any length.
@@ -40,8 +42,12 @@ func Dot(x, y []float32) (float32, error) {
 func Mean(x []float32) float32 { return float32(sum(x) / float64(len(x))) }
 
 // MeanVariance returns the mean of x and the mean squared distance from it: the population variance, which n/(n−1) turns
-// into the sample variance. Both are NaN if x is empty or not finite. A large mean does not swamp a small variance.
+// into the sample variance. Both are NaN if x is empty, and neither is finite unless all of x is. A large mean does not
+// swamp a small variance.
 func MeanVariance(x []float32) (mean, variance float32) {
+	if len(x) < few {
+		return meanVarianceFew(x)
+	}
 	var n, centre, squares float64
 	for len(x) > 0 {
 		block := x[:min(len(x), sumBlock)]
@@ -57,10 +63,22 @@ func MeanVariance(x []float32) (mean, variance float32) {
 		centre += float64(gap * share)
 		n += size
 	}
-	if n == 0 {
+	return float32(centre), float32(squares / n)
+}
+
+// meanVarianceFew needs only one pass, because float64 has digits to spare.
+func meanVarianceFew(x []float32) (mean, variance float32) {
+	if len(x) == 0 {
 		return nan(), nan()
 	}
-	return float32(centre), float32(squares / n)
+	var s1, s2 float64
+	origin, share := float64(x[0]), 1/float64(len(x))
+	for _, v := range x {
+		d := float64(v) - origin
+		s1, s2 = s1+d, mad64(d, d, s2)
+	}
+	excess := float64(s1 * share)
+	return float32(origin + excess), float32(mad64(-s1, excess, s2) * share)
 }
 
 // Extent returns the least and the greatest element of x, by the rules of [Min] and [Max], in one pass. An empty x gives
@@ -105,12 +123,15 @@ func Compact(dst, x []float32, keep []bool) (int, error) {
 	if len(keep) != len(x) {
 		return 0, asm.LengthError(name, "keep", len(keep), "x", len(x))
 	}
+	if asm.Shifted(dst, x) {
+		return 0, asm.OverlapError(name, "dst", "x")
+	}
+	if len(x) < few && len(dst) >= len(x) {
+		return asm.CompactFew(dst, x, keep), nil
+	}
 	n := Count(keep)
 	if len(dst) < n {
 		return 0, fmt.Errorf("%s: %w: len(dst) is %d, but %d elements are kept", name, asm.ErrLength, len(dst), n)
-	}
-	if asm.Shifted(dst, x) {
-		return 0, asm.OverlapError(name, "dst", "x")
 	}
 	for dst = dst[:n]; len(dst) > 0 && len(x) > 0; {
 		size := min(len(x), scanBlock)

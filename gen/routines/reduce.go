@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/mmcloughlin/avo/operand"
@@ -34,7 +35,7 @@ func reductions(t *target) {
 		return t.op(t.VMULPS, d, d)
 	})
 
-	t.extremeBits()
+	t.endBits()
 }
 
 // reader gives the vector of a column that a term is made from.
@@ -141,41 +142,57 @@ func (t *target) foldLanes(combine func(...operand.Op), v reg.VecVirtual) {
 	combine(upper.AsX(), v.AsX(), v.AsX())
 }
 
-// extremeBits compares floats as integers, since VMINPS and VMAXPS lose NaNs and the sign of zero. It needs a whole
-// vector. An element may be seen twice, so the last vector overlaps the one before.
-func (t *target) extremeBits() {
-	t.routine("extremeBits", "func(x []float32) (least, greatest int32, unsigned uint32)")
-	x, n, i := t.base("x"), t.length("x"), t.GP64()
-	t.XORL(i.As32(), i.As32())
-	orders := []func(...operand.Op){t.VPMINSD, t.VPMAXSD, t.VPMAXUD}
-	var best []reg.VecVirtual
+// endBits compares floats as integers, since VMINPS and VMAXPS lose NaNs and the sign of zero. Its definition is asm's
+// endBitsGo. It needs a whole vector.
+func (t *target) endBits() {
+	t.routine("endBits", "func(x []float32) (top, other uint32)")
+	x, n := t.base("x"), t.length("x")
 	last := t.load(readAt(n, -t.lanes)(x))
-	for range orders {
-		best = append(best, t.load(last))
-	}
-	for _, pass := range []struct {
-		label   string
-		vectors int
-	}{{"rounds", 4}, {"vectors", 1}} {
-		t.repeatWhileWhole(pass.label, i, n, pass.vectors*t.lanes, func() {
-			var loaded []reg.VecVirtual
-			for v := range pass.vectors {
-				loaded = append(loaded, t.load(readAt(i, v*t.lanes)(x)))
-			}
-			for o, order := range orders {
-				winner := loaded[0]
-				for _, v := range loaded[1:] {
-					winner = t.op(order, winner, v)
+	ends := []reg.GPVirtual{t.GP32(), t.GP32()}
+	// scan starts from the last vector, which covers the tail: an element may be seen twice.
+	scan := func(label string, orders ...func(...operand.Op)) {
+		i, best := t.GP64(), []reg.VecVirtual{t.load(last), t.load(last)}
+		t.XORL(i.As32(), i.As32())
+		for _, vectors := range []int{treeLanes / t.lanes, 1} {
+			t.repeatWhileWhole(fmt.Sprint(label, vectors), i, n, vectors*t.lanes, func() {
+				var loaded []reg.VecVirtual
+				for v := range vectors {
+					loaded = append(loaded, t.load(readAt(i, v*t.lanes)(x)))
 				}
-				order(winner, best[o], best[o])
-			}
-		})
+				for o, order := range orders {
+					order(t.tournament(order, loaded), best[o], best[o])
+				}
+			})
+		}
+		for o, order := range orders {
+			t.foldLanes(order, best[o])
+			t.VMOVD(best[o].AsX(), ends[o])
+		}
 	}
-	for o, order := range orders {
-		result := t.GP32()
-		t.foldLanes(order, best[o])
-		t.VMOVD(best[o].AsX(), result)
-		t.Store(result, t.ReturnIndex(o))
+
+	t.Comment("Guess from the last vector whether x has both signs")
+	negative := t.maskBits(t.greater(t.zero(), last))
+	t.DECQ(negative)
+	t.CMPQ(negative, operand.U32(1<<t.lanes-2))
+	t.JB(jump("bothSigns"))
+	scan("oneSign", t.VPMAXUD, t.VPMINUD)
+	differ := t.GP32()
+	t.MOVL(ends[0], differ)
+	t.XORL(ends[1], differ)
+	t.JNS(jump("done"))
+	t.Label("bothSigns")
+	scan("bothSigns", t.VPMAXUD, t.VPMAXSD)
+	t.Label("done")
+	for o, end := range ends {
+		t.Store(end, t.ReturnIndex(o))
 	}
 	t.ret()
+}
+
+// tournament combines vectors in pairs, then pairs of pairs.
+func (t *target) tournament(combine func(...operand.Op), v []reg.VecVirtual) reg.VecVirtual {
+	if len(v) == 1 {
+		return v[0]
+	}
+	return t.op(combine, t.tournament(combine, v[:len(v)/2]), t.tournament(combine, v[len(v)/2:]))
 }
