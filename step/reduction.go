@@ -1,7 +1,6 @@
 package step
 
 import (
-	"encoding/binary"
 	"io"
 	"math"
 	"slices"
@@ -59,13 +58,15 @@ func (r *reduction[R, F]) End(s *Scope) error {
 }
 
 // SaveState implements [State].
-func (r *reduction[R, F]) SaveState(w io.Writer) error {
-	return binary.Write(w, binary.LittleEndian, &r.result)
-}
+func (r *reduction[R, F]) SaveState(w io.Writer) error { return WriteValue(w, r.result) }
 
 // LoadState implements [State].
 func (r *reduction[R, F]) LoadState(from io.Reader) error {
-	return binary.Read(from, binary.LittleEndian, &r.result)
+	result, err := ReadValue[R](from)
+	if err == nil {
+		r.result = result
+	}
+	return err
 }
 
 // foldJob keeps the workers' entry point out of a total's methods.

@@ -1,0 +1,224 @@
+package messaging
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/parallel"
+	"github.com/shoal/shoal/step"
+)
+
+const (
+	// MaxGridCells is the most cells that a grid has.
+	MaxGridCells = 1 << 30
+	// MaxGridBytes is the most memory that a grid's cells take.
+	MaxGridBytes = min(1<<34, math.MaxInt/2)
+)
+
+// The errors of grids.
+var (
+	ErrInvalidGrid = errors.New("invalid grid")
+	ErrCellTaken   = errors.New("cell already has a message")
+)
+
+// Wrapping is the set of a grid's axes whose ends join.
+type Wrapping uint8
+
+// The wrappings. They combine with |.
+const (
+	WrapX Wrapping = 1 << iota
+	WrapY
+	WrapZ
+	WrapNone Wrapping = 0
+	WrapAll           = WrapX | WrapY | WrapZ
+)
+
+type gridAxis struct {
+	size     int32
+	period   int32 // The size if the axis wraps, else zero.
+	down, up int32 // The farthest offsets that reach a new cell.
+}
+
+// lattice is the part of a grid that does not depend on its messages.
+type lattice struct {
+	axes    [3]gridAxis
+	dims    int
+	outside int32    // The number of cells, and the index of a spare one that stays empty.
+	written []uint32 // A bit for each cell.
+	filled  []int32  // The cell of each message, in output order.
+}
+
+// grid is a list with at most one message in each cell, in either number of dimensions. In 2D every z is zero.
+type grid[M any] struct {
+	store[M]
+	lattice
+	cells []M // Filled when finalized.
+}
+
+func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
+	if err := asm.Err(); err != nil {
+		return err
+	}
+	cells := 1
+	for i, size := range sizes {
+		if size < 1 || size > MaxGridCells/cells {
+			return fmt.Errorf("%w: its sides are %v, and must be positive and make at most %d cells", ErrInvalidGrid, sizes, MaxGridCells)
+		}
+		cells *= size
+		n := int32(size)
+		g.axes[i] = gridAxis{size: n, down: n - 1, up: n - 1}
+		if wrapping&(WrapX<<i) != 0 {
+			g.axes[i] = gridAxis{size: n, period: n, down: (n - 1) / 2, up: n / 2}
+		}
+	}
+	if bytes := uint64(cells) * uint64(unsafe.Sizeof(g.cells[0])); bytes > MaxGridBytes {
+		return fmt.Errorf("%w: its cells would take %d bytes, and may take %d", ErrInvalidGrid, bytes, MaxGridBytes)
+	}
+	g.store, g.dims, g.outside = newStore[M](0), len(sizes), int32(cells)
+	g.cells, g.written = make([]M, cells+1), make([]uint32, cells/32+1)
+	return nil
+}
+
+// take marks a cell as written, if it is on the grid and free.
+func (g *lattice) take(cell int32) bool {
+	if cell == g.outside || g.has(cell) {
+		return false
+	}
+	g.written[cell>>5] |= 1 << (cell & 31)
+	g.filled = append(g.filled, cell)
+	return true
+}
+
+// free undoes take for the messages from n on.
+func (g *lattice) free(n int) {
+	if n == 0 && len(g.filled) > len(g.written)/8 {
+		clear(g.written)
+	} else {
+		for _, cell := range g.filled[n:] {
+			g.written[cell>>5] &^= 1 << (cell & 31)
+		}
+	}
+	g.filled = g.filled[:n]
+}
+
+// refusal says why a place cannot be written, or is no centre for a neighbourhood.
+func (g *lattice) refusal(x, y, z int32) error {
+	at := []int32{x, y, z}[:g.dims]
+	for i, v := range at {
+		if a := &g.axes[i]; !a.holds(a.wrap(v)) {
+			return fmt.Errorf("%w: %c is %d, outside [0, %d)", ErrInvalidPosition, axisNames[i], v, a.size)
+		}
+	}
+	return fmt.Errorf("%w: %v", ErrCellTaken, at)
+}
+
+func (g *grid[M]) output(msg M, x, y, z int32) error {
+	if g.finalized {
+		return ErrAlreadyFinalized
+	}
+	if !g.take(g.cell(g.dims == 3, x, y, z)) {
+		return g.refusal(x, y, z)
+	}
+	g.msgs = append(g.msgs, msg)
+	return nil
+}
+
+// Finalize ends writing and allows reading. A second call does nothing.
+func (g *grid[M]) Finalize() { g.finalize(nil) }
+
+// Seal implements [step.List]. It is Finalize on several workers, with the same result.
+func (g *grid[M]) Seal(s *step.Scope) error {
+	g.finalize(s.Pool)
+	return nil
+}
+
+func (g *grid[M]) finalize(pool *parallel.Pool) {
+	if !g.finalized {
+		pool.Do(blocks(len(g.msgs)), (*fillJob[M])(g))
+		g.finalized = true
+	}
+}
+
+// fillJob puts the messages in their cells.
+type fillJob[M any] grid[M]
+
+func (g *fillJob[M]) Task(_, task int) {
+	cells, filled := g.cells, block(g.filled, task)
+	for i, msg := range block(g.msgs, task)[:len(filled)] {
+		cells[filled[i]] = msg
+	}
+}
+
+// Clear empties the list and allows writing again, in time linear in the messages. It keeps the list's memory.
+func (g *grid[M]) Clear() {
+	if len(g.filled) > len(g.cells)/16 {
+		clear(g.cells)
+	} else {
+		var empty M
+		for _, cell := range g.filled {
+			g.cells[cell] = empty
+		}
+	}
+	g.free(0)
+	g.reset()
+}
+
+// readable returns the index of a cell, and panics before the list is finalized.
+func (g *grid[M]) readable(x, y, z int32) int32 {
+	if !g.finalized {
+		panic(ErrNotFinalized)
+	}
+	return g.cell(g.dims == 3, x, y, z)
+}
+
+// checkAround reports why a neighbourhood cannot be read.
+func (g *grid[M]) checkAround(x, y, z, r int32) error {
+	switch {
+	case !g.finalized:
+		return ErrNotFinalized
+	case r < 0:
+		return fmt.Errorf("%w: a neighbourhood's radius is %d, and must not be negative", ErrInvalidRadius, r)
+	case g.cell(g.dims == 3, x, y, z) == g.outside:
+		return g.refusal(x, y, z)
+	}
+	return nil
+}
+
+// SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
+func (g *grid[M]) SaveState(w io.Writer) error {
+	if err := g.save(w); err != nil {
+		return err
+	}
+	return step.WriteSlice(w, g.filled)
+}
+
+// LoadState implements [step.State].
+func (g *grid[M]) LoadState(r io.Reader) error {
+	loaded, err := loadStore[M](r)
+	if err != nil {
+		return err
+	}
+	filled, err := step.ReadSlice[int32](r, len(loaded.msgs))
+	if err != nil {
+		return err
+	}
+	if len(filled) != len(loaded.msgs) {
+		return fmt.Errorf("%w: %d messages in %d cells", step.ErrCorrupt, len(loaded.msgs), len(filled))
+	}
+	fresh := g.lattice
+	fresh.written, fresh.filled = make([]uint32, len(g.written)), nil
+	if i := slices.IndexFunc(filled, func(cell int32) bool { return cell < 0 || cell > g.outside || !fresh.take(cell) }); i >= 0 {
+		return fmt.Errorf("%w: cell %d is written twice, or is none of the grid's %d", step.ErrCorrupt, filled[i], g.outside)
+	}
+	g.Clear()
+	g.store, g.lattice, g.finalized = loaded, fresh, false
+	if loaded.finalized {
+		g.Finalize()
+	}
+	return nil
+}

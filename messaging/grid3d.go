@@ -1,0 +1,70 @@
+package messaging
+
+import "iter"
+
+// Grid3D is a list with at most one message in each cell of a box. Cells count from 0. On a wrapped axis any
+// coordinate is taken modulo the side.
+//
+// One goroutine writes it and finalizes it. Then any number may read it, until it is cleared.
+type Grid3D[M any] struct{ grid[M] }
+
+// NewGrid3D returns an empty grid, or fails with [ErrInvalidGrid] past [MaxGridCells] or [MaxGridBytes].
+func NewGrid3D[M any](width, height, depth int, wrapping Wrapping) (*Grid3D[M], error) {
+	g := new(Grid3D[M])
+	if err := g.init(wrapping, width, height, depth); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Output writes a message to a cell. It panics where [Grid3D.TryOutput] fails.
+func (g *Grid3D[M]) Output(msg M, x, y, z int32) { must(g.output(msg, x, y, z)) }
+
+// TryOutput writes a message to a cell, or fails with [ErrAlreadyFinalized], [ErrInvalidPosition] or [ErrCellTaken].
+func (g *Grid3D[M]) TryOutput(msg M, x, y, z int32) error { return g.output(msg, x, y, z) }
+
+// At returns a cell's message, or zero if the cell is empty or outside the grid. It panics with [ErrNotFinalized].
+func (g *Grid3D[M]) At(x, y, z int32) M { return g.cells[g.readable(x, y, z)] }
+
+// Has reports whether a cell was written. It panics with [ErrNotFinalized].
+func (g *Grid3D[M]) Has(x, y, z int32) bool { return g.has(g.readable(x, y, z)) }
+
+// Moore yields the other cells within r of a cell along every axis, each once however small the grid, in ascending
+// order of (DZ, DY, DX). An empty cell reads as zero. The messages belong to the list: do not change them, or keep them
+// past Clear. It panics where [Grid3D.TryMoore] fails.
+func (g *Grid3D[M]) Moore(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
+	return func(yield func(*M, CellOffset3D) bool) { g.visit(moore, x, y, z, r, yield) }
+}
+
+// TryMoore is [Grid3D.Moore], or fails with [ErrNotFinalized], [ErrInvalidRadius] or, for a centre outside the grid,
+// [ErrInvalidPosition].
+func (g *Grid3D[M]) TryMoore(x, y, z, r int32) (iter.Seq2[*M, CellOffset3D], error) {
+	if err := g.checkAround(x, y, z, r); err != nil {
+		return nil, err
+	}
+	return g.Moore(x, y, z, r), nil
+}
+
+// VonNeumann is [Grid3D.Moore] for the cells with |DX| + |DY| + |DZ| <= r.
+func (g *Grid3D[M]) VonNeumann(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
+	return func(yield func(*M, CellOffset3D) bool) { g.visit(vonNeumann, x, y, z, r, yield) }
+}
+
+// TryVonNeumann is [Grid3D.VonNeumann], or fails as [Grid3D.TryMoore] does.
+func (g *Grid3D[M]) TryVonNeumann(x, y, z, r int32) (iter.Seq2[*M, CellOffset3D], error) {
+	if err := g.checkAround(x, y, z, r); err != nil {
+		return nil, err
+	}
+	return g.VonNeumann(x, y, z, r), nil
+}
+
+func (g *Grid3D[M]) visit(shape neighbourhood, x, y, z, r int32, yield func(*M, CellOffset3D) bool) {
+	must(g.checkAround(x, y, z, r))
+	g.around(true, shape, x, y, z, r, yield)
+}
+
+// Out returns a port for a rule that writes the list.
+func (g *Grid3D[M]) Out() GridOut3D[M] { return GridOut3D[M]{gridOut[M]{list: &g.grid, outer: g}} }
+
+// In returns a port for a rule that reads the list.
+func (g *Grid3D[M]) In() GridIn3D[M] { return GridIn3D[M]{gridIn[M]{&g.grid, g}} }
