@@ -38,9 +38,10 @@ func TestSiftMatchesItsTwin(t *testing.T) {
 		s := Sieve{Dims: 2 + c.Rand.IntN(2), Wraps: c.Rand.IntN(2) == 0, Period: [3]float32{4, float32(math.Inf(1)), 3.75}}
 		s.Period[c.Rand.IntN(3)] = 4.25
 		var p Probes
-		var at [3][]float32
+		var at Kept
 		for axis := range at {
-			at[axis], p.At[axis] = lattice(c, c.N), [MaxLanes]float32(lattice(c, MaxLanes))
+			copy(at[axis][:], lattice(c, c.N))
+			p.At[axis] = [MaxLanes]float32(lattice(c, MaxLanes))
 		}
 		p.Limit = [MaxLanes]float32(lattice(c, MaxLanes))
 		hits := make([]int32, c.N)
@@ -87,9 +88,10 @@ func TestSorterOrdersByDistanceThenRow(t *testing.T) {
 			return cmp.Or(cmp.Compare(distance[a], distance[b]), cmp.Compare(a, b))
 		})
 		s := Sorter{kerneltest.Buffer[int64](c, c.N+8), kerneltest.Buffer[int64](c, c.N+8)}
-		s.Sort(rows, d2)
-		kerneltest.Equal(c, want, rows)
-		kerneltest.Equal(c, slices.Sorted(slices.Values(distance)), d2)
+		k := min(1+c.Rand.IntN(c.N+9), c.N)
+		s.Least(k, rows, d2)
+		kerneltest.Equal(c, want[:k], rows[:k])
+		kerneltest.Equal(c, slices.Sorted(slices.Values(distance))[:k], d2[:k])
 	})
 }
 

@@ -8,11 +8,11 @@ import (
 // Yield is what a [Sieve] reports of the candidates that are near a probe.
 type Yield int
 
-// The yields. All of them add to the probes' counts.
+// The yields. All of them add to the probes' counts, and pass over a probe's own row.
 const (
 	// YieldCounts reports no more than that.
 	YieldCounts Yield = iota
-	// YieldRows reports their rows. It passes over the probe's own row.
+	// YieldRows reports their rows.
 	YieldRows
 	// YieldDistances reports their squared distances too.
 	YieldDistances
@@ -56,8 +56,8 @@ func (s *Sieve) Len() int { return len(s.rows) }
 // Reset drops the candidates.
 func (s *Sieve) Reset() { s.rows = s.rows[:0] }
 
-// Add appends the points that hits index in the columns at and rows.
-func (s *Sieve) Add(hits []int32, at *[3][]float32, rows []int32) {
+// Add appends a filter's hits, with the positions that it kept. Their rows are rows[hit].
+func (s *Sieve) Add(hits []int32, at *Kept, rows []int32) {
 	n, grown := len(s.rows), len(s.rows)+len(hits)
 	if grown+2*MaxLanes > cap(s.rows) {
 		s.rows = slices.Grow(s.rows, len(hits)+2*MaxLanes)
@@ -65,19 +65,15 @@ func (s *Sieve) Add(hits []int32, at *[3][]float32, rows []int32) {
 			s.at[axis] = append(column, make([]float32, cap(s.rows)-len(column))...)
 		}
 	}
-	s.rows = s.rows[:grown]
-	x, y := at[0][:len(rows)], at[1][:len(rows)]
-	toX, toY, toRows := s.at[0][n:][:len(hits)], s.at[1][n:][:len(hits)], s.rows[n:][:len(hits)]
-	for i, hit := range hits {
-		toX[i], toY[i], toRows[i] = x[hit], y[hit], rows[hit]
-	}
-	if s.Dims == 3 {
-		z, toZ := at[2], s.at[2][n:][:len(hits)]
-		for i, hit := range hits {
-			toZ[i] = z[hit]
-		}
+	for axis, column := range s.at[:s.Dims] {
+		copy(column[n:], at[axis][:len(hits)])
 	}
 	*(*[2 * MaxLanes]float32)(s.at[0][grown:]) = nowhere
+	s.rows = s.rows[:grown]
+	to := s.rows[n:][:len(hits)]
+	for i, hit := range hits {
+		to[i] = rows[hit]
+	}
 }
 
 // nowhere pads the candidates: it is near no probe.
@@ -172,9 +168,9 @@ func (s *Sieve) siftGo(yield Yield, p *Probes, probe, from, to int, room *Found,
 			fallthrough
 		case YieldRows:
 			room.Rows[n] = row
-			if row == own {
-				near = 0
-			}
+		}
+		if row == own && yield != YieldPairs {
+			near = 0
 		}
 		n += near
 	}

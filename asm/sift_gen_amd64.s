@@ -44,35 +44,40 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-112
 counts2D:
 	MOVQ x+32(FP), CX
 	MOVQ y+40(FP), DX
-	MOVQ probe+8(FP), BX
-	XORL SI, SI
+	MOVQ rows+56(FP), BX
+	MOVQ probe+8(FP), SI
+	XORL DI, DI
 
 counts2DProbe:
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 64(BX), Y1
-	VBROADCASTSS 192(BX), Y2
-	SUBL         SI, 320(BX)
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 64(SI), Y1
+	VBROADCASTSS 192(SI), Y2
+	VBROADCASTSS 256(SI), Y3
+	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
 
 counts2DVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS    (CX)(AX*4), Y0, Y3
-	VMULPS    Y3, Y3, Y3
-	VSUBPS    (DX)(AX*4), Y1, Y4
+	VSUBPS    (CX)(AX*4), Y0, Y4
 	VMULPS    Y4, Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VCMPPS    $0x12, Y2, Y3, Y3
-	VMOVMSKPS Y3, DI
-	POPCNTL   DI, DI
-	ADDQ      DI, SI
+	VSUBPS    (DX)(AX*4), Y1, Y5
+	VMULPS    Y5, Y5, Y5
+	VADDPS    Y5, Y4, Y4
+	VCMPPS    $0x12, Y2, Y4, Y4
+	VMOVUPS   (BX)(AX*4), Y5
+	VPCMPEQD  Y3, Y5, Y5
+	VANDNPS   Y4, Y5, Y4
+	VMOVMSKPS Y4, R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
 	ADDQ      $0x08, AX
 	CMPQ      AX, to+72(FP)
 	JLT       counts2DVector
-	ADDL      SI, 320(BX)
-	ADDQ      $0x04, BX
+	ADDL      DI, 320(SI)
+	ADDQ      $0x04, SI
 	DECQ      probes+16(FP)
 	JNZ       counts2DProbe
-	MOVQ      SI, found+104(FP)
+	MOVQ      DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -80,39 +85,44 @@ counts3D:
 	MOVQ x+32(FP), CX
 	MOVQ y+40(FP), DX
 	MOVQ z+48(FP), BX
-	MOVQ probe+8(FP), SI
-	XORL DI, DI
+	MOVQ rows+56(FP), SI
+	MOVQ probe+8(FP), DI
+	XORL R8, R8
 
 counts3DProbe:
-	VBROADCASTSS (SI), Y0
-	VBROADCASTSS 64(SI), Y1
-	VBROADCASTSS 128(SI), Y2
-	VBROADCASTSS 192(SI), Y3
-	SUBL         DI, 320(SI)
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 64(DI), Y1
+	VBROADCASTSS 128(DI), Y2
+	VBROADCASTSS 192(DI), Y3
+	VBROADCASTSS 256(DI), Y4
+	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
 
 counts3DVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS    (CX)(AX*4), Y0, Y4
-	VMULPS    Y4, Y4, Y4
-	VSUBPS    (DX)(AX*4), Y1, Y5
+	VSUBPS    (CX)(AX*4), Y0, Y5
 	VMULPS    Y5, Y5, Y5
-	VADDPS    Y5, Y4, Y4
-	VSUBPS    (BX)(AX*4), Y2, Y5
-	VMULPS    Y5, Y5, Y5
-	VADDPS    Y5, Y4, Y4
-	VCMPPS    $0x12, Y3, Y4, Y4
-	VMOVMSKPS Y4, R8
-	POPCNTL   R8, R8
-	ADDQ      R8, DI
+	VSUBPS    (DX)(AX*4), Y1, Y6
+	VMULPS    Y6, Y6, Y6
+	VADDPS    Y6, Y5, Y5
+	VSUBPS    (BX)(AX*4), Y2, Y6
+	VMULPS    Y6, Y6, Y6
+	VADDPS    Y6, Y5, Y5
+	VCMPPS    $0x12, Y3, Y5, Y5
+	VMOVUPS   (SI)(AX*4), Y6
+	VPCMPEQD  Y4, Y6, Y6
+	VANDNPS   Y5, Y6, Y5
+	VMOVMSKPS Y5, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
 	ADDQ      $0x08, AX
 	CMPQ      AX, to+72(FP)
 	JLT       counts3DVector
-	ADDL      DI, 320(SI)
-	ADDQ      $0x04, SI
+	ADDL      R8, 320(DI)
+	ADDQ      $0x04, DI
 	DECQ      probes+16(FP)
 	JNZ       counts3DProbe
-	MOVQ      DI, found+104(FP)
+	MOVQ      R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -124,45 +134,50 @@ counts2DWrapped:
 	MOVQ         period+24(FP), AX
 	VBROADCASTSS 4(AX), Y1
 	VBROADCASTSS x7fffffff<>+0(SB), Y2
-	MOVQ         probe+8(FP), BX
-	XORL         SI, SI
+	MOVQ         rows+56(FP), BX
+	MOVQ         probe+8(FP), SI
+	XORL         DI, DI
 
 counts2DWrappedProbe:
-	VBROADCASTSS (BX), Y3
-	VBROADCASTSS 64(BX), Y4
-	VBROADCASTSS 192(BX), Y5
-	SUBL         SI, 320(BX)
+	VBROADCASTSS (SI), Y3
+	VBROADCASTSS 64(SI), Y4
+	VBROADCASTSS 192(SI), Y5
+	VBROADCASTSS 256(SI), Y6
+	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
 
 counts2DWrappedVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS (CX)(AX*4), Y3, Y6
+	VSUBPS (CX)(AX*4), Y3, Y7
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS Y2, Y6, Y6
-	VSUBPS Y6, Y0, Y7
-	VMINPS Y6, Y7, Y6
-	VMULPS Y6, Y6, Y6
-	VSUBPS (DX)(AX*4), Y4, Y7
+	VANDPS Y2, Y7, Y7
+	VSUBPS Y7, Y0, Y8
+	VMINPS Y7, Y8, Y7
+	VMULPS Y7, Y7, Y7
+	VSUBPS (DX)(AX*4), Y4, Y8
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS    Y2, Y7, Y7
-	VSUBPS    Y7, Y1, Y8
-	VMINPS    Y7, Y8, Y7
-	VMULPS    Y7, Y7, Y7
-	VADDPS    Y7, Y6, Y6
-	VCMPPS    $0x12, Y5, Y6, Y6
-	VMOVMSKPS Y6, DI
-	POPCNTL   DI, DI
-	ADDQ      DI, SI
+	VANDPS    Y2, Y8, Y8
+	VSUBPS    Y8, Y1, Y9
+	VMINPS    Y8, Y9, Y8
+	VMULPS    Y8, Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VCMPPS    $0x12, Y5, Y7, Y7
+	VMOVUPS   (BX)(AX*4), Y8
+	VPCMPEQD  Y6, Y8, Y8
+	VANDNPS   Y7, Y8, Y7
+	VMOVMSKPS Y7, R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
 	ADDQ      $0x08, AX
 	CMPQ      AX, to+72(FP)
 	JLT       counts2DWrappedVector
-	ADDL      SI, 320(BX)
-	ADDQ      $0x04, BX
+	ADDL      DI, 320(SI)
+	ADDQ      $0x04, SI
 	DECQ      probes+16(FP)
 	JNZ       counts2DWrappedProbe
-	MOVQ      SI, found+104(FP)
+	MOVQ      DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -177,54 +192,59 @@ counts3DWrapped:
 	MOVQ         period+24(FP), AX
 	VBROADCASTSS 8(AX), Y2
 	VBROADCASTSS x7fffffff<>+0(SB), Y3
-	MOVQ         probe+8(FP), SI
-	XORL         DI, DI
+	MOVQ         rows+56(FP), SI
+	MOVQ         probe+8(FP), DI
+	XORL         R8, R8
 
 counts3DWrappedProbe:
-	VBROADCASTSS (SI), Y4
-	VBROADCASTSS 64(SI), Y5
-	VBROADCASTSS 128(SI), Y6
-	VBROADCASTSS 192(SI), Y7
-	SUBL         DI, 320(SI)
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 64(DI), Y5
+	VBROADCASTSS 128(DI), Y6
+	VBROADCASTSS 192(DI), Y7
+	VBROADCASTSS 256(DI), Y8
+	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
 
 counts3DWrappedVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS (CX)(AX*4), Y4, Y8
-
-	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS Y3, Y8, Y8
-	VSUBPS Y8, Y0, Y9
-	VMINPS Y8, Y9, Y8
-	VMULPS Y8, Y8, Y8
-	VSUBPS (DX)(AX*4), Y5, Y9
+	VSUBPS (CX)(AX*4), Y4, Y9
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
 	VANDPS Y3, Y9, Y9
-	VSUBPS Y9, Y1, Y10
+	VSUBPS Y9, Y0, Y10
 	VMINPS Y9, Y10, Y9
 	VMULPS Y9, Y9, Y9
-	VADDPS Y9, Y8, Y8
-	VSUBPS (BX)(AX*4), Y6, Y9
+	VSUBPS (DX)(AX*4), Y5, Y10
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS    Y3, Y9, Y9
-	VSUBPS    Y9, Y2, Y10
-	VMINPS    Y9, Y10, Y9
-	VMULPS    Y9, Y9, Y9
-	VADDPS    Y9, Y8, Y8
-	VCMPPS    $0x12, Y7, Y8, Y8
-	VMOVMSKPS Y8, R8
-	POPCNTL   R8, R8
-	ADDQ      R8, DI
+	VANDPS Y3, Y10, Y10
+	VSUBPS Y10, Y1, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VADDPS Y10, Y9, Y9
+	VSUBPS (BX)(AX*4), Y6, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y3, Y10, Y10
+	VSUBPS    Y10, Y2, Y11
+	VMINPS    Y10, Y11, Y10
+	VMULPS    Y10, Y10, Y10
+	VADDPS    Y10, Y9, Y9
+	VCMPPS    $0x12, Y7, Y9, Y9
+	VMOVUPS   (SI)(AX*4), Y10
+	VPCMPEQD  Y8, Y10, Y10
+	VANDNPS   Y9, Y10, Y9
+	VMOVMSKPS Y9, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
 	ADDQ      $0x08, AX
 	CMPQ      AX, to+72(FP)
 	JLT       counts3DWrappedVector
-	ADDL      DI, 320(SI)
-	ADDQ      $0x04, SI
+	ADDL      R8, 320(DI)
+	ADDQ      $0x04, DI
 	DECQ      probes+16(FP)
 	JNZ       counts3DWrappedProbe
-	MOVQ      DI, found+104(FP)
+	MOVQ      R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1250,35 +1270,39 @@ TEXT ·siftAVX512(SB), NOSPLIT, $0-112
 counts2D:
 	MOVQ x+32(FP), CX
 	MOVQ y+40(FP), DX
-	MOVQ probe+8(FP), BX
-	XORL SI, SI
+	MOVQ rows+56(FP), BX
+	MOVQ probe+8(FP), SI
+	XORL DI, DI
 
 counts2DProbe:
-	VBROADCASTSS (BX), Z0
-	VBROADCASTSS 64(BX), Z1
-	VBROADCASTSS 192(BX), Z2
-	SUBL         SI, 320(BX)
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS 64(SI), Z1
+	VBROADCASTSS 192(SI), Z2
+	VBROADCASTSS 256(SI), Z3
+	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
 
 counts2DVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS  (CX)(AX*4), Z0, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  (DX)(AX*4), Z1, Z4
+	VSUBPS  (CX)(AX*4), Z0, Z4
 	VMULPS  Z4, Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	VCMPPS  $0x12, Z2, Z3, K1
-	KMOVW   K1, DI
-	POPCNTL DI, DI
-	ADDQ    DI, SI
+	VSUBPS  (DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K1
+	VMOVUPS (BX)(AX*4), Z4
+	VPCMPD  $0x04, Z3, Z4, K1, K1
+	KMOVW   K1, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
 	ADDQ    $0x10, AX
 	CMPQ    AX, to+72(FP)
 	JLT     counts2DVector
-	ADDL    SI, 320(BX)
-	ADDQ    $0x04, BX
+	ADDL    DI, 320(SI)
+	ADDQ    $0x04, SI
 	DECQ    probes+16(FP)
 	JNZ     counts2DProbe
-	MOVQ    SI, found+104(FP)
+	MOVQ    DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1286,39 +1310,43 @@ counts3D:
 	MOVQ x+32(FP), CX
 	MOVQ y+40(FP), DX
 	MOVQ z+48(FP), BX
-	MOVQ probe+8(FP), SI
-	XORL DI, DI
+	MOVQ rows+56(FP), SI
+	MOVQ probe+8(FP), DI
+	XORL R8, R8
 
 counts3DProbe:
-	VBROADCASTSS (SI), Z0
-	VBROADCASTSS 64(SI), Z1
-	VBROADCASTSS 128(SI), Z2
-	VBROADCASTSS 192(SI), Z3
-	SUBL         DI, 320(SI)
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS 64(DI), Z1
+	VBROADCASTSS 128(DI), Z2
+	VBROADCASTSS 192(DI), Z3
+	VBROADCASTSS 256(DI), Z4
+	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
 
 counts3DVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS  (CX)(AX*4), Z0, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  (DX)(AX*4), Z1, Z5
+	VSUBPS  (CX)(AX*4), Z0, Z5
 	VMULPS  Z5, Z5, Z5
-	VADDPS  Z5, Z4, Z4
-	VSUBPS  (BX)(AX*4), Z2, Z5
-	VMULPS  Z5, Z5, Z5
-	VADDPS  Z5, Z4, Z4
-	VCMPPS  $0x12, Z3, Z4, K1
-	KMOVW   K1, R8
-	POPCNTL R8, R8
-	ADDQ    R8, DI
+	VSUBPS  (DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  (BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K1
+	VMOVUPS (SI)(AX*4), Z5
+	VPCMPD  $0x04, Z4, Z5, K1, K1
+	KMOVW   K1, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
 	ADDQ    $0x10, AX
 	CMPQ    AX, to+72(FP)
 	JLT     counts3DVector
-	ADDL    DI, 320(SI)
-	ADDQ    $0x04, SI
+	ADDL    R8, 320(DI)
+	ADDQ    $0x04, DI
 	DECQ    probes+16(FP)
 	JNZ     counts3DProbe
-	MOVQ    DI, found+104(FP)
+	MOVQ    R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1330,45 +1358,49 @@ counts2DWrapped:
 	MOVQ         period+24(FP), AX
 	VBROADCASTSS 4(AX), Z1
 	VBROADCASTSS x7fffffff<>+0(SB), Z2
-	MOVQ         probe+8(FP), BX
-	XORL         SI, SI
+	MOVQ         rows+56(FP), BX
+	MOVQ         probe+8(FP), SI
+	XORL         DI, DI
 
 counts2DWrappedProbe:
-	VBROADCASTSS (BX), Z3
-	VBROADCASTSS 64(BX), Z4
-	VBROADCASTSS 192(BX), Z5
-	SUBL         SI, 320(BX)
+	VBROADCASTSS (SI), Z3
+	VBROADCASTSS 64(SI), Z4
+	VBROADCASTSS 192(SI), Z5
+	VBROADCASTSS 256(SI), Z6
+	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
 
 counts2DWrappedVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS (CX)(AX*4), Z3, Z6
+	VSUBPS (CX)(AX*4), Z3, Z7
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS Z2, Z6, Z6
-	VSUBPS Z6, Z0, Z7
-	VMINPS Z6, Z7, Z6
-	VMULPS Z6, Z6, Z6
-	VSUBPS (DX)(AX*4), Z4, Z7
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS (DX)(AX*4), Z4, Z8
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS  Z2, Z7, Z7
-	VSUBPS  Z7, Z1, Z8
-	VMINPS  Z7, Z8, Z7
-	VMULPS  Z7, Z7, Z7
-	VADDPS  Z7, Z6, Z6
-	VCMPPS  $0x12, Z5, Z6, K1
-	KMOVW   K1, DI
-	POPCNTL DI, DI
-	ADDQ    DI, SI
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K1
+	VMOVUPS (BX)(AX*4), Z7
+	VPCMPD  $0x04, Z6, Z7, K1, K1
+	KMOVW   K1, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
 	ADDQ    $0x10, AX
 	CMPQ    AX, to+72(FP)
 	JLT     counts2DWrappedVector
-	ADDL    SI, 320(BX)
-	ADDQ    $0x04, BX
+	ADDL    DI, 320(SI)
+	ADDQ    $0x04, SI
 	DECQ    probes+16(FP)
 	JNZ     counts2DWrappedProbe
-	MOVQ    SI, found+104(FP)
+	MOVQ    DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1383,54 +1415,58 @@ counts3DWrapped:
 	MOVQ         period+24(FP), AX
 	VBROADCASTSS 8(AX), Z2
 	VBROADCASTSS x7fffffff<>+0(SB), Z3
-	MOVQ         probe+8(FP), SI
-	XORL         DI, DI
+	MOVQ         rows+56(FP), SI
+	MOVQ         probe+8(FP), DI
+	XORL         R8, R8
 
 counts3DWrappedProbe:
-	VBROADCASTSS (SI), Z4
-	VBROADCASTSS 64(SI), Z5
-	VBROADCASTSS 128(SI), Z6
-	VBROADCASTSS 192(SI), Z7
-	SUBL         DI, 320(SI)
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 64(DI), Z5
+	VBROADCASTSS 128(DI), Z6
+	VBROADCASTSS 192(DI), Z7
+	VBROADCASTSS 256(DI), Z8
+	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
 
 counts3DWrappedVector:
 	// d2 = (dx*dx + dy*dy) + dz*dz
-	VSUBPS (CX)(AX*4), Z4, Z8
-
-	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS Z3, Z8, Z8
-	VSUBPS Z8, Z0, Z9
-	VMINPS Z8, Z9, Z8
-	VMULPS Z8, Z8, Z8
-	VSUBPS (DX)(AX*4), Z5, Z9
+	VSUBPS (CX)(AX*4), Z4, Z9
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
 	VANDPS Z3, Z9, Z9
-	VSUBPS Z9, Z1, Z10
+	VSUBPS Z9, Z0, Z10
 	VMINPS Z9, Z10, Z9
 	VMULPS Z9, Z9, Z9
-	VADDPS Z9, Z8, Z8
-	VSUBPS (BX)(AX*4), Z6, Z9
+	VSUBPS (DX)(AX*4), Z5, Z10
 
 	// d = min(period - |d|, |d|), and |d| if either is NaN
-	VANDPS  Z3, Z9, Z9
-	VSUBPS  Z9, Z2, Z10
-	VMINPS  Z9, Z10, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z8, Z8
-	VCMPPS  $0x12, Z7, Z8, K1
-	KMOVW   K1, R8
-	POPCNTL R8, R8
-	ADDQ    R8, DI
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS (BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K1
+	VMOVUPS (SI)(AX*4), Z9
+	VPCMPD  $0x04, Z8, Z9, K1, K1
+	KMOVW   K1, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
 	ADDQ    $0x10, AX
 	CMPQ    AX, to+72(FP)
 	JLT     counts3DWrappedVector
-	ADDL    DI, 320(SI)
-	ADDQ    $0x04, SI
+	ADDL    R8, 320(DI)
+	ADDQ    $0x04, DI
 	DECQ    probes+16(FP)
 	JNZ     counts3DWrappedProbe
-	MOVQ    DI, found+104(FP)
+	MOVQ    R8, found+104(FP)
 	VZEROUPPER
 	RET
 

@@ -75,9 +75,7 @@ func (f siftForm) build(t *target) {
 		s.query = append(s.query, t.broadcast(column(axis)))
 	}
 	s.limit = t.broadcast(column(probeLimit))
-	if f.yield() != yieldCounts {
-		s.own = t.broadcast(column(probeRow))
-	}
+	s.own = t.broadcast(column(probeRow))
 	t.SUBL(found.As32(), column(probeCount))
 	t.MOVQ(t.argAddr("from"), s.j)
 
@@ -108,8 +106,9 @@ func (s *sifter) loadArguments() {
 	if s.wraps() {
 		s.notSign = s.splat(1<<31 - 1)
 	}
+	s.rows = s.arg("rows")
 	if s.yield() >= yieldRows {
-		s.rows, s.outRows = s.arg("rows"), s.arg("outRows")
+		s.outRows = s.arg("outRows")
 	}
 	if s.yield() >= yieldDistances {
 		s.outD2 = s.arg("outD2")
@@ -140,15 +139,15 @@ func (s *sifter) squaredDistance() (d2 reg.VecVirtual) {
 // keep stores what the form yields of the candidates within the limit, and counts them.
 func (s *sifter) keep(d2 reg.VecVirtual) {
 	near := s.compare(d2, lessEqual, s.limit)
+	rows := s.load(element(s.rows, s.j))
+	if s.yield() != yieldPairs {
+		near = s.unlessOwn(near, rows)
+	}
 	if s.yield() == yieldCounts {
 		count := s.maskBits(near)
 		s.POPCNTL(count.As32(), count.As32())
 		s.ADDQ(count, s.found)
 		return
-	}
-	rows := s.load(element(s.rows, s.j))
-	if s.yield() != yieldPairs {
-		near = s.unlessOwn(near, rows)
 	}
 	p := s.packer(near)
 	if s.yield() == yieldPairs {
