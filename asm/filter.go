@@ -1,9 +1,6 @@
 package asm
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // MaxRanges is the most ranges that a filter is given at once.
 const MaxRanges = 31
@@ -150,8 +147,8 @@ func (p *Points) nearBoxGo(b *Box, seam bool, rs *Ranges, hits []int32, kept *Ke
 	return n
 }
 
-// Kept holds the positions of a batch's hits, by axis.
-type Kept [3][MaxHits]float32
+// Kept holds the positions of a batch's hits, by axis, with room for whole vectors.
+type Kept [3][MaxHits + 2*MaxLanes]float32
 
 func (rs *Ranges) listGo(hits []int32) (n int) {
 	for !rs.Empty() && len(hits)-n >= MaxLanes {
@@ -161,25 +158,4 @@ func (rs *Ranges) listGo(hits []int32) (n int) {
 		}
 	}
 	return n
-}
-
-func (t *Tile) encloseGo(lanes uint32, solid bool, b *Box) bool {
-	for first := true; lanes != 0; first, lanes = false, lanes&(lanes-1) {
-		lane := bits.TrailingZeros32(lanes)
-		at, r := [3]float32{t.X[lane], t.Y[lane]}, t.R[lane]
-		if solid {
-			at[2] = t.Z[lane]
-		}
-		if first {
-			*b = Box{at, r, at, r}
-		}
-		for axis, v := range at {
-			b.Lo[axis], b.Hi[axis] = min(b.Lo[axis], v), max(b.Hi[axis], v)
-		}
-		b.MinR, b.R = min(b.MinR, r), max(b.R, r)
-		if (at[0]-at[0])+(at[1]-at[1])+(at[2]-at[2])+(r-r) != 0 {
-			return false
-		}
-	}
-	return b.MinR >= 0
 }

@@ -1,31 +1,156 @@
 package asm
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
-// Bin sets each key to the number of the point's bin, or to [Grid.Bins] for a point outside the grid. In 2D, z is nil.
-func (g *Grid) Bin(keys []int32, x, y, z []float32) { g.binGo(keys, x, y, z) }
+// searchRun is the most elements of a column that one call to assembly takes.
+const searchRun = 1 << 16
 
-// Bounds returns the least and the greatest value, unless one is not finite. A zero is returned as +0.
+// wholeVectors returns how many of n elements assembly should take next, or 0 to leave them to the twin.
+func wholeVectors(isa ISA, n int) int {
+	if isa == Portable {
+		return 0
+	}
+	return min(n&^(MaxLanes-1), searchRun)
+}
+
+// Bin sets each key to the number of its point's bin, or to [Grid.Bins] for a point outside the grid. In 2D, z is nil.
+// The columns are at least as long as keys.
+func (g *Grid) Bin(keys []int32, x, y, z []float32) {
+	for isa := Active(); ; {
+		n := wholeVectors(isa, len(keys))
+		if n == 0 {
+			g.binGo(keys, x, y, z)
+			return
+		}
+		first := unsafe.SliceData(z)
+		x0, y0 := &x[0], &y[0]
+		if x, y = x[n:], y[n:]; z != nil {
+			z = z[n:]
+		}
+		if isa == AVX512 {
+			binAVX512(&g.Origin, &keys[0], x0, y0, first, n, g.Bins())
+		} else {
+			binAVX2(&g.Origin, &keys[0], x0, y0, first, n, g.Bins())
+		}
+		keys = keys[n:]
+	}
+}
+
+// Bounds returns the least and the greatest value, or false if one is not finite. A zero is returned as +0.
+// The bounds of nothing are +Inf and -Inf.
 func Bounds(values []float32) (lo, hi float32, finite bool) {
-	lo, hi, finite = boundsGo(values, float32(math.Inf(1)), float32(math.Inf(-1)))
-	return lo + 0, hi + 0, finite
+	lo, hi = float32(math.Inf(1)), float32(math.Inf(-1))
+	for isa := Active(); ; {
+		n := wholeVectors(isa, len(values))
+		if n == 0 {
+			lo, hi, finite = boundsGo(values, lo, hi)
+			return lo + 0, hi + 0, finite
+		}
+		var least, most, spoilt float32
+		if isa == AVX512 {
+			least, most, spoilt = boundsAVX512(&values[0], n)
+		} else {
+			least, most, spoilt = boundsAVX2(&values[0], n)
+		}
+		if spoilt != 0 {
+			return 0, 0, false
+		}
+		lo, hi, values = min(lo, least), max(hi, most), values[n:]
+	}
 }
 
 // Accumulate replaces each count by total plus the sum of the counts up to and including it.
-func Accumulate(counts []int32, total int32) { accumulateGo(counts, total) }
+func Accumulate(counts []int32, total int32) {
+	for isa := Active(); ; {
+		n := wholeVectors(isa, len(counts))
+		switch {
+		case n == 0:
+			accumulateGo(counts, total)
+			return
+		case isa == AVX512:
+			accumulateAVX512(&counts[0], n, total)
+		default:
+			accumulateAVX2(&counts[0], n, total)
+		}
+		total, counts = counts[n-1], counts[n:]
+	}
+}
 
-// Near consumes ranges.
+// swept passes on the count of a filter in assembly, which is negative if it met a range outside the points.
+func swept(n int) int {
+	if n < 0 {
+		panic("asm: range outside the points")
+	}
+	return n
+}
+
+// Near consumes ranges, and lists the points in them that lie within b.R of the one position b.Lo, with their squared
+// distances. Offsets wrap if seam is set. It returns how many it has listed, and may write garbage past those.
+//
+// It stops early when fewer than [MaxLanes] hits would fit, and after a bounded amount of work: call it until the ranges
+// are empty. d2 is at least as long as hits.
 func (p *Points) Near(b *Box, seam bool, rs *Ranges, hits []int32, d2 []float32) int {
+	switch d2 = d2[:len(hits)]; Active() {
+	case AVX512:
+		return swept(nearAVX512(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), unsafe.SliceData(d2)))
+	case AVX2:
+		return swept(nearAVX2(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), unsafe.SliceData(d2)))
+	}
 	return p.nearGo(b, seam, rs, hits, d2)
 }
 
-// NearBox consumes ranges.
+// NearBox is [Points.Near] for the points within b.R of anywhere in the box, and lists at most [MaxHits].
+// Unless kept is nil, it stores their positions there.
 func (p *Points) NearBox(b *Box, seam bool, rs *Ranges, hits []int32, kept *Kept) int {
+	hits = hits[:min(len(hits), MaxHits)]
+	switch positions := (*float32)(unsafe.Pointer(kept)); Active() {
+	case AVX512:
+		return swept(nearBoxAVX512(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), positions))
+	case AVX2:
+		return swept(nearBoxAVX2(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), positions))
+	}
 	return p.nearBoxGo(b, seam, rs, hits, kept)
 }
 
-// List consumes ranges.
-func (rs *Ranges) List(hits []int32) int { return rs.listGo(hits) }
+// List is [Points.Near] for all the points in the ranges.
+func (rs *Ranges) List(hits []int32) int {
+	switch Active() {
+	case AVX512:
+		return swept(listAVX512(&rs.At[0].Lo, unsafe.SliceData(hits), len(hits)))
+	case AVX2:
+		return swept(listAVX2(&rs.At[0].Lo, unsafe.SliceData(hits), len(hits)))
+	}
+	return rs.listGo(hits)
+}
 
-// Enclose finds the box.
-func (t *Tile) Enclose(lanes uint32, solid bool, b *Box) bool { return t.encloseGo(lanes, solid, b) }
+// Enclose sets b to the box of the queries in some lanes, of which there is at least one. Unless solid, z counts as zero.
+// It reports whether all their positions and radii are finite, and no radius negative. If not, b is garbage.
+func (t *Tile) Enclose(lanes uint32, solid bool, b *Box) bool {
+	switch isa := Active(); {
+	case isa == AVX512:
+		return encloseAVX512(&t.X, lanes, -uint32(one(solid)), &b.Lo)
+	case isa == AVX2 && lanes < 1<<8:
+		return encloseAVX2(&t.X, lanes, -uint32(one(solid)), &b.Lo)
+	}
+	return t.encloseGo(lanes, solid, b)
+}
+
+// Refine follows [Points.NearBox], which has put n hits in t and their positions in kept, for the box b of some lanes.
+// It drops most of the hits that none of those lanes needs, and returns how many remain.
+func (p *Points) Refine(t *Tile, lanes uint32, b *Box, seam bool, kept *Kept, n int) int {
+	var l mesh
+	if n = len(t.Hits[:n:MaxHits]); n == 0 || !l.cover(p, b, seam) {
+		return n
+	}
+	switch isa, solid := Active(), p.At[2] != nil; {
+	case isa == AVX512:
+		return refineAVX512(&t.X, lanes, -uint32(one(solid)), &l.centre, seam, &kept[0][0], n)
+	case isa == AVX2 && lanes < 1<<8:
+		return refineAVX2(&t.X, lanes, -uint32(one(solid)), &l.centre, seam, &kept[0][0], n)
+	default:
+		return t.refineGo(lanes, solid, &l, seam, kept, n)
+	}
+}

@@ -14,7 +14,7 @@ type scanner struct {
 	cursor
 	lanes   uint32 // The group being served.
 	waiting uint32 // The lanes not yet served.
-	d2      [asm.MaxHits]float32
+	kept    asm.Kept
 }
 
 // NewScanner implements [step.Search].
@@ -69,9 +69,12 @@ func (s *scanner) Next(t *asm.Tile) error {
 	var n int
 	switch hits := t.Hits[:asm.MaxHits]; {
 	case s.lanes&(s.lanes-1) == 0:
-		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.d2[:])
+		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.kept[0][:])
 	case ix.dims == 2 && t.Cost < 14 && !s.seam && s.box.R > 0.8*ix.pitch:
 		n = s.ranges.List(hits)
+	case t.Cost >= 28:
+		n = ix.NearBox(&s.box, s.seam, &s.ranges, hits, &s.kept)
+		n = ix.Refine(t, s.lanes, &s.box, s.seam, &s.kept, n)
 	default:
 		n = ix.NearBox(&s.box, s.seam, &s.ranges, hits, nil)
 	}

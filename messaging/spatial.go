@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -62,7 +63,7 @@ func (l *spatial[M]) output(msg M, x, y, z float32) error {
 func (l *spatial[M]) outputAll(msgs []M, at ...[]float32) error {
 	for axis, column := range at {
 		if len(column) != len(msgs) {
-			return fmt.Errorf("%d messages, and %d values of %c", len(msgs), len(column), axisNames[axis])
+			return fmt.Errorf("%w: %d messages, and %d values of %c", asm.ErrLength, len(msgs), len(column), axisNames[axis])
 		}
 	}
 	if err := l.admit(len(msgs)); err != nil {

@@ -215,8 +215,11 @@ type packer struct {
 	count reg.GPVirtual // The number of lanes kept.
 }
 
-func (t *target) packer(mask reg.Register) packer {
-	p := packer{t, mask, t.maskBits(mask)}
+func (t *target) packer(mask reg.Register) packer { return t.packerOfBits(mask, t.maskBits(mask)) }
+
+// packerOfBits takes a mask both ways. AVX2 uses only the bits.
+func (t *target) packerOfBits(mask reg.Register, set reg.GPVirtual) packer {
+	p := packer{t, mask, set}
 	if !t.wide {
 		table := t.GP64()
 		p.by = t.YMM()

@@ -1,0 +1,241 @@
+package fuzz
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/kerneltest"
+)
+
+// The routines of the spatial index, each against its twin. A check takes its floats from a supply, so that it serves both
+// the sweep over lengths and alignments and the fuzzer.
+
+// supply deals out a fuzzer's values, and then awkward ones.
+type supply struct {
+	*rand.Rand
+	given []float32
+}
+
+func (s *supply) floats(n int) []float32 {
+	values := kerneltest.Awkward[float32](s.Rand, n)
+	s.given = s.given[copy(values, s.given):]
+	return values
+}
+
+// finite returns values that are mostly from 0 to 8, and all finite.
+func (s *supply) finite(n int) []float32 {
+	values := s.floats(n)
+	for i, v := range values {
+		if v-v != 0 || s.IntN(8) > 0 {
+			values[i] = float32(s.IntN(64)) / 8
+		}
+	}
+	return values
+}
+
+// agree runs a routine on each instruction set, and requires the results of its twin.
+func agree[T any](c *kerneltest.Case, run func() []T) {
+	var want []T
+	onEachISA(func() {
+		if got := run(); asm.Active() == asm.Portable {
+			want = got
+		} else {
+			kerneltest.Equal(c, want, got, kerneltest.Show("isa", asm.Active()))
+		}
+	})
+}
+
+func checkBin(c *kerneltest.Case, s *supply) {
+	g := asm.Grid{Origin: [3]float32(s.finite(3)), Scale: [3]float32{4, 1.5, 0.7}, Size: [3]int32{s.Int32N(30), 1 + s.Int32N(9), 1}}
+	column := func() []float32 { return kerneltest.Input(c, pick(s.Rand, s.floats, s.finite)(c.N)) }
+	x, y, z := column(), column(), []float32(nil)
+	if s.IntN(2) == 0 {
+		z, g.Size[2] = column(), 1+s.Int32N(5)
+	}
+	agree(c, func() []int32 {
+		keys := kerneltest.Buffer[int32](c, c.N)
+		g.Bin(keys, x, y, z)
+		return keys
+	})
+}
+
+func checkBounds(c *kerneltest.Case, s *supply) {
+	values := s.floats(c.N)
+	for i, v := range values {
+		if v-v != 0 && s.IntN(8) > 0 {
+			values[i] = s.Float32()
+		}
+	}
+	values = kerneltest.Input(c, values)
+	agree(c, func() []float32 {
+		if lo, hi, finite := asm.Bounds(values); finite {
+			return []float32{lo, hi}
+		}
+		return nil
+	})
+}
+
+func checkAccumulate(c *kerneltest.Case, s *supply) {
+	counts, total := kerneltest.Awkward[int32](s.Rand, c.N), s.Int32()
+	agree(c, func() []int32 {
+		sums := kerneltest.Copy(c, counts)
+		asm.Accumulate(sums, total)
+		return sums
+	})
+}
+
+// filterCase is points, ranges over them and a tile of queries.
+type filterCase struct {
+	asm.Points
+	ranges asm.Ranges
+	tile   *asm.Tile
+	box    asm.Box
+	seam   bool
+}
+
+func newFilterCase(c *kerneltest.Case, s *supply) *filterCase {
+	inf := float32(math.Inf(1))
+	f := &filterCase{Points: asm.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
+	f.tile = &kerneltest.Buffer[asm.Tile](c, 1)[0]
+	f.tile.Active = max(1, s.Uint32N(1<<pick(s.Rand, 8, 8, 16)))
+	for axis, lanes := range []*[asm.MaxLanes]float32{&f.tile.X, &f.tile.Y, &f.tile.Z}[:2+s.IntN(2)] {
+		values := append(s.finite(c.N), s.floats(asm.MaxLanes)...)
+		if s.IntN(2) == 0 {
+			f.Period[axis] = 8
+			for i, v := range values[:c.N] {
+				values[i] = float32(math.Mod(math.Abs(float64(v)), 8))
+			}
+		}
+		f.At[axis] = kerneltest.Input(c, values)[:c.N]
+		corner := s.Float32() * 5
+		for lane := range lanes {
+			lanes[lane], f.tile.R[lane] = corner+float32(s.IntN(24))/8, pick[float32](s.Rand, 0, 1, 1.25, 2, 2)
+		}
+	}
+	require.True(c, f.tile.Enclose(f.tile.Active, f.At[2] != nil, &f.box))
+	edges := make([]int32, 2*s.IntN(pick(s.Rand, 3, asm.MaxRanges+1)))
+	for i := range edges {
+		edges[i] = pick(s.Rand, s.Int32N(int32(c.N+1)), s.Int32N(int32(c.N+1)), int32(c.N))
+	}
+	slices.Sort(edges)
+	for ; len(edges) > 0; edges, f.ranges.Len = edges[2:], f.ranges.Len+1 {
+		f.ranges.At[f.ranges.Len] = asm.Range{Lo: edges[0], Hi: edges[1]}
+	}
+	return f
+}
+
+// hit is what a filter says of a point.
+type hit struct {
+	Index  int32
+	Values [3]float32
+}
+
+// drain joins a filter's batches, whose sizes may differ between instruction sets.
+func (f *filterCase) drain(c *kerneltest.Case, room int, filter func(rs *asm.Ranges, hits []int32) int, values func(i int) [3]float32) {
+	agree(c, func() (all []hit) {
+		rs, hits := &kerneltest.Copy(c, []asm.Ranges{f.ranges})[0], kerneltest.Buffer[int32](c, room)
+		for !rs.Empty() {
+			for i, index := range hits[:filter(rs, hits)] {
+				all = append(all, hit{index, values(i)})
+			}
+		}
+		return all
+	})
+}
+
+func checkNear(c *kerneltest.Case, s *supply) {
+	f, d2 := newFilterCase(c, s), kerneltest.Buffer[float32](c, asm.MaxLanes+s.IntN(40))
+	f.box.R = pick(s.Rand, 2.5, 4, s.finite(1)[0])
+	f.drain(c, len(d2), func(rs *asm.Ranges, hits []int32) int { return f.Near(&f.box, f.seam, rs, hits, d2) },
+		func(i int) [3]float32 { return [3]float32{d2[i]} })
+}
+
+func checkNearBox(c *kerneltest.Case, s *supply) {
+	f, kept := newFilterCase(c, s), pick(s.Rand, nil, &kerneltest.Buffer[asm.Kept](c, 1)[0])
+	f.drain(c, asm.MaxLanes+s.IntN(40), func(rs *asm.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
+		func(i int) (at [3]float32) {
+			if kept != nil {
+				at = [3]float32{kept[0][i], kept[1][i], kept[2][i]}
+			}
+			return at
+		})
+}
+
+func checkList(c *kerneltest.Case, s *supply) {
+	newFilterCase(c, s).drain(c, asm.MaxLanes+s.IntN(40), (*asm.Ranges).List, func(int) (none [3]float32) { return none })
+}
+
+func checkRefine(c *kerneltest.Case, s *supply) {
+	f, kept := newFilterCase(c, s), &kerneltest.Buffer[asm.Kept](c, 1)[0]
+	agree(c, func() []int32 {
+		rs := asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{{Hi: int32(c.N)}}, Len: 1}
+		n := f.NearBox(&f.box, f.seam, &rs, f.tile.Hits[:], kept)
+		return slices.Clone(f.tile.Hits[:f.Refine(f.tile, f.tile.Active, &f.box, f.seam, kept, n)])
+	})
+}
+
+func checkEnclose(c *kerneltest.Case, s *supply) {
+	t, box := &kerneltest.Buffer[asm.Tile](c, 1)[0], &kerneltest.Buffer[asm.Box](c, 1)[0]
+	columns := []*[asm.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}
+	for _, column := range columns {
+		copy(column[:], s.finite(asm.MaxLanes))
+	}
+	pick(s.Rand, columns...)[s.IntN(asm.MaxLanes)] = pick(s.Rand, float32(math.NaN()), float32(math.Inf(1)), s.floats(1)[0])
+	lanes, solid := max(1, s.Uint32N(1<<pick(s.Rand, 8, 16))), s.IntN(2) == 0
+	agree(c, func() (corners []float32) {
+		if t.Enclose(lanes, solid, box) {
+			for _, v := range slices.Concat(box.Lo[:], box.Hi[:], []float32{box.MinR, box.R}) {
+				corners = append(corners, v+0) // Either zero will do.
+			}
+		}
+		return corners
+	})
+}
+
+type routineCheck func(c *kerneltest.Case, s *supply)
+
+func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
+	for name, check := range map[string]routineCheck{
+		"bin": checkBin, "bounds": checkBounds, "accumulate": checkAccumulate, "near": checkNear, "nearBox": checkNearBox,
+		"list": checkList, "refine": checkRefine, "enclose": checkEnclose,
+	} {
+		t.Run(name, func(t *testing.T) {
+			kerneltest.Sweep(t, func(c *kerneltest.Case) { check(c, &supply{Rand: c.Rand}) })
+		})
+	}
+}
+
+func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
+	kerneltest.Run(t, 40, func(c *kerneltest.Case) {
+		f := newFilterCase(c, &supply{Rand: c.Rand})
+		onEachISA(func() {
+			for _, outside := range []asm.Range{{Lo: 0, Hi: 500}, {Lo: -16, Hi: 0}, {Lo: 57, Hi: 58}} {
+				rs := asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{outside}, Len: 1}
+				require.Panics(c, func() { f.NearBox(&f.box, f.seam, &rs, f.tile.Hits[:], nil) })
+			}
+		})
+	})
+}
+
+func fuzzRoutine(f *testing.F, check routineCheck) {
+	f.Add(uint64(1), uint16(1000), []byte("eight by"))
+	f.Fuzz(func(t *testing.T, seed uint64, n uint16, data []byte) {
+		kerneltest.Run(t, int(n%(asm.MaxHits-asm.MaxLanes)), func(c *kerneltest.Case) {
+			check(c, &supply{rand.New(rand.NewPCG(seed, 0)), kerneltest.FromBytes[float32](data)})
+		})
+	})
+}
+
+func FuzzBin(f *testing.F)        { fuzzRoutine(f, checkBin) }
+func FuzzBounds(f *testing.F)     { fuzzRoutine(f, checkBounds) }
+func FuzzAccumulate(f *testing.F) { fuzzRoutine(f, checkAccumulate) }
+func FuzzNear(f *testing.F)       { fuzzRoutine(f, checkNear) }
+func FuzzNearBox(f *testing.F)    { fuzzRoutine(f, checkNearBox) }
+func FuzzList(f *testing.F)       { fuzzRoutine(f, checkList) }
+func FuzzRefine(f *testing.F)     { fuzzRoutine(f, checkRefine) }
+func FuzzEnclose(f *testing.F)    { fuzzRoutine(f, checkEnclose) }
