@@ -1,5 +1,7 @@
 package model
 
+import "github.com/shoal/shoal/cli/internal/spelling"
+
 // Picture says how to draw a model. Agents stand at their fields X, Y and, in three dimensions, Z. The zero value
 // frames the agents as they start, and draws dots coloured by population.
 type Picture struct {
@@ -23,4 +25,12 @@ type Picture struct {
 type Ground struct {
 	Columns, Rows int
 	At            func(column, row int) float64 // From 0, bare, to 1.
+}
+
+// ColouredBy returns the picture with its colours taken from a field. The legend stays only if the field does.
+func (p Picture) ColouredBy(field string) Picture {
+	if spelling.Key(field) != spelling.Key(p.Colour) {
+		p.Colour, p.Legend = field, nil
+	}
+	return p
 }

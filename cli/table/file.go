@@ -71,6 +71,9 @@ func load(name string, r io.Reader, size int64) (*File, error) {
 // Name returns the path or name that the table was read under.
 func (f *File) Name() string { return f.name }
 
+// Text returns the table as UTF-8, in a form that [Load] reads back unchanged.
+func (f *File) Text() string { return f.text }
+
 // SHA256 identifies the table's text.
 func (f *File) SHA256() string {
 	sum := sha256.Sum256([]byte(f.text))

@@ -15,6 +15,13 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
+// ErrMalformed matches every error that lies in a table's text.
+var ErrMalformed = errors.New("malformed table")
+
+type malformed struct{ error }
+
+func (malformed) Is(target error) bool { return target == ErrMalformed }
+
 // Reader deals one table out to the populations of one run, and remembers what none of them took.
 type Reader struct {
 	file        *File
@@ -51,7 +58,7 @@ func Read[A any](r *Reader, population string, blank A) ([]A, error) {
 	}
 	var all []A
 	if err := r.read(population, names, fields, func() { all = append(all, *agent) }); err != nil {
-		return nil, err
+		return nil, malformed{err}
 	}
 	return all, nil
 }
@@ -199,6 +206,13 @@ func (r *Reader) Has(field string) bool {
 // Finish fails if a row belongs to no population that was read, or a column looks like a slip for a field that the
 // table lacks. It returns notes for the user on what else was passed over.
 func (r *Reader) Finish() (notes []string, err error) {
+	if notes, err = r.finish(); err != nil {
+		return nil, malformed{err}
+	}
+	return notes, nil
+}
+
+func (r *Reader) finish() (notes []string, err error) {
 	if r.sheet == nil {
 		return nil, fmt.Errorf("%s: the model takes no table of agents", r.file.name)
 	}

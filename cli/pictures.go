@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"image"
+	"image/png"
+	"io"
+
+	"github.com/shoal/shoal/cli/model"
+	"github.com/shoal/shoal/cli/picture"
+	"github.com/shoal/shoal/internal/atomicfile"
+)
+
+// maxGIFPixels bounds the memory that a GIF's frames take until the run ends.
+const maxGIFPixels = 1 << 30
+
+// pictures draws a run for --gif and --png.
+type pictures struct {
+	run       *model.Run
+	gif, png  string
+	scene     *picture.Scene
+	animation *picture.Animation
+	first     uint64 // The tick of the first frame.
+	stride    uint64 // Ticks between frames.
+	last      *image.RGBA
+}
+
+func (c *runCommand) newPictures(run *model.Run) (_ *pictures, err error) {
+	p := &pictures{run: run, gif: c.gif, png: c.png, first: run.Tick()}
+	if c.gif == "" && c.png == "" {
+		return p, nil
+	}
+	style := run.Picture
+	if c.colour != "" {
+		style = style.ColouredBy(c.colour)
+	}
+	if p.scene, err = picture.NewScene(c.model.Name, style, run.Tables(), int(c.size)); err != nil {
+		return nil, usage(err)
+	}
+	if c.gif != "" {
+		p.animation = picture.NewAnimation(p.scene)
+		p.stride = max((uint64(run.TicksTo(c.steps))+c.frames-2)/(c.frames-1), 1)
+	}
+	return p, nil
+}
+
+func (p *pictures) observe() error {
+	if p.last = nil; p.animation == nil || (p.run.Tick()-p.first)%p.stride != 0 {
+		return nil
+	}
+	return p.draw()
+}
+
+// end draws the final state, unless it was the last frame.
+func (p *pictures) end() error {
+	if p.scene == nil || p.last != nil {
+		return nil
+	}
+	return p.draw()
+}
+
+func (p *pictures) draw() (err error) {
+	if p.last, err = p.scene.Draw(p.run.Tables(), p.run.Tick()); err == nil && p.animation != nil {
+		p.animation.Add(p.last)
+	}
+	return err
+}
+
+func (p *pictures) write() (err error) {
+	if p.gif != "" {
+		err = atomicfile.Write(p.gif, p.animation.Encode)
+	}
+	if p.png != "" {
+		err = errors.Join(err, writePNG(p.png, p.last))
+	}
+	return err
+}
+
+func writePNG(path string, m image.Image) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return png.Encode(w, m) })
+}

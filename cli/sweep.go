@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/shoal/shoal/cli/slurm"
+	"github.com/shoal/shoal/cli/sweep"
+	"github.com/shoal/shoal/cli/table"
+)
+
+// sweepCommand is the flags of sweep.
+type sweepCommand struct {
+	setup
+	seeds        uint64
+	vary         []string
+	out, shard   string
+	merge, retry bool
+
+	slurm, wait bool
+	tasks       uint64
+	sbatch      []string
+}
+
+// slurmFlags go to sbatch under their own names.
+var slurmFlags = [][2]string{
+	{"partition", "Slurm's partition `NAME`"},
+	{"time", "Slurm's `LIMIT` on each task's time"},
+	{"account", "Slurm's account `NAME`"},
+	{"mem", "Slurm's `SIZE` of each task's memory"},
+}
+
+func newSweepCommand() *sweepCommand {
+	c := &sweepCommand{}
+	c.declare("sweep MODEL --seeds N --out DIR [flags]", "the first seed `S`")
+	c.number(&c.seeds, "seeds", 1, sweep.MaxRuns, "run each combination with `N` consecutive seeds")
+	c.StringArrayVar(&c.vary, "vary", nil, "vary a parameter, as `name=a,b,c`; may be repeated for a grid")
+	c.StringVar(&c.out, "out", "", "keep the sweep in `DIR`, and write DIR/results.csv")
+	c.BoolVar(&c.retry, "retry-failed", false, "make again the runs that ended in an error")
+	c.StringVar(&c.shard, "shard", "", "make only part `i/n` of the runs, with i from 0")
+	c.BoolVar(&c.merge, "merge", false, "make no runs, and write results.csv from those that are finished")
+	c.BoolVar(&c.slurm, "slurm", false, "submit the sweep as a Slurm job array, with --workers cores a task (default 1)")
+	c.number(&c.tasks, "tasks", 1, sweep.MaxRuns, "divide it among at most `N` tasks (default 1000, or the cluster's limit)")
+	c.BoolVar(&c.wait, "wait", false, "wait until Slurm has merged the results")
+	for _, flag := range slurmFlags {
+		c.String(flag[0], "", flag[1])
+	}
+	c.StringArrayVar(&c.sbatch, "sbatch", nil, "any other `OPTION` of sbatch, as --sbatch=--qos=long; may be repeated")
+	return c
+}
+
+func (p Program) sweep(ctx context.Context, args []string) error {
+	c := newSweepCommand()
+	if err := c.parse(p, args); err != nil {
+		return err
+	}
+	options, err := c.check()
+	if err != nil {
+		return err
+	}
+	plan, err := c.plan()
+	if err != nil {
+		return err
+	}
+	if c.slurm {
+		return c.submit(ctx, p, plan, options)
+	}
+	folder, err := c.open(p, plan)
+	if err != nil {
+		return err
+	}
+	if !c.merge {
+		bar := newProgress(p.Stderr, folder.Pending(options), "runs")
+		options.Finished = bar.advance
+		err = folder.Run(ctx, options)
+		bar.clear()
+	}
+	if err != nil {
+		status := folder.Status(options.Shard)
+		return fmt.Errorf("%w; %d finished runs are kept, and the same command makes the other %d", err, status.Done+status.Failed, status.Missing)
+	}
+	// Whichever shard ends last finds the sweep complete.
+	if c.shard != "" && folder.Status(sweep.Whole).Missing > 0 {
+		return p.conclude("shard "+c.shard, folder.Status(options.Shard))
+	}
+	if err := folder.Merge(); err != nil {
+		return err
+	}
+	return p.conclude(folder.Results(), folder.Status(options.Shard))
+}
+
+func (c *sweepCommand) check() (options sweep.Options, err error) {
+	options = sweep.Options{Shard: sweep.Whole, Workers: int(c.workers), RetryFailed: c.retry}
+	onlySlurm := map[string][]string{"tasks": {"slurm"}, "wait": {"slurm"}, "sbatch": {"slurm"}}
+	for _, flag := range slurmFlags {
+		onlySlurm[flag[0]] = []string{"slurm"}
+	}
+	switch {
+	case c.seeds == 0 || c.out == "":
+		return options, usagef("a sweep needs --seeds N and --out DIR")
+	case c.slurm && (c.merge || c.shard != "") || c.merge && c.shard != "":
+		return options, usagef("choose one of --slurm, --shard and --merge")
+	case c.shard != "":
+		options.Shard, err = sweep.ParseShard(c.shard)
+	}
+	return options, usage(errors.Join(err, c.needs(onlySlurm), slurm.CheckOptions(c.sbatch)))
+}
+
+func (c *sweepCommand) plan() (plan *sweep.Plan, err error) {
+	plan = &sweep.Plan{Model: c.model, FirstSeed: c.seed, Seeds: int(c.seeds), Steps: c.steps}
+	if plan.Params, err = c.params(c.model.Defaults); err != nil {
+		return nil, err
+	}
+	for _, axis := range c.vary {
+		name, list, ok := strings.Cut(axis, "=")
+		if !ok {
+			return nil, usagef("--vary %q is not name=a,b,c", axis)
+		}
+		values := strings.Split(list, ",")
+		for i, value := range values {
+			values[i] = strings.TrimSpace(value)
+		}
+		if err := plan.Vary(name, values); err != nil {
+			return nil, usagef("%s: %w", c.model.Name, err)
+		}
+	}
+	if _, err := plan.Runs(); err != nil {
+		return nil, usage(err)
+	}
+	plan.Table, err = c.table()
+	return plan, err
+}
+
+// open claims the folder, once the table is known to load. The folder is tied to the table, mistakes and all.
+func (c *sweepCommand) open(p Program, plan *sweep.Plan) (*sweep.Folder, error) {
+	if plan.Table != nil && !c.merge {
+		run, err := plan.Model.New(plan.Params, plan.Table)
+		if errors.Is(err, table.ErrMalformed) {
+			return nil, err
+		}
+		if err == nil && len(run.Notes) > 0 {
+			p.note(strings.Join(run.Notes, "; "))
+		}
+	}
+	return sweep.Open(c.out, plan)
+}
+
+// conclude reports on the runs, and fails unless they all succeeded.
+func (p Program) conclude(subject string, s sweep.Status) error {
+	fmt.Fprintf(p.Stdout, "%s: %s done, %d failed, %d not finished\n", subject, count(s.Done, "run"), s.Failed, s.Missing)
+	switch {
+	case s.Missing > 0:
+		return fmt.Errorf("%s not finished: run the sweep again to make them", count(s.Missing, "run"))
+	case s.Failed > 0:
+		return fmt.Errorf("%s failed: the column error of results.csv says why", count(s.Failed, "run"))
+	}
+	return nil
+}
