@@ -1,0 +1,117 @@
+package x86
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+	"github.com/mmcloughlin/avo/x86"
+
+	"github.com/shoal/shoal/gen/ir"
+	"github.com/shoal/shoal/gen/pass"
+)
+
+// avx2 has 8 lanes. A mask is a vector whose lanes are all ones or all zeros.
+type avx2 struct{}
+
+func (avx2) Name() string              { return "AVX2" }
+func (avx2) Lanes() int                { return 8 }
+func (avx2) target() pass.Target       { return pass.Target{Registers: 16} }
+func (avx2) vector(n int) reg.Register { return reg.Vector.Lookup(reg.Index(n), reg.S256) }
+func (avx2) half(n int) reg.Register   { return xmm(n) }
+func (avx2) maskClass() class          { return vectors }
+
+func xmm(n int) reg.Register { return reg.Vector.Lookup(reg.Index(n), reg.S128) }
+
+func (avx2) spelling() spelling {
+	return spelling{
+		roundFloat: ternary(x86.VROUNDPS), roundWide: ternary(x86.VROUNDPD),
+		extractHalf: ternary(x86.VEXTRACTF128), insertHalf: quaternary(x86.VINSERTF128),
+		narrowWide: x86.VCVTPD2PSY, truncateWide: x86.VCVTTPD2DQY,
+	}
+}
+
+func (avx2) compare(l *lowering, o ir.Op, t ir.Type, invert bool, x, y, dst *vreg) {
+	if t == ir.F32 {
+		l.emit(x86.VCMPPS, imm(predicate(o, invert)), inMem(y), in(x), out(dst))
+		return
+	}
+	// Integers have only = and >.
+	m := mnemonic(x86.VPCMPEQD)
+	switch o {
+	case ir.Lt:
+		m, x, y = x86.VPCMPGTD, y, x
+	case ir.Le:
+		m, invert = x86.VPCMPGTD, !invert
+	case ir.Below:
+		y, invert = l.apply(x86.VPMAXUD, x, y), !invert
+	}
+	if invert {
+		m, x, y = x86.VXORPS, l.apply(m, x, y), l.splat(1<<32-1)
+	}
+	l.emit(m, inMem(y), in(x), out(dst))
+}
+
+func (avx2) compareWide(l *lowering, predicate uint8, x, y [2]*vreg, dst *vreg) {
+	wide := [2]*vreg{l.temp(), l.temp()}
+	for i, r := range wide {
+		l.emit(x86.VCMPPD, imm(predicate), inMem(y[i]), in(x[i]), out(r))
+	}
+	l.emit(x86.VSHUFPS, imm(halves[0]), inMem(wide[1]), in(wide[0]), out(dst))
+}
+
+func (avx2) logic(l *lowering, o ir.Op, invert bool, x, y, dst *vreg) {
+	if invert {
+		l.emit(x86.VANDNPS, inMem(y), in(x), out(dst))
+	} else {
+		l.emit(direct[ir.I32][o], inMem(y), in(x), out(dst)).commutes = true
+	}
+}
+
+func (isa avx2) choose(l *lowering, v *ir.Value, dst *vreg) {
+	switch mask, x, y := l.reg(v.Args[0]), v.Args[1], v.Args[2]; {
+	case y.Is(0) && x.Is(1<<32-1):
+		l.add(move, nil, in(mask), out(dst))
+	case y.Is(0):
+		isa.logic(l, ir.And, false, mask, l.reg(x), dst)
+	case x.Is(0):
+		isa.logic(l, ir.And, true, mask, l.reg(y), dst)
+	default:
+		l.emit(quaternary(x86.VBLENDVPS), in(mask), inMem(l.reg(x)), in(l.reg(y)), out(dst))
+	}
+}
+
+func (avx2) test(l *lowering, mask *vreg) { l.emit(binary(x86.VTESTPS), in(mask), in(mask)) }
+
+func (avx2) bits(l *lowering, mask *vreg) { l.emit(binary(x86.VMOVMSKPS), in(mask), op(reg.EAX)) }
+
+func (avx2) fromBits(l *lowering, mem operand.Mem, dst *vreg) {
+	all, own := l.temp(), l.vector(func(i int) uint32 { return 1 << i })
+	l.emit(x86.VPBROADCASTD, op(mem), out(all))
+	l.emit(x86.VPCMPEQD, inMem(own), in(l.apply(x86.VANDPS, all, own)), out(dst))
+}
+
+func (avx2) gather(l *lowering, index, mask *vreg, scale uint8, offset int, dst *vreg) {
+	// The instruction clears its mask, and its three registers must differ.
+	got, pending := l.temp(), l.temp()
+	got.pinned, pending.pinned = true, true
+	l.add(split, nil, in(mask), out(pending))
+	l.add(split, nil, in(l.splat(0)), out(got))
+	l.emit(ternary(x86.VGATHERDPS), in(pending), indexing(index, scale, offset), inOut(got))
+	l.add(split, nil, in(got), out(dst))
+}
+
+func (avx2) storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem) {
+	// Each 128 bits pack their own lanes first.
+	control := [...][2]uint32{1: {0x0c080400, 0}, 2: {0x05040100, 0x0d0c0908}}[size]
+	packed, upper := l.apply(x86.VPSHUFB, x, l.vector(func(i int) uint32 { return control[i%2] })), l.temp()
+	l.emit(ternary(x86.VEXTRACTI128), imm(1), in(packed), out(upper).as(low128))
+	join, store, all := mnemonic(x86.VPUNPCKLDQ), binary(x86.VMOVQ), l.temp()
+	if size == 2 {
+		join, store = x86.VPUNPCKLQDQ, x86.VMOVUPS
+	}
+	l.emit(join, in(upper).as(low128), in(packed).as(low128), out(all).as(low128))
+	l.emit(store, in(all).as(low128), op(mem))
+}
+
+func (avx2) deal(l *lowering, _ bool, x, dst *vreg) {
+	l.emit(x86.VPERMPD, imm(0xd8), inMem(x), out(dst))
+}
