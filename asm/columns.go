@@ -30,4 +30,6 @@ func Overlap[A, B any](a []A, b []B) bool {
 }
 
 // Shifted reports whether a and b share memory without starting at the same element.
-func Shifted[T any](a, b []T) bool { return unsafe.SliceData(a) != unsafe.SliceData(b) && Overlap(a, b) }
+func Shifted[T any](a, b []T) bool {
+	return unsafe.SliceData(a) != unsafe.SliceData(b) && Overlap(a, b)
+}

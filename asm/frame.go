@@ -17,7 +17,7 @@ type Frame struct {
 	Sizes  []uint8 // The lanes in use in each tile of the block.
 	Tile   int     // The running tile's index in Sizes.
 	Row    int     // The running tile's first row in the block.
-	End    int     // The row at which the portable twin stops.
+	End    int     // The row at which the kernel stops.
 	Resume int     // Where assembly carries on; 0 starts a block.
 	Budget int     // Operations left before the kernel must pause.
 

@@ -1,3 +1,4 @@
 package asm
 
 //go:generate go run ../gen/routines
+//go:generate go tool shoalgen -stamp-library

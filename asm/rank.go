@@ -33,7 +33,9 @@ func (s *Sorter) Least(k int, rows []int32, d2 []float32) {
 	}
 }
 
-func sortKey(row int32, d2 float32) int64 { return int64(math.Float32bits(d2))<<32 | int64(uint32(row)) }
+func sortKey(row int32, d2 float32) int64 {
+	return int64(math.Float32bits(d2))<<32 | int64(uint32(row))
+}
 
 func (s *Sorter) sort(rows []int32, d2 []float32) {
 	const padding = 8

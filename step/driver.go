@@ -81,7 +81,7 @@ func (d *driver) run(lo, hi int, rows []int32) (err error) {
 	}()
 	d.load()
 	f := &d.frame
-	f.Row, f.Tile, f.Resume, f.Budget = 0, 0, 0, asm.Budget
+	f.Row, f.End, f.Tile, f.Resume, f.Budget = 0, hi-lo, 0, 0, asm.Budget
 	switch d.isa {
 	case asm.AVX512:
 		d.runVector(d.kernel.AVX512)

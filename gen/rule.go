@@ -1,0 +1,138 @@
+package gen
+
+import (
+	"fmt"
+	"go/types"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/gen/ir"
+	"github.com/shoal/shoal/gen/portable"
+	"github.com/shoal/shoal/gen/source"
+	"github.com/shoal/shoal/gen/x86"
+)
+
+func ruleName(prog *source.Program, step *types.Func) (string, error) {
+	recv := types.Unalias(step.Signature().Recv().Type())
+	if p, ok := recv.(*types.Pointer); ok {
+		recv = types.Unalias(p.Elem())
+	}
+	named, ok := recv.(*types.Named)
+	if !ok || step.Name() != "Step" {
+		return "", prog.Refuse(step.Pos(), "only a rule's method Step can be a kernel: its helpers need no mark")
+	}
+	return named.Obj().Name(), nil
+}
+
+// rule writes a rule's step.Kernel, the method that leads to it, and its portable twin.
+func (w *writer) rule(k *kernel) {
+	w.printf("// ShoalKernel returns the compiled form of Step, for the engine.")
+	w.printf("func (*%s) ShoalKernel() *step.Kernel { return &%s }\n", k.name, k.symbol("Kernel"))
+	w.printf("var %s = step.Kernel{\nRule: reflect.TypeFor[*%s](),\nStale: shoalStale,", k.symbol("Kernel"), k.name)
+	list := func(field, typ string, n int, item func(i int) string) {
+		if n > 0 {
+			w.printf("%s: []%s{", field, typ)
+			for i := range n {
+				w.printf("%s,", item(i))
+			}
+			w.printf("},")
+		}
+	}
+	l, orderBy := k.layout, orderBy(k.Func)
+	list("Words", "step.Word", len(l.Words), func(i int) string {
+		return fmt.Sprintf("{Path: %q, Kind: %s, High: %t}", l.Words[i].Path, kindName(l.Words[i].Kind), l.Words[i].High)
+	})
+	list("Views", "step.View", len(l.Views), func(i int) string { return viewLiteral(l.Views[i], l.Trusted[l.Views[i]]) })
+	list("Sites", "step.Site", len(l.Sites), func(i int) string {
+		return fmt.Sprintf("{Path: %q, Cost: %d}", l.Sites[i].Path, k.siteCost(l.Sites[i]))
+	})
+	list("OrderBy", "string", len(orderBy), func(i int) string { return fmt.Sprintf("%q", orderBy[i]) })
+	scratch := 64
+	for _, isa := range x86.ISAs {
+		scratch = max(scratch, k.stats[isa].Scratch)
+		w.printf("%s: %s,", isa.Name(), k.symbol(isa.Name()))
+	}
+	w.printf("Portable: %s,\nScratch: %d,\n}\n", k.symbol("Portable"), scratch)
+	w.printf("func %s(f *asm.Frame) {\n%s}\n", k.symbol("Portable"), portable.Rule(k.Func, l))
+}
+
+func kindName(kind reflect.Kind) string {
+	return "reflect." + strings.ToUpper(kind.String()[:1]) + kind.String()[1:]
+}
+
+func viewLiteral(v ir.View, sites []int) string {
+	switch v.Mem.Space {
+	case ir.ID:
+		return "{Use: step.ReadID}"
+	case ir.Dead:
+		return "{Use: step.WriteDead}"
+	}
+	use := [...]string{ir.Table: "Table", ir.Read: "Read", ir.Write: "Write"}[v.Use]
+	literal := fmt.Sprintf("{Use: step.%s, Path: %q, Leaf: %q, Kind: %s", use, v.Mem.Path, v.Mem.Leaf, kindName(v.Mem.Kind))
+	if sites != nil {
+		literal += fmt.Sprintf(", Sites: %#v", sites)
+	}
+	return literal + "}"
+}
+
+// siteCost returns the operations that a candidate costs away from a periodic seam.
+func (k *kernel) siteCost(site *ir.Site) int {
+	cost := math.MaxInt16
+	for _, s := range k.stats[x86.ISAs[0]].Loops {
+		if s.Loop.Imm == ir.Hits && s.Loop.Args[0].Site == site {
+			cost = min(cost, ir.DeepCost(s.Loop.Body)-rareCost(s.Loop.Body))
+		}
+	}
+	return cost
+}
+
+func rareCost(body []*ir.Value) (cost int) {
+	for _, v := range body {
+		if v.Op == ir.Guard && v.Imm == ir.Rare {
+			cost += ir.DeepCost(v.Body)
+		} else {
+			cost += rareCost(v.Body)
+		}
+	}
+	return cost
+}
+
+// orderBy returns the agent's fields that the first query's position comes from, an axis each, or none.
+func orderBy(f *ir.Func) (fields []string) {
+	var query *ir.Value
+	ir.Walk(f.Body, func(v *ir.Value) {
+		if v.Op == ir.Query && query == nil {
+			query = v
+		}
+	})
+	if query == nil {
+		return nil
+	}
+	for _, position := range query.Args[:3] {
+		field, ok := nearestField(position, fields)
+		if !ok {
+			break
+		}
+		fields = append(fields, field)
+	}
+	if len(fields) < 2 {
+		return nil
+	}
+	return fields
+}
+
+// nearestField searches breadth first for a float32 of the agent that v depends on.
+func nearestField(v *ir.Value, taken []string) (string, bool) {
+	seen := map[*ir.Value]bool{}
+	for queue := []*ir.Value{v}; len(queue) > 0; queue = queue[1:] {
+		switch v := queue[0]; {
+		case v.Op == ir.LoadRow && v.Type == ir.F32 && !slices.Contains(taken, v.Mem.Leaf):
+			return v.Mem.Leaf, true
+		case !seen[v] && v.Type != ir.Bool:
+			seen[v], queue = true, append(queue, v.Args...)
+		}
+	}
+	return "", false
+}
