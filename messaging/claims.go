@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"slices"
 
@@ -101,6 +102,20 @@ func (l *Claims) Winner(key uint64) (bidder uint64, ok bool) {
 func (l *Claims) Won(bidder, key uint64) bool {
 	winner, ok := l.Winner(key)
 	return ok && winner == bidder
+}
+
+// Winners yields each key that has bids with its winner, in the order of the winning bids. It panics with [ErrNotFinalized].
+func (l *Claims) Winners() iter.Seq2[uint64, uint64] {
+	return func(yield func(key, bidder uint64) bool) {
+		if !l.finalized {
+			panic(ErrNotFinalized)
+		}
+		for i, at := range l.table.slotOf {
+			if int(l.table.slots[at].first) == i && !yield(l.keys[i], l.senders[i]) {
+				return
+			}
+		}
+	}
 }
 
 // Clear empties the list and allows bidding again. It keeps the list's memory.

@@ -76,10 +76,7 @@ func (o *gridOut[M]) End(s *step.Scope) error {
 func (g *lattice) takeAll(at [3]step.Column[int32], sent []bool) error {
 	g.filled = slices.Grow(g.filled, len(sent))
 	solid := g.dims == 3
-	for row, ok := range sent {
-		if !ok {
-			continue
-		}
+	for row := range step.Flagged(sent) {
 		x, y, z := at[0][row], at[1][row], int32(0)
 		if solid {
 			z = at[2][row]
