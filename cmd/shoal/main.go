@@ -1,10 +1,23 @@
 // Shoal runs, draws and sweeps the bundled models. Run "shoal help" for its commands.
 package main
 
-import "github.com/shoal/shoal/cli"
+import (
+	"github.com/shoal/shoal/cli"
+	"github.com/shoal/shoal/models/boids"
+	"github.com/shoal/shoal/models/circles"
+	"github.com/shoal/shoal/models/life"
+	"github.com/shoal/shoal/models/lj"
+	"github.com/shoal/shoal/models/predators"
+	"github.com/shoal/shoal/models/sir"
+)
 
 func main() {
 	cli.Main(
-	// The models, in the order in which help lists them.
+		circles.Model,
+		boids.Model,
+		lj.Model,
+		sir.Model,
+		predators.Model,
+		life.Model,
 	)
 }
