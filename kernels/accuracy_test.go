@@ -90,7 +90,7 @@ func TestUnaryBounds(t *testing.T) {
 		{"Round", kernels.Round, math.Round, 0, math.Inf(1)},
 		{"Sin", kernels.Sin, math.Sin, 2.5, 1},
 		{"Cos", kernels.Cos, math.Cos, 2.5, 1},
-		{"Exp", kernels.Exp, math.Exp, 1.5, math.Inf(1)},
+		{"Exp", kernels.Exp, math.Exp, 1.1, math.Inf(1)},
 		{"Log", kernels.Log, math.Log, 1, math.Inf(1)},
 		{"Tanh", kernels.Tanh, math.Tanh, 3, 1},
 	} {

@@ -10,7 +10,7 @@ const (
 	ln2Lo = math.Ln2 - ln2Hi
 )
 
-// Exp returns eˣ, within 1.5 ulp. It overflows to +Inf above 88.72, and passes through the subnormals to 0 below −103.97.
+// Exp returns eˣ, within 1.1 ulp. It overflows to +Inf above 88.72, and passes through the subnormals to 0 below −103.97.
 func Exp(x float32) float32 {
 	q, k := expParts(Clamp(x, -105, 89), 2*bias)
 	// Two factors, since 2ⁿ itself may be out of range where the result is not.

@@ -22,11 +22,11 @@ func eachISA(t *testing.T, f func(t *testing.T)) {
 	}
 }
 
-// uniform returns n numbers in [lo, lo+1], the same on every CPU.
+// uniform returns n numbers in [lo, lo+1].
 func uniform(n int, lo float32) []float32 {
 	r, x := rand.New(rand.NewPCG(uint64(n), 1)), make([]float32, n)
 	for i := range x {
-		x[i] = lo + float32(r.Float32()) //nolint:unconvert // Stops fusing with the scaling inside Float32.
+		x[i] = lo + r.Float32()
 	}
 	return x
 }
