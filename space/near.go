@@ -1,0 +1,122 @@
+package space
+
+import (
+	"fmt"
+	"iter"
+	"unsafe"
+
+	"github.com/shoal/shoal/asm"
+)
+
+// Near yields, each once, the agents whose [Offset] from at has D2 <= r·r, and so any that is at that very position.
+// The entries are the space's own, and read-only; the loop must not change the space. It allocates nothing.
+//
+// It panics with [ErrPosition] or [ErrRadius] unless at is finite, and r is finite and not negative.
+func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Offset[F]] {
+	return func(yield func(*Entry[Vec[F], V], Offset[F]) bool) {
+		var q query
+		from, changes := s.begin(&q, at, r), s.changes
+		for q.more() {
+			hits, entries, seam := q.next(&s.binning.table, s.blocks, &s.rough), s.entries, q.seam
+			for _, i := range hits {
+				e := &entries[i]
+				dx, dy, dz := e.At.X-from.X, e.At.Y-from.Y, e.At.Z-from.Z
+				if seam {
+					dx, dy, dz = shorter(dx, s.half.X, s.size.X), shorter(dy, s.half.Y, s.size.Y), shorter(dz, s.half.Z, s.size.Z)
+				}
+				if o := offsetOf(dx, dy, dz); o.D2 <= r*r && !yield(e, o) {
+					return
+				}
+			}
+			if s.changes != changes {
+				panic(changedInLoop)
+			}
+		}
+	}
+}
+
+// query finds candidates with the vector filter, on rough positions and with a radius that allows for their rounding.
+type query struct {
+	window window
+	at     Cell // The next bin, counted from the window's corner.
+	seam   bool
+	box    asm.Box
+	ranges asm.Ranges
+	hits   [80]int32
+	d2     [80]float32
+}
+
+// roughness bounds the error of a distance between rough positions, and that of an offset in float32, as a share of the
+// longest side.
+const roughness = 0x1p-19
+
+// begin sets q up, and returns the position that offsets start from.
+func (s *Continuous[F, V]) begin(q *query, at Vec[F], r F) Vec[F] {
+	if !(r >= 0) || !finite(r) {
+		panic(fmt.Errorf("%w: %v", ErrRadius, r))
+	}
+	in := at // No agent is farther from the box's nearest point than from at.
+	if !s.interior(at) {
+		var err error
+		if in, err = s.locate(at); err != nil {
+			panic(err)
+		}
+		if s.periodic {
+			at = in
+		}
+	}
+	x, y, z, scale := float64(in.X), float64(in.Y), float64(in.Z), 1/s.longest
+	within := min(float64(r), 2*s.longest)
+	q.box.Lo = [3]float32{float32(x * scale), float32(y * scale), float32(z * scale)}
+	q.box.R = float32(float64(within*scale) + roughness)
+	q.box.Hi, q.box.MinR = q.box.Lo, q.box.R
+
+	var seamX, seamY, seamZ bool
+	b := &s.binning
+	q.window.x, seamX = b.span(0, b.table.size.X, x, reach(within, s.size.X), s.periodic)
+	q.window.y, seamY = b.span(1, b.table.size.Y, y, reach(within, s.size.Y), s.periodic)
+	q.window.z = span{0, 1}
+	if s.size.Z != 0 {
+		q.window.z, seamZ = b.span(2, b.table.size.Z, z, reach(within, s.size.Z), s.periodic)
+	}
+	q.seam = seamX || seamY || seamZ
+	return at
+}
+
+// reach returns how far to look along a side: the radius, and more than the rounding error of an offset in F.
+func reach[F Float](r float64, side F) float64 {
+	ulp := 0x1p-50
+	if unsafe.Sizeof(side) == 4 {
+		ulp = 0x1p-21
+	}
+	return min(r, float64(side)) + float64(float64(side)*ulp) + 0x1p-70
+}
+
+func (q *query) more() bool { return q.at.Z < q.window.z.count || !q.ranges.Empty() }
+
+// next returns a batch of candidates, which may be empty.
+func (q *query) next(table *lattice, blocks []block, points *asm.Points) []int32 {
+	if q.ranges.Empty() {
+		q.queue(table, blocks)
+	}
+	return q.hits[:points.Near(&q.box, q.seam, &q.ranges, q.hits[:], q.d2[:])]
+}
+
+// queue lists the next bins that hold agents.
+func (q *query) queue(table *lattice, blocks []block) {
+	w, at, n := &q.window, q.at, 0
+	for at.Z < w.z.count && n < asm.MaxRanges {
+		row := blocks[table.index(Cell{0, w.y.at(at.Y, table.size.Y), w.z.at(at.Z, table.size.Z)}):]
+		for end := min(w.x.count, at.X+int32(asm.MaxRanges-n)); at.X < end; at.X++ {
+			b := row[w.x.at(at.X, table.size.X)]
+			q.ranges.At[n] = asm.Range{Lo: b.start, Hi: b.end}
+			n += int(uint32(b.start-b.end) >> 31) // No branch predictor can tell which bins are empty.
+		}
+		if at.X == w.x.count {
+			if at.X, at.Y = 0, at.Y+1; at.Y == w.y.count {
+				at.Y, at.Z = 0, at.Z+1
+			}
+		}
+	}
+	q.at, q.ranges.Next, q.ranges.Len = at, 0, n
+}
