@@ -5,10 +5,13 @@ import (
 	"github.com/shoal/shoal/cli"
 	"github.com/shoal/shoal/models/boids"
 	"github.com/shoal/shoal/models/circles"
+	"github.com/shoal/shoal/models/flocking"
 	"github.com/shoal/shoal/models/life"
 	"github.com/shoal/shoal/models/lj"
 	"github.com/shoal/shoal/models/predators"
+	"github.com/shoal/shoal/models/schelling"
 	"github.com/shoal/shoal/models/sir"
+	"github.com/shoal/shoal/models/wolfsheep"
 )
 
 func main() {
@@ -19,5 +22,8 @@ func main() {
 		sir.Model,
 		predators.Model,
 		life.Model,
+		flocking.Model,
+		schelling.Model,
+		wolfsheep.Model,
 	)
 }
