@@ -9,7 +9,10 @@ import (
 	"github.com/shoal/shoal/gen/x86"
 )
 
-var loopNames = [...]string{ir.While: "for", ir.Tiles: "agents", ir.Rows: "elements", ir.Span: "range", ir.Hits: "neighbours"}
+var loopNames = [...]string{
+	ir.While: "for", ir.Tiles: "agents", ir.Rows: "elements", ir.Span: "range", ir.Hits: "neighbours",
+	ir.Packing: "neighbours: pack", ir.Pairs: "neighbours: pairs", ir.Kept: "neighbours: add",
+}
 
 // explain prints the vector instructions in one iteration of each of a kernel's loops, without the loops inside it.
 func explain(out io.Writer, k *kernel) {

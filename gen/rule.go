@@ -81,7 +81,7 @@ func viewLiteral(v ir.View, sites []int) string {
 func (k *kernel) siteCost(site *ir.Site) int {
 	cost := math.MaxInt16
 	for _, s := range k.stats[x86.ISAs[0]].Loops {
-		if s.Loop.Imm == ir.Hits && s.Loop.Args[0].Site == site {
+		if (s.Loop.Imm == ir.Hits || s.Loop.Imm == ir.Packing) && s.Loop.Args[0].Site == site {
 			cost = min(cost, ir.DeepCost(s.Loop.Body)-rareCost(s.Loop.Body))
 		}
 	}

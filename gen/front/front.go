@@ -80,7 +80,7 @@ func translate(prog *source.Program, fn *types.Func, kind ir.LoopKind, body func
 		}
 	}()
 	m.start = m.Mark()
-	m.tile = m.counter(m.Open(ir.Loop, kind))
+	m.tile = m.Counter(m.Open(ir.Loop, kind))
 	body(m)
 	m.Line = nil
 	if m.now != nil {

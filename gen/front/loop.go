@@ -16,10 +16,6 @@ const (
 	maxValues = 4_000_000
 )
 
-func (m *machine) counter(loop *ir.Value) *ir.Value {
-	return m.Emit(ir.Value{Op: ir.Counter, Type: ir.I32, Region: loop})
-}
-
 // loopPlan is what is assumed of a loop while its body is translated. It starts with the best case, and the body is
 // translated again until it bears the plan out.
 type loopPlan struct {
@@ -225,7 +221,7 @@ func (m *machine) count(n *ir.Value, over *table, body func(i *ir.Value)) {
 			to := m.Do(ir.Add, from, m.Do(ir.Min, m.Do(ir.Sub, n, from), m.Int(ir.MaxSpan)))
 			m.loop(ir.Span, []*ir.Value{advance(to), to}, func(loop *ir.Value) {
 				m.spans[loop] = over
-				body(m.counter(loop))
+				body(m.Counter(loop))
 			})
 		})
 	}

@@ -40,7 +40,7 @@ func (m *machine) batch(site *ir.Site, candidate types.Type, yield static, done 
 			m.loop(ir.Hits, []*ir.Value{ask}, func(loop *ir.Value) {
 				c := m.declare(m.zero(candidate))
 				set := func(name string, v *ir.Value) { m.field(c, name).store(m, scalar(nil, v)) }
-				set("Index", m.Emit(ir.Value{Op: ir.Hit, Type: ir.I32, Args: []*ir.Value{m.counter(loop)}}))
+				set("Index", m.Emit(ir.Value{Op: ir.Hit, Type: ir.I32, Args: []*ir.Value{m.Counter(loop)}}))
 				set("X", answer(ir.AnswerX, ir.F32))
 				set("Y", answer(ir.AnswerY, ir.F32))
 				set("Z", answer(ir.AnswerZ, ir.F32))

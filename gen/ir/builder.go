@@ -80,7 +80,7 @@ func (b *Builder) Emit(v Value) *Value {
 		return b.lead(&v, b.open[0])
 	case Counter:
 		return b.lead(&v, v.Region.scope)
-	case Lanes, RowIndex, LoadRow:
+	case Lanes, RowIndex, LoadRow, LoadPacked:
 		return b.lead(&v, v.Args[0].scope)
 	}
 	s := b.place(&v)
@@ -96,7 +96,7 @@ func (b *Builder) lead(v *Value, s *scope) *Value {
 
 func uniform(v *Value) bool {
 	switch v.Op {
-	case Lanes, RowIndex, LoadRow:
+	case Lanes, RowIndex, LoadRow, LoadPacked, KeptLanes:
 		return false
 	case Answer:
 		return v.Imm >= AnswerSeam
@@ -138,6 +138,11 @@ func (b *Builder) Close() {
 	b.open, s.closed = b.open[:len(b.open)-1], true
 	s.region.Body = slices.Concat(s.head, s.body)
 	s.parent.body = append(s.parent.body, s.region)
+}
+
+// Counter returns the position of an open counted loop.
+func (b *Builder) Counter(loop *Value) *Value {
+	return b.Emit(Value{Op: Counter, Type: I32, Region: loop})
 }
 
 // Phi adds a value that region carries. The caller sets Args[1].

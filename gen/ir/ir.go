@@ -64,15 +64,21 @@ const (
 	Lookup   // Mem at index Args[0] in the lanes Args[1], which are in range; with no mask, the index is uniform and unchecked.
 	Answer   // The Field Imm of the batch that Args[0] asked for.
 
+	LoadPacked // Buffer Imm of the packed pairs, at Args[0].
+	KeptLanes  // The lanes that needed the message at Args[0].
+	Unpack     // Buffer Imm of the packed pairs, back in the KeptLanes Args[0]. A Bool is false in the others.
+
 	Phi    // Args: the value before Region's body has run, and after. A loop's body sees it; what follows a guard does.
 	Result // The Phi Args[0], after its loop.
 
-	StoreRow // Args: the tile, then one or two halves for Mem.
-	Query    // Starts a search at Site. Args: x, y, z, r, mask.
-	Ask      // Waits for Site's next batch.
-	Fault    // Fails if any lane of Args[0] is set. Args[1:] are an index and a length, if Text is about them.
-	Guard    // Skips Body if no lane of Args[0] is set. Args[1] is the branch's own condition, and Imm its Odds.
-	Loop     // Repeats Body, as the LoopKind Imm says.
+	StoreRow    // Args: the tile, then one or two halves for Mem.
+	Pack        // Keeps the Hit Args[0] if any lane of Args[1] is set, and appends those lanes of Args[2:] to a buffer each.
+	StorePacked // Args: the position, and what replaces buffer Imm there.
+	Query       // Starts a search at Site. Args: x, y, z, r, mask.
+	Ask         // Waits for Site's next batch.
+	Fault       // Fails if any lane of Args[0] is set. Args[1:] are an index and a length, if Text is about them.
+	Guard       // Skips Body if no lane of Args[0] is set. Args[1] is the branch's own condition, and Imm its Odds.
+	Loop        // Repeats Body, as the LoopKind Imm says.
 )
 
 // Rounding is the direction of a [Round].
@@ -100,11 +106,14 @@ type LoopKind = uint64
 
 // The kinds of loop. All but While are counted, and may run no times.
 const (
-	While LoopKind = iota
-	Tiles          // A rule's tiles.
-	Rows           // A column function's tiles.
-	Span           // The uniform integers from Args[0] up to Args[1]; at most MaxSpan of them.
-	Hits           // The candidates of the batch that Args[0] asked for.
+	While   LoopKind = iota
+	Tiles            // A rule's tiles.
+	Rows             // A column function's tiles.
+	Span             // The uniform integers from Args[0] up to Args[1]; at most MaxSpan of them.
+	Hits             // The candidates of the batch that Args[0] asked for.
+	Packing          // The same, in a loop that packs.
+	Pairs            // The pairs that it packed, a vector at a time.
+	Kept             // The candidates that it kept.
 )
 
 // MaxSpan bounds a counted loop, so that it need not pause.
@@ -220,6 +229,9 @@ func (v *Value) Pure() bool { return v.Op < Phi }
 // Is tells whether v is the constant with those bits.
 func (v *Value) Is(bits uint64) bool { return v.Op == Const && v.Imm == bits }
 
+// Acts tells whether v does something other than give a result or hold values.
+func (v *Value) Acts() bool { return v.Op >= StoreRow && v.Op <= Fault }
+
 // Walk visits the values of body in order, each region before what it holds. It leaves out unrolled bodies.
 func Walk(body []*Value, visit func(*Value)) {
 	for _, v := range body {
@@ -250,7 +262,7 @@ func Cost(body []*Value) int {
 		switch v.Op {
 		case Bitcast, Counter, Hit, Fetch, Result, Not:
 			cost = 0
-		case Div, Sqrt, MulHi:
+		case Div, Sqrt, MulHi, Pack:
 			cost = 5
 		case Lookup:
 			cost = 4 * len(v.Args) * len(v.Args)

@@ -6,8 +6,8 @@ import (
 )
 
 var opNames = strings.Fields(`const word add sub mul mulhi div sqrt neg abs round min max and or xor not shl shr sar eq lt le
-	below select convert bitcast join half counter lanes rowindex loadrow hit fetch lookup answer phi result storerow query ask
-	fault guard loop`)
+	below select convert bitcast join half counter lanes rowindex loadrow hit fetch lookup answer
+	loadpacked keptlanes unpack phi result storerow pack storepacked query ask fault guard loop`)
 
 func (op Op) String() string { return opNames[op] }
 
@@ -58,7 +58,7 @@ func (p *printer) body(body []*Value, indent string) {
 		}
 		p.WriteString(v.Op.String())
 		if v.Op == Loop {
-			p.WriteString(" " + [...]string{"while", "tiles", "rows", "span", "hits"}[v.Imm])
+			p.WriteString(" " + [...]string{"while", "tiles", "rows", "span", "hits", "packing", "pairs", "kept"}[v.Imm])
 		} else if v.Imm != 0 {
 			fmt.Fprintf(p, "<%d>", v.Imm)
 		}

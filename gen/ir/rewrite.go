@@ -53,6 +53,14 @@ func (r *Rewriter) Copy(old *Value) {
 	}
 }
 
+// Inline rewrites a sealed guard's body without the guard.
+func (r *Rewriter) Inline(guard *Value) {
+	r.Body(guard.Body)
+	for _, phi := range guard.Phis {
+		r.Set(phi, r.Of(phi.Args[1]))
+	}
+}
+
 // idle tells whether a Phi never changes.
 func idle(phi *Value) bool {
 	return phi != phi.Region.Repeat && (phi.Args[1] == phi || phi.Args[1] == phi.Args[0])

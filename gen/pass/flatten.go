@@ -36,9 +36,8 @@ func chooseFlat(body []*ir.Value, flat map[*ir.Value]bool, parent *ir.Value, amo
 		if amongHits && v.Imm != ir.Rare {
 			limit = worthSkippingHits
 		}
-		// The driver has dropped the messages that no lane needs, if that pays.
-		rangeTest := amongHits && parent.Op == ir.Loop
-		if flat[v] = (cost < limit || rangeTest) && !holdsLoop(v.Body, flat); flat[v] {
+		// The range test is for Compact to remove.
+		if flat[v] = cost < limit && v != rangeTest(parent) && !holdsLoop(v.Body, flat); flat[v] {
 			total += cost
 		}
 	}

@@ -28,8 +28,10 @@ func iterations(loop *ir.Value, t Target) int {
 	switch cost := ir.Cost(loop.Body); {
 	case loop.Imm == ir.Rows && ir.Contains(loop.Body, ir.Fault):
 		return 1 // The twin takes over at a failed tile, so none after it may have been stored.
-	case cost > 400:
+	case cost > 400, loop.Imm == ir.Packing, loop.Imm == ir.Kept:
 		return 1
+	case loop.Imm == ir.Pairs && cost <= 120:
+		return 4
 	case loop.Imm == ir.Rows && cost <= 12:
 		return 4
 	case cost <= 24 && loop.Imm != ir.Rows:

@@ -14,7 +14,7 @@ type Target struct {
 func ForVectors(f *ir.Func, t Target) *ir.Func {
 	f = Prune(Flatten(f))
 	f = Seal(Prune(Hoist(f)))
-	f = Prune(Fuse(f))
+	f = Prune(Fuse(Prune(Compact(f))))
 	if !t.Predicated {
 		f = Prune(MaskAdds(f))
 	}

@@ -16,7 +16,7 @@ func Prune(f *ir.Func) *ir.Func {
 	})
 	p.mark(f.Main())
 	ir.Walk(f.Body, func(v *ir.Value) {
-		if v.Op == ir.StoreRow || v.Op == ir.Query || v.Op == ir.Ask || v.Op == ir.Fault && !v.Args[0].Is(0) {
+		if v.Acts() && (v.Op != ir.Fault || !v.Args[0].Is(0)) {
 			p.mark(v)
 		}
 	})

@@ -20,10 +20,7 @@ func Scalar(f *ir.Func) *ir.Func {
 func scalarGuard(r *ir.Rewriter, old *ir.Value) {
 	mask := r.Of(old.Args[0])
 	if mask.Is(1) {
-		r.Body(old.Body)
-		for _, phi := range old.Phis {
-			r.Set(phi, r.Of(phi.Args[1]))
-		}
+		r.Inline(old)
 		return
 	}
 	outside := map[*ir.Value]*ir.Value{}

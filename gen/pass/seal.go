@@ -95,8 +95,11 @@ func (s *sealer) absorb(guard, sel *ir.Value) bool {
 	if s.reach(sel.Args); sel.Args[3-skipped].Region == guard {
 		return false
 	}
-	s.home[sel] = guard
-	s.chosen[sel] = s.leave(guard, before[1], guard.Adopt(sel))
+	run := sel.Args[3-skipped]
+	if !cond.Uniform {
+		s.home[sel], run = guard, guard.Adopt(sel)
+	}
+	s.chosen[sel] = s.leave(guard, before[1], run)
 	return true
 }
 

@@ -20,7 +20,7 @@ func (l *lowering) allocate() {
 		}
 	}
 	l.vregs = slices.DeleteFunc(l.vregs, func(r *vreg) bool { return r.spans == nil })
-	slices.SortStableFunc(l.vregs, func(a, b *vreg) int { return cmp.Compare(b.priority(), a.priority()) })
+	l.rank()
 
 	var taken [2][32]occupancy
 	var slots []*slot
@@ -44,21 +44,29 @@ func (l *lowering) allocate() {
 	}
 }
 
-func (r *vreg) priority() float64 {
-	length := 0
-	for _, s := range r.spans {
-		length += s.to - s.from + 1
+// rank sorts the vregs by the use that they would make of a register, for the time that they would hold it.
+func (l *lowering) rank() {
+	elapsed := make([]float64, len(l.code)+1)
+	for i, in := range l.code {
+		elapsed[i+1] = elapsed[i] + in.frequency
 	}
-	density := r.weight / float64(length)
-	switch {
-	case r.pinned:
-		return math.Inf(1)
-	case r.phi:
-		return 4 * density // In memory it would lengthen the loop's chain.
-	case r.constant:
-		return density / 4 // It is never stored.
+	priority := map[*vreg]float64{}
+	for _, r := range l.vregs {
+		held := 0.0
+		for _, s := range r.spans {
+			held += elapsed[s.to/2+1] - elapsed[s.from/2]
+		}
+		// Colder code chooses later, but a value that sits unused through a hot loop falls behind that loop's own.
+		switch priority[r] = r.weight * math.Sqrt(r.weight) / held; {
+		case r.pinned:
+			priority[r] = math.Inf(1)
+		case r.phi:
+			priority[r] *= 16 // In memory it would lengthen the loop's chain.
+		case r.constant:
+			priority[r] /= 4 // It is never stored.
+		}
 	}
-	return density
+	slices.SortStableFunc(l.vregs, func(a, b *vreg) int { return cmp.Compare(priority[b], priority[a]) })
 }
 
 // choices lists the registers that r may have, those that would save a move first.

@@ -29,11 +29,7 @@ func (avx2) spelling() spelling {
 	}
 }
 
-func (avx2) compare(l *lowering, o ir.Op, t ir.Type, invert bool, x, y, dst *vreg) {
-	if t == ir.F32 {
-		l.emit(x86.VCMPPS, imm(predicate(o, invert)), inMem(y), in(x), out(dst))
-		return
-	}
+func (avx2) compare(l *lowering, o ir.Op, invert bool, x, y, dst *vreg) {
 	// Integers have only = and >.
 	m := mnemonic(x86.VPCMPEQD)
 	switch o {
@@ -114,4 +110,31 @@ func (avx2) storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem) {
 
 func (avx2) deal(l *lowering, _ bool, x, dst *vreg) {
 	l.emit(x86.VPERMPD, imm(0xd8), inMem(x), out(dst))
+}
+
+// permutation loads the entry of a table of lanes that AX picks.
+func (avx2) permutation(l *lowering, entry func(uint8, int) uint8) *vreg {
+	table, lanes := l.file.laneTable(entry), l.temp()
+	l.emit(x86.VPMOVSXBD, op(at(l.address(table, leaq, reg.RDX), 0).Idx(reg.RAX, 8)), out(lanes))
+	return lanes
+}
+
+func (isa avx2) compressor(l *lowering, _ *vreg) func(*vreg) *vreg {
+	lanes := isa.permutation(l, nthLane)
+	return func(x *vreg) *vreg { return l.apply(x86.VPERMPS, lanes, x) }
+}
+
+func (isa avx2) expander(l *lowering, bits operand.Mem, mask *vreg) func(operand.Mem, bool, *vreg) {
+	l.scalar(movl, bits, reg.EAX)
+	lanes := isa.permutation(l, laneRank)
+	l.emit(x86.VPCMPGTD, inMem(l.splat(1<<32-1)), in(lanes), out(mask))
+	return func(from operand.Mem, isMask bool, dst *vreg) {
+		if !isMask {
+			l.emit(x86.VPERMPS, op(from), in(lanes), out(dst))
+			return
+		}
+		spread := l.temp()
+		l.emit(x86.VPERMPS, op(from), in(lanes), out(spread))
+		isa.logic(l, ir.And, false, spread, mask, dst)
+	}
 }

@@ -27,12 +27,9 @@ func (avx512) spelling() spelling {
 	}
 }
 
-func (avx512) compare(l *lowering, o ir.Op, t ir.Type, invert bool, x, y, dst *vreg) {
+func (avx512) compare(l *lowering, o ir.Op, invert bool, x, y, dst *vreg) {
 	m := mnemonic(x86.VPCMPD)
-	switch {
-	case t == ir.F32:
-		m = x86.VCMPPS
-	case o == ir.Below:
+	if o == ir.Below {
 		m, o = x86.VPCMPUD, ir.Lt
 	}
 	l.emit(m, imm(predicate(o, invert)), inMem(y), in(x), out(dst))
@@ -108,4 +105,30 @@ func (avx512) deal(l *lowering, back bool, x, dst *vreg) {
 		from = [8]uint32{0, 4, 1, 5, 2, 6, 3, 7}
 	}
 	l.emit(x86.VPERMPD, inMem(x), in(l.vector(func(i int) uint32 { return from[i/2] * uint32(1-i%2) })), out(dst))
+}
+
+// compressor packs in a register: straight to memory is microcoded on Zen 4.
+func (avx512) compressor(l *lowering, mask *vreg) func(*vreg) *vreg {
+	return func(x *vreg) *vreg {
+		// Merging into a copy spares a false dependency on whatever the destination held.
+		packed := l.temp()
+		l.add(move, nil, in(x), out(packed))
+		l.emit(x86.VCOMPRESSPS, in(packed), in(mask), inOut(packed))
+		return packed
+	}
+}
+
+func (isa avx512) expander(l *lowering, bits operand.Mem, mask *vreg) func(operand.Mem, bool, *vreg) {
+	isa.fromBits(l, bits, mask)
+	return func(from operand.Mem, isMask bool, dst *vreg) {
+		spread := dst
+		if isMask {
+			spread = l.temp()
+		}
+		l.emit(x86.VMOVUPS, op(from), out(spread))
+		l.emit(x86.VEXPANDPS, in(spread), in(mask), inOut(spread))
+		if isMask {
+			l.emit(x86.VPTESTMD, in(spread), in(spread), in(mask), out(dst))
+		}
+	}
 }

@@ -18,8 +18,9 @@ var (
 	counterReg = reg.R10 // Of the innermost loop; outer ones count in memory.
 	limitReg   = reg.R11
 	indexReg   = reg.RBX // The element in hand.
-	// baseRegs hold the addresses that an innermost loop reads and writes. R15 is left to the dynamic linker.
-	baseRegs = []reg.GPPhysical{reg.R12, reg.R13, reg.R14, reg.RCX}
+	// baseRegs hold the addresses that an innermost loop reads and writes. R15 is safe from the dynamic linker,
+	// since the only global in use is the file's own pool.
+	baseRegs = []reg.GPPhysical{reg.R12, reg.R13, reg.R14, keptReg, packedReg}
 )
 
 // class is a kind of register.
@@ -116,6 +117,7 @@ const (
 	align
 	jump
 	branch
+	exit  // Ends the kernel.
 	ask   // Returns to Go, which may change any register.
 	pause // Branches out of line to return to Go, keeping registers.
 )

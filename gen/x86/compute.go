@@ -101,6 +101,15 @@ func predicate(o ir.Op, invert bool) uint8 {
 	return predicates[o]
 }
 
+// compareFloats mirrors the comparison if that puts a constant where it can come from memory.
+func (l *lowering) compareFloats(o ir.Op, invert bool, x, y, dst *vreg) {
+	p := predicate(o, invert)
+	if x.constant && o != ir.Eq {
+		p, x, y = 15-p, y, x
+	}
+	l.emit(x86.VCMPPS, imm(p), inMem(y), in(x), out(dst))
+}
+
 func isComparison(v *ir.Value) bool { return v.Op >= ir.Eq && v.Op <= ir.Below }
 
 func (l *lowering) mask(v *ir.Value, dst *vreg) {
@@ -111,8 +120,10 @@ func (l *lowering) mask(v *ir.Value, dst *vreg) {
 	switch x, y := v.Args[0], v.Args[len(v.Args)-1]; {
 	case x.Type == ir.F64:
 		l.isa.compareWide(l, predicate(v.Op, invert), l.pair(x), l.pair(y), dst)
+	case x.Type == ir.F32:
+		l.compareFloats(v.Op, invert, l.reg(x), l.reg(y), dst)
 	case isComparison(v):
-		l.isa.compare(l, v.Op, x.Type, invert, l.reg(x), l.reg(y), dst)
+		l.isa.compare(l, v.Op, invert, l.reg(x), l.reg(y), dst)
 	case v.Op == ir.Not:
 		l.isa.logic(l, ir.Xor, false, l.reg(x), l.reg(&ir.Value{Op: ir.Const, Type: ir.Bool, Imm: 1}), dst)
 	case v.Op == ir.And && y.Op == ir.Not:

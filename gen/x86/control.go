@@ -43,25 +43,49 @@ func (l *lowering) near(r *vreg) *vreg {
 }
 
 func (l *lowering) guard(v *ir.Value) {
-	done, context := l.newLabel("skip"), l.context
-	l.startPhis(v, move)
-	l.isa.test(l, l.reg(v.Args[0]))
-	l.branchTo(jz, done)
-	// A guard around a loop is there for safety, and is seldom skipped.
-	if !ir.Contains(v.Body, ir.Loop) || v.Imm == ir.Rare {
-		l.context.guarded = true
-		l.context.frequency /= [...]float64{ir.Unknown: 2, ir.Rare: 64}[v.Imm]
+	done, other, context := l.newLabel("join"), l.newLabel("arm"), l.context
+	var skipped []*ir.Value
+	for _, phi := range v.Phis {
+		l.define(phi)
+		skipped = append(skipped, phi.Args[0])
 	}
-	l.body(v.Body)
-	l.advancePhis(v, nil)
+	run := func() {
+		// A guard around a loop is there for safety, and is seldom skipped.
+		if !ir.Contains(v.Body, ir.Loop) || v.Imm == ir.Rare {
+			l.context.guarded = true
+			l.context.frequency /= [...]float64{ir.Unknown: 2, ir.Rare: 64}[v.Imm]
+		}
+		l.body(v.Body)
+		l.advancePhis(v, nil)
+	}
+	skip := func() {
+		if v.Imm != ir.Rare {
+			l.context.guarded, l.context.frequency = true, context.frequency/4
+		}
+		l.advancePhis(v, skipped)
+	}
+	// The likelier arm falls through, and the other goes out of line.
+	likely, unlikely, toUnlikely := run, skip, jz
+	if v.Imm == ir.Rare {
+		likely, unlikely, toUnlikely = skip, run, jnz
+	}
+	l.isa.test(l, l.reg(v.Args[0]))
+	l.branchTo(toUnlikely, other)
+	code := l.code
+	l.code = nil
+	l.mark(other)
+	unlikely()
+	l.jumpTo(done)
+	l.cold, l.code, l.context, l.inHand = append(l.cold, l.code...), code, context, nil
+	likely()
 	l.context = context
 	l.mark(done)
 }
 
-func (l *lowering) startPhis(region *ir.Value, how kind) {
-	for _, phi := range region.Phis {
-		l.add(how, nil, in(l.reg(phi.Args[0])), out(l.define(phi)))
-		l.values[phi][0].phi = region.Op == ir.Loop
+func (l *lowering) startPhis(loop *ir.Value) {
+	for _, phi := range loop.Phis {
+		l.add(split, nil, in(l.reg(phi.Args[0])), out(l.define(phi)))
+		l.values[phi][0].phi = true
 	}
 }
 
@@ -87,14 +111,11 @@ func (l *lowering) loop(v *ir.Value) {
 	for _, r := range l.vregs {
 		outside[r] = true
 	}
-	l.startPhis(v, split)
+	l.startPhis(v)
 	before := l.code
 	if innermost {
 		l.code, l.inner = nil, &innerLoop{
-			outside: outside, copies: map[*vreg]*vreg{}, bases: map[string]reg.Register{}, free: baseRegs, context: context,
-		}
-		if l.column {
-			l.inner.free = append([]reg.GPPhysical{frameReg, viewsReg}, baseRegs...)
+			outside: outside, copies: map[*vreg]*vreg{}, bases: map[string]reg.Register{}, free: l.freeIn(v), context: context,
 		}
 	}
 	l.context.guarded = false
@@ -110,6 +131,21 @@ func (l *lowering) loop(v *ir.Value) {
 		l.code, l.inner = append(append(before, l.inner.entry...), l.code...), nil
 	}
 	l.context = context
+}
+
+// freeIn lists the registers in which an inner loop may keep addresses.
+func (l *lowering) freeIn(loop *ir.Value) []reg.GPPhysical {
+	switch {
+	case l.column:
+		return append([]reg.GPPhysical{frameReg, viewsReg}, baseRegs...)
+	case loop.Imm == ir.While, loop.Imm == ir.Tiles:
+		return nil // A pause keeps no general register.
+	case loop.Imm == ir.Packing:
+		return baseRegs[:3]
+	case loop.Imm == ir.Kept:
+		return baseRegs[:4]
+	}
+	return baseRegs
 }
 
 // round emits one pass through a loop, up to the test at its end.
@@ -213,6 +249,9 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 		if !innermost && v.Imm != ir.Rows {
 			l.spend(v)
 		}
+		if v.Imm == ir.Kept {
+			l.skipLanes(keptBits())
+		}
 		if v.Repeat != nil {
 			l.isa.test(l, l.reg(v.Repeat))
 			l.branchTo(jz, done)
@@ -226,8 +265,14 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 	if v.Wide != nil {
 		rounds(v.Wide, v.Wide.Count)
 	}
-	rounds(nil, 1)
+	if v.Wide == nil || v.Imm != ir.Pairs {
+		rounds(nil, 1)
+	}
 	l.mark(done)
+	if v.Imm == ir.Packing {
+		l.scalar(movq, packedReg, *l.packs().packedEnd)
+		l.scalar(movq, keptReg, *l.packs().keptEnd)
+	}
 }
 
 // bounds puts a counted loop's first position in AX and its end in DX, and returns its step.
@@ -237,6 +282,11 @@ func (l *lowering) bounds(v *ir.Value) (step int) {
 		l.scalar(movq, l.param("row"), reg.RAX)
 		l.scalar(movq, l.param("end"), reg.RDX)
 		return l.isa.Lanes()
+	case ir.Pairs, ir.Kept:
+		return l.packedBounds(v)
+	case ir.Packing:
+		l.rewind()
+		fallthrough
 	case ir.Hits:
 		l.scalar(movl, l.tile(v.Args[0], "Count"), reg.EDX)
 		l.scalar(leaq, l.tileField(v.Args[0], "Hits"), reg.RAX)
@@ -283,6 +333,6 @@ func (l *lowering) search(v *ir.Value) {
 	default:
 		flag := l.temp()
 		l.emit(x86.VPBROADCASTD, op(l.tile(v.Args[0], tileFields[v.Imm])), out(flag))
-		l.isa.compare(l, ir.Lt, ir.I32, false, l.splat(0), flag, l.define(v))
+		l.isa.compare(l, ir.Lt, false, l.splat(0), flag, l.define(v))
 	}
 }

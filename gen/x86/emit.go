@@ -56,7 +56,9 @@ func (e *emitter) function() {
 		e.instruction(i, in)
 	}
 	e.current = nil
-	e.epilogue()
+	for _, emit := range e.pauses {
+		emit()
+	}
 	body := e.fn.Nodes
 	e.fn.Nodes = nil
 	e.prologue()
@@ -92,12 +94,9 @@ func (e *emitter) epilogue() {
 		return
 	}
 	e.leave(operand.I32(e.file.Value("Done")))
-	if slices.ContainsFunc(e.fn.Instructions(), func(in *avo.Instruction) bool { l := in.TargetLabel(); return l != nil && *l == "failed" }) {
+	if e.fails {
 		e.fn.AddLabel("failed")
 		e.leave(operand.I32(e.file.Value("Failed")))
-	}
-	for _, emit := range e.pauses {
-		emit()
 	}
 }
 
@@ -127,6 +126,8 @@ func (e *emitter) instruction(i int, in *inst) {
 		e.fn.AddInstruction(&avo.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(32)}})
 	case jump, branch:
 		e.put(in.make, operand.LabelRef(in.label))
+	case exit:
+		e.epilogue()
 	case ask:
 		e.yield(in.n)
 	case pause:

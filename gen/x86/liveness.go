@@ -20,7 +20,7 @@ func blocksOf(code []*inst) (of []*block) {
 	for i, in := range code {
 		if i == 0 || in.kind == label || code[i-1].kind == jump || code[i-1].kind == branch {
 			next := &block{first: i}
-			if i > 0 && code[i-1].kind != jump {
+			if i > 0 && code[i-1].kind != jump && code[i-1].kind != exit {
 				next.before = []*block{b}
 			}
 			b = next

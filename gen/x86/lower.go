@@ -21,12 +21,14 @@ type lowering struct {
 	column    bool
 
 	code    []*inst
+	cold    []*inst // Slow paths, which go after all else.
 	vregs   []*vreg
 	values  map[*ir.Value][2]*vreg // An F64 takes two: lanes 0 and 1 of each four, then lanes 2 and 3.
 	pool    map[[16]uint32]*vreg
 	users   map[*ir.Value]int
 	scratch int // Bytes given out.
 	labels  int
+	fails   bool
 	loops   []*LoopStats
 
 	context  inst // What new instructions start from.
@@ -34,6 +36,8 @@ type lowering struct {
 	counters map[*ir.Value]operand.Op
 	inHand   *ir.Value // The index in indexReg.
 	budget   *operand.Mem
+	packing  *packing
+	expand   func(from operand.Mem, isMask bool, dst *vreg) // For the running loop's KeptLanes.
 }
 
 func newLowering(f *File, isa ISA, layout *ir.Layout) *lowering {
@@ -77,6 +81,13 @@ func (l *lowering) branchTo(condition mnemonic, name string) { l.add(branch, con
 func (l *lowering) slot(size int) *operand.Mem {
 	l.scratch = (l.scratch+size-1)/size*size + size
 	return new(at(scratchReg, l.scratch-size))
+}
+
+// space gives out scratch memory that starts on a cache line.
+func (l *lowering) space(size int) *operand.Mem {
+	start := l.slot(64)
+	l.scratch += size
+	return start
 }
 
 func (l *lowering) newReg(c class) *vreg {
@@ -151,8 +162,8 @@ func (l *lowering) countUsers(body []*ir.Value) {
 	}
 	ir.Walk(body, func(v *ir.Value) {
 		switch v.Op {
-		case ir.Fetch, ir.Hit, ir.Lanes, ir.RowIndex, ir.LoadRow:
-		case ir.StoreRow:
+		case ir.Fetch, ir.Hit, ir.Lanes, ir.RowIndex, ir.LoadRow, ir.LoadPacked, ir.KeptLanes:
+		case ir.StoreRow, ir.Pack, ir.StorePacked:
 			count(v.Args[1:])
 		default:
 			count(v.Args)
@@ -186,10 +197,13 @@ func (l *lowering) value(v *ir.Value) {
 	case ir.Fault:
 		l.isa.test(l, l.reg(v.Args[0]))
 		l.scalar(jnz, operand.LabelRef("failed"))
+		l.fails = true
 	case ir.Query, ir.Ask, ir.Answer:
 		l.search(v)
 	case ir.Word, ir.Counter, ir.Lanes, ir.RowIndex, ir.LoadRow, ir.StoreRow, ir.Hit, ir.Fetch, ir.Lookup:
 		l.memory(v)
+	case ir.Pack, ir.LoadPacked, ir.StorePacked, ir.KeptLanes, ir.Unpack:
+		l.pack(v)
 	default:
 		l.compute(v, l.define(v))
 	}
@@ -211,8 +225,11 @@ func (l *lowering) lane0(v *ir.Value, to reg.Register) {
 	}
 }
 
-// finish drops the instructions whose results nothing reads. Patterns look through values, and leave such behind.
+// finish adds the slow paths, and drops the instructions whose results nothing reads. Patterns look through values, and
+// leave such behind.
 func (l *lowering) finish() {
+	l.add(exit, nil)
+	l.code = append(l.code, l.cold...)
 	for before := -1; before != len(l.code); {
 		before = len(l.code)
 		read := map[*vreg]bool{}

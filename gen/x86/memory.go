@@ -28,20 +28,22 @@ func (l *lowering) view(v *ir.Value, field string) operand.Mem {
 	return at(viewsReg, l.layout.View(v)*l.file.size("View")+l.file.offset("View", field))
 }
 
-// base returns a register with a view's address: one that the inner loop keeps, or else AX.
-func (l *lowering) base(v *ir.Value) reg.Register {
-	from := l.view(v, "Base")
+// base returns a register with a view's address.
+func (l *lowering) base(v *ir.Value) reg.Register { return l.address(l.view(v, "Base"), movq, reg.RAX) }
+
+// address loads from memory into a register that the inner loop keeps, or else into spare.
+func (l *lowering) address(from operand.Mem, load mnemonic, spare reg.Register) reg.Register {
 	if loop := l.inner; loop != nil {
-		if loop.bases[from.Asm()] == nil && len(loop.free) > 0 && !l.context.guarded && (l.column || v.Op == ir.Fetch) {
+		if loop.bases[from.Asm()] == nil && len(loop.free) > 0 && !l.context.guarded {
 			loop.bases[from.Asm()], loop.free = loop.free[0], loop.free[1:]
-			l.onEntry(func() { l.scalar(movq, from, loop.bases[from.Asm()]) })
+			l.onEntry(func() { l.scalar(load, from, loop.bases[from.Asm()]) })
 		}
 		if r := loop.bases[from.Asm()]; r != nil {
 			return r
 		}
 	}
-	l.scalar(movq, from, reg.RAX)
-	return reg.RAX
+	l.scalar(load, from, spare)
+	return spare
 }
 
 // row returns the address of the tile that a load or store names.
@@ -78,7 +80,7 @@ func (l *lowering) memory(v *ir.Value) {
 		size := l.temp()
 		l.tileSize()
 		l.broadcast(reg.EAX, size)
-		l.isa.compare(l, ir.Lt, ir.I32, false, l.iota(), size, l.define(v))
+		l.isa.compare(l, ir.Lt, false, l.iota(), size, l.define(v))
 	case ir.RowIndex:
 		first := l.temp()
 		l.broadcast(rowReg.As32(), first)

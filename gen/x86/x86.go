@@ -33,8 +33,8 @@ type ISA interface {
 	half(n int) reg.Register
 	maskClass() class
 
-	// compare sets dst where x op y holds, or where it does not.
-	compare(l *lowering, op ir.Op, t ir.Type, invert bool, x, y, dst *vreg)
+	// compare sets dst where x op y holds of integers, or where it does not.
+	compare(l *lowering, op ir.Op, invert bool, x, y, dst *vreg)
 	// compareWide compares the two registers of each float64.
 	compareWide(l *lowering, predicate uint8, x, y [2]*vreg, dst *vreg)
 	// logic combines masks. With invert, the operation is And and x is negated first.
@@ -53,6 +53,10 @@ type ISA interface {
 	storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem)
 	// deal moves the even pairs of lanes to the low half and the odd pairs to the high half, or back.
 	deal(l *lowering, back bool, x, dst *vreg)
+	// compressor returns a function that moves the lanes of mask, whose bits are in AX, to the front of a vector.
+	compressor(l *lowering, mask *vreg) func(*vreg) *vreg
+	// expander sets mask from its bits, and returns a function that spreads consecutive numbers or masks over its lanes.
+	expander(l *lowering, bits operand.Mem, mask *vreg) func(from operand.Mem, isMask bool, dst *vreg)
 	spelling() spelling
 }
 
@@ -148,11 +152,14 @@ func check(fn *avo.Function, isa ISA) error {
 
 const poolName = "shoalConstants"
 
-// constant returns the address of a vector in the file's pool.
-func (f *File) constant(lanes [16]uint32) operand.Mem {
-	i := slices.Index(f.pool, lanes)
-	if i < 0 {
-		i, f.pool = len(f.pool), append(f.pool, lanes)
+// constant returns the address of consecutive vectors in the file's pool.
+func (f *File) constant(vectors ...[16]uint32) operand.Mem {
+	i := 0
+	for i < len(f.pool) && !slices.Equal(f.pool[i:min(i+len(vectors), len(f.pool))], vectors) {
+		i++
+	}
+	if i == len(f.pool) {
+		f.pool = append(f.pool, vectors...)
 	}
 	return operand.NewDataAddr(operand.NewStaticSymbol(poolName), 64*i)
 }

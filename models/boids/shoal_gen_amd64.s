@@ -28,9 +28,9 @@ loop1:
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
 	MOVQ         128(R8), AX
-	VPSHUFB      Y6, Y7, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y6, Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         160(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
@@ -151,72 +151,72 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      Y14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1888(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 1856(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1824(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1216(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1824(SI), Y14
-	VMULPS  1824(SI), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS 1792(SI), Y14
+	VMULPS  1792(SI), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 1504(SI), Y14
+	VMOVUPS 1376(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1440(SI)
-	VMOVUPS 1472(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1408(SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Y0, Y0, Y14
-	VMOVUPS Y14, 1280(SI)
+	VMOVUPS Y14, 1248(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, 1248(SI), Y14, Y14
-	VMOVUPS Y14, 1696(SI)
+	VMOVUPS 1216(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1600(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, 1248(SI), Y0
+	VPERMPD      $0xd8, 1216(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1952(SI)
-	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 1920(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 1888(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -229,45 +229,45 @@ loop1:
 	VPERMPD      $0xd8, Y0, Y1
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1536(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 1568(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1728(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1120(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1120(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   1376(SI), Y14
+	VMOVUPS   1536(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1568(SI), Y14
 	VMOVUPS   Y14, 64(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   1824(SI), Y14
+	VMOVUPS   1792(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1888(SI), Y2, Y14
-	VMOVUPS Y14, 1216(SI)
-	VORPS   1856(SI), Y1, Y14
+	VORPS   1856(SI), Y2, Y14
 	VMOVUPS Y14, 1184(SI)
+	VORPS   1824(SI), Y1, Y14
+	VMOVUPS Y14, 1152(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Y14
@@ -284,13 +284,13 @@ loop1:
 	VMOVUPS Y14, 832(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VMOVUPS Y14, 800(SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
+	VXORPS  X6, X6, X6
+	VXORPS  X5, X5, X5
+	VXORPS  X4, X4, X4
+	VXORPS  X3, X3, X3
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
 	VMOVUPS shoalConstants<>+320(SB), Y0
 
 loop2:
@@ -307,77 +307,58 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y14
-	VMOVUPS      Y14, 1056(SI)
-	VMOVUPS      1152(SI), Y14
-	VANDPS       1056(SI), Y14, Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      1120(SI), Y14
+	VANDPS       1024(SI), Y14, Y14
+	VMOVUPS      Y14, 1088(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 1024(SI)
-	VMOVUPS      1120(SI), Y14
-	VANDPS       1024(SI), Y14, Y2
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 1088(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 672(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 608(SI)
-	VTESTPS      Y2, Y2
-	JEQ          skip3
+	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      1088(SI), Y14
+	VANDPS       1056(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      992(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      960(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      928(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      896(SI), Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      864(SI), Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      832(SI), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      992(SI), Y8
+	VMOVUPS      960(SI), Y9
+	VMOVUPS      928(SI), Y10
+	VMOVUPS      896(SI), Y11
+	VMOVUPS      864(SI), Y12
+	VMOVUPS      832(SI), Y13
 	VMOVUPS      800(SI), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, (SI)
 	MOVQ         160(R8), R12
-	VMOVUPS      Y0, 768(SI)
-	VMOVUPS      1504(SI), Y14
+	VMOVUPS      Y1, 768(SI)
+	VMOVUPS      1376(SI), Y14
 	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      1568(SI), Y14
+	VMOVUPS      1504(SI), Y14
 	VMOVUPS      Y14, 384(SI)
 	VMOVUPS      1440(SI), Y14
 	VMOVUPS      Y14, 704(SI)
 	MOVQ         192(R8), R13
-	VMOVUPS      Y1, 672(SI)
-	VMOVUPS      1472(SI), Y14
+	VMOVUPS      Y2, 672(SI)
+	VMOVUPS      1344(SI), Y14
 	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      1536(SI), Y14
+	VMOVUPS      1472(SI), Y14
 	VMOVUPS      Y14, 352(SI)
 	VMOVUPS      1408(SI), Y14
 	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      1312(SI), Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      Y2, 544(SI)
-	MOVQ         224(R8), R14
-	VMOVUPS      1344(SI), Y14
-	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      1216(SI), Y14
-	VMOVUPS      Y14, 480(SI)
-	VMOVUPS      1184(SI), Y14
-	VMOVUPS      Y14, 448(SI)
 	VMOVUPS      1280(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y0, 544(SI)
+	MOVQ         224(R8), R14
+	VMOVUPS      1312(SI), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         256(R8), R15
+	VMOVUPS      1184(SI), Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      1152(SI), Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      1248(SI), Y14
 	VMOVUPS      Y14, 416(SI)
 	MOVQ         288(R8), CX
 	MOVQ         48(DI), AX
@@ -391,10 +372,10 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-8, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -417,7 +398,8 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y8
+	VCMPPS  $0x01, Y2, Y14, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// near.go:101: return d - a.size
 	VSUBPS 384(SI), Y2, Y6
@@ -431,7 +413,7 @@ loop6:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y3, Y0, Y1, Y0
 	VBLENDVPS Y7, Y5, Y0, Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, 224(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
@@ -443,8 +425,9 @@ loop6:
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y8, Y6, Y0, Y14
-	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y6, Y0, Y14
+	VMOVUPS   Y14, 128(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
@@ -453,7 +436,8 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y8
+	VCMPPS  $0x01, Y3, Y14, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// near.go:101: return d - a.size
 	VSUBPS 352(SI), Y3, Y6
@@ -466,7 +450,8 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
+	VCMPPS  $0x01, Y1, Y14, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// near.go:101: return d - a.size
 	VSUBPS 352(SI), Y1, Y7
@@ -479,93 +464,98 @@ loop6:
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y8, Y6, Y0, Y12
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y6, Y0, Y14
+	VMOVUPS   Y14, 32(SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y4
-	VMULPS  Y12, Y12, Y3
+	VMOVUPS 224(SI), Y14
+	VMULPS  224(SI), Y14, Y4
+	VMOVUPS 32(SI), Y14
+	VMULPS  32(SI), Y14, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBLENDVPS Y5, Y2, Y1, Y0
-	VBLENDVPS Y9, Y7, Y0, Y13
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y14, Y7, Y0, Y14
+	VMOVUPS   Y14, 64(SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMOVUPS 128(SI), Y14
+	VMULPS  128(SI), Y14, Y5
 	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y5
-	VMULPS  Y13, Y13, Y1
-	VADDPS  Y3, Y4, Y8
+	VMULPS  64(SI), Y14, Y1
+	VADDPS  Y3, Y4, Y14
+	VMOVUPS Y14, 96(SI)
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 576(SI), Y8, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS 96(SI), Y14
+	VCMPPS  $0x02, 576(SI), Y14, Y14
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS 544(SI), Y14
-	VANDPS  32(SI), Y14, Y6
+	VANDPS  256(SI), Y14, Y6
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y4
-	VPMAXUD      512(SI), Y4, Y0
-	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y2
+	VBROADCASTSS (R14)(BX*4), Y2
+	VPMAXUD      512(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VADDPS Y1, Y5, Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS  $0x02, 576(SI), Y7, Y14
-	VMOVUPS Y14, (SI)
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS 544(SI), Y14
-	VANDPS  (SI), Y14, Y5
+	VANDPS  160(SI), Y14, Y5
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y3
-	VPMAXUD      512(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y1
-	VANDNPS      Y6, Y2, Y0
+	VBROADCASTSS (R14)(BX*4), Y1
+	VPMAXUD      512(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
+	VANDNPS      Y6, Y3, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VMOVD        X4, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X2, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y6
-	VANDNPS      Y5, Y1, Y0
+	VBROADCASTSS (AX), Y3
+	VANDNPS      Y5, Y4, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VMOVD        X3, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X1, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y5
-	VMOVD        X4, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VMOVD        X2, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVD        X3, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VMOVD        X1, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVUPS      480(SI), Y14
-	VPCMPEQD     Y6, Y14, Y1
+	VPCMPEQD     Y3, Y14, Y1
 	VMOVUPS      448(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y3
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 416(SI), Y8, Y4
+	VMOVUPS 96(SI), Y14
+	VCMPPS  $0x01, 416(SI), Y14, Y4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VMOVUPS  480(SI), Y14
@@ -581,272 +571,237 @@ loop6:
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y10
+	VBROADCASTSS (CX)(DX*1), Y14
+	VMOVUPS      Y14, 288(SI)
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y11
+	VBROADCASTSS (AX)(DX*1), Y14
+	VMOVUPS      Y14, 320(SI)
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y4, Y3, Y4
+	VANDNPS Y4, Y3, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 32(SI), Y3, Y7
-	VANDPS  96(SI), Y7, Y0
-	VADDPS  128(SI), Y0, Y1
+	VANDNPS 256(SI), Y3, Y7
+	VANDPS  224(SI), Y7, Y0
+	VADDPS  Y0, Y8, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         4(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y8
+	VBROADCASTSS (CX)(DX*1), Y14
+	VMOVUPS      Y14, 96(SI)
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y9
+	VBROADCASTSS (AX)(DX*1), Y14
+	VMOVUPS      Y14, 192(SI)
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y5, Y2, Y3
+	VANDNPS Y5, Y2, Y5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS (SI), Y2, Y6
-	VANDPS  64(SI), Y6, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 128(SI)
-	VANDPS  Y12, Y7, Y0
-	VADDPS  160(SI), Y0, Y1
-	VANDPS  32(SI), Y4, Y2
-	VANDPS  96(SI), Y2, Y4
-	VANDPS  Y13, Y6, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 160(SI)
-	VANDPS  (SI), Y3, Y3
-	VANDPS  64(SI), Y3, Y5
-	VADDPS  192(SI), Y4, Y1
-	VANDPS  Y12, Y2, Y0
-	VADDPS  224(SI), Y0, Y2
-	VANDPS  Y10, Y7, Y4
-	VADDPS  Y5, Y1, Y14
-	VMOVUPS Y14, 192(SI)
-	VANDPS  Y13, Y3, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 224(SI)
-	VANDPS  Y8, Y6, Y3
-	VADDPS  256(SI), Y4, Y1
-	VANDPS  Y11, Y7, Y0
-	VADDPS  288(SI), Y0, Y2
-	VANDPS  shoalConstants<>+448(SB), Y7, Y4
-	VADDPS  Y3, Y1, Y14
-	VMOVUPS Y14, 256(SI)
-	VANDPS  Y9, Y6, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 288(SI)
-	VANDPS  shoalConstants<>+448(SB), Y6, Y1
-	VADDPS  320(SI), Y4, Y0
+	VANDNPS 160(SI), Y2, Y4
+	VANDPS  128(SI), Y4, Y0
+	VADDPS  Y0, Y1, Y8
+	VANDPS  32(SI), Y7, Y0
+	VADDPS  Y0, Y9, Y2
+	VANDPS  256(SI), Y6, Y1
+	VANDPS  224(SI), Y1, Y3
+	VANDPS  64(SI), Y4, Y0
+	VADDPS  Y0, Y2, Y9
+	VANDPS  160(SI), Y5, Y2
+	VANDPS  128(SI), Y2, Y5
+	VADDPS  Y3, Y10, Y3
+	VANDPS  32(SI), Y1, Y0
+	VADDPS  Y0, Y11, Y1
+	VANDPS  288(SI), Y7, Y6
+	VADDPS  Y5, Y3, Y10
+	VANDPS  64(SI), Y2, Y0
+	VADDPS  Y0, Y1, Y11
+	VANDPS  96(SI), Y4, Y3
+	VADDPS  Y6, Y12, Y1
+	VANDPS  320(SI), Y7, Y0
+	VADDPS  Y0, Y13, Y2
+	VANDPS  shoalConstants<>+448(SB), Y7, Y5
+	VADDPS  Y3, Y1, Y12
+	VANDPS  192(SI), Y4, Y0
+	VADDPS  Y0, Y2, Y13
+	VANDPS  shoalConstants<>+448(SB), Y4, Y1
+	VADDPS  (SI), Y5, Y0
 	VADDPS  Y1, Y0, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, (SI)
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop6
+	JLE     loop7
 
-rest5:
+rest6:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y1
+	VSUBPS       768(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 384(SI), Y1, Y3
+	VSUBPS 384(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y1, Y2
+	VCMPPS $0x01, 704(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 384(SI), Y1, Y0
+	VADDPS 384(SI), Y0, Y1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y7
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       672(SI), Y0, Y1
+	VSUBPS       672(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 352(SI), Y1, Y3
+	VSUBPS 352(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 608(SI), Y1, Y2
+	VCMPPS $0x01, 608(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 352(SI), Y1, Y0
+	VADDPS 352(SI), Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y7, Y7, Y1
-	VMULPS Y5, Y5, Y0
-	VADDPS Y0, Y1, Y3
+	VMULPS Y5, Y5, Y1
+	VMULPS Y3, Y3, Y0
+	VADDPS Y0, Y1, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 576(SI), Y3, Y6
-	VANDPS 544(SI), Y6, Y1
+	VCMPPS $0x02, 576(SI), Y6, Y4
+	VANDPS 544(SI), Y4, Y2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R14)(BX*4), Y2
-	VPMAXUD      512(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VBROADCASTSS (R14)(BX*4), Y1
+	VPMAXUD      512(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y0
-	VANDNPS      Y1, Y0, Y0
+	VANDNPS      Y2, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VMOVD        X2, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X1, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y1
-	VMOVD        X2, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Y2
+	VMOVD        X1, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      480(SI), Y14
-	VPCMPEQD     Y1, Y14, Y1
+	VPCMPEQD     Y2, Y14, Y1
 	VMOVUPS      448(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y0
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 416(SI), Y3, Y1
+	VCMPPS $0x01, 416(SI), Y6, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y4
+	VBROADCASTSS (CX)(DX*1), Y7
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y3
+	VBROADCASTSS (AX)(DX*1), Y6
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	VANDNPS Y1, Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y6, Y0, Y2
-	VANDPS  Y7, Y2, Y0
-	VADDPS  128(SI), Y0, Y14
-	VMOVUPS Y14, 128(SI)
+	VANDNPS Y4, Y0, Y2
 	VANDPS  Y5, Y2, Y0
-	VADDPS  160(SI), Y0, Y14
-	VMOVUPS Y14, 160(SI)
-	VANDPS  Y1, Y6, Y1
-	VANDPS  Y7, Y1, Y0
-	VADDPS  192(SI), Y0, Y14
-	VMOVUPS Y14, 192(SI)
-	VANDPS  Y5, Y1, Y0
-	VADDPS  224(SI), Y0, Y14
-	VMOVUPS Y14, 224(SI)
-	VANDPS  Y4, Y2, Y0
-	VADDPS  256(SI), Y0, Y14
-	VMOVUPS Y14, 256(SI)
+	VADDPS  Y0, Y8, Y8
 	VANDPS  Y3, Y2, Y0
-	VADDPS  288(SI), Y0, Y14
-	VMOVUPS Y14, 288(SI)
+	VADDPS  Y0, Y9, Y9
+	VANDPS  Y1, Y4, Y1
+	VANDPS  Y5, Y1, Y0
+	VADDPS  Y0, Y10, Y10
+	VANDPS  Y3, Y1, Y0
+	VADDPS  Y0, Y11, Y11
+	VANDPS  Y7, Y2, Y0
+	VADDPS  Y0, Y12, Y12
+	VANDPS  Y6, Y2, Y0
+	VADDPS  Y0, Y13, Y13
 	VANDPS  shoalConstants<>+448(SB), Y2, Y0
-	VADDPS  320(SI), Y0, Y14
-	VMOVUPS Y14, 320(SI)
+	VADDPS  (SI), Y0, Y14
+	VMOVUPS Y14, (SI)
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop8
+	JLE     loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 768(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 736(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 288(SI), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS 320(SI), Y14
-	VMOVUPS Y14, 608(SI)
+	VMOVUPS (SI), Y1
 
-skip3:
-	VMOVUPS 1024(SI), Y14
-	VANDNPS 1120(SI), Y14, Y2
-	VMOVUPS 1088(SI), Y12
-	VMOVUPS 768(SI), Y11
-	VMOVUPS 736(SI), Y10
-	VMOVUPS 704(SI), Y9
-	VMOVUPS 672(SI), Y8
-	VMOVUPS 640(SI), Y7
-	VMOVUPS 608(SI), Y0
-	VTESTPS Y2, Y2
-	JEQ     skip9
+join3:
+	VMOVUPS 1056(SI), Y14
+	VANDNPS 1088(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm11
 	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y1
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 992(SI), Y8
+	VMOVUPS 960(SI), Y9
+	VMOVUPS 928(SI), Y10
+	VMOVUPS 896(SI), Y11
+	VMOVUPS 864(SI), Y12
+	VMOVUPS 832(SI), Y13
 	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, (SI)
 	MOVQ    160(R8), R12
-	VMOVUPS Y0, 576(SI)
+	VMOVUPS Y1, 576(SI)
 	MOVQ    192(R8), R13
-	VMOVUPS Y1, 544(SI)
-	VMOVUPS 1312(SI), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS Y2, 480(SI)
-	MOVQ    224(R8), R14
-	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y2, 544(SI)
 	VMOVUPS 1280(SI), Y14
+	VMOVUPS Y14, 512(SI)
+	VMOVUPS Y0, 480(SI)
+	MOVQ    224(R8), R14
+	VMOVUPS 1312(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	MOVQ    256(R8), R15
+	VMOVUPS 1184(SI), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS 1248(SI), Y14
 	VMOVUPS Y14, 352(SI)
 	MOVQ    288(R8), CX
 	MOVQ    48(DI), AX
@@ -860,115 +815,118 @@ skip3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest11
+	JGT     rest13
 	PCALIGN $0x20
 
-loop12:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y13
+	VSUBPS       576(SI), Y0, Y14
+	VMOVUPS      Y14, 64(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       544(SI), Y0, Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y14, 128(SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS  Y13, Y13, Y2
 	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y1
+	VMULPS  64(SI), Y14, Y2
+	VMOVUPS 128(SI), Y14
+	VMULPS  128(SI), Y14, Y1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y12
+	VSUBPS       576(SI), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       544(SI), Y0, Y14
-	VMOVUPS      Y14, (SI)
+	VMOVUPS      Y14, 96(SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS  Y12, Y12, Y4
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y3
-	VADDPS  Y1, Y2, Y8
+	VMOVUPS 32(SI), Y14
+	VMULPS  32(SI), Y14, Y5
+	VMOVUPS 96(SI), Y14
+	VMULPS  96(SI), Y14, Y3
+	VADDPS  Y1, Y2, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 512(SI), Y8, Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS 160(SI), Y14
+	VCMPPS  $0x02, 512(SI), Y14, Y14
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS 480(SI), Y14
-	VANDPS  96(SI), Y14, Y6
+	VANDPS  256(SI), Y14, Y6
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y5
-	VPMAXUD      448(SI), Y5, Y0
-	VPCMPEQD     Y0, Y5, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y1
+	VBROADCASTSS (R14)(BX*4), Y2
+	VPMAXUD      448(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y3, Y4, Y7
+	VADDPS Y3, Y5, Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS  $0x02, 512(SI), Y7, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS 480(SI), Y14
-	VANDPS  32(SI), Y14, Y4
+	VANDPS  192(SI), Y14, Y5
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y3
-	VPMAXUD      448(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y2
-	VANDNPS      Y6, Y1, Y0
+	VBROADCASTSS (R14)(BX*4), Y1
+	VPMAXUD      448(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y3
+	VANDNPS      Y6, Y4, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VMOVD        X5, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X2, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y1
-	VANDNPS      Y4, Y2, Y0
+	VBROADCASTSS (AX), Y4
+	VANDNPS      Y5, Y3, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VMOVD        X3, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X1, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y6
-	VMOVD        X5, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Y5
+	VMOVD        X2, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVD        X3, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VMOVD        X1, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y1, Y14, Y1
+	VPCMPEQD     Y4, Y14, Y1
 	VMOVUPS      384(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y3
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 352(SI), Y8, Y4
+	VMOVUPS 160(SI), Y14
+	VCMPPS  $0x01, 352(SI), Y14, Y4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VMOVUPS  416(SI), Y14
-	VPCMPEQD Y6, Y14, Y1
+	VPCMPEQD Y5, Y14, Y1
 	VMOVUPS  384(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
 	VANDPS   Y0, Y1, Y2
@@ -980,630 +938,349 @@ loop12:
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y10
+	VBROADCASTSS (CX)(DX*1), Y14
+	VMOVUPS      Y14, 288(SI)
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y11
+	VBROADCASTSS (AX)(DX*1), Y14
+	VMOVUPS      Y14, 320(SI)
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y4, Y3, Y4
+	VANDNPS Y4, Y3, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 96(SI), Y3, Y7
-	VANDPS  Y13, Y7, Y0
-	VADDPS  128(SI), Y0, Y1
+	VANDNPS 256(SI), Y3, Y7
+	VANDPS  64(SI), Y7, Y0
+	VADDPS  Y0, Y8, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         4(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y8
+	VBROADCASTSS (CX)(DX*1), Y14
+	VMOVUPS      Y14, 160(SI)
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y9
+	VBROADCASTSS (AX)(DX*1), Y14
+	VMOVUPS      Y14, 224(SI)
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y5, Y2, Y3
+	VANDNPS Y5, Y2, Y5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 32(SI), Y2, Y6
-	VANDPS  Y12, Y6, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 128(SI)
-	VANDPS  64(SI), Y7, Y0
-	VADDPS  160(SI), Y0, Y1
-	VANDPS  96(SI), Y4, Y2
-	VANDPS  Y13, Y2, Y4
-	VANDPS  (SI), Y6, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 160(SI)
-	VANDPS  32(SI), Y3, Y3
-	VANDPS  Y12, Y3, Y5
-	VADDPS  192(SI), Y4, Y1
-	VANDPS  64(SI), Y2, Y0
-	VADDPS  224(SI), Y0, Y2
-	VANDPS  Y10, Y7, Y4
-	VADDPS  Y5, Y1, Y14
-	VMOVUPS Y14, 192(SI)
-	VANDPS  (SI), Y3, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 224(SI)
-	VANDPS  Y8, Y6, Y3
-	VADDPS  256(SI), Y4, Y1
-	VANDPS  Y11, Y7, Y0
-	VADDPS  288(SI), Y0, Y2
-	VANDPS  shoalConstants<>+448(SB), Y7, Y4
-	VADDPS  Y3, Y1, Y14
-	VMOVUPS Y14, 256(SI)
-	VANDPS  Y9, Y6, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 288(SI)
-	VANDPS  shoalConstants<>+448(SB), Y6, Y1
-	VADDPS  320(SI), Y4, Y0
+	VANDNPS 192(SI), Y2, Y4
+	VANDPS  32(SI), Y4, Y0
+	VADDPS  Y0, Y1, Y8
+	VANDPS  128(SI), Y7, Y0
+	VADDPS  Y0, Y9, Y2
+	VANDPS  256(SI), Y6, Y1
+	VANDPS  64(SI), Y1, Y3
+	VANDPS  96(SI), Y4, Y0
+	VADDPS  Y0, Y2, Y9
+	VANDPS  192(SI), Y5, Y2
+	VANDPS  32(SI), Y2, Y5
+	VADDPS  Y3, Y10, Y3
+	VANDPS  128(SI), Y1, Y0
+	VADDPS  Y0, Y11, Y1
+	VANDPS  288(SI), Y7, Y6
+	VADDPS  Y5, Y3, Y10
+	VANDPS  96(SI), Y2, Y0
+	VADDPS  Y0, Y1, Y11
+	VANDPS  160(SI), Y4, Y3
+	VADDPS  Y6, Y12, Y1
+	VANDPS  320(SI), Y7, Y0
+	VADDPS  Y0, Y13, Y2
+	VANDPS  shoalConstants<>+448(SB), Y7, Y5
+	VADDPS  Y3, Y1, Y12
+	VANDPS  224(SI), Y4, Y0
+	VADDPS  Y0, Y2, Y13
+	VANDPS  shoalConstants<>+448(SB), Y4, Y1
+	VADDPS  (SI), Y5, Y0
 	VADDPS  Y1, Y0, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, (SI)
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop12
+	JLE     loop14
 
-rest11:
+rest13:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest13
+	JGT  rest15
 
-loop14:
+loop16:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y5
+	VSUBPS       576(SI), Y0, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y6
+	VSUBPS       544(SI), Y0, Y4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y3
+	VMULPS Y3, Y3, Y1
+	VMULPS Y4, Y4, Y0
+	VADDPS Y0, Y1, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 512(SI), Y3, Y7
-	VANDPS 480(SI), Y7, Y1
+	VCMPPS $0x02, 512(SI), Y6, Y5
+	VANDPS 480(SI), Y5, Y2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R14)(BX*4), Y2
-	VPMAXUD      448(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VBROADCASTSS (R14)(BX*4), Y1
+	VPMAXUD      448(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y0
-	VANDNPS      Y1, Y0, Y0
+	VANDNPS      Y2, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VMOVD        X2, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X1, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y1
-	VMOVD        X2, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Y2
+	VMOVD        X1, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y1, Y14, Y1
+	VPCMPEQD     Y2, Y14, Y1
 	VMOVUPS      384(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y0
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 352(SI), Y3, Y1
+	VCMPPS $0x01, 352(SI), Y6, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y4
+	VBROADCASTSS (CX)(DX*1), Y7
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y3
+	VBROADCASTSS (AX)(DX*1), Y6
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	VANDNPS Y1, Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y7, Y0, Y2
-	VANDPS  Y5, Y2, Y0
-	VADDPS  128(SI), Y0, Y14
-	VMOVUPS Y14, 128(SI)
-	VANDPS  Y6, Y2, Y0
-	VADDPS  160(SI), Y0, Y14
-	VMOVUPS Y14, 160(SI)
-	VANDPS  Y1, Y7, Y1
-	VANDPS  Y5, Y1, Y0
-	VADDPS  192(SI), Y0, Y14
-	VMOVUPS Y14, 192(SI)
-	VANDPS  Y6, Y1, Y0
-	VADDPS  224(SI), Y0, Y14
-	VMOVUPS Y14, 224(SI)
-	VANDPS  Y4, Y2, Y0
-	VADDPS  256(SI), Y0, Y14
-	VMOVUPS Y14, 256(SI)
+	VANDNPS Y5, Y0, Y2
 	VANDPS  Y3, Y2, Y0
-	VADDPS  288(SI), Y0, Y14
-	VMOVUPS Y14, 288(SI)
+	VADDPS  Y0, Y8, Y8
+	VANDPS  Y4, Y2, Y0
+	VADDPS  Y0, Y9, Y9
+	VANDPS  Y1, Y5, Y1
+	VANDPS  Y3, Y1, Y0
+	VADDPS  Y0, Y10, Y10
+	VANDPS  Y4, Y1, Y0
+	VADDPS  Y0, Y11, Y11
+	VANDPS  Y7, Y2, Y0
+	VADDPS  Y0, Y12, Y12
+	VANDPS  Y6, Y2, Y0
+	VADDPS  Y0, Y13, Y13
 	VANDPS  shoalConstants<>+448(SB), Y2, Y0
-	VADDPS  320(SI), Y0, Y14
-	VMOVUPS Y14, 320(SI)
+	VADDPS  (SI), Y0, Y14
+	VMOVUPS Y14, (SI)
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop14
+	JLE     loop16
 
-rest13:
+rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   128(SI), Y0
-	VMOVUPS   160(SI), Y1
-	VMOVUPS   192(SI), Y2
-	VMOVUPS   224(SI), Y3
-	VMOVUPS   256(SI), Y4
-	VMOVUPS   288(SI), Y5
-	VMOVUPS   320(SI), Y6
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 1088(SI), Y0, Y12
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 768(SI), Y1, Y11
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 736(SI), Y2, Y10
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 704(SI), Y3, Y9
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 672(SI), Y4, Y8
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 640(SI), Y5, Y7
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y14, 608(SI), Y6, Y0
+	VMOVUPS (SI), Y1
 
-skip9:
-	VMOVUPS      1056(SI), Y14
+join10:
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      992(SI), Y15
-	VBLENDVPS    Y14, Y12, Y15, Y1
-	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y14, Y8, Y15, Y7
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      960(SI), Y15
-	VBLENDVPS    Y14, Y11, Y15, Y2
-	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y14, Y9, Y15, Y6
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      928(SI), Y15
-	VBLENDVPS    Y14, Y10, Y15, Y3
-	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y14, Y10, Y15, Y5
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      896(SI), Y15
-	VBLENDVPS    Y14, Y9, Y15, Y4
-	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y14, Y11, Y15, Y4
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      864(SI), Y15
-	VBLENDVPS    Y14, Y8, Y15, Y5
-	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y14, Y12, Y15, Y3
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      832(SI), Y15
-	VBLENDVPS    Y14, Y7, Y15, Y6
-	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y14, Y13, Y15, Y2
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      800(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y7
+	VBLENDVPS    Y14, Y1, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       1152(SI), Y0, Y0
-	VMOVUPS      Y1, 992(SI)
-	VMOVUPS      Y2, 960(SI)
-	VMOVUPS      Y3, 928(SI)
+	VANDPS       1120(SI), Y0, Y0
+	VMOVUPS      Y7, 992(SI)
+	VMOVUPS      Y6, 960(SI)
+	VMOVUPS      Y5, 928(SI)
 	VMOVUPS      Y4, 896(SI)
-	VMOVUPS      Y5, 864(SI)
-	VMOVUPS      Y6, 832(SI)
-	VMOVUPS      Y7, 800(SI)
-	SUBQ         $0x00000079, 152(DI)
-	JS           pause21
+	VMOVUPS      Y3, 864(SI)
+	VMOVUPS      Y2, 832(SI)
+	VMOVUPS      Y1, 800(SI)
+	SUBQ         $0x00000072, 152(DI)
+	JS           pause27
 
-paused22:
+paused28:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS Y2, Y9
-	VMOVUPS Y4, Y8
-	VMOVUPS Y7, Y0
+	VMOVUPS Y6, Y9
+	VMOVUPS Y4, Y6
+	VMOVUPS Y2, Y8
 
 	// rules.go:43: n = max(n, 1)
 	VMOVUPS shoalConstants<>+448(SB), Y14
-	VMAXPS  Y0, Y14, Y2
+	VMAXPS  Y1, Y14, Y2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 1792(SI), Y1, Y1
-	VMULPS 1760(SI), Y3, Y0
+	VMULPS 1696(SI), Y7, Y1
+	VMULPS 1664(SI), Y5, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1728(SI), Y5, Y0
+	VMULPS 1632(SI), Y3, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1632(SI), Y0, Y4
+	VADDPS 1728(SI), Y0, Y4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 1792(SI), Y9, Y1
-	VMULPS 1760(SI), Y8, Y0
+	VMULPS 1696(SI), Y9, Y1
+	VMULPS 1664(SI), Y6, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1728(SI), Y6, Y0
+	VMULPS 1632(SI), Y8, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1664(SI), Y0, Y3
+	VADDPS 1760(SI), Y0, Y1
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VMULPS Y4, Y4, Y1
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS Y4, Y4, Y2
+	VMULPS Y1, Y1, Y0
+	VADDPS Y0, Y2, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y0
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y0, Y14, Y2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Y0, Y2
 
 	// rules.go:47: b.VX /= speed
-	VDIVPS Y0, Y4, Y1
+	VDIVPS Y0, Y4, Y3
 
 	// rules.go:48: b.VY /= speed
-	VDIVPS Y0, Y3, Y0
+	VDIVPS Y0, Y1, Y0
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VBLENDVPS Y2, Y1, Y4, Y8
-	VBLENDVPS Y2, Y0, Y3, Y9
+	VBLENDVPS Y2, Y3, Y4, Y9
+	VBLENDVPS Y2, Y0, Y1, Y10
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1376(SI), Y8, Y2
+	VADDPS 1536(SI), Y9, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 1248(SI), Y2, Y0
+	VADDPS 1216(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1248(SI), Y14
+	VMOVUPS 1216(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1248(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
+	VANDPS  1216(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, 1248(SI), Y3, Y0
-	VANDPS  Y0, Y1, Y4
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
+	VCMPPS $0x01, 1216(SI), Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VANDNPS 1152(SI), Y4, Y1
+	VANDNPS 1120(SI), Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+512(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y0, Y0
-	VANDPS  1696(SI), Y0, Y5
-	VANDPS  Y5, Y1, Y1
-	VMOVUPS shoalConstants<>+640(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip15
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y10
-	VSHUFPS      $0xdd, Y2, Y0, Y11
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+704(SB), Y0, Y0
-	VANDPS  shoalConstants<>+704(SB), Y2, Y2
-	VMOVUPS 1952(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y6
-	VMOVUPS 1920(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y6, Y7
-	VANDPS  Y7, Y1, Y0
-	VXORPS  X6, X6, X6
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  1600(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip16
-	VMOVUPS shoalConstants<>+320(SB), Y12
-	VMOVUPS Y10, Y6
-	VMOVUPS Y11, Y2
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS Y10, 32(SI)
-	VMOVUPS Y11, 64(SI)
-	VMOVUPS shoalConstants<>+320(SB), Y1
-	VMOVUPS 1952(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1920(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 160(SI)
-	PCALIGN $0x20
+	JNE     arm18
+	VMOVUPS shoalConstants<>+768(SB), Y0
 
-loop17:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y13
-	VUNPCKHPS Y2, Y6, Y6
-	VDIVPD    128(SI), Y13, Y0
-	VDIVPD    96(SI), Y6, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+768(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    128(SI), Y1, Y1
-	VMULPD    96(SI), Y0, Y0
-	VSUBPD    Y1, Y13, Y1
-	VSUBPD    Y0, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y6
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+704(SB), Y1, Y1
-	VANDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMOVUPS   128(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   96(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VANDPS    160(SI), Y12, Y1
-	VANDPS    Y0, Y12, Y13
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y12, Y0, Y0
-	VORPS     (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   Y13, Y12
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause23
-
-paused24:
-	VTESTPS Y1, Y1
-	JNE     loop17
-	VMOVUPS (SI), Y6
-	VMOVUPS 32(SI), Y1
-	VMOVUPS 64(SI), Y2
-
-skip16:
-	VANDPS    Y6, Y7, Y0
-	VBLENDVPS Y0, Y1, Y10, Y1
-	VBLENDVPS Y0, Y2, Y11, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS 1248(SI), Y1, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 1248(SI), Y14
-	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1248(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+640(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
-
-skip15:
+join17:
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VBLENDVPS Y4, Y3, Y0, Y6
+	VBLENDVPS Y5, Y4, Y0, Y7
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1600(SI), Y9, Y2
+	VADDPS 1568(SI), Y10, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 1248(SI), Y2, Y0
+	VADDPS 1216(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1248(SI), Y14
+	VMOVUPS 1216(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1248(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
+	VANDPS  1216(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, 1248(SI), Y3, Y0
-	VANDPS  Y0, Y1, Y4
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
+	VCMPPS $0x01, 1216(SI), Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VANDNPS 1152(SI), Y4, Y1
+	VANDNPS 1120(SI), Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+512(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y0, Y0
-	VANDPS  1696(SI), Y0, Y5
-	VANDPS  Y5, Y1, Y1
-	VMOVUPS shoalConstants<>+640(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip18
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y11
-	VSHUFPS      $0xdd, Y2, Y0, Y12
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+704(SB), Y0, Y0
-	VANDPS  shoalConstants<>+704(SB), Y2, Y2
-	VMOVUPS 1952(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y7
-	VMOVUPS 1920(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y7, Y10
-	VANDPS  Y10, Y1, Y0
-	VXORPS  X7, X7, X7
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  1600(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip19
-	VMOVUPS shoalConstants<>+320(SB), Y13
-	VMOVUPS Y11, Y7
-	VMOVUPS Y12, Y2
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS Y11, 64(SI)
-	VMOVUPS Y12, 96(SI)
-	VMOVUPS shoalConstants<>+320(SB), Y1
-	VMOVUPS 1952(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 1920(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS Y0, 192(SI)
-	PCALIGN $0x20
+	JNE     arm23
+	VMOVUPS shoalConstants<>+768(SB), Y0
 
-loop20:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, (SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   (SI), Y14
-	VDIVPD    160(SI), Y14, Y0
-	VDIVPD    128(SI), Y7, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+768(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    160(SI), Y1, Y1
-	VMULPD    128(SI), Y0, Y0
-	VMOVUPS   (SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y7, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y7
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+704(SB), Y1, Y1
-	VANDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMOVUPS   160(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   128(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VANDPS    192(SI), Y13, Y1
-	VANDPS    Y0, Y13, Y14
-	VMOVUPS   Y14, (SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y13, Y0, Y0
-	VORPS     32(SI), Y0, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   (SI), Y13
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause25
-
-paused26:
-	VTESTPS Y1, Y1
-	JNE     loop20
-	VMOVUPS 32(SI), Y7
-	VMOVUPS 64(SI), Y1
-	VMOVUPS 96(SI), Y2
-
-skip19:
-	VANDPS    Y7, Y10, Y0
-	VBLENDVPS Y0, Y1, Y11, Y1
-	VBLENDVPS Y0, Y2, Y12, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS 1248(SI), Y1, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 1248(SI), Y14
-	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1248(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+640(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
-
-skip18:
+join22:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y5, Y4, Y0, Y0
 	MOVQ      352(R8), AX
-	VMOVUPS   Y6, (AX)(R9*4)
+	VMOVUPS   Y7, (AX)(R9*4)
 	MOVQ      384(R8), AX
 	VMOVUPS   Y0, (AX)(R9*4)
 	MOVQ      416(R8), AX
-	VMOVUPS   Y8, (AX)(R9*4)
-	MOVQ      448(R8), AX
 	VMOVUPS   Y9, (AX)(R9*4)
-	SUBQ      $0x0000014a, 152(DI)
-	JS        pause27
+	MOVQ      448(R8), AX
+	VMOVUPS   Y10, (AX)(R9*4)
+	SUBQ      $0x00000143, 152(DI)
+	JS        pause29
 
-paused28:
+paused30:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1611,8 +1288,10 @@ paused28:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -1622,15 +1301,296 @@ failed:
 	VZEROUPPER
 	RET
 
-pause21:
-	VMOVUPS Y0, 1984(SI)
-	VMOVUPS Y1, 2016(SI)
-	VMOVUPS Y2, 2048(SI)
-	VMOVUPS Y3, 2080(SI)
-	VMOVUPS Y4, 2112(SI)
-	VMOVUPS Y5, 2144(SI)
-	VMOVUPS Y6, 2176(SI)
-	VMOVUPS Y7, 2208(SI)
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm11:
+	JMP join10
+
+arm20:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+320(SB), Y7
+	VMOVUPS 32(SI), Y6
+	VMOVUPS 64(SI), Y2
+	VXORPS  X11, X11, X11
+	VMOVUPS 32(SI), Y12
+	VMOVUPS 64(SI), Y13
+	VMOVUPS shoalConstants<>+320(SB), Y1
+	VMOVUPS 1920(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1888(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y0, 160(SI)
+	PCALIGN $0x20
+
+loop21:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y2, Y6, Y6
+	VMOVUPS   (SI), Y14
+	VDIVPD    128(SI), Y14, Y0
+	VDIVPD    96(SI), Y6, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+704(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    128(SI), Y2, Y1
+	VMULPD    96(SI), Y0, Y2
+	VMOVUPS   (SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y6, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y6
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VANDPS    shoalConstants<>+640(SB), Y1, Y1
+	VMOVUPS   128(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   96(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   (SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    160(SI), Y7, Y1
+	VANDPS    Y0, Y7, Y14
+	VMOVUPS   Y14, (SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y7, Y0, Y0
+	VORPS     Y0, Y11, Y11
+	VBLENDVPS Y0, Y6, Y12, Y12
+	VBLENDVPS Y0, Y2, Y13, Y13
+	VMOVUPS   (SI), Y7
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause31
+
+paused32:
+	VTESTPS Y1, Y1
+	JNE     loop21
+	VMOVUPS Y11, Y0
+	VMOVUPS Y12, Y1
+	VMOVUPS Y13, Y2
+	JMP     join19
+
+arm18:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 64(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+640(SB), Y1, Y1
+	VANDPS  shoalConstants<>+640(SB), Y2, Y2
+	VMOVUPS 1920(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y6
+	VMOVUPS 1888(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y6, Y8
+	VANDPS  Y8, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm20
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join19:
+	VANDPS    Y0, Y8, Y0
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS 1216(SI), Y0, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VMOVUPS 1216(SI), Y14
+	VCMPPS  $0x02, Y1, Y14, Y0
+	VANDPS  1216(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+768(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join17
+
+arm25:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+320(SB), Y8
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y2
+	VXORPS  X12, X12, X12
+	VMOVUPS 64(SI), Y13
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS shoalConstants<>+320(SB), Y1
+	VMOVUPS 1920(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS 1888(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS Y0, 192(SI)
+	PCALIGN $0x20
+
+loop26:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, 32(SI)
+	VUNPCKHPS Y2, Y6, Y6
+	VMOVUPS   32(SI), Y14
+	VDIVPD    160(SI), Y14, Y0
+	VDIVPD    128(SI), Y6, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+704(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    160(SI), Y2, Y1
+	VMULPD    128(SI), Y0, Y2
+	VMOVUPS   32(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y6, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y6
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VANDPS    shoalConstants<>+640(SB), Y1, Y1
+	VMOVUPS   160(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   128(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   32(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    192(SI), Y8, Y1
+	VANDPS    Y0, Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y8, Y0, Y0
+	VORPS     Y0, Y12, Y12
+	VBLENDVPS Y0, Y6, Y13, Y13
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   32(SI), Y8
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause33
+
+paused34:
+	VTESTPS Y1, Y1
+	JNE     loop26
+	VMOVUPS Y12, Y0
+	VMOVUPS Y13, Y1
+	VMOVUPS (SI), Y2
+	JMP     join24
+
+arm23:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 96(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+640(SB), Y1, Y1
+	VANDPS  shoalConstants<>+640(SB), Y2, Y2
+	VMOVUPS 1920(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y6
+	VMOVUPS 1888(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y6, Y11
+	VANDPS  Y11, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm25
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join24:
+	VANDPS    Y0, Y11, Y0
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS 1216(SI), Y0, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VMOVUPS 1216(SI), Y14
+	VCMPPS  $0x02, Y1, Y14, Y0
+	VANDPS  1216(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+768(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join22
+
+pause27:
+	VMOVUPS Y0, 1952(SI)
+	VMOVUPS Y1, 1984(SI)
+	VMOVUPS Y2, 2016(SI)
+	VMOVUPS Y3, 2048(SI)
+	VMOVUPS Y4, 2080(SI)
+	VMOVUPS Y5, 2112(SI)
+	VMOVUPS Y6, 2144(SI)
+	VMOVUPS Y7, 2176(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1638,64 +1598,40 @@ pause21:
 	RET
 
 resume2:
-	VMOVUPS 1984(SI), Y0
-	VMOVUPS 2016(SI), Y1
-	VMOVUPS 2048(SI), Y2
-	VMOVUPS 2080(SI), Y3
-	VMOVUPS 2112(SI), Y4
-	VMOVUPS 2144(SI), Y5
-	VMOVUPS 2176(SI), Y6
-	VMOVUPS 2208(SI), Y7
-	JMP     paused22
+	VMOVUPS 1952(SI), Y0
+	VMOVUPS 1984(SI), Y1
+	VMOVUPS 2016(SI), Y2
+	VMOVUPS 2048(SI), Y3
+	VMOVUPS 2080(SI), Y4
+	VMOVUPS 2112(SI), Y5
+	VMOVUPS 2144(SI), Y6
+	VMOVUPS 2176(SI), Y7
+	JMP     paused28
 
-pause23:
-	VMOVUPS Y3, 2240(SI)
-	VMOVUPS Y4, 2272(SI)
-	VMOVUPS Y5, 2304(SI)
-	VMOVUPS Y8, 2336(SI)
-	VMOVUPS Y9, 2368(SI)
-	VMOVUPS Y7, 2400(SI)
-	VMOVUPS Y1, 2432(SI)
-	VMOVUPS Y2, 2464(SI)
-	VMOVUPS Y10, 2496(SI)
-	VMOVUPS Y11, 2528(SI)
-	VMOVUPS Y6, 2560(SI)
-	VMOVUPS Y12, 2592(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+pause29:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume3:
-	VMOVUPS 2240(SI), Y3
-	VMOVUPS 2272(SI), Y4
-	VMOVUPS 2304(SI), Y5
-	VMOVUPS 2336(SI), Y8
-	VMOVUPS 2368(SI), Y9
-	VMOVUPS 2400(SI), Y7
-	VMOVUPS 2432(SI), Y1
-	VMOVUPS 2464(SI), Y2
-	VMOVUPS 2496(SI), Y10
-	VMOVUPS 2528(SI), Y11
-	VMOVUPS 2560(SI), Y6
-	VMOVUPS 2592(SI), Y12
-	JMP     paused24
+	JMP paused30
 
-pause25:
-	VMOVUPS Y3, 2624(SI)
-	VMOVUPS Y4, 2656(SI)
-	VMOVUPS Y5, 2688(SI)
-	VMOVUPS Y6, 2720(SI)
-	VMOVUPS Y8, 2752(SI)
-	VMOVUPS Y9, 2784(SI)
-	VMOVUPS Y10, 2816(SI)
-	VMOVUPS Y1, 2848(SI)
-	VMOVUPS Y2, 2880(SI)
-	VMOVUPS Y11, 2912(SI)
-	VMOVUPS Y12, 2944(SI)
-	VMOVUPS Y7, 2976(SI)
-	VMOVUPS Y13, 3008(SI)
+pause31:
+	VMOVUPS Y3, 2208(SI)
+	VMOVUPS Y4, 2240(SI)
+	VMOVUPS Y5, 2272(SI)
+	VMOVUPS Y1, 2304(SI)
+	VMOVUPS Y2, 2336(SI)
+	VMOVUPS Y6, 2368(SI)
+	VMOVUPS Y7, 2400(SI)
+	VMOVUPS Y9, 2432(SI)
+	VMOVUPS Y10, 2464(SI)
+	VMOVUPS Y8, 2496(SI)
+	VMOVUPS Y11, 2528(SI)
+	VMOVUPS Y12, 2560(SI)
+	VMOVUPS Y13, 2592(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1703,30 +1639,56 @@ pause25:
 	RET
 
 resume4:
-	VMOVUPS 2624(SI), Y3
-	VMOVUPS 2656(SI), Y4
-	VMOVUPS 2688(SI), Y5
-	VMOVUPS 2720(SI), Y6
-	VMOVUPS 2752(SI), Y8
-	VMOVUPS 2784(SI), Y9
-	VMOVUPS 2816(SI), Y10
-	VMOVUPS 2848(SI), Y1
-	VMOVUPS 2880(SI), Y2
-	VMOVUPS 2912(SI), Y11
-	VMOVUPS 2944(SI), Y12
-	VMOVUPS 2976(SI), Y7
-	VMOVUPS 3008(SI), Y13
-	JMP     paused26
+	VMOVUPS 2208(SI), Y3
+	VMOVUPS 2240(SI), Y4
+	VMOVUPS 2272(SI), Y5
+	VMOVUPS 2304(SI), Y1
+	VMOVUPS 2336(SI), Y2
+	VMOVUPS 2368(SI), Y6
+	VMOVUPS 2400(SI), Y7
+	VMOVUPS 2432(SI), Y9
+	VMOVUPS 2464(SI), Y10
+	VMOVUPS 2496(SI), Y8
+	VMOVUPS 2528(SI), Y11
+	VMOVUPS 2560(SI), Y12
+	VMOVUPS 2592(SI), Y13
+	JMP     paused32
 
-pause27:
-	MOVQ $0x00000005, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
+pause33:
+	VMOVUPS Y3, 2624(SI)
+	VMOVUPS Y4, 2656(SI)
+	VMOVUPS Y5, 2688(SI)
+	VMOVUPS Y1, 2720(SI)
+	VMOVUPS Y2, 2752(SI)
+	VMOVUPS Y6, 2784(SI)
+	VMOVUPS Y7, 2816(SI)
+	VMOVUPS Y8, 2848(SI)
+	VMOVUPS Y9, 2880(SI)
+	VMOVUPS Y10, 2912(SI)
+	VMOVUPS Y11, 2944(SI)
+	VMOVUPS Y12, 2976(SI)
+	VMOVUPS Y13, 3008(SI)
+	MOVQ    $0x00000005, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume5:
-	JMP paused28
+	VMOVUPS 2624(SI), Y3
+	VMOVUPS 2656(SI), Y4
+	VMOVUPS 2688(SI), Y5
+	VMOVUPS 2720(SI), Y1
+	VMOVUPS 2752(SI), Y2
+	VMOVUPS 2784(SI), Y6
+	VMOVUPS 2816(SI), Y7
+	VMOVUPS 2848(SI), Y8
+	VMOVUPS 2880(SI), Y9
+	VMOVUPS 2912(SI), Y10
+	VMOVUPS 2944(SI), Y11
+	VMOVUPS 2976(SI), Y12
+	VMOVUPS 3008(SI), Y13
+	JMP     paused34
 
 // func shoalAVX512_steer(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -1748,73 +1710,73 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 3328(SI)
+	VMOVUPS      Z14, 3136(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 2304(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 2240(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2688(SI)
+	VMOVUPS      Z14, 2496(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 3456(SI)
+	VMOVUPS      Z14, 3264(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 3392(SI)
+	VMOVUPS      Z14, 3200(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2368(SI)
+	VMOVUPS      Z14, 2176(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 3264(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 3200(SI)
+	VMOVUPS      Z14, 2880(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 3136(SI)
+	VMOVUPS      Z14, 2816(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 2176(SI)
+	VMOVUPS      Z14, 1984(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 3328(SI), Z14
-	VMULPS  3328(SI), Z14, Z14
-	VMOVUPS Z14, 2304(SI)
+	VMOVUPS 3136(SI), Z14
+	VMULPS  3136(SI), Z14, Z14
+	VMOVUPS Z14, 2112(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 2624(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2560(SI)
-	VMOVUPS 2496(SI), Z14
+	VMOVUPS 2304(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 2432(SI)
+	VMOVUPS 2240(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 2368(SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Z0, Z0, Z14
-	VMOVUPS Z14, 2240(SI)
+	VMOVUPS Z14, 2048(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, 2176(SI), Z14, K6
-	KMOVW   K6, 3072(SI)
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
+	KMOVW   K6, 2752(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       2176(SI), Z14, Z0
+	VPERMPD       1984(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 3584(SI)
+	VMOVUPS       Z14, 3392(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 3520(SI)
+	VMOVUPS       Z14, 3328(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1829,16 +1791,16 @@ loop1:
 	VPERMPD      Z0, Z14, Z1
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2816(SI)
+	VMOVUPS      Z14, 2624(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2880(SI)
+	VMOVUPS      Z14, 2688(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVUPS      Z14, 3008(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3008(SI)
+	VMOVUPS      Z14, 3072(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -1846,29 +1808,29 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1984(SI)
+	KMOVW        K6, 1792(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   1984(SI), K6
+	KMOVW   1792(SI), K6
 	KMOVW   K6, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 2816(SI), Z14
+	VMOVUPS 2624(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 2880(SI), Z14
+	VMOVUPS 2688(SI), Z14
 	VMOVUPS Z14, 64(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 3328(SI), Z14
+	VMOVUPS 3136(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   3456(SI), Z2, Z14
-	VMOVUPS Z14, 2112(SI)
-	VORPS   3392(SI), Z1, Z14
-	VMOVUPS Z14, 2048(SI)
+	VORPS   3264(SI), Z2, Z14
+	VMOVUPS Z14, 1920(SI)
+	VORPS   3200(SI), Z1, Z14
+	VMOVUPS Z14, 1856(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Z14
@@ -1885,13 +1847,13 @@ loop1:
 	VMOVUPS Z14, 1216(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 1152(SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
+	VXORPS  X6, X6, X6
+	VXORPS  X4, X4, X4
+	VXORPS  X3, X3, X3
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+320(SB), K1
 
 loop2:
@@ -1906,71 +1868,58 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 1664(SI)
-	KMOVW        1664(SI), K6
-	KMOVW        1984(SI), K7
+	KMOVW        K6, 1600(SI)
+	KMOVW        1600(SI), K6
+	KMOVW        1792(SI), K7
 	KANDW        K6, K7, K6
-	KMOVW        K6, 1920(SI)
+	KMOVW        K6, 1728(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1600(SI)
-	KMOVW        1600(SI), K6
-	KMOVW        1920(SI), K7
+	KMOVW        K6, 1664(SI)
+	KMOVW        1664(SI), K6
+	KMOVW        1728(SI), K7
 	KANDW        K6, K7, K1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1856(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1792(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1728(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1088(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1024(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 960(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 896(SI)
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z7
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
-	VMOVUPS      1536(SI), Z8
-	VMOVUPS      1472(SI), Z9
-	VMOVUPS      1408(SI), Z10
-	VMOVUPS      1344(SI), Z11
-	VMOVUPS      1280(SI), Z12
-	VMOVUPS      1216(SI), Z13
-	VMOVUPS      1152(SI), Z16
+	VMOVUPS      64(AX), Z8
+	VMOVUPS      1536(SI), Z0
+	VMOVUPS      1472(SI), Z1
+	VMOVUPS      1408(SI), Z2
+	VMOVUPS      1344(SI), Z3
+	VMOVUPS      1280(SI), Z4
+	VMOVUPS      1216(SI), Z5
+	VMOVUPS      1152(SI), Z6
 	MOVQ         160(R8), R12
-	VMOVUPS      Z0, 1088(SI)
-	VMOVUPS      2624(SI), Z14
+	VMOVUPS      Z7, 1088(SI)
+	VMOVUPS      2304(SI), Z14
 	VMOVUPS      Z14, 1024(SI)
-	VMOVUPS      2752(SI), Z29
-	VMOVUPS      2560(SI), Z14
+	VMOVUPS      2560(SI), Z19
+	VMOVUPS      2432(SI), Z14
 	VMOVUPS      Z14, 960(SI)
 	MOVQ         192(R8), R13
-	VMOVUPS      Z1, 896(SI)
-	VMOVUPS      2496(SI), Z14
+	VMOVUPS      Z8, 896(SI)
+	VMOVUPS      2240(SI), Z14
 	VMOVUPS      Z14, 832(SI)
-	VMOVUPS      2688(SI), Z28
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2496(SI), Z18
+	VMOVUPS      2368(SI), Z14
 	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      2304(SI), Z14
+	VMOVUPS      2112(SI), Z14
 	VMOVUPS      Z14, 704(SI)
 	KMOVW        K1, 640(SI)
 	MOVQ         224(R8), R14
-	VMOVUPS      2368(SI), Z14
+	VMOVUPS      2176(SI), Z14
 	VMOVUPS      Z14, 576(SI)
-	VMOVUPS      2112(SI), Z14
+	MOVQ         256(R8), R15
+	VMOVUPS      1920(SI), Z14
 	VMOVUPS      Z14, 512(SI)
-	VMOVUPS      2048(SI), Z14
+	VMOVUPS      1856(SI), Z14
 	VMOVUPS      Z14, 448(SI)
-	VMOVUPS      2240(SI), Z31
+	VMOVUPS      2048(SI), Z31
 	MOVQ         288(R8), CX
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -1983,193 +1932,193 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-16, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1088(SI), Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       1088(SI), Z7, Z8
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K5
+	VCMPPS  $0x01, Z8, Z14, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z29, Z1, Z5
+	VSUBPS Z19, Z8, Z12
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z1, K1
+	VCMPPS $0x01, 960(SI), Z8, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1088(SI), Z0, Z2
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       1088(SI), Z7, Z9
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K6
+	VCMPPS  $0x01, Z9, Z14, K6
 	KMOVW   K6, (SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z29, Z2, Z6
+	VSUBPS Z19, Z9, Z13
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z2, K2
+	VCMPPS $0x01, 960(SI), Z9, K2
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1088(SI), Z0, Z3
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       1088(SI), Z7, Z10
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K6
+	VCMPPS  $0x01, Z10, Z14, K6
 	KMOVW   K6, 64(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z29, Z3, Z7
+	VSUBPS Z19, Z10, Z16
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z3, K3
+	VCMPPS $0x01, 960(SI), Z10, K3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1088(SI), Z0, Z4
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       1088(SI), Z7, Z11
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K6
+	VCMPPS  $0x01, Z11, Z14, K6
 	KMOVW   K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z29, Z4, Z17
+	VSUBPS Z19, Z11, Z17
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z4, K4
+	VCMPPS $0x01, 960(SI), Z11, K4
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z1, Z29, K1, Z1
-	VBLENDMPS Z5, Z1, K5, Z20
+	VADDPS    Z8, Z19, K1, Z8
+	VBLENDMPS Z12, Z8, K5, Z21
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       896(SI), Z0, Z5
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       896(SI), Z7, Z12
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z2, Z29, K2, Z2
+	VADDPS    Z9, Z19, K2, Z9
 	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z2, K6, Z23
+	VBLENDMPS Z13, Z9, K6, Z23
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       896(SI), Z0, Z2
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       896(SI), Z7, Z9
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z3, Z29, K3, Z3
+	VADDPS    Z10, Z19, K3, Z10
 	KMOVW     64(SI), K6
-	VBLENDMPS Z7, Z3, K6, Z25
+	VBLENDMPS Z16, Z10, K6, Z26
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       896(SI), Z0, Z1
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       896(SI), Z7, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z29, K4, Z4
+	VADDPS    Z11, Z19, K4, Z11
 	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z4, K6, Z27
+	VBLENDMPS Z17, Z11, K6, Z27
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       896(SI), Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       896(SI), Z7, Z7
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K3
+	VCMPPS  $0x01, Z12, Z14, K3
 
 	// near.go:101: return d - a.size
-	VSUBPS Z28, Z5, Z3
+	VSUBPS Z18, Z12, Z10
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z5, K1
+	VCMPPS $0x01, 768(SI), Z12, K1
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K5
+	VCMPPS  $0x01, Z9, Z14, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z28, Z2, Z4
+	VSUBPS Z18, Z9, Z11
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z2, K2
+	VCMPPS $0x01, 768(SI), Z9, K2
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K6
+	VCMPPS  $0x01, Z8, Z14, K6
 	KMOVW   K6, 64(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z28, Z1, Z6
+	VSUBPS Z18, Z8, Z13
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z1, K4
+	VCMPPS $0x01, 768(SI), Z8, K4
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K6
+	VCMPPS  $0x01, Z7, Z14, K6
 	KMOVW   K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z28, Z0, Z7
+	VSUBPS Z18, Z7, Z16
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z0, K6
+	VCMPPS $0x01, 768(SI), Z7, K6
 	KMOVW  K6, (SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z28, K1, Z5
-	VBLENDMPS Z3, Z5, K3, Z17
+	VADDPS    Z12, Z18, K1, Z12
+	VBLENDMPS Z10, Z12, K3, Z17
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z20, Z20, Z5
-	VMULPS Z17, Z17, Z3
+	VMULPS Z21, Z21, Z12
+	VMULPS Z17, Z17, Z10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z28, K2, Z2
-	VBLENDMPS Z4, Z2, K5, Z18
+	VADDPS    Z9, Z18, K2, Z9
+	VBLENDMPS Z11, Z9, K5, Z20
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z4
-	VMULPS Z18, Z18, Z2
+	VMULPS Z23, Z23, Z11
+	VMULPS Z20, Z20, Z9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z1, Z28, K4, Z1
+	VADDPS    Z8, Z18, K4, Z8
 	KMOVW     64(SI), K6
-	VBLENDMPS Z6, Z1, K6, Z21
+	VBLENDMPS Z13, Z8, K6, Z22
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z25, Z25, Z6
-	VMULPS Z21, Z21, Z1
+	VMULPS Z26, Z26, Z13
+	VMULPS Z22, Z22, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	KMOVW     (SI), K6
-	VADDPS    Z0, Z28, K6, Z0
+	VADDPS    Z7, Z18, K6, Z7
 	KMOVW     128(SI), K6
-	VBLENDMPS Z7, Z0, K6, Z24
+	VBLENDMPS Z16, Z7, K6, Z24
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z27, Z27, Z7
-	VMULPS Z24, Z24, Z0
-	VADDPS Z3, Z5, Z19
+	VMULPS Z27, Z27, Z16
+	VMULPS Z24, Z24, Z7
+	VADDPS Z10, Z12, Z25
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z19, K6
+	VCMPPS $0x02, 704(SI), Z25, K6
 	KMOVW  K6, 192(SI)
 	KMOVW  192(SI), K6
 	KMOVW  640(SI), K7
@@ -2177,14 +2126,14 @@ loop6:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VPCMPUD      $0x01, 576(SI), Z3, K1
+	VBROADCASTSS (R14)(BX*4), Z10
+	VPCMPUD      $0x01, 576(SI), Z10, K1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z2, Z4, Z22
+	VADDPS Z9, Z11, Z28
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z22, K6
+	VCMPPS $0x02, 704(SI), Z28, K6
 	KMOVW  K6, 256(SI)
 	KMOVW  256(SI), K6
 	KMOVW  640(SI), K7
@@ -2192,14 +2141,14 @@ loop6:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z2
-	VPCMPUD      $0x01, 576(SI), Z2, K3
+	VBROADCASTSS (R14)(BX*4), Z9
+	VPCMPUD      $0x01, 576(SI), Z9, K3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z1, Z6, Z26
+	VADDPS Z8, Z13, Z29
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z26, K6
+	VCMPPS $0x02, 704(SI), Z29, K6
 	KMOVW  K6, 320(SI)
 	KMOVW  320(SI), K6
 	KMOVW  640(SI), K7
@@ -2208,11 +2157,11 @@ loop6:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z1
-	VPCMPUD      $0x01, 576(SI), Z1, K5
+	VBROADCASTSS (R14)(BX*4), Z8
+	VPCMPUD      $0x01, 576(SI), Z8, K5
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z0, Z7, Z30
+	VADDPS Z7, Z16, Z30
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 704(SI), Z30, K6
@@ -2224,116 +2173,108 @@ loop6:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, 576(SI), Z0, K6
+	VBROADCASTSS (R14)(BX*4), Z7
+	VPCMPUD      $0x01, 576(SI), Z7, K6
 	KMOVW        K6, 64(SI)
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X3, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X10, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z7
+	VBROADCASTSS (AX), Z16
 	KANDNW       K4, K3, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X2, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X9, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z6
+	VBROADCASTSS (AX), Z13
 	KMOVW        (SI), K6
 	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X1, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X8, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z5
+	VBROADCASTSS (AX), Z12
 	KMOVW        128(SI), K6
 	KMOVW        64(SI), K7
 	KANDNW       K6, K7, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X7, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z4
-	VMOVD        X3, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z11
+	VMOVD        X10, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z3
-	VMOVD        X2, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z10
+	VMOVD        X9, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z2
-	VMOVD        X1, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z9
+	VMOVD        X8, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z8
+	VMOVD        X7, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
+	VBROADCASTSS (AX), Z7
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z7, Z14, K2
+	VPCMPD       $0x00, Z16, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z3, Z14, K1
+	VPCMPD       $0x00, Z10, Z14, K1
 	KANDW        K1, K2, K3
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z6, Z14, K2
+	VPCMPD       $0x00, Z13, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z2, Z14, K1
+	VPCMPD       $0x00, Z9, Z14, K1
 	KANDW        K1, K2, K4
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z5, Z14, K2
+	VPCMPD       $0x00, Z12, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z1, Z14, K1
+	VPCMPD       $0x00, Z8, Z14, K1
 	KANDW        K1, K2, K5
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z4, Z14, K2
+	VPCMPD       $0x00, Z11, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z0, Z14, K1
+	VPCMPD       $0x00, Z7, Z14, K1
 	KANDW        K1, K2, K6
 	KMOVW        K6, (SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z19, K1
+	VCMPPS $0x01, Z31, Z25, K1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KANDNW K1, K3, K1
@@ -2341,34 +2282,34 @@ loop6:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  192(SI), K6
 	KANDNW K6, K3, K2
-	VADDPS Z20, Z8, K2, Z8
-	VADDPS Z17, Z9, K2, Z9
+	VADDPS Z21, Z0, K2, Z0
+	VADDPS Z17, Z1, K2, Z1
 	KMOVW  192(SI), K6
 	KANDW  K1, K6, K1
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z22, K3
+	VCMPPS $0x01, Z31, Z28, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z20, Z10, K1, Z10
-	VADDPS Z17, Z11, K1, Z11
-	VADDPS Z1, Z12, K2, Z12
-	VADDPS Z0, Z13, K2, Z13
+	VADDPS Z21, Z2, K1, Z2
+	VADDPS Z17, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
 
 	// rules.go:39: alongX += other.VX
 	MOVL         4(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z16, K2, Z16
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KANDNW K3, K4, K1
@@ -2376,32 +2317,32 @@ loop6:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  256(SI), K6
 	KANDNW K6, K4, K2
-	VADDPS Z23, Z8, K2, Z8
-	VADDPS Z18, Z9, K2, Z9
+	VADDPS Z23, Z0, K2, Z0
+	VADDPS Z20, Z1, K2, Z1
 	KMOVW  256(SI), K6
 	KANDW  K1, K6, K1
-	VADDPS Z23, Z10, K1, Z10
-	VADDPS Z18, Z11, K1, Z11
+	VADDPS Z23, Z2, K1, Z2
+	VADDPS Z20, Z3, K1, Z3
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z26, K1
+	VCMPPS $0x01, Z31, Z29, K1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z1, Z12, K2, Z12
-	VADDPS Z0, Z13, K2, Z13
-	VADDPS shoalConstants<>+448(SB), Z16, K2, Z16
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 
 	// rules.go:39: alongX += other.VX
 	MOVL         8(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KANDNW K1, K5, K1
@@ -2409,8 +2350,8 @@ loop6:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  320(SI), K6
 	KANDNW K6, K5, K2
-	VADDPS Z25, Z8, K2, Z8
-	VADDPS Z21, Z9, K2, Z9
+	VADDPS Z26, Z0, K2, Z0
+	VADDPS Z22, Z1, K2, Z1
 	KMOVW  320(SI), K6
 	KANDW  K1, K6, K1
 
@@ -2418,25 +2359,25 @@ loop6:
 	VCMPPS $0x01, Z31, Z30, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z25, Z10, K1, Z10
-	VADDPS Z21, Z11, K1, Z11
-	VADDPS Z1, Z12, K2, Z12
-	VADDPS Z0, Z13, K2, Z13
+	VADDPS Z26, Z2, K1, Z2
+	VADDPS Z22, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
 
 	// rules.go:39: alongX += other.VX
 	MOVL         12(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z16, K2, Z16
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KMOVW  (SI), K6
@@ -2446,179 +2387,167 @@ loop6:
 	KMOVW  384(SI), K6
 	KMOVW  (SI), K7
 	KANDNW K6, K7, K2
-	VADDPS Z27, Z8, K2, Z8
-	VADDPS Z24, Z9, K2, Z9
+	VADDPS Z27, Z0, K2, Z0
+	VADDPS Z24, Z1, K2, Z1
 	KMOVW  384(SI), K6
 	KANDW  K1, K6, K1
-	VADDPS Z27, Z10, K1, Z10
-	VADDPS Z24, Z11, K1, Z11
-	VADDPS Z1, Z12, K2, Z12
-	VADDPS Z0, Z13, K2, Z13
-	VADDPS shoalConstants<>+448(SB), Z16, K2, Z16
+	VADDPS Z27, Z2, K1, Z2
+	VADDPS Z24, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
-	JLE    loop6
+	JLE    loop7
 
-rest5:
+rest6:
 	ADDQ $+12, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1088(SI), Z0, Z0
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       1088(SI), Z7, Z7
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS  $0x01, Z7, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z29, Z0, Z1
+	VSUBPS Z19, Z7, Z8
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z0, K1
+	VCMPPS $0x01, 960(SI), Z7, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z29, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	VADDPS    Z7, Z19, K1, Z7
+	VBLENDMPS Z8, Z7, K2, Z11
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       896(SI), Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       896(SI), Z7, Z7
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS  $0x01, Z7, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z28, Z0, Z1
+	VSUBPS Z18, Z7, Z8
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z0, K1
+	VCMPPS $0x01, 768(SI), Z7, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z28, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	VADDPS    Z7, Z18, K1, Z7
+	VBLENDMPS Z8, Z7, K2, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z1
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS Z11, Z11, Z8
+	VMULPS Z9, Z9, Z7
+	VADDPS Z7, Z8, Z10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z2, K3
+	VCMPPS $0x02, 704(SI), Z10, K4
 	KMOVW  640(SI), K6
-	KANDW  K3, K6, K2
+	KANDW  K4, K6, K2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, 576(SI), Z0, K1
+	VBROADCASTSS (R14)(BX*4), Z7
+	VPCMPUD      $0x01, 576(SI), Z7, K1
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X7, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z8
+	VMOVD        X7, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
+	VBROADCASTSS (AX), Z7
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z1, Z14, K2
+	VPCMPD       $0x00, Z8, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z0, Z14, K1
-	KANDW        K1, K2, K2
+	VPCMPD       $0x00, Z7, Z14, K1
+	KANDW        K1, K2, K1
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z2, K1
+	VCMPPS $0x01, Z31, Z10, K2
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K1, K2, K1
+	KANDNW K2, K1, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDNW K3, K2, K2
-	VADDPS Z4, Z8, K2, Z8
-	VADDPS Z3, Z9, K2, Z9
-	KANDW  K1, K3, K1
-	VADDPS Z4, Z10, K1, Z10
-	VADDPS Z3, Z11, K1, Z11
-	VADDPS Z1, Z12, K2, Z12
-	VADDPS Z0, Z13, K2, Z13
-	VADDPS shoalConstants<>+448(SB), Z16, K2, Z16
+	KANDNW K4, K1, K2
+	VADDPS Z11, Z0, K2, Z0
+	VADDPS Z9, Z1, K2, Z1
+	KANDW  K3, K4, K1
+	VADDPS Z11, Z2, K1, Z2
+	VADDPS Z9, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop8
+	JLE    loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z8, 1856(SI)
-	VMOVUPS Z9, 1792(SI)
-	VMOVUPS Z10, 1728(SI)
-	VMOVUPS Z11, 1088(SI)
-	VMOVUPS Z12, 1024(SI)
-	VMOVUPS Z13, 960(SI)
-	VMOVUPS Z16, 896(SI)
+	VMOVUPS Z0, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z4, Z1
+	VMOVUPS Z6, Z0
 
-skip3:
-	KMOVW    1920(SI), K6
-	KMOVW    1600(SI), K7
+join3:
+	KMOVW    1728(SI), K6
+	KMOVW    1664(SI), K7
 	KANDNW   K6, K7, K1
-	VMOVUPS  1856(SI), Z1
-	VMOVUPS  1792(SI), Z2
-	VMOVUPS  1728(SI), Z3
-	VMOVUPS  1088(SI), Z4
-	VMOVUPS  1024(SI), Z5
-	VMOVUPS  960(SI), Z6
-	VMOVUPS  896(SI), Z0
 	KORTESTW K1, K1
-	JEQ      skip9
+	JEQ      arm11
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z0
+	VMOVUPS  (AX), Z7
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z1
-	VMOVUPS  1536(SI), Z2
-	VMOVUPS  1472(SI), Z3
-	VMOVUPS  1408(SI), Z4
-	VMOVUPS  1344(SI), Z5
-	VMOVUPS  1280(SI), Z6
-	VMOVUPS  1216(SI), Z7
-	VMOVUPS  1152(SI), Z8
+	VMOVUPS  64(AX), Z8
+	VMOVUPS  1536(SI), Z0
+	VMOVUPS  1472(SI), Z1
+	VMOVUPS  1408(SI), Z2
+	VMOVUPS  1344(SI), Z3
+	VMOVUPS  1280(SI), Z4
+	VMOVUPS  1216(SI), Z5
+	VMOVUPS  1152(SI), Z6
 	MOVQ     160(R8), R12
-	VMOVUPS  Z0, 832(SI)
+	VMOVUPS  Z7, 768(SI)
 	MOVQ     192(R8), R13
-	VMOVUPS  Z1, 768(SI)
-	VMOVUPS  2304(SI), Z14
-	VMOVUPS  Z14, 704(SI)
-	KMOVW    K1, 640(SI)
-	MOVQ     224(R8), R14
-	VMOVUPS  2368(SI), Z14
-	VMOVUPS  Z14, 576(SI)
+	VMOVUPS  Z8, 704(SI)
 	VMOVUPS  2112(SI), Z14
+	VMOVUPS  Z14, 640(SI)
+	KMOVW    K1, 576(SI)
+	MOVQ     224(R8), R14
+	VMOVUPS  2176(SI), Z14
 	VMOVUPS  Z14, 512(SI)
-	VMOVUPS  2048(SI), Z14
+	MOVQ     256(R8), R15
+	VMOVUPS  1920(SI), Z14
 	VMOVUPS  Z14, 448(SI)
-	VMOVUPS  2240(SI), Z31
+	VMOVUPS  1856(SI), Z31
+	VMOVUPS  2048(SI), Z30
 	MOVQ     288(R8), CX
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
@@ -2631,229 +2560,217 @@ skip3:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-16, R11
 	CMPQ     R10, R11
-	JGT      rest11
+	JGT      rest13
 	PCALIGN  $0x20
 
-loop12:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z19
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       768(SI), Z7, Z17
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       768(SI), Z0, Z20
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       704(SI), Z7, Z18
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z19, Z19, Z16
-	VMULPS Z20, Z20, Z12
+	VMULPS Z17, Z17, Z16
+	VMULPS Z18, Z18, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z21
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       768(SI), Z7, Z19
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       768(SI), Z0, Z22
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       704(SI), Z7, Z20
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z21, Z21, Z13
-	VMULPS Z22, Z22, Z10
+	VMULPS Z19, Z19, Z13
+	VMULPS Z20, Z20, Z9
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z24
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       768(SI), Z7, Z21
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       768(SI), Z0, Z25
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       704(SI), Z7, Z22
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z24, Z24, Z11
-	VMULPS Z25, Z25, Z1
+	VMULPS Z21, Z21, Z12
+	VMULPS Z22, Z22, Z10
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z27
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       768(SI), Z7, Z23
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       768(SI), Z0, Z28
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       704(SI), Z7, Z24
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z27, Z27, Z9
-	VMULPS Z28, Z28, Z0
-	VADDPS Z12, Z16, Z23
+	VMULPS Z23, Z23, Z11
+	VMULPS Z24, Z24, Z7
+	VADDPS Z8, Z16, Z25
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z23, K6
+	VCMPPS $0x02, 640(SI), Z25, K6
 	KMOVW  K6, 192(SI)
 	KMOVW  192(SI), K6
-	KMOVW  640(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K6, K7, K2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z12
-	VPCMPUD      $0x01, 576(SI), Z12, K1
+	VBROADCASTSS (R14)(BX*4), Z8
+	VPCMPUD      $0x01, 512(SI), Z8, K1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z10, Z13, Z26
+	VADDPS Z9, Z13, Z27
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z26, K6
+	VCMPPS $0x02, 640(SI), Z27, K6
 	KMOVW  K6, 256(SI)
 	KMOVW  256(SI), K6
-	KMOVW  640(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K6, K7, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z13
-	VPCMPUD      $0x01, 576(SI), Z13, K3
+	VBROADCASTSS (R14)(BX*4), Z9
+	VPCMPUD      $0x01, 512(SI), Z9, K3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z1, Z11, Z29
+	VADDPS Z10, Z12, Z28
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z29, K6
+	VCMPPS $0x02, 640(SI), Z28, K6
 	KMOVW  K6, 320(SI)
 	KMOVW  320(SI), K6
-	KMOVW  640(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, (SI)
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z1
-	VPCMPUD      $0x01, 576(SI), Z1, K5
+	VBROADCASTSS (R14)(BX*4), Z10
+	VPCMPUD      $0x01, 512(SI), Z10, K5
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z0, Z9, Z30
+	VADDPS Z7, Z11, Z29
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z30, K6
+	VCMPPS $0x02, 640(SI), Z29, K6
 	KMOVW  K6, 384(SI)
 	KMOVW  384(SI), K6
-	KMOVW  640(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 128(SI)
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, 576(SI), Z0, K6
+	VBROADCASTSS (R14)(BX*4), Z7
+	VPCMPUD      $0x01, 512(SI), Z7, K6
 	KMOVW        K6, 64(SI)
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X12, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X8, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z18
+	VBROADCASTSS (AX), Z26
 	KANDNW       K4, K3, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X13, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z17
-	KMOVW        (SI), K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X1, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X9, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z16
+	KMOVW        (SI), K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X10, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         BX, 264(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z13
 	KMOVW        128(SI), K6
 	KMOVW        64(SI), K7
 	KANDNW       K6, K7, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X7, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         BX, 264(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z12
+	VMOVD        X8, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z11
-	VMOVD        X12, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z10
-	VMOVD        X13, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VMOVD        X9, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z9
-	VMOVD        X1, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VMOVD        X10, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z8
+	VMOVD        X7, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z18, Z14, K2
+	VBROADCASTSS (AX), Z7
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z10, Z14, K1
+	VPCMPD       $0x00, Z26, Z14, K2
+	VPCMPD       $0x00, Z11, Z31, K1
 	KANDW        K1, K2, K3
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z17, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z9, Z14, K1
-	KANDW        K1, K2, K4
-	VMOVUPS      512(SI), Z14
 	VPCMPD       $0x00, Z16, Z14, K2
+	VPCMPD       $0x00, Z9, Z31, K1
+	KANDW        K1, K2, K4
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z1, Z14, K1
+	VPCMPD       $0x00, Z13, Z14, K2
+	VPCMPD       $0x00, Z8, Z31, K1
 	KANDW        K1, K2, K5
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z11, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z0, Z14, K1
+	VPCMPD       $0x00, Z12, Z14, K2
+	VPCMPD       $0x00, Z7, Z31, K1
 	KANDW        K1, K2, K6
 	KMOVW        K6, (SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z23, K1
+	VCMPPS $0x01, Z30, Z25, K1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KANDNW K1, K3, K1
@@ -2861,34 +2778,34 @@ loop12:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  192(SI), K6
 	KANDNW K6, K3, K2
-	VADDPS Z19, Z2, K2, Z2
-	VADDPS Z20, Z3, K2, Z3
+	VADDPS Z17, Z0, K2, Z0
+	VADDPS Z18, Z1, K2, Z1
 	KMOVW  192(SI), K6
 	KANDW  K1, K6, K1
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z26, K3
+	VCMPPS $0x01, Z30, Z27, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z19, Z4, K1, Z4
-	VADDPS Z20, Z5, K1, Z5
-	VADDPS Z1, Z6, K2, Z6
-	VADDPS Z0, Z7, K2, Z7
+	VADDPS Z17, Z2, K1, Z2
+	VADDPS Z18, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
 
 	// rules.go:39: alongX += other.VX
 	MOVL         4(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z8, K2, Z8
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KANDNW K3, K4, K1
@@ -2896,32 +2813,32 @@ loop12:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  256(SI), K6
 	KANDNW K6, K4, K2
-	VADDPS Z21, Z2, K2, Z2
-	VADDPS Z22, Z3, K2, Z3
+	VADDPS Z19, Z0, K2, Z0
+	VADDPS Z20, Z1, K2, Z1
 	KMOVW  256(SI), K6
 	KANDW  K1, K6, K1
-	VADDPS Z21, Z4, K1, Z4
-	VADDPS Z22, Z5, K1, Z5
+	VADDPS Z19, Z2, K1, Z2
+	VADDPS Z20, Z3, K1, Z3
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z29, K1
+	VCMPPS $0x01, Z30, Z28, K1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z1, Z6, K2, Z6
-	VADDPS Z0, Z7, K2, Z7
-	VADDPS shoalConstants<>+448(SB), Z8, K2, Z8
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 
 	// rules.go:39: alongX += other.VX
 	MOVL         8(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KANDNW K1, K5, K1
@@ -2929,34 +2846,34 @@ loop12:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  320(SI), K6
 	KANDNW K6, K5, K2
-	VADDPS Z24, Z2, K2, Z2
-	VADDPS Z25, Z3, K2, Z3
+	VADDPS Z21, Z0, K2, Z0
+	VADDPS Z22, Z1, K2, Z1
 	KMOVW  320(SI), K6
 	KANDW  K1, K6, K1
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z30, K3
+	VCMPPS $0x01, Z30, Z29, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z24, Z4, K1, Z4
-	VADDPS Z25, Z5, K1, Z5
-	VADDPS Z1, Z6, K2, Z6
-	VADDPS Z0, Z7, K2, Z7
+	VADDPS Z21, Z2, K1, Z2
+	VADDPS Z22, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
 
 	// rules.go:39: alongX += other.VX
 	MOVL         12(R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z8, K2, Z8
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KMOVW  (SI), K6
@@ -2966,187 +2883,176 @@ loop12:
 	KMOVW  384(SI), K6
 	KMOVW  (SI), K7
 	KANDNW K6, K7, K2
-	VADDPS Z27, Z2, K2, Z2
-	VADDPS Z28, Z3, K2, Z3
+	VADDPS Z23, Z0, K2, Z0
+	VADDPS Z24, Z1, K2, Z1
 	KMOVW  384(SI), K6
 	KANDW  K1, K6, K1
-	VADDPS Z27, Z4, K1, Z4
-	VADDPS Z28, Z5, K1, Z5
-	VADDPS Z1, Z6, K2, Z6
-	VADDPS Z0, Z7, K2, Z7
-	VADDPS shoalConstants<>+448(SB), Z8, K2, Z8
+	VADDPS Z23, Z2, K1, Z2
+	VADDPS Z24, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JLE    loop14
 
-rest11:
+rest13:
 	ADDQ $+12, R11
 	CMPQ R10, R11
-	JGT  rest13
+	JGT  rest15
 
-loop14:
+loop16:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z10
+	VBROADCASTSS (R12)(BX*4), Z7
+	VSUBPS       768(SI), Z7, Z9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       768(SI), Z0, Z11
+	VBROADCASTSS (R13)(BX*4), Z7
+	VSUBPS       704(SI), Z7, Z10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z1
-	VMULPS Z11, Z11, Z0
-	VADDPS Z0, Z1, Z9
+	VMULPS Z9, Z9, Z8
+	VMULPS Z10, Z10, Z7
+	VADDPS Z7, Z8, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z9, K3
-	KMOVW  640(SI), K6
-	KANDW  K3, K6, K2
+	VCMPPS $0x02, 640(SI), Z11, K4
+	KMOVW  576(SI), K6
+	KANDW  K4, K6, K2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, 576(SI), Z0, K1
+	VBROADCASTSS (R14)(BX*4), Z7
+	VPCMPUD      $0x01, 512(SI), Z7, K1
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X7, BX
+	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	MOVQ         256(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z8
+	VMOVD        X7, BX
+	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z1, Z14, K2
+	VBROADCASTSS (AX), Z7
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z0, Z14, K1
-	KANDW        K1, K2, K2
+	VPCMPD       $0x00, Z8, Z14, K2
+	VPCMPD       $0x00, Z7, Z31, K1
+	KANDW        K1, K2, K1
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z9, K1
+	VCMPPS $0x01, Z30, Z11, K2
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
 	MOVQ         304(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z1
+	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
 	MOVQ         336(R8), DX
 	IMULQ        BX, DX
 	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K1, K2, K1
+	KANDNW K2, K1, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDNW K3, K2, K2
-	VADDPS Z10, Z2, K2, Z2
-	VADDPS Z11, Z3, K2, Z3
-	KANDW  K1, K3, K1
-	VADDPS Z10, Z4, K1, Z4
-	VADDPS Z11, Z5, K1, Z5
-	VADDPS Z1, Z6, K2, Z6
-	VADDPS Z0, Z7, K2, Z7
-	VADDPS shoalConstants<>+448(SB), Z8, K2, Z8
+	KANDNW K4, K1, K2
+	VADDPS Z9, Z0, K2, Z0
+	VADDPS Z10, Z1, K2, Z1
+	KANDW  K3, K4, K1
+	VADDPS Z9, Z2, K1, Z2
+	VADDPS Z10, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JLE    loop16
 
-rest13:
+rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW     1600(SI), K6
-	VBLENDMPS 1856(SI), Z2, K6, Z1
-	KMOVW     1600(SI), K6
-	VBLENDMPS 1792(SI), Z3, K6, Z2
-	KMOVW     1600(SI), K6
-	VBLENDMPS 1728(SI), Z4, K6, Z3
-	KMOVW     1600(SI), K6
-	VBLENDMPS 1088(SI), Z5, K6, Z4
-	KMOVW     1600(SI), K6
-	VBLENDMPS 1024(SI), Z6, K6, Z5
-	KMOVW     1600(SI), K6
-	VBLENDMPS 960(SI), Z7, K6, Z6
-	KMOVW     1600(SI), K6
-	VBLENDMPS 896(SI), Z8, K6, Z0
+	VMOVUPS Z0, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z4, Z1
+	VMOVUPS Z6, Z0
 
-skip9:
+join10:
 	VMOVUPS      1536(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z7, Z14, K6, Z7
 	VMOVUPS      1472(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z2, Z14, K6, Z2
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z8, Z14, K6, Z6
 	VMOVUPS      1408(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z3, Z14, K6, Z3
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z2, Z14, K6, Z4
 	VMOVUPS      1344(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z4, Z14, K6, Z4
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z3, Z14, K6, Z3
 	VMOVUPS      1280(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z5, Z14, K6, Z5
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z1, Z14, K6, Z2
 	VMOVUPS      1216(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z6, Z14, K6, Z6
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z5, Z14, K6, Z1
 	VMOVUPS      1152(SI), Z14
-	KMOVW        1664(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z7
+	KMOVW        1600(SI), K6
+	VBLENDMPS    Z0, Z14, K6, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z5
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        1984(SI), K6
+	VPCMPD       $0x01, Z5, Z14, K1
+	KMOVW        1792(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, 1536(SI)
-	VMOVUPS      Z2, 1472(SI)
-	VMOVUPS      Z3, 1408(SI)
-	VMOVUPS      Z4, 1344(SI)
-	VMOVUPS      Z5, 1280(SI)
-	VMOVUPS      Z6, 1216(SI)
-	VMOVUPS      Z7, 1152(SI)
-	SUBQ         $0x00000079, 152(DI)
-	JS           pause21
+	VMOVUPS      Z7, 1536(SI)
+	VMOVUPS      Z6, 1472(SI)
+	VMOVUPS      Z4, 1408(SI)
+	VMOVUPS      Z3, 1344(SI)
+	VMOVUPS      Z2, 1280(SI)
+	VMOVUPS      Z1, 1216(SI)
+	VMOVUPS      Z0, 1152(SI)
+	SUBQ         $0x00000072, 152(DI)
+	JS           pause27
 
-paused22:
+paused28:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  Z2, Z8
-	VMOVUPS  Z7, Z0
+	VMOVUPS  Z6, Z8
+	VMOVUPS  Z3, Z5
+	VMOVUPS  Z2, Z3
+	VMOVUPS  Z1, Z6
 
 	// rules.go:43: n = max(n, 1)
 	VMOVUPS shoalConstants<>+448(SB), Z14
 	VMAXPS  Z0, Z14, Z2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 3264(SI), Z1, Z1
-	VMULPS 3200(SI), Z3, Z0
+	VMULPS 2944(SI), Z7, Z1
+	VMULPS 2880(SI), Z4, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 3136(SI), Z5, Z0
+	VMULPS 2816(SI), Z3, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 2944(SI), Z0, Z5
+	VADDPS 3008(SI), Z0, Z4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 3264(SI), Z8, Z1
-	VMULPS 3200(SI), Z4, Z0
+	VMULPS 2944(SI), Z8, Z1
+	VMULPS 2880(SI), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 3136(SI), Z6, Z0
+	VMULPS 2816(SI), Z6, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 3008(SI), Z0, Z3
+	VADDPS 3072(SI), Z0, Z3
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VMULPS Z5, Z5, Z1
+	VMULPS Z4, Z4, Z1
 	VMULPS Z3, Z3, Z0
 	VADDPS Z0, Z1, Z0
 
@@ -3154,352 +3060,97 @@ paused22:
 	VSQRTPS Z0, Z0
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K1
-	VDIVPS  Z0, Z5, K1, Z5
-	VDIVPS  Z0, Z3, K1, Z3
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z0, K1
+	VDIVPS Z0, Z4, K1, Z4
+	VDIVPS Z0, Z3, K1, Z3
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 2816(SI), Z5, Z1
+	VADDPS 2624(SI), Z4, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  2176(SI), Z2, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  1984(SI), Z1, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x02, Z2, Z14, K1
-	VSUBPS  2176(SI), Z2, K1, Z2
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x02, Z1, Z14, K1
+	VSUBPS  1984(SI), Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, 2176(SI), Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
+	VCMPPS $0x01, 1984(SI), Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	KMOVW  1984(SI), K6
-	KANDNW K6, K3, K2
+	KMOVW  1792(SI), K6
+	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z0, K1
-	KMOVW    3072(SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+640(SB), Z0
+	KMOVW    2752(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip15
+	JNE      arm18
+	VMOVUPS  shoalConstants<>+768(SB), Z0
 
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z6
-	VSHUFPS       $0xdd, Z1, Z0, Z7
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+704(SB), Z0, Z0
-	VANDPS   shoalConstants<>+704(SB), Z1, Z1
-	VMOVUPS  3584(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z4
-	VMOVUPS  3520(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K5
-	KANDW    K5, K1, K1
-	KMOVW    shoalConstants<>+128(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip16
-	KMOVW    shoalConstants<>+320(SB), K6
-	KMOVW    K6, (SI)
-	VMOVUPS  Z6, Z8
-	VMOVUPS  Z7, Z4
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, 64(SI)
-	VMOVUPS  Z6, Z10
-	VMOVUPS  Z7, Z11
-	KMOVW    shoalConstants<>+320(SB), K2
-	VMOVUPS  3584(SI), Z13
-	VMOVUPS  3520(SI), Z12
-	VMOVUPS  shoalConstants<>+768(SB), Z17
-	VMOVUPS  shoalConstants<>+704(SB), Z16
-	KMOVW    K1, 192(SI)
-	PCALIGN  $0x20
-
-loop17:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z4, Z8, Z9
-	VUNPCKHPS   Z4, Z8, Z8
-	VDIVPD      Z13, Z9, Z0
-	VDIVPD      Z12, Z8, Z1
-	VRNDSCALEPD $0x0b, Z0, Z4
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z4, Z1
-	VSHUFPS     $0xdd, Z0, Z4, Z4
-	VANDPS      Z17, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z4, Z0, Z1
-	VUNPCKHPS Z4, Z0, Z0
-	VMULPD    Z1, Z13, Z1
-	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z1, Z9, Z1
-	VSUBPD    Z0, Z8, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z8
-	VSHUFPS   $0xdd, Z0, Z1, Z4
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z16, Z1, Z1
-	VANDPS    Z16, Z0, Z0
-	VCMPPD    $0x02, Z1, Z13, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z12, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     (SI), K6
-	KMOVW     192(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z8, Z10, K1, Z10
-	VBLENDMPS Z4, Z11, K1, Z11
-	KMOVW     128(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause23
-
-paused24:
-	KORTESTW K2, K2
-	JNE      loop17
-	KMOVW    64(SI), K2
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
-
-skip16:
-	KANDW     K2, K5, K1
-	VBLENDMPS Z1, Z6, K1, Z1
-	VBLENDMPS Z0, Z7, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z4
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+896(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 2176(SI), Z0, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  2176(SI), Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip15:
+join17:
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VBLENDMPS Z2, Z0, K3, Z6
+	VBLENDMPS Z1, Z0, K4, Z6
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 2880(SI), Z3, Z1
+	VADDPS 2688(SI), Z3, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  2176(SI), Z2, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  1984(SI), Z1, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x02, Z2, Z14, K1
-	VSUBPS  2176(SI), Z2, K1, Z2
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x02, Z1, Z14, K1
+	VSUBPS  1984(SI), Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, 2176(SI), Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
+	VCMPPS $0x01, 1984(SI), Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	KMOVW  1984(SI), K6
-	KANDNW K6, K3, K2
+	KMOVW  1792(SI), K6
+	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z0, K1
-	KMOVW    3072(SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+640(SB), Z0
+	KMOVW    2752(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip18
+	JNE      arm23
+	VMOVUPS  shoalConstants<>+768(SB), Z0
 
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z7
-	VSHUFPS       $0xdd, Z1, Z0, Z8
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+704(SB), Z0, Z0
-	VANDPS   shoalConstants<>+704(SB), Z1, Z1
-	VMOVUPS  3584(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z4
-	VMOVUPS  3520(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K5
-	KANDW    K5, K1, K1
-	KMOVW    shoalConstants<>+128(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip19
-	KMOVW    shoalConstants<>+320(SB), K6
-	KMOVW    K6, (SI)
-	VMOVUPS  Z7, Z9
-	VMOVUPS  Z8, Z4
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, 64(SI)
-	VMOVUPS  Z7, Z11
-	VMOVUPS  Z8, Z12
-	KMOVW    shoalConstants<>+320(SB), K2
-	VMOVUPS  3584(SI), Z16
-	VMOVUPS  3520(SI), Z13
-	VMOVUPS  shoalConstants<>+768(SB), Z18
-	VMOVUPS  shoalConstants<>+704(SB), Z17
-	KMOVW    K1, 192(SI)
-	PCALIGN  $0x20
-
-loop20:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z4, Z9, Z10
-	VUNPCKHPS   Z4, Z9, Z9
-	VDIVPD      Z16, Z10, Z0
-	VDIVPD      Z13, Z9, Z1
-	VRNDSCALEPD $0x0b, Z0, Z4
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z4, Z1
-	VSHUFPS     $0xdd, Z0, Z4, Z4
-	VANDPS      Z18, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z4, Z0, Z1
-	VUNPCKHPS Z4, Z0, Z0
-	VMULPD    Z1, Z16, Z1
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z1, Z10, Z1
-	VSUBPD    Z0, Z9, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z9
-	VSHUFPS   $0xdd, Z0, Z1, Z4
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z1, Z1
-	VANDPS    Z17, Z0, Z0
-	VCMPPD    $0x02, Z1, Z16, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z13, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     (SI), K6
-	KMOVW     192(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z9, Z11, K1, Z11
-	VBLENDMPS Z4, Z12, K1, Z12
-	KMOVW     128(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause25
-
-paused26:
-	KORTESTW K2, K2
-	JNE      loop20
-	KMOVW    64(SI), K2
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z12, Z0
-
-skip19:
-	KANDW     K2, K5, K1
-	VBLENDMPS Z1, Z7, K1, Z1
-	VBLENDMPS Z0, Z8, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z4
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+896(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 2176(SI), Z0, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  2176(SI), Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip18:
+join22:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VBLENDMPS Z2, Z0, K3, Z0
+	VBLENDMPS Z1, Z0, K4, Z0
 	MOVQ      352(R8), AX
 	VMOVUPS   Z6, (AX)(R9*4)
 	MOVQ      384(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	MOVQ      416(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      448(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	SUBQ      $0x0000014a, 152(DI)
-	JS        pause27
+	SUBQ      $0x00000143, 152(DI)
+	JS        pause29
 
-paused28:
+paused30:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3507,8 +3158,10 @@ paused28:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -3518,15 +3171,289 @@ failed:
 	VZEROUPPER
 	RET
 
-pause21:
-	KMOVW   K1, 3648(SI)
-	VMOVUPS Z1, 3712(SI)
-	VMOVUPS Z2, 3776(SI)
-	VMOVUPS Z3, 3840(SI)
-	VMOVUPS Z4, 3904(SI)
-	VMOVUPS Z5, 3968(SI)
-	VMOVUPS Z6, 4032(SI)
-	VMOVUPS Z7, 4096(SI)
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	VXORPS X5, X5, X5
+	VXORPS X0, X0, X0
+	JMP    join3
+
+arm11:
+	JMP join10
+
+arm20:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+320(SB), K5
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z0
+	KMOVW   shoalConstants<>+128(SB), K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS Z10, Z7
+	VMOVUPS Z11, Z8
+	KMOVW   shoalConstants<>+320(SB), K2
+	VMOVUPS 3392(SI), Z13
+	VMOVUPS 3328(SI), Z12
+	VMOVUPS shoalConstants<>+704(SB), Z17
+	VMOVUPS shoalConstants<>+640(SB), Z16
+	KMOVW   K1, 192(SI)
+	PCALIGN $0x20
+
+loop21:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z6
+	VUNPCKHPS   Z0, Z2, Z9
+	VDIVPD      Z13, Z6, Z0
+	VDIVPD      Z12, Z9, Z5
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z5, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z5
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z17, Z5, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z5
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z5, Z13, Z2
+	VMULPD    Z0, Z12, Z0
+	VSUBPD    Z2, Z6, Z5
+	VSUBPD    Z0, Z9, Z6
+	VSHUFPS   $0x88, Z6, Z5, Z2
+	VSHUFPS   $0xdd, Z6, Z5, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z16, Z5, Z5
+	VANDPS    Z16, Z6, Z6
+	VCMPPD    $0x02, Z5, Z13, K1
+	VPMOVM2Q  K1, Z9
+	VCMPPD    $0x02, Z6, Z12, K1
+	VPMOVM2Q  K1, Z5
+	VSHUFPS   $0x88, Z5, Z9, Z5
+	VPMOVD2M  Z5, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KANDW     K1, K5, K6
+	KMOVW     K6, 128(SI)
+	KANDW     K2, K1, K2
+	KANDNW    K5, K1, K1
+	KMOVW     64(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 64(SI)
+	VBLENDMPS Z2, Z7, K1, Z7
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     128(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause31
+
+paused32:
+	KORTESTW K2, K2
+	JNE      loop21
+	KMOVW    64(SI), K1
+	VMOVUPS  Z7, Z2
+	VMOVUPS  Z8, Z0
+	JMP      join19
+
+arm18:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+832(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z10
+	VSHUFPS       $0xdd, Z2, Z0, Z11
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+640(SB), Z0, Z0
+	VANDPS   shoalConstants<>+640(SB), Z2, Z2
+	VMOVUPS  3392(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z5
+	VMOVUPS  3328(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z5, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm20
+	KMOVW    shoalConstants<>+128(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join19:
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z10, K1, Z2
+	VBLENDMPS Z0, Z11, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z5
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z5, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+896(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
+	VADDPS 1984(SI), Z0, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x02, Z0, Z14, K1
+	VSUBPS  1984(SI), Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join17
+
+arm25:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+320(SB), K5
+	VMOVUPS Z11, Z2
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+128(SB), K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS Z11, Z8
+	VMOVUPS Z12, Z9
+	KMOVW   shoalConstants<>+320(SB), K2
+	VMOVUPS 3392(SI), Z16
+	VMOVUPS 3328(SI), Z13
+	VMOVUPS shoalConstants<>+704(SB), Z18
+	VMOVUPS shoalConstants<>+640(SB), Z17
+	KMOVW   K1, 192(SI)
+	PCALIGN $0x20
+
+loop26:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z7
+	VUNPCKHPS   Z0, Z2, Z10
+	VDIVPD      Z16, Z7, Z0
+	VDIVPD      Z13, Z10, Z5
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z5, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z5
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z18, Z5, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z5
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z5, Z16, Z2
+	VMULPD    Z0, Z13, Z0
+	VSUBPD    Z2, Z7, Z5
+	VSUBPD    Z0, Z10, Z7
+	VSHUFPS   $0x88, Z7, Z5, Z2
+	VSHUFPS   $0xdd, Z7, Z5, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z17, Z5, Z5
+	VANDPS    Z17, Z7, Z7
+	VCMPPD    $0x02, Z5, Z16, K1
+	VPMOVM2Q  K1, Z10
+	VCMPPD    $0x02, Z7, Z13, K1
+	VPMOVM2Q  K1, Z5
+	VSHUFPS   $0x88, Z5, Z10, Z5
+	VPMOVD2M  Z5, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KANDW     K1, K5, K6
+	KMOVW     K6, 128(SI)
+	KANDW     K2, K1, K2
+	KANDNW    K5, K1, K1
+	KMOVW     64(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 64(SI)
+	VBLENDMPS Z2, Z8, K1, Z8
+	VBLENDMPS Z0, Z9, K1, Z9
+	KMOVW     128(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause33
+
+paused34:
+	KORTESTW K2, K2
+	JNE      loop26
+	KMOVW    64(SI), K1
+	VMOVUPS  Z8, Z2
+	VMOVUPS  Z9, Z0
+	JMP      join24
+
+arm23:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+832(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z11
+	VSHUFPS       $0xdd, Z2, Z0, Z12
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+640(SB), Z0, Z0
+	VANDPS   shoalConstants<>+640(SB), Z2, Z2
+	VMOVUPS  3392(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z5
+	VMOVUPS  3328(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z5, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm25
+	KMOVW    shoalConstants<>+128(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join24:
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z11, K1, Z2
+	VBLENDMPS Z0, Z12, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z5
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z5, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+896(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
+	VADDPS 1984(SI), Z0, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x02, Z0, Z14, K1
+	VSUBPS  1984(SI), Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join22
+
+pause27:
+	KMOVW   K1, 3456(SI)
+	VMOVUPS Z0, 3520(SI)
+	VMOVUPS Z1, 3584(SI)
+	VMOVUPS Z2, 3648(SI)
+	VMOVUPS Z3, 3712(SI)
+	VMOVUPS Z4, 3776(SI)
+	VMOVUPS Z6, 3840(SI)
+	VMOVUPS Z7, 3904(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3534,79 +3461,44 @@ pause21:
 	RET
 
 resume2:
-	KMOVW   3648(SI), K1
-	VMOVUPS 3712(SI), Z1
-	VMOVUPS 3776(SI), Z2
-	VMOVUPS 3840(SI), Z3
-	VMOVUPS 3904(SI), Z4
-	VMOVUPS 3968(SI), Z5
-	VMOVUPS 4032(SI), Z6
-	VMOVUPS 4096(SI), Z7
-	JMP     paused22
+	KMOVW   3456(SI), K1
+	VMOVUPS 3520(SI), Z0
+	VMOVUPS 3584(SI), Z1
+	VMOVUPS 3648(SI), Z2
+	VMOVUPS 3712(SI), Z3
+	VMOVUPS 3776(SI), Z4
+	VMOVUPS 3840(SI), Z6
+	VMOVUPS 3904(SI), Z7
+	JMP     paused28
 
-pause23:
-	VMOVUPS Z2, 4160(SI)
-	VMOVUPS Z3, 4224(SI)
-	KMOVW   K3, 4288(SI)
-	VMOVUPS Z5, 4352(SI)
-	KMOVW   K4, 4416(SI)
-	KMOVW   K2, 4480(SI)
-	KMOVW   K5, 4544(SI)
-	VMOVUPS Z4, 4608(SI)
-	VMOVUPS Z6, 4672(SI)
-	VMOVUPS Z7, 4736(SI)
-	VMOVUPS Z8, 4800(SI)
-	VMOVUPS Z10, 4864(SI)
-	VMOVUPS Z11, 4928(SI)
-	VMOVUPS Z12, 4992(SI)
-	VMOVUPS Z13, 5056(SI)
-	VMOVUPS Z16, 5120(SI)
-	VMOVUPS Z17, 5184(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+pause29:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume3:
-	VMOVUPS 4160(SI), Z2
-	VMOVUPS 4224(SI), Z3
-	KMOVW   4288(SI), K3
-	VMOVUPS 4352(SI), Z5
-	KMOVW   4416(SI), K4
-	KMOVW   4480(SI), K2
-	KMOVW   4544(SI), K5
-	VMOVUPS 4608(SI), Z4
-	VMOVUPS 4672(SI), Z6
-	VMOVUPS 4736(SI), Z7
-	VMOVUPS 4800(SI), Z8
-	VMOVUPS 4864(SI), Z10
-	VMOVUPS 4928(SI), Z11
-	VMOVUPS 4992(SI), Z12
-	VMOVUPS 5056(SI), Z13
-	VMOVUPS 5120(SI), Z16
-	VMOVUPS 5184(SI), Z17
-	JMP     paused24
+	JMP paused30
 
-pause25:
-	VMOVUPS Z2, 5248(SI)
-	VMOVUPS Z3, 5312(SI)
-	KMOVW   K3, 5376(SI)
-	VMOVUPS Z5, 5440(SI)
-	KMOVW   K4, 5504(SI)
-	VMOVUPS Z6, 5568(SI)
-	KMOVW   K2, 5632(SI)
-	KMOVW   K5, 5696(SI)
-	VMOVUPS Z4, 5760(SI)
-	VMOVUPS Z7, 5824(SI)
-	VMOVUPS Z8, 5888(SI)
-	VMOVUPS Z9, 5952(SI)
-	VMOVUPS Z11, 6016(SI)
-	VMOVUPS Z12, 6080(SI)
-	VMOVUPS Z13, 6144(SI)
-	VMOVUPS Z16, 6208(SI)
-	VMOVUPS Z17, 6272(SI)
-	VMOVUPS Z18, 6336(SI)
+pause31:
+	VMOVUPS Z1, 3968(SI)
+	KMOVW   K3, 4032(SI)
+	KMOVW   K4, 4096(SI)
+	VMOVUPS Z3, 4160(SI)
+	VMOVUPS Z4, 4224(SI)
+	KMOVW   K2, 4288(SI)
+	VMOVUPS Z0, 4352(SI)
+	VMOVUPS Z2, 4416(SI)
+	KMOVW   K5, 4480(SI)
+	VMOVUPS Z7, 4544(SI)
+	VMOVUPS Z8, 4608(SI)
+	VMOVUPS Z10, 4672(SI)
+	VMOVUPS Z11, 4736(SI)
+	VMOVUPS Z12, 4800(SI)
+	VMOVUPS Z13, 4864(SI)
+	VMOVUPS Z16, 4928(SI)
+	VMOVUPS Z17, 4992(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3614,35 +3506,70 @@ pause25:
 	RET
 
 resume4:
-	VMOVUPS 5248(SI), Z2
-	VMOVUPS 5312(SI), Z3
-	KMOVW   5376(SI), K3
-	VMOVUPS 5440(SI), Z5
-	KMOVW   5504(SI), K4
-	VMOVUPS 5568(SI), Z6
-	KMOVW   5632(SI), K2
-	KMOVW   5696(SI), K5
-	VMOVUPS 5760(SI), Z4
-	VMOVUPS 5824(SI), Z7
-	VMOVUPS 5888(SI), Z8
-	VMOVUPS 5952(SI), Z9
-	VMOVUPS 6016(SI), Z11
-	VMOVUPS 6080(SI), Z12
-	VMOVUPS 6144(SI), Z13
-	VMOVUPS 6208(SI), Z16
-	VMOVUPS 6272(SI), Z17
-	VMOVUPS 6336(SI), Z18
-	JMP     paused26
+	VMOVUPS 3968(SI), Z1
+	KMOVW   4032(SI), K3
+	KMOVW   4096(SI), K4
+	VMOVUPS 4160(SI), Z3
+	VMOVUPS 4224(SI), Z4
+	KMOVW   4288(SI), K2
+	VMOVUPS 4352(SI), Z0
+	VMOVUPS 4416(SI), Z2
+	KMOVW   4480(SI), K5
+	VMOVUPS 4544(SI), Z7
+	VMOVUPS 4608(SI), Z8
+	VMOVUPS 4672(SI), Z10
+	VMOVUPS 4736(SI), Z11
+	VMOVUPS 4800(SI), Z12
+	VMOVUPS 4864(SI), Z13
+	VMOVUPS 4928(SI), Z16
+	VMOVUPS 4992(SI), Z17
+	JMP     paused32
 
-pause27:
-	MOVQ $0x00000005, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
+pause33:
+	VMOVUPS Z1, 5056(SI)
+	KMOVW   K3, 5120(SI)
+	KMOVW   K4, 5184(SI)
+	VMOVUPS Z3, 5248(SI)
+	VMOVUPS Z4, 5312(SI)
+	KMOVW   K2, 5376(SI)
+	VMOVUPS Z6, 5440(SI)
+	VMOVUPS Z0, 5504(SI)
+	VMOVUPS Z2, 5568(SI)
+	KMOVW   K5, 5632(SI)
+	VMOVUPS Z8, 5696(SI)
+	VMOVUPS Z9, 5760(SI)
+	VMOVUPS Z11, 5824(SI)
+	VMOVUPS Z12, 5888(SI)
+	VMOVUPS Z13, 5952(SI)
+	VMOVUPS Z16, 6016(SI)
+	VMOVUPS Z17, 6080(SI)
+	VMOVUPS Z18, 6144(SI)
+	MOVQ    $0x00000005, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume5:
-	JMP paused28
+	VMOVUPS 5056(SI), Z1
+	KMOVW   5120(SI), K3
+	KMOVW   5184(SI), K4
+	VMOVUPS 5248(SI), Z3
+	VMOVUPS 5312(SI), Z4
+	KMOVW   5376(SI), K2
+	VMOVUPS 5440(SI), Z6
+	VMOVUPS 5504(SI), Z0
+	VMOVUPS 5568(SI), Z2
+	KMOVW   5632(SI), K5
+	VMOVUPS 5696(SI), Z8
+	VMOVUPS 5760(SI), Z9
+	VMOVUPS 5824(SI), Z11
+	VMOVUPS 5888(SI), Z12
+	VMOVUPS 5952(SI), Z13
+	VMOVUPS 6016(SI), Z16
+	VMOVUPS 6080(SI), Z17
+	VMOVUPS 6144(SI), Z18
+	JMP     paused34
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001
@@ -3724,30 +3651,30 @@ DATA shoalConstants<>+608(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+616(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+624(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+632(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+640(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+648(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+656(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+664(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+672(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+680(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+688(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+696(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+704(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+712(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+720(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+728(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+736(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+744(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+752(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+760(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+768(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+776(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+784(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+792(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+800(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+808(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+816(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+824(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+640(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+648(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+656(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+664(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+672(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+680(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+688(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+696(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+704(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+712(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+720(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+728(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+736(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+744(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+752(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+760(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+768(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+776(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+784(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+792(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+800(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+808(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+816(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+824(SB)/8, $0x7fc000007fc00000
 DATA shoalConstants<>+832(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+840(SB)/8, $0x0000000000000002
 DATA shoalConstants<>+848(SB)/8, $0x0000000000000004

@@ -26,9 +26,9 @@ loop1:
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
 	MOVQ         96(R8), AX
-	VPSHUFB      Y5, Y6, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y5, Y6, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         128(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
@@ -124,7 +124,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_move(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·shoalAVX2_move(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -139,79 +139,79 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 76416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 76608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      Y14, 76384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 76576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 76352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 76544(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 1440(SI), Y14
+	VMOVUPS 76416(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1536(SI)
-	VMOVUPS 1408(SI), Y14
+	VMOVUPS Y14, 76512(SI)
+	VMOVUPS 76384(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-	VMOVUPS 1376(SI), Y14
+	VMOVUPS Y14, 76480(SI)
+	VMOVUPS 76352(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
+	VMOVUPS Y14, 76448(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 76704(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 76672(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 76640(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 76320(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   1344(SI), Y14
+	VMOVUPS   76320(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   1728(SI), Y14
+	VMOVUPS   76704(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   1696(SI), Y14
+	VMOVUPS   76672(SI), Y14
 	VMOVUPS   Y14, 64(AX)
-	VMOVUPS   1664(SI), Y14
+	VMOVUPS   76640(SI), Y14
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 1216(SI)
+	VMOVUPS   Y14, 76096(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 1184(SI)
+	VMOVUPS   Y14, 76064(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 1152(SI)
+	VMOVUPS   Y14, 76032(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 1120(SI)
-	VXORPS    X1, X1, X1
-	VXORPS    X2, X2, X2
-	VXORPS    X3, X3, X3
+	VMOVUPS   Y14, 76000(SI)
 	VXORPS    X4, X4, X4
+	VXORPS    X3, X3, X3
+	VXORPS    X2, X2, X2
+	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -228,63 +228,50 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 1280(SI)
-	VMOVUPS      1344(SI), Y14
-	VANDPS       1280(SI), Y14, Y14
-	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      Y14, 76128(SI)
+	VMOVUPS      76320(SI), Y14
+	VANDPS       76128(SI), Y14, Y14
+	VMOVUPS      Y14, 76288(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 1248(SI)
-	VMOVUPS      1312(SI), Y14
-	VANDPS       1248(SI), Y14, Y3
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 928(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 896(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 864(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VMOVUPS      Y14, 832(SI)
-	VTESTPS      Y3, Y3
-	JEQ          skip3
+	VMOVUPS      Y14, 76256(SI)
+	VMOVUPS      76288(SI), Y14
+	VANDPS       76256(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y14
+	VMOVUPS      Y14, 76160(SI)
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
+	VMOVUPS      64(AX), Y14
+	VMOVUPS      Y14, 76192(SI)
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Y2
-	VMOVUPS      1216(SI), Y12
-	VMOVUPS      1184(SI), Y13
-	VMOVUPS      1152(SI), Y14
-	VMOVUPS      Y14, (SI)
-	VMOVUPS      1120(SI), Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      128(AX), Y14
+	VMOVUPS      Y14, 76224(SI)
 	MOVQ         96(R8), R12
-	VMOVUPS      Y0, 960(SI)
-	VMOVUPS      1440(SI), Y14
-	VMOVUPS      Y14, 928(SI)
-	VMOVUPS      1632(SI), Y14
-	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      1536(SI), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      76160(SI), Y14
+	VMOVUPS      Y14, 75456(SI)
+	VMOVUPS      76416(SI), Y14
+	VMOVUPS      Y14, 75424(SI)
+	VMOVUPS      76608(SI), Y8
+	VMOVUPS      76512(SI), Y14
+	VMOVUPS      Y14, 75392(SI)
 	MOVQ         128(R8), R13
-	VMOVUPS      Y1, 864(SI)
-	VMOVUPS      1408(SI), Y14
-	VMOVUPS      Y14, 832(SI)
-	VMOVUPS      1600(SI), Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      1504(SI), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      76192(SI), Y14
+	VMOVUPS      Y14, 75360(SI)
+	VMOVUPS      76384(SI), Y14
+	VMOVUPS      Y14, 75328(SI)
+	VMOVUPS      76576(SI), Y7
+	VMOVUPS      76480(SI), Y13
 	MOVQ         160(R8), R14
-	VMOVUPS      Y2, 768(SI)
-	VMOVUPS      1376(SI), Y14
-	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      1568(SI), Y14
-	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      1472(SI), Y14
-	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      Y3, 672(SI)
+	VMOVUPS      76224(SI), Y12
+	VMOVUPS      76352(SI), Y11
+	VMOVUPS      76544(SI), Y6
+	VMOVUPS      76448(SI), Y10
+	VMOVUPS      Y0, Y9
+	LEAQ         8384(SI), CX
+	LEAQ         64(SI), R15
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -292,1037 +279,584 @@ resume1:
 	MOVQ         AX, R10
 	MOVQ         DX, R11
 	SUBQ         AX, DX
-	IMUL3Q       $0x00000027, DX, DX
+	IMUL3Q       $0x00000009, DX, DX
 	SUBQ         DX, 152(DI)
-	ADDQ         $-8, R11
+	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       960(SI), Y0, Y1
+	VSUBPS       75456(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 928(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y7
+	VMOVUPS 75424(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 608(SI), Y1, Y5
+	VSUBPS Y8, Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 896(SI), Y1, Y3
+	VCMPPS $0x01, 75392(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS Y0, Y8, Y1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       960(SI), Y0, Y2
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 928(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y8
-
-	// near.go:101: return d - a.size
-	VSUBPS 608(SI), Y2, Y6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 896(SI), Y2, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 608(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y7, Y5, Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       864(SI), Y0, Y3
-
-	// near.go:104: return d + a.size
-	VADDPS 608(SI), Y2, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y8, Y6, Y0, Y14
-	VMOVUPS   Y14, 224(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       864(SI), Y0, Y1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y8
-
-	// near.go:101: return d - a.size
-	VSUBPS 576(SI), Y3, Y6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 800(SI), Y3, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 576(SI), Y3, Y0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
-
-	// near.go:101: return d - a.size
-	VSUBPS 576(SI), Y1, Y7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 800(SI), Y1, Y5
-
-	// near.go:104: return d + a.size
-	VADDPS 576(SI), Y1, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y8, Y6, Y0, Y14
-	VMOVUPS   Y14, 160(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 256(SI), Y14
-	VMULPS  256(SI), Y14, Y4
-	VMOVUPS 160(SI), Y14
-	VMULPS  160(SI), Y14, Y3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y5, Y2, Y1, Y0
-	VBLENDVPS Y9, Y7, Y0, Y14
-	VMOVUPS   Y14, 192(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 224(SI), Y14
-	VMULPS  224(SI), Y14, Y2
-	VMOVUPS 192(SI), Y14
-	VMULPS  192(SI), Y14, Y1
-	VADDPS  Y3, Y4, Y9
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y3
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y7
-
-	// near.go:101: return d - a.size
-	VSUBPS 544(SI), Y3, Y6
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y2, Y8
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y2
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y5
-
-	// near.go:101: return d - a.size
-	VSUBPS 544(SI), Y2, Y4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y3, Y1
-
-	// near.go:104: return d + a.size
-	VADDPS 544(SI), Y3, Y0
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y3, Y0
-	VBLENDVPS Y7, Y6, Y0, Y14
-	VMOVUPS   Y14, 96(SI)
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y2, Y1
-
-	// near.go:104: return d + a.size
-	VADDPS 544(SI), Y2, Y0
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VBLENDVPS Y5, Y4, Y0, Y14
-	VMOVUPS   Y14, 128(SI)
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y0
-	VADDPS  Y0, Y9, Y3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, shoalConstants<>+512(SB), Y3, Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 672(SI), Y14
-	VANDPS  416(SI), Y14, Y4
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y0
-	VADDPS  Y0, Y8, Y2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 672(SI), Y14
-	VANDPS  448(SI), Y14, Y5
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y3, Y14, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y3, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 352(SI)
-	VANDPS  352(SI), Y4, Y7
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y2, Y14, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y2, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 384(SI)
-	VANDPS  384(SI), Y5, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y3, Y14
-	VMOVUPS Y14, 288(SI)
-	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 288(SI), Y14
-	VMULPS  shoalConstants<>+576(SB), Y14, Y9
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y9, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y5
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y5, Y3
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 320(SI), Y14
-	VMULPS  shoalConstants<>+576(SB), Y14, Y10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y10, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y6
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y6, Y4
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y3, Y0
-	VSUBPS Y0, Y9, Y1
-	VMULPS shoalConstants<>+832(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+768(SB), Y4, Y0
-	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+832(SB), Y4, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y3, Y0
-	VSUBPS Y0, Y2, Y3
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y5, Y5
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Y9, Y2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+896(SB), Y4, Y0
-	VSUBPS  Y0, Y1, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y6, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Y10, Y4
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS shoalConstants<>+1024(SB), Y14
-	VCMPPS  $0x01, Y2, Y14, Y1
-	VANDPS  Y1, Y7, Y0
-	VMOVUPS Y3, Y8
-	VMOVUPS Y5, Y11
-	VTESTPS Y0, Y0
-	JEQ     skip7
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y0
-	VORPS   shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y2, Y0
-	VPSUBD  shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 1024(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 640(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y11
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y8
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y8, Y8
-	VBLENDVPS Y2, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y6, Y2
-	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y6
-	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y8, Y7
-	VBLENDVPS Y11, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   640(SI), Y14
-	VANDNPS   Y2, Y14, Y14
-	VMOVUPS   Y14, 1088(SI)
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y6, Y14
-	VMOVUPS   Y14, 1056(SI)
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y7, Y7
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 1024(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y8
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y8, Y14, Y11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y8, Y7, Y2
-	VPSRLVD  Y11, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VMOVUPS  992(SI), Y14
-	VPMULUDQ Y0, Y14, Y6
-	VMOVUPS  992(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 640(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  1056(SI), Y14
-	VPSLLVD  Y8, Y14, Y2
-	VPSRLVD  Y11, Y7, Y0
-	VORPS    Y0, Y2, Y6
-	VMOVUPS  992(SI), Y14
-	VPMULUDQ Y6, Y14, Y7
-	VMOVUPS  992(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y6, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y7, Y0
-	VPSHUFD  $0xd8, Y0, Y7
-	VPMULLD  992(SI), Y6, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 1088(SI), Y14
-	VPSLLVD Y8, Y14, Y2
-	VMOVUPS 1056(SI), Y14
-	VPSRLVD Y11, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD 992(SI), Y0, Y0
-	VPADDD  Y0, Y7, Y7
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   640(SI), Y6, Y2
-	VPMAXUD  640(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y7, Y6
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y6, Y0
-	VANDPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y8
-	VCVTDQ2PD    X2, Y11
-	VPSUBD       640(SI), Y6, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Y8, Y0
-	VMULPD shoalConstants<>+1984(SB), Y11, Y2
-	VADDPD Y0, Y6, Y0
-	VADDPD Y2, Y7, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2048(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X6
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y6, Y0
-	VPERMPD     $0xd8, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y9, Y0
-	VADDPS Y0, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y9, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 640(SI), Y0, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y1, Y2, Y3, Y8
-	VBLENDVPS Y1, Y0, Y5, Y11
-
-skip7:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y8, Y8, Y5
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS shoalConstants<>+1024(SB), Y14
-	VCMPPS  $0x01, Y4, Y14, Y1
-	VANDPS  64(SI), Y1, Y0
-	VMOVUPS 480(SI), Y6
-	VMOVUPS 512(SI), Y7
-	VTESTPS Y0, Y0
-	JEQ     skip8
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Y4, Y0
-	VORPS   shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y4, Y0
-	VPSUBD  shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 640(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y7
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y3
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y3, Y3
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y4, Y4
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y7, shoalConstants<>+1792(SB), Y3, Y2
-	VBLENDVPS Y7, shoalConstants<>+1728(SB), Y4, Y3
-	VBLENDVPS Y7, shoalConstants<>+1408(SB), Y6, Y4
-	VBLENDVPS Y7, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 1024(SI)
-	VBLENDVPS Y9, shoalConstants<>+1792(SB), Y3, Y14
-	VMOVUPS   Y14, 992(SI)
-	VBLENDVPS Y9, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y9, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 640(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y4, Y2
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VMOVUPS  64(SI), Y14
-	VPMULUDQ Y0, Y14, Y3
-	VMOVUPS  64(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y9
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  992(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y7, Y4, Y0
-	VORPS    Y0, Y2, Y3
-	VMOVUPS  64(SI), Y14
-	VPMULUDQ Y3, Y14, Y4
-	VMOVUPS  64(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  64(SI), Y3, Y3
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 1024(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 992(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD 64(SI), Y0, Y0
-	VPADDD  Y0, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y3, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y3, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-	VPSUBD       Y9, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y3
-	VCVTDQ2PD    X2, Y4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Y6, Y0
-	VMULPD shoalConstants<>+1984(SB), Y7, Y2
-	VADDPD Y0, Y3, Y0
-	VADDPD Y2, Y4, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2048(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y10, Y0
-	VADDPS Y0, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y10, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y6
-	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y7
-
-skip8:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y6, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Y5, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y0
-	VMULPS Y0, Y5, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y1
-	VMULPS shoalConstants<>+2112(SB), Y3, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y0
-	VMULPS Y0, Y3, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y2
-	VMULPS Y1, Y5, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y4
-	VMULPS Y5, Y8, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
-	VMULPS Y2, Y3, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y5
-	VMULPS Y3, Y6, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y1, Y4, Y0
-	VSUBPS Y0, Y8, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y11, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 288(SI), Y0, Y1
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y2, Y5, Y0
-	VSUBPS Y0, Y6, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y7, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 320(SI), Y0, Y0
-
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 256(SI), Y1, Y2
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 160(SI), Y1, Y6
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS 96(SI), Y1, Y8
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 416(SI), Y14
-	VANDPS  352(SI), Y14, Y3
-
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 224(SI), Y0, Y5
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 192(SI), Y0, Y7
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS 128(SI), Y0, Y9
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 448(SI), Y14
-	VANDPS  384(SI), Y14, Y4
-	VANDPS  Y2, Y3, Y0
-	VADDPS  Y0, Y12, Y1
-	VANDPS  Y6, Y3, Y0
-	VADDPS  Y0, Y13, Y2
-	VANDPS  Y5, Y4, Y0
-	VADDPS  Y0, Y1, Y12
-	VANDPS  Y7, Y4, Y0
-	VADDPS  Y0, Y2, Y13
-	VANDPS  Y8, Y3, Y0
-	VADDPS  (SI), Y0, Y1
-	VANDPS  shoalConstants<>+2368(SB), Y3, Y0
-	VADDPS  32(SI), Y0, Y2
-	VANDPS  Y9, Y4, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, (SI)
-	VANDPS  shoalConstants<>+2368(SB), Y4, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 32(SI)
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop6
-
-rest5:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest9
-
-loop10:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       960(SI), Y0, Y1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 928(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
-
-	// near.go:101: return d - a.size
-	VSUBPS 608(SI), Y1, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 896(SI), Y1, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 608(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y8
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       864(SI), Y0, Y1
+	VSUBPS       75360(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VMOVUPS 75328(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y5
 
 	// near.go:101: return d - a.size
-	VSUBPS 576(SI), Y1, Y3
+	VSUBPS Y7, Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 800(SI), Y1, Y2
+	VCMPPS $0x01, Y13, Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 576(SI), Y1, Y0
+	VADDPS Y0, Y7, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y7
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y5, Y3, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y8, Y8, Y1
-	VMULPS Y7, Y7, Y0
+	VMULPS Y4, Y4, Y1
+	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y1
+	VSUBPS       Y12, Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS $0x01, Y0, Y11, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 544(SI), Y1, Y3
+	VSUBPS Y6, Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y1, Y2
+	VCMPPS $0x01, Y10, Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 544(SI), Y1, Y0
+	VADDPS Y0, Y6, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y6
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y5, Y2
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y5, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Y2, Y11
-	VANDPS 672(SI), Y11, Y3
+	VCMPPS    $0x02, shoalConstants<>+512(SB), Y1, Y0
+	VANDPS    Y0, Y9, Y0
+	VMOVMSKPS Y0, AX
+	LEAQ      shoalConstants<>+576(SB), DX
+	VPMOVSXBD (DX)(AX*8), Y0
+	VPERMPS   Y1, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JLE       loop7
+
+rest6:
+	MOVQ CX, (SI)
+	MOVQ R15, 8(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	LEAQ    8384(SI), AX
+	MOVQ    (SI), DX
+	ADDQ    $0x0000007f, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000004, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-128, R11
+	CMPQ    R10, R11
+	JGT     rest9
+	PCALIGN $0x20
+
+loop10:
+	VMOVUPS (R10), Y5
 
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y2, Y14, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y2, Y0
-	VANDPS  Y0, Y1, Y10
-	VANDPS  Y10, Y3, Y4
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y5, Y1
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y5, Y0
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 75744(SI)
+	VMOVUPS 32(R10), Y4
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y1
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y4, Y0
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 75712(SI)
+	VMOVUPS 64(R10), Y3
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y3, Y1
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y3, Y0
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 75680(SI)
+	VMOVUPS 96(R10), Y1
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y1, Y2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y1, Y0
+	VANDPS  Y0, Y2, Y14
+	VMOVUPS Y14, 75648(SI)
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y9
+	VSQRTPS Y5, Y14
+	VMOVUPS Y14, 75520(SI)
+	VSQRTPS Y4, Y14
+	VMOVUPS Y14, 75552(SI)
+	VSQRTPS Y3, Y14
+	VMOVUPS Y14, 75584(SI)
+	VSQRTPS Y1, Y14
+	VMOVUPS Y14, 75616(SI)
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+576(SB), Y9, Y5
+	VMOVUPS 75520(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y5, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
+	VMULPS shoalConstants<>+2688(SB), Y13, Y0
+	VADDPS shoalConstants<>+2752(SB), Y0, Y9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y2
+	VSUBPS shoalConstants<>+2752(SB), Y9, Y2
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMOVUPS 75552(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
+	VMOVUPS Y14, 75328(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75328(SI), Y14
+	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
+	VADDPS  shoalConstants<>+2752(SB), Y0, Y10
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+2752(SB), Y10, Y3
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMOVUPS 75584(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
+	VMOVUPS Y14, 75456(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75456(SI), Y14
+	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
+	VADDPS  shoalConstants<>+2752(SB), Y0, Y11
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+2752(SB), Y11, Y4
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMOVUPS 75616(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
+	VMOVUPS Y14, 75488(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75488(SI), Y14
+	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
+	VADDPS  shoalConstants<>+2752(SB), Y0, Y12
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+2752(SB), Y12, Y5
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS  Y0, Y5, Y1
-	VMULPS  shoalConstants<>+832(SB), Y2, Y0
+	VMULPS  shoalConstants<>+2816(SB), Y2, Y0
+	VSUBPS  Y0, Y13, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y2, Y0
+	VSUBPS  Y0, Y1, Y6
+	VMULPS  shoalConstants<>+2816(SB), Y3, Y0
+	VMOVUPS 75328(SI), Y14
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y3, Y0
+	VSUBPS  Y0, Y1, Y7
+	VMULPS  shoalConstants<>+2816(SB), Y4, Y0
+	VMOVUPS 75456(SI), Y14
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y4, Y0
+	VSUBPS  Y0, Y1, Y8
+	VMULPS  shoalConstants<>+2816(SB), Y5, Y0
+	VMOVUPS 75488(SI), Y14
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y5, Y0
 	VSUBPS  Y0, Y1, Y1
-	VMULPS  shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS  Y0, Y1, Y14
-	VMOVUPS Y14, 64(SI)
+	VMULPS  shoalConstants<>+2944(SB), Y2, Y0
+	VSUBPS  Y0, Y6, Y14
+	VMOVUPS Y14, 75360(SI)
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y3, Y14
-	VMOVUPS Y14, 96(SI)
+	VPSLLD  $0x1f, Y9, Y14
+	VMOVUPS Y14, 75776(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Y5, Y1
+	VANDPS shoalConstants<>+3008(SB), Y13, Y2
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS  shoalConstants<>+2944(SB), Y3, Y0
+	VSUBPS  Y0, Y7, Y14
+	VMOVUPS Y14, 75392(SI)
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD  $0x1f, Y10, Y14
+	VMOVUPS Y14, 75808(SI)
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 75328(SI), Y14
+	VANDPS  shoalConstants<>+3008(SB), Y14, Y6
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS  shoalConstants<>+2944(SB), Y4, Y0
+	VSUBPS  Y0, Y8, Y14
+	VMOVUPS Y14, 75424(SI)
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD  $0x1f, Y11, Y14
+	VMOVUPS Y14, 75840(SI)
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 75456(SI), Y14
+	VANDPS  shoalConstants<>+3008(SB), Y14, Y4
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+2944(SB), Y5, Y0
+	VSUBPS Y0, Y1, Y11
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD  $0x1f, Y12, Y14
+	VMOVUPS Y14, 75872(SI)
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 75488(SI), Y14
+	VANDPS  shoalConstants<>+3008(SB), Y14, Y10
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS shoalConstants<>+1024(SB), Y14
-	VCMPPS  $0x01, Y1, Y14, Y2
-	VANDPS  Y2, Y4, Y0
-	VMOVUPS 64(SI), Y3
-	VMOVUPS 96(SI), Y4
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y1
+	VANDPS  75744(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip11
+	JNE     arm12
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Y1, Y0
-	VORPS   shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y1, Y0
-	VPSUBD  shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 256(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y3
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y3, Y3
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y4, Y4
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y3, Y1
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y4, Y3
-	VMOVUPS   160(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y15, Y4
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   192(SI), Y14
-	VANDNPS   Y1, Y14, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y3, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y4, Y4
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 256(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  128(SI), Y14, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  128(SI), Y4, Y1
-	VPSRLVD  160(SI), Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y0, Y14, Y3
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  288(SI), Y14
-	VPSLLVD  128(SI), Y14, Y1
-	VPSRLVD  160(SI), Y4, Y0
-	VORPS    Y0, Y1, Y3
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y3, Y14, Y4
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  224(SI), Y3, Y3
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 320(SI), Y14
-	VPSLLVD 128(SI), Y14, Y1
-	VMOVUPS 288(SI), Y14
-	VPSRLVD 160(SI), Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD 224(SI), Y0, Y0
-	VPADDD  Y0, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   192(SI), Y3, Y1
-	VPMAXUD  192(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y3, Y0
-	VANDPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 128(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 160(SI)
-	VPSUBD       192(SI), Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y3
-	VCVTDQ2PD    X1, Y4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMOVUPS 128(SI), Y14
-	VMULPD  shoalConstants<>+1984(SB), Y14, Y0
-	VMOVUPS 160(SI), Y14
-	VMULPD  shoalConstants<>+1984(SB), Y14, Y1
-	VADDPD  Y0, Y3, Y0
-	VADDPD  Y1, Y4, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2048(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y5, Y0
-	VADDPS Y0, Y1, Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y5, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 192(SI), Y0, Y0
+join11:
+	// trig.go:51: z := float32(r * r)
+	VMOVUPS 75360(SI), Y14
+	VMULPS  75360(SI), Y14, Y8
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y2, Y1, Y14, Y3
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y2, Y0, Y14, Y4
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y6, Y1
+	VANDPS  75712(SI), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm14
 
-skip11:
+join13:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
+	VMOVUPS 75392(SI), Y14
+	VMULPS  75392(SI), Y14, Y3
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y1
+	VANDPS  75680(SI), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm16
+
+join15:
+	// trig.go:51: z := float32(r * r)
+	VMOVUPS 75424(SI), Y14
+	VMULPS  75424(SI), Y14, Y2
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y10, Y1
+	VANDPS  75648(SI), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm18
+
+join17:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Y11, Y11, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Y1, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y0
+	VMULPS shoalConstants<>+4160(SB), Y8, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS Y0, Y8, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y4
+	VMULPS shoalConstants<>+4160(SB), Y3, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS Y0, Y3, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y5
+	VMULPS shoalConstants<>+4160(SB), Y2, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y6
+	VMULPS shoalConstants<>+4160(SB), Y1, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y7
+	VMULPS Y4, Y8, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y9
+	VMULPS 75360(SI), Y8, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y4
+	VMULPS Y5, Y3, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y8
+	VMULPS 75392(SI), Y3, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y3
+	VMULPS Y6, Y2, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y10
+	VMULPS 75424(SI), Y2, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y5
+	VMULPS Y7, Y1, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y7
+	VMULPS Y1, Y11, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y6
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
+	VMULPS  Y4, Y9, Y0
+	VMOVUPS 75360(SI), Y14
+	VSUBPS  Y0, Y14, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
+	VXORPS 75776(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Y9, Y0, Y0
+	VDIVPS 75520(SI), Y0, Y4
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS Y0, Y8, Y2
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS  Y3, Y8, Y0
+	VMOVUPS 75392(SI), Y14
+	VSUBPS  Y0, Y14, Y0
 
-	// rules.go:40: fy += pull * at.DY
-	VMULPS Y0, Y7, Y3
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS 75808(SI), Y0, Y0
 
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Y0, Y6, Y4
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS 75552(SI), Y0, Y2
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y10, Y11, Y1
-	VANDPS  Y2, Y1, Y0
-	VADDPS  Y0, Y12, Y12
-	VANDPS  Y3, Y1, Y0
-	VADDPS  Y0, Y13, Y13
-	VANDPS  Y4, Y1, Y0
-	VADDPS  (SI), Y0, Y14
-	VMOVUPS Y14, (SI)
-	VANDPS  shoalConstants<>+2368(SB), Y1, Y0
-	VADDPS  32(SI), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-	ADDQ    $0x00000004, R10
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS  Y5, Y10, Y0
+	VMOVUPS 75424(SI), Y14
+	VSUBPS  Y0, Y14, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS 75840(SI), Y0, Y0
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS 75584(SI), Y0, Y1
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Y6, Y7, Y0
+	VSUBPS Y0, Y11, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS 75872(SI), Y0, Y0
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS  75616(SI), Y0, Y0
+	VMOVUPS Y4, (R10)
+	VMOVUPS 75744(SI), Y14
+	VMOVUPS Y14, 33472(R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS 75712(SI), Y14
+	VMOVUPS Y14, 33504(R10)
+	VMOVUPS Y1, 64(R10)
+	VMOVUPS 75680(SI), Y14
+	VMOVUPS Y14, 33536(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS 75648(SI), Y14
+	VMOVUPS Y14, 33568(R10)
+	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
 	JLE     loop10
 
 rest9:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y12, 928(SI)
-	VMOVUPS Y13, 896(SI)
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 832(SI)
-
-skip3:
-	VMOVUPS 1248(SI), Y14
-	VANDNPS 1312(SI), Y14, Y3
-	VMOVUPS 928(SI), Y6
-	VMOVUPS 896(SI), Y5
-	VMOVUPS 864(SI), Y4
-	VMOVUPS 832(SI), Y0
-	VTESTPS Y3, Y3
-	JEQ     skip12
-	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y0
-	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y1
-	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 1216(SI), Y11
-	VMOVUPS 1184(SI), Y12
-	VMOVUPS 1152(SI), Y13
-	VMOVUPS 1120(SI), Y14
-	VMOVUPS Y14, (SI)
+	VMOVUPS 76096(SI), Y3
+	VMOVUPS 76064(SI), Y4
+	VMOVUPS 76032(SI), Y5
+	VMOVUPS 76000(SI), Y6
 	MOVQ    96(R8), R12
-	VMOVUPS Y0, 640(SI)
+	VMOVUPS 76160(SI), Y14
+	VMOVUPS Y14, 75616(SI)
+	VMOVUPS 76416(SI), Y14
+	VMOVUPS Y14, 75584(SI)
+	VMOVUPS 76608(SI), Y14
+	VMOVUPS Y14, 75328(SI)
+	VMOVUPS 76512(SI), Y14
+	VMOVUPS Y14, 75552(SI)
 	MOVQ    128(R8), R13
-	VMOVUPS Y1, 608(SI)
+	VMOVUPS 76192(SI), Y14
+	VMOVUPS Y14, 75520(SI)
+	VMOVUPS 76384(SI), Y14
+	VMOVUPS Y14, 75488(SI)
+	VMOVUPS 76576(SI), Y13
+	VMOVUPS 76480(SI), Y14
+	VMOVUPS Y14, 75456(SI)
 	MOVQ    160(R8), R14
-	VMOVUPS Y2, 576(SI)
-	VMOVUPS Y3, 544(SI)
+	VMOVUPS 76224(SI), Y14
+	VMOVUPS Y14, 75424(SI)
+	VMOVUPS 76352(SI), Y14
+	VMOVUPS Y14, 75392(SI)
+	VMOVUPS 76544(SI), Y12
+	VMOVUPS 76448(SI), Y14
+	VMOVUPS Y14, 75360(SI)
+	LEAQ    shoalConstants<>+4416(SB), R15
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), AX
+	MOVQ    8(SI), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000005, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest20
+	PCALIGN $0x20
+
+loop21:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       75616(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 75584(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y8
+
+	// near.go:101: return d - a.size
+	VSUBPS 75328(SI), Y0, Y7
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 75552(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS 75328(SI), Y0, Y1
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y8, Y7, Y0, Y11
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       75520(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 75488(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y8
+
+	// near.go:101: return d - a.size
+	VSUBPS Y13, Y0, Y7
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 75456(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS Y0, Y13, Y1
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y8, Y7, Y0, Y10
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       75424(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 75392(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y8
+
+	// near.go:101: return d - a.size
+	VSUBPS Y12, Y0, Y7
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 75360(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS Y0, Y12, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y8, Y7, Y0, Y9
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	MOVL      4(R10), AX
+	VPMOVSXBD (R15)(AX*8), Y0
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y2
+	VPERMPS   (CX), Y0, Y1
+	VPERMPS   33472(CX), Y0, Y0
+	VANDPS    Y2, Y0, Y0
+
+	// rules.go:39: fx += pull * at.DX
+	VMULPS Y1, Y11, Y7
+
+	// rules.go:40: fy += pull * at.DY
+	VMULPS Y1, Y10, Y8
+
+	// rules.go:41: fz += pull * at.DZ
+	VMULPS Y1, Y9, Y9
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VANDPS  Y0, Y2, Y1
+	VANDPS  Y7, Y1, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y8, Y1, Y0
+	VADDPS  Y0, Y4, Y4
+	VANDPS  Y9, Y1, Y0
+	VADDPS  Y0, Y5, Y5
+	VANDPS  shoalConstants<>+6464(SB), Y1, Y0
+	VADDPS  Y0, Y6, Y6
+	POPCNTL 4(R10), DX
+	LEAQ    (CX)(DX*4), CX
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop21
+
+rest20:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Y3, Y2
+	VMOVUPS Y4, Y3
+	VMOVUPS Y5, Y1
+	VMOVUPS Y6, Y5
+
+join3:
+	VMOVUPS 76256(SI), Y14
+	VANDNPS 76288(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm23
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y14
+	VMOVUPS Y14, 76160(SI)
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y14
+	VMOVUPS Y14, 76192(SI)
+	MOVQ    48(DI), AX
+	VMOVUPS 128(AX), Y14
+	VMOVUPS Y14, 76224(SI)
+	MOVQ    96(R8), R12
+	VMOVUPS 76160(SI), Y5
+	MOVQ    128(R8), R13
+	VMOVUPS 76192(SI), Y4
+	MOVQ    160(R8), R14
+	VMOVUPS 76224(SI), Y3
+	VMOVUPS shoalConstants<>+512(SB), Y6
+	VMOVUPS Y0, Y2
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), R15
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -1330,924 +864,486 @@ skip3:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000023, DX, DX
+	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
+	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest14
+	JGT     rest25
 	PCALIGN $0x20
 
-loop15:
+loop26:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       640(SI), Y0, Y14
-	VMOVUPS      Y14, 256(SI)
+	VSUBPS       Y5, Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y14
-	VMOVUPS      Y14, 224(SI)
+	VSUBPS       Y4, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 256(SI), Y14
-	VMULPS  256(SI), Y14, Y4
-	VMOVUPS 224(SI), Y14
-	VMULPS  224(SI), Y14, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       640(SI), Y0, Y14
-	VMOVUPS      Y14, 192(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y14
-	VMOVUPS      Y14, 160(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 192(SI), Y14
-	VMULPS  192(SI), Y14, Y3
-	VMOVUPS 160(SI), Y14
-	VMULPS  160(SI), Y14, Y2
-	VADDPS  Y1, Y4, Y1
+	VMULPS Y1, Y1, Y1
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y14
-	VMOVUPS      Y14, 128(SI)
+	VSUBPS       Y3, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y2, Y3, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y3
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, shoalConstants<>+512(SB), Y5, Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 544(SI), Y14
-	VANDPS  416(SI), Y14, Y7
+	VCMPPS    $0x02, Y6, Y1, Y0
+	VANDPS    Y0, Y2, Y0
+	VMOVMSKPS Y0, AX
+	LEAQ      shoalConstants<>+576(SB), DX
+	VPMOVSXBD (DX)(AX*8), Y0
+	VPERMPS   Y1, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JLE       loop26
+
+rest25:
+	MOVQ CX, (SI)
+	MOVQ R15, 8(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	LEAQ    8384(SI), AX
+	MOVQ    (SI), DX
+	ADDQ    $0x0000007f, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000004, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-128, R11
+	CMPQ    R10, R11
+	JGT     rest28
+	PCALIGN $0x20
+
+loop29:
+	VMOVUPS (R10), Y5
 
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y5, Y14, Y4
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y5, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, shoalConstants<>+512(SB), Y3, Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 544(SI), Y14
-	VANDPS  448(SI), Y14, Y6
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y3, Y14, Y2
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y5, Y1
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y5, Y0
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 75744(SI)
+	VMOVUPS 32(R10), Y4
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y1
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y4, Y0
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 75712(SI)
+	VMOVUPS 64(R10), Y3
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y3, Y1
 	VCMPPS  $0x01, shoalConstants<>+512(SB), Y3, Y0
-	VANDPS  Y1, Y4, Y14
-	VMOVUPS Y14, 352(SI)
-	VANDPS  352(SI), Y7, Y7
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 75680(SI)
+	VMOVUPS 96(R10), Y1
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y1, Y2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Y1, Y0
+	VANDPS  Y0, Y2, Y14
+	VMOVUPS Y14, 75648(SI)
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y5, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VANDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 384(SI)
-	VANDPS  384(SI), Y6, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VMOVUPS Y14, 75520(SI)
+	VSQRTPS Y4, Y14
+	VMOVUPS Y14, 75552(SI)
 	VSQRTPS Y3, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 75584(SI)
+	VSQRTPS Y1, Y14
+	VMOVUPS Y14, 75616(SI)
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 288(SI), Y14
-	VMULPS  shoalConstants<>+576(SB), Y14, Y9
+	VMOVUPS 75520(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y9, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y5
+	VMULPS shoalConstants<>+2688(SB), Y13, Y0
+	VADDPS shoalConstants<>+2752(SB), Y0, Y9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y5, Y3
+	VSUBPS shoalConstants<>+2752(SB), Y9, Y2
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 320(SI), Y14
-	VMULPS  shoalConstants<>+576(SB), Y14, Y10
+	VMOVUPS 75552(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
+	VMOVUPS Y14, 75328(SI)
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y10, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y6
+	VMOVUPS 75328(SI), Y14
+	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
+	VADDPS  shoalConstants<>+2752(SB), Y0, Y10
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y6, Y4
+	VSUBPS shoalConstants<>+2752(SB), Y10, Y3
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMOVUPS 75584(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
+	VMOVUPS Y14, 75456(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75456(SI), Y14
+	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
+	VADDPS  shoalConstants<>+2752(SB), Y0, Y11
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+2752(SB), Y11, Y4
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMOVUPS 75616(SI), Y14
+	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
+	VMOVUPS Y14, 75488(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75488(SI), Y14
+	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
+	VADDPS  shoalConstants<>+2752(SB), Y0, Y12
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+2752(SB), Y12, Y5
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y3, Y0
-	VSUBPS Y0, Y9, Y1
-	VMULPS shoalConstants<>+832(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+768(SB), Y4, Y0
-	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+832(SB), Y4, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y3, Y0
-	VSUBPS Y0, Y2, Y3
+	VMULPS  shoalConstants<>+2816(SB), Y2, Y0
+	VSUBPS  Y0, Y13, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y2, Y0
+	VSUBPS  Y0, Y1, Y6
+	VMULPS  shoalConstants<>+2816(SB), Y3, Y0
+	VMOVUPS 75328(SI), Y14
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y3, Y0
+	VSUBPS  Y0, Y1, Y7
+	VMULPS  shoalConstants<>+2816(SB), Y4, Y0
+	VMOVUPS 75456(SI), Y14
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y4, Y0
+	VSUBPS  Y0, Y1, Y8
+	VMULPS  shoalConstants<>+2816(SB), Y5, Y0
+	VMOVUPS 75488(SI), Y14
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  shoalConstants<>+2880(SB), Y5, Y0
+	VSUBPS  Y0, Y1, Y1
+	VMULPS  shoalConstants<>+2944(SB), Y2, Y0
+	VSUBPS  Y0, Y6, Y14
+	VMOVUPS Y14, 75360(SI)
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y5, Y5
+	VPSLLD  $0x1f, Y9, Y14
+	VMOVUPS Y14, 75776(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Y9, Y2
+	VANDPS shoalConstants<>+3008(SB), Y13, Y2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+896(SB), Y4, Y0
-	VSUBPS  Y0, Y1, Y14
-	VMOVUPS Y14, 480(SI)
+	VMULPS  shoalConstants<>+2944(SB), Y3, Y0
+	VSUBPS  Y0, Y7, Y14
+	VMOVUPS Y14, 75392(SI)
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y6, Y14
-	VMOVUPS Y14, 512(SI)
+	VPSLLD  $0x1f, Y10, Y14
+	VMOVUPS Y14, 75808(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Y10, Y4
+	VMOVUPS 75328(SI), Y14
+	VANDPS  shoalConstants<>+3008(SB), Y14, Y6
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS  shoalConstants<>+2944(SB), Y4, Y0
+	VSUBPS  Y0, Y8, Y14
+	VMOVUPS Y14, 75424(SI)
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD  $0x1f, Y11, Y14
+	VMOVUPS Y14, 75840(SI)
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 75456(SI), Y14
+	VANDPS  shoalConstants<>+3008(SB), Y14, Y4
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+2944(SB), Y5, Y0
+	VSUBPS Y0, Y1, Y11
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD  $0x1f, Y12, Y14
+	VMOVUPS Y14, 75872(SI)
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 75488(SI), Y14
+	VANDPS  shoalConstants<>+3008(SB), Y14, Y10
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS shoalConstants<>+1024(SB), Y14
-	VCMPPS  $0x01, Y2, Y14, Y1
-	VANDPS  Y1, Y7, Y0
-	VMOVUPS Y3, Y8
-	VMOVUPS Y5, 32(SI)
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y1
+	VANDPS  75744(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip16
+	JNE     arm31
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y0
-	VORPS   shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y2, Y0
-	VPSUBD  shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 736(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 672(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y8
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y8, Y8
-	VBLENDVPS Y2, shoalConstants<>+1536(SB), Y0, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y6, Y2
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y7, Y6
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y8, Y7
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   672(SI), Y14
-	VANDNPS   Y2, Y14, Y14
-	VMOVUPS   Y14, 800(SI)
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y6, Y14
-	VMOVUPS   Y14, 768(SI)
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y7, Y7
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 736(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y8
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y8, Y14, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y8, Y7, Y2
-	VPSRLVD  32(SI), Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VMOVUPS  704(SI), Y14
-	VPMULUDQ Y0, Y14, Y6
-	VMOVUPS  704(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 672(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  768(SI), Y14
-	VPSLLVD  Y8, Y14, Y2
-	VPSRLVD  32(SI), Y7, Y0
-	VORPS    Y0, Y2, Y6
-	VMOVUPS  704(SI), Y14
-	VPMULUDQ Y6, Y14, Y7
-	VMOVUPS  704(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y6, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y7, Y0
-	VPSHUFD  $0xd8, Y0, Y7
-	VPMULLD  704(SI), Y6, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 800(SI), Y14
-	VPSLLVD Y8, Y14, Y2
-	VMOVUPS 768(SI), Y14
-	VPSRLVD 32(SI), Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD 704(SI), Y0, Y0
-	VPADDD  Y0, Y7, Y7
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   672(SI), Y6, Y2
-	VPMAXUD  672(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y7, Y6
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y6, Y0
-	VANDPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y8
-	VCVTDQ2PD    X2, Y14
-	VMOVUPS      Y14, 32(SI)
-	VPSUBD       672(SI), Y6, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+1984(SB), Y8, Y0
-	VMOVUPS 32(SI), Y14
-	VMULPD  shoalConstants<>+1984(SB), Y14, Y2
-	VADDPD  Y0, Y6, Y0
-	VADDPD  Y2, Y7, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2048(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X6
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y6, Y0
-	VPERMPD     $0xd8, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y9, Y0
-	VADDPS Y0, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y9, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 672(SI), Y0, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y1, Y2, Y3, Y8
-	VBLENDVPS Y1, Y0, Y5, Y14
-	VMOVUPS   Y14, 32(SI)
-
-skip16:
+join30:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Y8, Y8, Y5
+	VMOVUPS 75360(SI), Y14
+	VMULPS  75360(SI), Y14, Y8
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS shoalConstants<>+1024(SB), Y14
-	VCMPPS  $0x01, Y4, Y14, Y1
-	VANDPS  64(SI), Y1, Y0
-	VMOVUPS 480(SI), Y6
-	VMOVUPS 512(SI), Y7
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y6, Y1
+	VANDPS  75712(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip17
+	JNE     arm33
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Y4, Y0
-	VORPS   shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y4, Y0
-	VPSUBD  shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 672(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y7
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y3
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y3, Y3
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y4, Y4
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y7, shoalConstants<>+1792(SB), Y3, Y2
-	VBLENDVPS Y7, shoalConstants<>+1728(SB), Y4, Y3
-	VBLENDVPS Y7, shoalConstants<>+1408(SB), Y6, Y4
-	VBLENDVPS Y7, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 736(SI)
-	VBLENDVPS Y9, shoalConstants<>+1792(SB), Y3, Y14
-	VMOVUPS   Y14, 704(SI)
-	VBLENDVPS Y9, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y9, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 672(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y4, Y2
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VMOVUPS  64(SI), Y14
-	VPMULUDQ Y0, Y14, Y3
-	VMOVUPS  64(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y9
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  704(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y7, Y4, Y0
-	VORPS    Y0, Y2, Y3
-	VMOVUPS  64(SI), Y14
-	VPMULUDQ Y3, Y14, Y4
-	VMOVUPS  64(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  64(SI), Y3, Y3
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 736(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 704(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD 64(SI), Y0, Y0
-	VPADDD  Y0, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y3, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y3, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-	VPSUBD       Y9, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y3
-	VCVTDQ2PD    X2, Y4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Y6, Y0
-	VMULPD shoalConstants<>+1984(SB), Y7, Y2
-	VADDPD Y0, Y3, Y0
-	VADDPD Y2, Y4, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2048(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y10, Y0
-	VADDPS Y0, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y10, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
+join32:
+	// trig.go:51: z := float32(r * r)
+	VMOVUPS 75392(SI), Y14
+	VMULPS  75392(SI), Y14, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y6
-	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y7
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y1
+	VANDPS  75680(SI), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm35
 
-skip17:
+join34:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Y6, Y6, Y3
+	VMOVUPS 75424(SI), Y14
+	VMULPS  75424(SI), Y14, Y2
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y10, Y1
+	VANDPS  75648(SI), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm37
+
+join36:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Y11, Y11, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Y5, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y0
-	VMULPS Y0, Y5, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y1
-	VMULPS shoalConstants<>+2112(SB), Y3, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y0
+	VMULPS shoalConstants<>+4160(SB), Y8, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS Y0, Y8, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y4
+	VMULPS shoalConstants<>+4160(SB), Y3, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
 	VMULPS Y0, Y3, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y2
-	VMULPS Y1, Y5, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y4
-	VMULPS Y5, Y8, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
-	VMULPS Y2, Y3, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y5
-	VMULPS Y3, Y6, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
+	VADDPS shoalConstants<>+4288(SB), Y0, Y5
+	VMULPS shoalConstants<>+4160(SB), Y2, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y6
+	VMULPS shoalConstants<>+4160(SB), Y1, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y7
+	VMULPS Y4, Y8, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y9
+	VMULPS 75360(SI), Y8, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y4
+	VMULPS Y5, Y3, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y8
+	VMULPS 75392(SI), Y3, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y3
+	VMULPS Y6, Y2, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y10
+	VMULPS 75424(SI), Y2, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y5
+	VMULPS Y7, Y1, Y0
+	VADDPS shoalConstants<>+4352(SB), Y0, Y7
+	VMULPS Y1, Y11, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y6
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y1, Y4, Y0
-	VSUBPS Y0, Y8, Y0
+	VMULPS  Y4, Y9, Y0
+	VMOVUPS 75360(SI), Y14
+	VSUBPS  Y0, Y14, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 32(SI), Y0, Y0
+	VXORPS 75776(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 288(SI), Y0, Y1
+	VDIVPS 75520(SI), Y0, Y4
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y2, Y5, Y0
-	VSUBPS Y0, Y6, Y0
+	VMULPS  Y3, Y8, Y0
+	VMOVUPS 75392(SI), Y14
+	VSUBPS  Y0, Y14, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y7, Y0
+	VXORPS 75808(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 320(SI), Y0, Y0
+	VDIVPS 75552(SI), Y0, Y2
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 256(SI), Y1, Y2
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS  Y5, Y10, Y0
+	VMOVUPS 75424(SI), Y14
+	VSUBPS  Y0, Y14, Y0
 
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 224(SI), Y1, Y6
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS 75840(SI), Y0, Y0
 
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS 128(SI), Y1, Y8
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS 75584(SI), Y0, Y1
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 416(SI), Y14
-	VANDPS  352(SI), Y14, Y3
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Y6, Y7, Y0
+	VSUBPS Y0, Y11, Y0
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 192(SI), Y0, Y5
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS 75872(SI), Y0, Y0
 
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 160(SI), Y0, Y7
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS 96(SI), Y0, Y9
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 448(SI), Y14
-	VANDPS  384(SI), Y14, Y4
-	VANDPS  Y2, Y3, Y0
-	VADDPS  Y0, Y11, Y1
-	VANDPS  Y6, Y3, Y0
-	VADDPS  Y0, Y12, Y2
-	VANDPS  Y5, Y4, Y0
-	VADDPS  Y0, Y1, Y11
-	VANDPS  Y7, Y4, Y0
-	VADDPS  Y0, Y2, Y12
-	VANDPS  Y8, Y3, Y0
-	VADDPS  Y0, Y13, Y1
-	VANDPS  shoalConstants<>+2368(SB), Y3, Y0
-	VADDPS  (SI), Y0, Y2
-	VANDPS  Y9, Y4, Y0
-	VADDPS  Y0, Y1, Y13
-	VANDPS  shoalConstants<>+2368(SB), Y4, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, (SI)
-	ADDQ    $0x00000008, R10
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS  75616(SI), Y0, Y0
+	VMOVUPS Y4, (R10)
+	VMOVUPS 75744(SI), Y14
+	VMOVUPS Y14, 33472(R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS 75712(SI), Y14
+	VMOVUPS Y14, 33504(R10)
+	VMOVUPS Y1, 64(R10)
+	VMOVUPS 75680(SI), Y14
+	VMOVUPS Y14, 33536(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS 75648(SI), Y14
+	VMOVUPS Y14, 33568(R10)
+	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
-	JLE     loop15
+	JLE     loop29
 
-rest14:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest18
+rest28:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 76096(SI), Y2
+	VMOVUPS 76064(SI), Y3
+	VMOVUPS 76032(SI), Y4
+	VMOVUPS 76000(SI), Y5
+	MOVQ    96(R8), R12
+	VMOVUPS 76160(SI), Y12
+	MOVQ    128(R8), R13
+	VMOVUPS 76192(SI), Y11
+	MOVQ    160(R8), R14
+	VMOVUPS 76224(SI), Y10
+	LEAQ    shoalConstants<>+4416(SB), R15
+	VMOVUPS shoalConstants<>+6464(SB), Y13
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), AX
+	MOVQ    8(SI), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest39
+	PCALIGN $0x20
 
-loop19:
+loop40:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       640(SI), Y0, Y8
+	VSUBPS       Y12, Y0, Y7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y7
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y8, Y8, Y1
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y1
+	VSUBPS       Y11, Y0, Y8
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y6
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y2
+	VSUBPS       Y10, Y0, Y9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 544(SI), Y14
-	VANDPS  32(SI), Y14, Y3
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VCMPPS  $0x01, Y2, Y14, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y2, Y0
-	VANDPS  Y0, Y1, Y10
-	VANDPS  Y10, Y3, Y4
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y9
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+576(SB), Y9, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y5, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS  Y0, Y5, Y1
-	VMULPS  shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS  Y0, Y1, Y1
-	VMULPS  shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS  Y0, Y1, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y3, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Y5, Y1
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS shoalConstants<>+1024(SB), Y14
-	VCMPPS  $0x01, Y1, Y14, Y2
-	VANDPS  Y2, Y4, Y0
-	VMOVUPS 64(SI), Y3
-	VMOVUPS 96(SI), Y4
-	VTESTPS Y0, Y0
-	JEQ     skip20
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Y1, Y0
-	VORPS   shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y1, Y0
-	VPSUBD  shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 256(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y3
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y3, Y3
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y4, Y4
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y3, Y1
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y4, Y3
-	VMOVUPS   160(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y15, Y4
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   192(SI), Y14
-	VANDNPS   Y1, Y14, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y3, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y4, Y4
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 256(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  128(SI), Y14, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  128(SI), Y4, Y1
-	VPSRLVD  160(SI), Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y0, Y14, Y3
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  288(SI), Y14
-	VPSLLVD  128(SI), Y14, Y1
-	VPSRLVD  160(SI), Y4, Y0
-	VORPS    Y0, Y1, Y3
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y3, Y14, Y4
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  224(SI), Y3, Y3
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 320(SI), Y14
-	VPSLLVD 128(SI), Y14, Y1
-	VMOVUPS 288(SI), Y14
-	VPSRLVD 160(SI), Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD 224(SI), Y0, Y0
-	VPADDD  Y0, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   192(SI), Y3, Y1
-	VPMAXUD  192(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y3, Y0
-	VANDPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 128(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 160(SI)
-	VPSUBD       192(SI), Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y3
-	VCVTDQ2PD    X1, Y4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMOVUPS 128(SI), Y14
-	VMULPD  shoalConstants<>+1984(SB), Y14, Y0
-	VMOVUPS 160(SI), Y14
-	VMULPD  shoalConstants<>+1984(SB), Y14, Y1
-	VADDPD  Y0, Y3, Y0
-	VADDPD  Y1, Y4, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2048(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y5, Y0
-	VADDPS Y0, Y1, Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y5, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 192(SI), Y0, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y2, Y1, Y14, Y3
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y2, Y0, Y14, Y4
-
-skip20:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Y1, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Y9, Y0, Y0
+	MOVL      4(R10), AX
+	VPMOVSXBD (R15)(AX*8), Y0
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y6
+	VPERMPS   (CX), Y0, Y1
+	VPERMPS   33472(CX), Y0, Y0
+	VANDPS    Y6, Y0, Y0
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Y0, Y8, Y2
+	VMULPS Y1, Y7, Y7
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Y0, Y7, Y3
+	VMULPS Y1, Y8, Y8
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Y0, Y6, Y4
+	VMULPS Y1, Y9, Y9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  32(SI), Y10, Y1
-	VANDPS  Y2, Y1, Y0
-	VADDPS  Y0, Y11, Y11
-	VANDPS  Y3, Y1, Y0
-	VADDPS  Y0, Y12, Y12
-	VANDPS  Y4, Y1, Y0
-	VADDPS  Y0, Y13, Y13
-	VANDPS  shoalConstants<>+2368(SB), Y1, Y0
-	VADDPS  (SI), Y0, Y14
-	VMOVUPS Y14, (SI)
-	ADDQ    $0x00000004, R10
+	VANDPS  Y0, Y6, Y1
+	VANDPS  Y7, Y1, Y0
+	VADDPS  Y0, Y2, Y2
+	VANDPS  Y8, Y1, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y9, Y1, Y0
+	VADDPS  Y0, Y4, Y4
+	VANDPS  Y13, Y1, Y0
+	VADDPS  Y0, Y5, Y5
+	POPCNTL 4(R10), DX
+	LEAQ    (CX)(DX*4), CX
+	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop19
+	JLE     loop40
 
-rest18:
+rest39:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   Y11, Y0
-	VMOVUPS   Y12, Y1
-	VMOVUPS   Y13, Y2
-	VMOVUPS   (SI), Y3
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y0, Y6
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 896(SI), Y1, Y5
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 864(SI), Y2, Y4
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 832(SI), Y3, Y0
+	VMOVUPS Y4, Y1
 
-skip12:
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      1216(SI), Y15
-	VBLENDVPS    Y14, Y6, Y15, Y1
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      1184(SI), Y15
-	VBLENDVPS    Y14, Y5, Y15, Y2
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      1152(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y3
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      1120(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y4
+join22:
+	VMOVUPS      76128(SI), Y14
+	VMOVUPS      76096(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y4
+	VMOVUPS      76128(SI), Y14
+	VMOVUPS      76064(SI), Y15
+	VBLENDVPS    Y14, Y3, Y15, Y3
+	VMOVUPS      76128(SI), Y14
+	VMOVUPS      76032(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y2
+	VMOVUPS      76128(SI), Y14
+	VMOVUPS      76000(SI), Y15
+	VBLENDVPS    Y14, Y5, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       1344(SI), Y0, Y0
-	VMOVUPS      Y1, 1216(SI)
-	VMOVUPS      Y2, 1184(SI)
-	VMOVUPS      Y3, 1152(SI)
-	VMOVUPS      Y4, 1120(SI)
-	SUBQ         $0x0000013f, 152(DI)
-	JS           pause21
+	VANDPS       76320(SI), Y0, Y0
+	VMOVUPS      Y4, 76096(SI)
+	VMOVUPS      Y3, 76064(SI)
+	VMOVUPS      Y2, 76032(SI)
+	VMOVUPS      Y1, 76000(SI)
+	SUBQ         $0x0000016d, 152(DI)
+	JS           pause41
 
-paused22:
+paused42:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS Y4, Y0
+	VMOVUPS Y2, Y5
 
 	// rules.go:45: scale := strength / max(n, 1)
-	VMOVUPS shoalConstants<>+2368(SB), Y14
-	VMAXPS  Y0, Y14, Y0
-	VMOVUPS shoalConstants<>+2432(SB), Y14
+	VMOVUPS shoalConstants<>+6464(SB), Y14
+	VMAXPS  Y1, Y14, Y0
+	VMOVUPS shoalConstants<>+6528(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// rules.go:46: dx, dy, dz := scale*fx, scale*fy, scale*fz
-	VMULPS Y0, Y1, Y1
-	VMULPS Y0, Y2, Y2
-	VMULPS Y0, Y3, Y3
+	VMULPS Y0, Y4, Y1
+	VMULPS Y0, Y3, Y2
+	VMULPS Y0, Y5, Y3
 
 	// rules.go:47: a.X += dx
-	VADDPS 1728(SI), Y1, Y4
+	VADDPS 76704(SI), Y1, Y4
 
 	// rules.go:48: a.Y += dy
-	VADDPS 1696(SI), Y2, Y5
+	VADDPS 76672(SI), Y2, Y5
 
 	// rules.go:49: a.Z += dz
-	VADDPS 1664(SI), Y3, Y6
+	VADDPS 76640(SI), Y3, Y6
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Y1, Y1, Y1
@@ -2263,30 +1359,30 @@ paused22:
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X1, Y2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD    shoalConstants<>+128(SB), Y0, Y2
-	VADDPD    shoalConstants<>+128(SB), Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VADDPD    shoalConstants<>+128(SB), Y0, Y1
+	VADDPD    shoalConstants<>+128(SB), Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y0
 	MOVQ      192(R8), AX
 	VMOVUPS   Y4, (AX)(R9*4)
 	MOVQ      224(R8), AX
 	VMOVUPS   Y5, (AX)(R9*4)
 	MOVQ      256(R8), AX
 	VMOVUPS   Y6, (AX)(R9*4)
-	VPERMPD   $0xd8, Y1, Y2
+	VPERMPD   $0xd8, Y2, Y2
 	VPERMPD   $0xd8, Y0, Y1
 	MOVQ      288(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x00000165, 152(DI)
-	JS        pause23
+	SUBQ      $0x00000193, 152(DI)
+	JS        pause43
 
-paused24:
+paused44:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2294,17 +1390,1141 @@ paused24:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause21:
-	VMOVUPS Y0, 1760(SI)
-	VMOVUPS Y1, 1792(SI)
-	VMOVUPS Y2, 1824(SI)
-	VMOVUPS Y3, 1856(SI)
-	VMOVUPS Y4, 1888(SI)
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	VXORPS X5, X5, X5
+	JMP    join3
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y2, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y2, Y0
+	VPSUBD  shoalConstants<>+3264(SB), Y0, Y14
+	VMOVUPS Y14, 75904(SI)
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS 75904(SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y8
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y8, Y8
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y7, Y5
+	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y8, Y7
+	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y2, Y9, Y14
+	VMOVUPS   Y14, 75968(SI)
+	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 75936(SI)
+	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y7, Y5
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS 75904(SI), Y14
+	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y7, Y14, Y8
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y7, Y5, Y2
+	VPSRLVD  Y8, Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPMULUDQ Y0, Y12, Y3
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y3, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75936(SI), Y14
+	VPSLLVD  Y7, Y14, Y2
+	VPSRLVD  Y8, Y5, Y0
+	VORPS    Y0, Y2, Y2
+	VPMULUDQ Y2, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y3
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y0, Y3, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y2, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75968(SI), Y14
+	VPSLLVD Y7, Y14, Y2
+	VMOVUPS 75936(SI), Y14
+	VPSRLVD Y8, Y14, Y0
+	VORPS   Y0, Y2, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y3, Y3
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y9, Y2
+	VPMAXUD  Y9, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y3, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X2, Y8
+	VPSUBD       Y9, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y3
+	VCVTDQ2PD    X2, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y7, Y0
+	VMULPD shoalConstants<>+4032(SB), Y8, Y2
+	VADDPD Y0, Y3, Y0
+	VADDPD Y2, Y5, Y2
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
+	VCVTPD2PSY  Y0, X3
+	VCVTPD2PSY  Y2, X0
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Y13, Y0
+	VADDPS Y0, Y2, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Y13, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y9, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   75360(SI), Y14
+	VBLENDVPS Y1, Y2, Y14, Y14
+	VMOVUPS   Y14, 75360(SI)
+	VMOVUPS   75776(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75776(SI)
+	JMP       join11
+
+arm14:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y6, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Y6, Y0
+	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Y13, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y7, Y6
+	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y2, Y9, Y14
+	VMOVUPS   Y14, 75936(SI)
+	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 75904(SI)
+	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y2
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPMULUDQ Y0, Y12, Y3
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y3, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75904(SI), Y14
+	VPSLLVD  Y6, Y14, Y2
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y2, Y2
+	VPMULUDQ Y2, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y3
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y0, Y3, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y2, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75936(SI), Y14
+	VPSLLVD Y6, Y14, Y2
+	VMOVUPS 75904(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y2, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y3, Y3
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y9, Y2
+	VPMAXUD  Y9, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y3, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X2, Y7
+	VPSUBD       Y9, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y3
+	VCVTDQ2PD    X2, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y6, Y0
+	VMULPD shoalConstants<>+4032(SB), Y7, Y2
+	VADDPD Y0, Y3, Y0
+	VADDPD Y2, Y5, Y2
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
+	VCVTPD2PSY  Y0, X3
+	VCVTPD2PSY  Y2, X0
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75328(SI), Y14
+	VMULPS  shoalConstants<>+128(SB), Y14, Y0
+	VADDPS  Y0, Y2, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 75328(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y9, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   75392(SI), Y14
+	VBLENDVPS Y1, Y2, Y14, Y14
+	VMOVUPS   Y14, 75392(SI)
+	VMOVUPS   75808(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75808(SI)
+	JMP       join13
+
+arm16:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y4, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Y4, Y0
+	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Y13, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y4
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y5, Y2
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y6
+	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y2, Y9, Y14
+	VMOVUPS   Y14, 75904(SI)
+	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 75328(SI)
+	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y2
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPMULUDQ Y0, Y12, Y4
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y4, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75328(SI), Y14
+	VPSLLVD  Y6, Y14, Y2
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y2, Y2
+	VPMULUDQ Y2, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y4
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y0, Y4, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y4
+	VPMULLD  Y2, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75904(SI), Y14
+	VPSLLVD Y6, Y14, Y2
+	VMOVUPS 75328(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y2, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y4, Y4
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y9, Y2
+	VPMAXUD  Y9, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y4, Y4
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y4, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X2, Y7
+	VPSUBD       Y9, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y4
+	VCVTDQ2PD    X2, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y6, Y0
+	VMULPD shoalConstants<>+4032(SB), Y7, Y2
+	VADDPD Y0, Y4, Y0
+	VADDPD Y2, Y5, Y2
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
+	VCVTPD2PSY  Y0, X4
+	VCVTPD2PSY  Y2, X0
+	VINSERTF128 $0x01, X0, Y4, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75456(SI), Y14
+	VMULPS  shoalConstants<>+128(SB), Y14, Y0
+	VADDPS  Y0, Y2, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 75456(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y9, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   75424(SI), Y14
+	VBLENDVPS Y1, Y2, Y14, Y14
+	VMOVUPS   Y14, 75424(SI)
+	VMOVUPS   75840(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75840(SI)
+	JMP       join15
+
+arm18:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y10, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Y10, Y0
+	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Y13, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y10
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y5
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y4
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y9
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y6
+	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y7
+	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y9, Y9
+	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y5, shoalConstants<>+3840(SB), Y6, Y4
+	VBLENDVPS Y5, shoalConstants<>+3776(SB), Y7, Y6
+	VBLENDVPS Y5, shoalConstants<>+3456(SB), Y9, Y7
+	VBLENDVPS Y5, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y4, Y10, Y14
+	VMOVUPS   Y14, 75456(SI)
+	VBLENDVPS Y10, shoalConstants<>+3840(SB), Y6, Y14
+	VMOVUPS   Y14, 75328(SI)
+	VBLENDVPS Y10, shoalConstants<>+3776(SB), Y7, Y6
+	VBLENDVPS Y10, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Y13, Y7
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y7, Y14, Y9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y7, Y6, Y4
+	VPSRLVD  Y9, Y0, Y0
+	VORPS    Y0, Y4, Y0
+	VPMULUDQ Y0, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y4
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y4, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y10
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75328(SI), Y14
+	VPSLLVD  Y7, Y14, Y4
+	VPSRLVD  Y9, Y6, Y0
+	VORPS    Y0, Y4, Y4
+	VPMULUDQ Y4, Y12, Y6
+	VPSRLQ   $0x20, Y12, Y5
+	VPSRLQ   $0x20, Y4, Y0
+	VPMULUDQ Y0, Y5, Y0
+	VSHUFPS  $0xdd, Y0, Y6, Y0
+	VPSHUFD  $0xd8, Y0, Y5
+	VPMULLD  Y4, Y12, Y6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75456(SI), Y14
+	VPSLLVD Y7, Y14, Y4
+	VMOVUPS 75328(SI), Y14
+	VPSRLVD Y9, Y14, Y0
+	VORPS   Y0, Y4, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y5, Y5
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y6, Y10, Y4
+	VPMAXUD  Y10, Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y5, Y5
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y5, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y10
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X4, Y9
+	VPSUBD       Y10, Y5, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTDQ2PD    X0, Y5
+	VCVTDQ2PD    X4, Y6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y7, Y0
+	VMULPD shoalConstants<>+4032(SB), Y9, Y4
+	VADDPD Y0, Y5, Y0
+	VADDPD Y4, Y6, Y4
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y4, Y4
+	VCVTPD2PSY  Y0, X5
+	VCVTPD2PSY  Y4, X0
+	VINSERTF128 $0x01, X0, Y5, Y0
+	VPERMPD     $0xd8, Y0, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75488(SI), Y14
+	VMULPS  shoalConstants<>+128(SB), Y14, Y0
+	VADDPS  Y0, Y4, Y4
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 75488(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y10, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDVPS Y1, Y4, Y11, Y11
+	VMOVUPS   75872(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75872(SI)
+	JMP       join17
+
+arm23:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	JMP join22
+
+arm31:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y2, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y2, Y0
+	VPSUBD  shoalConstants<>+3264(SB), Y0, Y14
+	VMOVUPS Y14, 75904(SI)
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS 75904(SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y8
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y8, Y8
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y7, Y5
+	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y8, Y7
+	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y2, Y9, Y14
+	VMOVUPS   Y14, 75968(SI)
+	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 75936(SI)
+	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y7, Y5
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS 75904(SI), Y14
+	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y7, Y14, Y8
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y7, Y5, Y2
+	VPSRLVD  Y8, Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPMULUDQ Y0, Y12, Y3
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y3, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75936(SI), Y14
+	VPSLLVD  Y7, Y14, Y2
+	VPSRLVD  Y8, Y5, Y0
+	VORPS    Y0, Y2, Y2
+	VPMULUDQ Y2, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y3
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y0, Y3, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y2, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75968(SI), Y14
+	VPSLLVD Y7, Y14, Y2
+	VMOVUPS 75936(SI), Y14
+	VPSRLVD Y8, Y14, Y0
+	VORPS   Y0, Y2, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y3, Y3
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y9, Y2
+	VPMAXUD  Y9, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y3, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X2, Y8
+	VPSUBD       Y9, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y3
+	VCVTDQ2PD    X2, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y7, Y0
+	VMULPD shoalConstants<>+4032(SB), Y8, Y2
+	VADDPD Y0, Y3, Y0
+	VADDPD Y2, Y5, Y2
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
+	VCVTPD2PSY  Y0, X3
+	VCVTPD2PSY  Y2, X0
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Y13, Y0
+	VADDPS Y0, Y2, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Y13, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y9, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   75360(SI), Y14
+	VBLENDVPS Y1, Y2, Y14, Y14
+	VMOVUPS   Y14, 75360(SI)
+	VMOVUPS   75776(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75776(SI)
+	JMP       join30
+
+arm33:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y6, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Y6, Y0
+	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Y13, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y7, Y6
+	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y2, Y9, Y14
+	VMOVUPS   Y14, 75936(SI)
+	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 75904(SI)
+	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y2
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPMULUDQ Y0, Y12, Y3
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y3, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75904(SI), Y14
+	VPSLLVD  Y6, Y14, Y2
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y2, Y2
+	VPMULUDQ Y2, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y3
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y0, Y3, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y2, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75936(SI), Y14
+	VPSLLVD Y6, Y14, Y2
+	VMOVUPS 75904(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y2, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y3, Y3
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y9, Y2
+	VPMAXUD  Y9, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y3, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X2, Y7
+	VPSUBD       Y9, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y3
+	VCVTDQ2PD    X2, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y6, Y0
+	VMULPD shoalConstants<>+4032(SB), Y7, Y2
+	VADDPD Y0, Y3, Y0
+	VADDPD Y2, Y5, Y2
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
+	VCVTPD2PSY  Y0, X3
+	VCVTPD2PSY  Y2, X0
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75328(SI), Y14
+	VMULPS  shoalConstants<>+128(SB), Y14, Y0
+	VADDPS  Y0, Y2, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 75328(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y9, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   75392(SI), Y14
+	VBLENDVPS Y1, Y2, Y14, Y14
+	VMOVUPS   Y14, 75392(SI)
+	VMOVUPS   75808(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75808(SI)
+	JMP       join32
+
+arm35:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y4, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Y4, Y0
+	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Y13, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y4
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y5, Y2
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y6
+	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y2, Y9, Y14
+	VMOVUPS   Y14, 75904(SI)
+	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 75328(SI)
+	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y2
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPMULUDQ Y0, Y12, Y4
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y4, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75328(SI), Y14
+	VPSLLVD  Y6, Y14, Y2
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y2, Y2
+	VPMULUDQ Y2, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y4
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y0, Y4, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y4
+	VPMULLD  Y2, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75904(SI), Y14
+	VPSLLVD Y6, Y14, Y2
+	VMOVUPS 75328(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y2, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y4, Y4
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y9, Y2
+	VPMAXUD  Y9, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y4, Y4
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y4, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X2, Y7
+	VPSUBD       Y9, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y4
+	VCVTDQ2PD    X2, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y6, Y0
+	VMULPD shoalConstants<>+4032(SB), Y7, Y2
+	VADDPD Y0, Y4, Y0
+	VADDPD Y2, Y5, Y2
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
+	VCVTPD2PSY  Y0, X4
+	VCVTPD2PSY  Y2, X0
+	VINSERTF128 $0x01, X0, Y4, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75456(SI), Y14
+	VMULPS  shoalConstants<>+128(SB), Y14, Y0
+	VADDPS  Y0, Y2, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 75456(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y9, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   75424(SI), Y14
+	VBLENDVPS Y1, Y2, Y14, Y14
+	VMOVUPS   Y14, 75424(SI)
+	VMOVUPS   75840(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75840(SI)
+	JMP       join34
+
+arm37:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Y10, Y0
+	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Y10, Y0
+	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Y13, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y10
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y5
+	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y4
+	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+3584(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y9
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y6
+	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y7
+	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y9, Y9
+	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y5, shoalConstants<>+3840(SB), Y6, Y4
+	VBLENDVPS Y5, shoalConstants<>+3776(SB), Y7, Y6
+	VBLENDVPS Y5, shoalConstants<>+3456(SB), Y9, Y7
+	VBLENDVPS Y5, shoalConstants<>+3520(SB), Y0, Y0
+	VANDNPS   Y4, Y10, Y14
+	VMOVUPS   Y14, 75456(SI)
+	VBLENDVPS Y10, shoalConstants<>+3840(SB), Y6, Y14
+	VMOVUPS   Y14, 75328(SI)
+	VBLENDVPS Y10, shoalConstants<>+3776(SB), Y7, Y6
+	VBLENDVPS Y10, shoalConstants<>+3456(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Y13, Y7
+	VMOVUPS shoalConstants<>+3968(SB), Y14
+	VPSUBD  Y7, Y14, Y9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y7, Y6, Y4
+	VPSRLVD  Y9, Y0, Y0
+	VORPS    Y0, Y4, Y0
+	VPMULUDQ Y0, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y4
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y4, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y10
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  75328(SI), Y14
+	VPSLLVD  Y7, Y14, Y4
+	VPSRLVD  Y9, Y6, Y0
+	VORPS    Y0, Y4, Y4
+	VPMULUDQ Y4, Y12, Y6
+	VPSRLQ   $0x20, Y12, Y5
+	VPSRLQ   $0x20, Y4, Y0
+	VPMULUDQ Y0, Y5, Y0
+	VSHUFPS  $0xdd, Y0, Y6, Y0
+	VPSHUFD  $0xd8, Y0, Y5
+	VPMULLD  Y4, Y12, Y6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 75456(SI), Y14
+	VPSLLVD Y7, Y14, Y4
+	VMOVUPS 75328(SI), Y14
+	VPSRLVD Y9, Y14, Y0
+	VORPS   Y0, Y4, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y5, Y5
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y6, Y10, Y4
+	VPMAXUD  Y10, Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y5, Y5
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Y5, Y0
+	VANDPS shoalConstants<>+192(SB), Y0, Y10
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X4, Y9
+	VPSUBD       Y10, Y5, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VCVTDQ2PD    X0, Y5
+	VCVTDQ2PD    X4, Y6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Y7, Y0
+	VMULPD shoalConstants<>+4032(SB), Y9, Y4
+	VADDPD Y0, Y5, Y0
+	VADDPD Y4, Y6, Y4
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y4, Y4
+	VCVTPD2PSY  Y0, X5
+	VCVTPD2PSY  Y4, X0
+	VINSERTF128 $0x01, X0, Y5, Y0
+	VPERMPD     $0xd8, Y0, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMOVUPS 75488(SI), Y14
+	VMULPS  shoalConstants<>+128(SB), Y14, Y0
+	VADDPS  Y0, Y4, Y4
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 75488(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y10, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDVPS Y1, Y4, Y11, Y11
+	VMOVUPS   75872(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 75872(SI)
+	JMP       join36
+
+pause41:
+	VMOVUPS Y0, 76736(SI)
+	VMOVUPS Y1, 76768(SI)
+	VMOVUPS Y2, 76800(SI)
+	VMOVUPS Y3, 76832(SI)
+	VMOVUPS Y4, 76864(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2312,14 +2532,14 @@ pause21:
 	RET
 
 resume2:
-	VMOVUPS 1760(SI), Y0
-	VMOVUPS 1792(SI), Y1
-	VMOVUPS 1824(SI), Y2
-	VMOVUPS 1856(SI), Y3
-	VMOVUPS 1888(SI), Y4
-	JMP     paused22
+	VMOVUPS 76736(SI), Y0
+	VMOVUPS 76768(SI), Y1
+	VMOVUPS 76800(SI), Y2
+	VMOVUPS 76832(SI), Y3
+	VMOVUPS 76864(SI), Y4
+	JMP     paused42
 
-pause23:
+pause43:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2327,10 +2547,10 @@ pause23:
 	RET
 
 resume3:
-	JMP paused24
+	JMP paused44
 
 // func shoalAVX512_move(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·shoalAVX512_move(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -2345,44 +2565,44 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 3136(SI)
+	VMOVUPS      Z14, 143360(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 3520(SI)
+	VMOVUPS      Z14, 143744(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 3072(SI)
+	VMOVUPS      Z14, 143296(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 3456(SI)
+	VMOVUPS      Z14, 143680(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 3008(SI)
+	VMOVUPS      Z14, 143232(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 3392(SI)
+	VMOVUPS      Z14, 143616(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 3136(SI), Z14
+	VMOVUPS 143360(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3328(SI)
-	VMOVUPS 3072(SI), Z14
+	VMOVUPS Z14, 143552(SI)
+	VMOVUPS 143296(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3264(SI)
-	VMOVUPS 3008(SI), Z14
+	VMOVUPS Z14, 143488(SI)
+	VMOVUPS 143232(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3200(SI)
+	VMOVUPS Z14, 143424(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3712(SI)
+	VMOVUPS      Z14, 143936(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3648(SI)
+	VMOVUPS      Z14, 143872(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3584(SI)
+	VMOVUPS      Z14, 143808(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2390,35 +2610,35 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 2944(SI)
+	KMOVW        K6, 143168(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   2944(SI), K6
+	KMOVW   143168(SI), K6
 	KMOVW   K6, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 3712(SI), Z14
+	VMOVUPS 143936(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 3648(SI), Z14
+	VMOVUPS 143872(SI), Z14
 	VMOVUPS Z14, 64(AX)
-	VMOVUPS 3584(SI), Z14
+	VMOVUPS 143808(SI), Z14
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 2688(SI)
+	VMOVUPS Z14, 142720(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 2624(SI)
+	VMOVUPS Z14, 142656(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 2560(SI)
+	VMOVUPS Z14, 142592(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 2496(SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VMOVUPS Z14, 142528(SI)
 	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -2433,61 +2653,49 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 2816(SI)
-	KMOVW        2816(SI), K6
-	KMOVW        2944(SI), K7
+	KMOVW        K6, 142784(SI)
+	KMOVW        142784(SI), K6
+	KMOVW        143168(SI), K7
 	KANDW        K6, K7, K6
-	KMOVW        K6, 2880(SI)
+	KMOVW        K6, 143104(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 2752(SI)
-	KMOVW        2752(SI), K6
-	KMOVW        2880(SI), K7
+	KMOVW        K6, 143040(SI)
+	KMOVW        143040(SI), K6
+	KMOVW        143104(SI), K7
 	KANDW        K6, K7, K1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 2112(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 2048(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1984(SI)
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VMOVUPS      Z14, 1920(SI)
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z14
+	VMOVUPS      Z14, 142848(SI)
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      Z14, 142912(SI)
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z2
-	VMOVUPS      2688(SI), Z16
-	VMOVUPS      2624(SI), Z17
-	VMOVUPS      2560(SI), Z18
-	VMOVUPS      2496(SI), Z19
+	VMOVUPS      128(AX), Z14
+	VMOVUPS      Z14, 142976(SI)
 	MOVQ         96(R8), R12
-	VMOVUPS      Z0, 2240(SI)
-	VMOVUPS      3136(SI), Z14
-	VMOVUPS      Z14, 2176(SI)
-	VMOVUPS      3520(SI), Z26
-	VMOVUPS      3328(SI), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      142848(SI), Z16
+	VMOVUPS      143360(SI), Z13
+	VMOVUPS      143744(SI), Z5
+	VMOVUPS      143552(SI), Z12
 	MOVQ         128(R8), R13
-	VMOVUPS      Z1, 2048(SI)
-	VMOVUPS      3072(SI), Z14
-	VMOVUPS      Z14, 1984(SI)
-	VMOVUPS      3456(SI), Z25
-	VMOVUPS      3264(SI), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      142912(SI), Z11
+	VMOVUPS      143296(SI), Z10
+	VMOVUPS      143680(SI), Z4
+	VMOVUPS      143488(SI), Z9
 	MOVQ         160(R8), R14
-	VMOVUPS      Z2, 1856(SI)
-	VMOVUPS      3008(SI), Z14
-	VMOVUPS      Z14, 1792(SI)
-	VMOVUPS      3392(SI), Z24
-	VMOVUPS      3200(SI), Z14
-	VMOVUPS      Z14, 1728(SI)
-	KMOVW        K1, 1664(SI)
+	VMOVUPS      142976(SI), Z8
+	VMOVUPS      143232(SI), Z7
+	VMOVUPS      143616(SI), Z3
+	VMOVUPS      143424(SI), Z6
+	VMOVUPS      shoalConstants<>+512(SB), Z17
+	KMOVW        K1, K3
+	LEAQ         8384(SI), CX
+	LEAQ         64(SI), R15
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -2495,1557 +2703,520 @@ resume1:
 	MOVQ         AX, R10
 	MOVQ         DX, R11
 	SUBQ         AX, DX
-	IMUL3Q       $0x00000027, DX, DX
+	IMUL3Q       $0x00000009, DX, DX
 	SUBQ         DX, 152(DI)
-	ADDQ         $-16, R11
+	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       2240(SI), Z0, Z1
+	VSUBPS       Z16, Z0, Z0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K5
+	VCMPPS $0x01, Z0, Z13, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z26, Z1, Z5
+	VSUBPS Z5, Z0, Z1
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 2112(SI), Z1, K1
+	VCMPPS $0x01, Z12, Z0, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       2240(SI), Z0, Z2
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K6
-	KMOVW   K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z26, Z2, Z6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 2112(SI), Z2, K2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       2240(SI), Z0, Z3
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z26, Z3, Z7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 2112(SI), Z3, K3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       2240(SI), Z0, Z4
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K6
-	KMOVW   K6, 128(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z26, Z4, Z8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 2112(SI), Z4, K4
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z1, Z26, K1, Z1
-	VBLENDMPS Z5, Z1, K5, Z14
-	VMOVUPS   Z14, 576(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       2048(SI), Z0, Z5
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z2, Z26, K2, Z2
-	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z2, K6, Z14
-	VMOVUPS   Z14, 512(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       2048(SI), Z0, Z2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z3, Z26, K3, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z7, Z3, K6, Z14
-	VMOVUPS   Z14, 448(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       2048(SI), Z0, Z1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z26, K4, Z4
-	KMOVW     128(SI), K6
-	VBLENDMPS Z8, Z4, K6, Z14
-	VMOVUPS   Z14, 384(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       2048(SI), Z0, Z0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K3
-
-	// near.go:101: return d - a.size
-	VSUBPS Z25, Z5, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1920(SI), Z5, K1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z25, Z2, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1920(SI), Z2, K2
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z25, Z1, Z6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1920(SI), Z1, K4
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K6
-	KMOVW   K6, 128(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z25, Z0, Z7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1920(SI), Z0, K6
-	KMOVW  K6, (SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z25, K1, Z5
-	VBLENDMPS Z3, Z5, K3, Z14
-	VMOVUPS   Z14, 192(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 576(SI), Z14
-	VMULPS  576(SI), Z14, Z5
-	VMOVUPS 192(SI), Z14
-	VMULPS  192(SI), Z14, Z3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z25, K2, Z2
-	VBLENDMPS Z4, Z2, K5, Z14
-	VMOVUPS   Z14, 256(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 512(SI), Z14
-	VMULPS  512(SI), Z14, Z4
-	VMOVUPS 256(SI), Z14
-	VMULPS  256(SI), Z14, Z2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z1, Z25, K4, Z1
-	KMOVW     64(SI), K6
-	VBLENDMPS Z6, Z1, K6, Z14
-	VMOVUPS   Z14, 320(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 448(SI), Z14
-	VMULPS  448(SI), Z14, Z6
-	VMOVUPS 320(SI), Z14
-	VMULPS  320(SI), Z14, Z1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	KMOVW     (SI), K6
-	VADDPS    Z0, Z25, K6, Z0
-	KMOVW     128(SI), K6
-	VBLENDMPS Z7, Z0, K6, Z14
-	VMOVUPS   Z14, 128(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 384(SI), Z14
-	VMULPS  384(SI), Z14, Z8
-	VMOVUPS 128(SI), Z14
-	VMULPS  128(SI), Z14, Z7
-	VADDPS  Z3, Z5, Z13
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1856(SI), Z0, Z3
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z24, Z3, Z10
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z2, Z4, Z12
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1856(SI), Z0, Z2
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K4
-
-	// near.go:101: return d - a.size
-	VSUBPS Z24, Z2, Z9
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z1, Z6, Z11
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1856(SI), Z0, Z1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K3
-
-	// near.go:101: return d - a.size
-	VSUBPS Z24, Z1, Z5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z8, Z6
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1856(SI), Z0, Z0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
-
-	// near.go:101: return d - a.size
-	VSUBPS Z24, Z0, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1728(SI), Z3, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z24, K1, Z3
-	VBLENDMPS Z10, Z3, K5, Z28
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1728(SI), Z2, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z2, Z24, K1, Z2
-	VBLENDMPS Z9, Z2, K4, Z29
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1728(SI), Z1, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z1, Z24, K1, Z1
-	VBLENDMPS Z5, Z1, K3, Z30
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1728(SI), Z0, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z24, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z31
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z28, Z28, Z0
-	VADDPS Z0, Z13, Z3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z3, K6
-	KMOVW  K6, 1216(SI)
-	KMOVW  1216(SI), K6
-	KMOVW  1664(SI), K7
-	KANDW  K6, K7, K3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z29, Z29, Z0
-	VADDPS Z0, Z12, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z2, K6
-	KMOVW  K6, 1344(SI)
-	KMOVW  1344(SI), K6
-	KMOVW  1664(SI), K7
-	KANDW  K6, K7, K4
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z30, Z30, Z0
-	VADDPS Z0, Z11, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z1, K6
-	KMOVW  K6, 1408(SI)
-	KMOVW  1408(SI), K6
-	KMOVW  1664(SI), K7
-	KANDW  K6, K7, K5
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z31, Z31, Z0
-	VADDPS Z0, Z6, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z0, K6
-	KMOVW  K6, 1472(SI)
-	KMOVW  1472(SI), K6
-	KMOVW  1664(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, (SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z3, Z14, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z3, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 960(SI)
-	KMOVW   960(SI), K6
-	KANDW   K6, K3, K3
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z2, Z14, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z2, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 1024(SI)
-	KMOVW   1024(SI), K6
-	KANDW   K6, K4, K4
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z1, Z14, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z1, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 1152(SI)
-	KMOVW   1152(SI), K6
-	KANDW   K6, K5, K5
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z0, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 1280(SI)
-	KMOVW   1280(SI), K6
-	KMOVW   (SI), K7
-	KANDW   K6, K7, K6
-	KMOVW   K6, 1088(SI)
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 640(SI)
-	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 704(SI)
-	VSQRTPS Z1, Z14
-	VMOVUPS Z14, 768(SI)
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 832(SI)
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 640(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z13
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z13, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z9
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z9, Z5
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 704(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z20
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z20, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z10
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z10, Z6
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 768(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z22
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z22, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z11, Z7
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 832(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z23
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z23, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z12
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z12, Z8
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z5, Z0
-	VSUBPS Z0, Z13, Z1
-	VMULPS shoalConstants<>+832(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+768(SB), Z6, Z0
-	VSUBPS Z0, Z20, Z1
-	VMULPS shoalConstants<>+832(SB), Z6, Z0
-	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+768(SB), Z7, Z0
-	VSUBPS Z0, Z22, Z1
-	VMULPS shoalConstants<>+832(SB), Z7, Z0
-	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+768(SB), Z8, Z0
-	VSUBPS Z0, Z23, Z1
-	VMULPS shoalConstants<>+832(SB), Z8, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z5, Z0
-	VSUBPS Z0, Z2, Z5
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z9, Z9
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z13, Z2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+896(SB), Z6, Z0
-	VSUBPS Z0, Z3, Z6
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z10, Z10
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z20, Z3
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+896(SB), Z7, Z0
-	VSUBPS  Z0, Z4, Z14
-	VMOVUPS Z14, (SI)
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z11, Z11
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z22, Z4
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+896(SB), Z8, Z0
-	VSUBPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1536(SI)
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Z12, Z14
-	VMOVUPS Z14, 1600(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS  shoalConstants<>+960(SB), Z23, Z14
-	VMOVUPS Z14, 64(SI)
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z2, Z14, K2
-	KANDW    K2, K3, K1
-	VMOVUPS  Z5, Z21
-	VMOVUPS  Z9, 896(SI)
-	KORTESTW K1, K1
-	JEQ      skip7
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Z2, Z0
-	VORPS   shoalConstants<>+1152(SB), Z0, Z14
-	VMOVUPS Z14, 2368(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z12
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z12, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 2304(SI)
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW  K6, 896(SI)
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K3, Z7
-	KMOVW     896(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z0
-	KMOVW     896(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K6, Z1
-	KMOVW     896(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K6, Z2
-	KMOVW     896(SI), K6
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K6, Z7
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z14
-	VMOVUPS   Z14, 2432(SI)
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K6, Z14
-	VMOVUPS   Z14, 896(SI)
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K6, Z8
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K6, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z12, Z12
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z12, Z14, Z21
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z12, Z8, Z1
-	VPSRLVD  Z21, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VMOVUPS  2368(SI), Z14
-	VPMULUDQ Z0, Z14, Z2
-	VMOVUPS  2368(SI), Z14
-	VPSRLQ   $0x20, Z14, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z27
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  896(SI), Z14
-	VPSLLVD  Z12, Z14, Z1
-	VPSRLVD  Z21, Z8, Z0
-	VORPS    Z0, Z1, Z2
-	VMOVUPS  2368(SI), Z14
-	VPMULUDQ Z2, Z14, Z7
-	VMOVUPS  2368(SI), Z14
-	VPSRLQ   $0x20, Z14, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
-	VPSHUFD  $0xd8, Z0, Z7
-	VPMULLD  2368(SI), Z2, Z8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 2432(SI), Z14
-	VPSLLVD Z12, Z14, Z1
-	VMOVUPS 896(SI), Z14
-	VPSRLVD Z21, Z14, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD 2368(SI), Z0, Z0
-	VPADDD  Z0, Z7, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z27, Z1
-	VPCMPUD $0x01, Z27, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z21
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z12
-	VPSUBD        Z21, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z8, Z0
-	VMULPD shoalConstants<>+1984(SB), Z12, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z7, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z13, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z13, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z21, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z5, K2, Z21
-	VBLENDMPS Z0, Z9, K2, Z14
-	VMOVUPS   Z14, 896(SI)
-
-skip7:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z21, Z21, Z8
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z3, Z14, K2
-	KANDW    K2, K4, K1
-	VMOVUPS  Z6, Z13
-	VMOVUPS  Z10, Z27
-	KORTESTW K1, K1
-	JEQ      skip8
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1088(SB), Z3, Z0
-	VORPS  shoalConstants<>+1152(SB), Z0, Z13
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z3, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z7
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z7, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 2304(SI)
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K4, Z3
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z14
-	VMOVUPS   Z14, 2368(SI)
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K6, Z27
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K6, Z5
-	KMOVW     2304(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K6, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z7, Z7
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z7, Z14, Z9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z7, Z5, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z13, Z2
-	VPSRLQ   $0x20, Z13, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z12
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z7, Z27, Z1
-	VPSRLVD  Z9, Z5, Z0
-	VORPS    Z0, Z1, Z2
-	VPMULUDQ Z2, Z13, Z3
-	VPSRLQ   $0x20, Z13, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z13, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 2368(SI), Z14
-	VPSLLVD Z7, Z14, Z1
-	VPSRLVD Z9, Z27, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z13, Z0
-	VPADDD  Z0, Z3, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z12, Z1
-	VPCMPUD $0x01, Z12, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z5, Z0
-	VMULPD shoalConstants<>+1984(SB), Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z20, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z20, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z6, K2, Z13
-	VBLENDMPS Z0, Z10, K2, Z27
-
-skip8:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z13, Z13, Z9
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z4, Z14, K2
-	KANDW    K2, K5, K1
-	VMOVUPS  (SI), Z12
-	VMOVUPS  Z11, Z20
-	KORTESTW K1, K1
-	JEQ      skip9
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1088(SB), Z4, Z0
-	VORPS  shoalConstants<>+1152(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z4, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z20
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z12
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z4
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z5, Z14, Z6
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z4, Z1
-	VPSRLVD  Z6, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z7
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z12, Z1
-	VPSRLVD  Z6, Z4, Z0
-	VORPS    Z0, Z1, Z2
-	VPMULUDQ Z2, Z10, Z3
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z10, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z20, Z1
-	VPSRLVD Z6, Z12, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  Z0, Z3, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z7, Z1
-	VPCMPUD $0x01, Z7, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z6
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-	VPSUBD        Z6, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z4, Z0
-	VMULPD shoalConstants<>+1984(SB), Z5, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z22, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z22, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z6, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   (SI), Z14
-	VBLENDMPS Z1, Z14, K2, Z12
-	VBLENDMPS Z0, Z11, K2, Z20
-
-skip9:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z12, Z12, Z6
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, 64(SI), Z14, K2
-	KMOVW    1088(SI), K6
-	KANDW    K2, K6, K1
-	VMOVUPS  1536(SI), Z10
-	VMOVUPS  1600(SI), Z11
-	KORTESTW K1, K1
-	JEQ      skip10
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VMOVUPS 64(SI), Z14
-	VANDPS  shoalConstants<>+1088(SB), Z14, Z0
-	VORPS   shoalConstants<>+1152(SB), Z0, Z11
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VMOVUPS 64(SI), Z14
-	VPSRLD  $0x17, Z14, Z0
-	VPSUBD  shoalConstants<>+1216(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z14
-	VMOVUPS   Z14, (SI)
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z22
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z4
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z5, Z14, Z7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z4, Z1
-	VPSRLVD  Z7, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z11, Z2
-	VPSRLQ   $0x20, Z11, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z10
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z22, Z1
-	VPSRLVD  Z7, Z4, Z0
-	VORPS    Z0, Z1, Z2
-	VPMULUDQ Z2, Z11, Z3
-	VPSRLQ   $0x20, Z11, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z11, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS (SI), Z14
-	VPSLLVD Z5, Z14, Z1
-	VPSRLVD Z7, Z22, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z11, Z0
-	VPADDD  Z0, Z3, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z10, Z1
-	VPCMPUD $0x01, Z10, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z7
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-	VPSUBD        Z7, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z4, Z0
-	VMULPD shoalConstants<>+1984(SB), Z5, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z23, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z23, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z7, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   1536(SI), Z14
-	VBLENDMPS Z1, Z14, K2, Z10
-	VMOVUPS   1600(SI), Z14
-	VBLENDMPS Z0, Z14, K2, Z11
-
-skip10:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z10, Z10, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Z8, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z8, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z2
-	VMULPS shoalConstants<>+2112(SB), Z9, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z9, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z3
-	VMULPS shoalConstants<>+2112(SB), Z6, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z6, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z4
-	VMULPS shoalConstants<>+2112(SB), Z1, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z5
-	VMULPS Z2, Z8, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z7
-	VMULPS Z8, Z21, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z2
-	VMULPS Z3, Z9, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z8
-	VMULPS Z9, Z13, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z3
-	VMULPS Z4, Z6, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z9
-	VMULPS Z6, Z12, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z6
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z5
-	VMULPS Z1, Z10, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z1
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z2, Z7, Z0
-	VSUBPS Z0, Z21, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 896(SI), Z0, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 640(SI), Z0, Z2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z3, Z8, Z0
-	VSUBPS Z0, Z13, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z27, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 704(SI), Z0, Z4
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z6, Z9, Z0
-	VSUBPS Z0, Z12, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z20, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 768(SI), Z0, Z6
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z1, Z5, Z0
-	VSUBPS Z0, Z10, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z11, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 832(SI), Z0, Z7
-
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 576(SI), Z2, Z1
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 192(SI), Z2, Z3
-
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 512(SI), Z4, Z5
-	VMULPS 448(SI), Z6, Z8
-	VMULPS 384(SI), Z7, Z9
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z2, Z28, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  960(SI), K6
-	KMOVW  1216(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z1, Z16, K1, Z16
-	VADDPS Z3, Z17, K1, Z17
-	VADDPS Z0, Z18, K1, Z18
-	VADDPS shoalConstants<>+2368(SB), Z19, K1, Z19
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 256(SI), Z4, Z0
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z4, Z29, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  1024(SI), K6
-	KMOVW  1344(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z5, Z16, K1, Z16
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 320(SI), Z6, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z0, Z17, K1, Z17
-	VADDPS Z1, Z18, K1, Z18
-	VADDPS shoalConstants<>+2368(SB), Z19, K1, Z19
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z6, Z30, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  1152(SI), K6
-	KMOVW  1408(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z8, Z16, K1, Z16
-	VADDPS Z2, Z17, K1, Z17
-	VADDPS Z0, Z18, K1, Z18
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 128(SI), Z7, Z0
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z7, Z31, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+2368(SB), Z19, K1, Z19
-	KMOVW  1280(SI), K6
-	KMOVW  1472(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z9, Z16, K1, Z16
-	VADDPS Z0, Z17, K1, Z17
-	VADDPS Z1, Z18, K1, Z18
-	VADDPS shoalConstants<>+2368(SB), Z19, K1, Z19
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop6
-
-rest5:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest11
-
-loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       2240(SI), Z0, Z0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 2176(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
-
-	// near.go:101: return d - a.size
-	VSUBPS Z26, Z0, Z1
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 2112(SI), Z0, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z26, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z8
+	VADDPS    Z0, Z5, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       2048(SI), Z0, Z0
+	VSUBPS       Z11, Z0, Z0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS $0x01, Z0, Z10, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z25, Z0, Z1
+	VSUBPS Z4, Z0, Z1
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1920(SI), Z0, K1
+	VCMPPS $0x01, Z9, Z0, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z25, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z7
+	VADDPS    Z0, Z4, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z1
-	VMULPS Z7, Z7, Z0
+	VMULPS Z2, Z2, Z1
+	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z2
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1856(SI), Z0, Z0
+	VSUBPS       Z8, Z0, Z0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS $0x01, Z0, Z7, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z24, Z0, Z1
+	VSUBPS Z3, Z0, Z1
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 1728(SI), Z0, K1
+	VCMPPS $0x01, Z6, Z0, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z24, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z6
+	VADDPS    Z0, Z3, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z0
+	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z2, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z0, K4
-	KMOVW  1664(SI), K6
-	KANDW  K4, K6, K3
+	VCMPPS      $0x02, Z17, Z0, K1
+	KANDW       K1, K3, K1
+	KMOVW       K1, AX
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JLE         loop7
+
+rest6:
+	MOVQ CX, (SI)
+	MOVQ R15, 8(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS  X21, X21, X21
+	VMOVUPS shoalConstants<>+2752(SB), Z27
+	LEAQ    8384(SI), AX
+	MOVQ    (SI), DX
+	ADDQ    $0x000000ff, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000002, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-256, R11
+	CMPQ    R10, R11
+	JGT     rest9
+	PCALIGN $0x20
+
+loop10:
+	VMOVUPS (R10), Z3
 
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS  $0x0e, Z21, Z3, K2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Z3, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142336(SI)
+	VMOVUPS 64(R10), Z2
+	VCMPPS  $0x0e, Z21, Z2, K2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Z2, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142272(SI)
+	VMOVUPS 128(R10), Z1
+	VCMPPS  $0x0e, Z21, Z1, K2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Z1, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142208(SI)
+	VMOVUPS 192(R10), Z0
+	VCMPPS  $0x0e, Z21, Z0, K2
 	VCMPPS  $0x01, shoalConstants<>+512(SB), Z0, K1
-	KANDW   K1, K2, K2
-	KANDW   K2, K3, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142144(SI)
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z9
+	VSQRTPS Z3, Z22
+	VSQRTPS Z2, Z23
+	VSQRTPS Z1, Z24
+	VSQRTPS Z0, Z26
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+576(SB), Z9, Z5
+	VMULPS shoalConstants<>+2624(SB), Z22, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z5, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
+	VMULPS shoalConstants<>+2688(SB), Z13, Z0
+	VADDPS Z27, Z0, Z9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z2
+	VSUBPS Z27, Z9, Z2
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMULPS shoalConstants<>+2624(SB), Z23, Z16
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2688(SB), Z16, Z0
+	VADDPS Z27, Z0, Z10
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS Z27, Z10, Z3
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMULPS shoalConstants<>+2624(SB), Z24, Z19
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2688(SB), Z19, Z0
+	VADDPS Z27, Z0, Z11
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS Z27, Z11, Z4
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VMULPS shoalConstants<>+2624(SB), Z26, Z20
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2688(SB), Z20, Z0
+	VADDPS Z27, Z0, Z12
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS Z27, Z12, Z5
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
+	VMULPS shoalConstants<>+2816(SB), Z2, Z0
+	VSUBPS Z0, Z13, Z1
+	VMULPS shoalConstants<>+2880(SB), Z2, Z0
+	VSUBPS Z0, Z1, Z6
+	VMULPS shoalConstants<>+2816(SB), Z3, Z0
+	VSUBPS Z0, Z16, Z1
+	VMULPS shoalConstants<>+2880(SB), Z3, Z0
+	VSUBPS Z0, Z1, Z7
+	VMULPS shoalConstants<>+2816(SB), Z4, Z0
+	VSUBPS Z0, Z19, Z1
+	VMULPS shoalConstants<>+2880(SB), Z4, Z0
+	VSUBPS Z0, Z1, Z8
+	VMULPS shoalConstants<>+2816(SB), Z5, Z0
+	VSUBPS Z0, Z20, Z1
+	VMULPS shoalConstants<>+2880(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z2
+	VMULPS shoalConstants<>+2944(SB), Z2, Z0
+	VSUBPS Z0, Z6, Z17
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z10
+	VPSLLD $0x1f, Z9, Z28
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z5, Z0
+	VANDPS shoalConstants<>+3008(SB), Z13, Z2
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+2944(SB), Z3, Z0
+	VSUBPS Z0, Z7, Z18
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Z10, Z29
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+3008(SB), Z16, Z3
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+2944(SB), Z4, Z0
+	VSUBPS Z0, Z8, Z10
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Z11, Z30
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+3008(SB), Z19, Z4
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+2944(SB), Z5, Z0
+	VSUBPS Z0, Z1, Z11
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Z12, Z31
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+3008(SB), Z20, Z6
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z0, Z14, K3
-	KANDW    K3, K1, K1
-	VMOVUPS  Z2, Z3
-	VMOVUPS  Z10, Z4
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z2, K2
+	KMOVW    142336(SI), K6
+	KANDW    K2, K6, K1
 	KORTESTW K1, K1
-	JEQ      skip13
+	JNE      arm12
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1088(SB), Z0, Z1
-	VORPS  shoalConstants<>+1152(SB), Z1, Z21
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z0, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z12
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z12, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 64(SI)
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW  K6, (SI)
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z4
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K5, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K5, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K5, Z3
-	VBLENDMPS shoalConstants<>+1536(SB), Z4, K5, Z4
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z0
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K6, Z1
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K6, Z3
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K6, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z23
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K6, Z22
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K6, Z11
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K6, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z12, Z12
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z12, Z14, Z13
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z12, Z11, Z1
-	VPSRLVD  Z13, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z21, Z3
-	VPSRLQ   $0x20, Z21, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z20
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z12, Z22, Z1
-	VPSRLVD  Z13, Z11, Z0
-	VORPS    Z0, Z1, Z3
-	VPMULUDQ Z3, Z21, Z4
-	VPSRLQ   $0x20, Z21, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  Z3, Z21, Z11
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z12, Z23, Z1
-	VPSRLVD Z13, Z22, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z21, Z0
-	VPADDD  Z0, Z4, Z3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z11, Z20, Z1
-	VPCMPUD $0x01, Z20, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z3, K1, Z3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z3, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z13
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z11
-	VCVTDQ2PD     Y1, Z12
-	VPSUBD        Z13, Z3, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z3
-	VCVTDQ2PD     Y1, Z4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z11, Z0
-	VMULPD shoalConstants<>+1984(SB), Z12, Z1
-	VADDPD Z0, Z3, Z0
-	VADDPD Z1, Z4, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y3
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z5, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z5, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z13, Z0
+join11:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z17, Z17, Z8
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z2, K3, Z3
-	VBLENDMPS Z0, Z10, K3, Z4
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z3, K2
+	KMOVW    142272(SI), K6
+	KANDW    K2, K6, K1
+	KORTESTW K1, K1
+	JNE      arm14
 
-skip13:
+join13:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
+	VMULPS Z18, Z18, Z3
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z4, K2
+	KMOVW    142208(SI), K6
+	KANDW    K2, K6, K1
+	KORTESTW K1, K1
+	JNE      arm16
+
+join15:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z10, Z10, Z2
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z6, K2
+	KMOVW    142144(SI), K6
+	KANDW    K2, K6, K1
+	KORTESTW K1, K1
+	JNE      arm18
+
+join17:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z11, Z11, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Z1, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
+	VMULPS shoalConstants<>+4160(SB), Z8, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z0, Z8, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z4
+	VMULPS shoalConstants<>+4160(SB), Z3, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z5
+	VMULPS shoalConstants<>+4160(SB), Z2, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z6
+	VMULPS shoalConstants<>+4160(SB), Z1, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z7
+	VMULPS Z4, Z8, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z9
+	VMULPS Z8, Z17, Z0
+	VADDPS Z21, Z0, Z4
+	VMULPS Z5, Z3, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z5
+	VMULPS Z3, Z18, Z0
+	VADDPS Z21, Z0, Z3
+	VMULPS Z6, Z2, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z6
+	VMULPS Z2, Z10, Z0
+	VADDPS Z21, Z0, Z2
+	VMULPS Z7, Z1, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z7
+	VMULPS Z1, Z11, Z0
+	VADDPS Z21, Z0, Z1
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
+	VMULPS Z4, Z9, Z0
+	VSUBPS Z0, Z17, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
+	VXORPS Z0, Z28, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z9, Z0, Z0
+	VDIVPS Z22, Z0, Z4
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS Z0, Z8, Z1
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z3, Z5, Z0
+	VSUBPS Z0, Z18, Z0
 
-	// rules.go:40: fy += pull * at.DY
-	VMULPS Z0, Z7, Z2
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z29, Z0
 
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z0, Z6, Z0
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS Z23, Z0, Z3
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z2, Z6, Z0
+	VSUBPS Z0, Z10, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z30, Z0
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS Z24, Z0, Z2
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z1, Z7, Z0
+	VSUBPS Z0, Z11, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z31, Z0
+
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS    Z26, Z0, Z1
+	VMOVUPS   Z4, (R10)
+	KMOVW     142336(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 66880(R10)
+	VMOVUPS   Z3, 64(R10)
+	KMOVW     142272(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 66944(R10)
+	VMOVUPS   Z2, 128(R10)
+	KMOVW     142208(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 67008(R10)
+	VMOVUPS   Z1, 192(R10)
+	KMOVW     142144(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 67072(R10)
+	ADDQ      $0x00000100, R10
+	CMPQ      R10, R11
+	JLE       loop10
+
+rest9:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 142720(SI), Z1
+	VMOVUPS 142656(SI), Z2
+	VMOVUPS 142592(SI), Z3
+	VMOVUPS 142528(SI), Z4
+	MOVQ    96(R8), R12
+	VMOVUPS 142848(SI), Z22
+	VMOVUPS 143360(SI), Z21
+	VMOVUPS 143744(SI), Z11
+	VMOVUPS 143552(SI), Z20
+	MOVQ    128(R8), R13
+	VMOVUPS 142912(SI), Z19
+	VMOVUPS 143296(SI), Z18
+	VMOVUPS 143680(SI), Z10
+	VMOVUPS 143488(SI), Z17
+	MOVQ    160(R8), R14
+	VMOVUPS 142976(SI), Z16
+	VMOVUPS 143232(SI), Z13
+	VMOVUPS 143616(SI), Z9
+	VMOVUPS 143424(SI), Z12
+	VMOVUPS shoalConstants<>+6464(SB), Z23
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), AX
+	MOVQ    8(SI), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000005, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest20
+	PCALIGN $0x20
+
+loop21:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Z0
+	VSUBPS       Z22, Z0, Z0
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z0, Z21, K2
+
+	// near.go:101: return d - a.size
+	VSUBPS Z11, Z0, Z5
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z20, Z0, K1
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VADDPS    Z0, Z11, K1, Z0
+	VBLENDMPS Z5, Z0, K2, Z8
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Z0
+	VSUBPS       Z19, Z0, Z0
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z0, Z18, K2
+
+	// near.go:101: return d - a.size
+	VSUBPS Z10, Z0, Z5
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z17, Z0, K1
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VADDPS    Z0, Z10, K1, Z0
+	VBLENDMPS Z5, Z0, K2, Z6
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Z0
+	VSUBPS       Z16, Z0, Z0
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z0, Z13, K2
+
+	// near.go:101: return d - a.size
+	VSUBPS Z9, Z0, Z5
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z12, Z0, K1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS    Z0, Z9, K1, Z0
+	VBLENDMPS Z5, Z0, K2, Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K2, K4, K1
-	VADDPS Z1, Z16, K1, Z16
-	VADDPS Z2, Z17, K1, Z17
-	VADDPS Z0, Z18, K1, Z18
-	VADDPS shoalConstants<>+2368(SB), Z19, K1, Z19
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop12
+	KMOVW     4(R10), K1
+	VMOVUPS   (CX), Z5
+	VEXPANDPS Z5, K1, Z5
+	VMOVUPS   66880(CX), Z0
+	VEXPANDPS Z0, K1, Z0
+	VPTESTMD  Z0, Z0, K1, K2
 
-rest11:
+	// rules.go:39: fx += pull * at.DX
+	VMULPS Z5, Z8, Z0
+
+	// rules.go:40: fy += pull * at.DY
+	VMULPS Z5, Z6, Z6
+
+	// rules.go:41: fz += pull * at.DZ
+	VMULPS Z5, Z7, Z5
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	KANDW   K2, K1, K1
+	VADDPS  Z0, Z1, K1, Z1
+	VADDPS  Z6, Z2, K1, Z2
+	VADDPS  Z5, Z3, K1, Z3
+	VADDPS  Z23, Z4, K1, Z4
+	POPCNTL 4(R10), DX
+	LEAQ    (CX)(DX*4), CX
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop21
+
+rest20:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z16, 2112(SI)
-	VMOVUPS Z17, 2048(SI)
-	VMOVUPS Z18, 1984(SI)
-	VMOVUPS Z19, 1920(SI)
+	VMOVUPS Z3, Z0
 
-skip3:
-	KMOVW    2880(SI), K6
-	KMOVW    2752(SI), K7
+join3:
+	KMOVW    143104(SI), K6
+	KMOVW    143040(SI), K7
 	KANDNW   K6, K7, K1
-	VMOVUPS  2112(SI), Z1
-	VMOVUPS  2048(SI), Z2
-	VMOVUPS  1984(SI), Z3
-	VMOVUPS  1920(SI), Z0
 	KORTESTW K1, K1
-	JEQ      skip14
+	JEQ      arm23
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z0
+	VMOVUPS  (AX), Z14
+	VMOVUPS  Z14, 142848(SI)
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z1
+	VMOVUPS  64(AX), Z14
+	VMOVUPS  Z14, 142912(SI)
 	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z2
-	VMOVUPS  2688(SI), Z13
-	VMOVUPS  2624(SI), Z16
-	VMOVUPS  2560(SI), Z17
-	VMOVUPS  2496(SI), Z18
+	VMOVUPS  128(AX), Z14
+	VMOVUPS  Z14, 142976(SI)
 	MOVQ     96(R8), R12
-	VMOVUPS  Z0, 1664(SI)
+	VMOVUPS  142848(SI), Z4
 	MOVQ     128(R8), R13
-	VMOVUPS  Z1, 1600(SI)
+	VMOVUPS  142912(SI), Z3
 	MOVQ     160(R8), R14
-	VMOVUPS  Z2, 1536(SI)
-	KMOVW    K1, 1472(SI)
+	VMOVUPS  142976(SI), Z2
+	VMOVUPS  shoalConstants<>+512(SB), Z5
+	KMOVW    K1, K2
+	LEAQ     8384(SI), CX
+	LEAQ     64(SI), R15
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
 	LEAQ     256(AX), AX
@@ -4053,1384 +3224,458 @@ skip3:
 	MOVQ     AX, R10
 	MOVQ     DX, R11
 	SUBQ     AX, DX
-	IMUL3Q   $0x00000023, DX, DX
+	IMUL3Q   $0x00000004, DX, DX
 	SUBQ     DX, 152(DI)
-	ADDQ     $-16, R11
+	ADDQ     $-4, R11
 	CMPQ     R10, R11
-	JGT      rest16
+	JGT      rest25
 	PCALIGN  $0x20
 
-loop17:
+loop26:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1664(SI), Z0, Z14
-	VMOVUPS      Z14, 512(SI)
+	VSUBPS       Z4, Z0, Z1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       1600(SI), Z0, Z14
-	VMOVUPS      Z14, 448(SI)
+	VSUBPS       Z3, Z0, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 512(SI), Z14
-	VMULPS  512(SI), Z14, Z4
-	VMOVUPS 448(SI), Z14
-	VMULPS  448(SI), Z14, Z1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1664(SI), Z0, Z31
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       1600(SI), Z0, Z14
-	VMOVUPS      Z14, 640(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS  Z31, Z31, Z8
-	VMOVUPS 640(SI), Z14
-	VMULPS  640(SI), Z14, Z3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1664(SI), Z0, Z29
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       1600(SI), Z0, Z14
-	VMOVUPS      Z14, 576(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS  Z29, Z29, Z7
-	VMOVUPS 576(SI), Z14
-	VMULPS  576(SI), Z14, Z2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1664(SI), Z0, Z27
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       1600(SI), Z0, Z14
-	VMOVUPS      Z14, 704(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS  Z27, Z27, Z6
-	VMOVUPS 704(SI), Z14
-	VMULPS  704(SI), Z14, Z5
-	VADDPS  Z1, Z4, Z1
+	VMULPS Z1, Z1, Z1
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z1, Z1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1536(SI), Z0, Z25
+	VSUBPS       Z2, Z0, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z25, Z25, Z0
-	VADDPS Z0, Z1, Z4
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z3, Z8, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1536(SI), Z0, Z26
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z26, Z26, Z0
-	VADDPS Z0, Z1, Z3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z2, Z7, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1536(SI), Z0, Z28
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z28, Z28, Z0
-	VADDPS Z0, Z1, Z2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z6, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1536(SI), Z0, Z30
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z30, Z30, Z0
+	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z4, K6
-	KMOVW  K6, 960(SI)
-	KMOVW  960(SI), K6
-	KMOVW  1472(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 384(SI)
+	VCMPPS      $0x02, Z5, Z0, K1
+	KANDW       K1, K2, K1
+	KMOVW       K1, AX
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JLE         loop26
+
+rest25:
+	MOVQ CX, (SI)
+	MOVQ R15, 8(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS  X21, X21, X21
+	VMOVUPS shoalConstants<>+2752(SB), Z27
+	LEAQ    8384(SI), AX
+	MOVQ    (SI), DX
+	ADDQ    $0x000000ff, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000002, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-256, R11
+	CMPQ    R10, R11
+	JGT     rest28
+	PCALIGN $0x20
+
+loop29:
+	VMOVUPS (R10), Z3
 
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z4, Z14, K6
-	KMOVW   K6, 192(SI)
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z4, K6
-	KMOVW   K6, (SI)
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z3, K6
-	KMOVW  K6, 1088(SI)
-	KMOVW  1088(SI), K6
-	KMOVW  1472(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 320(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z3, Z14, K6
-	KMOVW   K6, 64(SI)
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z3, K4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z2, K6
-	KMOVW  K6, 1216(SI)
-	KMOVW  1216(SI), K6
-	KMOVW  1472(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 256(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z2, Z14, K5
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z2, K2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z0, K6
-	KMOVW  K6, 1280(SI)
-	KMOVW  1280(SI), K6
-	KMOVW  1472(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 128(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K3
+	VCMPPS  $0x0e, Z21, Z3, K2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Z3, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142336(SI)
+	VMOVUPS 64(R10), Z2
+	VCMPPS  $0x0e, Z21, Z2, K2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Z2, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142272(SI)
+	VMOVUPS 128(R10), Z1
+	VCMPPS  $0x0e, Z21, Z1, K2
+	VCMPPS  $0x01, shoalConstants<>+512(SB), Z1, K1
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142208(SI)
+	VMOVUPS 192(R10), Z0
+	VCMPPS  $0x0e, Z21, Z0, K2
 	VCMPPS  $0x01, shoalConstants<>+512(SB), Z0, K1
-	KMOVW   (SI), K6
-	KMOVW   192(SI), K7
-	KANDW   K6, K7, K6
-	KMOVW   K6, 768(SI)
-	KMOVW   768(SI), K6
-	KMOVW   384(SI), K7
-	KANDW   K6, K7, K6
-	KMOVW   K6, (SI)
+	KANDW   K1, K2, K6
+	KMOVW   K6, 142144(SI)
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z4, Z14
-	VMOVUPS Z14, 192(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	KMOVW 64(SI), K6
-	KANDW K4, K6, K6
-	KMOVW K6, 832(SI)
-	KMOVW 832(SI), K6
-	KMOVW 320(SI), K7
-	KANDW K6, K7, K4
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	KANDW K2, K5, K6
-	KMOVW K6, 1024(SI)
-	KMOVW 1024(SI), K6
-	KMOVW 256(SI), K7
-	KANDW K6, K7, K5
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 256(SI)
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	KANDW K1, K3, K6
-	KMOVW K6, 1152(SI)
-	KMOVW 1152(SI), K6
-	KMOVW 128(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 896(SI)
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 384(SI)
+	VSQRTPS Z3, Z22
+	VSQRTPS Z2, Z23
+	VSQRTPS Z1, Z24
+	VSQRTPS Z0, Z26
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z19
+	VMULPS shoalConstants<>+2624(SB), Z22, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z19, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z9
+	VMULPS shoalConstants<>+2688(SB), Z13, Z0
+	VADDPS Z27, Z0, Z9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z9, Z5
+	VSUBPS Z27, Z9, Z2
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z20
+	VMULPS shoalConstants<>+2624(SB), Z23, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z20, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z10
+	VMULPS shoalConstants<>+2688(SB), Z16, Z0
+	VADDPS Z27, Z0, Z10
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z10, Z6
+	VSUBPS Z27, Z10, Z3
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z22
+	VMULPS shoalConstants<>+2624(SB), Z24, Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z22, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z11
+	VMULPS shoalConstants<>+2688(SB), Z19, Z0
+	VADDPS Z27, Z0, Z11
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z11, Z7
+	VSUBPS Z27, Z11, Z4
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 384(SI), Z14
-	VMULPS  shoalConstants<>+576(SB), Z14, Z23
+	VMULPS shoalConstants<>+2624(SB), Z26, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z23, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z12
+	VMULPS shoalConstants<>+2688(SB), Z20, Z0
+	VADDPS Z27, Z0, Z12
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z12, Z8
+	VSUBPS Z27, Z12, Z5
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z5, Z0
+	VMULPS shoalConstants<>+2816(SB), Z2, Z0
+	VSUBPS Z0, Z13, Z1
+	VMULPS shoalConstants<>+2880(SB), Z2, Z0
+	VSUBPS Z0, Z1, Z6
+	VMULPS shoalConstants<>+2816(SB), Z3, Z0
+	VSUBPS Z0, Z16, Z1
+	VMULPS shoalConstants<>+2880(SB), Z3, Z0
+	VSUBPS Z0, Z1, Z7
+	VMULPS shoalConstants<>+2816(SB), Z4, Z0
 	VSUBPS Z0, Z19, Z1
-	VMULPS shoalConstants<>+832(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+768(SB), Z6, Z0
+	VMULPS shoalConstants<>+2880(SB), Z4, Z0
+	VSUBPS Z0, Z1, Z8
+	VMULPS shoalConstants<>+2816(SB), Z5, Z0
 	VSUBPS Z0, Z20, Z1
-	VMULPS shoalConstants<>+832(SB), Z6, Z0
-	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+768(SB), Z7, Z0
-	VSUBPS Z0, Z22, Z1
-	VMULPS shoalConstants<>+832(SB), Z7, Z0
-	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+768(SB), Z8, Z0
-	VSUBPS Z0, Z23, Z1
-	VMULPS shoalConstants<>+832(SB), Z8, Z0
+	VMULPS shoalConstants<>+2880(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z5, Z0
-	VSUBPS Z0, Z2, Z5
+	VMULPS shoalConstants<>+2944(SB), Z2, Z0
+	VSUBPS Z0, Z6, Z17
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z9, Z9
+	VPSLLD $0x1f, Z9, Z28
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z19, Z2
+	VANDPS shoalConstants<>+3008(SB), Z13, Z2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+896(SB), Z6, Z0
-	VSUBPS Z0, Z3, Z6
+	VMULPS shoalConstants<>+2944(SB), Z3, Z0
+	VSUBPS Z0, Z7, Z18
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z10, Z10
+	VPSLLD $0x1f, Z10, Z29
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z20, Z3
+	VANDPS shoalConstants<>+3008(SB), Z16, Z3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+896(SB), Z7, Z0
-	VSUBPS  Z0, Z4, Z14
-	VMOVUPS Z14, 64(SI)
+	VMULPS shoalConstants<>+2944(SB), Z4, Z0
+	VSUBPS Z0, Z8, Z10
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z11, Z11
+	VPSLLD $0x1f, Z11, Z30
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z22, Z4
+	VANDPS shoalConstants<>+3008(SB), Z19, Z4
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+896(SB), Z8, Z0
-	VSUBPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1344(SI)
+	VMULPS shoalConstants<>+2944(SB), Z5, Z0
+	VSUBPS Z0, Z1, Z11
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Z12, Z14
-	VMOVUPS Z14, 1408(SI)
+	VPSLLD $0x1f, Z12, Z31
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS  shoalConstants<>+960(SB), Z23, Z14
-	VMOVUPS Z14, 128(SI)
+	VANDPS shoalConstants<>+3008(SB), Z20, Z6
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z2, Z14, K2
-	KMOVW    (SI), K6
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z2, K2
+	KMOVW    142336(SI), K6
 	KANDW    K2, K6, K1
-	VMOVUPS  Z5, Z21
-	VMOVUPS  Z9, (SI)
 	KORTESTW K1, K1
-	JEQ      skip18
+	JNE      arm31
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1088(SB), Z2, Z0
-	VORPS   shoalConstants<>+1152(SB), Z0, Z14
-	VMOVUPS Z14, 1792(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z12
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z12, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 1728(SI)
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW  K6, (SI)
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K3, Z7
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z0
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K6, Z1
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K6, Z2
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K6, Z7
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z14
-	VMOVUPS   Z14, 1856(SI)
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K6, Z14
-	VMOVUPS   Z14, (SI)
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K6, Z8
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K6, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z12, Z12
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z12, Z14, Z21
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z12, Z8, Z1
-	VPSRLVD  Z21, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VMOVUPS  1792(SI), Z14
-	VPMULUDQ Z0, Z14, Z2
-	VMOVUPS  1792(SI), Z14
-	VPSRLQ   $0x20, Z14, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z24
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  (SI), Z14
-	VPSLLVD  Z12, Z14, Z1
-	VPSRLVD  Z21, Z8, Z0
-	VORPS    Z0, Z1, Z2
-	VMOVUPS  1792(SI), Z14
-	VPMULUDQ Z2, Z14, Z7
-	VMOVUPS  1792(SI), Z14
-	VPSRLQ   $0x20, Z14, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
-	VPSHUFD  $0xd8, Z0, Z7
-	VPMULLD  1792(SI), Z2, Z8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 1856(SI), Z14
-	VPSLLVD Z12, Z14, Z1
-	VMOVUPS (SI), Z14
-	VPSRLVD Z21, Z14, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD 1792(SI), Z0, Z0
-	VPADDD  Z0, Z7, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z24, Z1
-	VPCMPUD $0x01, Z24, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z21
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z12
-	VPSUBD        Z21, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z8, Z0
-	VMULPD shoalConstants<>+1984(SB), Z12, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z7, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z19, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z19, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z21, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z5, K2, Z21
-	VBLENDMPS Z0, Z9, K2, Z14
-	VMOVUPS   Z14, (SI)
-
-skip18:
+join30:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z21, Z21, Z8
+	VMULPS Z17, Z17, Z8
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z3, Z14, K2
-	KANDW    K2, K4, K1
-	VMOVUPS  Z6, Z19
-	VMOVUPS  Z10, Z24
-	KORTESTW K1, K1
-	JEQ      skip19
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1088(SB), Z3, Z0
-	VORPS  shoalConstants<>+1152(SB), Z0, Z19
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z3, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z7
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z7, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 1728(SI)
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K4, Z3
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z14
-	VMOVUPS   Z14, 1792(SI)
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K6, Z24
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K6, Z5
-	KMOVW     1728(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K6, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z7, Z7
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z7, Z14, Z9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z7, Z5, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z19, Z2
-	VPSRLQ   $0x20, Z19, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z12
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z7, Z24, Z1
-	VPSRLVD  Z9, Z5, Z0
-	VORPS    Z0, Z1, Z2
-	VPMULUDQ Z2, Z19, Z3
-	VPSRLQ   $0x20, Z19, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z19, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 1792(SI), Z14
-	VPSLLVD Z7, Z14, Z1
-	VPSRLVD Z9, Z24, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z19, Z0
-	VPADDD  Z0, Z3, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z12, Z1
-	VPCMPUD $0x01, Z12, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z5, Z0
-	VMULPD shoalConstants<>+1984(SB), Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z20, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z20, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z6, K2, Z19
-	VBLENDMPS Z0, Z10, K2, Z24
-
-skip19:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z19, Z19, Z9
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z4, Z14, K2
-	KANDW    K2, K5, K1
-	VMOVUPS  64(SI), Z12
-	VMOVUPS  Z11, Z20
-	KORTESTW K1, K1
-	JEQ      skip20
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1088(SB), Z4, Z0
-	VORPS  shoalConstants<>+1152(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z4, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z20
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z12
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z4
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z5, Z14, Z6
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z4, Z1
-	VPSRLVD  Z6, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z7
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z12, Z1
-	VPSRLVD  Z6, Z4, Z0
-	VORPS    Z0, Z1, Z2
-	VPMULUDQ Z2, Z10, Z3
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z10, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z20, Z1
-	VPSRLVD Z6, Z12, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  Z0, Z3, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z7, Z1
-	VPCMPUD $0x01, Z7, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z6
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-	VPSUBD        Z6, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z4, Z0
-	VMULPD shoalConstants<>+1984(SB), Z5, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z22, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z22, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z6, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   64(SI), Z14
-	VBLENDMPS Z1, Z14, K2, Z12
-	VBLENDMPS Z0, Z11, K2, Z20
-
-skip20:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z12, Z12, Z6
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, 128(SI), Z14, K2
-	KMOVW    896(SI), K6
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z3, K2
+	KMOVW    142272(SI), K6
 	KANDW    K2, K6, K1
-	VMOVUPS  1344(SI), Z10
-	VMOVUPS  1408(SI), Z11
 	KORTESTW K1, K1
-	JEQ      skip21
+	JNE      arm33
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VMOVUPS 128(SI), Z14
-	VANDPS  shoalConstants<>+1088(SB), Z14, Z0
-	VORPS   shoalConstants<>+1152(SB), Z0, Z11
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VMOVUPS 128(SI), Z14
-	VPSRLD  $0x17, Z14, Z0
-	VPSUBD  shoalConstants<>+1216(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z14
-	VMOVUPS   Z14, 64(SI)
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z22
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z4
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z5, Z14, Z7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z4, Z1
-	VPSRLVD  Z7, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z11, Z2
-	VPSRLQ   $0x20, Z11, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z10
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z22, Z1
-	VPSRLVD  Z7, Z4, Z0
-	VORPS    Z0, Z1, Z2
-	VPMULUDQ Z2, Z11, Z3
-	VPSRLQ   $0x20, Z11, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z11, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 64(SI), Z14
-	VPSLLVD Z5, Z14, Z1
-	VPSRLVD Z7, Z22, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z11, Z0
-	VPADDD  Z0, Z3, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z10, Z1
-	VPCMPUD $0x01, Z10, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z7
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-	VPSUBD        Z7, Z2, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z4, Z0
-	VMULPD shoalConstants<>+1984(SB), Z5, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z23, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z23, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z7, Z0
+join32:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z18, Z18, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   1344(SI), Z14
-	VBLENDMPS Z1, Z14, K2, Z10
-	VMOVUPS   1408(SI), Z14
-	VBLENDMPS Z0, Z14, K2, Z11
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z4, K2
+	KMOVW    142208(SI), K6
+	KANDW    K2, K6, K1
+	KORTESTW K1, K1
+	JNE      arm35
 
-skip21:
+join34:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z10, Z10, Z1
+	VMULPS Z10, Z10, Z2
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z6, K2
+	KMOVW    142144(SI), K6
+	KANDW    K2, K6, K1
+	KORTESTW K1, K1
+	JNE      arm37
+
+join36:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z11, Z11, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Z8, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
+	VMULPS shoalConstants<>+4160(SB), Z8, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z8, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z2
-	VMULPS shoalConstants<>+2112(SB), Z9, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z9, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z3
-	VMULPS shoalConstants<>+2112(SB), Z6, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z6, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z4
-	VMULPS shoalConstants<>+2112(SB), Z1, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z4
+	VMULPS shoalConstants<>+4160(SB), Z3, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z5
+	VMULPS shoalConstants<>+4160(SB), Z2, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z6
+	VMULPS shoalConstants<>+4160(SB), Z1, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z5
-	VMULPS Z2, Z8, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z7
-	VMULPS Z8, Z21, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z2
-	VMULPS Z3, Z9, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z8
-	VMULPS Z9, Z19, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z3
-	VMULPS Z4, Z6, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z9
-	VMULPS Z6, Z12, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z6
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z5
-	VMULPS Z1, Z10, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z1
+	VADDPS shoalConstants<>+4288(SB), Z0, Z7
+	VMULPS Z4, Z8, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z9
+	VMULPS Z8, Z17, Z0
+	VADDPS Z21, Z0, Z4
+	VMULPS Z5, Z3, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z5
+	VMULPS Z3, Z18, Z0
+	VADDPS Z21, Z0, Z3
+	VMULPS Z6, Z2, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z6
+	VMULPS Z2, Z10, Z0
+	VADDPS Z21, Z0, Z2
+	VMULPS Z7, Z1, Z0
+	VADDPS shoalConstants<>+4352(SB), Z0, Z7
+	VMULPS Z1, Z11, Z0
+	VADDPS Z21, Z0, Z1
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z2, Z7, Z0
-	VSUBPS Z0, Z21, Z0
+	VMULPS Z4, Z9, Z0
+	VSUBPS Z0, Z17, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS (SI), Z0, Z0
+	VXORPS Z0, Z28, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 192(SI), Z0, Z2
+	VDIVPS Z22, Z0, Z4
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z3, Z8, Z0
-	VSUBPS Z0, Z19, Z0
+	VMULPS Z3, Z5, Z0
+	VSUBPS Z0, Z18, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z24, Z0
+	VXORPS Z0, Z29, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 320(SI), Z0, Z4
+	VDIVPS Z23, Z0, Z3
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z6, Z9, Z0
-	VSUBPS Z0, Z12, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z20, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 256(SI), Z0, Z6
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z1, Z5, Z0
+	VMULPS Z2, Z6, Z0
 	VSUBPS Z0, Z10, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z11, Z0
+	VXORPS Z0, Z30, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 384(SI), Z0, Z7
+	VDIVPS Z24, Z0, Z2
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS 512(SI), Z2, Z1
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z1, Z7, Z0
+	VSUBPS Z0, Z11, Z0
 
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 448(SI), Z2, Z3
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z31, Z0
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS Z4, Z31, Z5
-	VMULPS Z6, Z29, Z8
-	VMULPS Z7, Z27, Z9
+	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
+	VDIVPS    Z26, Z0, Z1
+	VMOVUPS   Z4, (R10)
+	KMOVW     142336(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 66880(R10)
+	VMOVUPS   Z3, 64(R10)
+	KMOVW     142272(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 66944(R10)
+	VMOVUPS   Z2, 128(R10)
+	KMOVW     142208(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 67008(R10)
+	VMOVUPS   Z1, 192(R10)
+	KMOVW     142144(SI), K6
+	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
+	VMOVUPS   Z0, 67072(R10)
+	ADDQ      $0x00000100, R10
+	CMPQ      R10, R11
+	JLE       loop29
 
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z2, Z25, Z0
+rest28:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 142720(SI), Z1
+	VMOVUPS 142656(SI), Z2
+	VMOVUPS 142592(SI), Z3
+	VMOVUPS 142528(SI), Z4
+	MOVQ    96(R8), R12
+	VMOVUPS 142848(SI), Z11
+	MOVQ    128(R8), R13
+	VMOVUPS 142912(SI), Z10
+	MOVQ    160(R8), R14
+	VMOVUPS 142976(SI), Z9
+	VMOVUPS shoalConstants<>+6464(SB), Z12
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), AX
+	MOVQ    8(SI), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest39
+	PCALIGN $0x20
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  768(SI), K6
-	KMOVW  960(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z1, Z13, K1, Z13
-	VADDPS Z3, Z16, K1, Z16
-	VADDPS Z0, Z17, K1, Z17
-	VADDPS shoalConstants<>+2368(SB), Z18, K1, Z18
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 640(SI), Z4, Z0
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z4, Z26, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  832(SI), K6
-	KMOVW  1088(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z5, Z13, K1, Z13
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 576(SI), Z6, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z0, Z16, K1, Z16
-	VADDPS Z1, Z17, K1, Z17
-	VADDPS shoalConstants<>+2368(SB), Z18, K1, Z18
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z6, Z28, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  1024(SI), K6
-	KMOVW  1216(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z8, Z13, K1, Z13
-	VADDPS Z2, Z16, K1, Z16
-	VADDPS Z0, Z17, K1, Z17
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS 704(SI), Z7, Z0
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z7, Z30, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+2368(SB), Z18, K1, Z18
-	KMOVW  1152(SI), K6
-	KMOVW  1280(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z9, Z13, K1, Z13
-	VADDPS Z0, Z16, K1, Z16
-	VADDPS Z1, Z17, K1, Z17
-	VADDPS shoalConstants<>+2368(SB), Z18, K1, Z18
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop17
-
-rest16:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest22
-
-loop23:
+loop40:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       1664(SI), Z0, Z8
+	VSUBPS       Z11, Z0, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       1600(SI), Z0, Z7
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z1
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z1, Z1
+	VSUBPS       Z10, Z0, Z6
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       1536(SI), Z0, Z6
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z1, Z0
+	VSUBPS       Z9, Z0, Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Z0, K4
-	KMOVW  1472(SI), K6
-	KANDW  K4, K6, K3
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z0, K1
-	KANDW   K1, K2, K2
-	KANDW   K2, K3, K1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z9
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+576(SB), Z9, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z5, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z2
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z10
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+960(SB), Z5, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  shoalConstants<>+1024(SB), Z14
-	VCMPPS   $0x01, Z0, Z14, K3
-	KANDW    K3, K1, K1
-	VMOVUPS  Z2, Z3
-	VMOVUPS  Z10, Z4
-	KORTESTW K1, K1
-	JEQ      skip24
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1088(SB), Z0, Z1
-	VORPS  shoalConstants<>+1152(SB), Z1, Z21
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z0, Z0
-	VPSUBD shoalConstants<>+1216(SB), Z0, Z12
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z12, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 64(SI)
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW  K6, (SI)
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z4
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K5, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K5, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z3, K5, Z3
-	VBLENDMPS shoalConstants<>+1536(SB), Z4, K5, Z4
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z0
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K6, Z1
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K6, Z3
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K6, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z23
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K6, Z22
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K6, Z11
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K6, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z12, Z12
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z12, Z14, Z19
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z12, Z11, Z1
-	VPSRLVD  Z19, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z21, Z3
-	VPSRLQ   $0x20, Z21, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z20
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z12, Z22, Z1
-	VPSRLVD  Z19, Z11, Z0
-	VORPS    Z0, Z1, Z3
-	VPMULUDQ Z3, Z21, Z4
-	VPSRLQ   $0x20, Z21, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  Z3, Z21, Z11
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z12, Z23, Z1
-	VPSRLVD Z19, Z22, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z21, Z0
-	VPADDD  Z0, Z4, Z3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z11, Z20, Z1
-	VPCMPUD $0x01, Z20, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z3, K1, Z3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z3, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z19
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z11
-	VCVTDQ2PD     Y1, Z12
-	VPSUBD        Z19, Z3, Z0
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z3
-	VCVTDQ2PD     Y1, Z4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1984(SB), Z11, Z0
-	VMULPD shoalConstants<>+1984(SB), Z12, Z1
-	VADDPD Z0, Z3, Z0
-	VADDPD Z1, Z4, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2048(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y3
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+2560(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z5, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z5, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z19, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z2, K3, Z3
-	VBLENDMPS Z0, Z10, K3, Z4
-
-skip24:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2112(SB), Z1, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z9, Z0, Z0
+	KMOVW     4(R10), K1
+	VMOVUPS   (CX), Z5
+	VEXPANDPS Z5, K1, Z5
+	VMOVUPS   66880(CX), Z0
+	VEXPANDPS Z0, K1, Z0
+	VPTESTMD  Z0, Z0, K1, K2
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Z0, Z8, Z1
+	VMULPS Z5, Z8, Z0
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Z0, Z7, Z2
+	VMULPS Z5, Z6, Z6
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z0, Z6, Z0
+	VMULPS Z5, Z7, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K2, K4, K1
-	VADDPS Z1, Z13, K1, Z13
-	VADDPS Z2, Z16, K1, Z16
-	VADDPS Z0, Z17, K1, Z17
-	VADDPS shoalConstants<>+2368(SB), Z18, K1, Z18
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop23
+	KANDW   K2, K1, K1
+	VADDPS  Z0, Z1, K1, Z1
+	VADDPS  Z6, Z2, K1, Z2
+	VADDPS  Z5, Z3, K1, Z3
+	VADDPS  Z12, Z4, K1, Z4
+	POPCNTL 4(R10), DX
+	LEAQ    (CX)(DX*4), CX
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop40
 
-rest22:
+rest39:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW     2752(SI), K6
-	VBLENDMPS 2112(SI), Z13, K6, Z1
-	KMOVW     2752(SI), K6
-	VBLENDMPS 2048(SI), Z16, K6, Z2
-	KMOVW     2752(SI), K6
-	VBLENDMPS 1984(SI), Z17, K6, Z3
-	KMOVW     2752(SI), K6
-	VBLENDMPS 1920(SI), Z18, K6, Z0
+	VMOVUPS Z3, Z0
 
-skip14:
-	VMOVUPS      2688(SI), Z14
-	KMOVW        2816(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
-	VMOVUPS      2624(SI), Z14
-	KMOVW        2816(SI), K6
+join22:
+	VMOVUPS      142720(SI), Z14
+	KMOVW        142784(SI), K6
+	VBLENDMPS    Z1, Z14, K6, Z3
+	VMOVUPS      142656(SI), Z14
+	KMOVW        142784(SI), K6
 	VBLENDMPS    Z2, Z14, K6, Z2
-	VMOVUPS      2560(SI), Z14
-	KMOVW        2816(SI), K6
-	VBLENDMPS    Z3, Z14, K6, Z3
-	VMOVUPS      2496(SI), Z14
-	KMOVW        2816(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z4
+	VMOVUPS      142592(SI), Z14
+	KMOVW        142784(SI), K6
+	VBLENDMPS    Z0, Z14, K6, Z1
+	VMOVUPS      142528(SI), Z14
+	KMOVW        142784(SI), K6
+	VBLENDMPS    Z4, Z14, K6, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z4
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        2944(SI), K6
+	VPCMPD       $0x01, Z4, Z14, K1
+	KMOVW        143168(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, 2688(SI)
-	VMOVUPS      Z2, 2624(SI)
-	VMOVUPS      Z3, 2560(SI)
-	VMOVUPS      Z4, 2496(SI)
-	SUBQ         $0x0000013f, 152(DI)
-	JS           pause25
+	VMOVUPS      Z3, 142720(SI)
+	VMOVUPS      Z2, 142656(SI)
+	VMOVUPS      Z1, 142592(SI)
+	VMOVUPS      Z0, 142528(SI)
+	SUBQ         $0x0000016d, 152(DI)
+	JS           pause41
 
-paused26:
+paused42:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  Z4, Z0
+	VMOVUPS  Z1, Z4
 
 	// rules.go:45: scale := strength / max(n, 1)
-	VMOVUPS shoalConstants<>+2368(SB), Z14
+	VMOVUPS shoalConstants<>+6464(SB), Z14
 	VMAXPS  Z0, Z14, Z0
-	VMOVUPS shoalConstants<>+2432(SB), Z14
+	VMOVUPS shoalConstants<>+6528(SB), Z14
 	VDIVPS  Z0, Z14, Z0
 
 	// rules.go:46: dx, dy, dz := scale*fx, scale*fy, scale*fz
-	VMULPS Z0, Z1, Z1
+	VMULPS Z0, Z3, Z1
 	VMULPS Z0, Z2, Z2
-	VMULPS Z0, Z3, Z3
+	VMULPS Z0, Z4, Z3
 
 	// rules.go:47: a.X += dx
-	VADDPS 3712(SI), Z1, Z4
+	VADDPS 143936(SI), Z1, Z4
 
 	// rules.go:48: a.Y += dy
-	VADDPS 3648(SI), Z2, Z5
+	VADDPS 143872(SI), Z2, Z5
 
 	// rules.go:49: a.Z += dz
-	VADDPS 3584(SI), Z3, Z6
+	VADDPS 143808(SI), Z3, Z6
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Z1, Z1, Z1
@@ -5443,36 +3688,36 @@ paused26:
 	VSQRTPS Z0, Z0
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y1, Z2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD    shoalConstants<>+128(SB), Z0, Z2
-	VADDPD    shoalConstants<>+128(SB), Z1, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z1
-	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VADDPD    shoalConstants<>+128(SB), Z0, Z1
+	VADDPD    shoalConstants<>+128(SB), Z2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z2
+	VSHUFPS   $0xdd, Z0, Z1, Z0
 	MOVQ      192(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      224(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      256(R8), AX
 	VMOVUPS   Z6, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+2560(SB), Z14
-	VPERMPD   Z1, Z14, Z2
-	VMOVUPS   shoalConstants<>+2560(SB), Z14
+	VMOVUPS   shoalConstants<>+6656(SB), Z14
+	VPERMPD   Z2, Z14, Z2
+	VMOVUPS   shoalConstants<>+6656(SB), Z14
 	VPERMPD   Z0, Z14, Z1
 	MOVQ      288(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000165, 152(DI)
-	JS        pause27
+	SUBQ      $0x00000193, 152(DI)
+	JS        pause43
 
-paused28:
+paused44:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -5480,17 +3725,1069 @@ paused28:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause25:
-	KMOVW   K1, 3776(SI)
-	VMOVUPS Z1, 3840(SI)
-	VMOVUPS Z2, 3904(SI)
-	VMOVUPS Z3, 3968(SI)
-	VMOVUPS Z4, 4032(SI)
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	VXORPS X4, X4, X4
+	JMP    join3
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z2, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z8
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z2, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z7
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z7, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
+	VBLENDMPS Z21, Z0, K5, Z14
+	VMOVUPS   Z14, 142464(SI)
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z14
+	VMOVUPS   Z14, 142400(SI)
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z7, Z7
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z7, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z7, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z8, Z2
+	VPSRLQ   $0x20, Z8, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z25
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  142400(SI), Z14
+	VPSLLVD  Z7, Z14, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z8, Z5
+	VPSRLQ   $0x20, Z8, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z8, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 142464(SI), Z14
+	VPSLLVD Z7, Z14, Z1
+	VMOVUPS 142400(SI), Z14
+	VPSRLVD Z9, Z14, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z8, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z25, Z1
+	VPCMPUD $0x01, Z25, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z2, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z7
+	VCVTDQ2PD     Y1, Z8
+	VPSUBD        Z9, Z2, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z7, Z0
+	VMULPD shoalConstants<>+4032(SB), Z8, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z13, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z13, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z17, K2, Z17
+	VBLENDMPS Z0, Z28, K2, Z28
+	JMP       join11
+
+arm14:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z3, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z7
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z3, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z5, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z3, K4, Z3
+	VBLENDMPS Z21, Z0, K5, Z14
+	VMOVUPS   Z14, 142400(SI)
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z25
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z3, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z5, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z5, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z2
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z5, Z25, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z3
+	VPSRLQ   $0x20, Z7, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z7, Z3
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 142400(SI), Z14
+	VPSLLVD Z5, Z14, Z1
+	VPSRLVD Z9, Z25, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z3, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z2, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y1, Z7
+	VPSUBD        Z9, Z2, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z7, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z16, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z16, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z18, K2, Z18
+	VBLENDMPS Z0, Z29, K2, Z29
+	JMP       join13
+
+arm16:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z4, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z7
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z4, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z5, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z4
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
+	VBLENDMPS Z21, Z0, K5, Z25
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z5, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z5, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z2
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z5, Z16, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z4
+	VPSRLQ   $0x20, Z7, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z4, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z7, Z4
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z5, Z25, Z1
+	VPSRLVD Z9, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z4, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z2, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y1, Z7
+	VPSUBD        Z9, Z2, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z7, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z4, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z19, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z19, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z10, K2, Z10
+	VBLENDMPS Z0, Z30, K2, Z30
+	JMP       join15
+
+arm18:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z6, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z7
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z6, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z6, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z4
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z4, K3, Z4
+	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z4, K4, Z4
+	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
+	VBLENDMPS Z21, Z0, K5, Z19
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+3776(SB), Z4, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z6, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z6, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z4
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z4, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z6, Z16, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z5
+	VPSRLQ   $0x20, Z7, Z4
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z4, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z4
+	VPMULLD  Z1, Z7, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z6, Z19, Z1
+	VPSRLVD Z9, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z4, Z4
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z4, K1, Z4
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z4, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z6
+	VCVTDQ2PD     Y1, Z7
+	VPSUBD        Z9, Z4, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z4
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z6, Z0
+	VMULPD shoalConstants<>+4032(SB), Z7, Z1
+	VADDPD Z0, Z4, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y4
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z4, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z20, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z20, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z11, K2, Z11
+	VBLENDMPS Z0, Z31, K2, Z31
+	JMP       join17
+
+arm23:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	JMP join22
+
+arm31:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z2, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z8
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z2, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z7
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z7, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
+	VBLENDMPS Z21, Z0, K5, Z14
+	VMOVUPS   Z14, 142464(SI)
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z14
+	VMOVUPS   Z14, 142400(SI)
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z7, Z7
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z7, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z7, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z8, Z2
+	VPSRLQ   $0x20, Z8, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z25
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  142400(SI), Z14
+	VPSLLVD  Z7, Z14, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z8, Z5
+	VPSRLQ   $0x20, Z8, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z8, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 142464(SI), Z14
+	VPSLLVD Z7, Z14, Z1
+	VMOVUPS 142400(SI), Z14
+	VPSRLVD Z9, Z14, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z8, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z25, Z1
+	VPCMPUD $0x01, Z25, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z2, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z7
+	VCVTDQ2PD     Y1, Z8
+	VPSUBD        Z9, Z2, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z7, Z0
+	VMULPD shoalConstants<>+4032(SB), Z8, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z13, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z13, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z17, K2, Z17
+	VBLENDMPS Z0, Z28, K2, Z28
+	JMP       join30
+
+arm33:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z3, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z7
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z3, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z5, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z3, K4, Z3
+	VBLENDMPS Z21, Z0, K5, Z14
+	VMOVUPS   Z14, 142400(SI)
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z25
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z3, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z5, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z5, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z2
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z5, Z25, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z3
+	VPSRLQ   $0x20, Z7, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z7, Z3
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 142400(SI), Z14
+	VPSLLVD Z5, Z14, Z1
+	VPSRLVD Z9, Z25, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z3, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z2, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y1, Z7
+	VPSUBD        Z9, Z2, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z7, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z16, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z16, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z18, K2, Z18
+	VBLENDMPS Z0, Z29, K2, Z29
+	JMP       join32
+
+arm35:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z4, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z7
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z4, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z5, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z4
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
+	VBLENDMPS Z21, Z0, K5, Z25
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z5, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z5, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z2
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z5, Z16, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z4
+	VPSRLQ   $0x20, Z7, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z4, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z7, Z4
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z5, Z25, Z1
+	VPSRLVD Z9, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z4, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z2, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y1, Z7
+	VPSUBD        Z9, Z2, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z7, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z4, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z19, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z19, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z10, K2, Z10
+	VBLENDMPS Z0, Z30, K2, Z30
+	JMP       join34
+
+arm37:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+3136(SB), Z6, Z0
+	VORPS  shoalConstants<>+3200(SB), Z0, Z7
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z6, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z6, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+3520(SB), Z14
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+3584(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z4
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z4, K3, Z4
+	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+3456(SB), Z4, K4, Z4
+	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
+	VBLENDMPS Z21, Z0, K5, Z19
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+3776(SB), Z4, K5, Z12
+	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
+	VMOVUPS shoalConstants<>+3968(SB), Z14
+	VPSUBD  Z6, Z14, Z9
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z6, Z12, Z1
+	VPSRLVD  Z9, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z4
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z4, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z6, Z16, Z1
+	VPSRLVD  Z9, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z5
+	VPSRLQ   $0x20, Z7, Z4
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z4, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z4
+	VPMULLD  Z1, Z7, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z6, Z19, Z1
+	VPSRLVD Z9, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z4, Z4
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+0(SB), Z4, K1, Z4
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+320(SB), Z4, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z9
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z6
+	VCVTDQ2PD     Y1, Z7
+	VPSUBD        Z9, Z4, Z0
+	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z4
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4032(SB), Z6, Z0
+	VMULPD shoalConstants<>+4032(SB), Z7, Z1
+	VADDPD Z0, Z4, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y4
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z4, Z0
+	VMOVUPS      shoalConstants<>+6656(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z20, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+192(SB), Z20, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z9, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z11, K2, Z11
+	VBLENDMPS Z0, Z31, K2, Z31
+	JMP       join36
+
+pause41:
+	KMOVW   K1, 144000(SI)
+	VMOVUPS Z0, 144064(SI)
+	VMOVUPS Z1, 144128(SI)
+	VMOVUPS Z2, 144192(SI)
+	VMOVUPS Z3, 144256(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5498,14 +4795,14 @@ pause25:
 	RET
 
 resume2:
-	KMOVW   3776(SI), K1
-	VMOVUPS 3840(SI), Z1
-	VMOVUPS 3904(SI), Z2
-	VMOVUPS 3968(SI), Z3
-	VMOVUPS 4032(SI), Z4
-	JMP     paused26
+	KMOVW   144000(SI), K1
+	VMOVUPS 144064(SI), Z0
+	VMOVUPS 144128(SI), Z1
+	VMOVUPS 144192(SI), Z2
+	VMOVUPS 144256(SI), Z3
+	JMP     paused42
 
-pause27:
+pause43:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -5513,7 +4810,7 @@ pause27:
 	RET
 
 resume3:
-	JMP paused28
+	JMP paused44
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001
@@ -5587,260 +4884,772 @@ DATA shoalConstants<>+544(SB)/8, $0x4080000040800000
 DATA shoalConstants<>+552(SB)/8, $0x4080000040800000
 DATA shoalConstants<>+560(SB)/8, $0x4080000040800000
 DATA shoalConstants<>+568(SB)/8, $0x4080000040800000
-DATA shoalConstants<>+576(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+584(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+592(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+600(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+608(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+616(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+624(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+632(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+640(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+648(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+656(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+664(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+672(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+680(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+688(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+696(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+704(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+712(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+720(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+728(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+736(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+744(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+752(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+760(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+768(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+776(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+784(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+792(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+800(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+808(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+816(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+824(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+832(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+840(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+848(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+856(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+864(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+872(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+880(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+888(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+896(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+904(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+912(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+920(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+928(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+936(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+944(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+952(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+960(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+968(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+976(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+984(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+992(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+1000(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+1008(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+1016(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+1024(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1032(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1040(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1048(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1056(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1064(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1072(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1080(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1088(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1096(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1104(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1112(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1120(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1128(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1136(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1144(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1152(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1160(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1168(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1176(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1184(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1192(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1200(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1208(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1216(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1224(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1232(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1240(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1248(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1256(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1264(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1272(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1280(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1288(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1296(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1304(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1312(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1320(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1328(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1336(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1344(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1352(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1360(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1368(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1376(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1384(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1392(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1400(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1408(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1416(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1424(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1432(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1440(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1448(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1456(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1464(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1472(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1480(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1488(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1496(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1504(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1512(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1520(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1528(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1536(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1544(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1552(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1560(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1568(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1576(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1584(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1592(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1600(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1608(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1616(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1624(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1632(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1640(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1648(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1656(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1664(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1672(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1680(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1688(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1696(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1704(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1712(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1720(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1728(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1736(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1744(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1752(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1760(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1768(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1776(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1784(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1792(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1800(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1808(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1816(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1824(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1832(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1840(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1848(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1856(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1864(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1872(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1880(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1888(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1896(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1904(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1912(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1920(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1928(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1936(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1944(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1952(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1960(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1968(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1976(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1984(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+1992(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2000(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2008(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2016(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2024(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2032(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2040(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2048(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2056(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2064(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2072(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2080(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2088(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2096(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2104(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2112(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2120(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2128(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2136(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2144(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2152(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2160(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2168(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2176(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2184(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2192(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2200(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2208(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2216(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2224(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2232(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2240(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2248(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2256(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2264(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2272(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2280(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2288(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2296(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2304(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2312(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2320(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2328(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2336(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2344(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2352(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2360(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2368(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2376(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2384(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2392(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2400(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2408(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2416(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2424(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2432(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2440(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2448(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2456(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2464(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2472(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2480(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2488(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+2496(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2504(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2512(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2520(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2528(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2536(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+2544(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+2552(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+2560(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2568(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2576(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2584(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+2592(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2600(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2608(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+2616(SB)/8, $0x0000000000000007
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2624
+DATA shoalConstants<>+576(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+584(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+592(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+600(SB)/8, $0x0000000000000100
+DATA shoalConstants<>+608(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+616(SB)/8, $0x0000000000000200
+DATA shoalConstants<>+624(SB)/8, $0x0000000000000201
+DATA shoalConstants<>+632(SB)/8, $0x0000000000020100
+DATA shoalConstants<>+640(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+648(SB)/8, $0x0000000000000300
+DATA shoalConstants<>+656(SB)/8, $0x0000000000000301
+DATA shoalConstants<>+664(SB)/8, $0x0000000000030100
+DATA shoalConstants<>+672(SB)/8, $0x0000000000000302
+DATA shoalConstants<>+680(SB)/8, $0x0000000000030200
+DATA shoalConstants<>+688(SB)/8, $0x0000000000030201
+DATA shoalConstants<>+696(SB)/8, $0x0000000003020100
+DATA shoalConstants<>+704(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+712(SB)/8, $0x0000000000000400
+DATA shoalConstants<>+720(SB)/8, $0x0000000000000401
+DATA shoalConstants<>+728(SB)/8, $0x0000000000040100
+DATA shoalConstants<>+736(SB)/8, $0x0000000000000402
+DATA shoalConstants<>+744(SB)/8, $0x0000000000040200
+DATA shoalConstants<>+752(SB)/8, $0x0000000000040201
+DATA shoalConstants<>+760(SB)/8, $0x0000000004020100
+DATA shoalConstants<>+768(SB)/8, $0x0000000000000403
+DATA shoalConstants<>+776(SB)/8, $0x0000000000040300
+DATA shoalConstants<>+784(SB)/8, $0x0000000000040301
+DATA shoalConstants<>+792(SB)/8, $0x0000000004030100
+DATA shoalConstants<>+800(SB)/8, $0x0000000000040302
+DATA shoalConstants<>+808(SB)/8, $0x0000000004030200
+DATA shoalConstants<>+816(SB)/8, $0x0000000004030201
+DATA shoalConstants<>+824(SB)/8, $0x0000000403020100
+DATA shoalConstants<>+832(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+840(SB)/8, $0x0000000000000500
+DATA shoalConstants<>+848(SB)/8, $0x0000000000000501
+DATA shoalConstants<>+856(SB)/8, $0x0000000000050100
+DATA shoalConstants<>+864(SB)/8, $0x0000000000000502
+DATA shoalConstants<>+872(SB)/8, $0x0000000000050200
+DATA shoalConstants<>+880(SB)/8, $0x0000000000050201
+DATA shoalConstants<>+888(SB)/8, $0x0000000005020100
+DATA shoalConstants<>+896(SB)/8, $0x0000000000000503
+DATA shoalConstants<>+904(SB)/8, $0x0000000000050300
+DATA shoalConstants<>+912(SB)/8, $0x0000000000050301
+DATA shoalConstants<>+920(SB)/8, $0x0000000005030100
+DATA shoalConstants<>+928(SB)/8, $0x0000000000050302
+DATA shoalConstants<>+936(SB)/8, $0x0000000005030200
+DATA shoalConstants<>+944(SB)/8, $0x0000000005030201
+DATA shoalConstants<>+952(SB)/8, $0x0000000503020100
+DATA shoalConstants<>+960(SB)/8, $0x0000000000000504
+DATA shoalConstants<>+968(SB)/8, $0x0000000000050400
+DATA shoalConstants<>+976(SB)/8, $0x0000000000050401
+DATA shoalConstants<>+984(SB)/8, $0x0000000005040100
+DATA shoalConstants<>+992(SB)/8, $0x0000000000050402
+DATA shoalConstants<>+1000(SB)/8, $0x0000000005040200
+DATA shoalConstants<>+1008(SB)/8, $0x0000000005040201
+DATA shoalConstants<>+1016(SB)/8, $0x0000000504020100
+DATA shoalConstants<>+1024(SB)/8, $0x0000000000050403
+DATA shoalConstants<>+1032(SB)/8, $0x0000000005040300
+DATA shoalConstants<>+1040(SB)/8, $0x0000000005040301
+DATA shoalConstants<>+1048(SB)/8, $0x0000000504030100
+DATA shoalConstants<>+1056(SB)/8, $0x0000000005040302
+DATA shoalConstants<>+1064(SB)/8, $0x0000000504030200
+DATA shoalConstants<>+1072(SB)/8, $0x0000000504030201
+DATA shoalConstants<>+1080(SB)/8, $0x0000050403020100
+DATA shoalConstants<>+1088(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1096(SB)/8, $0x0000000000000600
+DATA shoalConstants<>+1104(SB)/8, $0x0000000000000601
+DATA shoalConstants<>+1112(SB)/8, $0x0000000000060100
+DATA shoalConstants<>+1120(SB)/8, $0x0000000000000602
+DATA shoalConstants<>+1128(SB)/8, $0x0000000000060200
+DATA shoalConstants<>+1136(SB)/8, $0x0000000000060201
+DATA shoalConstants<>+1144(SB)/8, $0x0000000006020100
+DATA shoalConstants<>+1152(SB)/8, $0x0000000000000603
+DATA shoalConstants<>+1160(SB)/8, $0x0000000000060300
+DATA shoalConstants<>+1168(SB)/8, $0x0000000000060301
+DATA shoalConstants<>+1176(SB)/8, $0x0000000006030100
+DATA shoalConstants<>+1184(SB)/8, $0x0000000000060302
+DATA shoalConstants<>+1192(SB)/8, $0x0000000006030200
+DATA shoalConstants<>+1200(SB)/8, $0x0000000006030201
+DATA shoalConstants<>+1208(SB)/8, $0x0000000603020100
+DATA shoalConstants<>+1216(SB)/8, $0x0000000000000604
+DATA shoalConstants<>+1224(SB)/8, $0x0000000000060400
+DATA shoalConstants<>+1232(SB)/8, $0x0000000000060401
+DATA shoalConstants<>+1240(SB)/8, $0x0000000006040100
+DATA shoalConstants<>+1248(SB)/8, $0x0000000000060402
+DATA shoalConstants<>+1256(SB)/8, $0x0000000006040200
+DATA shoalConstants<>+1264(SB)/8, $0x0000000006040201
+DATA shoalConstants<>+1272(SB)/8, $0x0000000604020100
+DATA shoalConstants<>+1280(SB)/8, $0x0000000000060403
+DATA shoalConstants<>+1288(SB)/8, $0x0000000006040300
+DATA shoalConstants<>+1296(SB)/8, $0x0000000006040301
+DATA shoalConstants<>+1304(SB)/8, $0x0000000604030100
+DATA shoalConstants<>+1312(SB)/8, $0x0000000006040302
+DATA shoalConstants<>+1320(SB)/8, $0x0000000604030200
+DATA shoalConstants<>+1328(SB)/8, $0x0000000604030201
+DATA shoalConstants<>+1336(SB)/8, $0x0000060403020100
+DATA shoalConstants<>+1344(SB)/8, $0x0000000000000605
+DATA shoalConstants<>+1352(SB)/8, $0x0000000000060500
+DATA shoalConstants<>+1360(SB)/8, $0x0000000000060501
+DATA shoalConstants<>+1368(SB)/8, $0x0000000006050100
+DATA shoalConstants<>+1376(SB)/8, $0x0000000000060502
+DATA shoalConstants<>+1384(SB)/8, $0x0000000006050200
+DATA shoalConstants<>+1392(SB)/8, $0x0000000006050201
+DATA shoalConstants<>+1400(SB)/8, $0x0000000605020100
+DATA shoalConstants<>+1408(SB)/8, $0x0000000000060503
+DATA shoalConstants<>+1416(SB)/8, $0x0000000006050300
+DATA shoalConstants<>+1424(SB)/8, $0x0000000006050301
+DATA shoalConstants<>+1432(SB)/8, $0x0000000605030100
+DATA shoalConstants<>+1440(SB)/8, $0x0000000006050302
+DATA shoalConstants<>+1448(SB)/8, $0x0000000605030200
+DATA shoalConstants<>+1456(SB)/8, $0x0000000605030201
+DATA shoalConstants<>+1464(SB)/8, $0x0000060503020100
+DATA shoalConstants<>+1472(SB)/8, $0x0000000000060504
+DATA shoalConstants<>+1480(SB)/8, $0x0000000006050400
+DATA shoalConstants<>+1488(SB)/8, $0x0000000006050401
+DATA shoalConstants<>+1496(SB)/8, $0x0000000605040100
+DATA shoalConstants<>+1504(SB)/8, $0x0000000006050402
+DATA shoalConstants<>+1512(SB)/8, $0x0000000605040200
+DATA shoalConstants<>+1520(SB)/8, $0x0000000605040201
+DATA shoalConstants<>+1528(SB)/8, $0x0000060504020100
+DATA shoalConstants<>+1536(SB)/8, $0x0000000006050403
+DATA shoalConstants<>+1544(SB)/8, $0x0000000605040300
+DATA shoalConstants<>+1552(SB)/8, $0x0000000605040301
+DATA shoalConstants<>+1560(SB)/8, $0x0000060504030100
+DATA shoalConstants<>+1568(SB)/8, $0x0000000605040302
+DATA shoalConstants<>+1576(SB)/8, $0x0000060504030200
+DATA shoalConstants<>+1584(SB)/8, $0x0000060504030201
+DATA shoalConstants<>+1592(SB)/8, $0x0006050403020100
+DATA shoalConstants<>+1600(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1608(SB)/8, $0x0000000000000700
+DATA shoalConstants<>+1616(SB)/8, $0x0000000000000701
+DATA shoalConstants<>+1624(SB)/8, $0x0000000000070100
+DATA shoalConstants<>+1632(SB)/8, $0x0000000000000702
+DATA shoalConstants<>+1640(SB)/8, $0x0000000000070200
+DATA shoalConstants<>+1648(SB)/8, $0x0000000000070201
+DATA shoalConstants<>+1656(SB)/8, $0x0000000007020100
+DATA shoalConstants<>+1664(SB)/8, $0x0000000000000703
+DATA shoalConstants<>+1672(SB)/8, $0x0000000000070300
+DATA shoalConstants<>+1680(SB)/8, $0x0000000000070301
+DATA shoalConstants<>+1688(SB)/8, $0x0000000007030100
+DATA shoalConstants<>+1696(SB)/8, $0x0000000000070302
+DATA shoalConstants<>+1704(SB)/8, $0x0000000007030200
+DATA shoalConstants<>+1712(SB)/8, $0x0000000007030201
+DATA shoalConstants<>+1720(SB)/8, $0x0000000703020100
+DATA shoalConstants<>+1728(SB)/8, $0x0000000000000704
+DATA shoalConstants<>+1736(SB)/8, $0x0000000000070400
+DATA shoalConstants<>+1744(SB)/8, $0x0000000000070401
+DATA shoalConstants<>+1752(SB)/8, $0x0000000007040100
+DATA shoalConstants<>+1760(SB)/8, $0x0000000000070402
+DATA shoalConstants<>+1768(SB)/8, $0x0000000007040200
+DATA shoalConstants<>+1776(SB)/8, $0x0000000007040201
+DATA shoalConstants<>+1784(SB)/8, $0x0000000704020100
+DATA shoalConstants<>+1792(SB)/8, $0x0000000000070403
+DATA shoalConstants<>+1800(SB)/8, $0x0000000007040300
+DATA shoalConstants<>+1808(SB)/8, $0x0000000007040301
+DATA shoalConstants<>+1816(SB)/8, $0x0000000704030100
+DATA shoalConstants<>+1824(SB)/8, $0x0000000007040302
+DATA shoalConstants<>+1832(SB)/8, $0x0000000704030200
+DATA shoalConstants<>+1840(SB)/8, $0x0000000704030201
+DATA shoalConstants<>+1848(SB)/8, $0x0000070403020100
+DATA shoalConstants<>+1856(SB)/8, $0x0000000000000705
+DATA shoalConstants<>+1864(SB)/8, $0x0000000000070500
+DATA shoalConstants<>+1872(SB)/8, $0x0000000000070501
+DATA shoalConstants<>+1880(SB)/8, $0x0000000007050100
+DATA shoalConstants<>+1888(SB)/8, $0x0000000000070502
+DATA shoalConstants<>+1896(SB)/8, $0x0000000007050200
+DATA shoalConstants<>+1904(SB)/8, $0x0000000007050201
+DATA shoalConstants<>+1912(SB)/8, $0x0000000705020100
+DATA shoalConstants<>+1920(SB)/8, $0x0000000000070503
+DATA shoalConstants<>+1928(SB)/8, $0x0000000007050300
+DATA shoalConstants<>+1936(SB)/8, $0x0000000007050301
+DATA shoalConstants<>+1944(SB)/8, $0x0000000705030100
+DATA shoalConstants<>+1952(SB)/8, $0x0000000007050302
+DATA shoalConstants<>+1960(SB)/8, $0x0000000705030200
+DATA shoalConstants<>+1968(SB)/8, $0x0000000705030201
+DATA shoalConstants<>+1976(SB)/8, $0x0000070503020100
+DATA shoalConstants<>+1984(SB)/8, $0x0000000000070504
+DATA shoalConstants<>+1992(SB)/8, $0x0000000007050400
+DATA shoalConstants<>+2000(SB)/8, $0x0000000007050401
+DATA shoalConstants<>+2008(SB)/8, $0x0000000705040100
+DATA shoalConstants<>+2016(SB)/8, $0x0000000007050402
+DATA shoalConstants<>+2024(SB)/8, $0x0000000705040200
+DATA shoalConstants<>+2032(SB)/8, $0x0000000705040201
+DATA shoalConstants<>+2040(SB)/8, $0x0000070504020100
+DATA shoalConstants<>+2048(SB)/8, $0x0000000007050403
+DATA shoalConstants<>+2056(SB)/8, $0x0000000705040300
+DATA shoalConstants<>+2064(SB)/8, $0x0000000705040301
+DATA shoalConstants<>+2072(SB)/8, $0x0000070504030100
+DATA shoalConstants<>+2080(SB)/8, $0x0000000705040302
+DATA shoalConstants<>+2088(SB)/8, $0x0000070504030200
+DATA shoalConstants<>+2096(SB)/8, $0x0000070504030201
+DATA shoalConstants<>+2104(SB)/8, $0x0007050403020100
+DATA shoalConstants<>+2112(SB)/8, $0x0000000000000706
+DATA shoalConstants<>+2120(SB)/8, $0x0000000000070600
+DATA shoalConstants<>+2128(SB)/8, $0x0000000000070601
+DATA shoalConstants<>+2136(SB)/8, $0x0000000007060100
+DATA shoalConstants<>+2144(SB)/8, $0x0000000000070602
+DATA shoalConstants<>+2152(SB)/8, $0x0000000007060200
+DATA shoalConstants<>+2160(SB)/8, $0x0000000007060201
+DATA shoalConstants<>+2168(SB)/8, $0x0000000706020100
+DATA shoalConstants<>+2176(SB)/8, $0x0000000000070603
+DATA shoalConstants<>+2184(SB)/8, $0x0000000007060300
+DATA shoalConstants<>+2192(SB)/8, $0x0000000007060301
+DATA shoalConstants<>+2200(SB)/8, $0x0000000706030100
+DATA shoalConstants<>+2208(SB)/8, $0x0000000007060302
+DATA shoalConstants<>+2216(SB)/8, $0x0000000706030200
+DATA shoalConstants<>+2224(SB)/8, $0x0000000706030201
+DATA shoalConstants<>+2232(SB)/8, $0x0000070603020100
+DATA shoalConstants<>+2240(SB)/8, $0x0000000000070604
+DATA shoalConstants<>+2248(SB)/8, $0x0000000007060400
+DATA shoalConstants<>+2256(SB)/8, $0x0000000007060401
+DATA shoalConstants<>+2264(SB)/8, $0x0000000706040100
+DATA shoalConstants<>+2272(SB)/8, $0x0000000007060402
+DATA shoalConstants<>+2280(SB)/8, $0x0000000706040200
+DATA shoalConstants<>+2288(SB)/8, $0x0000000706040201
+DATA shoalConstants<>+2296(SB)/8, $0x0000070604020100
+DATA shoalConstants<>+2304(SB)/8, $0x0000000007060403
+DATA shoalConstants<>+2312(SB)/8, $0x0000000706040300
+DATA shoalConstants<>+2320(SB)/8, $0x0000000706040301
+DATA shoalConstants<>+2328(SB)/8, $0x0000070604030100
+DATA shoalConstants<>+2336(SB)/8, $0x0000000706040302
+DATA shoalConstants<>+2344(SB)/8, $0x0000070604030200
+DATA shoalConstants<>+2352(SB)/8, $0x0000070604030201
+DATA shoalConstants<>+2360(SB)/8, $0x0007060403020100
+DATA shoalConstants<>+2368(SB)/8, $0x0000000000070605
+DATA shoalConstants<>+2376(SB)/8, $0x0000000007060500
+DATA shoalConstants<>+2384(SB)/8, $0x0000000007060501
+DATA shoalConstants<>+2392(SB)/8, $0x0000000706050100
+DATA shoalConstants<>+2400(SB)/8, $0x0000000007060502
+DATA shoalConstants<>+2408(SB)/8, $0x0000000706050200
+DATA shoalConstants<>+2416(SB)/8, $0x0000000706050201
+DATA shoalConstants<>+2424(SB)/8, $0x0000070605020100
+DATA shoalConstants<>+2432(SB)/8, $0x0000000007060503
+DATA shoalConstants<>+2440(SB)/8, $0x0000000706050300
+DATA shoalConstants<>+2448(SB)/8, $0x0000000706050301
+DATA shoalConstants<>+2456(SB)/8, $0x0000070605030100
+DATA shoalConstants<>+2464(SB)/8, $0x0000000706050302
+DATA shoalConstants<>+2472(SB)/8, $0x0000070605030200
+DATA shoalConstants<>+2480(SB)/8, $0x0000070605030201
+DATA shoalConstants<>+2488(SB)/8, $0x0007060503020100
+DATA shoalConstants<>+2496(SB)/8, $0x0000000007060504
+DATA shoalConstants<>+2504(SB)/8, $0x0000000706050400
+DATA shoalConstants<>+2512(SB)/8, $0x0000000706050401
+DATA shoalConstants<>+2520(SB)/8, $0x0000070605040100
+DATA shoalConstants<>+2528(SB)/8, $0x0000000706050402
+DATA shoalConstants<>+2536(SB)/8, $0x0000070605040200
+DATA shoalConstants<>+2544(SB)/8, $0x0000070605040201
+DATA shoalConstants<>+2552(SB)/8, $0x0007060504020100
+DATA shoalConstants<>+2560(SB)/8, $0x0000000706050403
+DATA shoalConstants<>+2568(SB)/8, $0x0000070605040300
+DATA shoalConstants<>+2576(SB)/8, $0x0000070605040301
+DATA shoalConstants<>+2584(SB)/8, $0x0007060504030100
+DATA shoalConstants<>+2592(SB)/8, $0x0000070605040302
+DATA shoalConstants<>+2600(SB)/8, $0x0007060504030200
+DATA shoalConstants<>+2608(SB)/8, $0x0007060504030201
+DATA shoalConstants<>+2616(SB)/8, $0x0706050403020100
+DATA shoalConstants<>+2624(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2632(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2640(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2648(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2656(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2664(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2672(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2680(SB)/8, $0xc0490625c0490625
+DATA shoalConstants<>+2688(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2696(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2704(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2712(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2720(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2728(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2736(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2744(SB)/8, $0x3ea2f9833ea2f983
+DATA shoalConstants<>+2752(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2760(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2768(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2776(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2784(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2792(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2800(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2808(SB)/8, $0x4b4000004b400000
+DATA shoalConstants<>+2816(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2824(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2832(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2840(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2848(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2856(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2864(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2872(SB)/8, $0x40490f0040490f00
+DATA shoalConstants<>+2880(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2888(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2896(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2904(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2912(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2920(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2928(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2936(SB)/8, $0x385aa200385aa200
+DATA shoalConstants<>+2944(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+2952(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+2960(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+2968(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+2976(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+2984(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+2992(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+3000(SB)/8, $0x2f05a3092f05a309
+DATA shoalConstants<>+3008(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3016(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3024(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3032(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3040(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3048(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3056(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3064(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+3072(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3080(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3088(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3096(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3104(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3112(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3120(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3128(SB)/8, $0x4400000044000000
+DATA shoalConstants<>+3136(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3144(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3152(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3160(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3168(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3176(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3184(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3192(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+3200(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3208(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3216(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3224(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3232(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3240(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3248(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3256(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+3264(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3272(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3280(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3288(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3296(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3304(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3312(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3320(SB)/8, $0x0000007600000076
+DATA shoalConstants<>+3328(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3336(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3344(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3352(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3360(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3368(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3376(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3384(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+3392(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3400(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3408(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3416(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3424(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3432(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3440(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3448(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+3456(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3464(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3472(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3480(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3488(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3496(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3504(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3512(SB)/8, $0x7f09d5f47f09d5f4
+DATA shoalConstants<>+3520(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3528(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3536(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3544(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3552(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3560(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3568(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3576(SB)/8, $0x7d4d37707d4d3770
+DATA shoalConstants<>+3584(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3592(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3600(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3608(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3616(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3624(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3632(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3640(SB)/8, $0x36d8a56636d8a566
+DATA shoalConstants<>+3648(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3656(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3664(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3672(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3680(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3688(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3696(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3704(SB)/8, $0x4f10e4104f10e410
+DATA shoalConstants<>+3712(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3720(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3728(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3736(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3744(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3752(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3760(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3768(SB)/8, $0x7f9458ea7f9458ea
+DATA shoalConstants<>+3776(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3784(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3792(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3800(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3808(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3816(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3824(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3832(SB)/8, $0x9391054a9391054a
+DATA shoalConstants<>+3840(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3848(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3856(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3864(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3872(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3880(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3888(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3896(SB)/8, $0x28be60db28be60db
+DATA shoalConstants<>+3904(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3912(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3920(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3928(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3936(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3944(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3952(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3960(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+3968(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+3976(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+3984(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+3992(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+4000(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+4008(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+4016(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+4024(SB)/8, $0x0000002000000020
+DATA shoalConstants<>+4032(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4040(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4048(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4056(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4064(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4072(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4080(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4088(SB)/8, $0x3e00000000000000
+DATA shoalConstants<>+4096(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4104(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4112(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4120(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4128(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4136(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4144(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4152(SB)/8, $0x3e1921fb54442d18
+DATA shoalConstants<>+4160(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4168(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4176(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4184(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4192(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4200(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4208(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4216(SB)/8, $0xb62edc82b62edc82
+DATA shoalConstants<>+4224(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4232(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4240(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4248(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4256(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4264(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4272(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4280(SB)/8, $0x394fb853394fb853
+DATA shoalConstants<>+4288(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4296(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4304(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4312(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4320(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4328(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4336(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4344(SB)/8, $0xbc08877dbc08877d
+DATA shoalConstants<>+4352(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4360(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4368(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4376(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4384(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4392(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4400(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4408(SB)/8, $0x3e2aaaa83e2aaaa8
+DATA shoalConstants<>+4416(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+4424(SB)/8, $0xffffffffffffff00
+DATA shoalConstants<>+4432(SB)/8, $0xffffffffffff00ff
+DATA shoalConstants<>+4440(SB)/8, $0xffffffffffff0100
+DATA shoalConstants<>+4448(SB)/8, $0xffffffffff00ffff
+DATA shoalConstants<>+4456(SB)/8, $0xffffffffff01ff00
+DATA shoalConstants<>+4464(SB)/8, $0xffffffffff0100ff
+DATA shoalConstants<>+4472(SB)/8, $0xffffffffff020100
+DATA shoalConstants<>+4480(SB)/8, $0xffffffff00ffffff
+DATA shoalConstants<>+4488(SB)/8, $0xffffffff01ffff00
+DATA shoalConstants<>+4496(SB)/8, $0xffffffff01ff00ff
+DATA shoalConstants<>+4504(SB)/8, $0xffffffff02ff0100
+DATA shoalConstants<>+4512(SB)/8, $0xffffffff0100ffff
+DATA shoalConstants<>+4520(SB)/8, $0xffffffff0201ff00
+DATA shoalConstants<>+4528(SB)/8, $0xffffffff020100ff
+DATA shoalConstants<>+4536(SB)/8, $0xffffffff03020100
+DATA shoalConstants<>+4544(SB)/8, $0xffffff00ffffffff
+DATA shoalConstants<>+4552(SB)/8, $0xffffff01ffffff00
+DATA shoalConstants<>+4560(SB)/8, $0xffffff01ffff00ff
+DATA shoalConstants<>+4568(SB)/8, $0xffffff02ffff0100
+DATA shoalConstants<>+4576(SB)/8, $0xffffff01ff00ffff
+DATA shoalConstants<>+4584(SB)/8, $0xffffff02ff01ff00
+DATA shoalConstants<>+4592(SB)/8, $0xffffff02ff0100ff
+DATA shoalConstants<>+4600(SB)/8, $0xffffff03ff020100
+DATA shoalConstants<>+4608(SB)/8, $0xffffff0100ffffff
+DATA shoalConstants<>+4616(SB)/8, $0xffffff0201ffff00
+DATA shoalConstants<>+4624(SB)/8, $0xffffff0201ff00ff
+DATA shoalConstants<>+4632(SB)/8, $0xffffff0302ff0100
+DATA shoalConstants<>+4640(SB)/8, $0xffffff020100ffff
+DATA shoalConstants<>+4648(SB)/8, $0xffffff030201ff00
+DATA shoalConstants<>+4656(SB)/8, $0xffffff03020100ff
+DATA shoalConstants<>+4664(SB)/8, $0xffffff0403020100
+DATA shoalConstants<>+4672(SB)/8, $0xffff00ffffffffff
+DATA shoalConstants<>+4680(SB)/8, $0xffff01ffffffff00
+DATA shoalConstants<>+4688(SB)/8, $0xffff01ffffff00ff
+DATA shoalConstants<>+4696(SB)/8, $0xffff02ffffff0100
+DATA shoalConstants<>+4704(SB)/8, $0xffff01ffff00ffff
+DATA shoalConstants<>+4712(SB)/8, $0xffff02ffff01ff00
+DATA shoalConstants<>+4720(SB)/8, $0xffff02ffff0100ff
+DATA shoalConstants<>+4728(SB)/8, $0xffff03ffff020100
+DATA shoalConstants<>+4736(SB)/8, $0xffff01ff00ffffff
+DATA shoalConstants<>+4744(SB)/8, $0xffff02ff01ffff00
+DATA shoalConstants<>+4752(SB)/8, $0xffff02ff01ff00ff
+DATA shoalConstants<>+4760(SB)/8, $0xffff03ff02ff0100
+DATA shoalConstants<>+4768(SB)/8, $0xffff02ff0100ffff
+DATA shoalConstants<>+4776(SB)/8, $0xffff03ff0201ff00
+DATA shoalConstants<>+4784(SB)/8, $0xffff03ff020100ff
+DATA shoalConstants<>+4792(SB)/8, $0xffff04ff03020100
+DATA shoalConstants<>+4800(SB)/8, $0xffff0100ffffffff
+DATA shoalConstants<>+4808(SB)/8, $0xffff0201ffffff00
+DATA shoalConstants<>+4816(SB)/8, $0xffff0201ffff00ff
+DATA shoalConstants<>+4824(SB)/8, $0xffff0302ffff0100
+DATA shoalConstants<>+4832(SB)/8, $0xffff0201ff00ffff
+DATA shoalConstants<>+4840(SB)/8, $0xffff0302ff01ff00
+DATA shoalConstants<>+4848(SB)/8, $0xffff0302ff0100ff
+DATA shoalConstants<>+4856(SB)/8, $0xffff0403ff020100
+DATA shoalConstants<>+4864(SB)/8, $0xffff020100ffffff
+DATA shoalConstants<>+4872(SB)/8, $0xffff030201ffff00
+DATA shoalConstants<>+4880(SB)/8, $0xffff030201ff00ff
+DATA shoalConstants<>+4888(SB)/8, $0xffff040302ff0100
+DATA shoalConstants<>+4896(SB)/8, $0xffff03020100ffff
+DATA shoalConstants<>+4904(SB)/8, $0xffff04030201ff00
+DATA shoalConstants<>+4912(SB)/8, $0xffff0403020100ff
+DATA shoalConstants<>+4920(SB)/8, $0xffff050403020100
+DATA shoalConstants<>+4928(SB)/8, $0xff00ffffffffffff
+DATA shoalConstants<>+4936(SB)/8, $0xff01ffffffffff00
+DATA shoalConstants<>+4944(SB)/8, $0xff01ffffffff00ff
+DATA shoalConstants<>+4952(SB)/8, $0xff02ffffffff0100
+DATA shoalConstants<>+4960(SB)/8, $0xff01ffffff00ffff
+DATA shoalConstants<>+4968(SB)/8, $0xff02ffffff01ff00
+DATA shoalConstants<>+4976(SB)/8, $0xff02ffffff0100ff
+DATA shoalConstants<>+4984(SB)/8, $0xff03ffffff020100
+DATA shoalConstants<>+4992(SB)/8, $0xff01ffff00ffffff
+DATA shoalConstants<>+5000(SB)/8, $0xff02ffff01ffff00
+DATA shoalConstants<>+5008(SB)/8, $0xff02ffff01ff00ff
+DATA shoalConstants<>+5016(SB)/8, $0xff03ffff02ff0100
+DATA shoalConstants<>+5024(SB)/8, $0xff02ffff0100ffff
+DATA shoalConstants<>+5032(SB)/8, $0xff03ffff0201ff00
+DATA shoalConstants<>+5040(SB)/8, $0xff03ffff020100ff
+DATA shoalConstants<>+5048(SB)/8, $0xff04ffff03020100
+DATA shoalConstants<>+5056(SB)/8, $0xff01ff00ffffffff
+DATA shoalConstants<>+5064(SB)/8, $0xff02ff01ffffff00
+DATA shoalConstants<>+5072(SB)/8, $0xff02ff01ffff00ff
+DATA shoalConstants<>+5080(SB)/8, $0xff03ff02ffff0100
+DATA shoalConstants<>+5088(SB)/8, $0xff02ff01ff00ffff
+DATA shoalConstants<>+5096(SB)/8, $0xff03ff02ff01ff00
+DATA shoalConstants<>+5104(SB)/8, $0xff03ff02ff0100ff
+DATA shoalConstants<>+5112(SB)/8, $0xff04ff03ff020100
+DATA shoalConstants<>+5120(SB)/8, $0xff02ff0100ffffff
+DATA shoalConstants<>+5128(SB)/8, $0xff03ff0201ffff00
+DATA shoalConstants<>+5136(SB)/8, $0xff03ff0201ff00ff
+DATA shoalConstants<>+5144(SB)/8, $0xff04ff0302ff0100
+DATA shoalConstants<>+5152(SB)/8, $0xff03ff020100ffff
+DATA shoalConstants<>+5160(SB)/8, $0xff04ff030201ff00
+DATA shoalConstants<>+5168(SB)/8, $0xff04ff03020100ff
+DATA shoalConstants<>+5176(SB)/8, $0xff05ff0403020100
+DATA shoalConstants<>+5184(SB)/8, $0xff0100ffffffffff
+DATA shoalConstants<>+5192(SB)/8, $0xff0201ffffffff00
+DATA shoalConstants<>+5200(SB)/8, $0xff0201ffffff00ff
+DATA shoalConstants<>+5208(SB)/8, $0xff0302ffffff0100
+DATA shoalConstants<>+5216(SB)/8, $0xff0201ffff00ffff
+DATA shoalConstants<>+5224(SB)/8, $0xff0302ffff01ff00
+DATA shoalConstants<>+5232(SB)/8, $0xff0302ffff0100ff
+DATA shoalConstants<>+5240(SB)/8, $0xff0403ffff020100
+DATA shoalConstants<>+5248(SB)/8, $0xff0201ff00ffffff
+DATA shoalConstants<>+5256(SB)/8, $0xff0302ff01ffff00
+DATA shoalConstants<>+5264(SB)/8, $0xff0302ff01ff00ff
+DATA shoalConstants<>+5272(SB)/8, $0xff0403ff02ff0100
+DATA shoalConstants<>+5280(SB)/8, $0xff0302ff0100ffff
+DATA shoalConstants<>+5288(SB)/8, $0xff0403ff0201ff00
+DATA shoalConstants<>+5296(SB)/8, $0xff0403ff020100ff
+DATA shoalConstants<>+5304(SB)/8, $0xff0504ff03020100
+DATA shoalConstants<>+5312(SB)/8, $0xff020100ffffffff
+DATA shoalConstants<>+5320(SB)/8, $0xff030201ffffff00
+DATA shoalConstants<>+5328(SB)/8, $0xff030201ffff00ff
+DATA shoalConstants<>+5336(SB)/8, $0xff040302ffff0100
+DATA shoalConstants<>+5344(SB)/8, $0xff030201ff00ffff
+DATA shoalConstants<>+5352(SB)/8, $0xff040302ff01ff00
+DATA shoalConstants<>+5360(SB)/8, $0xff040302ff0100ff
+DATA shoalConstants<>+5368(SB)/8, $0xff050403ff020100
+DATA shoalConstants<>+5376(SB)/8, $0xff03020100ffffff
+DATA shoalConstants<>+5384(SB)/8, $0xff04030201ffff00
+DATA shoalConstants<>+5392(SB)/8, $0xff04030201ff00ff
+DATA shoalConstants<>+5400(SB)/8, $0xff05040302ff0100
+DATA shoalConstants<>+5408(SB)/8, $0xff0403020100ffff
+DATA shoalConstants<>+5416(SB)/8, $0xff0504030201ff00
+DATA shoalConstants<>+5424(SB)/8, $0xff050403020100ff
+DATA shoalConstants<>+5432(SB)/8, $0xff06050403020100
+DATA shoalConstants<>+5440(SB)/8, $0x00ffffffffffffff
+DATA shoalConstants<>+5448(SB)/8, $0x01ffffffffffff00
+DATA shoalConstants<>+5456(SB)/8, $0x01ffffffffff00ff
+DATA shoalConstants<>+5464(SB)/8, $0x02ffffffffff0100
+DATA shoalConstants<>+5472(SB)/8, $0x01ffffffff00ffff
+DATA shoalConstants<>+5480(SB)/8, $0x02ffffffff01ff00
+DATA shoalConstants<>+5488(SB)/8, $0x02ffffffff0100ff
+DATA shoalConstants<>+5496(SB)/8, $0x03ffffffff020100
+DATA shoalConstants<>+5504(SB)/8, $0x01ffffff00ffffff
+DATA shoalConstants<>+5512(SB)/8, $0x02ffffff01ffff00
+DATA shoalConstants<>+5520(SB)/8, $0x02ffffff01ff00ff
+DATA shoalConstants<>+5528(SB)/8, $0x03ffffff02ff0100
+DATA shoalConstants<>+5536(SB)/8, $0x02ffffff0100ffff
+DATA shoalConstants<>+5544(SB)/8, $0x03ffffff0201ff00
+DATA shoalConstants<>+5552(SB)/8, $0x03ffffff020100ff
+DATA shoalConstants<>+5560(SB)/8, $0x04ffffff03020100
+DATA shoalConstants<>+5568(SB)/8, $0x01ffff00ffffffff
+DATA shoalConstants<>+5576(SB)/8, $0x02ffff01ffffff00
+DATA shoalConstants<>+5584(SB)/8, $0x02ffff01ffff00ff
+DATA shoalConstants<>+5592(SB)/8, $0x03ffff02ffff0100
+DATA shoalConstants<>+5600(SB)/8, $0x02ffff01ff00ffff
+DATA shoalConstants<>+5608(SB)/8, $0x03ffff02ff01ff00
+DATA shoalConstants<>+5616(SB)/8, $0x03ffff02ff0100ff
+DATA shoalConstants<>+5624(SB)/8, $0x04ffff03ff020100
+DATA shoalConstants<>+5632(SB)/8, $0x02ffff0100ffffff
+DATA shoalConstants<>+5640(SB)/8, $0x03ffff0201ffff00
+DATA shoalConstants<>+5648(SB)/8, $0x03ffff0201ff00ff
+DATA shoalConstants<>+5656(SB)/8, $0x04ffff0302ff0100
+DATA shoalConstants<>+5664(SB)/8, $0x03ffff020100ffff
+DATA shoalConstants<>+5672(SB)/8, $0x04ffff030201ff00
+DATA shoalConstants<>+5680(SB)/8, $0x04ffff03020100ff
+DATA shoalConstants<>+5688(SB)/8, $0x05ffff0403020100
+DATA shoalConstants<>+5696(SB)/8, $0x01ff00ffffffffff
+DATA shoalConstants<>+5704(SB)/8, $0x02ff01ffffffff00
+DATA shoalConstants<>+5712(SB)/8, $0x02ff01ffffff00ff
+DATA shoalConstants<>+5720(SB)/8, $0x03ff02ffffff0100
+DATA shoalConstants<>+5728(SB)/8, $0x02ff01ffff00ffff
+DATA shoalConstants<>+5736(SB)/8, $0x03ff02ffff01ff00
+DATA shoalConstants<>+5744(SB)/8, $0x03ff02ffff0100ff
+DATA shoalConstants<>+5752(SB)/8, $0x04ff03ffff020100
+DATA shoalConstants<>+5760(SB)/8, $0x02ff01ff00ffffff
+DATA shoalConstants<>+5768(SB)/8, $0x03ff02ff01ffff00
+DATA shoalConstants<>+5776(SB)/8, $0x03ff02ff01ff00ff
+DATA shoalConstants<>+5784(SB)/8, $0x04ff03ff02ff0100
+DATA shoalConstants<>+5792(SB)/8, $0x03ff02ff0100ffff
+DATA shoalConstants<>+5800(SB)/8, $0x04ff03ff0201ff00
+DATA shoalConstants<>+5808(SB)/8, $0x04ff03ff020100ff
+DATA shoalConstants<>+5816(SB)/8, $0x05ff04ff03020100
+DATA shoalConstants<>+5824(SB)/8, $0x02ff0100ffffffff
+DATA shoalConstants<>+5832(SB)/8, $0x03ff0201ffffff00
+DATA shoalConstants<>+5840(SB)/8, $0x03ff0201ffff00ff
+DATA shoalConstants<>+5848(SB)/8, $0x04ff0302ffff0100
+DATA shoalConstants<>+5856(SB)/8, $0x03ff0201ff00ffff
+DATA shoalConstants<>+5864(SB)/8, $0x04ff0302ff01ff00
+DATA shoalConstants<>+5872(SB)/8, $0x04ff0302ff0100ff
+DATA shoalConstants<>+5880(SB)/8, $0x05ff0403ff020100
+DATA shoalConstants<>+5888(SB)/8, $0x03ff020100ffffff
+DATA shoalConstants<>+5896(SB)/8, $0x04ff030201ffff00
+DATA shoalConstants<>+5904(SB)/8, $0x04ff030201ff00ff
+DATA shoalConstants<>+5912(SB)/8, $0x05ff040302ff0100
+DATA shoalConstants<>+5920(SB)/8, $0x04ff03020100ffff
+DATA shoalConstants<>+5928(SB)/8, $0x05ff04030201ff00
+DATA shoalConstants<>+5936(SB)/8, $0x05ff0403020100ff
+DATA shoalConstants<>+5944(SB)/8, $0x06ff050403020100
+DATA shoalConstants<>+5952(SB)/8, $0x0100ffffffffffff
+DATA shoalConstants<>+5960(SB)/8, $0x0201ffffffffff00
+DATA shoalConstants<>+5968(SB)/8, $0x0201ffffffff00ff
+DATA shoalConstants<>+5976(SB)/8, $0x0302ffffffff0100
+DATA shoalConstants<>+5984(SB)/8, $0x0201ffffff00ffff
+DATA shoalConstants<>+5992(SB)/8, $0x0302ffffff01ff00
+DATA shoalConstants<>+6000(SB)/8, $0x0302ffffff0100ff
+DATA shoalConstants<>+6008(SB)/8, $0x0403ffffff020100
+DATA shoalConstants<>+6016(SB)/8, $0x0201ffff00ffffff
+DATA shoalConstants<>+6024(SB)/8, $0x0302ffff01ffff00
+DATA shoalConstants<>+6032(SB)/8, $0x0302ffff01ff00ff
+DATA shoalConstants<>+6040(SB)/8, $0x0403ffff02ff0100
+DATA shoalConstants<>+6048(SB)/8, $0x0302ffff0100ffff
+DATA shoalConstants<>+6056(SB)/8, $0x0403ffff0201ff00
+DATA shoalConstants<>+6064(SB)/8, $0x0403ffff020100ff
+DATA shoalConstants<>+6072(SB)/8, $0x0504ffff03020100
+DATA shoalConstants<>+6080(SB)/8, $0x0201ff00ffffffff
+DATA shoalConstants<>+6088(SB)/8, $0x0302ff01ffffff00
+DATA shoalConstants<>+6096(SB)/8, $0x0302ff01ffff00ff
+DATA shoalConstants<>+6104(SB)/8, $0x0403ff02ffff0100
+DATA shoalConstants<>+6112(SB)/8, $0x0302ff01ff00ffff
+DATA shoalConstants<>+6120(SB)/8, $0x0403ff02ff01ff00
+DATA shoalConstants<>+6128(SB)/8, $0x0403ff02ff0100ff
+DATA shoalConstants<>+6136(SB)/8, $0x0504ff03ff020100
+DATA shoalConstants<>+6144(SB)/8, $0x0302ff0100ffffff
+DATA shoalConstants<>+6152(SB)/8, $0x0403ff0201ffff00
+DATA shoalConstants<>+6160(SB)/8, $0x0403ff0201ff00ff
+DATA shoalConstants<>+6168(SB)/8, $0x0504ff0302ff0100
+DATA shoalConstants<>+6176(SB)/8, $0x0403ff020100ffff
+DATA shoalConstants<>+6184(SB)/8, $0x0504ff030201ff00
+DATA shoalConstants<>+6192(SB)/8, $0x0504ff03020100ff
+DATA shoalConstants<>+6200(SB)/8, $0x0605ff0403020100
+DATA shoalConstants<>+6208(SB)/8, $0x020100ffffffffff
+DATA shoalConstants<>+6216(SB)/8, $0x030201ffffffff00
+DATA shoalConstants<>+6224(SB)/8, $0x030201ffffff00ff
+DATA shoalConstants<>+6232(SB)/8, $0x040302ffffff0100
+DATA shoalConstants<>+6240(SB)/8, $0x030201ffff00ffff
+DATA shoalConstants<>+6248(SB)/8, $0x040302ffff01ff00
+DATA shoalConstants<>+6256(SB)/8, $0x040302ffff0100ff
+DATA shoalConstants<>+6264(SB)/8, $0x050403ffff020100
+DATA shoalConstants<>+6272(SB)/8, $0x030201ff00ffffff
+DATA shoalConstants<>+6280(SB)/8, $0x040302ff01ffff00
+DATA shoalConstants<>+6288(SB)/8, $0x040302ff01ff00ff
+DATA shoalConstants<>+6296(SB)/8, $0x050403ff02ff0100
+DATA shoalConstants<>+6304(SB)/8, $0x040302ff0100ffff
+DATA shoalConstants<>+6312(SB)/8, $0x050403ff0201ff00
+DATA shoalConstants<>+6320(SB)/8, $0x050403ff020100ff
+DATA shoalConstants<>+6328(SB)/8, $0x060504ff03020100
+DATA shoalConstants<>+6336(SB)/8, $0x03020100ffffffff
+DATA shoalConstants<>+6344(SB)/8, $0x04030201ffffff00
+DATA shoalConstants<>+6352(SB)/8, $0x04030201ffff00ff
+DATA shoalConstants<>+6360(SB)/8, $0x05040302ffff0100
+DATA shoalConstants<>+6368(SB)/8, $0x04030201ff00ffff
+DATA shoalConstants<>+6376(SB)/8, $0x05040302ff01ff00
+DATA shoalConstants<>+6384(SB)/8, $0x05040302ff0100ff
+DATA shoalConstants<>+6392(SB)/8, $0x06050403ff020100
+DATA shoalConstants<>+6400(SB)/8, $0x0403020100ffffff
+DATA shoalConstants<>+6408(SB)/8, $0x0504030201ffff00
+DATA shoalConstants<>+6416(SB)/8, $0x0504030201ff00ff
+DATA shoalConstants<>+6424(SB)/8, $0x0605040302ff0100
+DATA shoalConstants<>+6432(SB)/8, $0x050403020100ffff
+DATA shoalConstants<>+6440(SB)/8, $0x060504030201ff00
+DATA shoalConstants<>+6448(SB)/8, $0x06050403020100ff
+DATA shoalConstants<>+6456(SB)/8, $0x0706050403020100
+DATA shoalConstants<>+6464(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6472(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6480(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6488(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6496(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6504(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6512(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6520(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+6528(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6536(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6544(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6552(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6560(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6568(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6576(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6584(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+6592(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+6600(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+6608(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+6616(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+6624(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+6632(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+6640(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+6648(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+6656(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+6664(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+6672(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+6680(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+6688(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+6696(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+6704(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+6712(SB)/8, $0x0000000000000007
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6720

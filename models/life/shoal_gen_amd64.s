@@ -33,9 +33,9 @@ loop1:
 	VANDNPS      Y3, Y0, Y3
 	VANDNPS      Y1, Y0, Y4
 	MOVQ         96(R8), AX
-	VPSHUFB      Y5, Y2, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y5, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         128(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
@@ -156,17 +156,15 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VBROADCASTSS (AX), Y13
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 64(SI)
+	VBROADCASTSS 4(AX), Y12
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y2
 	MOVQ         (DI), AX
@@ -177,219 +175,221 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VBROADCASTSS 28(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  128(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 768(SI)
-	VPERMPD      $0xd8, 64(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 736(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 704(SI)
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  256(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y13, Y14
 	VMOVUPS  Y14, 544(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      224(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 672(SI)
-	VPERMPD      $0xd8, 224(SI), Y0
+	VPCMPEQD     shoalConstants<>+0(SB), Y12, Y14
+	VMOVUPS      Y14, 736(SI)
+	VPERMPD      $0xd8, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 704(SI)
 	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 672(SI)
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  192(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 512(SI)
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      128(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 640(SI)
+	VPERMPD      $0xd8, 128(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 608(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 576(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VPMINSD  shoalConstants<>+64(SB), Y2, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 512(SI)
-	VPMINSD  shoalConstants<>+64(SB), Y3, Y14
-	VMOVUPS  Y14, 416(SI)
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
+	VPMINSD  shoalConstants<>+64(SB), Y3, Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  480(SI), Y14
+	VPCMPGTD 384(SI), Y14, Y14
+	VMOVUPS  Y14, 416(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD  shoalConstants<>+64(SB), Y4, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 384(SI)
-	VPMINSD  shoalConstants<>+64(SB), Y5, Y14
 	VMOVUPS  Y14, 352(SI)
-	VMOVUPS  384(SI), Y14
-	VPCMPGTD 352(SI), Y14, Y14
+	VPMINSD  shoalConstants<>+64(SB), Y5, Y14
 	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  352(SI), Y14
+	VPCMPGTD 320(SI), Y14, Y14
+	VMOVUPS  Y14, 288(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y3
+	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y6
+	VMOVUPS      (AX)(R9*4), Y5
 	MOVQ         64(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y1
+	VPMOVZXBD    (AX)(R9*1), Y2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y7
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y6
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS      Y14, 448(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y2
+	VPCMPGTD Y1, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y3, Y1
+	VPADDD Y1, Y13, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y3, Y14, Y0
+	VPCMPGTD Y1, Y12, Y0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y3, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	VANDNPS   Y13, Y0, Y0
+	VPSUBD    Y0, Y1, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, (SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VMOVUPS  (SI), Y14
+	VPMAXUD  Y12, Y14, Y0
+	VMOVUPS  (SI), Y14
+	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   576(SI), Y0, Y5
-	VANDNPS Y7, Y5, Y0
-	VMOVUPS Y4, 160(SI)
+	VORPS   544(SI), Y0, Y4
+	VANDNPS Y6, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip2
+	JEQ     arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       768(SI), Y0, Y0
+	VANDPS       736(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, (SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       736(SI), Y0, Y0
-	VDIVPD       704(SI), Y1, Y1
+	VDIVPD       704(SI), Y0, Y0
+	VDIVPD       672(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      64(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y1
+	VPMULLD      Y0, Y12, Y0
+	VMOVUPS      (SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y1, Y2
+	VPADDD Y0, Y13, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VPCMPGTD Y0, Y12, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   Y13, Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y14
+	VBLENDVPS Y4, (SI), Y0, Y14
+	VMOVUPS   Y14, (SI)
+
+join2:
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y5, Y14, Y2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 192(SI), Y5, Y1
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  128(SI), Y14
+	VPCMPGTD Y5, Y14, Y0
+
+	// grid_rule.go:153: v = a.shift(v, 0)
+	VANDNPS   192(SI), Y0, Y0
+	VPSUBD    Y0, Y5, Y0
+	VBLENDVPS Y2, Y1, Y0, Y14
 	VMOVUPS   Y14, 160(SI)
 
-skip2:
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y6, Y14, Y2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 256(SI), Y6, Y1
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  224(SI), Y14
-	VPCMPGTD Y6, Y14, Y0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   256(SI), Y0, Y0
-	VPSUBD    Y0, Y6, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
-
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  224(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VMOVUPS  160(SI), Y14
+	VPMAXUD  128(SI), Y14, Y0
+	VMOVUPS  160(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   544(SI), Y0, Y5
-	VANDNPS Y7, Y5, Y0
-	VMOVUPS Y4, 192(SI)
+	VORPS   512(SI), Y0, Y4
+	VANDNPS Y6, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip3
+	JEQ     arm5
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       672(SI), Y0, Y0
+	VANDPS       640(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, 160(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       640(SI), Y0, Y0
-	VDIVPD       608(SI), Y1, Y1
+	VDIVPD       608(SI), Y0, Y0
+	VDIVPD       576(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      224(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y1
+	VPMULLD      128(SI), Y0, Y0
+	VMOVUPS      160(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 256(SI), Y1, Y2
+	VPADDD 192(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  224(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  128(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   256(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   192(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y14
-	VMOVUPS   Y14, 192(SI)
+	VBLENDVPS Y4, 160(SI), Y0, Y14
+	VMOVUPS   Y14, 160(SI)
 
-skip3:
+join4:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  160(SI), Y14
-	VPMAXUD  64(SI), Y14, Y0
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  (SI), Y14
+	VPMAXUD  Y12, Y14, Y0
+	VMOVUPS  (SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS  192(SI), Y14
-	VPMAXUD  224(SI), Y14, Y0
-	VMOVUPS  192(SI), Y14
+	VMOVUPS  160(SI), Y14
+	VPMAXUD  128(SI), Y14, Y0
+	VMOVUPS  160(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -397,171 +397,164 @@ skip3:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS Y7, Y0, Y0
+	VANDNPS Y6, Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 480(SI), Y14
-	VANDNPS Y7, Y14, Y14
-	VMOVUPS Y14, 96(SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 416(SI), Y14
+	VANDNPS Y6, Y14, Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 224(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip4
+	JEQ     arm7
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 320(SI), Y14
-	VANDNPS 96(SI), Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS 288(SI), Y14
+	VANDNPS 224(SI), Y14, Y14
+	VMOVUPS Y14, 96(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS  X9, X9, X9
-	VMOVUPS 512(SI), Y8
+	VXORPS  X8, X8, X8
+	VMOVUPS 480(SI), Y5
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+192(SB), Y0
 
-loop5:
+loop8:
 	// grid_rule.go:141: v += d
-	VPADDD 192(SI), Y8, Y1
+	VPADDD 160(SI), Y5, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 256(SI), Y1, Y2
+	VPADDD 192(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  224(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  128(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   256(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   192(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 64(SI), Y1, Y14
-	VMOVUPS Y14, (SI)
+	VPMULLD Y1, Y12, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip6
+	JEQ     arm10
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  224(SI), Y1, Y0
+	VPMAXUD  128(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y13
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Y9, Y6
-	VMOVUPS 384(SI), Y3
+	VMOVUPS Y8, Y4
+	VMOVUPS 352(SI), Y2
 	VXORPS  X1, X1, X1
-	VMOVUPS Y9, Y2
+	VMOVUPS Y8, Y3
 	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS Y8, Y12
-	VMOVUPS 32(SI), Y10
-	VMOVUPS 352(SI), Y11
+	VMOVUPS Y5, Y11
+	VMOVUPS 96(SI), Y9
+	VMOVUPS 320(SI), Y10
 	PCALIGN $0x20
 
-loop7:
+loop11:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    Y3, Y12, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y7
+	VORPS    Y2, Y11, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y10, Y7, Y4
-	VMOVUPS Y6, Y2
-	VTESTPS Y4, Y4
-	JEQ     skip8
+	VANDNPS Y9, Y0, Y3
+	VTESTPS Y3, Y3
+	JEQ     arm13
 
 	// grid_rule.go:141: v += d
-	VPADDD 160(SI), Y3, Y1
+	VPADDD (SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y5
+	VPCMPGTD Y0, Y14, Y7
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y1, Y2
+	VPADDD Y0, Y13, Y6
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VPCMPGTD Y0, Y12, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y5, Y2, Y0, Y1
+	VANDNPS   Y13, Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y7, Y6, Y0, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y1, Y0
+	VPMAXUD  Y12, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   Y0, Y13, Y5
-	VANDPS   Y5, Y4, Y2
-	VPADDD   (SI), Y1, Y4
-	VPMAXUD  288(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VANDPS   32(SI), Y0, Y7
+	VANDPS   Y7, Y3, Y6
+	VPADDD   64(SI), Y1, Y3
+	VPMAXUD  256(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDNPS  Y6, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y1
+	VANDPS   Y1, Y6, Y1
 
 	// rules.go:33: neighbours += *alive
 	MOVQ       96(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y4*4), Y0
-	VMOVUPS    Y0, Y1
+	VGATHERDPS Y1, (AX)(Y3*4), Y0
 
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VANDPS Y0, Y7, Y0
+	VPADDD Y0, Y4, Y3
+
+join12:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y5, Y7, Y0
-	VANDPS  Y1, Y0, Y0
-	VPADDD  Y0, Y6, Y2
+	VPADDD   shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD Y10, Y2, Y1
+	VANDNPS  Y9, Y1, Y0
+	VMOVUPS  Y3, Y4
+	SUBQ     $0x00000029, 152(DI)
+	JS       pause14
 
-skip8:
-	VPADDD   shoalConstants<>+64(SB), Y3, Y3
-	VPCMPGTD Y11, Y3, Y1
-	VANDNPS  Y10, Y1, Y0
-	VMOVUPS  Y2, Y6
-	SUBQ     $0x0000002a, 152(DI)
-	JS       pause9
-
-paused10:
+paused15:
 	VTESTPS Y0, Y0
-	JNE     loop7
-	VMOVUPS Y1, Y0
+	JNE     loop11
 
-skip6:
-	VMOVUPS   320(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VBLENDVPS Y0, Y2, Y9, Y2
+join9:
+	VMOVUPS   288(SI), Y14
+	VANDNPS   Y1, Y14, Y0
+	VBLENDVPS Y0, Y3, Y8, Y2
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD   shoalConstants<>+64(SB), Y8, Y8
-	VPCMPGTD 416(SI), Y8, Y1
-	VANDNPS  96(SI), Y1, Y0
-	VMOVUPS  Y2, Y9
-	SUBQ     $0x0000003a, 152(DI)
-	JS       pause11
+	VPADDD   shoalConstants<>+64(SB), Y5, Y5
+	VPCMPGTD 384(SI), Y5, Y1
+	VANDNPS  224(SI), Y1, Y0
+	VMOVUPS  Y2, Y8
+	SUBQ     $0x00000039, 152(DI)
+	JS       pause16
 
-paused12:
+paused17:
 	VTESTPS Y0, Y0
-	JNE     loop5
+	JNE     loop8
 
-skip4:
-	VMOVUPS 480(SI), Y14
+join6:
+	VMOVUPS 416(SI), Y14
 	VANDNPS Y1, Y14, Y0
 	VANDPS  Y2, Y0, Y0
 
@@ -574,14 +567,14 @@ skip4:
 	VORPS        Y0, Y1, Y0
 	VANDPS       shoalConstants<>+64(SB), Y0, Y0
 	MOVQ         128(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x00000094, 152(DI)
-	JS           pause13
+	SUBQ         $0x00000093, 152(DI)
+	JS           pause18
 
-paused14:
+paused19:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -589,8 +582,10 @@ paused14:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -600,12 +595,36 @@ failed:
 	VZEROUPPER
 	RET
 
-pause9:
-	VMOVUPS Y0, 800(SI)
-	VMOVUPS Y1, 832(SI)
-	VMOVUPS Y2, 864(SI)
-	VMOVUPS Y3, 896(SI)
-	VMOVUPS Y6, 928(SI)
+arm3:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	JMP join2
+
+arm5:
+	JMP join4
+
+arm7:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	JMP    join6
+
+arm10:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	JMP    join9
+
+arm13:
+	VMOVUPS Y4, Y3
+	JMP     join12
+
+pause14:
+	VMOVUPS Y0, 768(SI)
+	VMOVUPS Y1, 800(SI)
+	VMOVUPS Y2, 832(SI)
+	VMOVUPS Y3, 864(SI)
+	VMOVUPS Y4, 896(SI)
+	VMOVUPS Y5, 928(SI)
 	VMOVUPS Y8, 960(SI)
 	VMOVUPS Y9, 992(SI)
 	VMOVUPS Y10, 1024(SI)
@@ -619,25 +638,28 @@ pause9:
 	RET
 
 resume1:
-	VMOVUPS 800(SI), Y0
-	VMOVUPS 832(SI), Y1
-	VMOVUPS 864(SI), Y2
-	VMOVUPS 896(SI), Y3
-	VMOVUPS 928(SI), Y6
+	VMOVUPS 768(SI), Y0
+	VMOVUPS 800(SI), Y1
+	VMOVUPS 832(SI), Y2
+	VMOVUPS 864(SI), Y3
+	VMOVUPS 896(SI), Y4
+	VMOVUPS 928(SI), Y5
 	VMOVUPS 960(SI), Y8
 	VMOVUPS 992(SI), Y9
 	VMOVUPS 1024(SI), Y10
 	VMOVUPS 1056(SI), Y11
 	VMOVUPS 1088(SI), Y12
 	VMOVUPS 1120(SI), Y13
-	JMP     paused10
+	JMP     paused15
 
-pause11:
+pause16:
 	VMOVUPS Y0, 1152(SI)
 	VMOVUPS Y1, 1184(SI)
 	VMOVUPS Y2, 1216(SI)
-	VMOVUPS Y8, 1248(SI)
-	VMOVUPS Y9, 1280(SI)
+	VMOVUPS Y5, 1248(SI)
+	VMOVUPS Y8, 1280(SI)
+	VMOVUPS Y12, 1312(SI)
+	VMOVUPS Y13, 1344(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -648,19 +670,25 @@ resume2:
 	VMOVUPS 1152(SI), Y0
 	VMOVUPS 1184(SI), Y1
 	VMOVUPS 1216(SI), Y2
-	VMOVUPS 1248(SI), Y8
-	VMOVUPS 1280(SI), Y9
-	JMP     paused12
+	VMOVUPS 1248(SI), Y5
+	VMOVUPS 1280(SI), Y8
+	VMOVUPS 1312(SI), Y12
+	VMOVUPS 1344(SI), Y13
+	JMP     paused17
 
-pause13:
-	MOVQ $0x00000003, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
+pause18:
+	VMOVUPS Y12, 1376(SI)
+	VMOVUPS Y13, 1408(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume3:
-	JMP paused14
+	VMOVUPS 1376(SI), Y12
+	VMOVUPS 1408(SI), Y13
+	JMP     paused19
 
 // func shoalAVX512_evolve(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -677,13 +705,13 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z13
+	VBROADCASTSS (AX), Z10
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z12
+	VBROADCASTSS 4(AX), Z9
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z19
+	VBROADCASTSS 8(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z18
+	VBROADCASTSS 12(AX), Z16
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z2
 	MOVQ         (DI), AX
@@ -696,27 +724,27 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VBROADCASTSS 32(AX), Z20
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z13, K6
-	KMOVW  K6, 512(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z10, K6
+	KMOVW  K6, 448(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z12, K6
-	KMOVW         K6, 640(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z9, K6
+	KMOVW         K6, 576(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z12, Z14, Z0
+	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z28
 	VCVTDQ2PD     Y1, Z27
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z19, K6
-	KMOVW  K6, 448(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z17, K6
+	KMOVW  K6, 384(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z18, K6
-	KMOVW         K6, 576(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z16, K6
+	KMOVW         K6, 512(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z18, Z14, Z0
+	VPERMPD       Z16, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z26
 	VCVTDQ2PD     Y1, Z25
@@ -727,7 +755,7 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VPSUBD  Z0, Z14, Z24
 	VPMINSD shoalConstants<>+64(SB), Z3, Z23
 	VPCMPD  $0x01, Z24, Z23, K6
-	KMOVW   K6, 384(SI)
+	KMOVW   K6, 256(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD shoalConstants<>+64(SB), Z4, Z0
@@ -735,15 +763,15 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VPSUBD  Z0, Z14, Z22
 	VPMINSD shoalConstants<>+64(SB), Z5, Z21
 	VPCMPD  $0x01, Z22, Z21, K6
-	KMOVW   K6, 256(SI)
+	KMOVW   K6, 192(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z2
+	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z4
+	VMOVUPS      (AX)(R9*4), Z3
 	MOVQ         64(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z1
+	VPMOVZXBD    (AX)(R9*1), Z2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -751,43 +779,42 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
 	KMOVW        K6, 320(SI)
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z2, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z2, Z13, Z1
+	VPADDD Z1, Z10, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z12, Z2, K1
+	VPCMPD $0x01, Z9, Z1, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z13, Z2, Z0
+	VPSUBD Z10, Z1, Z0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z2, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z13
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K1
+	VPCMPUD $0x01, Z9, Z13, K1
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    512(SI), K6
+	KMOVW    448(SI), K6
 	KORW     K1, K6, K3
 	KANDNW   K4, K3, K1
-	VMOVUPS  Z3, Z16
 	KORTESTW K1, K1
-	JEQ      skip2
+	JEQ      arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         640(SI), K6
+	KMOVW         576(SI), K6
 	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z3, Z14, Z0
+	VPERMPD       Z13, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -798,63 +825,62 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
-	VPSUBD        Z0, Z3, Z1
+	VPMULLD       Z0, Z9, Z0
+	VPSUBD        Z0, Z13, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z13, Z2
+	VPADDD Z0, Z10, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z12, Z1, K1
+	VPCMPD $0x01, Z9, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z13, Z1, Z0
+	VPSUBD Z10, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z16
+	VBLENDMPS Z13, Z0, K3, Z13
 
-skip2:
+join2:
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z4, Z19, Z1
+	VPADDD Z3, Z17, Z1
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z18, Z4, K1
+	VPCMPD $0x01, Z16, Z3, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z19, Z4, Z0
+	VPSUBD Z17, Z3, Z0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	VBLENDMPS Z3, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z19
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z3, K1
+	VPCMPUD $0x01, Z16, Z19, K1
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    448(SI), K6
+	KMOVW    384(SI), K6
 	KORW     K1, K6, K3
 	KANDNW   K4, K3, K1
-	VMOVUPS  Z3, Z17
 	KORTESTW K1, K1
-	JEQ      skip3
+	JEQ      arm5
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         576(SI), K6
+	KMOVW         512(SI), K6
 	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z3, Z14, Z0
+	VPERMPD       Z19, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -865,32 +891,32 @@ skip2:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z18, Z0
-	VPSUBD        Z0, Z3, Z1
+	VPMULLD       Z0, Z16, Z0
+	VPSUBD        Z0, Z19, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z19, Z2
+	VPADDD Z0, Z17, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z18, Z1, K1
+	VPCMPD $0x01, Z16, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z19, Z1, Z0
+	VPSUBD Z17, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z17
+	VBLENDMPS Z19, Z0, K3, Z19
 
-skip3:
+join4:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z16, K2
-	VPCMPUD $0x01, Z18, Z17, K1
+	VPCMPUD $0x01, Z9, Z13, K2
+	VPCMPUD $0x01, Z16, Z19, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -903,116 +929,109 @@ skip3:
 	JNE      failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    384(SI), K6
+	KMOVW    256(SI), K6
 	KANDNW   K4, K6, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    192(SI), K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip4
+	JEQ      arm7
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  192(SI), K6
-	KMOVW  256(SI), K7
+	KMOVW  128(SI), K6
+	KMOVW  192(SI), K7
 	KANDNW K6, K7, K6
-	KMOVW  K6, 128(SI)
+	KMOVW  K6, 64(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VXORPS  X6, X6, X6
-	VMOVUPS Z24, Z5
+	VMOVUPS Z24, Z4
 	KMOVW   shoalConstants<>+0(SB), K2
 	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+192(SB), K1
 
-loop5:
+loop8:
 	// grid_rule.go:141: v += d
-	VPADDD Z5, Z17, Z1
+	VPADDD Z4, Z19, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z19, Z2
+	VPADDD Z0, Z17, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z18, Z1, K1
+	VPCMPD $0x01, Z16, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z19, Z1, Z0
+	VPSUBD Z17, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z0, Z12, Z9
+	VPMULLD Z0, Z9, Z12
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X1, X1, X1
-	KMOVW    128(SI), K6
+	KMOVW    64(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip6
+	JEQ      arm10
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z0, K6
-	KMOVW   K6, 64(SI)
+	VPCMPUD $0x01, Z16, Z0, K6
+	KMOVW   K6, (SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Z6, Z3
-	VMOVUPS Z22, Z2
+	VMOVUPS Z6, Z2
+	VMOVUPS Z22, Z1
 	KMOVW   shoalConstants<>+0(SB), K2
 	VMOVUPS Z6, Z0
 	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z5, Z8
-	VXORPS  X10, X10, X10
-	KMOVW   128(SI), K6
-	KMOVW   K6, (SI)
-	VMOVUPS shoalConstants<>+64(SB), Z11
+	VMOVUPS Z4, Z8
+	VXORPS  X11, X11, X11
+	KMOVW   64(SI), K5
+	VMOVUPS shoalConstants<>+64(SB), Z18
 	VMOVUPS Z21, Z7
 	PCALIGN $0x20
 
-loop7:
+loop11:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z2, Z8, Z0
-	VPCMPD $0x00, Z10, Z0, K5
+	VORPS  Z1, Z8, Z0
+	VPCMPD $0x00, Z11, Z0, K1
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K2
-	VMOVUPS  Z3, Z0
+	KANDNW   K5, K1, K2
 	KORTESTW K2, K2
-	JEQ      skip8
+	JEQ      arm13
 
 	// grid_rule.go:141: v += d
-	VPADDD Z2, Z16, Z1
+	VPADDD Z1, Z13, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z10, Z1, K3
+	VPCMPD $0x01, Z11, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z13, Z4
+	VPADDD Z0, Z10, Z5
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z12, Z1, K1
+	VPCMPD $0x01, Z9, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z13, Z1, Z0
+	VPSUBD Z10, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z4, Z0, K3, Z0
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z5, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z9, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    64(SI), K6
+	KMOVW    (SI), K6
 	KANDW    K1, K6, K4
 	KANDW    K4, K2, K3
-	VPADDD   Z0, Z9, Z1
-	VPCMPUD  $0x01, Z20, Z1, K2
+	VPADDD   Z0, Z12, Z3
+	VPCMPUD  $0x01, Z20, Z3, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -1021,47 +1040,45 @@ loop7:
 	// rules.go:33: neighbours += *alive
 	MOVQ       96(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
+	VGATHERDPS (AX)(Z3*4), K1, Z0
 
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VPADDD  Z0, Z2, K4, Z2
+	VMOVUPS Z2, Z0
+
+join12:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KANDNW  K4, K5, K1
-	VPADDD  Z0, Z3, K1, Z3
-	VMOVUPS Z3, Z0
+	VPADDD  Z18, Z1, Z1
+	VPCMPD  $0x01, Z1, Z7, K2
+	KANDNW  K5, K2, K1
+	VMOVUPS Z0, Z2
+	SUBQ    $0x00000029, 152(DI)
+	JS      pause14
 
-skip8:
-	VPADDD  Z11, Z2, Z2
-	VPCMPD  $0x01, Z2, Z7, K2
-	KMOVW   (SI), K6
-	KANDNW  K6, K2, K1
-	VMOVUPS Z0, Z3
-	SUBQ    $0x0000002a, 152(DI)
-	JS      pause9
-
-paused10:
+paused15:
 	KORTESTW K1, K1
-	JNE      loop7
-	VMOVUPS  Z0, Z1
+	JNE      loop11
 
-skip6:
-	KMOVW     256(SI), K6
+join9:
+	KMOVW     192(SI), K6
 	KANDNW    K2, K6, K1
-	VBLENDMPS Z1, Z6, K1, Z0
+	VBLENDMPS Z0, Z6, K1, Z0
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD  shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD  $0x01, Z5, Z23, K2
-	KMOVW   192(SI), K6
+	VPADDD  shoalConstants<>+64(SB), Z4, Z4
+	VPCMPD  $0x01, Z4, Z23, K2
+	KMOVW   128(SI), K6
 	KANDNW  K6, K2, K1
 	VMOVUPS Z0, Z6
-	SUBQ    $0x0000003a, 152(DI)
-	JS      pause11
+	SUBQ    $0x00000039, 152(DI)
+	JS      pause16
 
-paused12:
+paused17:
 	KORTESTW K1, K1
-	JNE      loop5
+	JNE      loop8
 
-skip4:
-	KMOVW     384(SI), K6
+join6:
+	KMOVW     256(SI), K6
 	KANDNW    K2, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
@@ -1079,10 +1096,10 @@ skip4:
 	MOVQ      128(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x00000094, 152(DI)
-	JS        pause13
+	SUBQ      $0x00000093, 152(DI)
+	JS        pause18
 
-paused14:
+paused19:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1090,8 +1107,10 @@ paused14:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -1101,14 +1120,38 @@ failed:
 	VZEROUPPER
 	RET
 
-pause9:
-	KMOVW   K1, 704(SI)
+arm3:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	JMP join2
+
+arm5:
+	JMP join4
+
+arm7:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X0, X0, X0
+	JMP    join6
+
+arm10:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X0, X0, X0
+	JMP    join9
+
+arm13:
+	VMOVUPS Z2, Z0
+	JMP     join12
+
+pause14:
+	KMOVW   K1, 640(SI)
+	VMOVUPS Z1, 704(SI)
 	KMOVW   K2, 768(SI)
 	VMOVUPS Z0, 832(SI)
 	VMOVUPS Z2, 896(SI)
-	VMOVUPS Z3, 960(SI)
-	VMOVUPS Z5, 1024(SI)
-	VMOVUPS Z6, 1088(SI)
+	VMOVUPS Z4, 960(SI)
+	VMOVUPS Z6, 1024(SI)
+	KMOVW   K5, 1088(SI)
 	VMOVUPS Z7, 1152(SI)
 	VMOVUPS Z8, 1216(SI)
 	VMOVUPS Z9, 1280(SI)
@@ -1136,13 +1179,14 @@ pause9:
 	RET
 
 resume1:
-	KMOVW   704(SI), K1
+	KMOVW   640(SI), K1
+	VMOVUPS 704(SI), Z1
 	KMOVW   768(SI), K2
 	VMOVUPS 832(SI), Z0
 	VMOVUPS 896(SI), Z2
-	VMOVUPS 960(SI), Z3
-	VMOVUPS 1024(SI), Z5
-	VMOVUPS 1088(SI), Z6
+	VMOVUPS 960(SI), Z4
+	VMOVUPS 1024(SI), Z6
+	KMOVW   1088(SI), K5
 	VMOVUPS 1152(SI), Z7
 	VMOVUPS 1216(SI), Z8
 	VMOVUPS 1280(SI), Z9
@@ -1163,19 +1207,19 @@ resume1:
 	VMOVUPS 2240(SI), Z26
 	VMOVUPS 2304(SI), Z27
 	VMOVUPS 2368(SI), Z28
-	JMP     paused10
+	JMP     paused15
 
-pause11:
+pause16:
 	KMOVW   K1, 2432(SI)
 	KMOVW   K2, 2496(SI)
 	VMOVUPS Z0, 2560(SI)
-	VMOVUPS Z5, 2624(SI)
+	VMOVUPS Z4, 2624(SI)
 	VMOVUPS Z6, 2688(SI)
-	VMOVUPS Z12, 2752(SI)
-	VMOVUPS Z13, 2816(SI)
-	VMOVUPS Z16, 2880(SI)
-	VMOVUPS Z17, 2944(SI)
-	VMOVUPS Z18, 3008(SI)
+	VMOVUPS Z9, 2752(SI)
+	VMOVUPS Z10, 2816(SI)
+	VMOVUPS Z13, 2880(SI)
+	VMOVUPS Z16, 2944(SI)
+	VMOVUPS Z17, 3008(SI)
 	VMOVUPS Z19, 3072(SI)
 	VMOVUPS Z20, 3136(SI)
 	VMOVUPS Z21, 3200(SI)
@@ -1196,13 +1240,13 @@ resume2:
 	KMOVW   2432(SI), K1
 	KMOVW   2496(SI), K2
 	VMOVUPS 2560(SI), Z0
-	VMOVUPS 2624(SI), Z5
+	VMOVUPS 2624(SI), Z4
 	VMOVUPS 2688(SI), Z6
-	VMOVUPS 2752(SI), Z12
-	VMOVUPS 2816(SI), Z13
-	VMOVUPS 2880(SI), Z16
-	VMOVUPS 2944(SI), Z17
-	VMOVUPS 3008(SI), Z18
+	VMOVUPS 2752(SI), Z9
+	VMOVUPS 2816(SI), Z10
+	VMOVUPS 2880(SI), Z13
+	VMOVUPS 2944(SI), Z16
+	VMOVUPS 3008(SI), Z17
 	VMOVUPS 3072(SI), Z19
 	VMOVUPS 3136(SI), Z20
 	VMOVUPS 3200(SI), Z21
@@ -1213,13 +1257,13 @@ resume2:
 	VMOVUPS 3520(SI), Z26
 	VMOVUPS 3584(SI), Z27
 	VMOVUPS 3648(SI), Z28
-	JMP     paused12
+	JMP     paused17
 
-pause13:
-	VMOVUPS Z12, 3712(SI)
-	VMOVUPS Z13, 3776(SI)
-	VMOVUPS Z18, 3840(SI)
-	VMOVUPS Z19, 3904(SI)
+pause18:
+	VMOVUPS Z9, 3712(SI)
+	VMOVUPS Z10, 3776(SI)
+	VMOVUPS Z16, 3840(SI)
+	VMOVUPS Z17, 3904(SI)
 	VMOVUPS Z20, 3968(SI)
 	VMOVUPS Z21, 4032(SI)
 	VMOVUPS Z22, 4096(SI)
@@ -1236,10 +1280,10 @@ pause13:
 	RET
 
 resume3:
-	VMOVUPS 3712(SI), Z12
-	VMOVUPS 3776(SI), Z13
-	VMOVUPS 3840(SI), Z18
-	VMOVUPS 3904(SI), Z19
+	VMOVUPS 3712(SI), Z9
+	VMOVUPS 3776(SI), Z10
+	VMOVUPS 3840(SI), Z16
+	VMOVUPS 3904(SI), Z17
 	VMOVUPS 3968(SI), Z20
 	VMOVUPS 4032(SI), Z21
 	VMOVUPS 4096(SI), Z22
@@ -1249,7 +1293,7 @@ resume3:
 	VMOVUPS 4352(SI), Z26
 	VMOVUPS 4416(SI), Z27
 	VMOVUPS 4480(SI), Z28
-	JMP     paused14
+	JMP     paused19
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000

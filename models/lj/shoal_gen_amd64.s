@@ -62,8 +62,10 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// rules.go:19: a.VX += r.Dt / 2 * a.FX
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -137,8 +139,10 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// rules.go:19: a.VX += r.Dt / 2 * a.FX
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -174,40 +178,40 @@ TEXT ·shoalAVX2_drift(SB), $0-16
 	VBROADCASTSS (AX), Y14
 	VMOVUPS      Y14, 32(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y4
+	VBROADCASTSS 4(AX), Y6
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y4, Y14, Y14
+	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y6, Y14
 	VMOVUPS Y14, (SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 416(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 384(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y10
+	VMOVUPS      (AX)(R9*4), Y12
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y13
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 64(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         128(R8), AX
-	VMOVUPS      (AX)(R9*4), Y9
+	VMOVUPS      (AX)(R9*4), Y11
 	MOVQ         160(R8), AX
-	VMOVUPS      (AX)(R9*4), Y12
+	VMOVUPS      (AX)(R9*4), Y13
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y8
+	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y7
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
 	VMULPS 32(SI), Y1, Y0
@@ -217,529 +221,136 @@ loop1:
 	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y4, Y0
+	VADDPS Y2, Y6, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y4, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x02, Y1, Y6, Y0
+	VANDPS Y6, Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y4, Y3, Y0
-	VANDPS  Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
+	VCMPPS $0x01, Y6, Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VANDNPS Y8, Y5, Y1
+	VANDNPS Y7, Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+256(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y0, Y0
-	VANDPS  (SI), Y0, Y6
-	VANDPS  Y6, Y1, Y1
-	VMOVUPS shoalConstants<>+384(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip2
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y14
-	VMOVUPS      Y14, 64(SI)
-	VSHUFPS      $0xdd, Y2, Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+448(SB), Y0, Y0
-	VANDPS  shoalConstants<>+448(SB), Y2, Y2
-	VMOVUPS 192(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y7
-	VMOVUPS 160(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y7, Y11
-	VANDPS  Y11, Y1, Y0
-	VXORPS  X7, X7, X7
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  (SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip3
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 64(SI), Y7
-	VMOVUPS 96(SI), Y2
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 64(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y1
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS Y0, 416(SI)
-	PCALIGN $0x20
+	JNE     arm3
+	VMOVUPS shoalConstants<>+512(SB), Y0
 
-loop4:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 224(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   224(SI), Y14
-	VDIVPD    384(SI), Y14, Y0
-	VDIVPD    352(SI), Y7, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+512(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    384(SI), Y1, Y1
-	VMULPD    352(SI), Y0, Y0
-	VMOVUPS   224(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y7, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y7
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+448(SB), Y1, Y1
-	VANDPS    shoalConstants<>+448(SB), Y0, Y0
-	VMOVUPS   384(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   352(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VMOVUPS   416(SI), Y14
-	VANDPS    128(SI), Y14, Y1
-	VANDPS    128(SI), Y0, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   128(SI), Y0, Y0
-	VORPS     256(SI), Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   320(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   224(SI), Y14
-	VMOVUPS   Y14, 128(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause11
-
-paused12:
-	VTESTPS Y1, Y1
-	JNE     loop4
-	VMOVUPS 256(SI), Y7
-	VMOVUPS 288(SI), Y1
-	VMOVUPS 320(SI), Y2
-
-skip3:
-	VANDPS    Y7, Y11, Y0
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y4, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y4, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+384(SB), Y14
-	VBLENDVPS Y6, Y0, Y14, Y0
-
-skip2:
+join2:
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VBLENDVPS Y5, Y3, Y0, Y11
+	VBLENDVPS Y5, Y4, Y0, Y10
 
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VMULPS 32(SI), Y9, Y0
-	VADDPS Y0, Y10, Y2
+	VMULPS 32(SI), Y11, Y0
+	VADDPS Y0, Y12, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y4, Y0
+	VADDPS Y2, Y6, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y4, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x02, Y1, Y6, Y0
+	VANDPS Y6, Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y4, Y3, Y0
-	VANDPS  Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
+	VCMPPS $0x01, Y6, Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VANDNPS Y8, Y5, Y1
+	VANDNPS Y7, Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+256(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y0, Y0
-	VANDPS  (SI), Y0, Y6
-	VANDPS  Y6, Y1, Y1
-	VMOVUPS shoalConstants<>+384(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip5
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y10
-	VSHUFPS      $0xdd, Y2, Y0, Y14
-	VMOVUPS      Y14, 64(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+448(SB), Y0, Y0
-	VANDPS  shoalConstants<>+448(SB), Y2, Y2
-	VMOVUPS 192(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y7
-	VMOVUPS 160(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y7, Y9
-	VANDPS  Y9, Y1, Y0
-	VXORPS  X7, X7, X7
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  (SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip6
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y10, Y7
-	VMOVUPS 64(SI), Y2
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS Y10, 256(SI)
-	VMOVUPS 64(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y1
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS Y0, 384(SI)
-	PCALIGN $0x20
+	JNE     arm8
+	VMOVUPS shoalConstants<>+512(SB), Y0
 
-loop7:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 128(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   128(SI), Y14
-	VDIVPD    352(SI), Y14, Y0
-	VDIVPD    320(SI), Y7, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+512(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    352(SI), Y1, Y1
-	VMULPD    320(SI), Y0, Y0
-	VMOVUPS   128(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y7, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y7
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+448(SB), Y1, Y1
-	VANDPS    shoalConstants<>+448(SB), Y0, Y0
-	VMOVUPS   352(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   320(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VMOVUPS   384(SI), Y14
-	VANDPS    96(SI), Y14, Y1
-	VANDPS    96(SI), Y0, Y14
-	VMOVUPS   Y14, 128(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   96(SI), Y0, Y0
-	VORPS     224(SI), Y0, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   128(SI), Y14
-	VMOVUPS   Y14, 96(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause13
-
-paused14:
-	VTESTPS Y1, Y1
-	JNE     loop7
-	VMOVUPS 224(SI), Y7
-	VMOVUPS 256(SI), Y1
-	VMOVUPS 288(SI), Y2
-
-skip6:
-	VANDPS    Y7, Y9, Y0
-	VBLENDVPS Y0, Y1, Y10, Y1
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y4, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y4, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+384(SB), Y14
-	VBLENDVPS Y6, Y0, Y14, Y0
-
-skip5:
+join7:
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VBLENDVPS Y5, Y3, Y0, Y6
+	VBLENDVPS Y5, Y4, Y0, Y8
 
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VMULPS 32(SI), Y12, Y0
-	VADDPS Y0, Y13, Y2
+	VMULPS 32(SI), Y13, Y0
+	VADDPS 64(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y4, Y0
+	VADDPS Y2, Y6, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y4, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x02, Y1, Y6, Y0
+	VANDPS Y6, Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y4, Y3, Y0
-	VANDPS  Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
+	VCMPPS $0x01, Y6, Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VANDNPS Y8, Y5, Y1
+	VANDNPS Y7, Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+256(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y0, Y0
-	VANDPS  (SI), Y0, Y7
-	VANDPS  Y7, Y1, Y1
-	VMOVUPS shoalConstants<>+384(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip8
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y10
-	VSHUFPS      $0xdd, Y2, Y0, Y12
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+448(SB), Y0, Y0
-	VANDPS  shoalConstants<>+448(SB), Y2, Y2
-	VMOVUPS 192(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y8
-	VMOVUPS 160(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y8, Y9
-	VANDPS  Y9, Y1, Y0
-	VXORPS  X8, X8, X8
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  (SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip9
-	VMOVUPS shoalConstants<>+192(SB), Y13
-	VMOVUPS Y10, Y8
-	VMOVUPS Y12, Y2
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y10, 128(SI)
-	VMOVUPS Y12, 224(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y1
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS Y0, 320(SI)
-	PCALIGN $0x20
+	JNE     arm13
+	VMOVUPS shoalConstants<>+512(SB), Y0
 
-loop10:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y8, Y14
-	VMOVUPS   Y14, 64(SI)
-	VUNPCKHPS Y2, Y8, Y8
-	VMOVUPS   64(SI), Y14
-	VDIVPD    288(SI), Y14, Y0
-	VDIVPD    256(SI), Y8, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+512(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    288(SI), Y1, Y1
-	VMULPD    256(SI), Y0, Y0
-	VMOVUPS   64(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y8, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y8
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+448(SB), Y1, Y1
-	VANDPS    shoalConstants<>+448(SB), Y0, Y0
-	VMOVUPS   288(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   256(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VANDPS    320(SI), Y13, Y1
-	VANDPS    Y0, Y13, Y14
-	VMOVUPS   Y14, 64(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y13, Y0, Y0
-	VORPS     96(SI), Y0, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   64(SI), Y13
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause15
-
-paused16:
-	VTESTPS Y1, Y1
-	JNE     loop10
-	VMOVUPS 96(SI), Y8
-	VMOVUPS 128(SI), Y1
-	VMOVUPS 224(SI), Y2
-
-skip9:
-	VANDPS    Y8, Y9, Y0
-	VBLENDVPS Y0, Y1, Y10, Y1
-	VBLENDVPS Y0, Y2, Y12, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y4, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y4, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+384(SB), Y14
-	VBLENDVPS Y7, Y0, Y14, Y0
-
-skip8:
+join12:
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VBLENDVPS    Y5, Y3, Y0, Y2
+	VBLENDVPS    Y5, Y4, Y0, Y2
 	MOVQ         192(R8), AX
-	VMOVUPS      Y11, (AX)(R9*4)
+	VMOVUPS      Y10, (AX)(R9*4)
 	MOVQ         224(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
+	VMOVUPS      Y8, (AX)(R9*4)
 	MOVQ         256(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
 	MOVQ         288(R8), AX
 	VMOVUPS      shoalConstants<>+576(SB), Y14
-	VPSHUFB      shoalConstants<>+640(SB), Y14, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+640(SB), Y14, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         320(R8), AX
-	VMOVUPS      Y11, (AX)(R9*4)
+	VMOVUPS      Y10, (AX)(R9*4)
 	MOVQ         352(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
+	VMOVUPS      Y8, (AX)(R9*4)
 	MOVQ         384(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
 	SUBQ         $0x000000f3, 152(DI)
@@ -753,25 +364,425 @@ paused18:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause11:
-	VMOVUPS Y3, 448(SI)
-	VMOVUPS Y4, 480(SI)
-	VMOVUPS Y5, 512(SI)
-	VMOVUPS Y6, 544(SI)
-	VMOVUPS Y8, 576(SI)
-	VMOVUPS Y9, 608(SI)
-	VMOVUPS Y10, 640(SI)
-	VMOVUPS Y12, 672(SI)
-	VMOVUPS Y13, 704(SI)
-	VMOVUPS Y11, 736(SI)
-	VMOVUPS Y1, 768(SI)
-	VMOVUPS Y2, 800(SI)
-	VMOVUPS Y7, 832(SI)
+arm5:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+192(SB), Y9
+	VMOVUPS 224(SI), Y8
+	VMOVUPS 256(SI), Y2
+	VMOVUPS shoalConstants<>+64(SB), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y1
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y0, 352(SI)
+	PCALIGN $0x20
+
+loop6:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y8, Y14
+	VMOVUPS   Y14, 192(SI)
+	VUNPCKHPS Y2, Y8, Y8
+	VMOVUPS   192(SI), Y14
+	VDIVPD    320(SI), Y14, Y0
+	VDIVPD    288(SI), Y8, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+448(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    320(SI), Y2, Y1
+	VMULPD    288(SI), Y0, Y2
+	VMOVUPS   192(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y8, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y8
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+384(SB), Y0, Y0
+	VANDPS    shoalConstants<>+384(SB), Y1, Y1
+	VMOVUPS   320(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   288(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    352(SI), Y9, Y1
+	VANDPS    Y0, Y9, Y14
+	VMOVUPS   Y14, 192(SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y9, Y0, Y0
+	VORPS     96(SI), Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y9
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause19
+
+paused20:
+	VTESTPS Y1, Y1
+	JNE     loop6
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
+	VMOVUPS 160(SI), Y2
+	JMP     join4
+
+arm3:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 224(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 256(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+384(SB), Y1, Y1
+	VANDPS  shoalConstants<>+384(SB), Y2, Y2
+	VMOVUPS 416(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y8
+	VMOVUPS 384(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y8, Y10
+	VANDPS  Y10, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join4:
+	VANDPS    Y0, Y10, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y6, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y6, Y0
+	VANDPS Y6, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join2
+
+arm10:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+192(SB), Y9
+	VMOVUPS 192(SI), Y8
+	VMOVUPS 224(SI), Y2
+	VXORPS  X12, X12, X12
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y1
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y0, 320(SI)
+	PCALIGN $0x20
+
+loop11:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y8, Y14
+	VMOVUPS   Y14, 160(SI)
+	VUNPCKHPS Y2, Y8, Y8
+	VMOVUPS   160(SI), Y14
+	VDIVPD    288(SI), Y14, Y0
+	VDIVPD    256(SI), Y8, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+448(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    288(SI), Y2, Y1
+	VMULPD    256(SI), Y0, Y2
+	VMOVUPS   160(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y8, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y8
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+384(SB), Y0, Y0
+	VANDPS    shoalConstants<>+384(SB), Y1, Y1
+	VMOVUPS   288(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   256(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    320(SI), Y9, Y1
+	VANDPS    Y0, Y9, Y14
+	VMOVUPS   Y14, 160(SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y9, Y0, Y0
+	VORPS     Y0, Y12, Y12
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   160(SI), Y9
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause21
+
+paused22:
+	VTESTPS Y1, Y1
+	JNE     loop11
+	VMOVUPS Y12, Y0
+	VMOVUPS 96(SI), Y1
+	VMOVUPS 128(SI), Y2
+	JMP     join9
+
+arm8:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 192(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 224(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+384(SB), Y1, Y1
+	VANDPS  shoalConstants<>+384(SB), Y2, Y2
+	VMOVUPS 416(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y8
+	VMOVUPS 384(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y8, Y11
+	VANDPS  Y11, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm10
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join9:
+	VANDPS    Y0, Y11, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y6, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y6, Y0
+	VANDPS Y6, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join7
+
+arm15:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+192(SB), Y9
+	VMOVUPS 128(SI), Y7
+	VMOVUPS 160(SI), Y2
+	VXORPS  X12, X12, X12
+	VMOVUPS 128(SI), Y13
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y1
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y0, 256(SI)
+	PCALIGN $0x20
+
+loop16:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y7, Y14
+	VMOVUPS   Y14, 96(SI)
+	VUNPCKHPS Y2, Y7, Y7
+	VMOVUPS   96(SI), Y14
+	VDIVPD    224(SI), Y14, Y0
+	VDIVPD    192(SI), Y7, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+448(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    224(SI), Y2, Y1
+	VMULPD    192(SI), Y0, Y2
+	VMOVUPS   96(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y7, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y7
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+384(SB), Y0, Y0
+	VANDPS    shoalConstants<>+384(SB), Y1, Y1
+	VMOVUPS   224(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   192(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   96(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    256(SI), Y9, Y1
+	VANDPS    Y0, Y9, Y14
+	VMOVUPS   Y14, 96(SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y9, Y0, Y0
+	VORPS     Y0, Y12, Y12
+	VBLENDVPS Y0, Y7, Y13, Y13
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y9
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause23
+
+paused24:
+	VTESTPS Y1, Y1
+	JNE     loop16
+	VMOVUPS Y12, Y0
+	VMOVUPS Y13, Y1
+	VMOVUPS 64(SI), Y2
+	JMP     join14
+
+arm13:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 128(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 160(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+384(SB), Y1, Y1
+	VANDPS  shoalConstants<>+384(SB), Y2, Y2
+	VMOVUPS 416(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y7
+	VMOVUPS 384(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y7, Y11
+	VANDPS  Y11, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm15
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join14:
+	VANDPS    Y0, Y11, Y0
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y6, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y6, Y0
+	VANDPS Y6, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join12
+
+pause17:
+	VMOVUPS Y6, 448(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -779,35 +790,23 @@ pause11:
 	RET
 
 resume1:
-	VMOVUPS 448(SI), Y3
-	VMOVUPS 480(SI), Y4
-	VMOVUPS 512(SI), Y5
-	VMOVUPS 544(SI), Y6
-	VMOVUPS 576(SI), Y8
-	VMOVUPS 608(SI), Y9
-	VMOVUPS 640(SI), Y10
-	VMOVUPS 672(SI), Y12
-	VMOVUPS 704(SI), Y13
-	VMOVUPS 736(SI), Y11
-	VMOVUPS 768(SI), Y1
-	VMOVUPS 800(SI), Y2
-	VMOVUPS 832(SI), Y7
-	JMP     paused12
+	VMOVUPS 448(SI), Y6
+	JMP     paused18
 
-pause13:
-	VMOVUPS Y3, 864(SI)
-	VMOVUPS Y4, 896(SI)
-	VMOVUPS Y5, 928(SI)
-	VMOVUPS Y6, 960(SI)
-	VMOVUPS Y8, 992(SI)
-	VMOVUPS Y11, 1024(SI)
-	VMOVUPS Y12, 1056(SI)
-	VMOVUPS Y13, 1088(SI)
-	VMOVUPS Y9, 1120(SI)
-	VMOVUPS Y1, 1152(SI)
-	VMOVUPS Y2, 1184(SI)
-	VMOVUPS Y10, 1216(SI)
-	VMOVUPS Y7, 1248(SI)
+pause19:
+	VMOVUPS Y3, 480(SI)
+	VMOVUPS Y4, 512(SI)
+	VMOVUPS Y5, 544(SI)
+	VMOVUPS Y6, 576(SI)
+	VMOVUPS Y7, 608(SI)
+	VMOVUPS Y1, 640(SI)
+	VMOVUPS Y2, 672(SI)
+	VMOVUPS Y8, 704(SI)
+	VMOVUPS Y9, 736(SI)
+	VMOVUPS Y11, 768(SI)
+	VMOVUPS Y12, 800(SI)
+	VMOVUPS Y13, 832(SI)
+	VMOVUPS Y10, 864(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -815,35 +814,35 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 864(SI), Y3
-	VMOVUPS 896(SI), Y4
-	VMOVUPS 928(SI), Y5
-	VMOVUPS 960(SI), Y6
-	VMOVUPS 992(SI), Y8
-	VMOVUPS 1024(SI), Y11
-	VMOVUPS 1056(SI), Y12
-	VMOVUPS 1088(SI), Y13
-	VMOVUPS 1120(SI), Y9
-	VMOVUPS 1152(SI), Y1
-	VMOVUPS 1184(SI), Y2
-	VMOVUPS 1216(SI), Y10
-	VMOVUPS 1248(SI), Y7
-	JMP     paused14
+	VMOVUPS 480(SI), Y3
+	VMOVUPS 512(SI), Y4
+	VMOVUPS 544(SI), Y5
+	VMOVUPS 576(SI), Y6
+	VMOVUPS 608(SI), Y7
+	VMOVUPS 640(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 704(SI), Y8
+	VMOVUPS 736(SI), Y9
+	VMOVUPS 768(SI), Y11
+	VMOVUPS 800(SI), Y12
+	VMOVUPS 832(SI), Y13
+	VMOVUPS 864(SI), Y10
+	JMP     paused20
 
-pause15:
-	VMOVUPS Y3, 1280(SI)
-	VMOVUPS Y4, 1312(SI)
-	VMOVUPS Y5, 1344(SI)
-	VMOVUPS Y6, 1376(SI)
-	VMOVUPS Y7, 1408(SI)
-	VMOVUPS Y11, 1440(SI)
-	VMOVUPS Y9, 1472(SI)
-	VMOVUPS Y1, 1504(SI)
-	VMOVUPS Y2, 1536(SI)
-	VMOVUPS Y10, 1568(SI)
-	VMOVUPS Y12, 1600(SI)
-	VMOVUPS Y8, 1632(SI)
-	VMOVUPS Y13, 1664(SI)
+pause21:
+	VMOVUPS Y3, 896(SI)
+	VMOVUPS Y4, 928(SI)
+	VMOVUPS Y5, 960(SI)
+	VMOVUPS Y6, 992(SI)
+	VMOVUPS Y7, 1024(SI)
+	VMOVUPS Y1, 1056(SI)
+	VMOVUPS Y2, 1088(SI)
+	VMOVUPS Y8, 1120(SI)
+	VMOVUPS Y9, 1152(SI)
+	VMOVUPS Y10, 1184(SI)
+	VMOVUPS Y13, 1216(SI)
+	VMOVUPS Y11, 1248(SI)
+	VMOVUPS Y12, 1280(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -851,23 +850,35 @@ pause15:
 	RET
 
 resume3:
-	VMOVUPS 1280(SI), Y3
-	VMOVUPS 1312(SI), Y4
-	VMOVUPS 1344(SI), Y5
-	VMOVUPS 1376(SI), Y6
-	VMOVUPS 1408(SI), Y7
-	VMOVUPS 1440(SI), Y11
-	VMOVUPS 1472(SI), Y9
-	VMOVUPS 1504(SI), Y1
-	VMOVUPS 1536(SI), Y2
-	VMOVUPS 1568(SI), Y10
-	VMOVUPS 1600(SI), Y12
-	VMOVUPS 1632(SI), Y8
-	VMOVUPS 1664(SI), Y13
-	JMP     paused16
+	VMOVUPS 896(SI), Y3
+	VMOVUPS 928(SI), Y4
+	VMOVUPS 960(SI), Y5
+	VMOVUPS 992(SI), Y6
+	VMOVUPS 1024(SI), Y7
+	VMOVUPS 1056(SI), Y1
+	VMOVUPS 1088(SI), Y2
+	VMOVUPS 1120(SI), Y8
+	VMOVUPS 1152(SI), Y9
+	VMOVUPS 1184(SI), Y10
+	VMOVUPS 1216(SI), Y13
+	VMOVUPS 1248(SI), Y11
+	VMOVUPS 1280(SI), Y12
+	JMP     paused22
 
-pause17:
-	VMOVUPS Y4, 1696(SI)
+pause23:
+	VMOVUPS Y3, 1312(SI)
+	VMOVUPS Y4, 1344(SI)
+	VMOVUPS Y5, 1376(SI)
+	VMOVUPS Y6, 1408(SI)
+	VMOVUPS Y1, 1440(SI)
+	VMOVUPS Y8, 1472(SI)
+	VMOVUPS Y2, 1504(SI)
+	VMOVUPS Y7, 1536(SI)
+	VMOVUPS Y9, 1568(SI)
+	VMOVUPS Y10, 1600(SI)
+	VMOVUPS Y11, 1632(SI)
+	VMOVUPS Y12, 1664(SI)
+	VMOVUPS Y13, 1696(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -875,8 +886,20 @@ pause17:
 	RET
 
 resume4:
-	VMOVUPS 1696(SI), Y4
-	JMP     paused18
+	VMOVUPS 1312(SI), Y3
+	VMOVUPS 1344(SI), Y4
+	VMOVUPS 1376(SI), Y5
+	VMOVUPS 1408(SI), Y6
+	VMOVUPS 1440(SI), Y1
+	VMOVUPS 1472(SI), Y8
+	VMOVUPS 1504(SI), Y2
+	VMOVUPS 1536(SI), Y7
+	VMOVUPS 1568(SI), Y9
+	VMOVUPS 1600(SI), Y10
+	VMOVUPS 1632(SI), Y11
+	VMOVUPS 1664(SI), Y12
+	VMOVUPS 1696(SI), Y13
+	JMP     paused24
 
 // func shoalAVX512_drift(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -895,29 +918,28 @@ TEXT ·shoalAVX512_drift(SB), $0-16
 	CMPQ         AX, $0x00000004
 	JEQ          resume4
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z3, Z14, K6
-	KMOVW   K6, (SI)
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z3, K6
+	KMOVW  K6, 64(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z16
-	VCVTPS2PD     Y1, Z13
+	VCVTPS2PD     Y0, Z22
+	VCVTPS2PD     Y1, Z21
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z6
+	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z9
+	VMOVUPS      (AX)(R9*4), Z10
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         128(R8), AX
@@ -933,495 +955,117 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K5
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VMULPS Z1, Z10, Z0
-	VADDPS Z0, Z2, Z1
+	VMULPS Z1, Z9, Z0
+	VADDPS Z0, Z2, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z3, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+64(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z3, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z3, K1
-	VSUBPS Z3, Z2, K1, Z2
+	VCMPPS $0x02, Z1, Z3, K1
+	VSUBPS Z3, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z3, Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K2
+	VCMPPS $0x01, Z3, Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	KANDNW K5, K3, K2
+	KANDNW K5, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+320(SB), Z0, K1
-	KMOVW    (SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+384(SB), Z0
-	KORTESTW K1, K1
-	JEQ      skip2
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z7
-	VSHUFPS       $0xdd, Z1, Z0, Z11
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+448(SB), Z0, Z0
-	VANDPS   shoalConstants<>+448(SB), Z1, Z1
-	VCMPPD   $0x02, Z0, Z16, K2
-	VPMOVM2Q K2, Z4
-	VCMPPD   $0x02, Z1, Z13, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 64(SI)
 	KMOVW    64(SI), K6
-	KANDW    K6, K1, K1
-	KMOVW    shoalConstants<>+64(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 128(SI)
-	VMOVUPS  Z7, Z12
-	VMOVUPS  Z11, Z4
-	KMOVW    shoalConstants<>+64(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  Z7, Z18
-	VMOVUPS  Z11, Z19
-	KMOVW    shoalConstants<>+192(SB), K2
-	VMOVUPS  Z16, Z21
-	VMOVUPS  Z13, Z20
-	VMOVUPS  shoalConstants<>+512(SB), Z23
-	VMOVUPS  shoalConstants<>+448(SB), Z22
-	KMOVW    K1, 320(SI)
-	PCALIGN  $0x20
+	JNE      arm3
+	VMOVUPS  shoalConstants<>+512(SB), Z0
 
-loop4:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z4, Z12, Z17
-	VUNPCKHPS   Z4, Z12, Z12
-	VDIVPD      Z21, Z17, Z0
-	VDIVPD      Z20, Z12, Z1
-	VRNDSCALEPD $0x0b, Z0, Z4
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z4, Z1
-	VSHUFPS     $0xdd, Z0, Z4, Z4
-	VANDPS      Z23, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z4, Z0, Z1
-	VUNPCKHPS Z4, Z0, Z0
-	VMULPD    Z1, Z21, Z1
-	VMULPD    Z0, Z20, Z0
-	VSUBPD    Z1, Z17, Z1
-	VSUBPD    Z0, Z12, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z12
-	VSHUFPS   $0xdd, Z0, Z1, Z4
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z22, Z1, Z1
-	VANDPS    Z22, Z0, Z0
-	VCMPPD    $0x02, Z1, Z21, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z20, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     128(SI), K6
-	KMOVW     320(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 256(SI)
-	KANDW     K2, K1, K2
-	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z12, Z18, K1, Z18
-	VBLENDMPS Z4, Z19, K1, Z19
-	KMOVW     256(SI), K6
-	KMOVW     K6, 128(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause11
-
-paused12:
-	KORTESTW K2, K2
-	JNE      loop4
-	KMOVW    192(SI), K2
-	VMOVUPS  Z18, Z1
-	VMOVUPS  Z19, Z0
-
-skip3:
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K1
-	VBLENDMPS Z1, Z7, K1, Z1
-	VBLENDMPS Z0, Z11, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z4
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+768(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+384(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip2:
+join2:
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VBLENDMPS Z2, Z0, K3, Z7
+	VBLENDMPS Z1, Z0, K4, Z6
 
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VMULPS Z5, Z10, Z0
-	VADDPS Z0, Z6, Z1
+	VMULPS Z5, Z9, Z0
+	VADDPS Z0, Z7, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z3, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+64(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z3, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z3, K1
-	VSUBPS Z3, Z2, K1, Z2
+	VCMPPS $0x02, Z1, Z3, K1
+	VSUBPS Z3, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z3, Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K2
+	VCMPPS $0x01, Z3, Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	KANDNW K5, K3, K2
+	KANDNW K5, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+320(SB), Z0, K1
-	KMOVW    (SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+384(SB), Z0
-	KORTESTW K1, K1
-	JEQ      skip5
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z5
-	VSHUFPS       $0xdd, Z1, Z0, Z6
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+448(SB), Z0, Z0
-	VANDPS   shoalConstants<>+448(SB), Z1, Z1
-	VCMPPD   $0x02, Z0, Z16, K2
-	VPMOVM2Q K2, Z4
-	VCMPPD   $0x02, Z1, Z13, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 64(SI)
 	KMOVW    64(SI), K6
-	KANDW    K6, K1, K1
-	KMOVW    shoalConstants<>+64(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip6
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 128(SI)
-	VMOVUPS  Z5, Z11
-	VMOVUPS  Z6, Z4
-	KMOVW    shoalConstants<>+64(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  Z5, Z17
-	VMOVUPS  Z6, Z18
-	KMOVW    shoalConstants<>+192(SB), K2
-	VMOVUPS  Z16, Z20
-	VMOVUPS  Z13, Z19
-	VMOVUPS  shoalConstants<>+512(SB), Z22
-	VMOVUPS  shoalConstants<>+448(SB), Z21
-	KMOVW    K1, 320(SI)
-	PCALIGN  $0x20
+	JNE      arm8
+	VMOVUPS  shoalConstants<>+512(SB), Z0
 
-loop7:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z4, Z11, Z12
-	VUNPCKHPS   Z4, Z11, Z11
-	VDIVPD      Z20, Z12, Z0
-	VDIVPD      Z19, Z11, Z1
-	VRNDSCALEPD $0x0b, Z0, Z4
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z4, Z1
-	VSHUFPS     $0xdd, Z0, Z4, Z4
-	VANDPS      Z22, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z4, Z0, Z1
-	VUNPCKHPS Z4, Z0, Z0
-	VMULPD    Z1, Z20, Z1
-	VMULPD    Z0, Z19, Z0
-	VSUBPD    Z1, Z12, Z1
-	VSUBPD    Z0, Z11, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z11
-	VSHUFPS   $0xdd, Z0, Z1, Z4
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z21, Z1, Z1
-	VANDPS    Z21, Z0, Z0
-	VCMPPD    $0x02, Z1, Z20, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z19, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     128(SI), K6
-	KMOVW     320(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 256(SI)
-	KANDW     K2, K1, K2
-	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z11, Z17, K1, Z17
-	VBLENDMPS Z4, Z18, K1, Z18
-	KMOVW     256(SI), K6
-	KMOVW     K6, 128(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause13
-
-paused14:
-	KORTESTW K2, K2
-	JNE      loop7
-	KMOVW    192(SI), K2
-	VMOVUPS  Z17, Z1
-	VMOVUPS  Z18, Z0
-
-skip6:
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K1
-	VBLENDMPS Z1, Z5, K1, Z1
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z4
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+768(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+384(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip5:
+join7:
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VBLENDMPS Z2, Z0, K3, Z4
+	VBLENDMPS Z1, Z0, K4, Z4
 
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VMULPS Z8, Z10, Z0
-	VADDPS Z0, Z9, Z1
+	VMULPS Z8, Z9, Z0
+	VADDPS Z0, Z10, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z3, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+64(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z3, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z3, K1
-	VSUBPS Z3, Z2, K1, Z2
+	VCMPPS $0x02, Z1, Z3, K1
+	VSUBPS Z3, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z3, Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K2
+	VCMPPS $0x01, Z3, Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	KANDNW K5, K3, K2
+	KANDNW K5, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+320(SB), Z0, K1
-	KMOVW    (SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+384(SB), Z0
+	KMOVW    64(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip8
+	JNE      arm13
+	VMOVUPS  shoalConstants<>+512(SB), Z0
 
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z6
-	VSHUFPS       $0xdd, Z1, Z0, Z8
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+448(SB), Z0, Z0
-	VANDPS   shoalConstants<>+448(SB), Z1, Z1
-	VCMPPD   $0x02, Z0, Z16, K2
-	VPMOVM2Q K2, Z5
-	VCMPPD   $0x02, Z1, Z13, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z5, Z0
-	VPMOVD2M Z0, K5
-	KANDW    K5, K1, K1
-	KMOVW    shoalConstants<>+64(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip9
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 64(SI)
-	VMOVUPS  Z6, Z9
-	VMOVUPS  Z8, Z5
-	KMOVW    shoalConstants<>+64(SB), K6
-	KMOVW    K6, 128(SI)
-	VMOVUPS  Z6, Z12
-	VMOVUPS  Z8, Z17
-	KMOVW    shoalConstants<>+192(SB), K2
-	VMOVUPS  Z16, Z19
-	VMOVUPS  Z13, Z18
-	VMOVUPS  shoalConstants<>+512(SB), Z21
-	VMOVUPS  shoalConstants<>+448(SB), Z20
-	KMOVW    K1, 256(SI)
-	PCALIGN  $0x20
-
-loop10:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z5, Z9, Z11
-	VUNPCKHPS   Z5, Z9, Z9
-	VDIVPD      Z19, Z11, Z0
-	VDIVPD      Z18, Z9, Z1
-	VRNDSCALEPD $0x0b, Z0, Z5
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z5, Z1
-	VSHUFPS     $0xdd, Z0, Z5, Z5
-	VANDPS      Z21, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z5, Z0, Z1
-	VUNPCKHPS Z5, Z0, Z0
-	VMULPD    Z1, Z19, Z1
-	VMULPD    Z0, Z18, Z0
-	VSUBPD    Z1, Z11, Z1
-	VSUBPD    Z0, Z9, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z9
-	VSHUFPS   $0xdd, Z0, Z1, Z5
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z20, Z1, Z1
-	VANDPS    Z20, Z0, Z0
-	VCMPPD    $0x02, Z1, Z19, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z18, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     64(SI), K6
-	KMOVW     256(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     64(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 192(SI)
-	KANDW     K2, K1, K2
-	KMOVW     64(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     128(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 128(SI)
-	VBLENDMPS Z9, Z12, K1, Z12
-	VBLENDMPS Z5, Z17, K1, Z17
-	KMOVW     192(SI), K6
-	KMOVW     K6, 64(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause15
-
-paused16:
-	KORTESTW K2, K2
-	JNE      loop10
-	KMOVW    128(SI), K2
-	VMOVUPS  Z12, Z1
-	VMOVUPS  Z17, Z0
-
-skip9:
-	KANDW     K2, K5, K1
-	VBLENDMPS Z1, Z6, K1, Z1
-	VBLENDMPS Z0, Z8, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z5
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z5, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+768(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+384(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip8:
+join12:
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VBLENDMPS Z2, Z0, K3, Z1
+	VBLENDMPS Z1, Z0, K4, Z1
 	MOVQ      192(R8), AX
-	VMOVUPS   Z7, (AX)(R9*4)
+	VMOVUPS   Z6, (AX)(R9*4)
 	MOVQ      224(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      256(R8), AX
@@ -1431,7 +1075,7 @@ skip8:
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      320(R8), AX
-	VMOVUPS   Z7, (AX)(R9*4)
+	VMOVUPS   Z6, (AX)(R9*4)
 	MOVQ      352(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      384(R8), AX
@@ -1447,35 +1091,409 @@ paused18:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause11:
-	VMOVUPS Z2, 384(SI)
-	VMOVUPS Z3, 448(SI)
-	KMOVW   K3, 512(SI)
-	KMOVW   K4, 576(SI)
-	KMOVW   K5, 640(SI)
-	VMOVUPS Z5, 704(SI)
-	VMOVUPS Z6, 768(SI)
-	VMOVUPS Z8, 832(SI)
-	VMOVUPS Z9, 896(SI)
-	VMOVUPS Z10, 960(SI)
-	KMOVW   K2, 1024(SI)
-	VMOVUPS Z4, 1088(SI)
-	VMOVUPS Z7, 1152(SI)
-	VMOVUPS Z11, 1216(SI)
-	VMOVUPS Z12, 1280(SI)
-	VMOVUPS Z13, 1344(SI)
-	VMOVUPS Z16, 1408(SI)
-	VMOVUPS Z18, 1472(SI)
-	VMOVUPS Z19, 1536(SI)
-	VMOVUPS Z20, 1600(SI)
-	VMOVUPS Z21, 1664(SI)
-	VMOVUPS Z22, 1728(SI)
-	VMOVUPS Z23, 1792(SI)
+arm5:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z16, Z2
+	VMOVUPS Z17, Z0
+	KMOVW   shoalConstants<>+64(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z16, Z11
+	VMOVUPS Z17, Z12
+	KMOVW   shoalConstants<>+192(SB), K2
+	VMOVUPS Z22, Z19
+	VMOVUPS Z21, Z18
+	VMOVUPS shoalConstants<>+448(SB), Z23
+	VMOVUPS shoalConstants<>+384(SB), Z20
+	KMOVW   K1, 320(SI)
+	PCALIGN $0x20
+
+loop6:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z6
+	VUNPCKHPS   Z0, Z2, Z13
+	VDIVPD      Z19, Z6, Z0
+	VDIVPD      Z18, Z13, Z4
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z4, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z4
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z23, Z4, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z4
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z4, Z19, Z2
+	VMULPD    Z0, Z18, Z0
+	VSUBPD    Z2, Z6, Z4
+	VSUBPD    Z0, Z13, Z6
+	VSHUFPS   $0x88, Z6, Z4, Z2
+	VSHUFPS   $0xdd, Z6, Z4, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z20, Z4, Z4
+	VANDPS    Z20, Z6, Z6
+	VCMPPD    $0x02, Z4, Z19, K1
+	VPMOVM2Q  K1, Z13
+	VCMPPD    $0x02, Z6, Z18, K1
+	VPMOVM2Q  K1, Z4
+	VSHUFPS   $0x88, Z4, Z13, Z4
+	VPMOVD2M  Z4, K1
+	KMOVW     (SI), K6
+	KMOVW     320(SI), K7
+	KANDW     K6, K7, K2
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K6
+	KMOVW     K6, 256(SI)
+	KANDW     K2, K1, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K1, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z2, Z11, K1, Z11
+	VBLENDMPS Z0, Z12, K1, Z12
+	KMOVW     256(SI), K6
+	KMOVW     K6, (SI)
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause19
+
+paused20:
+	KORTESTW K2, K2
+	JNE      loop6
+	KMOVW    192(SI), K1
+	VMOVUPS  Z11, Z2
+	VMOVUPS  Z12, Z0
+	JMP      join4
+
+arm3:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+704(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z16
+	VSHUFPS       $0xdd, Z2, Z0, Z17
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+384(SB), Z0, Z0
+	VANDPS   shoalConstants<>+384(SB), Z2, Z2
+	VCMPPD   $0x02, Z0, Z22, K2
+	VPMOVM2Q K2, Z4
+	VCMPPD   $0x02, Z2, Z21, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z4, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	KMOVW    shoalConstants<>+64(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join4:
+	KMOVW     128(SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z16, K1, Z2
+	VBLENDMPS Z0, Z17, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z4
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z4, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS Z0, Z3, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z3, K1
+	VSUBPS Z3, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join2
+
+arm10:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z13, Z2
+	VMOVUPS Z16, Z0
+	KMOVW   shoalConstants<>+64(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z13, Z7
+	VMOVUPS Z16, Z11
+	KMOVW   shoalConstants<>+192(SB), K2
+	VMOVUPS Z22, Z18
+	VMOVUPS Z21, Z17
+	VMOVUPS shoalConstants<>+448(SB), Z20
+	VMOVUPS shoalConstants<>+384(SB), Z19
+	KMOVW   K1, 320(SI)
+	PCALIGN $0x20
+
+loop11:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z5
+	VUNPCKHPS   Z0, Z2, Z12
+	VDIVPD      Z18, Z5, Z0
+	VDIVPD      Z17, Z12, Z4
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z4, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z4
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z20, Z4, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z4
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z4, Z18, Z2
+	VMULPD    Z0, Z17, Z0
+	VSUBPD    Z2, Z5, Z4
+	VSUBPD    Z0, Z12, Z5
+	VSHUFPS   $0x88, Z5, Z4, Z2
+	VSHUFPS   $0xdd, Z5, Z4, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z19, Z4, Z4
+	VANDPS    Z19, Z5, Z5
+	VCMPPD    $0x02, Z4, Z18, K1
+	VPMOVM2Q  K1, Z12
+	VCMPPD    $0x02, Z5, Z17, K1
+	VPMOVM2Q  K1, Z4
+	VSHUFPS   $0x88, Z4, Z12, Z4
+	VPMOVD2M  Z4, K1
+	KMOVW     (SI), K6
+	KMOVW     320(SI), K7
+	KANDW     K6, K7, K2
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K6
+	KMOVW     K6, 256(SI)
+	KANDW     K2, K1, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K1, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z2, Z7, K1, Z7
+	VBLENDMPS Z0, Z11, K1, Z11
+	KMOVW     256(SI), K6
+	KMOVW     K6, (SI)
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause21
+
+paused22:
+	KORTESTW K2, K2
+	JNE      loop11
+	KMOVW    192(SI), K1
+	VMOVUPS  Z7, Z2
+	VMOVUPS  Z11, Z0
+	JMP      join9
+
+arm8:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+704(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z13
+	VSHUFPS       $0xdd, Z2, Z0, Z16
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+384(SB), Z0, Z0
+	VANDPS   shoalConstants<>+384(SB), Z2, Z2
+	VCMPPD   $0x02, Z0, Z22, K2
+	VPMOVM2Q K2, Z4
+	VCMPPD   $0x02, Z2, Z21, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z4, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm10
+	KMOVW    shoalConstants<>+64(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join9:
+	KMOVW     128(SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z13, K1, Z2
+	VBLENDMPS Z0, Z16, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z4
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z4, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS Z0, Z3, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z3, K1
+	VSUBPS Z3, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join7
+
+arm15:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+192(SB), K5
+	VMOVUPS Z12, Z2
+	VMOVUPS Z13, Z0
+	KMOVW   shoalConstants<>+64(SB), K6
+	KMOVW   K6, 128(SI)
+	VMOVUPS Z12, Z8
+	VMOVUPS Z13, Z10
+	KMOVW   shoalConstants<>+192(SB), K2
+	VMOVUPS Z22, Z17
+	VMOVUPS Z21, Z16
+	VMOVUPS shoalConstants<>+448(SB), Z19
+	VMOVUPS shoalConstants<>+384(SB), Z18
+	KMOVW   K1, 256(SI)
+	PCALIGN $0x20
+
+loop16:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z7
+	VUNPCKHPS   Z0, Z2, Z11
+	VDIVPD      Z17, Z7, Z0
+	VDIVPD      Z16, Z11, Z5
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z5, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z5
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z19, Z5, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z5
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z5, Z17, Z2
+	VMULPD    Z0, Z16, Z0
+	VSUBPD    Z2, Z7, Z5
+	VSUBPD    Z0, Z11, Z7
+	VSHUFPS   $0x88, Z7, Z5, Z2
+	VSHUFPS   $0xdd, Z7, Z5, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z18, Z5, Z5
+	VANDPS    Z18, Z7, Z7
+	VCMPPD    $0x02, Z5, Z17, K1
+	VPMOVM2Q  K1, Z11
+	VCMPPD    $0x02, Z7, Z16, K1
+	VPMOVM2Q  K1, Z5
+	VSHUFPS   $0x88, Z5, Z11, Z5
+	VPMOVD2M  Z5, K1
+	KMOVW     256(SI), K6
+	KANDW     K5, K6, K2
+	KANDW     K1, K5, K6
+	KMOVW     K6, 192(SI)
+	KANDW     K2, K1, K2
+	KANDNW    K5, K1, K1
+	KMOVW     128(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 128(SI)
+	VBLENDMPS Z2, Z8, K1, Z8
+	VBLENDMPS Z0, Z10, K1, Z10
+	KMOVW     192(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause23
+
+paused24:
+	KORTESTW K2, K2
+	JNE      loop16
+	KMOVW    128(SI), K1
+	VMOVUPS  Z8, Z2
+	VMOVUPS  Z10, Z0
+	JMP      join14
+
+arm13:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+704(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z12
+	VSHUFPS       $0xdd, Z2, Z0, Z13
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+384(SB), Z0, Z0
+	VANDPS   shoalConstants<>+384(SB), Z2, Z2
+	VCMPPD   $0x02, Z0, Z22, K2
+	VPMOVM2Q K2, Z5
+	VCMPPD   $0x02, Z2, Z21, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z5, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm15
+	KMOVW    shoalConstants<>+64(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join14:
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z12, K1, Z2
+	VBLENDMPS Z0, Z13, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z5
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z5, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS Z0, Z3, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z3, K1
+	VSUBPS Z3, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join12
+
+pause17:
+	VMOVUPS Z3, 384(SI)
+	VMOVUPS Z9, 448(SI)
+	VMOVUPS Z21, 512(SI)
+	VMOVUPS Z22, 576(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1483,54 +1501,36 @@ pause11:
 	RET
 
 resume1:
-	VMOVUPS 384(SI), Z2
-	VMOVUPS 448(SI), Z3
-	KMOVW   512(SI), K3
-	KMOVW   576(SI), K4
-	KMOVW   640(SI), K5
-	VMOVUPS 704(SI), Z5
-	VMOVUPS 768(SI), Z6
-	VMOVUPS 832(SI), Z8
-	VMOVUPS 896(SI), Z9
-	VMOVUPS 960(SI), Z10
-	KMOVW   1024(SI), K2
-	VMOVUPS 1088(SI), Z4
-	VMOVUPS 1152(SI), Z7
-	VMOVUPS 1216(SI), Z11
-	VMOVUPS 1280(SI), Z12
-	VMOVUPS 1344(SI), Z13
-	VMOVUPS 1408(SI), Z16
-	VMOVUPS 1472(SI), Z18
-	VMOVUPS 1536(SI), Z19
-	VMOVUPS 1600(SI), Z20
-	VMOVUPS 1664(SI), Z21
-	VMOVUPS 1728(SI), Z22
-	VMOVUPS 1792(SI), Z23
-	JMP     paused12
+	VMOVUPS 384(SI), Z3
+	VMOVUPS 448(SI), Z9
+	VMOVUPS 512(SI), Z21
+	VMOVUPS 576(SI), Z22
+	JMP     paused18
 
-pause13:
-	VMOVUPS Z2, 1856(SI)
-	VMOVUPS Z3, 1920(SI)
-	KMOVW   K3, 1984(SI)
-	KMOVW   K4, 2048(SI)
-	KMOVW   K5, 2112(SI)
-	VMOVUPS Z7, 2176(SI)
-	VMOVUPS Z8, 2240(SI)
-	VMOVUPS Z9, 2304(SI)
-	VMOVUPS Z10, 2368(SI)
-	KMOVW   K2, 2432(SI)
-	VMOVUPS Z4, 2496(SI)
-	VMOVUPS Z5, 2560(SI)
-	VMOVUPS Z6, 2624(SI)
-	VMOVUPS Z11, 2688(SI)
-	VMOVUPS Z13, 2752(SI)
-	VMOVUPS Z16, 2816(SI)
-	VMOVUPS Z17, 2880(SI)
-	VMOVUPS Z18, 2944(SI)
-	VMOVUPS Z19, 3008(SI)
-	VMOVUPS Z20, 3072(SI)
-	VMOVUPS Z21, 3136(SI)
-	VMOVUPS Z22, 3200(SI)
+pause19:
+	VMOVUPS Z1, 640(SI)
+	KMOVW   K3, 704(SI)
+	KMOVW   K4, 768(SI)
+	VMOVUPS Z3, 832(SI)
+	KMOVW   K5, 896(SI)
+	KMOVW   K2, 960(SI)
+	VMOVUPS Z0, 1024(SI)
+	VMOVUPS Z2, 1088(SI)
+	VMOVUPS Z5, 1152(SI)
+	VMOVUPS Z7, 1216(SI)
+	VMOVUPS Z8, 1280(SI)
+	VMOVUPS Z9, 1344(SI)
+	VMOVUPS Z10, 1408(SI)
+	VMOVUPS Z11, 1472(SI)
+	VMOVUPS Z12, 1536(SI)
+	VMOVUPS Z16, 1600(SI)
+	VMOVUPS Z17, 1664(SI)
+	VMOVUPS Z18, 1728(SI)
+	VMOVUPS Z19, 1792(SI)
+	VMOVUPS Z20, 1856(SI)
+	VMOVUPS Z21, 1920(SI)
+	VMOVUPS Z22, 1984(SI)
+	VMOVUPS Z23, 2048(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1538,52 +1538,54 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 1856(SI), Z2
-	VMOVUPS 1920(SI), Z3
-	KMOVW   1984(SI), K3
-	KMOVW   2048(SI), K4
-	KMOVW   2112(SI), K5
-	VMOVUPS 2176(SI), Z7
-	VMOVUPS 2240(SI), Z8
-	VMOVUPS 2304(SI), Z9
-	VMOVUPS 2368(SI), Z10
-	KMOVW   2432(SI), K2
-	VMOVUPS 2496(SI), Z4
-	VMOVUPS 2560(SI), Z5
-	VMOVUPS 2624(SI), Z6
-	VMOVUPS 2688(SI), Z11
-	VMOVUPS 2752(SI), Z13
-	VMOVUPS 2816(SI), Z16
-	VMOVUPS 2880(SI), Z17
-	VMOVUPS 2944(SI), Z18
-	VMOVUPS 3008(SI), Z19
-	VMOVUPS 3072(SI), Z20
-	VMOVUPS 3136(SI), Z21
-	VMOVUPS 3200(SI), Z22
-	JMP     paused14
+	VMOVUPS 640(SI), Z1
+	KMOVW   704(SI), K3
+	KMOVW   768(SI), K4
+	VMOVUPS 832(SI), Z3
+	KMOVW   896(SI), K5
+	KMOVW   960(SI), K2
+	VMOVUPS 1024(SI), Z0
+	VMOVUPS 1088(SI), Z2
+	VMOVUPS 1152(SI), Z5
+	VMOVUPS 1216(SI), Z7
+	VMOVUPS 1280(SI), Z8
+	VMOVUPS 1344(SI), Z9
+	VMOVUPS 1408(SI), Z10
+	VMOVUPS 1472(SI), Z11
+	VMOVUPS 1536(SI), Z12
+	VMOVUPS 1600(SI), Z16
+	VMOVUPS 1664(SI), Z17
+	VMOVUPS 1728(SI), Z18
+	VMOVUPS 1792(SI), Z19
+	VMOVUPS 1856(SI), Z20
+	VMOVUPS 1920(SI), Z21
+	VMOVUPS 1984(SI), Z22
+	VMOVUPS 2048(SI), Z23
+	JMP     paused20
 
-pause15:
-	VMOVUPS Z2, 3264(SI)
-	VMOVUPS Z3, 3328(SI)
-	KMOVW   K3, 3392(SI)
-	VMOVUPS Z4, 3456(SI)
-	KMOVW   K4, 3520(SI)
-	VMOVUPS Z7, 3584(SI)
-	VMOVUPS Z10, 3648(SI)
-	KMOVW   K2, 3712(SI)
-	KMOVW   K5, 3776(SI)
-	VMOVUPS Z5, 3840(SI)
-	VMOVUPS Z6, 3904(SI)
-	VMOVUPS Z8, 3968(SI)
-	VMOVUPS Z9, 4032(SI)
-	VMOVUPS Z13, 4096(SI)
-	VMOVUPS Z16, 4160(SI)
-	VMOVUPS Z12, 4224(SI)
-	VMOVUPS Z17, 4288(SI)
-	VMOVUPS Z18, 4352(SI)
-	VMOVUPS Z19, 4416(SI)
-	VMOVUPS Z20, 4480(SI)
-	VMOVUPS Z21, 4544(SI)
+pause21:
+	VMOVUPS Z1, 2112(SI)
+	KMOVW   K3, 2176(SI)
+	KMOVW   K4, 2240(SI)
+	VMOVUPS Z3, 2304(SI)
+	KMOVW   K5, 2368(SI)
+	KMOVW   K2, 2432(SI)
+	VMOVUPS Z0, 2496(SI)
+	VMOVUPS Z2, 2560(SI)
+	VMOVUPS Z6, 2624(SI)
+	VMOVUPS Z8, 2688(SI)
+	VMOVUPS Z9, 2752(SI)
+	VMOVUPS Z10, 2816(SI)
+	VMOVUPS Z7, 2880(SI)
+	VMOVUPS Z11, 2944(SI)
+	VMOVUPS Z13, 3008(SI)
+	VMOVUPS Z16, 3072(SI)
+	VMOVUPS Z17, 3136(SI)
+	VMOVUPS Z18, 3200(SI)
+	VMOVUPS Z19, 3264(SI)
+	VMOVUPS Z21, 3328(SI)
+	VMOVUPS Z22, 3392(SI)
+	VMOVUPS Z20, 3456(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1591,34 +1593,52 @@ pause15:
 	RET
 
 resume3:
-	VMOVUPS 3264(SI), Z2
-	VMOVUPS 3328(SI), Z3
-	KMOVW   3392(SI), K3
-	VMOVUPS 3456(SI), Z4
-	KMOVW   3520(SI), K4
-	VMOVUPS 3584(SI), Z7
-	VMOVUPS 3648(SI), Z10
-	KMOVW   3712(SI), K2
-	KMOVW   3776(SI), K5
-	VMOVUPS 3840(SI), Z5
-	VMOVUPS 3904(SI), Z6
-	VMOVUPS 3968(SI), Z8
-	VMOVUPS 4032(SI), Z9
-	VMOVUPS 4096(SI), Z13
-	VMOVUPS 4160(SI), Z16
-	VMOVUPS 4224(SI), Z12
-	VMOVUPS 4288(SI), Z17
-	VMOVUPS 4352(SI), Z18
-	VMOVUPS 4416(SI), Z19
-	VMOVUPS 4480(SI), Z20
-	VMOVUPS 4544(SI), Z21
-	JMP     paused16
+	VMOVUPS 2112(SI), Z1
+	KMOVW   2176(SI), K3
+	KMOVW   2240(SI), K4
+	VMOVUPS 2304(SI), Z3
+	KMOVW   2368(SI), K5
+	KMOVW   2432(SI), K2
+	VMOVUPS 2496(SI), Z0
+	VMOVUPS 2560(SI), Z2
+	VMOVUPS 2624(SI), Z6
+	VMOVUPS 2688(SI), Z8
+	VMOVUPS 2752(SI), Z9
+	VMOVUPS 2816(SI), Z10
+	VMOVUPS 2880(SI), Z7
+	VMOVUPS 2944(SI), Z11
+	VMOVUPS 3008(SI), Z13
+	VMOVUPS 3072(SI), Z16
+	VMOVUPS 3136(SI), Z17
+	VMOVUPS 3200(SI), Z18
+	VMOVUPS 3264(SI), Z19
+	VMOVUPS 3328(SI), Z21
+	VMOVUPS 3392(SI), Z22
+	VMOVUPS 3456(SI), Z20
+	JMP     paused22
 
-pause17:
-	VMOVUPS Z3, 4608(SI)
-	VMOVUPS Z10, 4672(SI)
-	VMOVUPS Z13, 4736(SI)
-	VMOVUPS Z16, 4800(SI)
+pause23:
+	VMOVUPS Z1, 3520(SI)
+	KMOVW   K3, 3584(SI)
+	KMOVW   K4, 3648(SI)
+	VMOVUPS Z3, 3712(SI)
+	VMOVUPS Z4, 3776(SI)
+	KMOVW   K2, 3840(SI)
+	VMOVUPS Z0, 3904(SI)
+	VMOVUPS Z2, 3968(SI)
+	KMOVW   K5, 4032(SI)
+	VMOVUPS Z6, 4096(SI)
+	VMOVUPS Z9, 4160(SI)
+	VMOVUPS Z8, 4224(SI)
+	VMOVUPS Z10, 4288(SI)
+	VMOVUPS Z12, 4352(SI)
+	VMOVUPS Z13, 4416(SI)
+	VMOVUPS Z16, 4480(SI)
+	VMOVUPS Z17, 4544(SI)
+	VMOVUPS Z18, 4608(SI)
+	VMOVUPS Z21, 4672(SI)
+	VMOVUPS Z22, 4736(SI)
+	VMOVUPS Z19, 4800(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1626,11 +1646,28 @@ pause17:
 	RET
 
 resume4:
-	VMOVUPS 4608(SI), Z3
-	VMOVUPS 4672(SI), Z10
-	VMOVUPS 4736(SI), Z13
-	VMOVUPS 4800(SI), Z16
-	JMP     paused18
+	VMOVUPS 3520(SI), Z1
+	KMOVW   3584(SI), K3
+	KMOVW   3648(SI), K4
+	VMOVUPS 3712(SI), Z3
+	VMOVUPS 3776(SI), Z4
+	KMOVW   3840(SI), K2
+	VMOVUPS 3904(SI), Z0
+	VMOVUPS 3968(SI), Z2
+	KMOVW   4032(SI), K5
+	VMOVUPS 4096(SI), Z6
+	VMOVUPS 4160(SI), Z9
+	VMOVUPS 4224(SI), Z8
+	VMOVUPS 4288(SI), Z10
+	VMOVUPS 4352(SI), Z12
+	VMOVUPS 4416(SI), Z13
+	VMOVUPS 4480(SI), Z16
+	VMOVUPS 4544(SI), Z17
+	VMOVUPS 4608(SI), Z18
+	VMOVUPS 4672(SI), Z21
+	VMOVUPS 4736(SI), Z22
+	VMOVUPS 4800(SI), Z19
+	JMP     paused24
 
 // func shoalAVX2_force(f *byte) int
 // Requires: AVX, AVX2
@@ -1648,41 +1685,41 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 1088(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1152(SI), Y14
-	VMULPS  1152(SI), Y14, Y14
-	VMOVUPS Y14, 832(SI)
+	VMOVUPS 1184(SI), Y14
+	VMULPS  1184(SI), Y14, Y14
+	VMOVUPS Y14, 864(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 1056(SI), Y14
+	VMOVUPS 960(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 1056(SI)
+	VMOVUPS 928(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 896(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 992(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1697,10 +1734,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 832(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   800(SI), Y14
+	VMOVUPS   832(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -1709,17 +1746,17 @@ loop1:
 	VMOVUPS   Y3, (AX)
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1184(SI), Y14
 	VMOVUPS   Y14, 192(AX)
+	VMOVUPS   shoalConstants<>+64(SB), Y14
+	VMOVUPS   Y14, 704(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
 	VMOVUPS   Y14, 672(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
 	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 608(SI)
-	VXORPS    X1, X1, X1
-	VXORPS    X2, X2, X2
 	VXORPS    X3, X3, X3
+	VXORPS    X2, X2, X2
+	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+192(SB), Y0
 
 loop2:
@@ -1736,62 +1773,53 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
-	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      800(SI), Y14
-	VANDPS       768(SI), Y14, Y14
 	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      832(SI), Y14
+	VANDPS       736(SI), Y14, Y14
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      736(SI), Y14
-	VANDPS       704(SI), Y14, Y0
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 320(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      800(SI), Y14
+	VANDPS       768(SI), Y14, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y0
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y2
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      640(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      608(SI), Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      704(SI), Y5
+	VMOVUPS      672(SI), Y6
+	VMOVUPS      640(SI), Y7
 	MOVQ         96(R8), R12
-	VMOVUPS      Y0, 576(SI)
+	VMOVUPS      Y0, 608(SI)
+	VMOVUPS      960(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      1152(SI), Y14
+	VMOVUPS      Y14, 288(SI)
 	VMOVUPS      1056(SI), Y14
 	VMOVUPS      Y14, 544(SI)
+	MOVQ         128(R8), R13
+	VMOVUPS      Y1, 512(SI)
+	VMOVUPS      928(SI), Y14
+	VMOVUPS      Y14, 480(SI)
 	VMOVUPS      1120(SI), Y14
 	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      960(SI), Y14
-	VMOVUPS      Y14, 512(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      Y1, 480(SI)
-	VMOVUPS      992(SI), Y14
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, 448(SI)
+	MOVQ         160(R8), R14
+	VMOVUPS      Y2, 416(SI)
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      Y14, 384(SI)
 	VMOVUPS      1088(SI), Y14
 	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      928(SI), Y14
-	VMOVUPS      Y14, 416(SI)
-	MOVQ         160(R8), R14
-	VMOVUPS      Y2, 384(SI)
-	VMOVUPS      864(SI), Y14
+	VMOVUPS      992(SI), Y14
 	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      896(SI), Y14
+	VMOVUPS      864(SI), Y14
 	VMOVUPS      Y14, 320(SI)
-	VMOVUPS      832(SI), Y14
-	VMOVUPS      Y14, 288(SI)
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -1803,180 +1831,184 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-8, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y1
+	VSUBPS       608(SI), Y0, Y1
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y7
+	VMOVUPS 576(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y10
 
 	// near.go:101: return d - a.size
-	VSUBPS 256(SI), Y1, Y5
+	VSUBPS 288(SI), Y1, Y8
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Y1, Y3
+	VCMPPS $0x01, 544(SI), Y1, Y3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y2
+	VSUBPS       608(SI), Y0, Y2
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y8
+	VMOVUPS 576(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y11
 
 	// near.go:101: return d - a.size
-	VSUBPS 256(SI), Y2, Y6
+	VSUBPS 288(SI), Y2, Y9
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Y2, Y4
+	VCMPPS $0x01, 544(SI), Y2, Y4
 
 	// near.go:104: return d + a.size
-	VADDPS 256(SI), Y1, Y0
+	VADDPS 288(SI), Y1, Y0
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y7, Y5, Y0, Y14
-	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y10, Y8, Y0, Y14
+	VMOVUPS   Y14, 96(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       480(SI), Y0, Y3
+	VSUBPS       512(SI), Y0, Y3
 
 	// near.go:104: return d + a.size
-	VADDPS 256(SI), Y2, Y0
+	VADDPS 288(SI), Y2, Y0
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y8, Y6, Y0, Y14
-	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y11, Y9, Y0, Y14
+	VMOVUPS   Y14, 64(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       480(SI), Y0, Y1
+	VSUBPS       512(SI), Y0, Y1
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y8
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, Y3, Y14, Y11
 
 	// near.go:101: return d - a.size
-	VSUBPS 224(SI), Y3, Y6
+	VSUBPS 256(SI), Y3, Y9
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 416(SI), Y3, Y4
+	VCMPPS $0x01, 448(SI), Y3, Y4
 
 	// near.go:104: return d + a.size
-	VADDPS 224(SI), Y3, Y0
+	VADDPS 256(SI), Y3, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y12
 
 	// near.go:101: return d - a.size
-	VSUBPS 224(SI), Y1, Y7
+	VSUBPS 256(SI), Y1, Y10
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 416(SI), Y1, Y5
+	VCMPPS $0x01, 448(SI), Y1, Y8
 
 	// near.go:104: return d + a.size
-	VADDPS 224(SI), Y1, Y2
+	VADDPS 256(SI), Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y8, Y6, Y0, Y11
+	VBLENDVPS Y11, Y9, Y0, Y13
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMOVUPS 96(SI), Y14
+	VMULPS  96(SI), Y14, Y4
+	VMULPS  Y13, Y13, Y3
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBLENDVPS Y8, Y2, Y1, Y0
+	VBLENDVPS Y12, Y10, Y0, Y14
+	VMOVUPS   Y14, (SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y4
-	VMULPS  Y11, Y11, Y3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y5, Y2, Y1, Y0
-	VBLENDVPS Y9, Y7, Y0, Y12
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y2
-	VMULPS  Y12, Y12, Y1
-	VADDPS  Y3, Y4, Y9
+	VMULPS  64(SI), Y14, Y8
+	VMOVUPS (SI), Y14
+	VMULPS  (SI), Y14, Y1
+	VADDPS  Y3, Y4, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       384(SI), Y0, Y3
+	VSUBPS       416(SI), Y0, Y2
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y7
+	VMOVUPS 384(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y11
 
 	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Y3, Y6
+	VSUBPS 224(SI), Y2, Y10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y2, Y8
+	VADDPS Y1, Y8, Y12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       384(SI), Y0, Y2
+	VSUBPS       416(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y5
+	VMOVUPS 384(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y9
 
 	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Y2, Y4
+	VSUBPS 224(SI), Y0, Y4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Y3, Y1
+	VCMPPS $0x01, 352(SI), Y2, Y3
 
 	// near.go:104: return d + a.size
-	VADDPS 192(SI), Y3, Y0
+	VADDPS 224(SI), Y2, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y3, Y0
-	VBLENDVPS Y7, Y6, Y0, Y6
+	VBLENDVPS Y3, Y1, Y2, Y1
+	VBLENDVPS Y11, Y10, Y1, Y8
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Y2, Y1
+	VCMPPS $0x01, 352(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 192(SI), Y2, Y0
+	VADDPS 224(SI), Y0, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VBLENDVPS Y5, Y4, Y0, Y5
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y9, Y4, Y0, Y9
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y9, Y1
+	VMULPS Y8, Y8, Y0
+	VADDPS 32(SI), Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 288(SI), Y1, Y13
+	VCMPPS  $0x02, 320(SI), Y1, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
+	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y1, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y5, Y5, Y0
-	VADDPS Y0, Y8, Y0
+	VMULPS Y9, Y9, Y0
+	VADDPS Y0, Y12, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 288(SI), Y0, Y14
-	VMOVUPS Y14, (SI)
+	VCMPPS  $0x02, 320(SI), Y0, Y14
+	VMOVUPS Y14, 192(SI)
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y0, Y14, Y10
+	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 128(SI)
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Y14
@@ -2002,133 +2034,373 @@ loop6:
 	VMULPS Y1, Y3, Y0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS 64(SI), Y0, Y1
+	VMULPS 96(SI), Y0, Y1
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y11, Y3
+	VMULPS Y0, Y13, Y10
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y6, Y8
+	VMULPS Y0, Y8, Y12
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
 	VMULPS Y2, Y4, Y0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS 32(SI), Y0, Y4
+	VMULPS 64(SI), Y0, Y4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y12, Y6
+	VMULPS (SI), Y0, Y11
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y5, Y7
+	VMULPS Y0, Y9, Y9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y9, Y13, Y2
+	VMOVUPS 160(SI), Y14
+	VANDPS  32(SI), Y14, Y2
 	VANDPS  Y1, Y2, Y0
-	VADDPS  96(SI), Y0, Y1
-	VANDPS  Y3, Y2, Y5
-	VANDPS  (SI), Y10, Y3
-	VANDPS  Y4, Y3, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 96(SI)
-	VANDPS  Y6, Y3, Y4
-	VADDPS  128(SI), Y5, Y1
-	VANDPS  Y8, Y2, Y0
-	VADDPS  160(SI), Y0, Y2
-	VADDPS  Y4, Y1, Y14
-	VMOVUPS Y14, 128(SI)
-	VANDPS  Y7, Y3, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 160(SI)
+	VADDPS  Y0, Y5, Y3
+	VANDPS  Y10, Y2, Y8
+	VMOVUPS 192(SI), Y14
+	VANDPS  128(SI), Y14, Y1
+	VANDPS  Y4, Y1, Y0
+	VADDPS  Y0, Y3, Y5
+	VANDPS  Y11, Y1, Y4
+	VADDPS  Y8, Y6, Y3
+	VANDPS  Y12, Y2, Y0
+	VADDPS  Y0, Y7, Y2
+	VADDPS  Y4, Y3, Y6
+	VANDPS  Y9, Y1, Y0
+	VADDPS  Y0, Y2, Y7
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop6
+	JLE     loop7
 
-rest5:
+rest6:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y1
+	VSUBPS       608(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VMOVUPS 576(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 256(SI), Y1, Y3
+	VSUBPS 288(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Y1, Y2
+	VCMPPS $0x01, 544(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 256(SI), Y1, Y0
+	VADDPS 288(SI), Y0, Y1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y8
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       480(SI), Y0, Y1
+	VSUBPS       512(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 224(SI), Y1, Y3
+	VSUBPS 256(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 416(SI), Y1, Y2
+	VCMPPS $0x01, 448(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 224(SI), Y1, Y0
+	VADDPS 256(SI), Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y7
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y8
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y9, Y9, Y1
+	VMULPS Y8, Y8, Y0
+	VADDPS Y0, Y1, Y10
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       416(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 384(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y4
+
+	// near.go:101: return d - a.size
+	VSUBPS 224(SI), Y0, Y3
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 352(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS 224(SI), Y0, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y3
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y3, Y3, Y0
+	VADDPS Y0, Y10, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, 320(SI), Y0, Y11
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y10
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Y14
+	VDIVPS  Y0, Y14, Y1
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Y1, Y1, Y0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Y0, Y0, Y2
+	VMULPS Y0, Y1, Y0
+	VSUBPS shoalConstants<>+0(SB), Y0, Y0
+	VMULPS Y0, Y2, Y0
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Y0, Y9, Y2
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Y0, Y8, Y4
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Y0, Y3, Y3
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VANDPS Y10, Y11, Y1
+	VANDPS Y2, Y1, Y0
+	VADDPS Y0, Y5, Y5
+	VANDPS Y4, Y1, Y0
+	VADDPS Y0, Y6, Y6
+	VANDPS Y3, Y1, Y0
+	VADDPS Y0, Y7, Y7
+	ADDQ   $0x00000004, R10
+	CMPQ   R10, R11
+	JLE    loop9
+
+rest8:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Y5, Y3
+	VMOVUPS Y6, Y4
+	VMOVUPS Y7, Y5
+
+join3:
+	VMOVUPS 768(SI), Y14
+	VANDNPS 800(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm11
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y0
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 128(AX), Y2
+	VMOVUPS 704(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 640(SI), Y5
+	MOVQ    96(R8), R12
+	VMOVUPS Y0, 224(SI)
+	MOVQ    128(R8), R13
+	VMOVUPS Y1, 192(SI)
+	MOVQ    160(R8), R14
+	VMOVUPS Y2, 160(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000008, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest13
+	PCALIGN $0x20
+
+loop14:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       224(SI), Y0, Y13
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       192(SI), Y0, Y10
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y13, Y13, Y7
+	VMULPS Y10, Y10, Y1
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       224(SI), Y0, Y12
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       192(SI), Y0, Y11
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y12, Y12, Y6
+	VMULPS Y11, Y11, Y2
+	VADDPS Y1, Y7, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       160(SI), Y0, Y9
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y9, Y9, Y0
+	VADDPS Y0, Y1, Y1
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Y2, Y6, Y2
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       160(SI), Y0, Y8
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y8, Y8, Y0
+	VADDPS Y0, Y2, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS  $0x02, 128(SI), Y1, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y1, Y14
+	VMOVUPS Y14, (SI)
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Y14
+	VDIVPS  Y1, Y14, Y1
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS  $0x02, 128(SI), Y0, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Y14
+	VDIVPS  Y0, Y14, Y2
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Y1, Y1, Y0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Y0, Y0, Y6
+	VMULPS Y0, Y1, Y0
+	VSUBPS shoalConstants<>+0(SB), Y0, Y1
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Y2, Y2, Y0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Y0, Y0, Y7
+	VMULPS Y0, Y2, Y0
+	VSUBPS shoalConstants<>+0(SB), Y0, Y2
+	VMULPS Y1, Y6, Y0
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Y0, Y13, Y1
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Y0, Y10, Y10
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Y0, Y9, Y13
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Y2, Y7, Y0
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Y0, Y12, Y6
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Y0, Y11, Y9
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Y0, Y8, Y8
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS 32(SI), Y14
+	VANDPS  (SI), Y14, Y2
+	VANDPS  Y1, Y2, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y10, Y2, Y7
+	VMOVUPS 96(SI), Y14
+	VANDPS  64(SI), Y14, Y1
+	VANDPS  Y6, Y1, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y9, Y1, Y6
+	VADDPS  Y7, Y4, Y4
+	VANDPS  Y13, Y2, Y0
+	VADDPS  Y0, Y5, Y2
+	VADDPS  Y6, Y4, Y4
+	VANDPS  Y8, Y1, Y0
+	VADDPS  Y0, Y2, Y5
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop14
+
+rest13:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest15
+
+loop16:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       224(SI), Y0, Y8
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       192(SI), Y0, Y7
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y8, Y8, Y1
 	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y5
+	VADDPS Y0, Y1, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       384(SI), Y0, Y1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
-
-	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Y1, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Y1, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 192(SI), Y1, Y0
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y4
+	VSUBPS       160(SI), Y0, Y6
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y5, Y0
+	VMULPS Y6, Y6, Y0
+	VADDPS Y0, Y1, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 288(SI), Y0, Y6
+	VCMPPS $0x02, 128(SI), Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y0, Y14, Y5
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Y14
@@ -2147,331 +2419,63 @@ loop8:
 	VMULPS Y0, Y8, Y2
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y7, Y3
+	VMULPS Y0, Y7, Y7
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y4, Y4
+	VMULPS Y0, Y6, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y5, Y6, Y1
-	VANDPS  Y2, Y1, Y0
-	VADDPS  96(SI), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-	VANDPS  Y3, Y1, Y0
-	VADDPS  128(SI), Y0, Y14
-	VMOVUPS Y14, 128(SI)
-	VANDPS  Y4, Y1, Y0
-	VADDPS  160(SI), Y0, Y14
-	VMOVUPS Y14, 160(SI)
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JLE     loop8
+	VANDPS Y9, Y10, Y1
+	VANDPS Y2, Y1, Y0
+	VADDPS Y0, Y3, Y3
+	VANDPS Y7, Y1, Y0
+	VADDPS Y0, Y4, Y4
+	VANDPS Y6, Y1, Y0
+	VADDPS Y0, Y5, Y5
+	ADDQ   $0x00000004, R10
+	CMPQ   R10, R11
+	JLE    loop16
 
-rest7:
+rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 256(SI)
-
-skip3:
-	VMOVUPS 704(SI), Y14
-	VANDNPS 736(SI), Y14, Y0
-	VMOVUPS 320(SI), Y5
-	VMOVUPS 288(SI), Y4
-	VMOVUPS 256(SI), Y3
-	VTESTPS Y0, Y0
-	JEQ     skip9
-	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y0
-	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y1
-	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	MOVQ    96(R8), R12
-	VMOVUPS Y0, 224(SI)
-	MOVQ    128(R8), R13
-	VMOVUPS Y1, 192(SI)
-	MOVQ    160(R8), R14
-	VMOVUPS Y2, 160(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000008, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest11
-	PCALIGN $0x20
-
-loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y10
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y8
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y10, Y10, Y4
-	VMULPS Y8, Y8, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y7
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y9, Y9, Y3
-	VMULPS Y7, Y7, Y2
-	VADDPS Y1, Y4, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y6
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y2, Y3, Y2
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y5
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y5, Y5, Y0
-	VADDPS Y0, Y2, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 128(SI), Y1, Y12
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y1, Y14, Y11
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y1, Y14, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 128(SI), Y0, Y14
-	VMOVUPS Y14, (SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y0, Y14, Y13
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y2
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y1, Y1, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y3
-	VMULPS Y0, Y1, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y2, Y2, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y4
-	VMULPS Y0, Y2, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y10, Y1
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y8, Y3
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y6, Y8
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y2, Y4, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y9, Y4
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y7, Y6
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y5, Y7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y11, Y12, Y2
-	VANDPS  Y1, Y2, Y0
-	VADDPS  32(SI), Y0, Y1
-	VANDPS  Y3, Y2, Y5
-	VANDPS  (SI), Y13, Y3
-	VANDPS  Y4, Y3, Y0
-	VADDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 32(SI)
-	VANDPS  Y6, Y3, Y4
-	VADDPS  64(SI), Y5, Y1
-	VANDPS  Y8, Y2, Y0
-	VADDPS  96(SI), Y0, Y2
-	VADDPS  Y4, Y1, Y14
-	VMOVUPS Y14, 64(SI)
-	VANDPS  Y7, Y3, Y0
-	VADDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 96(SI)
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop12
-
-rest11:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest13
-
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y5
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y4
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 128(SI), Y0, Y7
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VCMPPS  $0x01, Y0, Y14, Y6
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y1, Y1, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y2
-	VMULPS Y0, Y1, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y5, Y2
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y3, Y3
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y4, Y4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y6, Y7, Y1
-	VANDPS  Y2, Y1, Y0
-	VADDPS  32(SI), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-	VANDPS  Y3, Y1, Y0
-	VADDPS  64(SI), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-	VANDPS  Y4, Y1, Y0
-	VADDPS  96(SI), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JLE     loop14
-
-rest13:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   32(SI), Y0
-	VMOVUPS   64(SI), Y1
-	VMOVUPS   96(SI), Y2
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 320(SI), Y0, Y5
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 288(SI), Y1, Y4
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 256(SI), Y2, Y3
-
-skip9:
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      672(SI), Y15
-	VBLENDVPS    Y14, Y5, Y15, Y1
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      640(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y2
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      608(SI), Y15
+join10:
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      704(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y3
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      672(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y2
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      640(SI), Y15
+	VBLENDVPS    Y14, Y5, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
-	VANDPS       800(SI), Y0, Y0
-	VMOVUPS      Y1, 672(SI)
-	VMOVUPS      Y2, 640(SI)
-	VMOVUPS      Y3, 608(SI)
-	SUBQ         $0x00000067, 152(DI)
-	JS           pause15
+	VANDPS       832(SI), Y0, Y0
+	VMOVUPS      Y3, 704(SI)
+	VMOVUPS      Y2, 672(SI)
+	VMOVUPS      Y1, 640(SI)
+	SUBQ         $0x00000064, 152(DI)
+	JS           pause17
 
-paused16:
+paused18:
 	VTESTPS Y0, Y0
 	JNE     loop2
 
 	// rules.go:57: a.FX, a.FY, a.FZ = -48*fx, -48*fy, -48*fz
-	VMULPS  shoalConstants<>+1024(SB), Y1, Y0
-	VMULPS  shoalConstants<>+1024(SB), Y2, Y1
-	VMULPS  shoalConstants<>+1024(SB), Y3, Y2
+	VMULPS  shoalConstants<>+1024(SB), Y3, Y0
+	VMULPS  shoalConstants<>+1024(SB), Y2, Y2
+	VMULPS  shoalConstants<>+1024(SB), Y1, Y1
 	MOVQ    192(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
 	MOVQ    224(R8), AX
-	VMOVUPS Y1, (AX)(R9*4)
-	MOVQ    256(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	SUBQ    $0x00000073, 152(DI)
-	JS      pause17
+	MOVQ    256(R8), AX
+	VMOVUPS Y1, (AX)(R9*4)
+	SUBQ    $0x00000070, 152(DI)
+	JS      pause19
 
-paused18:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2479,16 +2483,28 @@ paused18:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause15:
-	VMOVUPS Y0, 1184(SI)
-	VMOVUPS Y1, 1216(SI)
-	VMOVUPS Y2, 1248(SI)
-	VMOVUPS Y3, 1280(SI)
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join3
+
+arm11:
+	JMP join10
+
+pause17:
+	VMOVUPS Y0, 1216(SI)
+	VMOVUPS Y1, 1248(SI)
+	VMOVUPS Y2, 1280(SI)
+	VMOVUPS Y3, 1312(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2496,13 +2512,13 @@ pause15:
 	RET
 
 resume2:
-	VMOVUPS 1184(SI), Y0
-	VMOVUPS 1216(SI), Y1
-	VMOVUPS 1248(SI), Y2
-	VMOVUPS 1280(SI), Y3
-	JMP     paused16
+	VMOVUPS 1216(SI), Y0
+	VMOVUPS 1248(SI), Y1
+	VMOVUPS 1280(SI), Y2
+	VMOVUPS 1312(SI), Y3
+	JMP     paused18
 
-pause17:
+pause19:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2510,7 +2526,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused20
 
 // func shoalAVX512_force(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -2531,13 +2547,13 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 1856(SI)
@@ -2554,15 +2570,15 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VMOVUPS Z14, 1344(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 1728(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
 	VMOVUPS 1536(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS Z14, 1728(SI)
+	VMOVUPS 1472(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1664(SI)
 	VMOVUPS 1408(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2598,9 +2614,9 @@ loop1:
 	VMOVUPS Z14, 960(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, 896(SI)
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VXORPS  X1, X1, X1
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+192(SB), K1
 
 loop2:
@@ -2615,57 +2631,50 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 1216(SI)
-	KMOVW        1216(SI), K6
+	KMOVW        K6, 1088(SI)
+	KMOVW        1088(SI), K6
 	KMOVW        1280(SI), K7
 	KANDW        K6, K7, K6
-	KMOVW        K6, 1152(SI)
+	KMOVW        K6, 1216(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1088(SI)
-	KMOVW        1088(SI), K6
-	KMOVW        1152(SI), K7
+	KMOVW        K6, 1152(SI)
+	KMOVW        1152(SI), K6
+	KMOVW        1216(SI), K7
 	KANDW        K6, K7, K1
-	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VMOVUPS      Z14, 320(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VMOVUPS      Z14, 256(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VMOVUPS      Z14, 192(SI)
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z0
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z4
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z2
-	VMOVUPS      1024(SI), Z9
-	VMOVUPS      960(SI), Z10
-	VMOVUPS      896(SI), Z11
+	VMOVUPS      128(AX), Z5
+	VMOVUPS      1024(SI), Z1
+	VMOVUPS      960(SI), Z2
+	VMOVUPS      896(SI), Z3
 	MOVQ         96(R8), R12
 	VMOVUPS      Z0, 832(SI)
-	VMOVUPS      1728(SI), Z14
+	VMOVUPS      1536(SI), Z14
 	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      1920(SI), Z14
-	VMOVUPS      Z14, 192(SI)
-	VMOVUPS      1664(SI), Z14
+	VMOVUPS      1920(SI), Z21
+	VMOVUPS      1728(SI), Z14
 	VMOVUPS      Z14, 704(SI)
 	MOVQ         128(R8), R13
-	VMOVUPS      Z1, 640(SI)
-	VMOVUPS      1536(SI), Z14
+	VMOVUPS      Z4, 640(SI)
+	VMOVUPS      1472(SI), Z14
 	VMOVUPS      Z14, 576(SI)
-	VMOVUPS      1856(SI), Z31
-	VMOVUPS      1600(SI), Z14
+	VMOVUPS      1856(SI), Z20
+	VMOVUPS      1664(SI), Z14
 	VMOVUPS      Z14, 512(SI)
 	MOVQ         160(R8), R14
-	VMOVUPS      Z2, 448(SI)
+	VMOVUPS      Z5, 448(SI)
 	VMOVUPS      1408(SI), Z14
 	VMOVUPS      Z14, 384(SI)
-	VMOVUPS      1792(SI), Z30
-	VMOVUPS      1472(SI), Z14
+	VMOVUPS      1792(SI), Z19
+	VMOVUPS      1600(SI), Z14
 	VMOVUPS      Z14, 320(SI)
 	VMOVUPS      1344(SI), Z14
 	VMOVUPS      Z14, 256(SI)
@@ -2680,106 +2689,107 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-16, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Z1, Z5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z1, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z2
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K6
-	KMOVW   K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Z2, Z6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z2, K2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z3
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Z3, Z7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z3, K3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
 	VSUBPS       832(SI), Z0, Z4
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K6
+	VCMPPS  $0x01, Z4, Z14, K5
+
+	// near.go:101: return d - a.size
+	VSUBPS Z21, Z4, Z8
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 704(SI), Z4, K1
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z0
+	VSUBPS       832(SI), Z0, Z5
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 768(SI), Z14
+	VCMPPS  $0x01, Z5, Z14, K6
+	KMOVW   K6, (SI)
+
+	// near.go:101: return d - a.size
+	VSUBPS Z21, Z5, Z9
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 704(SI), Z5, K2
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         8(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z0
+	VSUBPS       832(SI), Z0, Z6
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 768(SI), Z14
+	VCMPPS  $0x01, Z6, Z14, K6
+	KMOVW   K6, 64(SI)
+
+	// near.go:101: return d - a.size
+	VSUBPS Z21, Z6, Z10
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 704(SI), Z6, K3
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         12(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z0
+	VSUBPS       832(SI), Z0, Z7
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 768(SI), Z14
+	VCMPPS  $0x01, Z7, Z14, K6
 	KMOVW   K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Z4, Z8
+	VSUBPS Z21, Z7, Z11
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z4, K4
+	VCMPPS $0x01, 704(SI), Z7, K4
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    192(SI), Z1, K1, Z1
-	VBLENDMPS Z5, Z1, K5, Z29
+	VADDPS    Z4, Z21, K1, Z4
+	VBLENDMPS Z8, Z4, K5, Z14
+	VMOVUPS   Z14, 192(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z5
+	VSUBPS       640(SI), Z0, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    192(SI), Z2, K2, Z2
+	VADDPS    Z5, Z21, K2, Z5
 	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z2, K6, Z28
+	VBLENDMPS Z9, Z5, K6, Z31
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z2
+	VSUBPS       640(SI), Z0, Z5
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    192(SI), Z3, K3, Z3
+	VADDPS    Z6, Z21, K3, Z6
 	KMOVW     64(SI), K6
-	VBLENDMPS Z7, Z3, K6, Z27
+	VBLENDMPS Z10, Z6, K6, Z30
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z1
+	VSUBPS       640(SI), Z0, Z4
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    192(SI), Z4, K4, Z4
+	VADDPS    Z7, Z21, K4, Z7
 	KMOVW     128(SI), K6
-	VBLENDMPS Z8, Z4, K6, Z26
+	VBLENDMPS Z11, Z7, K6, Z29
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
@@ -2788,34 +2798,34 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K3
+	VCMPPS  $0x01, Z8, Z14, K3
 
 	// near.go:101: return d - a.size
-	VSUBPS Z31, Z5, Z3
+	VSUBPS Z20, Z8, Z6
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z5, K1
+	VCMPPS $0x01, 512(SI), Z8, K1
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K5
+	VCMPPS  $0x01, Z5, Z14, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z31, Z2, Z4
+	VSUBPS Z20, Z5, Z7
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z2, K2
+	VCMPPS $0x01, 512(SI), Z5, K2
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K6
+	VCMPPS  $0x01, Z4, Z14, K6
 	KMOVW   K6, 64(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z31, Z1, Z6
+	VSUBPS Z20, Z4, Z9
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z1, K4
+	VCMPPS $0x01, 512(SI), Z4, K4
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 576(SI), Z14
@@ -2823,92 +2833,93 @@ loop6:
 	KMOVW   K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z31, Z0, Z7
+	VSUBPS Z20, Z0, Z10
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 512(SI), Z0, K6
 	KMOVW  K6, (SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z31, K1, Z5
-	VBLENDMPS Z3, Z5, K3, Z22
+	VADDPS    Z8, Z20, K1, Z8
+	VBLENDMPS Z6, Z8, K3, Z22
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z29, Z29, Z5
-	VMULPS Z22, Z22, Z3
+	VMOVUPS 192(SI), Z14
+	VMULPS  192(SI), Z14, Z8
+	VMULPS  Z22, Z22, Z6
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z31, K2, Z2
-	VBLENDMPS Z4, Z2, K5, Z23
+	VADDPS    Z5, Z20, K2, Z5
+	VBLENDMPS Z7, Z5, K5, Z23
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z28, Z28, Z4
-	VMULPS Z23, Z23, Z2
+	VMULPS Z31, Z31, Z7
+	VMULPS Z23, Z23, Z5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z1, Z31, K4, Z1
+	VADDPS    Z4, Z20, K4, Z4
 	KMOVW     64(SI), K6
-	VBLENDMPS Z6, Z1, K6, Z24
+	VBLENDMPS Z9, Z4, K6, Z25
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z27, Z27, Z6
-	VMULPS Z24, Z24, Z1
+	VMULPS Z30, Z30, Z9
+	VMULPS Z25, Z25, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	KMOVW     (SI), K6
-	VADDPS    Z0, Z31, K6, Z0
+	VADDPS    Z0, Z20, K6, Z0
 	KMOVW     128(SI), K6
-	VBLENDMPS Z7, Z0, K6, Z25
+	VBLENDMPS Z10, Z0, K6, Z26
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z26, Z26, Z8
-	VMULPS Z25, Z25, Z7
-	VADDPS Z3, Z5, Z21
+	VMULPS Z29, Z29, Z11
+	VMULPS Z26, Z26, Z10
+	VADDPS Z6, Z8, Z28
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z3
+	VSUBPS       448(SI), Z0, Z6
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K5
+	VCMPPS  $0x01, Z6, Z14, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z30, Z3, Z13
+	VSUBPS Z19, Z6, Z13
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z2, Z4, Z20
+	VADDPS Z5, Z7, Z27
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z2
+	VSUBPS       448(SI), Z0, Z5
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K4
+	VCMPPS  $0x01, Z5, Z14, K4
 
 	// near.go:101: return d - a.size
-	VSUBPS Z30, Z2, Z12
+	VSUBPS Z19, Z5, Z12
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z1, Z6, Z19
+	VADDPS Z4, Z9, Z24
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z1
+	VSUBPS       448(SI), Z0, Z4
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K3
+	VCMPPS  $0x01, Z4, Z14, K3
 
 	// near.go:101: return d - a.size
-	VSUBPS Z30, Z1, Z5
+	VSUBPS Z19, Z4, Z8
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z8, Z6
+	VADDPS Z10, Z11, Z9
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         12(R10), BX
@@ -2920,207 +2931,203 @@ loop6:
 	VCMPPS  $0x01, Z0, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z30, Z0, Z4
+	VSUBPS Z19, Z0, Z7
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z3, K1
+	VCMPPS $0x01, 320(SI), Z6, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z30, K1, Z3
-	VBLENDMPS Z13, Z3, K5, Z13
+	VADDPS    Z6, Z19, K1, Z6
+	VBLENDMPS Z13, Z6, K5, Z13
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z2, K1
+	VCMPPS $0x01, 320(SI), Z5, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z2, Z30, K1, Z2
-	VBLENDMPS Z12, Z2, K4, Z16
+	VADDPS    Z5, Z19, K1, Z5
+	VBLENDMPS Z12, Z5, K4, Z16
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z1, K1
+	VCMPPS $0x01, 320(SI), Z4, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z1, Z30, K1, Z1
-	VBLENDMPS Z5, Z1, K3, Z17
+	VADDPS    Z4, Z19, K1, Z4
+	VBLENDMPS Z8, Z4, K3, Z17
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 320(SI), Z0, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z30, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z18
+	VADDPS    Z0, Z19, K1, Z0
+	VBLENDMPS Z7, Z0, K2, Z18
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z13, Z13, Z0
-	VADDPS Z0, Z21, Z1
+	VADDPS Z0, Z28, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z1, K2
+	VCMPPS $0x02, 256(SI), Z4, K2
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z1, Z14, K1
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z4, K1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z16, Z16, Z0
-	VADDPS Z0, Z20, Z3
+	VADDPS Z0, Z27, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z3, K4
+	VCMPPS $0x02, 256(SI), Z6, K4
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z3, Z14, K3
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z6, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z17, Z17, Z0
-	VADDPS Z0, Z19, Z2
+	VADDPS Z0, Z24, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z2, K6
+	VCMPPS $0x02, 256(SI), Z5, K6
 	KMOVW  K6, (SI)
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z2, Z14, K5
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z5, K5
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z18, Z18, Z0
-	VADDPS Z0, Z6, Z0
+	VADDPS Z0, Z9, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 256(SI), Z0, K6
 	KMOVW  K6, 128(SI)
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K6
-	KMOVW   K6, 64(SI)
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z0, K6
+	KMOVW  K6, 64(SI)
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z1, Z14, Z1
+	VDIVPS  Z4, Z14, Z4
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z3
+	VDIVPS  Z6, Z14, Z6
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z2, Z14, Z2
+	VDIVPS  Z5, Z14, Z5
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z4
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z1, Z1, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z12
-	VMULPS Z0, Z1, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z7
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z3, Z3, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z8
-	VMULPS Z0, Z3, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z2, Z2, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z6
-	VMULPS Z0, Z2, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z3
+	VDIVPS  Z0, Z14, Z7
 
 	// rules.go:50: inv4 := inv2 * inv2
 	VMULPS Z4, Z4, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z5
+	VMULPS Z0, Z0, Z12
 	VMULPS Z0, Z4, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z2
-	VMULPS Z7, Z12, Z0
+	VSUBPS shoalConstants<>+0(SB), Z0, Z10
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z6, Z6, Z0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z0, Z0, Z11
+	VMULPS Z0, Z6, Z0
+	VSUBPS shoalConstants<>+0(SB), Z0, Z4
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z5, Z5, Z0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z0, Z0, Z9
+	VMULPS Z0, Z5, Z0
+	VSUBPS shoalConstants<>+0(SB), Z0, Z5
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z7, Z7, Z0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z0, Z0, Z8
+	VMULPS Z0, Z7, Z0
+	VSUBPS shoalConstants<>+0(SB), Z0, Z6
+	VMULPS Z10, Z12, Z0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z29, Z4
+	VMULPS 192(SI), Z0, Z7
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z22, Z7
+	VMULPS Z0, Z22, Z10
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z1, Z8, Z1
+	VMULPS Z4, Z11, Z4
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z1, Z28, Z8
+	VMULPS Z4, Z31, Z11
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z6, Z3
+	VMULPS Z5, Z9, Z5
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z3, Z27, Z6
+	VMULPS Z5, Z30, Z9
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z2, Z5, Z5
+	VMULPS Z6, Z8, Z6
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z5, Z26, Z12
+	VMULPS Z6, Z29, Z8
 
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Z0, Z13, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K1, K2, K1
-	VADDPS Z4, Z9, K1, Z9
-	VADDPS Z7, Z10, K1, Z10
-	VADDPS Z0, Z11, K1, Z11
+	VADDPS Z7, Z1, K1, Z1
+	VADDPS Z10, Z2, K1, Z2
+	VADDPS Z0, Z3, K1, Z3
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z1, Z23, Z0
+	VMULPS Z4, Z23, Z0
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z1, Z16, Z1
+	VMULPS Z4, Z16, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K3, K4, K1
-	VADDPS Z8, Z9, K1, Z9
-	VADDPS Z0, Z10, K1, Z10
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z3, Z24, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z3, Z17, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z1, Z11, K1, Z11
-	KMOVW  (SI), K6
-	KANDW  K5, K6, K1
-	VADDPS Z6, Z9, K1, Z9
-	VADDPS Z0, Z10, K1, Z10
+	VADDPS Z11, Z1, K1, Z1
+	VADDPS Z0, Z2, K1, Z2
 
 	// rules.go:53: fy += push * at.DY
 	VMULPS Z5, Z25, Z0
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z5, Z18, Z1
+	VMULPS Z5, Z17, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z2, Z11, K1, Z11
+	VADDPS Z4, Z3, K1, Z3
+	KMOVW  (SI), K6
+	KANDW  K5, K6, K1
+	VADDPS Z9, Z1, K1, Z1
+	VADDPS Z0, Z2, K1, Z2
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Z6, Z26, Z0
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Z6, Z18, Z4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VADDPS Z5, Z3, K1, Z3
 	KMOVW  64(SI), K6
 	KMOVW  128(SI), K7
 	KANDW  K6, K7, K1
-	VADDPS Z12, Z9, K1, Z9
-	VADDPS Z0, Z10, K1, Z10
-	VADDPS Z1, Z11, K1, Z11
+	VADDPS Z8, Z1, K1, Z1
+	VADDPS Z0, Z2, K1, Z2
+	VADDPS Z4, Z3, K1, Z3
 	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
-	JLE    loop6
+	JLE    loop7
 
-rest5:
+rest6:
 	ADDQ $+12, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
@@ -3131,14 +3138,14 @@ loop8:
 	VCMPPS  $0x01, Z0, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS 192(SI), Z0, Z1
+	VSUBPS Z21, Z0, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 704(SI), Z0, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    192(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	VADDPS    Z0, Z21, K1, Z0
+	VBLENDMPS Z4, Z0, K2, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
@@ -3149,19 +3156,19 @@ loop8:
 	VCMPPS  $0x01, Z0, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z31, Z0, Z1
+	VSUBPS Z20, Z0, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 512(SI), Z0, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z31, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	VADDPS    Z0, Z20, K1, Z0
+	VBLENDMPS Z4, Z0, K2, Z7
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z5, Z5, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS Z8, Z8, Z4
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z4, Z5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
@@ -3172,84 +3179,82 @@ loop8:
 	VCMPPS  $0x01, Z0, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z30, Z0, Z1
+	VSUBPS Z19, Z0, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 320(SI), Z0, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z30, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	VADDPS    Z0, Z19, K1, Z0
+	VBLENDMPS Z4, Z0, K2, Z6
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z2, Z0
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z5, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 256(SI), Z0, K2
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K1
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z0, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z1
+	VDIVPS  Z0, Z14, Z4
 
 	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z1, Z1, Z0
+	VMULPS Z4, Z4, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z2
-	VMULPS Z0, Z1, Z0
+	VMULPS Z0, Z0, Z5
+	VMULPS Z0, Z4, Z0
 	VSUBPS shoalConstants<>+0(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
+	VMULPS Z0, Z5, Z0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z5, Z1
+	VMULPS Z0, Z8, Z4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z4, Z2
+	VMULPS Z0, Z7, Z5
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z3, Z0
+	VMULPS Z0, Z6, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K1, K2, K1
-	VADDPS Z1, Z9, K1, Z9
-	VADDPS Z2, Z10, K1, Z10
-	VADDPS Z0, Z11, K1, Z11
+	VADDPS Z4, Z1, K1, Z1
+	VADDPS Z5, Z2, K1, Z2
+	VADDPS Z0, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop8
+	JLE    loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z9, 320(SI)
-	VMOVUPS Z10, 256(SI)
-	VMOVUPS Z11, 192(SI)
+	VMOVUPS Z1, Z0
+	VMOVUPS Z2, Z1
 
-skip3:
-	KMOVW    1152(SI), K6
-	KMOVW    1088(SI), K7
+join3:
+	KMOVW    1216(SI), K6
+	KMOVW    1152(SI), K7
 	KANDNW   K6, K7, K1
-	VMOVUPS  320(SI), Z1
-	VMOVUPS  256(SI), Z2
-	VMOVUPS  192(SI), Z0
 	KORTESTW K1, K1
-	JEQ      skip9
+	JEQ      arm11
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z30
+	VMOVUPS  (AX), Z3
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z29
+	VMOVUPS  64(AX), Z4
 	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z28
-	VMOVUPS  1024(SI), Z5
-	VMOVUPS  960(SI), Z6
-	VMOVUPS  896(SI), Z7
+	VMOVUPS  128(AX), Z5
+	VMOVUPS  1024(SI), Z0
+	VMOVUPS  960(SI), Z1
+	VMOVUPS  896(SI), Z2
 	MOVQ     96(R8), R12
+	VMOVUPS  Z3, Z30
 	MOVQ     128(R8), R13
+	VMOVUPS  Z4, Z29
 	MOVQ     160(R8), R14
+	VMOVUPS  Z5, Z28
 	VMOVUPS  1344(SI), Z27
 	VMOVUPS  shoalConstants<>+0(SB), Z31
 	MOVQ     48(DI), AX
@@ -3263,378 +3268,368 @@ skip3:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-16, R11
 	CMPQ     R10, R11
-	JGT      rest11
+	JGT      rest13
 	PCALIGN  $0x20
-
-loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z30, Z0, Z23
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z22
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z4
-	VMULPS Z22, Z22, Z1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z30, Z0, Z21
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z24
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z21, Z21, Z11
-	VMULPS Z24, Z24, Z2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z30, Z0, Z20
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z25
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z20, Z20, Z10
-	VMULPS Z25, Z25, Z3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z30, Z0, Z18
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z26
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z18, Z18, Z9
-	VMULPS Z26, Z26, Z8
-	VADDPS Z1, Z4, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z28, Z0, Z13
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z13, Z13, Z0
-	VADDPS Z0, Z1, Z4
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z2, Z11, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z28, Z0, Z16
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z16, Z16, Z0
-	VADDPS Z0, Z1, Z2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z3, Z10, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z28, Z0, Z17
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z17, Z17, Z0
-	VADDPS Z0, Z1, Z3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z8, Z9, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z28, Z0, Z19
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z19, Z19, Z0
-	VADDPS Z0, Z1, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z4, K2
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z4, Z14, K1
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z4, Z14, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z2, K4
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z2, Z14, K3
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z2, Z14, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z3, K6
-	KMOVW  K6, (SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z3, Z14, K5
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z0, K6
-	KMOVW  K6, 128(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z4
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z1, Z1, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z12
-	VMULPS Z0, Z1, Z0
-	VSUBPS Z31, Z0, Z10
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z2, Z2, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z11
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z31, Z0, Z1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z3, Z3, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z9
-	VMULPS Z0, Z3, Z0
-	VSUBPS Z31, Z0, Z3
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z4, Z4, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z8
-	VMULPS Z0, Z4, Z0
-	VSUBPS Z31, Z0, Z2
-	VMULPS Z10, Z12, Z0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z23, Z4
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z22, Z10
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z1, Z11, Z1
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z1, Z21, Z11
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z9, Z3
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z3, Z20, Z9
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z2, Z8, Z8
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z8, Z18, Z12
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z13, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K1, K2, K1
-	VADDPS Z4, Z5, K1, Z5
-	VADDPS Z10, Z6, K1, Z6
-	VADDPS Z0, Z7, K1, Z7
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z1, Z24, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z1, Z16, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K3, K4, K1
-	VADDPS Z11, Z5, K1, Z5
-	VADDPS Z0, Z6, K1, Z6
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z3, Z25, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z3, Z17, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z1, Z7, K1, Z7
-	KMOVW  (SI), K6
-	KANDW  K5, K6, K1
-	VADDPS Z9, Z5, K1, Z5
-	VADDPS Z0, Z6, K1, Z6
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z8, Z26, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z8, Z19, Z1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z2, Z7, K1, Z7
-	KMOVW  64(SI), K6
-	KMOVW  128(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z12, Z5, K1, Z5
-	VADDPS Z0, Z6, K1, Z6
-	VADDPS Z1, Z7, K1, Z7
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop12
-
-rest11:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest13
 
 loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z30, Z0, Z8
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       Z30, Z3, Z23
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z4
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z22
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS Z23, Z23, Z7
+	VMULPS Z22, Z22, Z4
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       Z30, Z3, Z21
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z24
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z21, Z21, Z11
+	VMULPS Z24, Z24, Z5
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         8(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       Z30, Z3, Z20
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z25
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z20, Z20, Z10
+	VMULPS Z25, Z25, Z6
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         12(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       Z30, Z3, Z18
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z26
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z18, Z18, Z9
+	VMULPS Z26, Z26, Z8
+	VADDPS Z4, Z7, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z28, Z0, Z3
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z28, Z3, Z13
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z13, Z13, Z3
+	VADDPS Z3, Z4, Z7
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z5, Z11, Z4
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z28, Z3, Z16
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z16, Z16, Z3
+	VADDPS Z3, Z4, Z5
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z6, Z10, Z4
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         8(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z28, Z3, Z17
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z17, Z17, Z3
+	VADDPS Z3, Z4, Z6
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z8, Z9, Z4
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         12(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z28, Z3, Z19
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z19, Z19, Z3
+	VADDPS Z3, Z4, Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z0, K2
+	VCMPPS $0x02, Z27, Z7, K2
 
 	// rules.go:48: if at.D2 > 0 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VCMPPS  $0x01, Z0, Z14, K1
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z7, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z1
+	VDIVPS  Z7, Z14, Z4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, Z27, Z5, K4
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z5, K3
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Z14
+	VDIVPS  Z5, Z14, Z5
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, Z27, Z6, K6
+	KMOVW  K6, (SI)
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z6, K5
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Z14
+	VDIVPS  Z6, Z14, Z6
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, Z27, Z3, K6
+	KMOVW  K6, 128(SI)
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z3, K6
+	KMOVW  K6, 64(SI)
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Z14
+	VDIVPS  Z3, Z14, Z7
 
 	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z1, Z1, Z0
+	VMULPS Z4, Z4, Z3
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z2
-	VMULPS Z0, Z1, Z0
-	VSUBPS Z31, Z0, Z0
-	VMULPS Z0, Z2, Z0
+	VMULPS Z3, Z3, Z12
+	VMULPS Z3, Z4, Z3
+	VSUBPS Z31, Z3, Z10
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z5, Z5, Z3
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z3, Z3, Z11
+	VMULPS Z3, Z5, Z3
+	VSUBPS Z31, Z3, Z4
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z6, Z6, Z3
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z3, Z3, Z9
+	VMULPS Z3, Z6, Z3
+	VSUBPS Z31, Z3, Z5
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z7, Z7, Z3
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z3, Z3, Z8
+	VMULPS Z3, Z7, Z3
+	VSUBPS Z31, Z3, Z6
+	VMULPS Z10, Z12, Z3
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z8, Z1
+	VMULPS Z3, Z23, Z7
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z4, Z2
+	VMULPS Z3, Z22, Z10
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z4, Z11, Z4
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Z4, Z21, Z11
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z5, Z9, Z5
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Z5, Z20, Z9
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z6, Z8, Z6
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Z6, Z18, Z8
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z3, Z0
+	VMULPS Z3, Z13, Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K1, K2, K1
-	VADDPS Z1, Z5, K1, Z5
-	VADDPS Z2, Z6, K1, Z6
-	VADDPS Z0, Z7, K1, Z7
-	ADDQ   $0x00000004, R10
+	VADDPS Z7, Z0, K1, Z0
+	VADDPS Z10, Z1, K1, Z1
+	VADDPS Z3, Z2, K1, Z2
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Z4, Z24, Z3
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Z4, Z16, Z4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	KANDW  K3, K4, K1
+	VADDPS Z11, Z0, K1, Z0
+	VADDPS Z3, Z1, K1, Z1
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Z5, Z25, Z3
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Z5, Z17, Z5
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VADDPS Z4, Z2, K1, Z2
+	KMOVW  (SI), K6
+	KANDW  K5, K6, K1
+	VADDPS Z9, Z0, K1, Z0
+	VADDPS Z3, Z1, K1, Z1
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Z6, Z26, Z3
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Z6, Z19, Z4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VADDPS Z5, Z2, K1, Z2
+	KMOVW  64(SI), K6
+	KMOVW  128(SI), K7
+	KANDW  K6, K7, K1
+	VADDPS Z8, Z0, K1, Z0
+	VADDPS Z3, Z1, K1, Z1
+	VADDPS Z4, Z2, K1, Z2
+	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
 	JLE    loop14
 
 rest13:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW     1088(SI), K6
-	VBLENDMPS 320(SI), Z5, K6, Z1
-	KMOVW     1088(SI), K6
-	VBLENDMPS 256(SI), Z6, K6, Z2
-	KMOVW     1088(SI), K6
-	VBLENDMPS 192(SI), Z7, K6, Z0
+	ADDQ $+12, R11
+	CMPQ R10, R11
+	JGT  rest15
 
-skip9:
+loop16:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       Z30, Z3, Z8
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z7
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z8, Z8, Z4
+	VMULPS Z7, Z7, Z3
+	VADDPS Z3, Z4, Z4
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z28, Z3, Z6
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z6, Z6, Z3
+	VADDPS Z3, Z4, Z3
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, Z27, Z3, K2
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z3, K1
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Z14
+	VDIVPS  Z3, Z14, Z4
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Z4, Z4, Z3
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Z3, Z3, Z5
+	VMULPS Z3, Z4, Z3
+	VSUBPS Z31, Z3, Z3
+	VMULPS Z3, Z5, Z3
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Z3, Z8, Z4
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Z3, Z7, Z5
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Z3, Z6, Z3
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	KANDW  K1, K2, K1
+	VADDPS Z4, Z0, K1, Z0
+	VADDPS Z5, Z1, K1, Z1
+	VADDPS Z3, Z2, K1, Z2
+	ADDQ   $0x00000004, R10
+	CMPQ   R10, R11
+	JLE    loop16
+
+rest15:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Z2, Z3
+
+join10:
 	VMOVUPS      1024(SI), Z14
-	KMOVW        1216(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
+	KMOVW        1088(SI), K6
+	VBLENDMPS    Z0, Z14, K6, Z2
 	VMOVUPS      960(SI), Z14
-	KMOVW        1216(SI), K6
-	VBLENDMPS    Z2, Z14, K6, Z2
+	KMOVW        1088(SI), K6
+	VBLENDMPS    Z1, Z14, K6, Z1
 	VMOVUPS      896(SI), Z14
-	KMOVW        1216(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z3
+	KMOVW        1088(SI), K6
+	VBLENDMPS    Z3, Z14, K6, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z3
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
+	VPCMPD       $0x01, Z3, Z14, K1
 	KMOVW        1280(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, 1024(SI)
-	VMOVUPS      Z2, 960(SI)
-	VMOVUPS      Z3, 896(SI)
-	SUBQ         $0x00000067, 152(DI)
-	JS           pause15
+	VMOVUPS      Z2, 1024(SI)
+	VMOVUPS      Z1, 960(SI)
+	VMOVUPS      Z0, 896(SI)
+	SUBQ         $0x00000064, 152(DI)
+	JS           pause17
 
-paused16:
+paused18:
 	KORTESTW K1, K1
 	JNE      loop2
 
 	// rules.go:57: a.FX, a.FY, a.FZ = -48*fx, -48*fy, -48*fz
-	VMULPS  shoalConstants<>+1024(SB), Z1, Z0
-	VMULPS  shoalConstants<>+1024(SB), Z2, Z1
-	VMULPS  shoalConstants<>+1024(SB), Z3, Z2
+	VMULPS  shoalConstants<>+1024(SB), Z2, Z2
+	VMULPS  shoalConstants<>+1024(SB), Z1, Z1
+	VMULPS  shoalConstants<>+1024(SB), Z0, Z0
 	MOVQ    192(R8), AX
-	VMOVUPS Z0, (AX)(R9*4)
+	VMOVUPS Z2, (AX)(R9*4)
 	MOVQ    224(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
 	MOVQ    256(R8), AX
-	VMOVUPS Z2, (AX)(R9*4)
-	SUBQ    $0x00000073, 152(DI)
-	JS      pause17
+	VMOVUPS Z0, (AX)(R9*4)
+	SUBQ    $0x00000070, 152(DI)
+	JS      pause19
 
-paused18:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3642,16 +3637,28 @@ paused18:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause15:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	JMP    join3
+
+arm11:
+	JMP join10
+
+pause17:
 	KMOVW   K1, 2048(SI)
-	VMOVUPS Z1, 2112(SI)
-	VMOVUPS Z2, 2176(SI)
-	VMOVUPS Z3, 2240(SI)
+	VMOVUPS Z0, 2112(SI)
+	VMOVUPS Z1, 2176(SI)
+	VMOVUPS Z2, 2240(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3660,12 +3667,12 @@ pause15:
 
 resume2:
 	KMOVW   2048(SI), K1
-	VMOVUPS 2112(SI), Z1
-	VMOVUPS 2176(SI), Z2
-	VMOVUPS 2240(SI), Z3
-	JMP     paused16
+	VMOVUPS 2112(SI), Z0
+	VMOVUPS 2176(SI), Z1
+	VMOVUPS 2240(SI), Z2
+	JMP     paused18
 
-pause17:
+pause19:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3673,7 +3680,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused20
 
 // func shoalAVX2_measure(f *byte) int
 // Requires: AVX, AVX2, CMOV
@@ -3694,19 +3701,19 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
@@ -3726,15 +3733,15 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	VMOVUPS Y14, 864(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 1088(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 1056(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
 	VMOVUPS 992(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y14, 1088(SI)
+	VMOVUPS 960(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+	VMOVUPS 928(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3794,9 +3801,9 @@ loop1:
 	VMOVUPS Y14, 608(SI)
 	VMOVUPS shoalConstants<>+64(SB), Y14
 	VMOVUPS Y14, 576(SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
 	VMOVUPS shoalConstants<>+192(SB), Y0
 
 loop2:
@@ -3813,64 +3820,58 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 672(SI)
 	VMOVUPS      768(SI), Y14
-	VANDPS       736(SI), Y14, Y14
-	VMOVUPS      Y14, 704(SI)
+	VANDPS       672(SI), Y14, Y14
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 672(SI)
-	VMOVUPS      704(SI), Y14
-	VANDPS       672(SI), Y14, Y3
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 320(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 288(SI)
-	VTESTPS      Y3, Y3
-	JEQ          skip3
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      736(SI), Y14
+	VANDPS       704(SI), Y14, Y1
+	VTESTPS      Y1, Y1
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y0
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
+	VMOVUPS      64(AX), Y2
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Y2
-	VMOVUPS      640(SI), Y12
-	VMOVUPS      608(SI), Y13
-	VMOVUPS      576(SI), Y14
-	VMOVUPS      Y14, (SI)
+	VMOVUPS      128(AX), Y3
+	VMOVUPS      640(SI), Y6
+	VMOVUPS      608(SI), Y7
+	VMOVUPS      576(SI), Y8
 	MOVQ         224(R8), R12
 	VMOVUPS      Y0, 544(SI)
-	VMOVUPS      1088(SI), Y14
+	VMOVUPS      992(SI), Y14
 	VMOVUPS      Y14, 512(SI)
 	VMOVUPS      1184(SI), Y14
 	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      1024(SI), Y14
+	VMOVUPS      1088(SI), Y14
 	VMOVUPS      Y14, 480(SI)
 	MOVQ         256(R8), R13
-	VMOVUPS      Y1, 448(SI)
-	VMOVUPS      1056(SI), Y14
+	VMOVUPS      Y2, 448(SI)
+	VMOVUPS      960(SI), Y14
 	VMOVUPS      Y14, 416(SI)
 	VMOVUPS      1152(SI), Y14
 	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      960(SI), Y14
+	VMOVUPS      1056(SI), Y14
 	VMOVUPS      Y14, 384(SI)
 	MOVQ         288(R8), R14
-	VMOVUPS      Y2, 352(SI)
-	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y3, 352(SI)
+	VMOVUPS      928(SI), Y14
 	VMOVUPS      Y14, 320(SI)
 	VMOVUPS      1120(SI), Y14
 	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      928(SI), Y14
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, 288(SI)
 	VMOVUPS      864(SI), Y14
 	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      Y3, 224(SI)
-	MOVQ         320(R8), CX
+	VMOVUPS      Y1, 224(SI)
+	MOVQ         320(R8), R15
 	VMOVUPS      896(SI), Y14
 	VMOVUPS      Y14, 192(SI)
+	MOVQ         352(R8), CX
 	VMOVUPS      832(SI), Y14
 	VMOVUPS      Y14, 160(SI)
 	VMOVUPS      800(SI), Y14
@@ -3886,10 +3887,10 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-8, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -3897,7 +3898,7 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y7
+	VCMPPS  $0x01, Y1, Y14, Y10
 
 	// near.go:101: return d - a.size
 	VSUBPS 96(SI), Y1, Y5
@@ -3912,10 +3913,10 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y8
+	VCMPPS  $0x01, Y2, Y14, Y11
 
 	// near.go:101: return d - a.size
-	VSUBPS 96(SI), Y2, Y6
+	VSUBPS 96(SI), Y2, Y9
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 480(SI), Y2, Y4
@@ -3925,7 +3926,8 @@ loop6:
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y7, Y5, Y0, Y11
+	VBLENDVPS Y10, Y5, Y0, Y14
+	VMOVUPS   Y14, (SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
@@ -3937,7 +3939,7 @@ loop6:
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y8, Y6, Y0, Y10
+	VBLENDVPS Y11, Y9, Y0, Y13
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
@@ -3946,10 +3948,10 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y8
+	VCMPPS  $0x01, Y3, Y14, Y11
 
 	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y3, Y6
+	VSUBPS 64(SI), Y3, Y9
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 384(SI), Y3, Y4
@@ -3959,10 +3961,10 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
+	VCMPPS  $0x01, Y1, Y14, Y12
 
 	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y1, Y7
+	VSUBPS 64(SI), Y1, Y10
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 384(SI), Y1, Y5
@@ -3972,150 +3974,147 @@ loop6:
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y8, Y6, Y0, Y0
+	VBLENDVPS Y11, Y9, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y11, Y11, Y4
-	VMULPS Y0, Y0, Y3
+	VMOVUPS (SI), Y14
+	VMULPS  (SI), Y14, Y4
+	VMULPS  Y0, Y0, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBLENDVPS Y5, Y2, Y1, Y0
-	VBLENDVPS Y9, Y7, Y0, Y0
+	VBLENDVPS Y12, Y10, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y10, Y10, Y2
+	VMULPS Y13, Y13, Y5
 	VMULPS Y0, Y0, Y1
-	VADDPS Y3, Y4, Y9
+	VADDPS Y3, Y4, Y12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y3
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y7
-
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y3, Y6
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y2, Y8
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
 	VSUBPS       352(SI), Y0, Y2
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y5
+	VCMPPS  $0x01, Y2, Y14, Y10
 
 	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y2, Y4
+	VSUBPS 32(SI), Y2, Y9
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y3, Y1
-
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y3, Y0
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Y1, Y5, Y11
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y3, Y0
-	VBLENDVPS Y7, Y6, Y0, Y3
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       352(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 320(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y5
+
+	// near.go:101: return d - a.size
+	VSUBPS 32(SI), Y0, Y4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y2, Y1
+	VCMPPS $0x01, 288(SI), Y2, Y3
 
 	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y2, Y0
+	VADDPS 32(SI), Y2, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y2, Y0
+	VBLENDVPS Y3, Y1, Y2, Y1
+	VBLENDVPS Y10, Y9, Y1, Y3
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 288(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS 32(SI), Y0, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
 	VBLENDVPS Y5, Y4, Y0, Y1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y9, Y9
+	VADDPS Y0, Y12, Y10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Y9, Y10
-	VANDPS 224(SI), Y10, Y7
+	VCMPPS $0x02, 256(SI), Y10, Y12
+	VANDPS 224(SI), Y12, Y3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y8, Y5
+	VADDPS Y0, Y11, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Y5, Y11
-	VANDPS 224(SI), Y11, Y8
+	VCMPPS $0x02, 256(SI), Y4, Y13
+	VANDPS 224(SI), Y13, Y11
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Y2
+	VBROADCASTSS (R15)(BX*4), Y2
 	VPMAXUD      192(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y7, Y0, Y0
+	VANDNPS      Y3, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X2, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y3
+	VBROADCASTSS (AX), Y5
 	MOVL         4(R10), BX
-	VBROADCASTSS (CX)(BX*4), Y1
+	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      192(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y8, Y0, Y0
+	VANDNPS      Y11, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y4
+	VBROADCASTSS (AX), Y9
 	VMOVD        X2, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
 	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVUPS      160(SI), Y14
-	VPCMPEQD     Y3, Y14, Y1
+	VPCMPEQD     Y5, Y14, Y1
 	VMOVUPS      128(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y6
+	VANDPS       Y0, Y1, Y5
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y7, Y6, Y3
+	VANDNPS Y3, Y5, Y3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VMOVUPS  160(SI), Y14
-	VPCMPEQD Y4, Y14, Y1
+	VPCMPEQD Y9, Y14, Y1
 	VMOVUPS  128(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
-	VANDPS   Y0, Y1, Y7
+	VANDPS   Y0, Y1, Y9
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y8, Y7, Y1
+	VANDNPS Y11, Y9, Y1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y9, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y10, Y0
 	VANDPS Y0, Y3, Y0
 
 	// rules.go:75: panic("another atom has the same position")
@@ -4123,10 +4122,10 @@ loop6:
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Y9, Y9, Y2
+	VMULPS Y10, Y10, Y2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y5, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y4, Y0
 	VANDPS Y0, Y1, Y0
 
 	// rules.go:75: panic("another atom has the same position")
@@ -4134,115 +4133,114 @@ loop6:
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y5, Y5, Y1
-	VMULPS  Y2, Y9, Y0
+	VMULPS  Y4, Y4, Y1
+	VMULPS  Y2, Y10, Y0
+	VMOVUPS shoalConstants<>+960(SB), Y14
+	VDIVPS  Y0, Y14, Y3
+	VMULPS  Y1, Y4, Y0
 	VMOVUPS shoalConstants<>+960(SB), Y14
 	VDIVPS  Y0, Y14, Y4
-	VMULPS  Y1, Y5, Y0
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y5
+
+	// rules.go:78: sum12 += inv6 * inv6
+	VMULPS Y3, Y3, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VANDNPS Y12, Y5, Y1
+	VANDPS  Y0, Y1, Y0
+	VADDPS  Y0, Y6, Y5
 
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Y4, Y4, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y10, Y6, Y2
+	VANDNPS Y13, Y9, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y12, Y1
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Y5, Y5, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y11, Y7, Y3
-	VANDPS  Y0, Y3, Y0
-	VADDPS  Y0, Y1, Y12
+	VADDPS  Y0, Y5, Y6
+	VANDPS  Y3, Y1, Y0
+	VADDPS  Y0, Y7, Y3
+	VANDPS  shoalConstants<>+576(SB), Y1, Y0
+	VPADDD  Y0, Y8, Y1
 	VANDPS  Y4, Y2, Y0
-	VADDPS  Y0, Y13, Y1
+	VADDPS  Y0, Y3, Y7
 	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  (SI), Y0, Y2
-	VANDPS  Y5, Y3, Y0
-	VADDPS  Y0, Y1, Y13
-	VANDPS  shoalConstants<>+576(SB), Y3, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, (SI)
+	VPADDD  Y0, Y1, Y8
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop6
+	JLE     loop7
 
-rest5:
+rest6:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y1
+	VSUBPS       544(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 96(SI), Y1, Y3
+	VSUBPS 96(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 480(SI), Y1, Y2
+	VCMPPS $0x01, 480(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 96(SI), Y1, Y0
+	VADDPS 96(SI), Y0, Y1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       448(SI), Y0, Y1
+	VSUBPS       448(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y5
 
 	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y1, Y3
+	VSUBPS 64(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y1, Y2
+	VCMPPS $0x01, 384(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y1, Y0
+	VADDPS 64(SI), Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y5, Y3, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
+	VMULPS Y4, Y4, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y1
+	VSUBPS       352(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y4
 
 	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y1, Y3
+	VSUBPS 32(SI), Y0, Y3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y1, Y2
+	VCMPPS $0x01, 288(SI), Y0, Y2
 
 	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y1, Y0
+	VADDPS 32(SI), Y0, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
+	VBLENDVPS Y2, Y1, Y0, Y0
 	VBLENDVPS Y4, Y3, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
@@ -4254,7 +4252,7 @@ loop8:
 	VANDPS 224(SI), Y5, Y4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (CX)(BX*4), Y1
+	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      192(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
@@ -4262,15 +4260,13 @@ loop8:
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
@@ -4304,52 +4300,48 @@ loop8:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y5, Y2, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y12, Y12
+	VADDPS  Y0, Y6, Y6
 	VANDPS  Y1, Y2, Y0
-	VADDPS  Y0, Y13, Y13
+	VADDPS  Y0, Y7, Y7
 	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  (SI), Y0, Y14
-	VMOVUPS Y14, (SI)
+	VPADDD  Y0, Y8, Y8
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop8
+	JLE     loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y12, 352(SI)
-	VMOVUPS Y13, 320(SI)
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y6, Y5
+	VMOVUPS Y7, Y6
+	VMOVUPS Y8, Y7
 
-skip3:
-	VMOVUPS 672(SI), Y14
-	VANDNPS 704(SI), Y14, Y3
-	VMOVUPS 352(SI), Y1
-	VMOVUPS 320(SI), Y2
-	VMOVUPS 288(SI), Y0
-	VTESTPS Y3, Y3
-	JEQ     skip9
+join3:
+	VMOVUPS 704(SI), Y14
+	VANDNPS 736(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm11
 	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y1
+	VMOVUPS 64(AX), Y2
 	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 640(SI), Y11
-	VMOVUPS 608(SI), Y12
-	VMOVUPS 576(SI), Y13
+	VMOVUPS 128(AX), Y3
+	VMOVUPS 640(SI), Y5
+	VMOVUPS 608(SI), Y6
+	VMOVUPS 576(SI), Y7
 	MOVQ    224(R8), R12
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS Y1, 256(SI)
 	MOVQ    256(R8), R13
-	VMOVUPS Y1, 224(SI)
+	VMOVUPS Y2, 224(SI)
 	MOVQ    288(R8), R14
-	VMOVUPS Y2, 192(SI)
+	VMOVUPS Y3, 192(SI)
 	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y3, 128(SI)
-	MOVQ    320(R8), CX
+	VMOVUPS Y0, 128(SI)
+	MOVQ    320(R8), R15
 	VMOVUPS 896(SI), Y14
 	VMOVUPS Y14, 96(SI)
+	MOVQ    352(R8), CX
 	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 800(SI), Y14
@@ -4365,10 +4357,10 @@ skip3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest11
+	JGT     rest13
 	PCALIGN $0x20
 
-loop12:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -4379,7 +4371,7 @@ loop12:
 	VSUBPS       224(SI), Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y5
+	VMULPS Y1, Y1, Y8
 	VMULPS Y0, Y0, Y3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
@@ -4394,7 +4386,7 @@ loop12:
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y4
 	VMULPS Y0, Y0, Y2
-	VADDPS Y3, Y5, Y1
+	VADDPS Y3, Y8, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
@@ -4403,7 +4395,7 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y8
+	VADDPS Y0, Y1, Y10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VADDPS Y2, Y4, Y1
@@ -4415,38 +4407,37 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y5
+	VADDPS Y0, Y1, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 160(SI), Y8, Y14
+	VCMPPS  $0x02, 160(SI), Y10, Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS 128(SI), Y14
-	VANDPS  (SI), Y14, Y7
+	VANDPS  (SI), Y14, Y12
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Y3
+	VBROADCASTSS (R15)(BX*4), Y3
 	VPMAXUD      96(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y7, Y0, Y1
+	VANDNPS      Y12, Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 160(SI), Y5, Y10
-	VANDPS 128(SI), Y10, Y9
+	VCMPPS $0x02, 160(SI), Y4, Y13
+	VANDPS 128(SI), Y13, Y11
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (CX)(BX*4), Y2
+	VBROADCASTSS (R15)(BX*4), Y2
 	VPMAXUD      96(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y9, Y0, Y0
+	VANDNPS      Y11, Y0, Y0
 	VTESTPS      Y1, Y1
 	JNE          failed
 	VMOVD        X3, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
@@ -4454,22 +4445,19 @@ loop12:
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X2, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y4
+	VBROADCASTSS (AX), Y9
 	VMOVD        X3, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
 	VMOVD        X2, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
@@ -4478,23 +4466,23 @@ loop12:
 	VPCMPEQD     Y1, Y14, Y1
 	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y6
+	VANDPS       Y0, Y1, Y8
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y7, Y6, Y3
+	VANDNPS Y12, Y8, Y3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VMOVUPS  64(SI), Y14
-	VPCMPEQD Y4, Y14, Y1
+	VPCMPEQD Y9, Y14, Y1
 	VMOVUPS  32(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
-	VANDPS   Y0, Y1, Y7
+	VANDPS   Y0, Y1, Y9
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y9, Y7, Y1
+	VANDNPS Y11, Y9, Y1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y8, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y10, Y0
 	VANDPS Y0, Y3, Y0
 
 	// rules.go:75: panic("another atom has the same position")
@@ -4502,10 +4490,10 @@ loop12:
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Y8, Y8, Y2
+	VMULPS Y10, Y10, Y2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y5, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y4, Y0
 	VANDPS Y0, Y1, Y0
 
 	// rules.go:75: panic("another atom has the same position")
@@ -4513,47 +4501,47 @@ loop12:
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y5, Y5, Y1
-	VMULPS  Y2, Y8, Y0
+	VMULPS  Y4, Y4, Y1
+	VMULPS  Y2, Y10, Y0
+	VMOVUPS shoalConstants<>+960(SB), Y14
+	VDIVPS  Y0, Y14, Y3
+	VMULPS  Y1, Y4, Y0
 	VMOVUPS shoalConstants<>+960(SB), Y14
 	VDIVPS  Y0, Y14, Y4
-	VMULPS  Y1, Y5, Y0
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y5
+
+	// rules.go:78: sum12 += inv6 * inv6
+	VMULPS Y3, Y3, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VANDNPS (SI), Y8, Y1
+	VANDPS  Y0, Y1, Y0
+	VADDPS  Y0, Y5, Y5
 
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Y4, Y4, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS (SI), Y6, Y2
+	VANDNPS Y13, Y9, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y11, Y1
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Y5, Y5, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y10, Y7, Y3
-	VANDPS  Y0, Y3, Y0
-	VADDPS  Y0, Y1, Y11
+	VADDPS  Y0, Y5, Y5
+	VANDPS  Y3, Y1, Y0
+	VADDPS  Y0, Y6, Y3
+	VANDPS  shoalConstants<>+576(SB), Y1, Y0
+	VPADDD  Y0, Y7, Y1
 	VANDPS  Y4, Y2, Y0
-	VADDPS  Y0, Y12, Y1
+	VADDPS  Y0, Y3, Y6
 	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y13, Y2
-	VANDPS  Y5, Y3, Y0
-	VADDPS  Y0, Y1, Y12
-	VANDPS  shoalConstants<>+576(SB), Y3, Y0
-	VPADDD  Y0, Y2, Y13
+	VPADDD  Y0, Y1, Y7
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop12
+	JLE     loop14
 
-rest11:
+rest13:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest13
+	JGT  rest15
 
-loop14:
+loop16:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -4577,11 +4565,11 @@ loop14:
 	VADDPS Y0, Y1, Y3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 160(SI), Y3, Y5
-	VANDPS 128(SI), Y5, Y4
+	VCMPPS $0x02, 160(SI), Y3, Y8
+	VANDPS 128(SI), Y8, Y4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (CX)(BX*4), Y1
+	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      96(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
@@ -4589,15 +4577,13 @@ loop14:
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
@@ -4629,75 +4615,68 @@ loop14:
 	VMULPS Y1, Y1, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y5, Y2, Y2
+	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y11, Y11
+	VADDPS  Y0, Y5, Y5
 	VANDPS  Y1, Y2, Y0
-	VADDPS  Y0, Y12, Y12
+	VADDPS  Y0, Y6, Y6
 	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y13, Y13
+	VPADDD  Y0, Y7, Y7
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop14
+	JLE     loop16
 
-rest13:
+rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y14, 352(SI), Y11, Y1
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y14, 320(SI), Y12, Y2
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y14, 288(SI), Y13, Y0
-
-skip9:
-	VMOVUPS      736(SI), Y14
+join10:
+	VMOVUPS      672(SI), Y14
 	VMOVUPS      640(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
-	VMOVUPS      736(SI), Y14
+	VBLENDVPS    Y14, Y5, Y15, Y3
+	VMOVUPS      672(SI), Y14
 	VMOVUPS      608(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y2
-	VMOVUPS      736(SI), Y14
+	VBLENDVPS    Y14, Y6, Y15, Y2
+	VMOVUPS      672(SI), Y14
 	VMOVUPS      576(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y3
+	VBLENDVPS    Y14, Y7, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
 	VANDPS       768(SI), Y0, Y0
-	VMOVUPS      Y1, 640(SI)
+	VMOVUPS      Y3, 640(SI)
 	VMOVUPS      Y2, 608(SI)
-	VMOVUPS      Y3, 576(SI)
-	SUBQ         $0x00000081, 152(DI)
-	JS           pause15
+	VMOVUPS      Y1, 576(SI)
+	SUBQ         $0x0000007e, 152(DI)
+	JS           pause17
 
-paused16:
+paused18:
 	VTESTPS Y0, Y0
 	JNE     loop2
 	VMOVUPS Y2, Y4
-	VMOVUPS Y3, Y10
+	VMOVUPS Y1, Y10
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
-	VPERMPD      $0xd8, Y1, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X1, Y2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Y0, Y2
-	VADDPD  shoalConstants<>+64(SB), Y1, Y0
-	VSHUFPS $0x88, Y0, Y2, Y8
-	VSHUFPS $0xdd, Y0, Y2, Y9
+	VADDPD  shoalConstants<>+64(SB), Y0, Y1
+	VADDPD  shoalConstants<>+64(SB), Y2, Y0
+	VSHUFPS $0x88, Y0, Y1, Y8
+	VSHUFPS $0xdd, Y0, Y1, Y9
 
 	// rules.go:83: r.Inv6.Add(c, float64(sum6))
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X1, Y2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Y0, Y2
-	VADDPD  shoalConstants<>+64(SB), Y1, Y0
-	VSHUFPS $0x88, Y0, Y2, Y5
-	VSHUFPS $0xdd, Y0, Y2, Y6
+	VADDPD  shoalConstants<>+64(SB), Y0, Y1
+	VADDPD  shoalConstants<>+64(SB), Y2, Y0
+	VSHUFPS $0x88, Y0, Y1, Y5
+	VSHUFPS $0xdd, Y0, Y1, Y6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
 	VMOVUPS      1280(SI), Y14
@@ -4711,13 +4690,13 @@ paused16:
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X1, Y2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Y0, Y2
-	VADDPD  shoalConstants<>+64(SB), Y1, Y0
-	VSHUFPS $0x88, Y0, Y2, Y3
-	VSHUFPS $0xdd, Y0, Y2, Y4
+	VADDPD  shoalConstants<>+64(SB), Y0, Y1
+	VADDPD  shoalConstants<>+64(SB), Y2, Y0
+	VSHUFPS $0x88, Y0, Y1, Y3
+	VSHUFPS $0xdd, Y0, Y1, Y4
 
 	// rules.go:85: r.Neighbours.Add(c, int64(neighbours))
 	VPSRAD    $0x1f, Y10, Y7
@@ -4749,10 +4728,10 @@ paused16:
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x000000aa, 152(DI)
-	JS        pause17
+	SUBQ      $0x000000a7, 152(DI)
+	JS        pause19
 
-paused18:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4760,8 +4739,10 @@ paused18:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -4771,7 +4752,17 @@ failed:
 	VZEROUPPER
 	RET
 
-pause15:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join3
+
+arm11:
+	JMP join10
+
+pause17:
 	VMOVUPS Y0, 1408(SI)
 	VMOVUPS Y1, 1440(SI)
 	VMOVUPS Y2, 1472(SI)
@@ -4787,9 +4778,9 @@ resume2:
 	VMOVUPS 1440(SI), Y1
 	VMOVUPS 1472(SI), Y2
 	VMOVUPS 1504(SI), Y3
-	JMP     paused16
+	JMP     paused18
 
-pause17:
+pause19:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -4797,7 +4788,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused20
 
 // func shoalAVX512_measure(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -4818,13 +4809,13 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	VMOVUPS      Z14, 2368(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 2112(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 2048(SI)
@@ -4850,15 +4841,15 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	VMOVUPS Z14, 1472(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1728(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1920(SI)
+	VMOVUPS 1664(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1856(SI)
-	VMOVUPS 1792(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1728(SI)
 	VMOVUPS 1600(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
+	VMOVUPS Z14, 1792(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -4921,9 +4912,9 @@ loop1:
 	VMOVUPS Z14, 960(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, 896(SI)
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VXORPS  X1, X1, X1
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+192(SB), K1
 
 loop2:
@@ -4938,53 +4929,52 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 1216(SI)
-	KMOVW        1216(SI), K6
+	KMOVW        K6, 1088(SI)
+	KMOVW        1088(SI), K6
 	KMOVW        1280(SI), K7
 	KANDW        K6, K7, K6
-	KMOVW        K6, 1152(SI)
+	KMOVW        K6, 1216(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1088(SI)
-	KMOVW        1088(SI), K6
-	KMOVW        1152(SI), K7
+	KMOVW        K6, 1152(SI)
+	KMOVW        1152(SI), K6
+	KMOVW        1216(SI), K7
 	KANDW        K6, K7, K1
-	VXORPS       X31, X31, X31
-	VXORPS       X30, X30, X30
-	VXORPS       X29, X29, X29
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z3
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z4
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z29
-	VMOVUPS      1024(SI), Z12
-	VMOVUPS      960(SI), Z13
-	VMOVUPS      896(SI), Z16
+	VMOVUPS      128(AX), Z5
+	VMOVUPS      1024(SI), Z0
+	VMOVUPS      960(SI), Z1
+	VMOVUPS      896(SI), Z2
 	MOVQ         224(R8), R12
-	VMOVUPS      Z0, 832(SI)
-	VMOVUPS      1920(SI), Z14
+	VMOVUPS      Z3, 832(SI)
+	VMOVUPS      1728(SI), Z14
 	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      2112(SI), Z22
-	VMOVUPS      1856(SI), Z14
+	VMOVUPS      2112(SI), Z20
+	VMOVUPS      1920(SI), Z14
 	VMOVUPS      Z14, 704(SI)
 	MOVQ         256(R8), R13
-	VMOVUPS      Z1, 640(SI)
-	VMOVUPS      1792(SI), Z31
-	VMOVUPS      2048(SI), Z21
-	VMOVUPS      1728(SI), Z30
+	VMOVUPS      Z4, 640(SI)
+	VMOVUPS      1664(SI), Z31
+	VMOVUPS      2048(SI), Z19
+	VMOVUPS      1856(SI), Z30
 	MOVQ         288(R8), R14
+	VMOVUPS      Z5, Z29
 	VMOVUPS      1600(SI), Z28
-	VMOVUPS      1984(SI), Z20
-	VMOVUPS      1664(SI), Z27
+	VMOVUPS      1984(SI), Z18
+	VMOVUPS      1792(SI), Z27
 	VMOVUPS      1472(SI), Z26
 	KMOVW        K1, 576(SI)
-	MOVQ         320(R8), CX
+	MOVQ         320(R8), R15
 	VMOVUPS      1536(SI), Z25
+	MOVQ         352(R8), CX
 	VMOVUPS      1408(SI), Z24
 	VMOVUPS      1344(SI), Z23
 	MOVQ         48(DI), AX
@@ -4998,307 +4988,307 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-16, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       832(SI), Z3, Z4
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z1, Z14, K5
+	VCMPPS  $0x01, Z4, Z14, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z22, Z1, Z5
+	VSUBPS Z20, Z4, Z8
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z1, K1
+	VCMPPS $0x01, 704(SI), Z4, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z2
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       832(SI), Z3, Z5
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z2, Z14, K6
+	VCMPPS  $0x01, Z5, Z14, K6
 	KMOVW   K6, (SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z22, Z2, Z7
+	VSUBPS Z20, Z5, Z10
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z2, K2
+	VCMPPS $0x01, 704(SI), Z5, K2
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z3
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       832(SI), Z3, Z6
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K6
+	VCMPPS  $0x01, Z6, Z14, K6
 	KMOVW   K6, 64(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z22, Z3, Z8
+	VSUBPS Z20, Z6, Z12
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z3, K3
+	VCMPPS $0x01, 704(SI), Z6, K3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z4
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       832(SI), Z3, Z7
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K6
+	VCMPPS  $0x01, Z7, Z14, K6
 	KMOVW   K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z22, Z4, Z9
+	VSUBPS Z20, Z7, Z16
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z4, K4
+	VCMPPS $0x01, 704(SI), Z7, K4
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z1, Z22, K1, Z1
-	VBLENDMPS Z5, Z1, K5, Z18
+	VADDPS    Z4, Z20, K1, Z4
+	VBLENDMPS Z8, Z4, K5, Z17
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z6
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       640(SI), Z3, Z9
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z2, Z22, K2, Z2
+	VADDPS    Z5, Z20, K2, Z5
 	KMOVW     (SI), K6
-	VBLENDMPS Z7, Z2, K6, Z17
+	VBLENDMPS Z10, Z5, K6, Z11
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z5
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       640(SI), Z3, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z3, Z22, K3, Z3
+	VADDPS    Z6, Z20, K3, Z6
 	KMOVW     64(SI), K6
-	VBLENDMPS Z8, Z3, K6, Z10
+	VBLENDMPS Z12, Z6, K6, Z13
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z2
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       640(SI), Z3, Z5
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z22, K4, Z4
+	VADDPS    Z7, Z20, K4, Z7
 	KMOVW     128(SI), K6
-	VBLENDMPS Z9, Z4, K6, Z11
+	VBLENDMPS Z16, Z7, K6, Z12
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z1
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       640(SI), Z3, Z4
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z6, Z31, K3
+	VCMPPS $0x01, Z9, Z31, K3
 
 	// near.go:101: return d - a.size
-	VSUBPS Z21, Z6, Z0
+	VSUBPS Z19, Z9, Z3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z6, K1
+	VCMPPS $0x01, Z30, Z9, K1
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z5, Z31, K5
+	VCMPPS $0x01, Z8, Z31, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z21, Z5, Z3
+	VSUBPS Z19, Z8, Z6
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z5, K2
+	VCMPPS $0x01, Z30, Z8, K2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z31, K6
+	VCMPPS $0x01, Z5, Z31, K6
 	KMOVW  K6, 64(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z21, Z2, Z7
+	VSUBPS Z19, Z5, Z10
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z2, K4
+	VCMPPS $0x01, Z30, Z5, K4
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z31, K6
+	VCMPPS $0x01, Z4, Z31, K6
 	KMOVW  K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z21, Z1, Z9
+	VSUBPS Z19, Z4, Z16
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z1, K6
+	VCMPPS $0x01, Z30, Z4, K6
 	KMOVW  K6, (SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z6, Z21, K1, Z6
-	VBLENDMPS Z0, Z6, K3, Z0
+	VADDPS    Z9, Z19, K1, Z9
+	VBLENDMPS Z3, Z9, K3, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z18, Z18, Z6
-	VMULPS Z0, Z0, Z4
+	VMULPS Z17, Z17, Z9
+	VMULPS Z3, Z3, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z21, K2, Z5
-	VBLENDMPS Z3, Z5, K5, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z17, Z17, Z8
-	VMULPS Z0, Z0, Z5
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z21, K4, Z2
-	KMOVW     64(SI), K6
-	VBLENDMPS Z7, Z2, K6, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z10
-	VMULPS Z0, Z0, Z7
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	KMOVW     (SI), K6
-	VADDPS    Z1, Z21, K6, Z1
-	KMOVW     128(SI), K6
-	VBLENDMPS Z9, Z1, K6, Z0
+	VADDPS    Z8, Z19, K2, Z8
+	VBLENDMPS Z6, Z8, K5, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z11, Z11, Z11
-	VMULPS Z0, Z0, Z9
-	VADDPS Z4, Z6, Z19
+	VMULPS Z3, Z3, Z8
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VADDPS    Z5, Z19, K4, Z5
+	KMOVW     64(SI), K6
+	VBLENDMPS Z10, Z5, K6, Z3
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z13, Z13, Z13
+	VMULPS Z3, Z3, Z10
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	KMOVW     (SI), K6
+	VADDPS    Z4, Z19, K6, Z4
+	KMOVW     128(SI), K6
+	VBLENDMPS Z16, Z4, K6, Z3
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z12, Z12, Z16
+	VMULPS Z3, Z3, Z12
+	VADDPS Z7, Z9, Z22
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z3
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z6
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z28, K5
+	VCMPPS $0x01, Z6, Z28, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z3, Z17
+	VSUBPS Z18, Z6, Z17
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z8, Z18
+	VADDPS Z8, Z11, Z21
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z2
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z5
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z28, K4
+	VCMPPS $0x01, Z5, Z28, K4
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z2, Z6
+	VSUBPS Z18, Z5, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z10, Z8
+	VADDPS Z10, Z13, Z13
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z1
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z4
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z28, K3
+	VCMPPS $0x01, Z4, Z28, K3
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z1, Z5
+	VSUBPS Z18, Z4, Z8
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z11, Z7
+	VADDPS Z12, Z16, Z12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z0
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z3
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z28, K2
+	VCMPPS $0x01, Z3, Z28, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z0, Z4
+	VSUBPS Z18, Z3, Z7
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z27, Z6, K1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS    Z6, Z18, K1, Z6
+	VBLENDMPS Z17, Z6, K5, Z6
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z27, Z5, K1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS    Z5, Z18, K1, Z5
+	VBLENDMPS Z9, Z5, K4, Z5
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z27, Z4, K1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS    Z4, Z18, K1, Z4
+	VBLENDMPS Z8, Z4, K3, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, Z27, Z3, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z20, K1, Z3
-	VBLENDMPS Z17, Z3, K5, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z2, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z2, Z20, K1, Z2
-	VBLENDMPS Z6, Z2, K4, Z2
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z1, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z1, Z20, K1, Z1
-	VBLENDMPS Z5, Z1, K3, Z1
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z0, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z20, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z4
+	VADDPS    Z3, Z18, K1, Z3
+	VBLENDMPS Z7, Z3, K2, Z7
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z19, Z10
+	VMULPS Z6, Z6, Z3
+	VADDPS Z3, Z22, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z10, K6
+	VCMPPS $0x02, Z26, Z11, K6
 	KMOVW  K6, 320(SI)
 	KMOVW  320(SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z18, Z9
+	VMULPS Z5, Z5, Z3
+	VADDPS Z3, Z21, Z10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z9, K6
+	VCMPPS $0x02, Z26, Z10, K6
 	KMOVW  K6, 384(SI)
 	KMOVW  384(SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K4
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z8, Z6
+	VMULPS Z4, Z4, Z3
+	VADDPS Z3, Z13, Z9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z6, K6
+	VCMPPS $0x02, Z26, Z9, K6
 	KMOVW  K6, 448(SI)
 	KMOVW  448(SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K5
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z7, Z5
+	VMULPS Z7, Z7, Z3
+	VADDPS Z3, Z12, Z8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z5, K6
+	VCMPPS $0x02, Z26, Z8, K6
 	KMOVW  K6, 512(SI)
 	KMOVW  512(SI), K6
 	KMOVW  576(SI), K7
@@ -5307,88 +5297,80 @@ loop6:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Z3
-	VPCMPUD      $0x01, Z25, Z3, K1
+	VBROADCASTSS (R15)(BX*4), Z6
+	VPCMPUD      $0x01, Z25, Z6, K1
 	KANDNW       K3, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X3, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X6, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z11
+	VBROADCASTSS (AX), Z16
 	MOVL         4(R10), BX
-	VBROADCASTSS (CX)(BX*4), Z2
-	VPCMPUD      $0x01, Z25, Z2, K1
+	VBROADCASTSS (R15)(BX*4), Z5
+	VPCMPUD      $0x01, Z25, Z5, K1
 	KANDNW       K4, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X2, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X5, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z8
+	VBROADCASTSS (AX), Z13
 	MOVL         8(R10), BX
-	VBROADCASTSS (CX)(BX*4), Z1
-	VPCMPUD      $0x01, Z25, Z1, K1
+	VBROADCASTSS (R15)(BX*4), Z4
+	VPCMPUD      $0x01, Z25, Z4, K1
 	KANDNW       K5, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X4, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z7
+	VBROADCASTSS (AX), Z12
 	MOVL         12(R10), BX
-	VBROADCASTSS (CX)(BX*4), Z0
-	VPCMPUD      $0x01, Z25, Z0, K1
+	VBROADCASTSS (R15)(BX*4), Z3
+	VPCMPUD      $0x01, Z25, Z3, K1
 	KMOVW        256(SI), K6
 	KANDNW       K6, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X3, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         BX, 360(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z7
+	VMOVD        X6, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         BX, 360(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z6
+	VMOVD        X5, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         BX, 360(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z5
+	VMOVD        X4, BX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z4
 	VMOVD        X3, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z3
-	VMOVD        X2, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z2
-	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z11, Z24, K2
-	VPCMPD       $0x00, Z3, Z23, K1
+	VPCMPD       $0x00, Z16, Z24, K2
+	VPCMPD       $0x00, Z6, Z23, K1
 	KANDW        K1, K2, K6
 	KMOVW        K6, (SI)
 
@@ -5397,8 +5379,8 @@ loop6:
 	KANDNW K3, K6, K3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z8, Z24, K2
-	VPCMPD $0x00, Z2, Z23, K1
+	VPCMPD $0x00, Z13, Z24, K2
+	VPCMPD $0x00, Z5, Z23, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 64(SI)
 
@@ -5407,8 +5389,8 @@ loop6:
 	KANDNW K4, K6, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z7, Z24, K2
-	VPCMPD $0x00, Z1, Z23, K1
+	VPCMPD $0x00, Z12, Z24, K2
+	VPCMPD $0x00, Z4, Z23, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 128(SI)
 
@@ -5417,8 +5399,8 @@ loop6:
 	KANDNW K5, K6, K5
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z4, Z24, K2
-	VPCMPD $0x00, Z0, Z23, K1
+	VPCMPD $0x00, Z7, Z24, K2
+	VPCMPD $0x00, Z3, Z23, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 192(SI)
 
@@ -5428,7 +5410,7 @@ loop6:
 	KANDNW K6, K7, K2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z10, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z11, K1
 	KANDW  K1, K3, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5436,10 +5418,10 @@ loop6:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z10, Z10, Z0
+	VMULPS Z11, Z11, Z3
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z9, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z10, K1
 	KANDW  K1, K4, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5447,10 +5429,10 @@ loop6:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z9, Z9, Z4
+	VMULPS Z10, Z10, Z5
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z6, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z9, K1
 	KANDW  K1, K5, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5458,10 +5440,10 @@ loop6:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z6, Z6, Z3
+	VMULPS Z9, Z9, Z7
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z5, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z8, K1
 	KANDW  K1, K2, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5469,157 +5451,155 @@ loop6:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Z5, Z5, Z1
-	VMULPS  Z0, Z10, Z0
+	VMULPS  Z8, Z8, Z6
+	VMULPS  Z3, Z11, Z3
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z2
-	VMULPS  Z4, Z9, Z0
+	VDIVPS  Z3, Z14, Z4
+	VMULPS  Z5, Z10, Z3
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z4
-	VMULPS  Z3, Z6, Z0
+	VDIVPS  Z3, Z14, Z5
+	VMULPS  Z7, Z9, Z3
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z3
-	VMULPS  Z1, Z5, Z0
+	VDIVPS  Z3, Z14, Z7
+	VMULPS  Z6, Z8, Z3
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z5
+	VDIVPS  Z3, Z14, Z6
 
 	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z2, Z2, Z0
-	VMULPS Z4, Z4, Z1
-	VMULPS Z3, Z3, Z6
-	VMULPS Z5, Z5, Z7
+	VMULPS Z4, Z4, Z3
+	VMULPS Z5, Z5, Z8
+	VMULPS Z7, Z7, Z9
+	VMULPS Z6, Z6, Z10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  320(SI), K6
 	KMOVW  (SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z0, Z12, K1, Z12
-	VADDPS Z2, Z13, K1, Z13
-	VPADDD shoalConstants<>+576(SB), Z16, K1, Z16
+	VADDPS Z3, Z0, K1, Z0
+	VADDPS Z4, Z1, K1, Z1
+	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
 	KMOVW  384(SI), K6
 	KMOVW  64(SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z1, Z12, K1, Z12
-	VADDPS Z4, Z13, K1, Z13
-	VPADDD shoalConstants<>+576(SB), Z16, K1, Z16
+	VADDPS Z8, Z0, K1, Z0
+	VADDPS Z5, Z1, K1, Z1
+	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
 	KMOVW  448(SI), K6
 	KMOVW  128(SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z6, Z12, K1, Z12
-	VADDPS Z3, Z13, K1, Z13
-	VPADDD shoalConstants<>+576(SB), Z16, K1, Z16
+	VADDPS Z9, Z0, K1, Z0
+	VADDPS Z7, Z1, K1, Z1
+	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
 	KMOVW  512(SI), K6
 	KMOVW  192(SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z7, Z12, K1, Z12
-	VADDPS Z5, Z13, K1, Z13
-	VPADDD shoalConstants<>+576(SB), Z16, K1, Z16
+	VADDPS Z10, Z0, K1, Z0
+	VADDPS Z6, Z1, K1, Z1
+	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
 	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
-	JLE    loop6
+	JLE    loop7
 
-rest5:
+rest6:
 	ADDQ $+12, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z0
+	VBROADCASTSS (R12)(BX*4), Z3
+	VSUBPS       832(SI), Z3, Z3
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS  $0x01, Z3, Z14, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z22, Z0, Z1
+	VSUBPS Z20, Z3, Z4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z0, K1
+	VCMPPS $0x01, 704(SI), Z3, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z22, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z2
+	VADDPS    Z3, Z20, K1, Z3
+	VBLENDMPS Z4, Z3, K2, Z5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z3
+	VSUBPS       640(SI), Z3, Z3
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z31, K2
+	VCMPPS $0x01, Z3, Z31, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z21, Z0, Z1
+	VSUBPS Z19, Z3, Z4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z0, K1
+	VCMPPS $0x01, Z30, Z3, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z21, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VADDPS    Z3, Z19, K1, Z3
+	VBLENDMPS Z4, Z3, K2, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS Z5, Z5, Z4
+	VMULPS Z3, Z3, Z3
+	VADDPS Z3, Z4, Z5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z0
+	VBROADCASTSS (R14)(BX*4), Z3
+	VSUBPS       Z29, Z3, Z3
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z28, K2
+	VCMPPS $0x01, Z3, Z28, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z0, Z1
+	VSUBPS Z18, Z3, Z4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z0, K1
+	VCMPPS $0x01, Z27, Z3, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z20, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VADDPS    Z3, Z18, K1, Z3
+	VBLENDMPS Z4, Z3, K2, Z3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z2, Z2
+	VMULPS Z3, Z3, Z3
+	VADDPS Z3, Z5, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z2, K5
+	VCMPPS $0x02, Z26, Z4, K5
 	KMOVW  576(SI), K6
 	KANDW  K5, K6, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (CX)(BX*4), Z0
-	VPCMPUD      $0x01, Z25, Z0, K1
+	VBROADCASTSS (R15)(BX*4), Z3
+	VPCMPUD      $0x01, Z25, Z3, K1
 	KANDNW       K4, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X3, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z5
+	VMOVD        X3, BX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z1, Z24, K2
-	VPCMPD       $0x00, Z0, Z23, K1
+	VBROADCASTSS (AX), Z3
+	VPCMPD       $0x00, Z5, Z24, K2
+	VPCMPD       $0x00, Z3, Z23, K1
 	KANDW        K1, K2, K3
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
 	KANDNW K4, K3, K2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z2, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z4, K1
 	KANDW  K1, K2, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5627,57 +5607,53 @@ loop8:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Z2, Z2, Z0
-	VMULPS  Z0, Z2, Z0
+	VMULPS  Z4, Z4, Z3
+	VMULPS  Z3, Z4, Z3
 	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z0
+	VDIVPS  Z3, Z14, Z3
 
 	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z0, Z0, Z1
+	VMULPS Z3, Z3, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K5, K3, K1
-	VADDPS Z1, Z12, K1, Z12
-	VADDPS Z0, Z13, K1, Z13
-	VPADDD shoalConstants<>+576(SB), Z16, K1, Z16
+	VADDPS Z4, Z0, K1, Z0
+	VADDPS Z3, Z1, K1, Z1
+	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop8
+	JLE    loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z12, Z31
-	VMOVUPS Z13, Z30
-	VMOVUPS Z16, Z29
+	VMOVUPS Z2, Z3
 
-skip3:
-	KMOVW    1152(SI), K6
-	KMOVW    1088(SI), K7
+join3:
+	KMOVW    1216(SI), K6
+	KMOVW    1152(SI), K7
 	KANDNW   K6, K7, K1
-	VMOVUPS  Z31, Z1
-	VMOVUPS  Z30, Z2
-	VMOVUPS  Z29, Z0
 	KORTESTW K1, K1
-	JEQ      skip9
+	JEQ      arm11
 	MOVQ     48(DI), AX
 	VMOVUPS  (AX), Z0
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z1
+	VMOVUPS  64(AX), Z4
 	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z2
-	VMOVUPS  1024(SI), Z6
-	VMOVUPS  960(SI), Z7
-	VMOVUPS  896(SI), Z8
+	VMOVUPS  128(AX), Z5
+	VMOVUPS  1024(SI), Z1
+	VMOVUPS  960(SI), Z2
+	VMOVUPS  896(SI), Z3
 	MOVQ     224(R8), R12
 	VMOVUPS  Z0, Z25
 	MOVQ     256(R8), R13
-	VMOVUPS  Z1, Z24
+	VMOVUPS  Z4, Z24
 	MOVQ     288(R8), R14
-	VMOVUPS  Z2, Z23
+	VMOVUPS  Z5, Z23
 	VMOVUPS  1472(SI), Z22
 	KMOVW    K1, 576(SI)
-	MOVQ     320(R8), CX
+	MOVQ     320(R8), R15
 	VMOVUPS  1536(SI), Z21
+	MOVQ     352(R8), CX
 	VXORPS   X28, X28, X28
 	VMOVUPS  1408(SI), Z20
 	VMOVUPS  1344(SI), Z19
@@ -5694,62 +5670,62 @@ skip3:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-16, R11
 	CMPQ     R10, R11
-	JGT      rest11
+	JGT      rest13
 	PCALIGN  $0x20
 
-loop12:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z1
+	VSUBPS       Z25, Z0, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
 	VSUBPS       Z24, Z0, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z12
+	VMULPS Z4, Z4, Z12
 	VMULPS Z0, Z0, Z10
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z1
+	VSUBPS       Z25, Z0, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
 	VSUBPS       Z24, Z0, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z11
-	VMULPS Z0, Z0, Z5
+	VMULPS Z4, Z4, Z11
+	VMULPS Z0, Z0, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z1
+	VSUBPS       Z25, Z0, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
 	VSUBPS       Z24, Z0, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z9
-	VMULPS Z0, Z0, Z3
+	VMULPS Z4, Z4, Z9
+	VMULPS Z0, Z0, Z6
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z1
+	VSUBPS       Z25, Z0, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
 	VSUBPS       Z24, Z0, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z4
-	VMULPS Z0, Z0, Z2
-	VADDPS Z10, Z12, Z1
+	VMULPS Z4, Z4, Z7
+	VMULPS Z0, Z0, Z5
+	VADDPS Z10, Z12, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
@@ -5758,10 +5734,10 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z16
+	VADDPS Z0, Z4, Z12
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z11, Z1
+	VADDPS Z8, Z11, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
@@ -5770,10 +5746,10 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z13
+	VADDPS Z0, Z4, Z11
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z3, Z9, Z1
+	VADDPS Z6, Z9, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         8(R10), BX
@@ -5782,10 +5758,10 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z11
+	VADDPS Z0, Z4, Z10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z2, Z4, Z1
+	VADDPS Z5, Z7, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         12(R10), BX
@@ -5794,10 +5770,10 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z10
+	VADDPS Z0, Z4, Z9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z16, K6
+	VCMPPS $0x02, Z22, Z12, K6
 	KMOVW  K6, 320(SI)
 	KMOVW  320(SI), K6
 	KMOVW  576(SI), K7
@@ -5806,13 +5782,13 @@ loop12:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Z0
+	VBROADCASTSS (R15)(BX*4), Z0
 	VPCMPUD      $0x01, Z21, Z0, K1
 	KMOVW        64(SI), K6
 	KANDNW       K6, K1, K2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z13, K6
+	VCMPPS $0x02, Z22, Z11, K6
 	KMOVW  K6, 384(SI)
 	KMOVW  384(SI), K6
 	KMOVW  576(SI), K7
@@ -5821,13 +5797,13 @@ loop12:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (CX)(BX*4), Z1
-	VPCMPUD      $0x01, Z21, Z1, K1
+	VBROADCASTSS (R15)(BX*4), Z4
+	VPCMPUD      $0x01, Z21, Z4, K1
 	KMOVW        128(SI), K6
 	KANDNW       K6, K1, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z11, K6
+	VCMPPS $0x02, Z22, Z10, K6
 	KMOVW  K6, 448(SI)
 	KMOVW  448(SI), K6
 	KMOVW  576(SI), K7
@@ -5835,12 +5811,12 @@ loop12:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         8(R10), BX
-	VBROADCASTSS (CX)(BX*4), Z4
-	VPCMPUD      $0x01, Z21, Z4, K1
+	VBROADCASTSS (R15)(BX*4), Z6
+	VPCMPUD      $0x01, Z21, Z6, K1
 	KANDNW       K5, K1, K4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z10, K6
+	VCMPPS $0x02, Z22, Z9, K6
 	KMOVW  K6, 512(SI)
 	KMOVW  512(SI), K6
 	KMOVW  576(SI), K7
@@ -5849,76 +5825,68 @@ loop12:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         12(R10), BX
-	VBROADCASTSS (CX)(BX*4), Z5
-	VPCMPUD      $0x01, Z21, Z5, K1
+	VBROADCASTSS (R15)(BX*4), Z7
+	VPCMPUD      $0x01, Z21, Z7, K1
 	KMOVW        256(SI), K6
 	KANDNW       K6, K1, K1
 	KORTESTW     K2, K2
 	JNE          failed
 	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z18
 	KORTESTW     K3, K3
 	JNE          failed
-	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X4, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z17
 	KORTESTW     K4, K4
 	JNE          failed
-	VMOVD        X4, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X6, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z12
+	VBROADCASTSS (AX), Z16
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X5, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	VMOVD        X7, BX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z9
+	VBROADCASTSS (AX), Z13
 	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z3
-	VMOVD        X1, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z2
+	VBROADCASTSS (AX), Z8
 	VMOVD        X4, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X5, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	VBROADCASTSS (AX), Z5
+	VMOVD        X6, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         BX, 360(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z4
+	VMOVD        X7, BX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z0
 	VPCMPD       $0x00, Z18, Z20, K2
-	VPCMPD       $0x00, Z3, Z19, K1
+	VPCMPD       $0x00, Z8, Z19, K1
 	KANDW        K1, K2, K6
 	KMOVW        K6, (SI)
 
@@ -5929,7 +5897,7 @@ loop12:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VPCMPD $0x00, Z17, Z20, K2
-	VPCMPD $0x00, Z2, Z19, K1
+	VPCMPD $0x00, Z5, Z19, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 64(SI)
 
@@ -5939,8 +5907,8 @@ loop12:
 	KANDNW K6, K7, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z12, Z20, K2
-	VPCMPD $0x00, Z1, Z19, K1
+	VPCMPD $0x00, Z16, Z20, K2
+	VPCMPD $0x00, Z4, Z19, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 128(SI)
 
@@ -5949,7 +5917,7 @@ loop12:
 	KANDNW K5, K6, K5
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z9, Z20, K2
+	VPCMPD $0x00, Z13, Z20, K2
 	VPCMPD $0x00, Z0, Z19, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 192(SI)
@@ -5960,7 +5928,7 @@ loop12:
 	KANDNW K6, K7, K2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z16, K1
+	VCMPPS $0x00, Z28, Z12, K1
 	KANDW  K1, K3, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5968,10 +5936,10 @@ loop12:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z16, Z16, Z0
+	VMULPS Z12, Z12, Z0
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z13, K1
+	VCMPPS $0x00, Z28, Z11, K1
 	KANDW  K1, K4, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5979,10 +5947,10 @@ loop12:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z13, Z13, Z4
+	VMULPS Z11, Z11, Z5
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z11, K1
+	VCMPPS $0x00, Z28, Z10, K1
 	KANDW  K1, K5, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -5990,10 +5958,10 @@ loop12:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z11, Z11, Z3
+	VMULPS Z10, Z10, Z7
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z10, K1
+	VCMPPS $0x00, Z28, Z9, K1
 	KANDW  K1, K2, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -6001,70 +5969,70 @@ loop12:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z10, Z10, Z1
-	VMULPS Z0, Z16, Z0
-	VDIVPS Z0, Z27, Z2
-	VMULPS Z4, Z13, Z0
+	VMULPS Z9, Z9, Z6
+	VMULPS Z0, Z12, Z0
 	VDIVPS Z0, Z27, Z4
-	VMULPS Z3, Z11, Z0
-	VDIVPS Z0, Z27, Z3
-	VMULPS Z1, Z10, Z0
+	VMULPS Z5, Z11, Z0
 	VDIVPS Z0, Z27, Z5
+	VMULPS Z7, Z10, Z0
+	VDIVPS Z0, Z27, Z7
+	VMULPS Z6, Z9, Z0
+	VDIVPS Z0, Z27, Z6
 
 	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z2, Z2, Z0
-	VMULPS Z4, Z4, Z1
-	VMULPS Z3, Z3, Z9
-	VMULPS Z5, Z5, Z10
+	VMULPS Z4, Z4, Z0
+	VMULPS Z5, Z5, Z8
+	VMULPS Z7, Z7, Z9
+	VMULPS Z6, Z6, Z10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  320(SI), K6
 	KMOVW  (SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z0, Z6, K1, Z6
-	VADDPS Z2, Z7, K1, Z7
-	VPADDD Z26, Z8, K1, Z8
+	VADDPS Z0, Z1, K1, Z1
+	VADDPS Z4, Z2, K1, Z2
+	VPADDD Z26, Z3, K1, Z3
 	KMOVW  384(SI), K6
 	KMOVW  64(SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z1, Z6, K1, Z6
-	VADDPS Z4, Z7, K1, Z7
-	VPADDD Z26, Z8, K1, Z8
+	VADDPS Z8, Z1, K1, Z1
+	VADDPS Z5, Z2, K1, Z2
+	VPADDD Z26, Z3, K1, Z3
 	KMOVW  448(SI), K6
 	KMOVW  128(SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z9, Z6, K1, Z6
-	VADDPS Z3, Z7, K1, Z7
-	VPADDD Z26, Z8, K1, Z8
+	VADDPS Z9, Z1, K1, Z1
+	VADDPS Z7, Z2, K1, Z2
+	VPADDD Z26, Z3, K1, Z3
 	KMOVW  512(SI), K6
 	KMOVW  192(SI), K7
 	KANDNW K6, K7, K1
-	VADDPS Z10, Z6, K1, Z6
-	VADDPS Z5, Z7, K1, Z7
-	VPADDD Z26, Z8, K1, Z8
+	VADDPS Z10, Z1, K1, Z1
+	VADDPS Z6, Z2, K1, Z2
+	VPADDD Z26, Z3, K1, Z3
 	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JLE    loop14
 
-rest11:
+rest13:
 	ADDQ $+12, R11
 	CMPQ R10, R11
-	JGT  rest13
+	JGT  rest15
 
-loop14:
+loop16:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z1
+	VSUBPS       Z25, Z0, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
 	VSUBPS       Z24, Z0, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z1
+	VMULPS Z4, Z4, Z4
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z1
+	VADDPS Z0, Z4, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
@@ -6072,34 +6040,32 @@ loop14:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z2
+	VADDPS Z0, Z4, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z2, K5
+	VCMPPS $0x02, Z22, Z4, K5
 	KMOVW  576(SI), K6
 	KANDW  K5, K6, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (CX)(BX*4), Z0
+	VBROADCASTSS (R15)(BX*4), Z0
 	VPCMPUD      $0x01, Z21, Z0, K1
 	KANDNW       K4, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         (AX)(BX*8), AX
+	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
+	VBROADCASTSS (AX), Z5
 	VMOVD        X0, BX
-	MOVQ         352(R8), AX
-	LEAQ         4(AX)(BX*8), AX
+	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z1, Z20, K2
+	VPCMPD       $0x00, Z5, Z20, K2
 	VPCMPD       $0x00, Z0, Z19, K1
 	KANDW        K1, K2, K3
 
@@ -6107,7 +6073,7 @@ loop14:
 	KANDNW K4, K3, K2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z2, K1
+	VCMPPS $0x00, Z28, Z4, K1
 	KANDW  K1, K2, K1
 
 	// rules.go:75: panic("another atom has the same position")
@@ -6115,84 +6081,80 @@ loop14:
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z2, Z2, Z0
-	VMULPS Z0, Z2, Z0
+	VMULPS Z4, Z4, Z0
+	VMULPS Z0, Z4, Z0
 	VDIVPS Z0, Z27, Z0
 
 	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z0, Z0, Z1
+	VMULPS Z0, Z0, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K5, K3, K1
-	VADDPS Z1, Z6, K1, Z6
-	VADDPS Z0, Z7, K1, Z7
-	VPADDD Z26, Z8, K1, Z8
+	VADDPS Z4, Z1, K1, Z1
+	VADDPS Z0, Z2, K1, Z2
+	VPADDD Z26, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JLE    loop16
 
-rest13:
+rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z31, Z6, K6, Z1
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z30, Z7, K6, Z2
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z29, Z8, K6, Z0
+	VMOVUPS Z1, Z0
+	VMOVUPS Z2, Z1
 
-skip9:
+join10:
 	VMOVUPS      1024(SI), Z14
-	KMOVW        1216(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
+	KMOVW        1088(SI), K6
+	VBLENDMPS    Z0, Z14, K6, Z2
 	VMOVUPS      960(SI), Z14
-	KMOVW        1216(SI), K6
-	VBLENDMPS    Z2, Z14, K6, Z2
+	KMOVW        1088(SI), K6
+	VBLENDMPS    Z1, Z14, K6, Z1
 	VMOVUPS      896(SI), Z14
-	KMOVW        1216(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z3
+	KMOVW        1088(SI), K6
+	VBLENDMPS    Z3, Z14, K6, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z3
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
+	VPCMPD       $0x01, Z3, Z14, K1
 	KMOVW        1280(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, 1024(SI)
-	VMOVUPS      Z2, 960(SI)
-	VMOVUPS      Z3, 896(SI)
-	SUBQ         $0x00000081, 152(DI)
-	JS           pause15
+	VMOVUPS      Z2, 1024(SI)
+	VMOVUPS      Z1, 960(SI)
+	VMOVUPS      Z0, 896(SI)
+	SUBQ         $0x0000007e, 152(DI)
+	JS           pause17
 
-paused16:
+paused18:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  Z2, Z4
-	VMOVUPS  Z3, Z10
+	VMOVUPS  Z1, Z3
+	VMOVUPS  Z0, Z10
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
 	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z1, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y1, Z2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Z0, Z2
-	VADDPD  shoalConstants<>+64(SB), Z1, Z0
-	VSHUFPS $0x88, Z0, Z2, Z8
-	VSHUFPS $0xdd, Z0, Z2, Z9
+	VADDPD  shoalConstants<>+64(SB), Z0, Z1
+	VADDPD  shoalConstants<>+64(SB), Z2, Z0
+	VSHUFPS $0x88, Z0, Z1, Z8
+	VSHUFPS $0xdd, Z0, Z1, Z9
 
 	// rules.go:83: r.Inv6.Add(c, float64(sum6))
 	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y1, Z2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Z0, Z2
-	VADDPD  shoalConstants<>+64(SB), Z1, Z0
-	VSHUFPS $0x88, Z0, Z2, Z5
-	VSHUFPS $0xdd, Z0, Z2, Z6
+	VADDPD  shoalConstants<>+64(SB), Z0, Z1
+	VADDPD  shoalConstants<>+64(SB), Z2, Z0
+	VSHUFPS $0x88, Z0, Z1, Z5
+	VSHUFPS $0xdd, Z0, Z1, Z6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
 	VMOVUPS       2304(SI), Z14
@@ -6207,13 +6169,13 @@ paused16:
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y1, Z2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Z0, Z2
-	VADDPD  shoalConstants<>+64(SB), Z1, Z0
-	VSHUFPS $0x88, Z0, Z2, Z3
-	VSHUFPS $0xdd, Z0, Z2, Z4
+	VADDPD  shoalConstants<>+64(SB), Z0, Z1
+	VADDPD  shoalConstants<>+64(SB), Z2, Z0
+	VSHUFPS $0x88, Z0, Z1, Z3
+	VSHUFPS $0xdd, Z0, Z1, Z4
 
 	// rules.go:85: r.Neighbours.Add(c, int64(neighbours))
 	VPSRAD    $0x1f, Z10, Z7
@@ -6253,10 +6215,10 @@ paused16:
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x000000aa, 152(DI)
-	JS        pause17
+	SUBQ      $0x000000a7, 152(DI)
+	JS        pause19
 
-paused18:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6264,8 +6226,10 @@ paused18:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -6275,11 +6239,21 @@ failed:
 	VZEROUPPER
 	RET
 
-pause15:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	JMP    join3
+
+arm11:
+	JMP join10
+
+pause17:
 	KMOVW   K1, 2560(SI)
-	VMOVUPS Z1, 2624(SI)
-	VMOVUPS Z2, 2688(SI)
-	VMOVUPS Z3, 2752(SI)
+	VMOVUPS Z0, 2624(SI)
+	VMOVUPS Z1, 2688(SI)
+	VMOVUPS Z2, 2752(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6288,12 +6262,12 @@ pause15:
 
 resume2:
 	KMOVW   2560(SI), K1
-	VMOVUPS 2624(SI), Z1
-	VMOVUPS 2688(SI), Z2
-	VMOVUPS 2752(SI), Z3
-	JMP     paused16
+	VMOVUPS 2624(SI), Z0
+	VMOVUPS 2688(SI), Z1
+	VMOVUPS 2752(SI), Z2
+	JMP     paused18
 
-pause17:
+pause19:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6301,7 +6275,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused20
 
 DATA shoalConstants<>+0(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+8(SB)/8, $0x3f0000003f000000
@@ -6351,30 +6325,30 @@ DATA shoalConstants<>+352(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+360(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+368(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+376(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+384(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+392(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+400(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+408(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+416(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+424(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+432(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+440(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+448(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+456(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+464(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+472(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+480(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+488(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+496(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+504(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+512(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+520(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+528(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+536(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+544(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+552(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+560(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+568(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+384(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+392(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+400(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+408(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+416(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+424(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+432(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+440(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+448(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+456(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+464(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+472(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+480(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+488(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+496(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+504(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+512(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+520(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+528(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+536(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+544(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+552(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+560(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+568(SB)/8, $0x7fc000007fc00000
 DATA shoalConstants<>+576(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+584(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+592(SB)/8, $0x0000000100000001

@@ -20,7 +20,7 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -29,16 +29,16 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 1120(SI)
 
 	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 768(SI), Y11
+	VCVTDQ2PS 896(SI), Y12
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -46,15 +46,2597 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  Y14, 1088(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y14, 1056(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 928(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Y0, Y1, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 864(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 800(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 832(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 768(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 800(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 736(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 768(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 704(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 736(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 672(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 704(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 640(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 672(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 640(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 608(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 576(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 512(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 544(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 480(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 512(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 480(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y12, Y14
+	VMOVUPS Y14, 352(SI)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y12, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y14
+	VMOVUPS      Y14, 1216(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 1184(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         32(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 160(SI)
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 288(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VMOVUPS  128(SI), Y14
+	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
+	VMOVUPS  128(SI), Y14
+	VPSRLQ   $0x20, Y14, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VMOVUPS  128(SI), Y14
+	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VMOVUPS 928(SI), Y14
+	VXORPS  192(SI), Y14, Y0
+	VXORPS  1088(SI), Y0, Y1
+	VXORPS  1056(SI), Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y0
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1024(SI), Y0, Y1
+	VXORPS 864(SI), Y5, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 832(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 800(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 768(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 736(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 704(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 672(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 640(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 608(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 576(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 544(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 512(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 480(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD shoalConstants<>+0(SB), Y3, Y2
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 992(SI), Y5, Y0
+	VXORPS Y0, Y1, Y0
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 960(SI), Y2, Y0
+	VXORPS Y0, Y1, Y0
+
+	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	VPSRLD    $0x08, Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    shoalConstants<>+384(SB), Y0, Y0
+
+	// rules.go:22: angle := 2 * math.Pi * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Y0, Y9
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y9, Y8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+576(SB), Y8, Y0
+	VADDPS shoalConstants<>+640(SB), Y0, Y0
+
+	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
+	VADDPS shoalConstants<>+704(SB), Y0, Y3
+
+	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+704(SB), Y3, Y0
+	VSUBPS shoalConstants<>+640(SB), Y0, Y1
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+768(SB), Y1, Y0
+	VSUBPS Y0, Y8, Y2
+	VMULPS shoalConstants<>+832(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+896(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
+
+	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Y3, Y3
+
+	// trig.go:37: if x > nearLimit {
+	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y8, Y14
+	VMOVUPS Y14, (SI)
+	VANDPS  (SI), Y13, Y6
+	VTESTPS Y6, Y6
+	JNE     arm3
+
+join2:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Y4, Y4, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Y1, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2432(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2496(SB), Y0, Y2
+	VMULPS Y1, Y4, Y0
+	VADDPS shoalConstants<>+192(SB), Y0, Y0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Y0, Y2, Y0
+	VSUBPS Y0, Y4, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y0, Y3, Y0
+
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VMULPS 384(SI), Y0, Y0
+	VADDPS 160(SI), Y0, Y2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
+
+	// exact.go:56: x += w
+	VADDPS Y2, Y12, Y0
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y1, Y0, Y2, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y12, Y0
+	VANDPS Y12, Y0, Y0
+	VSUBPS Y0, Y1, Y4
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y12, Y4, Y0
+	VANDPS Y0, Y1, Y5
+
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VANDNPS Y13, Y5, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
+	VANDPS  352(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join4:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VBLENDVPS Y5, Y4, Y0, Y10
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+576(SB), Y9, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y3
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+704(SB), Y3, Y1
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+768(SB), Y1, Y0
+	VSUBPS Y0, Y9, Y2
+	VMULPS shoalConstants<>+832(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+896(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Y3, Y3
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VTESTPS Y6, Y6
+	JNE     arm10
+
+join9:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Y4, Y4, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Y1, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2432(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2496(SB), Y0, Y2
+	VMULPS Y1, Y4, Y0
+	VADDPS shoalConstants<>+192(SB), Y0, Y0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Y0, Y2, Y0
+	VSUBPS Y0, Y4, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y0, Y3, Y0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VMULPS 384(SI), Y0, Y0
+	VADDPS 288(SI), Y0, Y2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
+
+	// exact.go:56: x += w
+	VADDPS Y2, Y12, Y0
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y1, Y0, Y2, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y12, Y0
+	VANDPS Y12, Y0, Y0
+	VSUBPS Y0, Y1, Y4
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y12, Y4, Y0
+	VANDPS Y0, Y1, Y5
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VANDNPS Y13, Y5, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
+	VANDPS  352(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDVPS Y5, Y4, Y0, Y5
+
+	// rules.go:25: a.Energy--
+	VMOVUPS 320(SI), Y14
+	VSUBPS  shoalConstants<>+2816(SB), Y14, Y4
+
+	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ Y5, Y0
+	VPMULLD    896(SI), Y0, Y1
+	VCVTTPS2DQ Y10, Y0
+	VPADDD     Y0, Y1, Y2
+
+	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
+	VPSRAD     $0x1f, Y2, Y6
+	VPMAXUD    1120(SI), Y2, Y0
+	VPCMPEQD   Y0, Y2, Y0
+	VXORPS     shoalConstants<>+2048(SB), Y0, Y1
+	VANDNPS    Y13, Y1, Y0
+	VTESTPS    Y0, Y0
+	JNE        failed
+	VANDPS     Y1, Y13, Y1
+	MOVQ       128(R8), AX
+	VXORPS     X0, X0, X0
+	VGATHERDPS Y1, (AX)(Y2*4), Y0
+	VPCMPEQD   shoalConstants<>+192(SB), Y0, Y3
+
+	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
+	VXORPS shoalConstants<>+2112(SB), Y4, Y0
+
+	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
+	VANDPS       Y0, Y3, Y7
+	VANDPS       Y2, Y3, Y8
+	VANDPS       Y6, Y3, Y6
+	MOVQ         160(R8), AX
+	VMOVUPS      Y10, (AX)(R9*4)
+	MOVQ         192(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         224(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         256(R8), AX
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VPSHUFB      shoalConstants<>+2880(SB), Y14, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	VPERMPD      $0xd8, 128(SI), Y2
+	VPERMPD      $0xd8, 192(SI), Y1
+	MOVQ         288(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	MOVQ         320(R8), AX
+	VMOVUPS      Y10, (AX)(R9*4)
+	MOVQ         352(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
+	MOVQ         384(R8), AX
+	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         416(R8), AX
+	VMOVUPS      Y7, (AX)(R9*4)
+	VPERMPD      $0xd8, Y8, Y2
+	VPERMPD      $0xd8, Y6, Y1
+	MOVQ         448(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	SUBQ         $0x00000219, 152(DI)
+	JS           pause16
+
+paused17:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
+	VORPS   shoalConstants<>+1088(SB), Y0, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y8, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS 64(SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y11
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+1536(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+1600(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
+	VMOVUPS   shoalConstants<>+1664(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y11, Y14
+	VMOVUPS   Y14, 224(SI)
+	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y5
+	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
+	VMOVUPS shoalConstants<>+1920(SB), Y14
+	VPSUBD  Y7, Y14, Y10
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y7, Y5, Y1
+	VPSRLVD  Y10, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VMOVUPS  32(SI), Y14
+	VPMULUDQ Y0, Y14, Y2
+	VMOVUPS  32(SI), Y14
+	VPSRLQ   $0x20, Y14, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y11
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  96(SI), Y14
+	VPSLLVD  Y7, Y14, Y1
+	VPSRLVD  Y10, Y5, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  32(SI), Y14
+	VPMULUDQ Y1, Y14, Y5
+	VMOVUPS  32(SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  32(SI), Y1, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 224(SI), Y14
+	VPSLLVD Y7, Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VPSRLVD Y10, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD 32(SI), Y0, Y0
+	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD  Y0, Y2, Y2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y11, Y1
+	VPMAXUD  Y11, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
+	VANDPS shoalConstants<>+2112(SB), Y0, Y11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X1, Y10
+	VPSUBD       Y11, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Y7, Y0
+	VMULPD shoalConstants<>+2176(SB), Y10, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y5, Y1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Y8, Y0
+	VADDPS Y0, Y1, Y0
+
+	// trig.go:37: if x > nearLimit {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y0, Y4, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y11, Y3, Y3
+	JMP       join2
+
+arm7:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+2048(SB), Y10
+	VMOVUPS 224(SI), Y7
+	VMOVUPS 256(SI), Y2
+	VMOVUPS shoalConstants<>+192(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS 1216(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS 1184(SI), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y0, 1152(SI)
+	PCALIGN $0x20
+
+loop8:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y7, Y14
+	VMOVUPS   Y14, 160(SI)
+	VUNPCKHPS Y2, Y7, Y7
+	VMOVUPS   160(SI), Y14
+	VDIVPD    448(SI), Y14, Y0
+	VDIVPD    416(SI), Y7, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    448(SI), Y2, Y1
+	VMULPD    416(SI), Y0, Y2
+	VMOVUPS   160(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y7, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y7
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VMOVUPS   448(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   416(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    1152(SI), Y10, Y1
+	VANDPS    Y0, Y10, Y14
+	VMOVUPS   Y14, 160(SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y10, Y0, Y0
+	VORPS     32(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   160(SI), Y10
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause18
+
+paused19:
+	VTESTPS Y1, Y1
+	JNE     loop8
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 64(SI), Y1
+	VMOVUPS 96(SI), Y2
+	JMP     join6
+
+arm5:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 224(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 256(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS 1216(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y7
+	VMOVUPS 1184(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y7, Y11
+	VANDPS  Y11, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join6:
+	VANDPS    Y0, Y11, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y12, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y12, Y0
+	VANDPS Y12, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join4
+
+arm10:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Y8, Y0
+	VORPS  shoalConstants<>+1088(SB), Y0, Y11
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y8, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS 32(SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+1536(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+1600(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+1664(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y6
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y8, Y14
+	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS 32(SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
+	VMOVUPS shoalConstants<>+1920(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y1
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VPMULUDQ Y0, Y11, Y2
+	VPSRLQ   $0x20, Y11, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  64(SI), Y14
+	VPSLLVD  Y6, Y14, Y1
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y1, Y1
+	VPMULUDQ Y1, Y11, Y5
+	VPSRLQ   $0x20, Y11, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y1, Y11, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 96(SI), Y14
+	VPSLLVD Y6, Y14, Y1
+	VMOVUPS 64(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD Y0, Y11, Y0
+	VPADDD  Y0, Y2, Y2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y8, Y1
+	VPMAXUD  Y8, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
+	VANDPS shoalConstants<>+2112(SB), Y0, Y8
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X1, Y7
+	VPSUBD       Y8, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Y6, Y0
+	VMULPD shoalConstants<>+2176(SB), Y7, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y5, Y1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Y9, Y0
+	VADDPS Y0, Y1, Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y8, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y1, Y4, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y0, Y3, Y3
+	JMP       join9
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+2048(SB), Y7
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y2
+	VXORPS  X9, X9, X9
+	VMOVUPS 64(SI), Y11
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS 1216(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 1184(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y0, 256(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, 32(SI)
+	VUNPCKHPS Y2, Y6, Y6
+	VMOVUPS   32(SI), Y14
+	VDIVPD    224(SI), Y14, Y0
+	VDIVPD    160(SI), Y6, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    224(SI), Y2, Y1
+	VMULPD    160(SI), Y0, Y2
+	VMOVUPS   32(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y6, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y6
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VMOVUPS   224(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   160(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   32(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    256(SI), Y7, Y1
+	VANDPS    Y0, Y7, Y14
+	VMOVUPS   Y14, 32(SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y7, Y0, Y0
+	VORPS     Y0, Y9, Y9
+	VBLENDVPS Y0, Y6, Y11, Y11
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   32(SI), Y7
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause20
+
+paused21:
+	VTESTPS Y1, Y1
+	JNE     loop15
+	VMOVUPS Y9, Y0
+	VMOVUPS Y11, Y1
+	VMOVUPS (SI), Y2
+	JMP     join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 96(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS 1216(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y6
+	VMOVUPS 1184(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y6, Y8
+	VANDPS  Y8, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm14
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join13:
+	VANDPS    Y0, Y8, Y0
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y12, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y12, Y0
+	VANDPS Y12, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join11
+
+pause16:
+	VMOVUPS Y12, 1248(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS 1248(SI), Y12
+	JMP     paused17
+
+pause18:
+	VMOVUPS Y3, 1280(SI)
+	VMOVUPS Y4, 1312(SI)
+	VMOVUPS Y5, 1344(SI)
+	VMOVUPS Y6, 1376(SI)
+	VMOVUPS Y1, 1408(SI)
+	VMOVUPS Y2, 1440(SI)
+	VMOVUPS Y7, 1472(SI)
+	VMOVUPS Y8, 1504(SI)
+	VMOVUPS Y9, 1536(SI)
+	VMOVUPS Y10, 1568(SI)
+	VMOVUPS Y12, 1600(SI)
+	VMOVUPS Y13, 1632(SI)
+	VMOVUPS Y11, 1664(SI)
+	MOVQ    $0x00000002, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	VMOVUPS 1280(SI), Y3
+	VMOVUPS 1312(SI), Y4
+	VMOVUPS 1344(SI), Y5
+	VMOVUPS 1376(SI), Y6
+	VMOVUPS 1408(SI), Y1
+	VMOVUPS 1440(SI), Y2
+	VMOVUPS 1472(SI), Y7
+	VMOVUPS 1504(SI), Y8
+	VMOVUPS 1536(SI), Y9
+	VMOVUPS 1568(SI), Y10
+	VMOVUPS 1600(SI), Y12
+	VMOVUPS 1632(SI), Y13
+	VMOVUPS 1664(SI), Y11
+	JMP     paused19
+
+pause20:
+	VMOVUPS Y3, 1696(SI)
+	VMOVUPS Y4, 1728(SI)
+	VMOVUPS Y5, 1760(SI)
+	VMOVUPS Y1, 1792(SI)
+	VMOVUPS Y2, 1824(SI)
+	VMOVUPS Y6, 1856(SI)
+	VMOVUPS Y7, 1888(SI)
+	VMOVUPS Y10, 1920(SI)
+	VMOVUPS Y12, 1952(SI)
+	VMOVUPS Y13, 1984(SI)
+	VMOVUPS Y8, 2016(SI)
+	VMOVUPS Y9, 2048(SI)
+	VMOVUPS Y11, 2080(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 1696(SI), Y3
+	VMOVUPS 1728(SI), Y4
+	VMOVUPS 1760(SI), Y5
+	VMOVUPS 1792(SI), Y1
+	VMOVUPS 1824(SI), Y2
+	VMOVUPS 1856(SI), Y6
+	VMOVUPS 1888(SI), Y7
+	VMOVUPS 1920(SI), Y10
+	VMOVUPS 1952(SI), Y12
+	VMOVUPS 1984(SI), Y13
+	VMOVUPS 2016(SI), Y8
+	VMOVUPS 2048(SI), Y9
+	VMOVUPS 2080(SI), Y11
+	JMP     paused21
+
+// func shoalAVX512_graze(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_graze(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z2
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z4
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z23
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1216(SI)
+
+	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
+	VCVTDQ2PS 768(SI), Z9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z14
+	VMOVUPS  Z14, 1152(SI)
+	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Z4, Z3, Z14
+	VMOVUPS Z14, 1088(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 832(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z3, Z14
+	VMOVUPS Z14, 704(SI)
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Z0, Z1, Z14
+	VMOVUPS Z14, 1024(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 640(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 704(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 576(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 640(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 512(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 576(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 448(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 512(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 448(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z30
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z31, Z29
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z30, Z28
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z29, Z27
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z28, Z26
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z27, Z25
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z26, Z24
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z25, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z24, Z14
+	VMOVUPS Z14, 960(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 896(SI)
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K6
+	KMOVW  K6, 320(SI)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1408(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1344(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z13
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z18
+	MOVQ         32(R8), AX
+	VMOVUPS      (AX)(R9*4), Z19
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*4), Z21
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z22
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K6
+	KMOVW        K6, 64(SI)
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z13, Z1
+	VPSRLQ   $0x20, Z13, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z13, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 832(SI), Z18, Z0
+	VXORPS 1152(SI), Z0, Z1
+	VXORPS 1088(SI), Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z0
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1024(SI), Z0, Z1
+	VXORPS 704(SI), Z5, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 640(SI), Z4, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 576(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 512(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 448(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z31, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z6, Z30, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z29, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z28, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z6, Z27, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z8, Z26, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z25, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z24, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD shoalConstants<>+0(SB), Z3, Z2
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 960(SI), Z5, Z0
+	VXORPS Z0, Z1, Z0
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 896(SI), Z2, Z0
+	VXORPS Z0, Z1, Z0
+
+	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	VPSRLD    $0x08, Z0, Z0
+	VCVTDQ2PS Z0, Z0
+	VMULPS    shoalConstants<>+384(SB), Z0, Z0
+
+	// rules.go:22: angle := 2 * math.Pi * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Z0, Z6
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z6, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+576(SB), Z5, Z0
+	VADDPS shoalConstants<>+640(SB), Z0, Z0
+
+	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
+	VADDPS shoalConstants<>+704(SB), Z0, Z3
+
+	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+704(SB), Z3, Z0
+	VSUBPS shoalConstants<>+640(SB), Z0, Z1
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+768(SB), Z1, Z0
+	VSUBPS Z0, Z5, Z2
+	VMULPS shoalConstants<>+832(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+896(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z4
+
+	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Z3, Z3
+
+	// trig.go:37: if x > nearLimit {
+	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z5, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KMOVW    64(SI), K7
+	KANDW    K6, K7, K5
+	KORTESTW K5, K5
+	JNE      arm3
+
+join2:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z4, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Z1, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2432(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2496(SB), Z0, Z2
+	VMULPS Z1, Z4, Z0
+	VADDPS shoalConstants<>+192(SB), Z0, Z0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z0, Z2, Z0
+	VSUBPS Z0, Z4, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z3, Z0
+
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VMULPS Z0, Z23, Z0
+	VADDPS Z0, Z19, Z2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z9, K1, Z1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
+	VCMPPS $0x01, Z9, Z1, K1
+	KANDW  K1, K2, K4
+
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	KMOVW  64(SI), K6
+	KANDNW K6, K4, K2
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join4:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VBLENDMPS Z1, Z0, K4, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+576(SB), Z6, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z3
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VSUBPS shoalConstants<>+704(SB), Z3, Z1
+
+	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	VMULPS shoalConstants<>+768(SB), Z1, Z0
+	VSUBPS Z0, Z6, Z2
+	VMULPS shoalConstants<>+832(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+896(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z4
+
+	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
+	VPSLLD $0x1f, Z3, Z3
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	KORTESTW K5, K5
+	JNE      arm10
+
+join9:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z4, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Z1, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2432(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2496(SB), Z0, Z2
+	VMULPS Z1, Z4, Z0
+	VADDPS shoalConstants<>+192(SB), Z0, Z0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z0, Z2, Z0
+	VSUBPS Z0, Z4, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z3, Z0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VMULPS Z0, Z23, Z0
+	VADDPS Z0, Z21, Z2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z9, K1, Z1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
+	VCMPPS $0x01, Z9, Z1, K1
+	KANDW  K1, K2, K4
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	KMOVW  64(SI), K6
+	KANDNW K6, K4, K2
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
+	KORTESTW K1, K1
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDMPS Z1, Z0, K4, Z3
+
+	// rules.go:25: a.Energy--
+	VSUBPS shoalConstants<>+2816(SB), Z22, Z2
+
+	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ Z3, Z0
+	VPMULLD    768(SI), Z0, Z1
+	VCVTTPS2DQ Z7, Z0
+	VPADDD     Z0, Z1, Z1
+
+	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
+	VPSRAD     $0x1f, Z1, Z4
+	VPCMPUD    $0x01, 1216(SI), Z1, K2
+	KMOVW      64(SI), K6
+	KANDNW     K6, K2, K1
+	KORTESTW   K1, K1
+	JNE        failed
+	KMOVW      64(SI), K6
+	KANDW      K2, K6, K1
+	MOVQ       128(R8), AX
+	VXORPS     X0, X0, X0
+	VGATHERDPS (AX)(Z1*4), K1, Z0
+	VPCMPD     $0x00, shoalConstants<>+192(SB), Z0, K1
+
+	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
+	VXORPS shoalConstants<>+2112(SB), Z2, Z0
+
+	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS Z0, Z14, K1, Z5
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS Z1, Z14, K1, Z6
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS Z4, Z14, K1, Z4
+	MOVQ      160(R8), AX
+	VMOVUPS   Z7, (AX)(R9*4)
+	MOVQ      192(R8), AX
+	VMOVUPS   Z3, (AX)(R9*4)
+	MOVQ      224(R8), AX
+	VMOVUPS   Z2, (AX)(R9*4)
+	MOVQ      256(R8), AX
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VPMOVDB   Z14, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VPERMPD   Z13, Z14, Z2
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VPERMPD   Z18, Z14, Z1
+	MOVQ      288(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	MOVQ      320(R8), AX
+	VMOVUPS   Z7, (AX)(R9*4)
+	MOVQ      352(R8), AX
+	VMOVUPS   Z3, (AX)(R9*4)
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
+	MOVQ      384(R8), AX
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      416(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VPERMPD   Z6, Z14, Z2
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VPERMPD   Z4, Z14, Z1
+	MOVQ      448(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	SUBQ      $0x00000219, 152(DI)
+	JS        pause16
+
+paused17:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z5, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z20
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z17
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z7, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z16
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z17, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z7
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z7, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z7
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z20, Z1
+	VPSRLVD Z11, Z17, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z7, Z16, Z1
+	VPCMPUD $0x01, Z16, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z7
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z7, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// trig.go:37: if x > nearLimit {
+	KMOVW     128(SI), K6
+	VBLENDMPS Z0, Z4, K6, Z4
+	KMOVW     128(SI), K6
+	VBLENDMPS Z11, Z3, K6, Z3
+	JMP       join2
+
+arm7:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z11, Z2
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, 256(SI)
+	VMOVUPS Z11, Z7
+	VMOVUPS Z12, Z8
+	KMOVW   shoalConstants<>+2048(SB), K2
+	VMOVUPS 1408(SI), Z17
+	VMOVUPS 1344(SI), Z16
+	VMOVUPS shoalConstants<>+2688(SB), Z20
+	VMOVUPS shoalConstants<>+2624(SB), Z19
+	KMOVW   K1, 1280(SI)
+	PCALIGN $0x20
+
+loop8:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z10
+	VDIVPD      Z17, Z4, Z0
+	VDIVPD      Z16, Z10, Z3
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z3, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z3
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z20, Z3, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z3
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z3, Z17, Z2
+	VMULPD    Z0, Z16, Z0
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z0, Z10, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z19, Z3, Z3
+	VANDPS    Z19, Z4, Z4
+	VCMPPD    $0x02, Z3, Z17, K1
+	VPMOVM2Q  K1, Z10
+	VCMPPD    $0x02, Z4, Z16, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z10, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     (SI), K6
+	KMOVW     1280(SI), K7
+	KANDW     K6, K7, K2
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K6
+	KMOVW     K6, 384(SI)
+	KANDW     K2, K1, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K1, K1
+	KMOVW     256(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 256(SI)
+	VBLENDMPS Z2, Z7, K1, Z7
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     384(SI), K6
+	KMOVW     K6, (SI)
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause18
+
+paused19:
+	KORTESTW K2, K2
+	JNE      loop8
+	KMOVW    256(SI), K1
+	VMOVUPS  Z7, Z2
+	VMOVUPS  Z8, Z0
+	JMP      join6
+
+arm5:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z11
+	VSHUFPS       $0xdd, Z2, Z0, Z12
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1408(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z3
+	VMOVUPS  1344(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z3, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, 192(SI)
+	KMOVW    192(SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join6:
+	KMOVW     192(SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z11, K1, Z2
+	VBLENDMPS Z0, Z12, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join4
+
+arm10:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z5, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z19
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z17
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z16
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z17, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z5
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z19, Z1
+	VPSRLVD Z11, Z17, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z16, Z1
+	VPCMPUD $0x01, Z16, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z6, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Z6, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z11, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	KMOVW     128(SI), K6
+	VBLENDMPS Z1, Z4, K6, Z4
+	KMOVW     128(SI), K6
+	VBLENDMPS Z0, Z3, K6, Z3
+	JMP       join9
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K5
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z0
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, 128(SI)
+	VMOVUPS Z10, Z5
+	VMOVUPS Z11, Z6
+	KMOVW   shoalConstants<>+2048(SB), K2
+	VMOVUPS 1408(SI), Z16
+	VMOVUPS 1344(SI), Z12
+	VMOVUPS shoalConstants<>+2688(SB), Z19
+	VMOVUPS shoalConstants<>+2624(SB), Z17
+	KMOVW   K1, 256(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z8
+	VDIVPD      Z16, Z4, Z0
+	VDIVPD      Z12, Z8, Z3
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z3, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z3
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z19, Z3, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z3
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z3, Z16, Z2
+	VMULPD    Z0, Z12, Z0
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z0, Z8, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z17, Z3, Z3
+	VANDPS    Z17, Z4, Z4
+	VCMPPD    $0x02, Z3, Z16, K1
+	VPMOVM2Q  K1, Z8
+	VCMPPD    $0x02, Z4, Z12, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z8, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     256(SI), K6
+	KANDW     K5, K6, K2
+	KANDW     K1, K5, K6
+	KMOVW     K6, 192(SI)
+	KANDW     K2, K1, K2
+	KANDNW    K5, K1, K1
+	KMOVW     128(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 128(SI)
+	VBLENDMPS Z2, Z5, K1, Z5
+	VBLENDMPS Z0, Z6, K1, Z6
+	KMOVW     192(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause20
+
+paused21:
+	KORTESTW K2, K2
+	JNE      loop15
+	KMOVW    128(SI), K1
+	VMOVUPS  Z5, Z2
+	VMOVUPS  Z6, Z0
+	JMP      join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z10
+	VSHUFPS       $0xdd, Z2, Z0, Z11
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1408(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z3
+	VMOVUPS  1344(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z3, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm14
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join13:
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z10, K1, Z2
+	VBLENDMPS Z0, Z11, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join11
+
+pause16:
+	VMOVUPS Z9, 1472(SI)
+	VMOVUPS Z23, 1536(SI)
+	VMOVUPS Z24, 1600(SI)
+	VMOVUPS Z25, 1664(SI)
+	VMOVUPS Z26, 1728(SI)
+	VMOVUPS Z27, 1792(SI)
+	VMOVUPS Z28, 1856(SI)
+	VMOVUPS Z29, 1920(SI)
+	VMOVUPS Z30, 1984(SI)
+	VMOVUPS Z31, 2048(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS 1472(SI), Z9
+	VMOVUPS 1536(SI), Z23
+	VMOVUPS 1600(SI), Z24
+	VMOVUPS 1664(SI), Z25
+	VMOVUPS 1728(SI), Z26
+	VMOVUPS 1792(SI), Z27
+	VMOVUPS 1856(SI), Z28
+	VMOVUPS 1920(SI), Z29
+	VMOVUPS 1984(SI), Z30
+	VMOVUPS 2048(SI), Z31
+	JMP     paused17
+
+pause18:
+	VMOVUPS Z1, 2112(SI)
+	KMOVW   K3, 2176(SI)
+	KMOVW   K4, 2240(SI)
+	KMOVW   K5, 2304(SI)
+	KMOVW   K2, 2368(SI)
+	VMOVUPS Z5, 2432(SI)
+	VMOVUPS Z0, 2496(SI)
+	VMOVUPS Z6, 2560(SI)
+	VMOVUPS Z2, 2624(SI)
+	VMOVUPS Z9, 2688(SI)
+	VMOVUPS Z13, 2752(SI)
+	VMOVUPS Z7, 2816(SI)
+	VMOVUPS Z8, 2880(SI)
+	VMOVUPS Z18, 2944(SI)
+	VMOVUPS Z11, 3008(SI)
+	VMOVUPS Z12, 3072(SI)
+	VMOVUPS Z21, 3136(SI)
+	VMOVUPS Z22, 3200(SI)
+	VMOVUPS Z23, 3264(SI)
+	VMOVUPS Z24, 3328(SI)
+	VMOVUPS Z25, 3392(SI)
+	VMOVUPS Z26, 3456(SI)
+	VMOVUPS Z27, 3520(SI)
+	VMOVUPS Z28, 3584(SI)
+	VMOVUPS Z29, 3648(SI)
+	VMOVUPS Z30, 3712(SI)
+	VMOVUPS Z31, 3776(SI)
+	VMOVUPS Z16, 3840(SI)
+	VMOVUPS Z17, 3904(SI)
+	VMOVUPS Z19, 3968(SI)
+	VMOVUPS Z20, 4032(SI)
+	MOVQ    $0x00000002, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	VMOVUPS 2112(SI), Z1
+	KMOVW   2176(SI), K3
+	KMOVW   2240(SI), K4
+	KMOVW   2304(SI), K5
+	KMOVW   2368(SI), K2
+	VMOVUPS 2432(SI), Z5
+	VMOVUPS 2496(SI), Z0
+	VMOVUPS 2560(SI), Z6
+	VMOVUPS 2624(SI), Z2
+	VMOVUPS 2688(SI), Z9
+	VMOVUPS 2752(SI), Z13
+	VMOVUPS 2816(SI), Z7
+	VMOVUPS 2880(SI), Z8
+	VMOVUPS 2944(SI), Z18
+	VMOVUPS 3008(SI), Z11
+	VMOVUPS 3072(SI), Z12
+	VMOVUPS 3136(SI), Z21
+	VMOVUPS 3200(SI), Z22
+	VMOVUPS 3264(SI), Z23
+	VMOVUPS 3328(SI), Z24
+	VMOVUPS 3392(SI), Z25
+	VMOVUPS 3456(SI), Z26
+	VMOVUPS 3520(SI), Z27
+	VMOVUPS 3584(SI), Z28
+	VMOVUPS 3648(SI), Z29
+	VMOVUPS 3712(SI), Z30
+	VMOVUPS 3776(SI), Z31
+	VMOVUPS 3840(SI), Z16
+	VMOVUPS 3904(SI), Z17
+	VMOVUPS 3968(SI), Z19
+	VMOVUPS 4032(SI), Z20
+	JMP     paused19
+
+pause20:
+	VMOVUPS Z1, 4096(SI)
+	KMOVW   K3, 4160(SI)
+	KMOVW   K4, 4224(SI)
+	KMOVW   K2, 4288(SI)
+	VMOVUPS Z0, 4352(SI)
+	VMOVUPS Z2, 4416(SI)
+	KMOVW   K5, 4480(SI)
+	VMOVUPS Z7, 4544(SI)
+	VMOVUPS Z9, 4608(SI)
+	VMOVUPS Z13, 4672(SI)
+	VMOVUPS Z5, 4736(SI)
+	VMOVUPS Z6, 4800(SI)
+	VMOVUPS Z18, 4864(SI)
+	VMOVUPS Z10, 4928(SI)
+	VMOVUPS Z11, 4992(SI)
+	VMOVUPS Z22, 5056(SI)
+	VMOVUPS Z23, 5120(SI)
+	VMOVUPS Z24, 5184(SI)
+	VMOVUPS Z25, 5248(SI)
+	VMOVUPS Z26, 5312(SI)
+	VMOVUPS Z27, 5376(SI)
+	VMOVUPS Z28, 5440(SI)
+	VMOVUPS Z29, 5504(SI)
+	VMOVUPS Z30, 5568(SI)
+	VMOVUPS Z31, 5632(SI)
+	VMOVUPS Z12, 5696(SI)
+	VMOVUPS Z16, 5760(SI)
+	VMOVUPS Z17, 5824(SI)
+	VMOVUPS Z19, 5888(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 4096(SI), Z1
+	KMOVW   4160(SI), K3
+	KMOVW   4224(SI), K4
+	KMOVW   4288(SI), K2
+	VMOVUPS 4352(SI), Z0
+	VMOVUPS 4416(SI), Z2
+	KMOVW   4480(SI), K5
+	VMOVUPS 4544(SI), Z7
+	VMOVUPS 4608(SI), Z9
+	VMOVUPS 4672(SI), Z13
+	VMOVUPS 4736(SI), Z5
+	VMOVUPS 4800(SI), Z6
+	VMOVUPS 4864(SI), Z18
+	VMOVUPS 4928(SI), Z10
+	VMOVUPS 4992(SI), Z11
+	VMOVUPS 5056(SI), Z22
+	VMOVUPS 5120(SI), Z23
+	VMOVUPS 5184(SI), Z24
+	VMOVUPS 5248(SI), Z25
+	VMOVUPS 5312(SI), Z26
+	VMOVUPS 5376(SI), Z27
+	VMOVUPS 5440(SI), Z28
+	VMOVUPS 5504(SI), Z29
+	VMOVUPS 5568(SI), Z30
+	VMOVUPS 5632(SI), Z31
+	VMOVUPS 5696(SI), Z12
+	VMOVUPS 5760(SI), Z16
+	VMOVUPS 5824(SI), Z17
+	VMOVUPS 5888(SI), Z19
+	JMP     paused21
+
+// func shoalAVX2_prowl(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_prowl(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y2
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y4
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y11
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y14
+	VMOVUPS  Y14, 928(SI)
+	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Y4, Y3, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 768(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -63,7 +2645,7 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 864(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
@@ -131,2638 +2713,70 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 352(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y14, 800(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x01, Y11, Y14, Y14
-	VMOVUPS Y14, 192(SI)
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y11, Y14
+	VMOVUPS Y14, 288(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y11, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1120(SI)
-	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 1088(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 1056(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, (SI)
+	VPERMPD      $0xd8, Y0, Y3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 64(SI)
+	VPERMPD      $0xd8, Y0, Y4
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y13
-	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 128(SI)
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 96(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  (SI), Y14
-	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VMOVUPS  (SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 800(SI), Y14
-	VXORPS  64(SI), Y14, Y0
-	VXORPS  960(SI), Y0, Y2
-	VXORPS  928(SI), Y1, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Y0, Y2
-	VXORPS 736(SI), Y6, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 672(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 608(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 544(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 480(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Y7, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 416(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 352(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 768(SI), Y4, Y0
+	VXORPS 928(SI), Y0, Y1
+	VXORPS 896(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 864(SI), Y6, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
-	VPSRLD    $0x08, Y0, Y0
-	VCVTDQ2PS Y0, Y0
-	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y10
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y10, Y8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y8, Y0
-	VADDPS shoalConstants<>+640(SB), Y0, Y0
-
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y0
-	VSUBPS shoalConstants<>+640(SB), Y0, Y2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS Y0, Y8, Y1
-	VMULPS shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y2
-
-	// trig.go:37: if x > nearLimit {
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VCMPPS  $0x01, Y8, Y14, Y14
-	VMOVUPS Y14, 32(SI)
-	VANDPS  32(SI), Y12, Y5
-	VMOVUPS Y1, Y3
-	VMOVUPS Y2, Y4
-	VTESTPS Y5, Y5
-	JEQ     skip2
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
-	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 256(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y7, Y7
-	VBLENDVPS Y3, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y9, shoalConstants<>+1792(SB), Y4, Y3
-	VBLENDVPS Y9, shoalConstants<>+1728(SB), Y6, Y4
-	VBLENDVPS Y9, shoalConstants<>+1408(SB), Y7, Y6
-	VBLENDVPS Y9, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   96(SI), Y14
-	VANDNPS   Y3, Y14, Y14
-	VMOVUPS   Y14, 1024(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y4, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y6, Y6
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 256(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y9
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y9, Y14, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y9, Y6, Y3
-	VPSRLVD  96(SI), Y0, Y0
-	VORPS    Y0, Y3, Y0
-	VMOVUPS  288(SI), Y14
-	VPMULUDQ Y0, Y14, Y4
-	VMOVUPS  288(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 256(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  320(SI), Y14
-	VPSLLVD  Y9, Y14, Y3
-	VPSRLVD  96(SI), Y6, Y0
-	VORPS    Y0, Y3, Y4
-	VMOVUPS  288(SI), Y14
-	VPMULUDQ Y4, Y14, Y6
-	VMOVUPS  288(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y6
-	VPMULLD  288(SI), Y4, Y7
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 1024(SI), Y14
-	VPSLLVD Y9, Y14, Y3
-	VMOVUPS 320(SI), Y14
-	VPSRLVD 96(SI), Y14, Y0
-	VORPS   Y0, Y3, Y0
-	VPMULLD 288(SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
-	VPADDD  Y0, Y6, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   256(SI), Y7, Y3
-	VPMAXUD  256(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+1984(SB), Y4, Y0
-	VANDPS  shoalConstants<>+2112(SB), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X3, Y9
-	VPSUBD       96(SI), Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X3, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y7, Y0
-	VMULPD shoalConstants<>+2176(SB), Y9, Y3
-	VADDPD Y0, Y4, Y0
-	VADDPD Y3, Y6, Y3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y3, Y3
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y3, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y0, Y1, Y3
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, 96(SI), Y2, Y4
-
-skip2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS 224(SI), Y0, Y0
-	VADDPS Y0, Y13, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y11, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y11, Y3, Y0
-	VANDPS  Y0, Y1, Y4
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VANDNPS Y12, Y4, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  192(SI), Y0, Y6
-	VANDPS  Y6, Y1, Y1
-	VMOVUPS shoalConstants<>+2624(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip3
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y13
-	VSHUFPS      $0xdd, Y2, Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2688(SB), Y0, Y0
-	VANDPS  shoalConstants<>+2688(SB), Y2, Y2
-	VMOVUPS 1120(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y7
-	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y7, Y9
-	VANDPS  Y9, Y1, Y0
-	VXORPS  X7, X7, X7
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VTESTPS Y0, Y0
-	JEQ     skip4
-	VMOVUPS shoalConstants<>+2048(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS Y13, Y7
-	VMOVUPS 96(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS Y13, 1024(SI)
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 1056(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 1120(SI), Y14
-	VMOVUPS Y14, 1184(SI)
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 1152(SI)
-	VMOVUPS Y0, 1216(SI)
-	PCALIGN $0x20
-
-loop5:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 288(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   288(SI), Y14
-	VDIVPD    1184(SI), Y14, Y0
-	VDIVPD    1152(SI), Y7, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2752(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    1184(SI), Y1, Y1
-	VMULPD    1152(SI), Y0, Y0
-	VMOVUPS   288(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y7, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y7
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2688(SB), Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y0, Y0
-	VMOVUPS   1184(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   1152(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VMOVUPS   1216(SI), Y14
-	VANDPS    256(SI), Y14, Y1
-	VANDPS    256(SI), Y0, Y14
-	VMOVUPS   Y14, 288(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   256(SI), Y0, Y0
-	VORPS     320(SI), Y0, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 1024(SI)
-	VMOVUPS   1056(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 1056(SI)
-	VMOVUPS   288(SI), Y14
-	VMOVUPS   Y14, 256(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause10
-
-paused11:
-	VTESTPS Y1, Y1
-	JNE     loop5
-	VMOVUPS 320(SI), Y7
-	VMOVUPS 1024(SI), Y1
-	VMOVUPS 1056(SI), Y2
-
-skip4:
-	VANDPS    Y7, Y9, Y0
-	VBLENDVPS Y0, Y1, Y13, Y1
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y11, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Y14
-	VBLENDVPS Y6, Y0, Y14, Y0
-
-skip3:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDVPS Y4, Y3, Y0, Y9
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y10, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y2
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS Y1, Y3
-	VMOVUPS Y2, Y4
-	VTESTPS Y5, Y5
-	JEQ     skip6
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y8, Y0
-	VORPS  shoalConstants<>+1088(SB), Y0, Y13
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 96(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y7
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y5, Y5
-	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y6, Y6
-	VBLENDVPS Y3, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y7, shoalConstants<>+1792(SB), Y4, Y3
-	VBLENDVPS Y7, shoalConstants<>+1728(SB), Y5, Y4
-	VBLENDVPS Y7, shoalConstants<>+1408(SB), Y6, Y5
-	VBLENDVPS Y7, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y3, Y8, Y14
-	VMOVUPS   Y14, 288(SI)
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y4, Y14
-	VMOVUPS   Y14, 256(SI)
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 96(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y3
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y3, Y0
-	VPMULUDQ Y0, Y13, Y4
-	VPSRLQ   $0x20, Y13, Y3
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y8
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  256(SI), Y14
-	VPSLLVD  Y6, Y14, Y3
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y3, Y4
-	VPMULUDQ Y4, Y13, Y5
-	VPSRLQ   $0x20, Y13, Y3
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y5
-	VPMULLD  Y4, Y13, Y4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 288(SI), Y14
-	VPSLLVD Y6, Y14, Y3
-	VMOVUPS 256(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y3, Y0
-	VPMULLD Y0, Y13, Y0
-	VPADDD  Y0, Y5, Y5
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y4, Y8, Y3
-	VPMAXUD  Y8, Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y5, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y4, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y8
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X3, Y7
-	VPSUBD       Y8, Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X3, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y7, Y3
-	VADDPD Y0, Y4, Y0
-	VADDPD Y3, Y5, Y3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y3, Y3
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y10, Y0
-	VADDPS Y0, Y3, Y3
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y10, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y8, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y3, Y1, Y3
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y0, Y2, Y4
-
-skip6:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS 224(SI), Y0, Y0
-	VADDPS 128(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y11, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y11, Y3, Y0
-	VANDPS  Y0, Y1, Y4
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VANDNPS Y12, Y4, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  192(SI), Y0, Y5
-	VANDPS  Y5, Y1, Y1
-	VMOVUPS shoalConstants<>+2624(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip7
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y8
-	VSHUFPS      $0xdd, Y2, Y0, Y10
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2688(SB), Y0, Y0
-	VANDPS  shoalConstants<>+2688(SB), Y2, Y2
-	VMOVUPS 1120(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y6
-	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y6, Y7
-	VANDPS  Y7, Y1, Y0
-	VXORPS  X6, X6, X6
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VTESTPS Y0, Y0
-	JEQ     skip8
-	VMOVUPS shoalConstants<>+2048(SB), Y13
-	VMOVUPS Y8, Y6
-	VMOVUPS Y10, Y2
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y8, 128(SI)
-	VMOVUPS Y10, 256(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 1120(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS Y0, 1024(SI)
-	PCALIGN $0x20
-
-loop9:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y14
-	VMOVUPS   Y14, 32(SI)
-	VUNPCKHPS Y2, Y6, Y6
-	VMOVUPS   32(SI), Y14
-	VDIVPD    320(SI), Y14, Y0
-	VDIVPD    288(SI), Y6, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2752(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    320(SI), Y1, Y1
-	VMULPD    288(SI), Y0, Y0
-	VMOVUPS   32(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y6
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2688(SB), Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y0, Y0
-	VMOVUPS   320(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   288(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VANDPS    1024(SI), Y13, Y1
-	VANDPS    Y0, Y13, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y13, Y0, Y0
-	VORPS     96(SI), Y0, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   32(SI), Y13
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause12
-
-paused13:
-	VTESTPS Y1, Y1
-	JNE     loop9
-	VMOVUPS 96(SI), Y6
-	VMOVUPS 128(SI), Y1
-	VMOVUPS 256(SI), Y2
-
-skip8:
-	VANDPS    Y6, Y7, Y0
-	VBLENDVPS Y0, Y1, Y8, Y1
-	VBLENDVPS Y0, Y2, Y10, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y11, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
-
-skip7:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDVPS Y4, Y3, Y0, Y6
-
-	// rules.go:25: a.Energy--
-	VMOVUPS 160(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y5
-
-	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ Y6, Y0
-	VPMULLD    768(SI), Y0, Y1
-	VCVTTPS2DQ Y9, Y0
-	VPADDD     Y0, Y1, Y2
-
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VPSRAD     $0x1f, Y2, Y4
-	VPMAXUD    992(SI), Y2, Y0
-	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+2048(SB), Y0, Y1
-	VANDNPS    Y12, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y12, Y1
-	MOVQ       128(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VPCMPEQD   shoalConstants<>+192(SB), Y0, Y3
-
-	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Y5, Y0
-
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VANDPS       Y0, Y3, Y7
-	VANDPS       Y2, Y3, Y8
-	VANDPS       Y4, Y3, Y4
-	MOVQ         160(R8), AX
-	VMOVUPS      Y9, (AX)(R9*4)
-	MOVQ         192(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
-	MOVQ         224(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         256(R8), AX
-	VMOVUPS      shoalConstants<>+1216(SB), Y14
-	VPSHUFB      shoalConstants<>+2880(SB), Y14, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
-	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, (SI), Y2
-	VPERMPD      $0xd8, 64(SI), Y1
-	MOVQ         288(R8), AX
-	VUNPCKLPS    Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(R9*8)
-	VUNPCKHPS    Y1, Y2, Y0
-	VMOVUPS      Y0, 32(AX)(R9*8)
-	MOVQ         320(R8), AX
-	VMOVUPS      Y9, (AX)(R9*4)
-	MOVQ         352(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
-	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
-	MOVQ         384(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
-	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         416(R8), AX
-	VMOVUPS      Y7, (AX)(R9*4)
-	VPERMPD      $0xd8, Y8, Y2
-	VPERMPD      $0xd8, Y4, Y1
-	MOVQ         448(R8), AX
-	VUNPCKLPS    Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(R9*8)
-	VUNPCKHPS    Y1, Y2, Y0
-	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x00000219, 152(DI)
-	JS           pause14
-
-paused15:
-	MOVQ    96(DI), AX
-	ADDQ    120(DI), AX
-	MOVBLZX (AX), AX
-	ADDQ    AX, R9
-	INCQ    120(DI)
-	CMPQ    R9, 136(DI)
-	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
-	VZEROUPPER
-	RET
-
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
-	VZEROUPPER
-	RET
-
-pause10:
-	VMOVUPS Y3, 1248(SI)
-	VMOVUPS Y4, 1280(SI)
-	VMOVUPS Y5, 1312(SI)
-	VMOVUPS Y6, 1344(SI)
-	VMOVUPS Y8, 1376(SI)
-	VMOVUPS Y10, 1408(SI)
-	VMOVUPS Y11, 1440(SI)
-	VMOVUPS Y12, 1472(SI)
-	VMOVUPS Y9, 1504(SI)
-	VMOVUPS Y1, 1536(SI)
-	VMOVUPS Y2, 1568(SI)
-	VMOVUPS Y13, 1600(SI)
-	VMOVUPS Y7, 1632(SI)
-	MOVQ    $0x00000001, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume1:
-	VMOVUPS 1248(SI), Y3
-	VMOVUPS 1280(SI), Y4
-	VMOVUPS 1312(SI), Y5
-	VMOVUPS 1344(SI), Y6
-	VMOVUPS 1376(SI), Y8
-	VMOVUPS 1408(SI), Y10
-	VMOVUPS 1440(SI), Y11
-	VMOVUPS 1472(SI), Y12
-	VMOVUPS 1504(SI), Y9
-	VMOVUPS 1536(SI), Y1
-	VMOVUPS 1568(SI), Y2
-	VMOVUPS 1600(SI), Y13
-	VMOVUPS 1632(SI), Y7
-	JMP     paused11
-
-pause12:
-	VMOVUPS Y3, 1664(SI)
-	VMOVUPS Y4, 1696(SI)
-	VMOVUPS Y5, 1728(SI)
-	VMOVUPS Y9, 1760(SI)
-	VMOVUPS Y11, 1792(SI)
-	VMOVUPS Y12, 1824(SI)
-	VMOVUPS Y7, 1856(SI)
-	VMOVUPS Y1, 1888(SI)
-	VMOVUPS Y2, 1920(SI)
-	VMOVUPS Y8, 1952(SI)
-	VMOVUPS Y10, 1984(SI)
-	VMOVUPS Y6, 2016(SI)
-	VMOVUPS Y13, 2048(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	VMOVUPS 1664(SI), Y3
-	VMOVUPS 1696(SI), Y4
-	VMOVUPS 1728(SI), Y5
-	VMOVUPS 1760(SI), Y9
-	VMOVUPS 1792(SI), Y11
-	VMOVUPS 1824(SI), Y12
-	VMOVUPS 1856(SI), Y7
-	VMOVUPS 1888(SI), Y1
-	VMOVUPS 1920(SI), Y2
-	VMOVUPS 1952(SI), Y8
-	VMOVUPS 1984(SI), Y10
-	VMOVUPS 2016(SI), Y6
-	VMOVUPS 2048(SI), Y13
-	JMP     paused13
-
-pause14:
-	VMOVUPS Y11, 2080(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	VMOVUPS 2080(SI), Y11
-	JMP     paused15
-
-// func shoalAVX512_graze(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_graze(SB), $0-16
-	MOVQ         f+0(FP), DI
-	MOVQ         24(DI), R8
-	MOVQ         72(DI), SI
-	MOVQ         128(DI), R9
-	MOVQ         144(DI), AX
-	CMPQ         AX, $0x00000001
-	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
-	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 512(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z3
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z2
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z4
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z19
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 448(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 896(SI)
-
-	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 448(SI), Z10
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 832(SI)
-	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 768(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 384(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 704(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 384(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 256(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 192(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z31
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 192(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z30
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z31, Z29
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z30, Z28
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z29, Z27
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z28, Z26
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z27, Z25
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z26, Z24
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z25, Z23
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z24, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z23, Z14
-	VMOVUPS Z14, 640(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 576(SI)
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x01, Z10, Z14, K6
-	KMOVW   K6, 128(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z10, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1280(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1216(SI)
-
-loop1:
-	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*8), Z0
-	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z12
-	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*8), Z0
-	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z13
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z11
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z16
-	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z17
-	MOVQ         96(DI), AX
-	ADDQ         120(DI), AX
-	MOVBLZX      (AX), AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, (SI)
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z12, Z1
-	VPSRLQ   $0x20, Z12, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+320(SB), Z12, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z13, Z0
-	VXORPS 832(SI), Z0, Z2
-	VXORPS 768(SI), Z1, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Z0, Z2
-	VXORPS 384(SI), Z6, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 256(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 192(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z8, Z31, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z30, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z7, Z29, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z28, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z8, Z27, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z7, Z26, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z9, Z25, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z24, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z23, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Z6, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Z2, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
-	VPSRLD    $0x08, Z0, Z0
-	VCVTDQ2PS Z0, Z0
-	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-
-	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z6
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z5, Z0
-	VADDPS shoalConstants<>+640(SB), Z0, Z0
-
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z0
-	VSUBPS shoalConstants<>+640(SB), Z0, Z2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z2
-
-	// trig.go:37: if x > nearLimit {
-	VMOVUPS  shoalConstants<>+960(SB), Z14
-	VCMPPS   $0x01, Z5, Z14, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KMOVW    (SI), K7
-	KANDW    K6, K7, K4
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z2, Z4
-	KORTESTW K4, K4
-	JEQ      skip2
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z21
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z9
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K2, Z3
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K2, Z4
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z14
-	VMOVUPS   Z14, 960(SI)
-	VBLENDMPS shoalConstants<>+1792(SB), Z3, K5, Z22
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K5, Z8
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z9, Z9
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z9, Z14, Z18
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z8, Z3
-	VPSRLVD  Z18, Z0, Z0
-	VORPS    Z0, Z3, Z0
-	VPMULUDQ Z0, Z21, Z4
-	VPSRLQ   $0x20, Z21, Z3
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z20
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z22, Z3
-	VPSRLVD  Z18, Z8, Z0
-	VORPS    Z0, Z3, Z4
-	VPMULUDQ Z4, Z21, Z7
-	VPSRLQ   $0x20, Z21, Z3
-	VPSRLQ   $0x20, Z4, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
-	VPSHUFD  $0xd8, Z0, Z7
-	VPMULLD  Z4, Z21, Z8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 960(SI), Z14
-	VPSLLVD Z9, Z14, Z3
-	VPSRLVD Z18, Z22, Z0
-	VORPS   Z0, Z3, Z0
-	VPMULLD Z0, Z21, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z7, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z20, Z3
-	VPCMPUD $0x01, Z20, Z3, K1
-	VPADDD  shoalConstants<>+1216(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z4, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z18
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z3, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y3, Z9
-	VPSUBD        Z18, Z4, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y3, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z9, Z3
-	VADDPD Z0, Z4, Z0
-	VADDPD Z3, Z7, Z3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z3, Z3
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z5, Z0
-	VADDPS Z0, Z3, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z18, Z2, K6, Z4
-
-skip2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS Z0, Z19, Z0
-	VADDPS Z0, Z11, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z10, K1, Z2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z10, K1
-	VSUBPS Z10, Z2, K1, Z2
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z10, Z2, K1
-	KANDW   K1, K2, K3
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	KMOVW  (SI), K6
-	KANDNW K6, K3, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K5
-	KANDW    K5, K2, K1
-	VMOVUPS  shoalConstants<>+2624(SB), Z0
-	KORTESTW K1, K1
-	JEQ      skip3
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z7
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2688(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2688(SB), Z1, Z1
-	VMOVUPS  1280(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  1216(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 960(SI)
-	KMOVW    960(SI), K6
-	KANDW    K6, K1, K1
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip4
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 1024(SI)
-	VMOVUPS  Z4, Z8
-	VMOVUPS  Z7, Z3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 1088(SI)
-	VMOVUPS  Z4, Z11
-	VMOVUPS  Z7, Z18
-	KMOVW    shoalConstants<>+2048(SB), K2
-	VMOVUPS  1280(SI), Z21
-	VMOVUPS  1216(SI), Z20
-	VMOVUPS  shoalConstants<>+2688(SB), Z22
-	KMOVW    K1, 1344(SI)
-	PCALIGN  $0x20
-
-loop5:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z3, Z8, Z9
-	VUNPCKHPS   Z3, Z8, Z8
-	VDIVPD      Z21, Z9, Z0
-	VDIVPD      Z20, Z8, Z1
-	VRNDSCALEPD $0x0b, Z0, Z3
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z3, Z1
-	VSHUFPS     $0xdd, Z0, Z3, Z3
-	VANDPS      shoalConstants<>+2752(SB), Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z0, Z1
-	VUNPCKHPS Z3, Z0, Z0
-	VMULPD    Z1, Z21, Z1
-	VMULPD    Z0, Z20, Z0
-	VSUBPD    Z1, Z9, Z1
-	VSUBPD    Z0, Z8, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z8
-	VSHUFPS   $0xdd, Z0, Z1, Z3
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z22, Z1, Z1
-	VANDPS    Z22, Z0, Z0
-	VCMPPD    $0x02, Z1, Z21, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z20, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     1024(SI), K6
-	KMOVW     1344(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     1024(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 1152(SI)
-	KANDW     K2, K1, K2
-	KMOVW     1024(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     1088(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 1088(SI)
-	VBLENDMPS Z8, Z11, K1, Z11
-	VBLENDMPS Z3, Z18, K1, Z18
-	KMOVW     1152(SI), K6
-	KMOVW     K6, 1024(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause10
-
-paused11:
-	KORTESTW K2, K2
-	JNE      loop5
-	KMOVW    1088(SI), K2
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z18, Z0
-
-skip4:
-	KMOVW     960(SI), K6
-	KANDW     K2, K6, K1
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z7, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z3
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z3, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z10, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z10, K1
-	VSUBPS Z10, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Z14
-	VBLENDMPS Z0, Z14, K5, Z0
-
-skip3:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDMPS Z2, Z0, K3, Z8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z6, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z2
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z2, Z4
-	KORTESTW K4, K4
-	JEQ      skip6
-
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z20
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z9
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K2, Z3
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K2, Z4
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z22
-	VBLENDMPS shoalConstants<>+1792(SB), Z3, K4, Z21
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K4, Z7
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z9, Z9
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z9, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z7, Z3
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z3, Z0
-	VPMULUDQ Z0, Z20, Z4
-	VPSRLQ   $0x20, Z20, Z3
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z18
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z21, Z3
-	VPSRLVD  Z11, Z7, Z0
-	VORPS    Z0, Z3, Z4
-	VPMULUDQ Z4, Z20, Z5
-	VPSRLQ   $0x20, Z20, Z3
-	VPSRLQ   $0x20, Z4, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z5
-	VPMULLD  Z4, Z20, Z7
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z9, Z22, Z3
-	VPSRLVD Z11, Z21, Z0
-	VORPS   Z0, Z3, Z0
-	VPMULLD Z0, Z20, Z0
-	VPADDD  Z0, Z5, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z7, Z18, Z3
-	VPCMPUD $0x01, Z18, Z3, K1
-	VPADDD  shoalConstants<>+1216(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z4, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z3, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y3, Z9
-	VPSUBD        Z11, Z4, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y3, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z7, Z0
-	VMULPD shoalConstants<>+2176(SB), Z9, Z3
-	VADDPD Z0, Z4, Z0
-	VADDPD Z3, Z5, Z3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z3, Z3
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z3, Z3
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z6, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z1, K6, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z4
-
-skip6:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS Z0, Z19, Z0
-	VADDPS Z0, Z16, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z10, K1, Z2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z10, K1
-	VSUBPS Z10, Z2, K1, Z2
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z10, Z2, K1
-	KANDW   K1, K2, K3
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	KMOVW  (SI), K6
-	KANDNW K6, K3, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+2624(SB), Z0
-	KORTESTW K1, K1
-	JEQ      skip7
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z5
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2688(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2688(SB), Z1, Z1
-	VMOVUPS  1280(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  1216(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K5
-	KANDW    K5, K1, K1
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip8
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 64(SI)
-	VMOVUPS  Z4, Z6
-	VMOVUPS  Z5, Z3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 960(SI)
-	VMOVUPS  Z4, Z9
-	VMOVUPS  Z5, Z11
-	KMOVW    shoalConstants<>+2048(SB), K2
-	VMOVUPS  1280(SI), Z18
-	VMOVUPS  1216(SI), Z16
-	VMOVUPS  shoalConstants<>+2752(SB), Z21
-	VMOVUPS  shoalConstants<>+2688(SB), Z20
-	KMOVW    K1, 1088(SI)
-	PCALIGN  $0x20
-
-loop9:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z3, Z6, Z7
-	VUNPCKHPS   Z3, Z6, Z6
-	VDIVPD      Z18, Z7, Z0
-	VDIVPD      Z16, Z6, Z1
-	VRNDSCALEPD $0x0b, Z0, Z3
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z3, Z1
-	VSHUFPS     $0xdd, Z0, Z3, Z3
-	VANDPS      Z21, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z0, Z1
-	VUNPCKHPS Z3, Z0, Z0
-	VMULPD    Z1, Z18, Z1
-	VMULPD    Z0, Z16, Z0
-	VSUBPD    Z1, Z7, Z1
-	VSUBPD    Z0, Z6, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z6
-	VSHUFPS   $0xdd, Z0, Z1, Z3
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z20, Z1, Z1
-	VANDPS    Z20, Z0, Z0
-	VCMPPD    $0x02, Z1, Z18, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z16, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     64(SI), K6
-	KMOVW     1088(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     64(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 1024(SI)
-	KANDW     K2, K1, K2
-	KMOVW     64(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     960(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 960(SI)
-	VBLENDMPS Z6, Z9, K1, Z9
-	VBLENDMPS Z3, Z11, K1, Z11
-	KMOVW     1024(SI), K6
-	KMOVW     K6, 64(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause12
-
-paused13:
-	KORTESTW K2, K2
-	JNE      loop9
-	KMOVW    960(SI), K2
-	VMOVUPS  Z9, Z1
-	VMOVUPS  Z11, Z0
-
-skip8:
-	KANDW     K2, K5, K1
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z5, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z3
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z3, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z10, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z10, K1
-	VSUBPS Z10, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip7:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDMPS Z2, Z0, K3, Z4
-
-	// rules.go:25: a.Energy--
-	VSUBPS shoalConstants<>+2816(SB), Z17, Z3
-
-	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ Z4, Z0
-	VPMULLD    448(SI), Z0, Z1
-	VCVTTPS2DQ Z8, Z0
-	VPADDD     Z0, Z1, Z1
-
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VPSRAD     $0x1f, Z1, Z2
-	VPCMPUD    $0x01, 896(SI), Z1, K2
-	KMOVW      (SI), K6
-	KANDNW     K6, K2, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KMOVW      (SI), K6
-	KANDW      K2, K6, K1
-	MOVQ       128(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VPCMPD     $0x00, shoalConstants<>+192(SB), Z0, K1
-
-	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Z3, Z0
-
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z5
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z6
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z2, Z14, K1, Z7
-	MOVQ      160(R8), AX
-	VMOVUPS   Z8, (AX)(R9*4)
-	MOVQ      192(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      224(R8), AX
-	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      256(R8), AX
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VPMOVDB   Z14, X0
-	VMOVUPS   X0, (AX)(R9*1)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z12, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z13, Z14, Z1
-	MOVQ      288(R8), AX
-	VUNPCKLPS Z1, Z2, Z0
-	VMOVUPS   Z0, (AX)(R9*8)
-	VUNPCKHPS Z1, Z2, Z0
-	VMOVUPS   Z0, 64(AX)(R9*8)
-	MOVQ      320(R8), AX
-	VMOVUPS   Z8, (AX)(R9*4)
-	MOVQ      352(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
-	MOVQ      384(R8), AX
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      416(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z6, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z7, Z14, Z1
-	MOVQ      448(R8), AX
-	VUNPCKLPS Z1, Z2, Z0
-	VMOVUPS   Z0, (AX)(R9*8)
-	VUNPCKHPS Z1, Z2, Z0
-	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000219, 152(DI)
-	JS        pause14
-
-paused15:
-	MOVQ    96(DI), AX
-	ADDQ    120(DI), AX
-	MOVBLZX (AX), AX
-	ADDQ    AX, R9
-	INCQ    120(DI)
-	CMPQ    R9, 136(DI)
-	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
-	VZEROUPPER
-	RET
-
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
-	VZEROUPPER
-	RET
-
-pause10:
-	VMOVUPS Z2, 1408(SI)
-	KMOVW   K3, 1472(SI)
-	KMOVW   K4, 1536(SI)
-	KMOVW   K5, 1600(SI)
-	VMOVUPS Z5, 1664(SI)
-	VMOVUPS Z6, 1728(SI)
-	VMOVUPS Z10, 1792(SI)
-	VMOVUPS Z12, 1856(SI)
-	VMOVUPS Z13, 1920(SI)
-	VMOVUPS Z16, 1984(SI)
-	VMOVUPS Z17, 2048(SI)
-	VMOVUPS Z19, 2112(SI)
-	VMOVUPS Z23, 2176(SI)
-	VMOVUPS Z24, 2240(SI)
-	VMOVUPS Z25, 2304(SI)
-	VMOVUPS Z26, 2368(SI)
-	VMOVUPS Z27, 2432(SI)
-	VMOVUPS Z28, 2496(SI)
-	VMOVUPS Z29, 2560(SI)
-	VMOVUPS Z30, 2624(SI)
-	VMOVUPS Z31, 2688(SI)
-	KMOVW   K2, 2752(SI)
-	VMOVUPS Z3, 2816(SI)
-	VMOVUPS Z4, 2880(SI)
-	VMOVUPS Z7, 2944(SI)
-	VMOVUPS Z8, 3008(SI)
-	VMOVUPS Z11, 3072(SI)
-	VMOVUPS Z18, 3136(SI)
-	VMOVUPS Z20, 3200(SI)
-	VMOVUPS Z21, 3264(SI)
-	VMOVUPS Z22, 3328(SI)
-	MOVQ    $0x00000001, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume1:
-	VMOVUPS 1408(SI), Z2
-	KMOVW   1472(SI), K3
-	KMOVW   1536(SI), K4
-	KMOVW   1600(SI), K5
-	VMOVUPS 1664(SI), Z5
-	VMOVUPS 1728(SI), Z6
-	VMOVUPS 1792(SI), Z10
-	VMOVUPS 1856(SI), Z12
-	VMOVUPS 1920(SI), Z13
-	VMOVUPS 1984(SI), Z16
-	VMOVUPS 2048(SI), Z17
-	VMOVUPS 2112(SI), Z19
-	VMOVUPS 2176(SI), Z23
-	VMOVUPS 2240(SI), Z24
-	VMOVUPS 2304(SI), Z25
-	VMOVUPS 2368(SI), Z26
-	VMOVUPS 2432(SI), Z27
-	VMOVUPS 2496(SI), Z28
-	VMOVUPS 2560(SI), Z29
-	VMOVUPS 2624(SI), Z30
-	VMOVUPS 2688(SI), Z31
-	KMOVW   2752(SI), K2
-	VMOVUPS 2816(SI), Z3
-	VMOVUPS 2880(SI), Z4
-	VMOVUPS 2944(SI), Z7
-	VMOVUPS 3008(SI), Z8
-	VMOVUPS 3072(SI), Z11
-	VMOVUPS 3136(SI), Z18
-	VMOVUPS 3200(SI), Z20
-	VMOVUPS 3264(SI), Z21
-	VMOVUPS 3328(SI), Z22
-	JMP     paused11
-
-pause12:
-	VMOVUPS Z2, 3392(SI)
-	KMOVW   K3, 3456(SI)
-	KMOVW   K4, 3520(SI)
-	VMOVUPS Z8, 3584(SI)
-	VMOVUPS Z10, 3648(SI)
-	VMOVUPS Z12, 3712(SI)
-	VMOVUPS Z13, 3776(SI)
-	VMOVUPS Z17, 3840(SI)
-	VMOVUPS Z19, 3904(SI)
-	VMOVUPS Z23, 3968(SI)
-	VMOVUPS Z24, 4032(SI)
-	VMOVUPS Z25, 4096(SI)
-	VMOVUPS Z26, 4160(SI)
-	VMOVUPS Z27, 4224(SI)
-	VMOVUPS Z28, 4288(SI)
-	VMOVUPS Z29, 4352(SI)
-	VMOVUPS Z30, 4416(SI)
-	VMOVUPS Z31, 4480(SI)
-	KMOVW   K2, 4544(SI)
-	KMOVW   K5, 4608(SI)
-	VMOVUPS Z3, 4672(SI)
-	VMOVUPS Z4, 4736(SI)
-	VMOVUPS Z5, 4800(SI)
-	VMOVUPS Z6, 4864(SI)
-	VMOVUPS Z9, 4928(SI)
-	VMOVUPS Z11, 4992(SI)
-	VMOVUPS Z16, 5056(SI)
-	VMOVUPS Z18, 5120(SI)
-	VMOVUPS Z20, 5184(SI)
-	VMOVUPS Z21, 5248(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	VMOVUPS 3392(SI), Z2
-	KMOVW   3456(SI), K3
-	KMOVW   3520(SI), K4
-	VMOVUPS 3584(SI), Z8
-	VMOVUPS 3648(SI), Z10
-	VMOVUPS 3712(SI), Z12
-	VMOVUPS 3776(SI), Z13
-	VMOVUPS 3840(SI), Z17
-	VMOVUPS 3904(SI), Z19
-	VMOVUPS 3968(SI), Z23
-	VMOVUPS 4032(SI), Z24
-	VMOVUPS 4096(SI), Z25
-	VMOVUPS 4160(SI), Z26
-	VMOVUPS 4224(SI), Z27
-	VMOVUPS 4288(SI), Z28
-	VMOVUPS 4352(SI), Z29
-	VMOVUPS 4416(SI), Z30
-	VMOVUPS 4480(SI), Z31
-	KMOVW   4544(SI), K2
-	KMOVW   4608(SI), K5
-	VMOVUPS 4672(SI), Z3
-	VMOVUPS 4736(SI), Z4
-	VMOVUPS 4800(SI), Z5
-	VMOVUPS 4864(SI), Z6
-	VMOVUPS 4928(SI), Z9
-	VMOVUPS 4992(SI), Z11
-	VMOVUPS 5056(SI), Z16
-	VMOVUPS 5120(SI), Z18
-	VMOVUPS 5184(SI), Z20
-	VMOVUPS 5248(SI), Z21
-	JMP     paused13
-
-pause14:
-	VMOVUPS Z10, 5312(SI)
-	VMOVUPS Z19, 5376(SI)
-	VMOVUPS Z23, 5440(SI)
-	VMOVUPS Z24, 5504(SI)
-	VMOVUPS Z25, 5568(SI)
-	VMOVUPS Z26, 5632(SI)
-	VMOVUPS Z27, 5696(SI)
-	VMOVUPS Z28, 5760(SI)
-	VMOVUPS Z29, 5824(SI)
-	VMOVUPS Z30, 5888(SI)
-	VMOVUPS Z31, 5952(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	VMOVUPS 5312(SI), Z10
-	VMOVUPS 5376(SI), Z19
-	VMOVUPS 5440(SI), Z23
-	VMOVUPS 5504(SI), Z24
-	VMOVUPS 5568(SI), Z25
-	VMOVUPS 5632(SI), Z26
-	VMOVUPS 5696(SI), Z27
-	VMOVUPS 5760(SI), Z28
-	VMOVUPS 5824(SI), Z29
-	VMOVUPS 5888(SI), Z30
-	VMOVUPS 5952(SI), Z31
-	JMP     paused15
-
-// func shoalAVX2_prowl(f *byte) int
-// Requires: AVX, AVX2
-TEXT ·shoalAVX2_prowl(SB), $0-16
-	MOVQ         f+0(FP), DI
-	MOVQ         24(DI), R8
-	MOVQ         72(DI), SI
-	MOVQ         128(DI), R9
-	MOVQ         144(DI), AX
-	CMPQ         AX, $0x00000001
-	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
-	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 704(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y4
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y2
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y3
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 160(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y10
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 864(SI)
-	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y3, Y4, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y4, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 672(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 640(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 608(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 576(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 544(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 480(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 448(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 416(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 352(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 288(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x01, Y10, Y14, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 992(SI)
-	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 960(SI)
-
-loop1:
-	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y2
-	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y3
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y12
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 64(SI)
-	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 96(SI)
-	MOVQ         96(DI), AX
-	ADDQ         120(DI), AX
-	MOVBLZX      (AX), AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y11
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y3, Y0
-	VXORPS 864(SI), Y0, Y2
-	VXORPS 832(SI), Y1, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2770,20 +2784,20 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y0, Y2
-	VXORPS 672(SI), Y6, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 864(SI), Y0, Y1
+	VXORPS 736(SI), Y5, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2791,21 +2805,43 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 704(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 672(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 640(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
+	VXORPS Y0, Y1, Y1
 	VXORPS 608(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2816,18 +2852,18 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 544(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 576(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 544(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2839,17 +2875,17 @@ loop1:
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 512(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
+	VXORPS Y0, Y1, Y1
 	VXORPS 480(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2857,56 +2893,34 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 448(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 416(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y7, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 352(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 288(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 416(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 384(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 352(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -2919,7 +2933,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y6, Y0
+	VXORPS 832(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -2930,7 +2944,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 736(SI), Y2, Y0
+	VXORPS 800(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -2953,181 +2967,28 @@ loop1:
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+704(SB), Y3, Y0
-	VSUBPS shoalConstants<>+640(SB), Y0, Y2
+	VSUBPS shoalConstants<>+640(SB), Y0, Y1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS Y0, Y8, Y1
-	VMULPS shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+768(SB), Y1, Y0
+	VSUBPS Y0, Y8, Y2
+	VMULPS shoalConstants<>+832(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+896(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y2
+	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:37: if x > nearLimit {
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VCMPPS  $0x01, Y8, Y14, Y13
-	VANDPS  Y13, Y11, Y5
-	VMOVUPS Y1, Y3
-	VMOVUPS Y2, Y4
-	VTESTPS Y5, Y5
-	JEQ     skip2
+	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y8, Y13
+	VANDPS  96(SI), Y13, Y6
+	VTESTPS Y6, Y6
+	JNE     arm3
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
-	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 192(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y7, Y7
-	VBLENDVPS Y3, shoalConstants<>+1536(SB), Y0, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y4, Y3
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y6, Y4
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y7, Y6
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   32(SI), Y14
-	VANDNPS   Y3, Y14, Y14
-	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y4, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y6, Y6
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 192(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  (SI), Y14, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  (SI), Y6, Y3
-	VPSRLVD  32(SI), Y0, Y0
-	VORPS    Y0, Y3, Y0
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y0, Y14, Y4
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  256(SI), Y14
-	VPSLLVD  (SI), Y14, Y3
-	VPSRLVD  32(SI), Y6, Y0
-	VORPS    Y0, Y3, Y4
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y4, Y14, Y6
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y6
-	VPMULLD  224(SI), Y4, Y7
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 896(SI), Y14
-	VPSLLVD (SI), Y14, Y3
-	VMOVUPS 256(SI), Y14
-	VPSRLVD 32(SI), Y14, Y0
-	VORPS   Y0, Y3, Y0
-	VPMULLD 224(SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
-	VPADDD  Y0, Y6, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   192(SI), Y7, Y3
-	VPMAXUD  192(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+1984(SB), Y4, Y0
-	VANDPS  shoalConstants<>+2112(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X3, Y14
-	VMOVUPS      Y14, (SI)
-	VPSUBD       32(SI), Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X3, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+2176(SB), Y7, Y0
-	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+2176(SB), Y14, Y3
-	VADDPD  Y0, Y4, Y0
-	VADDPD  Y3, Y6, Y3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y3, Y3
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y3, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDVPS Y13, Y0, Y1, Y3
-	VBLENDVPS Y13, 32(SI), Y2, Y4
-
-skip2:
+join2:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
+	VMULPS Y4, Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2304(SB), Y1, Y0
@@ -3136,216 +2997,169 @@ skip2:
 	VADDPS shoalConstants<>+2432(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
+	VMULPS Y1, Y4, Y0
 	VADDPS shoalConstants<>+192(SB), Y0, Y0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
+	VSUBPS Y0, Y4, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
+	VXORPS Y0, Y3, Y0
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS 160(SI), Y0, Y0
-	VADDPS Y0, Y12, Y2
+	VMULPS 320(SI), Y0, Y0
+	VADDPS 128(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y10, Y0
+	VADDPS Y2, Y11, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y10, Y3, Y0
-	VANDPS  Y0, Y1, Y4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y11, Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VANDNPS Y11, Y4, Y1
+	VANDNPS 96(SI), Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+512(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  128(SI), Y0, Y6
-	VANDPS  Y6, Y1, Y1
-	VMOVUPS shoalConstants<>+2624(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip3
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y14
-	VMOVUPS      Y14, (SI)
-	VSHUFPS      $0xdd, Y2, Y0, Y14
-	VMOVUPS      Y14, 32(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2688(SB), Y0, Y0
-	VANDPS  shoalConstants<>+2688(SB), Y2, Y2
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y7
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y7, Y12
-	VANDPS  Y12, Y1, Y0
-	VXORPS  X7, X7, X7
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  288(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip4
-	VMOVUPS shoalConstants<>+2048(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS (SI), Y7
-	VMOVUPS 32(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 1056(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS Y0, 1088(SI)
-	PCALIGN $0x20
+	JNE     arm5
+	VMOVUPS shoalConstants<>+2752(SB), Y0
 
-loop5:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 224(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   224(SI), Y14
-	VDIVPD    1056(SI), Y14, Y0
-	VDIVPD    1024(SI), Y7, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2752(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    1056(SI), Y1, Y1
-	VMULPD    1024(SI), Y0, Y0
-	VMOVUPS   224(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y7, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y7
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2688(SB), Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y0, Y0
-	VMOVUPS   1056(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   1024(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VMOVUPS   1088(SI), Y14
-	VANDPS    192(SI), Y14, Y1
-	VANDPS    192(SI), Y0, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   192(SI), Y0, Y0
-	VORPS     256(SI), Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   896(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   928(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 928(SI)
-	VMOVUPS   224(SI), Y14
-	VMOVUPS   Y14, 192(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause10
-
-paused11:
-	VTESTPS Y1, Y1
-	JNE     loop5
-	VMOVUPS 256(SI), Y7
-	VMOVUPS 896(SI), Y1
-	VMOVUPS 928(SI), Y2
-
-skip4:
-	VANDPS    Y7, Y12, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y10, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Y14
-	VBLENDVPS Y6, Y0, Y14, Y0
-
-skip3:
+join4:
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDVPS Y4, Y3, Y0, Y7
+	VBLENDVPS Y5, Y4, Y0, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+576(SB), Y9, Y0
 	VADDPS shoalConstants<>+704(SB), Y0, Y3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y2
+	VSUBPS shoalConstants<>+704(SB), Y3, Y1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS Y0, Y9, Y1
-	VMULPS shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+768(SB), Y1, Y0
+	VSUBPS Y0, Y9, Y2
+	VMULPS shoalConstants<>+832(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+896(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y2
+	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS Y1, Y3
-	VMOVUPS Y2, Y4
-	VTESTPS Y5, Y5
-	JEQ     skip6
+	VTESTPS Y6, Y6
+	JNE     arm10
 
+join9:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Y4, Y4, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Y1, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2432(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2496(SB), Y0, Y2
+	VMULPS Y1, Y4, Y0
+	VADDPS shoalConstants<>+192(SB), Y0, Y0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Y0, Y2, Y0
+	VSUBPS Y0, Y4, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y0, Y3, Y0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VMULPS 320(SI), Y0, Y0
+	VADDPS 224(SI), Y0, Y2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
+
+	// exact.go:56: x += w
+	VADDPS Y2, Y11, Y0
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y1, Y0, Y2, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
+	VSUBPS Y0, Y1, Y4
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y11, Y4, Y0
+	VANDPS Y0, Y1, Y5
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VANDNPS 96(SI), Y5, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
+	VANDPS  288(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDVPS Y5, Y4, Y0, Y0
+
+	// rules.go:25: a.Energy--
+	VMOVUPS 256(SI), Y14
+	VSUBPS  shoalConstants<>+2816(SB), Y14, Y1
+	MOVQ    128(R8), AX
+	VMOVUPS Y10, (AX)(R9*4)
+	MOVQ    160(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	MOVQ    192(R8), AX
+	VMOVUPS Y1, (AX)(R9*4)
+	SUBQ    $0x000001f3, 152(DI)
+	JS      pause16
+
+paused17:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
 	VORPS   shoalConstants<>+1088(SB), Y0, Y14
@@ -3362,282 +3176,236 @@ skip3:
 
 	// trig.go:78: switch i {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y12
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y8
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
 	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y4
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
 	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y5
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
 	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y6
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
 	VMOVUPS   shoalConstants<>+1664(SB), Y14
 	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y5, Y5
-	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y6, Y6
-	VBLENDVPS Y3, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y4, Y3
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y5, Y4
-	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y6, Y5
-	VBLENDVPS Y8, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y3, Y12, Y14
-	VMOVUPS   Y14, 224(SI)
-	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y4, Y14
-	VMOVUPS   Y14, 192(SI)
-	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y12, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y7, Y5
 	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VMOVUPS 32(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y8
+	VPSUBD  Y7, Y14, Y10
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y3
-	VPSRLVD  Y8, Y0, Y0
-	VORPS    Y0, Y3, Y0
+	VPSLLVD  Y7, Y5, Y1
+	VPSRLVD  Y10, Y0, Y0
+	VORPS    Y0, Y1, Y0
 	VMOVUPS  (SI), Y14
-	VPMULUDQ Y0, Y14, Y4
+	VPMULUDQ Y0, Y14, Y2
 	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
+	VPSRLQ   $0x20, Y14, Y1
 	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
 	VPSHUFD  $0xd8, Y0, Y12
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  192(SI), Y14
-	VPSLLVD  Y6, Y14, Y3
-	VPSRLVD  Y8, Y5, Y0
-	VORPS    Y0, Y3, Y4
+	VMOVUPS  64(SI), Y14
+	VPSLLVD  Y7, Y14, Y1
+	VPSRLVD  Y10, Y5, Y0
+	VORPS    Y0, Y1, Y1
 	VMOVUPS  (SI), Y14
-	VPMULUDQ Y4, Y14, Y5
+	VPMULUDQ Y1, Y14, Y5
 	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y3, Y0
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
 	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y5
-	VPMULLD  (SI), Y4, Y4
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  (SI), Y1, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 224(SI), Y14
-	VPSLLVD Y6, Y14, Y3
-	VMOVUPS 192(SI), Y14
-	VPSRLVD Y8, Y14, Y0
-	VORPS   Y0, Y3, Y0
+	VMOVUPS 160(SI), Y14
+	VPSLLVD Y7, Y14, Y1
+	VMOVUPS 64(SI), Y14
+	VPSRLVD Y10, Y14, Y0
+	VORPS   Y0, Y1, Y0
 	VPMULLD (SI), Y0, Y0
-	VPADDD  Y0, Y5, Y5
+	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD  Y0, Y2, Y2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y4, Y12, Y3
-	VPMAXUD  Y12, Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPADDD   Y5, Y12, Y1
+	VPMAXUD  Y12, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
 	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y5, Y4
+	VPADDD   Y0, Y2, Y2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y4, Y0
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
 	VANDPS shoalConstants<>+2112(SB), Y0, Y12
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y3, Y0
+	VPSRLD       $0x01, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X3, Y8
-	VPSUBD       Y12, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X1, Y10
+	VPSUBD       Y12, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X3, Y5
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y8, Y3
-	VADDPD Y0, Y4, Y0
-	VADDPD Y3, Y5, Y3
+	VMULPD shoalConstants<>+2176(SB), Y7, Y0
+	VMULPD shoalConstants<>+2176(SB), Y10, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y5, Y1
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y3, Y3
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y3
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y9, Y0
-	VADDPS Y0, Y3, Y3
+	VMULPS shoalConstants<>+192(SB), Y8, Y0
+	VADDPS Y0, Y1, Y0
 
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+	// trig.go:37: if x > nearLimit {
+	VBLENDVPS Y13, Y0, Y4, Y4
+	VBLENDVPS Y13, Y12, Y3, Y3
+	JMP       join2
 
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y12, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y13, Y3, Y1, Y3
-	VBLENDVPS Y13, Y0, Y2, Y4
-
-skip6:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS 160(SI), Y0, Y0
-	VADDPS 64(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y10, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y10, Y3, Y0
-	VANDPS  Y0, Y1, Y4
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VANDNPS Y11, Y4, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  128(SI), Y0, Y5
-	VANDPS  Y5, Y1, Y1
-	VMOVUPS shoalConstants<>+2624(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip7
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y9
-	VSHUFPS      $0xdd, Y2, Y0, Y11
-
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2688(SB), Y0, Y0
-	VANDPS  shoalConstants<>+2688(SB), Y2, Y2
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y6
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y6, Y8
-	VANDPS  Y8, Y1, Y0
-	VXORPS  X6, X6, X6
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VTESTPS Y0, Y0
-	JEQ     skip8
-	VMOVUPS shoalConstants<>+2048(SB), Y12
-	VMOVUPS Y9, Y6
-	VMOVUPS Y11, Y2
+	VMOVUPS shoalConstants<>+2048(SB), Y10
+	VMOVUPS 160(SI), Y7
+	VMOVUPS 192(SI), Y2
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, (SI)
-	VMOVUPS Y9, 32(SI)
-	VMOVUPS Y11, 64(SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y0, 1024(SI)
 	PCALIGN $0x20
 
-loop9:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y13
-	VUNPCKHPS Y2, Y6, Y6
-	VDIVPD    224(SI), Y13, Y0
-	VDIVPD    192(SI), Y6, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2752(SB), Y1, Y0
+	VUNPCKLPS Y2, Y7, Y14
+	VMOVUPS   Y14, 128(SI)
+	VUNPCKHPS Y2, Y7, Y7
+	VMOVUPS   128(SI), Y14
+	VDIVPD    992(SI), Y14, Y0
+	VDIVPD    960(SI), Y7, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    224(SI), Y1, Y1
-	VMULPD    192(SI), Y0, Y0
-	VSUBPD    Y1, Y13, Y1
-	VSUBPD    Y0, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y6
-	VSHUFPS   $0xdd, Y0, Y1, Y2
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    992(SI), Y2, Y1
+	VMULPD    960(SI), Y0, Y2
+	VMOVUPS   128(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y7, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y7
+	VSHUFPS   $0xdd, Y1, Y0, Y2
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2688(SB), Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y0, Y0
-	VMOVUPS   224(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VANDPS    256(SI), Y12, Y1
-	VANDPS    Y0, Y12, Y13
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VMOVUPS   992(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   960(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   128(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    1024(SI), Y10, Y1
+	VANDPS    Y0, Y10, Y14
+	VMOVUPS   Y14, 128(SI)
 	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y12, Y0, Y0
+	VANDNPS   Y10, Y0, Y0
 	VORPS     (SI), Y0, Y14
 	VMOVUPS   Y14, (SI)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   Y13, Y12
+	VMOVUPS   128(SI), Y10
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause12
+	JS        pause18
 
-paused13:
+paused19:
 	VTESTPS Y1, Y1
-	JNE     loop9
-	VMOVUPS (SI), Y6
+	JNE     loop8
+	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	VMOVUPS 64(SI), Y2
+	JMP     join6
 
-skip8:
-	VANDPS    Y6, Y8, Y0
-	VBLENDVPS Y0, Y1, Y9, Y1
-	VBLENDVPS Y0, Y2, Y11, Y0
+arm5:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 192(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS 1088(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y7
+	VMOVUPS 1056(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y7, Y12
+	VANDPS  Y12, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join6:
+	VANDPS    Y0, Y12, Y0
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
 	VUNPCKLPS   Y0, Y1, Y2
@@ -3645,69 +3413,296 @@ skip8:
 	VCVTPD2PSY  Y2, X1
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
+	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y1, Y2
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
 
 	// exact.go:56: x += w
-	VADDPS Y1, Y10, Y0
+	VADDPS Y0, Y11, Y1
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
+	VBLENDVPS Y2, Y1, Y0, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join4
 
-skip7:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDVPS Y4, Y3, Y0, Y0
+arm10:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Y8, Y0
+	VORPS  shoalConstants<>+1088(SB), Y0, Y12
 
-	// rules.go:25: a.Energy--
-	VMOVUPS 96(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y1
-	MOVQ    128(R8), AX
-	VMOVUPS Y7, (AX)(R9*4)
-	MOVQ    160(R8), AX
-	VMOVUPS Y0, (AX)(R9*4)
-	MOVQ    192(R8), AX
-	VMOVUPS Y1, (AX)(R9*4)
-	SUBQ    $0x000001f3, 152(DI)
-	JS      pause14
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y8, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, (SI)
 
-paused15:
-	MOVQ    96(DI), AX
-	ADDQ    120(DI), AX
-	MOVBLZX (AX), AX
-	ADDQ    AX, R9
-	INCQ    120(DI)
-	CMPQ    R9, 136(DI)
-	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
-	VZEROUPPER
-	RET
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS (SI), Y14
+	VPSRLD  $0x05, Y14, Y0
 
-pause10:
-	VMOVUPS Y3, 1120(SI)
-	VMOVUPS Y4, 1152(SI)
-	VMOVUPS Y5, 1184(SI)
-	VMOVUPS Y6, 1216(SI)
-	VMOVUPS Y8, 1248(SI)
-	VMOVUPS Y10, 1280(SI)
-	VMOVUPS Y9, 1312(SI)
-	VMOVUPS Y11, 1344(SI)
-	VMOVUPS Y13, 1376(SI)
-	VMOVUPS Y12, 1408(SI)
-	VMOVUPS Y1, 1440(SI)
-	VMOVUPS Y2, 1472(SI)
-	VMOVUPS Y7, 1504(SI)
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+1536(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+1600(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+1664(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y6
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y8, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
+	VMOVUPS shoalConstants<>+1920(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y1
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VPMULUDQ Y0, Y12, Y2
+	VPSRLQ   $0x20, Y12, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  32(SI), Y14
+	VPSLLVD  Y6, Y14, Y1
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y1, Y1
+	VPMULUDQ Y1, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y1, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 64(SI), Y14
+	VPSLLVD Y6, Y14, Y1
+	VMOVUPS 32(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y2, Y2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y8, Y1
+	VPMAXUD  Y8, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
+	VANDPS shoalConstants<>+2112(SB), Y0, Y8
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X1, Y7
+	VPSUBD       Y8, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Y6, Y0
+	VMULPD shoalConstants<>+2176(SB), Y7, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y5, Y1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Y9, Y0
+	VADDPS Y0, Y1, Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y8, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDVPS Y13, Y1, Y4, Y4
+	VBLENDVPS Y13, Y0, Y3, Y3
+	JMP       join9
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+2048(SB), Y7
+	VMOVUPS 32(SI), Y6
+	VMOVUPS 64(SI), Y2
+	VXORPS  X9, X9, X9
+	VMOVUPS 32(SI), Y12
+	VMOVUPS 64(SI), Y13
+	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y0, 160(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y2, Y6, Y6
+	VMOVUPS   (SI), Y14
+	VDIVPD    128(SI), Y14, Y0
+	VDIVPD    96(SI), Y6, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    128(SI), Y2, Y1
+	VMULPD    96(SI), Y0, Y2
+	VMOVUPS   (SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y6, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y6
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VMOVUPS   128(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   96(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   (SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    160(SI), Y7, Y1
+	VANDPS    Y0, Y7, Y14
+	VMOVUPS   Y14, (SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y7, Y0, Y0
+	VORPS     Y0, Y9, Y9
+	VBLENDVPS Y0, Y6, Y12, Y12
+	VBLENDVPS Y0, Y2, Y13, Y13
+	VMOVUPS   (SI), Y7
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause20
+
+paused21:
+	VTESTPS Y1, Y1
+	JNE     loop15
+	VMOVUPS Y9, Y0
+	VMOVUPS Y12, Y1
+	VMOVUPS Y13, Y2
+	JMP     join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 64(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS 1088(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y6
+	VMOVUPS 1056(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y6, Y8
+	VANDPS  Y8, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm14
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join13:
+	VANDPS    Y0, Y8, Y0
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y11, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join11
+
+pause16:
+	VMOVUPS Y11, 1120(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3715,34 +3710,23 @@ pause10:
 	RET
 
 resume1:
-	VMOVUPS 1120(SI), Y3
-	VMOVUPS 1152(SI), Y4
-	VMOVUPS 1184(SI), Y5
-	VMOVUPS 1216(SI), Y6
-	VMOVUPS 1248(SI), Y8
-	VMOVUPS 1280(SI), Y10
-	VMOVUPS 1312(SI), Y9
-	VMOVUPS 1344(SI), Y11
-	VMOVUPS 1376(SI), Y13
-	VMOVUPS 1408(SI), Y12
-	VMOVUPS 1440(SI), Y1
-	VMOVUPS 1472(SI), Y2
-	VMOVUPS 1504(SI), Y7
-	JMP     paused11
+	VMOVUPS 1120(SI), Y11
+	JMP     paused17
 
-pause12:
-	VMOVUPS Y3, 1536(SI)
-	VMOVUPS Y4, 1568(SI)
-	VMOVUPS Y5, 1600(SI)
-	VMOVUPS Y10, 1632(SI)
-	VMOVUPS Y7, 1664(SI)
-	VMOVUPS Y8, 1696(SI)
-	VMOVUPS Y1, 1728(SI)
-	VMOVUPS Y2, 1760(SI)
-	VMOVUPS Y9, 1792(SI)
-	VMOVUPS Y11, 1824(SI)
-	VMOVUPS Y6, 1856(SI)
-	VMOVUPS Y12, 1888(SI)
+pause18:
+	VMOVUPS Y3, 1152(SI)
+	VMOVUPS Y4, 1184(SI)
+	VMOVUPS Y5, 1216(SI)
+	VMOVUPS Y6, 1248(SI)
+	VMOVUPS Y1, 1280(SI)
+	VMOVUPS Y2, 1312(SI)
+	VMOVUPS Y7, 1344(SI)
+	VMOVUPS Y8, 1376(SI)
+	VMOVUPS Y9, 1408(SI)
+	VMOVUPS Y10, 1440(SI)
+	VMOVUPS Y11, 1472(SI)
+	VMOVUPS Y13, 1504(SI)
+	VMOVUPS Y12, 1536(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3750,22 +3734,35 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 1536(SI), Y3
-	VMOVUPS 1568(SI), Y4
-	VMOVUPS 1600(SI), Y5
-	VMOVUPS 1632(SI), Y10
-	VMOVUPS 1664(SI), Y7
-	VMOVUPS 1696(SI), Y8
-	VMOVUPS 1728(SI), Y1
-	VMOVUPS 1760(SI), Y2
-	VMOVUPS 1792(SI), Y9
-	VMOVUPS 1824(SI), Y11
-	VMOVUPS 1856(SI), Y6
-	VMOVUPS 1888(SI), Y12
-	JMP     paused13
+	VMOVUPS 1152(SI), Y3
+	VMOVUPS 1184(SI), Y4
+	VMOVUPS 1216(SI), Y5
+	VMOVUPS 1248(SI), Y6
+	VMOVUPS 1280(SI), Y1
+	VMOVUPS 1312(SI), Y2
+	VMOVUPS 1344(SI), Y7
+	VMOVUPS 1376(SI), Y8
+	VMOVUPS 1408(SI), Y9
+	VMOVUPS 1440(SI), Y10
+	VMOVUPS 1472(SI), Y11
+	VMOVUPS 1504(SI), Y13
+	VMOVUPS 1536(SI), Y12
+	JMP     paused19
 
-pause14:
-	VMOVUPS Y10, 1920(SI)
+pause20:
+	VMOVUPS Y3, 1568(SI)
+	VMOVUPS Y4, 1600(SI)
+	VMOVUPS Y5, 1632(SI)
+	VMOVUPS Y1, 1664(SI)
+	VMOVUPS Y2, 1696(SI)
+	VMOVUPS Y6, 1728(SI)
+	VMOVUPS Y7, 1760(SI)
+	VMOVUPS Y11, 1792(SI)
+	VMOVUPS Y10, 1824(SI)
+	VMOVUPS Y8, 1856(SI)
+	VMOVUPS Y9, 1888(SI)
+	VMOVUPS Y12, 1920(SI)
+	VMOVUPS Y13, 1952(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3773,8 +3770,20 @@ pause14:
 	RET
 
 resume3:
-	VMOVUPS 1920(SI), Y10
-	JMP     paused15
+	VMOVUPS 1568(SI), Y3
+	VMOVUPS 1600(SI), Y4
+	VMOVUPS 1632(SI), Y5
+	VMOVUPS 1664(SI), Y1
+	VMOVUPS 1696(SI), Y2
+	VMOVUPS 1728(SI), Y6
+	VMOVUPS 1760(SI), Y7
+	VMOVUPS 1792(SI), Y11
+	VMOVUPS 1824(SI), Y10
+	VMOVUPS 1856(SI), Y8
+	VMOVUPS 1888(SI), Y9
+	VMOVUPS 1920(SI), Y12
+	VMOVUPS 1952(SI), Y13
+	JMP     paused21
 
 // func shoalAVX512_prowl(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -3792,17 +3801,17 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z4
+	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z3
+	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z17
+	VBROADCASTSS 16(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z10
+	VBROADCASTSS 20(AX), Z9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -3810,106 +3819,107 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 640(SI)
+	VMOVUPS  Z14, 960(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z3, Z4, Z14
-	VMOVUPS Z14, 576(SI)
+	VXORPS  Z4, Z3, Z14
+	VMOVUPS Z14, 896(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Z14
+	VMOVUPS 640(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z4, Z14
-	VMOVUPS Z14, 256(SI)
+	VPADDD  shoalConstants<>+128(SB), Z3, Z14
+	VMOVUPS Z14, 576(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 512(SI)
+	VMOVUPS Z14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 192(SI)
+	VMOVUPS Z14, 512(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z31
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 192(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z30
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z31, Z29
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z30, Z28
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z29, Z27
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z28, Z26
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z27, Z25
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z26, Z24
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z25, Z23
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z24, Z22
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z23, Z21
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z22, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z21, Z14
+	VMOVUPS 576(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
 	VMOVUPS Z14, 448(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 512(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 448(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z30
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z31, Z29
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z30, Z28
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z29, Z27
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z28, Z26
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z27, Z25
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z26, Z24
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z25, Z23
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z24, Z22
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z23, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z22, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 384(SI)
+	VMOVUPS Z14, 704(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x01, Z10, Z14, K6
-	KMOVW   K6, 128(SI)
+	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K6
+	KMOVW  K6, 320(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z10, Z14, Z0
+	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VMOVUPS       Z14, 1152(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 960(SI)
+	VMOVUPS       Z14, 1088(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VPERMPD      Z0, Z14, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z3
+	VPERMPD      Z0, Z14, Z4
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z11
+	VMOVUPS      (AX)(R9*4), Z17
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z12
+	VMOVUPS      (AX)(R9*4), Z19
 	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z13
+	VMOVUPS      (AX)(R9*4), Z20
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -3917,28 +3927,28 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, (SI)
+	KMOVW        K6, 256(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Z3, Z0
-	VXORPS 640(SI), Z0, Z2
-	VXORPS 576(SI), Z1, Z3
+	VXORPS 640(SI), Z4, Z0
+	VXORPS 960(SI), Z0, Z1
+	VXORPS 896(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -3946,42 +3956,20 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z0, Z2
-	VXORPS 256(SI), Z6, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 832(SI), Z0, Z1
+	VXORPS 576(SI), Z5, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 192(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z7, Z31, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -3992,97 +3980,119 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z30, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z8, Z29, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z28, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z7, Z27, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z26, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z8, Z25, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z7, Z24, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z9, Z23, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z22, Z0
+	VXORPS 512(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z21, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 448(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z31, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z30, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z29, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z6, Z28, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z27, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z26, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z6, Z25, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z8, Z24, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z23, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z22, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -4095,7 +4105,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Z6, Z0
+	VXORPS 768(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -4106,7 +4116,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Z2, Z0
+	VXORPS 704(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -4129,159 +4139,31 @@ loop1:
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+704(SB), Z3, Z0
-	VSUBPS shoalConstants<>+640(SB), Z0, Z2
+	VSUBPS shoalConstants<>+640(SB), Z0, Z1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+768(SB), Z1, Z0
+	VSUBPS Z0, Z5, Z2
+	VMULPS shoalConstants<>+832(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+896(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z4
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z2
+	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:37: if x > nearLimit {
-	VMOVUPS  shoalConstants<>+960(SB), Z14
-	VCMPPS   $0x01, Z5, Z14, K6
+	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z5, K6
 	KMOVW    K6, 64(SI)
 	KMOVW    64(SI), K6
-	KMOVW    (SI), K7
-	KANDW    K6, K7, K4
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z2, Z4
-	KORTESTW K4, K4
-	JEQ      skip2
+	KMOVW    256(SI), K7
+	KANDW    K6, K7, K5
+	KORTESTW K5, K5
+	JNE      arm3
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z19
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z9
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K2, Z3
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K2, Z4
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z14
-	VMOVUPS   Z14, 704(SI)
-	VBLENDMPS shoalConstants<>+1792(SB), Z3, K5, Z20
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K5, Z8
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z9, Z9
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z9, Z14, Z16
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z8, Z3
-	VPSRLVD  Z16, Z0, Z0
-	VORPS    Z0, Z3, Z0
-	VPMULUDQ Z0, Z19, Z4
-	VPSRLQ   $0x20, Z19, Z3
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z18
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z20, Z3
-	VPSRLVD  Z16, Z8, Z0
-	VORPS    Z0, Z3, Z4
-	VPMULUDQ Z4, Z19, Z7
-	VPSRLQ   $0x20, Z19, Z3
-	VPSRLQ   $0x20, Z4, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
-	VPSHUFD  $0xd8, Z0, Z7
-	VPMULLD  Z4, Z19, Z8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 704(SI), Z14
-	VPSLLVD Z9, Z14, Z3
-	VPSRLVD Z16, Z20, Z0
-	VORPS   Z0, Z3, Z0
-	VPMULLD Z0, Z19, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z7, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z18, Z3
-	VPCMPUD $0x01, Z18, Z3, K1
-	VPADDD  shoalConstants<>+1216(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z4, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z16
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z3, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y3, Z9
-	VPSUBD        Z16, Z4, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y3, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z9, Z3
-	VADDPD Z0, Z4, Z0
-	VADDPD Z3, Z7, Z3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z3, Z3
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z5, Z0
-	VADDPS Z0, Z3, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z16, Z2, K6, Z4
-
-skip2:
+join2:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2304(SB), Z1, Z0
@@ -4290,216 +4172,172 @@ skip2:
 	VADDPS shoalConstants<>+2432(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
+	VMULPS Z1, Z4, Z0
 	VADDPS shoalConstants<>+192(SB), Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
+	VSUBPS Z0, Z4, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
+	VXORPS Z0, Z3, Z0
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z11, Z1
+	VMULPS Z0, Z21, Z0
+	VADDPS Z0, Z17, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z10, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z9, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z10, K1
-	VSUBPS Z10, Z2, K1, Z2
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z10, Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
+	VCMPPS $0x01, Z9, Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	KMOVW  (SI), K6
-	KANDNW K6, K3, K2
+	KMOVW  256(SI), K6
+	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K5
-	KANDW    K5, K2, K1
-	VMOVUPS  shoalConstants<>+2624(SB), Z0
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip3
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
 
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z7
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2688(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2688(SB), Z1, Z1
-	VMOVUPS  1024(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  960(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 704(SI)
-	KMOVW    704(SI), K6
-	KANDW    K6, K1, K1
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip4
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 768(SI)
-	VMOVUPS  Z4, Z8
-	VMOVUPS  Z7, Z3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 832(SI)
-	VMOVUPS  Z4, Z11
-	VMOVUPS  Z7, Z16
-	KMOVW    shoalConstants<>+2048(SB), K2
-	VMOVUPS  1024(SI), Z19
-	VMOVUPS  960(SI), Z18
-	VMOVUPS  shoalConstants<>+2688(SB), Z20
-	KMOVW    K1, 1088(SI)
-	PCALIGN  $0x20
-
-loop5:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z3, Z8, Z9
-	VUNPCKHPS   Z3, Z8, Z8
-	VDIVPD      Z19, Z9, Z0
-	VDIVPD      Z18, Z8, Z1
-	VRNDSCALEPD $0x0b, Z0, Z3
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z3, Z1
-	VSHUFPS     $0xdd, Z0, Z3, Z3
-	VANDPS      shoalConstants<>+2752(SB), Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z0, Z1
-	VUNPCKHPS Z3, Z0, Z0
-	VMULPD    Z1, Z19, Z1
-	VMULPD    Z0, Z18, Z0
-	VSUBPD    Z1, Z9, Z1
-	VSUBPD    Z0, Z8, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z8
-	VSHUFPS   $0xdd, Z0, Z1, Z3
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z20, Z1, Z1
-	VANDPS    Z20, Z0, Z0
-	VCMPPD    $0x02, Z1, Z19, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z18, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     768(SI), K6
-	KMOVW     1088(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     768(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 896(SI)
-	KANDW     K2, K1, K2
-	KMOVW     768(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     832(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 832(SI)
-	VBLENDMPS Z8, Z11, K1, Z11
-	VBLENDMPS Z3, Z16, K1, Z16
-	KMOVW     896(SI), K6
-	KMOVW     K6, 768(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause10
-
-paused11:
-	KORTESTW K2, K2
-	JNE      loop5
-	KMOVW    832(SI), K2
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z16, Z0
-
-skip4:
-	KMOVW     704(SI), K6
-	KANDW     K2, K6, K1
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z7, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z3
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z3, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z10, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z10, K1
-	VSUBPS Z10, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Z14
-	VBLENDMPS Z0, Z14, K5, Z0
-
-skip3:
+join4:
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDMPS Z2, Z0, K3, Z7
+	VBLENDMPS Z1, Z0, K4, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+576(SB), Z6, Z0
 	VADDPS shoalConstants<>+704(SB), Z0, Z3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z2
+	VSUBPS shoalConstants<>+704(SB), Z3, Z1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z6, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+768(SB), Z1, Z0
+	VSUBPS Z0, Z6, Z2
+	VMULPS shoalConstants<>+832(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+896(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z4
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z2
+	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z2, Z4
-	KORTESTW K4, K4
-	JEQ      skip6
+	KORTESTW K5, K5
+	JNE      arm10
 
+join9:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z4, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Z1, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2432(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2496(SB), Z0, Z2
+	VMULPS Z1, Z4, Z0
+	VADDPS shoalConstants<>+192(SB), Z0, Z0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Z0, Z2, Z0
+	VSUBPS Z0, Z4, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z0, Z3, Z0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VMULPS Z0, Z21, Z0
+	VADDPS Z0, Z19, Z2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z9, K1, Z1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
+	VCMPPS $0x01, Z9, Z1, K1
+	KANDW  K1, K2, K4
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	KMOVW  256(SI), K6
+	KANDNW K6, K4, K2
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
+	KORTESTW K1, K1
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDMPS Z1, Z0, K4, Z0
+
+	// rules.go:25: a.Energy--
+	VSUBPS  shoalConstants<>+2816(SB), Z20, Z1
+	MOVQ    128(R8), AX
+	VMOVUPS Z8, (AX)(R9*4)
+	MOVQ    160(R8), AX
+	VMOVUPS Z0, (AX)(R9*4)
+	MOVQ    192(R8), AX
+	VMOVUPS Z1, (AX)(R9*4)
+	SUBQ    $0x000001f3, 152(DI)
+	JS      pause16
+
+paused17:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z18
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z9
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
+	VPSRLD $0x05, Z8, Z0
 
 	// trig.go:78: switch i {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
@@ -4511,100 +4349,359 @@ skip3:
 	VMOVUPS   shoalConstants<>+1472(SB), Z14
 	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z4
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
 	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K2, Z3
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K2, Z4
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z20
-	VBLENDMPS shoalConstants<>+1792(SB), Z3, K4, Z19
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K4, Z8
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z18
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z7, K4, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z9, Z9
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
 	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z9, Z14, Z11
+	VPSUBD  Z8, Z14, Z11
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z8, Z3
+	VPSLLVD  Z8, Z12, Z1
 	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z3, Z0
-	VPMULUDQ Z0, Z18, Z4
-	VPSRLQ   $0x20, Z18, Z3
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
 	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z16
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z19, Z3
-	VPSRLVD  Z11, Z8, Z0
-	VORPS    Z0, Z3, Z4
-	VPMULUDQ Z4, Z18, Z5
-	VPSRLQ   $0x20, Z18, Z3
-	VPSRLQ   $0x20, Z4, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z5
-	VPMULLD  Z4, Z18, Z8
+	VPSLLVD  Z8, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z7
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z7, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z7
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z9, Z20, Z3
-	VPSRLVD Z11, Z19, Z0
-	VORPS   Z0, Z3, Z0
-	VPMULLD Z0, Z18, Z0
-	VPADDD  Z0, Z5, Z4
+	VPSLLVD Z8, Z18, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z16, Z3
-	VPCMPUD $0x01, Z16, Z3, K1
-	VPADDD  shoalConstants<>+1216(SB), Z4, K1, Z4
+	VPADDD  Z7, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z4, Z0
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
 	VANDPS shoalConstants<>+2112(SB), Z0, Z11
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z3, Z0
+	VPSRLD        $0x01, Z1, Z0
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
+	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y3, Z9
-	VPSUBD        Z11, Z4, Z0
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y3, Z5
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z9, Z3
-	VADDPD Z0, Z4, Z0
-	VADDPD Z3, Z5, Z3
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z7, Z1
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z3, Z3
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z3
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// trig.go:37: if x > nearLimit {
+	KMOVW     64(SI), K6
+	VBLENDMPS Z0, Z4, K6, Z4
+	KMOVW     64(SI), K6
+	VBLENDMPS Z11, Z3, K6, Z3
+	JMP       join2
+
+arm7:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z11, Z2
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z11, Z7
+	VMOVUPS Z12, Z8
+	KMOVW   shoalConstants<>+2048(SB), K2
+	VMOVUPS 1152(SI), Z16
+	VMOVUPS 1088(SI), Z13
+	VMOVUPS shoalConstants<>+2688(SB), Z18
+	VMOVUPS shoalConstants<>+2624(SB), Z17
+	KMOVW   K1, 1024(SI)
+	PCALIGN $0x20
+
+loop8:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z10
+	VDIVPD      Z16, Z4, Z0
+	VDIVPD      Z13, Z10, Z3
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z3, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z3
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z18, Z3, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z3
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z3, Z16, Z2
+	VMULPD    Z0, Z13, Z0
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z0, Z10, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z17, Z3, Z3
+	VANDPS    Z17, Z4, Z4
+	VCMPPD    $0x02, Z3, Z16, K1
+	VPMOVM2Q  K1, Z10
+	VCMPPD    $0x02, Z4, Z13, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z10, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     (SI), K6
+	KMOVW     1024(SI), K7
+	KANDW     K6, K7, K2
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K6
+	KMOVW     K6, 384(SI)
+	KANDW     K2, K1, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K1, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z2, Z7, K1, Z7
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     384(SI), K6
+	KMOVW     K6, (SI)
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause18
+
+paused19:
+	KORTESTW K2, K2
+	JNE      loop8
+	KMOVW    192(SI), K1
+	VMOVUPS  Z7, Z2
+	VMOVUPS  Z8, Z0
+	JMP      join6
+
+arm5:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z11
+	VSHUFPS       $0xdd, Z2, Z0, Z12
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1152(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z3
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z3, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join6:
+	KMOVW     128(SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z11, K1, Z2
+	VBLENDMPS Z0, Z12, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join4
+
+arm10:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z5, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z7
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z7, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z7, Z7
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z7, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z7, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z7, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z5
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z7, Z17, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z7
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z7, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z3, Z3
+	VADDPS Z0, Z1, Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+2112(SB), Z6, Z0
@@ -4614,251 +4711,153 @@ skip3:
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z1, K6, Z3
+	VBLENDMPS Z1, Z4, K6, Z4
 	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z4
+	VBLENDMPS Z0, Z3, K6, Z3
+	JMP       join9
 
-skip6:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z12, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z10, K1, Z2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z10, K1
-	VSUBPS Z10, Z2, K1, Z2
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z10, Z2, K1
-	KANDW   K1, K2, K3
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	KMOVW  (SI), K6
-	KANDNW K6, K3, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+2624(SB), Z0
-	KORTESTW K1, K1
-	JEQ      skip7
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z5
-
+arm14:
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2688(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2688(SB), Z1, Z1
-	VMOVUPS  1024(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  960(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K5
-	KANDW    K5, K1, K1
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip8
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, (SI)
-	VMOVUPS  Z4, Z6
-	VMOVUPS  Z5, Z3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 64(SI)
-	VMOVUPS  Z4, Z9
-	VMOVUPS  Z5, Z11
-	KMOVW    shoalConstants<>+2048(SB), K2
-	VMOVUPS  1024(SI), Z16
-	VMOVUPS  960(SI), Z12
-	VMOVUPS  shoalConstants<>+2752(SB), Z19
-	VMOVUPS  shoalConstants<>+2688(SB), Z18
-	KMOVW    K1, 768(SI)
-	PCALIGN  $0x20
+	KMOVW   shoalConstants<>+2048(SB), K5
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z0
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS Z10, Z5
+	VMOVUPS Z11, Z6
+	KMOVW   shoalConstants<>+2048(SB), K2
+	VMOVUPS 1152(SI), Z13
+	VMOVUPS 1088(SI), Z12
+	VMOVUPS shoalConstants<>+2688(SB), Z17
+	VMOVUPS shoalConstants<>+2624(SB), Z16
+	KMOVW   K1, 192(SI)
+	PCALIGN $0x20
 
-loop9:
+loop15:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z3, Z6, Z8
-	VUNPCKHPS   Z3, Z6, Z6
-	VDIVPD      Z16, Z8, Z0
-	VDIVPD      Z12, Z6, Z1
-	VRNDSCALEPD $0x0b, Z0, Z3
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z3, Z1
-	VSHUFPS     $0xdd, Z0, Z3, Z3
-	VANDPS      Z19, Z1, Z0
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z7
+	VDIVPD      Z13, Z4, Z0
+	VDIVPD      Z12, Z7, Z3
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z3, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z3
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z17, Z3, Z0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z0, Z1
-	VUNPCKHPS Z3, Z0, Z0
-	VMULPD    Z1, Z16, Z1
+	VUNPCKLPS Z2, Z0, Z3
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z3, Z13, Z2
 	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z1, Z8, Z1
-	VSUBPD    Z0, Z6, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z6
-	VSHUFPS   $0xdd, Z0, Z1, Z3
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z0, Z7, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z18, Z1, Z1
-	VANDPS    Z18, Z0, Z0
-	VCMPPD    $0x02, Z1, Z16, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z12, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     (SI), K6
-	KMOVW     768(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 704(SI)
+	VANDPS    Z16, Z3, Z3
+	VANDPS    Z16, Z4, Z4
+	VCMPPD    $0x02, Z3, Z13, K1
+	VPMOVM2Q  K1, Z7
+	VCMPPD    $0x02, Z4, Z12, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z7, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KANDW     K1, K5, K6
+	KMOVW     K6, 128(SI)
 	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
+	KANDNW    K5, K1, K1
 	KMOVW     64(SI), K6
 	KORW      K1, K6, K6
 	KMOVW     K6, 64(SI)
-	VBLENDMPS Z6, Z9, K1, Z9
-	VBLENDMPS Z3, Z11, K1, Z11
-	KMOVW     704(SI), K6
-	KMOVW     K6, (SI)
+	VBLENDMPS Z2, Z5, K1, Z5
+	VBLENDMPS Z0, Z6, K1, Z6
+	KMOVW     128(SI), K5
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause12
+	JS        pause20
 
-paused13:
+paused21:
 	KORTESTW K2, K2
-	JNE      loop9
-	KMOVW    64(SI), K2
-	VMOVUPS  Z9, Z1
-	VMOVUPS  Z11, Z0
+	JNE      loop15
+	KMOVW    64(SI), K1
+	VMOVUPS  Z5, Z2
+	VMOVUPS  Z6, Z0
+	JMP      join13
 
-skip8:
-	KANDW     K2, K5, K1
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z5, K1, Z0
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z10
+	VSHUFPS       $0xdd, Z2, Z0, Z11
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1152(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z3
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z3, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm14
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join13:
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z10, K1, Z2
+	VBLENDMPS Z0, Z11, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z3
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z3, Y1
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z3, Y2
 	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+3008(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z10, K1, Z0
+	VADDPS Z0, Z9, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z10, K1
-	VSUBPS Z10, Z0, K1, Z0
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join11
 
-skip7:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDMPS Z2, Z0, K3, Z0
-
-	// rules.go:25: a.Energy--
-	VSUBPS  shoalConstants<>+2816(SB), Z13, Z1
-	MOVQ    128(R8), AX
-	VMOVUPS Z7, (AX)(R9*4)
-	MOVQ    160(R8), AX
-	VMOVUPS Z0, (AX)(R9*4)
-	MOVQ    192(R8), AX
-	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x000001f3, 152(DI)
-	JS      pause14
-
-paused15:
-	MOVQ    96(DI), AX
-	ADDQ    120(DI), AX
-	MOVBLZX (AX), AX
-	ADDQ    AX, R9
-	INCQ    120(DI)
-	CMPQ    R9, 136(DI)
-	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
-	VZEROUPPER
-	RET
-
-pause10:
-	VMOVUPS Z2, 1152(SI)
-	KMOVW   K3, 1216(SI)
-	KMOVW   K4, 1280(SI)
-	KMOVW   K5, 1344(SI)
-	VMOVUPS Z5, 1408(SI)
-	VMOVUPS Z10, 1472(SI)
-	VMOVUPS Z6, 1536(SI)
-	VMOVUPS Z12, 1600(SI)
-	VMOVUPS Z13, 1664(SI)
-	VMOVUPS Z17, 1728(SI)
-	VMOVUPS Z21, 1792(SI)
-	VMOVUPS Z22, 1856(SI)
-	VMOVUPS Z23, 1920(SI)
-	VMOVUPS Z24, 1984(SI)
-	VMOVUPS Z25, 2048(SI)
-	VMOVUPS Z26, 2112(SI)
-	VMOVUPS Z27, 2176(SI)
-	VMOVUPS Z28, 2240(SI)
-	VMOVUPS Z29, 2304(SI)
-	VMOVUPS Z30, 2368(SI)
-	VMOVUPS Z31, 2432(SI)
-	KMOVW   K2, 2496(SI)
-	VMOVUPS Z3, 2560(SI)
-	VMOVUPS Z4, 2624(SI)
-	VMOVUPS Z7, 2688(SI)
-	VMOVUPS Z8, 2752(SI)
-	VMOVUPS Z11, 2816(SI)
-	VMOVUPS Z16, 2880(SI)
-	VMOVUPS Z18, 2944(SI)
-	VMOVUPS Z19, 3008(SI)
-	VMOVUPS Z20, 3072(SI)
+pause16:
+	VMOVUPS Z9, 1216(SI)
+	VMOVUPS Z21, 1280(SI)
+	VMOVUPS Z22, 1344(SI)
+	VMOVUPS Z23, 1408(SI)
+	VMOVUPS Z24, 1472(SI)
+	VMOVUPS Z25, 1536(SI)
+	VMOVUPS Z26, 1600(SI)
+	VMOVUPS Z27, 1664(SI)
+	VMOVUPS Z28, 1728(SI)
+	VMOVUPS Z29, 1792(SI)
+	VMOVUPS Z30, 1856(SI)
+	VMOVUPS Z31, 1920(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4866,70 +4865,52 @@ pause10:
 	RET
 
 resume1:
-	VMOVUPS 1152(SI), Z2
-	KMOVW   1216(SI), K3
-	KMOVW   1280(SI), K4
-	KMOVW   1344(SI), K5
-	VMOVUPS 1408(SI), Z5
-	VMOVUPS 1472(SI), Z10
-	VMOVUPS 1536(SI), Z6
-	VMOVUPS 1600(SI), Z12
-	VMOVUPS 1664(SI), Z13
-	VMOVUPS 1728(SI), Z17
-	VMOVUPS 1792(SI), Z21
-	VMOVUPS 1856(SI), Z22
-	VMOVUPS 1920(SI), Z23
-	VMOVUPS 1984(SI), Z24
-	VMOVUPS 2048(SI), Z25
-	VMOVUPS 2112(SI), Z26
-	VMOVUPS 2176(SI), Z27
-	VMOVUPS 2240(SI), Z28
-	VMOVUPS 2304(SI), Z29
-	VMOVUPS 2368(SI), Z30
-	VMOVUPS 2432(SI), Z31
-	KMOVW   2496(SI), K2
-	VMOVUPS 2560(SI), Z3
-	VMOVUPS 2624(SI), Z4
-	VMOVUPS 2688(SI), Z7
-	VMOVUPS 2752(SI), Z8
-	VMOVUPS 2816(SI), Z11
-	VMOVUPS 2880(SI), Z16
-	VMOVUPS 2944(SI), Z18
-	VMOVUPS 3008(SI), Z19
-	VMOVUPS 3072(SI), Z20
-	JMP     paused11
+	VMOVUPS 1216(SI), Z9
+	VMOVUPS 1280(SI), Z21
+	VMOVUPS 1344(SI), Z22
+	VMOVUPS 1408(SI), Z23
+	VMOVUPS 1472(SI), Z24
+	VMOVUPS 1536(SI), Z25
+	VMOVUPS 1600(SI), Z26
+	VMOVUPS 1664(SI), Z27
+	VMOVUPS 1728(SI), Z28
+	VMOVUPS 1792(SI), Z29
+	VMOVUPS 1856(SI), Z30
+	VMOVUPS 1920(SI), Z31
+	JMP     paused17
 
-pause12:
-	VMOVUPS Z2, 3136(SI)
-	KMOVW   K3, 3200(SI)
-	KMOVW   K4, 3264(SI)
-	VMOVUPS Z10, 3328(SI)
-	VMOVUPS Z7, 3392(SI)
-	VMOVUPS Z13, 3456(SI)
-	VMOVUPS Z17, 3520(SI)
-	VMOVUPS Z21, 3584(SI)
-	VMOVUPS Z22, 3648(SI)
-	VMOVUPS Z23, 3712(SI)
-	VMOVUPS Z24, 3776(SI)
-	VMOVUPS Z25, 3840(SI)
-	VMOVUPS Z26, 3904(SI)
-	VMOVUPS Z27, 3968(SI)
-	VMOVUPS Z28, 4032(SI)
-	VMOVUPS Z29, 4096(SI)
-	VMOVUPS Z30, 4160(SI)
-	VMOVUPS Z31, 4224(SI)
-	KMOVW   K2, 4288(SI)
-	KMOVW   K5, 4352(SI)
-	VMOVUPS Z3, 4416(SI)
-	VMOVUPS Z4, 4480(SI)
-	VMOVUPS Z5, 4544(SI)
-	VMOVUPS Z6, 4608(SI)
-	VMOVUPS Z9, 4672(SI)
-	VMOVUPS Z11, 4736(SI)
-	VMOVUPS Z12, 4800(SI)
-	VMOVUPS Z16, 4864(SI)
-	VMOVUPS Z18, 4928(SI)
-	VMOVUPS Z19, 4992(SI)
+pause18:
+	VMOVUPS Z1, 1984(SI)
+	KMOVW   K3, 2048(SI)
+	KMOVW   K4, 2112(SI)
+	KMOVW   K5, 2176(SI)
+	KMOVW   K2, 2240(SI)
+	VMOVUPS Z5, 2304(SI)
+	VMOVUPS Z0, 2368(SI)
+	VMOVUPS Z6, 2432(SI)
+	VMOVUPS Z2, 2496(SI)
+	VMOVUPS Z9, 2560(SI)
+	VMOVUPS Z7, 2624(SI)
+	VMOVUPS Z8, 2688(SI)
+	VMOVUPS Z11, 2752(SI)
+	VMOVUPS Z12, 2816(SI)
+	VMOVUPS Z19, 2880(SI)
+	VMOVUPS Z20, 2944(SI)
+	VMOVUPS Z21, 3008(SI)
+	VMOVUPS Z22, 3072(SI)
+	VMOVUPS Z23, 3136(SI)
+	VMOVUPS Z24, 3200(SI)
+	VMOVUPS Z25, 3264(SI)
+	VMOVUPS Z26, 3328(SI)
+	VMOVUPS Z27, 3392(SI)
+	VMOVUPS Z28, 3456(SI)
+	VMOVUPS Z29, 3520(SI)
+	VMOVUPS Z30, 3584(SI)
+	VMOVUPS Z31, 3648(SI)
+	VMOVUPS Z13, 3712(SI)
+	VMOVUPS Z16, 3776(SI)
+	VMOVUPS Z17, 3840(SI)
+	VMOVUPS Z18, 3904(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4937,52 +4918,69 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 3136(SI), Z2
-	KMOVW   3200(SI), K3
-	KMOVW   3264(SI), K4
-	VMOVUPS 3328(SI), Z10
-	VMOVUPS 3392(SI), Z7
-	VMOVUPS 3456(SI), Z13
-	VMOVUPS 3520(SI), Z17
-	VMOVUPS 3584(SI), Z21
-	VMOVUPS 3648(SI), Z22
-	VMOVUPS 3712(SI), Z23
-	VMOVUPS 3776(SI), Z24
-	VMOVUPS 3840(SI), Z25
-	VMOVUPS 3904(SI), Z26
-	VMOVUPS 3968(SI), Z27
-	VMOVUPS 4032(SI), Z28
-	VMOVUPS 4096(SI), Z29
-	VMOVUPS 4160(SI), Z30
-	VMOVUPS 4224(SI), Z31
-	KMOVW   4288(SI), K2
-	KMOVW   4352(SI), K5
-	VMOVUPS 4416(SI), Z3
-	VMOVUPS 4480(SI), Z4
-	VMOVUPS 4544(SI), Z5
-	VMOVUPS 4608(SI), Z6
-	VMOVUPS 4672(SI), Z9
-	VMOVUPS 4736(SI), Z11
-	VMOVUPS 4800(SI), Z12
-	VMOVUPS 4864(SI), Z16
-	VMOVUPS 4928(SI), Z18
-	VMOVUPS 4992(SI), Z19
-	JMP     paused13
+	VMOVUPS 1984(SI), Z1
+	KMOVW   2048(SI), K3
+	KMOVW   2112(SI), K4
+	KMOVW   2176(SI), K5
+	KMOVW   2240(SI), K2
+	VMOVUPS 2304(SI), Z5
+	VMOVUPS 2368(SI), Z0
+	VMOVUPS 2432(SI), Z6
+	VMOVUPS 2496(SI), Z2
+	VMOVUPS 2560(SI), Z9
+	VMOVUPS 2624(SI), Z7
+	VMOVUPS 2688(SI), Z8
+	VMOVUPS 2752(SI), Z11
+	VMOVUPS 2816(SI), Z12
+	VMOVUPS 2880(SI), Z19
+	VMOVUPS 2944(SI), Z20
+	VMOVUPS 3008(SI), Z21
+	VMOVUPS 3072(SI), Z22
+	VMOVUPS 3136(SI), Z23
+	VMOVUPS 3200(SI), Z24
+	VMOVUPS 3264(SI), Z25
+	VMOVUPS 3328(SI), Z26
+	VMOVUPS 3392(SI), Z27
+	VMOVUPS 3456(SI), Z28
+	VMOVUPS 3520(SI), Z29
+	VMOVUPS 3584(SI), Z30
+	VMOVUPS 3648(SI), Z31
+	VMOVUPS 3712(SI), Z13
+	VMOVUPS 3776(SI), Z16
+	VMOVUPS 3840(SI), Z17
+	VMOVUPS 3904(SI), Z18
+	JMP     paused19
 
-pause14:
-	VMOVUPS Z10, 5056(SI)
-	VMOVUPS Z17, 5120(SI)
-	VMOVUPS Z21, 5184(SI)
-	VMOVUPS Z22, 5248(SI)
-	VMOVUPS Z23, 5312(SI)
-	VMOVUPS Z24, 5376(SI)
-	VMOVUPS Z25, 5440(SI)
-	VMOVUPS Z26, 5504(SI)
-	VMOVUPS Z27, 5568(SI)
-	VMOVUPS Z28, 5632(SI)
-	VMOVUPS Z29, 5696(SI)
-	VMOVUPS Z30, 5760(SI)
-	VMOVUPS Z31, 5824(SI)
+pause20:
+	VMOVUPS Z1, 3968(SI)
+	KMOVW   K3, 4032(SI)
+	KMOVW   K4, 4096(SI)
+	KMOVW   K2, 4160(SI)
+	VMOVUPS Z0, 4224(SI)
+	VMOVUPS Z2, 4288(SI)
+	KMOVW   K5, 4352(SI)
+	VMOVUPS Z9, 4416(SI)
+	VMOVUPS Z8, 4480(SI)
+	VMOVUPS Z5, 4544(SI)
+	VMOVUPS Z6, 4608(SI)
+	VMOVUPS Z10, 4672(SI)
+	VMOVUPS Z11, 4736(SI)
+	VMOVUPS Z20, 4800(SI)
+	VMOVUPS Z21, 4864(SI)
+	VMOVUPS Z22, 4928(SI)
+	VMOVUPS Z23, 4992(SI)
+	VMOVUPS Z24, 5056(SI)
+	VMOVUPS Z25, 5120(SI)
+	VMOVUPS Z26, 5184(SI)
+	VMOVUPS Z27, 5248(SI)
+	VMOVUPS Z28, 5312(SI)
+	VMOVUPS Z29, 5376(SI)
+	VMOVUPS Z30, 5440(SI)
+	VMOVUPS Z31, 5504(SI)
+	VMOVUPS Z12, 5568(SI)
+	VMOVUPS Z13, 5632(SI)
+	VMOVUPS Z16, 5696(SI)
+	VMOVUPS Z17, 5760(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4990,20 +4988,36 @@ pause14:
 	RET
 
 resume3:
-	VMOVUPS 5056(SI), Z10
-	VMOVUPS 5120(SI), Z17
-	VMOVUPS 5184(SI), Z21
-	VMOVUPS 5248(SI), Z22
-	VMOVUPS 5312(SI), Z23
-	VMOVUPS 5376(SI), Z24
-	VMOVUPS 5440(SI), Z25
-	VMOVUPS 5504(SI), Z26
-	VMOVUPS 5568(SI), Z27
-	VMOVUPS 5632(SI), Z28
-	VMOVUPS 5696(SI), Z29
-	VMOVUPS 5760(SI), Z30
-	VMOVUPS 5824(SI), Z31
-	JMP     paused15
+	VMOVUPS 3968(SI), Z1
+	KMOVW   4032(SI), K3
+	KMOVW   4096(SI), K4
+	KMOVW   4160(SI), K2
+	VMOVUPS 4224(SI), Z0
+	VMOVUPS 4288(SI), Z2
+	KMOVW   4352(SI), K5
+	VMOVUPS 4416(SI), Z9
+	VMOVUPS 4480(SI), Z8
+	VMOVUPS 4544(SI), Z5
+	VMOVUPS 4608(SI), Z6
+	VMOVUPS 4672(SI), Z10
+	VMOVUPS 4736(SI), Z11
+	VMOVUPS 4800(SI), Z20
+	VMOVUPS 4864(SI), Z21
+	VMOVUPS 4928(SI), Z22
+	VMOVUPS 4992(SI), Z23
+	VMOVUPS 5056(SI), Z24
+	VMOVUPS 5120(SI), Z25
+	VMOVUPS 5184(SI), Z26
+	VMOVUPS 5248(SI), Z27
+	VMOVUPS 5312(SI), Z28
+	VMOVUPS 5376(SI), Z29
+	VMOVUPS 5440(SI), Z30
+	VMOVUPS 5504(SI), Z31
+	VMOVUPS 5568(SI), Z12
+	VMOVUPS 5632(SI), Z13
+	VMOVUPS 5696(SI), Z16
+	VMOVUPS 5760(SI), Z17
+	JMP     paused21
 
 // func shoalAVX2_hunt(f *byte) int
 // Requires: AVX, AVX2
@@ -5024,16 +5038,16 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 512(SI)
 
 	// near.go:81: r2 := r * r
 	VMOVUPS 576(SI), Y14
@@ -5041,12 +5055,12 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VMOVUPS Y14, 352(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 512(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y14, 480(SI)
+	VMOVUPS 384(SI), Y14
+	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -5075,14 +5089,14 @@ loop1:
 	VMOVUPS   576(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+2560(SB), Y14
-	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   shoalConstants<>+2560(SB), Y1
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   shoalConstants<>+2560(SB), Y3
 	VXORPS    X2, X2, X2
-	VXORPS    X3, X3, X3
+	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+2048(SB), Y0
 
 loop2:
@@ -5099,40 +5113,37 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+3072(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+3072(SB), Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 224(SI)
 	VMOVUPS      320(SI), Y14
-	VANDPS       288(SI), Y14, Y14
-	VMOVUPS      Y14, 256(SI)
+	VANDPS       224(SI), Y14, Y14
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      256(SI), Y14
-	VANDPS       224(SI), Y14, Y0
-	VXORPS       X13, X13, X13
-	VXORPS       X12, X12, X12
-	VXORPS       X11, X11, X11
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      288(SI), Y14
+	VANDPS       256(SI), Y14, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y0
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      192(SI), Y6
-	VMOVUPS      160(SI), Y7
-	VMOVUPS      128(SI), Y8
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      64(SI), Y1
+	VMOVUPS      32(SI), Y3
+	VMOVUPS      (SI), Y4
 	MOVQ         64(R8), R12
-	VMOVUPS      Y0, 96(SI)
-	VMOVUPS      512(SI), Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y0, 192(SI)
+	VMOVUPS      416(SI), Y14
+	VMOVUPS      Y14, 160(SI)
 	VMOVUPS      544(SI), Y10
-	VMOVUPS      448(SI), Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         96(R8), R13
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      416(SI), Y13
-	VMOVUPS      480(SI), Y9
-	VMOVUPS      384(SI), Y12
+	VMOVUPS      Y2, 96(SI)
+	VMOVUPS      384(SI), Y13
+	VMOVUPS      512(SI), Y9
+	VMOVUPS      448(SI), Y12
 	VMOVUPS      352(SI), Y11
 	MOVQ         128(R8), R14
 	MOVQ         48(DI), AX
@@ -5146,99 +5157,96 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       96(SI), Y0, Y1
+	VSUBPS       192(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VMOVUPS 160(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y7
 
 	// near.go:101: return d - a.size
-	VSUBPS Y10, Y1, Y3
+	VSUBPS Y10, Y0, Y6
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 32(SI), Y1, Y2
+	VCMPPS $0x01, 128(SI), Y0, Y5
 
 	// near.go:104: return d + a.size
-	VADDPS Y1, Y10, Y0
+	VADDPS Y0, Y10, Y2
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
+	VBLENDVPS Y5, Y2, Y0, Y0
+	VBLENDVPS Y7, Y6, Y0, Y7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y1
+	VSUBPS       96(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y1, Y13, Y4
+	VCMPPS $0x01, Y0, Y13, Y8
 
 	// near.go:101: return d - a.size
-	VSUBPS Y9, Y1, Y3
+	VSUBPS Y9, Y0, Y6
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y12, Y1, Y2
+	VCMPPS $0x01, Y12, Y0, Y5
 
 	// near.go:104: return d + a.size
-	VADDPS Y1, Y9, Y0
+	VADDPS Y0, Y9, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+	VBLENDVPS Y8, Y6, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
+	VMULPS Y7, Y7, Y2
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y2, Y2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y11, Y1, Y2
+	VCMPPS $0x02, Y11, Y2, Y5
 
 	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Y6, Y1, Y0
+	VCMPPS $0x01, Y1, Y2, Y0
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
-	VBROADCASTSS (R14)(BX*8), Y3
-	VBROADCASTSS 4(R14)(BX*8), Y4
+	VBROADCASTSS (R14)(BX*8), Y6
+	VBROADCASTSS 4(R14)(BX*8), Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS    Y0, Y2, Y0
-	VBLENDVPS Y0, Y1, Y6, Y6
-	VBLENDVPS Y0, Y3, Y7, Y7
-	VBLENDVPS Y0, Y4, Y8, Y8
+	VANDPS    Y0, Y5, Y0
+	VBLENDVPS Y0, Y2, Y1, Y1
+	VBLENDVPS Y0, Y6, Y3, Y3
+	VBLENDVPS Y0, Y7, Y4, Y4
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y6, Y13
-	VMOVUPS Y7, Y12
-	VMOVUPS Y8, Y11
+	VMOVUPS Y3, Y2
 
-skip3:
-	VMOVUPS 224(SI), Y14
-	VANDNPS 256(SI), Y14, Y0
-	VMOVUPS Y13, Y1
-	VMOVUPS Y12, Y2
-	VMOVUPS Y11, Y3
+join3:
+	VMOVUPS 256(SI), Y14
+	VANDNPS 288(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip7
+	JEQ     arm9
 	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y10
+	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y9
-	VMOVUPS 192(SI), Y5
-	VMOVUPS 160(SI), Y6
-	VMOVUPS 128(SI), Y7
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 32(SI), Y2
+	VMOVUPS (SI), Y3
 	MOVQ    64(R8), R12
+	VMOVUPS Y1, Y10
 	MOVQ    96(R8), R13
+	VMOVUPS Y4, Y9
 	VMOVUPS 352(SI), Y8
 	MOVQ    128(R8), R14
 	MOVQ    48(DI), AX
@@ -5252,101 +5260,98 @@ skip3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest9
+	JGT     rest11
 	PCALIGN $0x20
 
-loop10:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y10, Y0, Y1
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y10, Y1, Y4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y9, Y0, Y0
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y9, Y1, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y4, Y4, Y4
 	VMULPS Y1, Y1, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y1, Y4, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y1, Y2
+	VCMPPS $0x02, Y8, Y4, Y5
 
 	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Y5, Y1, Y0
+	VCMPPS $0x01, Y0, Y4, Y1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
-	VBROADCASTSS (R14)(BX*8), Y3
-	VBROADCASTSS 4(R14)(BX*8), Y4
+	VBROADCASTSS (R14)(BX*8), Y6
+	VBROADCASTSS 4(R14)(BX*8), Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS    Y0, Y2, Y0
-	VBLENDVPS Y0, Y1, Y5, Y5
-	VBLENDVPS Y0, Y3, Y6, Y6
-	VBLENDVPS Y0, Y4, Y7, Y7
+	VANDPS    Y1, Y5, Y1
+	VBLENDVPS Y1, Y4, Y0, Y0
+	VBLENDVPS Y1, Y6, Y2, Y2
+	VBLENDVPS Y1, Y7, Y3, Y3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop10
+	JLE       loop12
 
-rest9:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y14, Y13, Y5, Y1
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y14, Y12, Y6, Y2
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y14, Y11, Y7, Y3
+	VMOVUPS Y0, Y1
+	VMOVUPS Y3, Y4
 
-skip7:
-	VMOVUPS      288(SI), Y14
-	VMOVUPS      192(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
-	VMOVUPS      288(SI), Y14
-	VMOVUPS      160(SI), Y15
+join8:
+	VMOVUPS      224(SI), Y14
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y3
+	VMOVUPS      224(SI), Y14
+	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y2
-	VMOVUPS      288(SI), Y14
-	VMOVUPS      128(SI), Y15
-	VBLENDVPS    Y14, Y3, Y15, Y3
+	VMOVUPS      224(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
 	VANDPS       320(SI), Y0, Y0
-	VMOVUPS      Y1, 192(SI)
-	VMOVUPS      Y2, 160(SI)
-	VMOVUPS      Y3, 128(SI)
-	SUBQ         $0x00000039, 152(DI)
-	JS           pause11
+	VMOVUPS      Y3, 64(SI)
+	VMOVUPS      Y2, 32(SI)
+	VMOVUPS      Y1, (SI)
+	SUBQ         $0x00000036, 152(DI)
+	JS           pause13
 
-paused12:
+paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS Y1, Y5
+	VMOVUPS Y3, Y5
+	VMOVUPS Y1, Y4
 
 	// rules.go:94: if wolf.Prey != 0 {
 	VPCMPEQD shoalConstants<>+192(SB), Y2, Y1
-	VPCMPEQD shoalConstants<>+192(SB), Y3, Y0
-	VANDPS   Y0, Y1, Y4
+	VPCMPEQD shoalConstants<>+192(SB), Y4, Y0
+	VANDPS   Y0, Y1, Y3
 
 	// rules.go:95: r.Kills.Bid(c, wolf.Prey, -nearest)
 	VXORPS shoalConstants<>+2112(SB), Y5, Y0
 
 	// rules.go:94: if wolf.Prey != 0 {
-	VANDNPS      Y0, Y4, Y5
-	VANDNPS      Y2, Y4, Y6
-	VANDNPS      Y3, Y4, Y7
+	VANDNPS      Y0, Y3, Y5
+	VANDNPS      Y2, Y3, Y6
+	VANDNPS      Y4, Y3, Y7
 	VPERMPD      $0xd8, Y2, Y2
-	VPERMPD      $0xd8, Y3, Y1
+	VPERMPD      $0xd8, Y4, Y1
 	MOVQ         160(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDNPS      shoalConstants<>+1216(SB), Y4, Y0
+	VANDNPS      shoalConstants<>+1216(SB), Y3, Y0
 	MOVQ         192(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         224(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
@@ -5357,10 +5362,10 @@ paused12:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x0000004a, 152(DI)
-	JS           pause13
+	SUBQ         $0x00000047, 152(DI)
+	JS           pause15
 
-paused14:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -5368,12 +5373,24 @@ paused14:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause11:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X4, X4, X4
+	JMP    join3
+
+arm9:
+	JMP join8
+
+pause13:
 	VMOVUPS Y0, 608(SI)
 	VMOVUPS Y1, 640(SI)
 	VMOVUPS Y2, 672(SI)
@@ -5389,9 +5406,9 @@ resume2:
 	VMOVUPS 640(SI), Y1
 	VMOVUPS 672(SI), Y2
 	VMOVUPS 704(SI), Y3
-	JMP     paused12
+	JMP     paused14
 
-pause13:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -5399,7 +5416,7 @@ pause13:
 	RET
 
 resume3:
-	JMP paused14
+	JMP paused16
 
 // func shoalAVX512_hunt(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -5420,16 +5437,16 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VMOVUPS      Z14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 512(SI)
+	VMOVUPS      Z14, 576(SI)
 
 	// near.go:81: r2 := r * r
 	VMOVUPS 704(SI), Z14
@@ -5437,12 +5454,12 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VMOVUPS Z14, 256(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 576(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 448(SI)
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 320(SI)
+	VMOVUPS Z14, 512(SI)
+	VMOVUPS 320(SI), Z14
+	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VMOVUPS Z14, 448(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -5477,9 +5494,9 @@ loop1:
 	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+2560(SB), Z1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VMOVUPS shoalConstants<>+2560(SB), Z2
+	VXORPS  X1, X1, X1
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+2048(SB), K1
 
 loop2:
@@ -5493,35 +5510,33 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K5
+	KMOVW        4628(AX), K3
 	KMOVW        192(SI), K6
-	KANDW        K5, K6, K4
+	KANDW        K3, K6, K5
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K3
-	KANDW        K3, K4, K1
-	VXORPS       X11, X11, X11
-	VXORPS       X10, X10, X10
-	VXORPS       X9, X9, X9
+	VPCMPD       $0x01, Z0, Z14, K4
+	KANDW        K4, K5, K1
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z0
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z11
-	VMOVUPS      128(SI), Z3
-	VMOVUPS      64(SI), Z4
-	VMOVUPS      (SI), Z5
+	VMOVUPS      64(AX), Z4
+	VMOVUPS      128(SI), Z1
+	VMOVUPS      64(SI), Z2
+	VMOVUPS      (SI), Z3
 	MOVQ         64(R8), R12
 	VMOVUPS      Z0, Z16
-	VMOVUPS      576(SI), Z13
+	VMOVUPS      384(SI), Z13
 	VMOVUPS      640(SI), Z7
-	VMOVUPS      448(SI), Z12
+	VMOVUPS      512(SI), Z12
 	MOVQ         96(R8), R13
-	VMOVUPS      384(SI), Z10
-	VMOVUPS      512(SI), Z6
-	VMOVUPS      320(SI), Z9
+	VMOVUPS      Z4, Z11
+	VMOVUPS      320(SI), Z10
+	VMOVUPS      576(SI), Z6
+	VMOVUPS      448(SI), Z9
 	VMOVUPS      256(SI), Z8
 	MOVQ         128(R8), R14
 	MOVQ         48(DI), AX
@@ -5535,10 +5550,10 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
@@ -5548,14 +5563,14 @@ loop6:
 	VCMPPS $0x01, Z0, Z13, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z7, Z0, Z1
+	VSUBPS Z7, Z0, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, Z12, Z0, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VADDPS    Z0, Z7, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z2
+	VBLENDMPS Z4, Z0, K2, Z5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
@@ -5565,61 +5580,58 @@ loop6:
 	VCMPPS $0x01, Z0, Z10, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z6, Z0, Z1
+	VSUBPS Z6, Z0, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, Z9, Z0, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS    Z0, Z6, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z4, Z0, K2, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z1
+	VMULPS Z5, Z5, Z4
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z0, Z4, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z8, Z0, K2
 
 	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Z3, Z0, K1
+	VCMPPS $0x01, Z1, Z0, K1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
-	VBROADCASTSS (R14)(BX*8), Z1
-	VBROADCASTSS 4(R14)(BX*8), Z2
+	VBROADCASTSS (R14)(BX*8), Z4
+	VBROADCASTSS 4(R14)(BX*8), Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW     K1, K2, K1
-	VBLENDMPS Z0, Z3, K1, Z3
-	VBLENDMPS Z1, Z4, K1, Z4
-	VBLENDMPS Z2, Z5, K1, Z5
+	VBLENDMPS Z0, Z1, K1, Z1
+	VBLENDMPS Z4, Z2, K1, Z2
+	VBLENDMPS Z5, Z3, K1, Z3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z3, Z11
-	VMOVUPS Z4, Z10
-	VMOVUPS Z5, Z9
+	VMOVUPS Z2, Z0
 
-skip3:
-	KANDNW   K4, K3, K1
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z10, Z2
-	VMOVUPS  Z9, Z0
+join3:
+	KANDNW   K5, K4, K1
 	KORTESTW K1, K1
-	JEQ      skip7
+	JEQ      arm9
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z8
+	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z7
-	VMOVUPS  128(SI), Z3
-	VMOVUPS  64(SI), Z4
-	VMOVUPS  (SI), Z5
+	VMOVUPS  64(AX), Z4
+	VMOVUPS  128(SI), Z0
+	VMOVUPS  64(SI), Z2
+	VMOVUPS  (SI), Z3
 	MOVQ     64(R8), R12
+	VMOVUPS  Z1, Z8
 	MOVQ     96(R8), R13
+	VMOVUPS  Z4, Z7
 	VMOVUPS  256(SI), Z6
 	MOVQ     128(R8), R14
 	MOVQ     48(DI), AX
@@ -5633,86 +5645,86 @@ skip3:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-4, R11
 	CMPQ     R10, R11
-	JGT      rest9
+	JGT      rest11
 	PCALIGN  $0x20
 
-loop10:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z8, Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z1
+	VSUBPS       Z8, Z1, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z7, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z1
+	VSUBPS       Z7, Z1, Z1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z4, Z4, Z4
 	VMULPS Z1, Z1, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z1, Z4, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z0, K2
+	VCMPPS $0x02, Z6, Z1, K2
 
 	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Z3, Z0, K1
+	VCMPPS $0x01, Z0, Z1, K1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
-	VBROADCASTSS (R14)(BX*8), Z1
-	VBROADCASTSS 4(R14)(BX*8), Z2
+	VBROADCASTSS (R14)(BX*8), Z4
+	VBROADCASTSS 4(R14)(BX*8), Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW     K1, K2, K1
-	VBLENDMPS Z0, Z3, K1, Z3
-	VBLENDMPS Z1, Z4, K1, Z4
-	VBLENDMPS Z2, Z5, K1, Z5
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z4, Z2, K1, Z2
+	VBLENDMPS Z5, Z3, K1, Z3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop10
+	JLE       loop12
 
-rest9:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VBLENDMPS Z11, Z3, K3, Z1
-	VBLENDMPS Z10, Z4, K3, Z2
-	VBLENDMPS Z9, Z5, K3, Z0
+	VMOVUPS Z0, Z1
+	VMOVUPS Z2, Z0
 
-skip7:
+join8:
 	VMOVUPS      128(SI), Z14
-	VBLENDMPS    Z1, Z14, K5, Z1
+	VBLENDMPS    Z1, Z14, K3, Z2
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z2, Z14, K5, Z2
+	VBLENDMPS    Z0, Z14, K3, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K5, Z3
+	VBLENDMPS    Z3, Z14, K3, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z3
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
+	VPCMPD       $0x01, Z3, Z14, K1
 	KMOVW        192(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, 128(SI)
-	VMOVUPS      Z2, 64(SI)
-	VMOVUPS      Z3, (SI)
-	SUBQ         $0x00000039, 152(DI)
-	JS           pause11
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z0, (SI)
+	SUBQ         $0x00000036, 152(DI)
+	JS           pause13
 
-paused12:
+paused14:
 	KORTESTW K1, K1
 	JNE      loop2
+	VMOVUPS  Z0, Z3
 
 	// rules.go:94: if wolf.Prey != 0 {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z2, K2
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K2
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K1
 	KANDW  K1, K2, K1
 
 	// rules.go:95: r.Kills.Bid(c, wolf.Prey, -nearest)
-	VXORPS shoalConstants<>+2112(SB), Z1, Z0
+	VXORPS shoalConstants<>+2112(SB), Z2, Z0
 
 	// rules.go:94: if wolf.Prey != 0 {
 	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K1, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z1, K1, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K1, Z6
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z2, Z14, Z2
+	VPERMPD   Z1, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z3, Z14, Z1
 	MOVQ      160(R8), AX
@@ -5736,10 +5748,10 @@ paused12:
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause13
+	SUBQ      $0x00000047, 152(DI)
+	JS        pause15
 
-paused14:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -5747,16 +5759,28 @@ paused14:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause11:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	VXORPS X3, X3, X3
+	JMP    join3
+
+arm9:
+	JMP join8
+
+pause13:
 	KMOVW   K1, 768(SI)
-	VMOVUPS Z1, 832(SI)
-	VMOVUPS Z2, 896(SI)
-	VMOVUPS Z3, 960(SI)
+	VMOVUPS Z0, 832(SI)
+	VMOVUPS Z1, 896(SI)
+	VMOVUPS Z2, 960(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5765,12 +5789,12 @@ pause11:
 
 resume2:
 	KMOVW   768(SI), K1
-	VMOVUPS 832(SI), Z1
-	VMOVUPS 896(SI), Z2
-	VMOVUPS 960(SI), Z3
-	JMP     paused12
+	VMOVUPS 832(SI), Z0
+	VMOVUPS 896(SI), Z1
+	VMOVUPS 960(SI), Z2
+	JMP     paused14
 
-pause13:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -5778,7 +5802,7 @@ pause13:
 	RET
 
 resume3:
-	JMP paused14
+	JMP paused16
 
 // func shoalAVX2_sheepFate(f *byte) int
 // Requires: AVX, AVX2
@@ -5796,7 +5820,7 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -5807,66 +5831,57 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VBROADCASTSS 16(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1216(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 576(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 704(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 672(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 68(AX), Y14
-	VMOVUPS      Y14, 1888(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Y14
+	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 76(AX), Y14
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 544(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Y14
+	VMOVUPS      Y14, 1856(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Y14
 	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Y14
+	VBROADCASTSS 76(AX), Y14
 	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Y14
+	VMOVUPS      Y14, 960(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 1824(SI)
 
 	// keyed_rule.go:20: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 960(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  608(SI), Y14
-	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 896(SI)
-
-	// keyed_rule.go:20: if t.direct {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 928(SI)
 
 	// keyed_rule.go:33: for range t.probes {
@@ -5874,201 +5889,206 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 864(SI)
 
+	// keyed_rule.go:20: if t.direct {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 896(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 832(SI)
+
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1824(SI)
+	VMOVUPS  Y14, 1792(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1792(SI)
+	VMOVUPS Y14, 1760(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1664(SI), Y14
+	VMOVUPS 1632(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1632(SI)
+	VMOVUPS Y14, 1600(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1760(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1600(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1632(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1568(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1600(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1568(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1536(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1504(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1472(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1440(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1408(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1376(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1344(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1312(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1248(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1728(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1568(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1600(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1536(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1568(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1504(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1536(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1504(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1440(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1472(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1408(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1440(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1376(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1408(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1376(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1312(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1344(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1312(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1280(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1248(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1216(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1696(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1664(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1216(SI), Y14
-	VXORPS  416(SI), Y14, Y0
-	VPMULLD shoalConstants<>+3136(SB), Y0, Y1
+	VMOVUPS 1184(SI), Y14
+	VXORPS  320(SI), Y14, Y0
+	VPMULLD shoalConstants<>+3136(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 1184(SI), Y14
-	VXORPS  448(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1152(SI), Y14
+	VXORPS  352(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3200(SB), Y0, Y1
+	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3264(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   960(SI), Y14
-	VMOVUPS   416(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y7
+	VMOVUPS   928(SI), Y14
+	VMOVUPS   320(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 896(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VMOVUPS 256(SI), Y14
+	VMOVUPS 864(SI), Y14
+	VANDPS  256(SI), Y14, Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 224(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip2
-	VMOVUPS shoalConstants<>+2048(SB), Y14
+	JEQ     arm3
+	VMOVUPS shoalConstants<>+2048(SB), Y13
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS shoalConstants<>+2048(SB), Y0
 
-loop3:
-	VMOVUPS 608(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop4:
+	VMOVUPS 576(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 192(SI)
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 256(SI), Y14
-	VANDPS  96(SI), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VANDPS  224(SI), Y13, Y14
+	VMOVUPS Y14, 192(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+2048(SB), Y4
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 768(SI), Y14
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 704(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 736(SI), Y14
+	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y14
+	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, (SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -6078,217 +6098,204 @@ loop3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest5
+	JGT     rest6
 	PCALIGN $0x20
 
-loop6:
+loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   64(SI), Y7, Y6
-	VPMAXUD  32(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   64(SI), Y3, Y8
+	VPMAXUD  32(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   (SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   (SI), Y2, Y6
+	VANDNPS  Y6, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y6, Y1, Y10
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y7
 	MOVQ         128(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y13
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, Y11
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+192(SB), Y13, Y5
+	VPCMPEQD shoalConstants<>+192(SB), Y11, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y8
-	VXORPS  X1, X1, X1
-	VXORPS  X3, X3, X3
-	VXORPS  X10, X10, X10
-	VTESTPS Y8, Y8
-	JEQ     skip7
+	VANDNPS Y6, Y7, Y9
+	VTESTPS Y9, Y9
+	JEQ     arm9
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y6
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     Y0, Y14, Y12
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y6
 	MOVQ         192(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      448(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      352(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y3
-	VXORPS       shoalConstants<>+2048(SB), Y3, Y1
+	VANDPS       Y0, Y12, Y8
+	VXORPS       shoalConstants<>+2048(SB), Y8, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y7, Y10
+	VPADDD shoalConstants<>+1216(SB), Y3, Y3
 
-skip7:
+join8:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y1, Y6
-	VANDPS    Y1, Y8, Y1
-	VANDNPS   Y13, Y5, Y2
-	VANDNPS   Y3, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y11, Y11
-	VBLENDVPS Y0, Y2, Y12, Y12
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y10, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done4
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y1, Y10
+	VANDPS    Y1, Y9, Y0
+	VANDNPS   Y11, Y7, Y6
+	VANDNPS   Y8, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y6, Y5, Y5
+	VMOVUPS   Y10, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done5
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
-done4:
-	VMOVUPS   608(SI), Y14
-	VPCMPGTD  192(SI), Y14, Y1
-	VANDPS    224(SI), Y4, Y2
-	VANDPS    96(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y3
-	VANDPS    Y2, Y1, Y1
-	VANDPS    96(SI), Y11, Y0
-	VORPS     128(SI), Y0, Y14
+rest6:
+done5:
+	VMOVUPS   Y4, Y6
+	VMOVUPS   576(SI), Y14
+	VPCMPGTD  160(SI), Y14, Y1
+	VANDPS    192(SI), Y2, Y4
+	VANDPS    Y2, Y13, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    Y6, Y13, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   Y3, 96(SI)
-	VMOVUPS   192(SI), Y2
+	VMOVUPS   Y2, Y13
+	VMOVUPS   160(SI), Y1
 	SUBQ      $0x00000054, 152(DI)
-	JS        pause17
+	JS        pause24
 
-paused18:
-	VTESTPS Y1, Y1
-	JNE     loop3
-	VMOVUPS 128(SI), Y0
-	VMOVUPS 160(SI), Y1
+paused25:
+	VTESTPS Y0, Y0
+	JNE     loop4
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
 
-skip2:
-	VANDPS 896(SI), Y0, Y0
+join2:
+	VANDPS 864(SI), Y0, Y0
 	VANDPS Y1, Y0, Y0
 
 	// keyed_rule.go:103: return count > 0
 	VPCMPGTD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  Y14, 448(SI)
 
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	VMOVUPS 544(SI), Y14
-	VANDNPS 288(SI), Y14, Y14
+	VMOVUPS 448(SI), Y14
+	VANDNPS 256(SI), Y14, Y14
 	VMOVUPS Y14, 512(SI)
-	VXORPS  X8, X8, X8
-	VXORPS  X1, X1, X1
-	VXORPS  X6, X6, X6
-	VXORPS  X5, X5, X5
-	VXORPS  X4, X4, X4
-	VXORPS  X2, X2, X2
 	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip8
+	JEQ     arm11
 
 	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ 768(SI), Y0
+	VPMULLD    1120(SI), Y0, Y1
 	VCVTTPS2DQ 800(SI), Y0
-	VPMULLD    1152(SI), Y0, Y1
-	VCVTTPS2DQ 832(SI), Y0
 	VPADDD     Y0, Y1, Y14
-	VMOVUPS    Y14, 288(SI)
+	VMOVUPS    Y14, 256(SI)
 
 	// rules.go:114: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 256(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 288(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  288(SI), Y14, Y0
-	VPMULLD shoalConstants<>+3136(SB), Y0, Y1
+	VMOVUPS 1088(SI), Y14
+	VXORPS  256(SI), Y14, Y0
+	VPMULLD shoalConstants<>+3136(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  320(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1056(SI), Y14
+	VXORPS  288(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3200(SB), Y0, Y1
+	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3264(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   928(SI), Y14
-	VMOVUPS   288(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y7
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   256(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 832(SI), Y14
 	VANDPS  512(SI), Y14, Y14
 	VMOVUPS Y14, 480(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
 	VMOVUPS 480(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip9
+	JEQ     arm13
 	VMOVUPS shoalConstants<>+2048(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 160(SI)
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS shoalConstants<>+2048(SB), Y0
 
-loop10:
-	VMOVUPS 576(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop14:
+	VMOVUPS 544(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 352(SI)
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 384(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
 	VMOVUPS 480(SI), Y14
-	VANDPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 384(SI)
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 416(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+2048(SB), Y4
-	VXORPS  X12, X12, X12
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 352(SI), Y0
-	VMOVUPS 704(SI), Y14
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS 384(SI), Y0
+	VMOVUPS 640(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 672(SI), Y14
+	VMOVUPS 608(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 384(SI), Y14
+	VMOVUPS 416(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -6298,219 +6305,205 @@ loop10:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest12
+	JGT     rest16
 	PCALIGN $0x20
 
-loop13:
+loop17:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y7, Y6
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   128(SI), Y3, Y9
+	VPMAXUD  96(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   64(SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   64(SI), Y2, Y8
+	VANDNPS  Y8, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y8, Y1, Y12
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         224(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+192(SB), Y14, Y5
+	VMOVUPS  (SI), Y14
+	VPCMPEQD shoalConstants<>+192(SB), Y14, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y10
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
-	VXORPS  X11, X11, X11
-	VTESTPS Y10, Y10
-	JEQ     skip14
+	VANDNPS Y8, Y7, Y11
+	VTESTPS Y11, Y11
+	JEQ     arm19
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         256(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y0, Y14, Y10
 	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         288(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      320(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y8
-	VXORPS       shoalConstants<>+2048(SB), Y8, Y3
+	VANDPS       Y0, Y10, Y13
+	VXORPS       shoalConstants<>+2048(SB), Y13, Y10
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 336(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         320(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y2
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y7, Y11
+	VPADDD shoalConstants<>+1216(SB), Y3, Y3
 
-skip14:
+join18:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y3, Y6
-	VANDPS    Y3, Y10, Y1
-	VANDNPS   Y2, Y5, Y2
-	VANDNPS   32(SI), Y5, Y3
-	VANDNPS   Y8, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y11, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done11
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y10, Y12
+	VANDPS    Y10, Y11, Y0
+	VANDNPS   Y1, Y7, Y8
+	VANDNPS   (SI), Y7, Y9
+	VANDNPS   Y13, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y8, Y5, Y5
+	VBLENDVPS Y1, Y9, Y6, Y6
+	VMOVUPS   Y12, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done15
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop13
+	JLE       loop17
 
-rest12:
-done11:
-	VMOVUPS   (SI), Y3
-	VMOVUPS   576(SI), Y14
-	VPCMPGTD  352(SI), Y14, Y1
-	VANDPS    384(SI), Y4, Y2
-	VANDPS    160(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y4
-	VANDPS    Y2, Y1, Y1
-	VANDPS    160(SI), Y12, Y0
-	VORPS     192(SI), Y0, Y14
+rest16:
+done15:
+	VMOVUPS   Y4, Y7
+	VMOVUPS   544(SI), Y14
+	VPCMPGTD  384(SI), Y14, Y1
+	VANDPS    416(SI), Y2, Y4
+	VANDPS    32(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    32(SI), Y7, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y4, 160(SI)
-	VMOVUPS   352(SI), Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   384(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause19
+	JS        pause26
 
-paused20:
-	VTESTPS Y1, Y1
-	JNE     loop10
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 224(SI), Y2
-	VMOVUPS 256(SI), Y1
+paused27:
+	VTESTPS Y0, Y0
+	JNE     loop14
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y2
+	VMOVUPS 224(SI), Y1
 
-skip9:
-	VANDPS 864(SI), Y0, Y0
-	VANDPS Y2, Y0, Y5
+join12:
+	VANDPS 832(SI), Y0, Y0
+	VANDPS Y2, Y0, Y3
 	VANDPS Y1, Y0, Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y6
-	VANDPS   512(SI), Y6, Y2
-	VXORPS   X4, X4, X4
-	VXORPS   X3, X3, X3
-	VTESTPS  Y2, Y2
-	JEQ      skip15
+	VPCMPGTD shoalConstants<>+192(SB), Y0, Y4
+	VANDPS   512(SI), Y4, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm21
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1888(SI), Y5, Y0
-	VPCMPEQD   Y0, Y5, Y0
-	VXORPS     shoalConstants<>+2048(SB), Y0, Y1
-	VANDNPS    Y2, Y1, Y0
+	VPMAXUD    1856(SI), Y3, Y0
+	VPCMPEQD   Y0, Y3, Y0
+	VXORPS     shoalConstants<>+2048(SB), Y0, Y2
+	VANDNPS    Y1, Y2, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y2, Y2
+	VANDPS     Y2, Y1, Y2
 	MOVQ       352(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y5*8), Y0
-	VMOVUPS    Y0, Y3
+	VGATHERDPS Y1, (AX)(Y3*8), Y0
+	VMOVUPS    Y0, Y5
 	MOVQ       352(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y5*8), Y0
+	VGATHERDPS Y1, 4(AX)(Y3*8), Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y3, Y6, Y4
-	VANDPS Y0, Y6, Y3
+	VANDPS Y5, Y4, Y2
+	VANDPS Y0, Y4, Y3
 
-skip15:
+join20:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 1056(SI), Y14
-	VORPS   416(SI), Y14, Y0
 	VMOVUPS 1024(SI), Y14
-	VORPS   448(SI), Y14, Y1
+	VORPS   320(SI), Y14, Y0
+	VMOVUPS 992(SI), Y14
+	VORPS   352(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPEQD Y0, Y4, Y2
+	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
-	VANDPS   Y0, Y6, Y1
+	VANDPS   Y0, Y4, Y1
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 992(SI), Y14
-	VADDPS  640(SI), Y14, Y0
+	VMOVUPS 960(SI), Y14
+	VADDPS  736(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y11
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y9
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS  $0x02, shoalConstants<>+192(SB), Y11, Y8
-	VANDNPS 512(SI), Y8, Y0
-	VMOVUPS Y11, Y1
-	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
-	VXORPS  X4, X4, X4
-	VXORPS  X3, X3, X3
+	VCMPPS  $0x02, shoalConstants<>+192(SB), Y9, Y4
+	VANDNPS 512(SI), Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip16
+	JEQ     arm23
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  416(SI), Y14
+	VMOVUPS  320(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  416(SI), Y14
+	VMOVUPS  320(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VMOVUPS  416(SI), Y14
+	VPSHUFD  $0xd8, Y0, Y2
+	VMOVUPS  320(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1664(SI), Y14
-	VXORPS  448(SI), Y14, Y0
-	VXORPS  1824(SI), Y0, Y2
-	VXORPS  1792(SI), Y1, Y3
+	VMOVUPS 1632(SI), Y14
+	VXORPS  352(SI), Y14, Y0
+	VXORPS  1792(SI), Y0, Y1
+	VXORPS  1760(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6521,17 +6514,17 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1760(SI), Y0, Y2
-	VXORPS 1632(SI), Y6, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1728(SI), Y0, Y1
+	VXORPS 1600(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6542,18 +6535,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1568(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1568(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1536(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6564,18 +6557,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1536(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1504(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1504(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1472(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6586,18 +6579,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1440(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1440(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1408(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y10
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y10
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6608,18 +6601,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1376(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1376(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1344(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6630,18 +6623,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Y7, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1312(SI), Y10, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1312(SI), Y7, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1280(SI), Y10, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -6651,10 +6644,10 @@ skip15:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Y5, Y0
+	VXORPS 1248(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1248(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1216(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -6667,7 +6660,7 @@ skip15:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Y6, Y0
+	VXORPS 1696(SI), Y6, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -6678,7 +6671,7 @@ skip15:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1696(SI), Y2, Y0
+	VXORPS 1664(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -6687,40 +6680,40 @@ skip15:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1856(SI), Y0, Y2
+	VCMPPS $0x01, 1824(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Y11, Y1
+	VMULPS shoalConstants<>+640(SB), Y9, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 832(SI), Y2, Y5
-	VANDPS 800(SI), Y2, Y4
-	VANDPS Y1, Y2, Y3
+	VANDPS 800(SI), Y2, Y3
+	VANDPS 768(SI), Y2, Y5
+	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
-	VANDNPS   Y2, Y8, Y0
-	VBLENDVPS Y0, Y1, Y11, Y1
+	VANDNPS   Y2, Y4, Y0
+	VBLENDVPS Y0, Y1, Y9, Y9
 
-skip16:
-	VANDNPS Y2, Y8, Y6
-	VANDNPS Y5, Y8, Y5
-	VANDNPS Y4, Y8, Y4
-	VANDNPS Y3, Y8, Y2
+join22:
+	VANDNPS Y2, Y4, Y8
+	VANDNPS Y3, Y4, Y7
+	VANDNPS Y5, Y4, Y5
+	VANDNPS Y6, Y4, Y2
 
-skip8:
+join10:
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	VORPS        544(SI), Y8, Y7
-	VMOVUPS      544(SI), Y14
-	VBLENDVPS    Y14, 640(SI), Y1, Y0
-	VMOVUPS      544(SI), Y14
+	VORPS        448(SI), Y4, Y10
+	VMOVUPS      448(SI), Y14
+	VBLENDVPS    Y14, 736(SI), Y9, Y0
+	VMOVUPS      448(SI), Y14
 	VANDPS       shoalConstants<>+1216(SB), Y14, Y1
-	VMOVUPS      544(SI), Y14
-	VANDNPS      Y6, Y14, Y3
-	VMOVUPS      544(SI), Y14
+	VMOVUPS      448(SI), Y14
+	VANDNPS      Y8, Y14, Y3
+	VMOVUPS      448(SI), Y14
+	VANDNPS      Y7, Y14, Y4
+	VMOVUPS      448(SI), Y14
 	VANDNPS      Y5, Y14, Y5
-	VMOVUPS      544(SI), Y14
-	VANDNPS      Y4, Y14, Y4
-	VMOVUPS      544(SI), Y14
+	VMOVUPS      448(SI), Y14
 	VANDNPS      Y2, Y14, Y6
 	MOVQ         384(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
@@ -6733,14 +6726,14 @@ skip8:
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
 	MOVQ         448(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         480(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         512(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         512(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         544(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y2
@@ -6750,16 +6743,16 @@ skip8:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1216(SB), Y7, Y0
+	VANDPS       shoalConstants<>+1216(SB), Y10, Y0
 	MOVQ         608(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x000001c6, 152(DI)
-	JS           pause21
+	JS           pause28
 
-paused22:
+paused29:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6767,8 +6760,10 @@ paused22:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -6778,10 +6773,61 @@ failed:
 	VZEROUPPER
 	RET
 
-pause17:
-	VMOVUPS Y2, 1920(SI)
-	VMOVUPS Y1, 1952(SI)
-	VMOVUPS Y7, 1984(SI)
+arm3:
+	// keyed_rule.go:33: for range t.probes {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP    join2
+
+arm9:
+	VXORPS X1, X1, X1
+	VXORPS X8, X8, X8
+	VXORPS X3, X3, X3
+	JMP    join8
+
+arm11:
+	// rules.go:109: if r.Kills.Taken(c.ID()) {
+	VXORPS X4, X4, X4
+	VXORPS X9, X9, X9
+	VXORPS X8, X8, X8
+	VXORPS X7, X7, X7
+	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
+	JMP    join10
+
+arm13:
+	// keyed_rule.go:33: for range t.probes {
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join12
+
+arm19:
+	VXORPS X10, X10, X10
+	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X3, X3, X3
+	JMP    join18
+
+arm21:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join20
+
+arm23:
+	// rules.go:39: if a.Energy <= 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join22
+
+pause24:
+	VMOVUPS Y1, 1888(SI)
+	VMOVUPS Y0, 1920(SI)
+	VMOVUPS Y3, 1952(SI)
+	VMOVUPS Y13, 1984(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6789,15 +6835,16 @@ pause17:
 	RET
 
 resume1:
-	VMOVUPS 1920(SI), Y2
-	VMOVUPS 1952(SI), Y1
-	VMOVUPS 1984(SI), Y7
-	JMP     paused18
+	VMOVUPS 1888(SI), Y1
+	VMOVUPS 1920(SI), Y0
+	VMOVUPS 1952(SI), Y3
+	VMOVUPS 1984(SI), Y13
+	JMP     paused25
 
-pause19:
-	VMOVUPS Y2, 2016(SI)
-	VMOVUPS Y1, 2048(SI)
-	VMOVUPS Y7, 2080(SI)
+pause26:
+	VMOVUPS Y1, 2016(SI)
+	VMOVUPS Y0, 2048(SI)
+	VMOVUPS Y3, 2080(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6805,12 +6852,12 @@ pause19:
 	RET
 
 resume2:
-	VMOVUPS 2016(SI), Y2
-	VMOVUPS 2048(SI), Y1
-	VMOVUPS 2080(SI), Y7
-	JMP     paused20
+	VMOVUPS 2016(SI), Y1
+	VMOVUPS 2048(SI), Y0
+	VMOVUPS 2080(SI), Y3
+	JMP     paused27
 
-pause21:
+pause28:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6818,7 +6865,7 @@ pause21:
 	RET
 
 resume3:
-	JMP paused22
+	JMP paused29
 
 // func shoalAVX512_sheepFate(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -6836,7 +6883,7 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -6847,57 +6894,47 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VBROADCASTSS 16(AX), Z1
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z21
+	VBROADCASTSS 28(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z25
+	VBROADCASTSS 32(AX), Z24
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z24
+	VBROADCASTSS 36(AX), Z23
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VBROADCASTSS 52(AX), Z31
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z20
+	VBROADCASTSS 56(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z23
+	VBROADCASTSS 60(AX), Z22
 	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Z22
+	VBROADCASTSS 64(AX), Z21
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Z14
-	VMOVUPS      Z14, 2560(SI)
+	VMOVUPS      Z14, 2432(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Z31
+	VBROADCASTSS 72(AX), Z30
 	MOVQ         (DI), AX
-	VBROADCASTSS 76(AX), Z30
+	VBROADCASTSS 76(AX), Z29
 	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Z29
+	VBROADCASTSS 80(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 2368(SI)
 
 	// keyed_rule.go:20: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K6
-	KMOVW  K6, 896(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z21, Z14, K6
-	KMOVW   K6, 768(SI)
-
-	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K6
 	KMOVW  K6, 832(SI)
 
 	// keyed_rule.go:33: for range t.probes {
@@ -6905,43 +6942,42 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VPCMPD  $0x01, Z20, Z14, K6
 	KMOVW   K6, 704(SI)
 
+	// keyed_rule.go:20: if t.direct {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K6
+	KMOVW  K6, 768(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z19, Z14, K6
+	KMOVW   K6, 640(SI)
+
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 2432(SI)
+	VMOVUPS  Z14, 2304(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 2368(SI)
+	VMOVUPS Z14, 2240(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 1984(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 1920(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 2304(SI)
+	VMOVUPS Z14, 2176(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1984(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 2048(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1920(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1984(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 1856(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -6991,34 +7027,44 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1344(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1216(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1280(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2240(SI)
+	VMOVUPS Z14, 1152(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1216(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1152(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 2112(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2176(SI)
+	VMOVUPS Z14, 2048(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z18
+	VPERMPD      Z0, Z14, Z16
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z19
+	VPERMPD      Z0, Z14, Z17
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z28
-	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z27
-	MOVQ         96(R8), AX
+	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z26
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z25
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -7029,72 +7075,69 @@ loop1:
 	KMOVW        K6, 512(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1216(SI), Z18, Z0
-	VPMULLD shoalConstants<>+3136(SB), Z0, Z1
+	VXORPS  1088(SI), Z16, Z0
+	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  1152(SI), Z19, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1024(SI), Z17, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3200(SB), Z0, Z1
+	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3264(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     896(SI), K6
-	VBLENDMPS Z0, Z18, K6, Z2
+	KMOVW     832(SI), K6
+	VBLENDMPS Z0, Z16, K6, Z1
 
 	// keyed_rule.go:33: for range t.probes {
 	KMOVW    512(SI), K6
-	KMOVW    768(SI), K7
+	KMOVW    704(SI), K7
 	KANDW    K6, K7, K6
 	KMOVW    K6, 448(SI)
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X0, X0, X0
 	KMOVW    448(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip2
+	JEQ      arm3
 	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 256(SI)
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+192(SB), K6
 	KMOVW    K6, 320(SI)
 	VXORPS   X9, X9, X9
-	KMOVW    shoalConstants<>+2048(SB), K2
+	KMOVW    shoalConstants<>+2048(SB), K1
 
-loop3:
-	VPSUBD  Z1, Z21, Z0
-	VPMINSD shoalConstants<>+3328(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z10
+loop4:
+	VPSUBD  Z0, Z20, Z2
+	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z10
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 256(SI), K6
+	KMOVW 192(SI), K6
 	KMOVW 448(SI), K7
 	KANDW K6, K7, K6
 	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+2048(SB), K4
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 128(SI)
-	VXORPS  X4, X4, X4
 	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS Z10, Z0
-	VMOVUPS Z25, Z8
-	VMOVUPS Z24, Z7
+	KMOVW   shoalConstants<>+192(SB), K4
+	VXORPS  X2, X2, X2
+	KMOVW   shoalConstants<>+2048(SB), K1
+	VMOVUPS Z10, Z3
+	VMOVUPS Z24, Z8
+	VMOVUPS Z23, Z7
 	KMOVW   384(SI), K6
-	KMOVW   K6, 192(SI)
+	KMOVW   K6, 256(SI)
 	VXORPS  X6, X6, X6
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VMOVD   X0, AX
+	VMOVD   X3, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -7103,117 +7146,120 @@ loop3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest5
+	JGT     rest6
 	PCALIGN $0x20
 
-loop6:
+loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z8, Z3
-	VPCMPUD  $0x01, Z7, Z3, K2
-	KMOVW    192(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	VANDPS   Z1, Z8, Z4
+	VPCMPUD  $0x01, Z7, Z4, K3
+	KMOVW    256(SI), K6
+	KANDW    K2, K6, K5
+	KANDNW   K5, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
-	KMOVW    K6, (SI)
+	KANDW    K5, K3, K3
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         128(R8), AX
-	KMOVW        (SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
 	VMOVUPS      Z0, Z5
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z5, K5
+	VPCMPD $0x00, Z6, Z5, K6
+	KMOVW  K6, (SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    shoalConstants<>+192(SB), K2
-	KMOVW    shoalConstants<>+192(SB), K3
-	VXORPS   X1, X1, X1
-	KMOVW    64(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip7
+	KMOVW    (SI), K6
+	KANDNW   K5, K6, K5
+	KORTESTW K5, K5
+	JEQ      arm9
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         160(R8), AX
-	KMOVW        (SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z18, K2
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z16, K6
+	KMOVW        K6, 64(SI)
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         192(R8), AX
-	KMOVW        (SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z19, K1
-	KANDW        K1, K2, K3
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z17, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K6
+	KMOVW        K6, 64(SI)
 	KMOVW        shoalConstants<>+2048(SB), K6
-	KXORW        K6, K3, K2
+	KMOVW        64(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z2, Z1
+	VPADDD shoalConstants<>+1216(SB), Z1, Z1
 
-skip7:
+join8:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K6
-	KMOVW     K6, (SI)
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z6, Z5, K5, Z0
-	KANDNW    K3, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     128(SI), K6
-	KORW      K1, K6, K6
+	KMOVW     (SI), K6
+	KANDNW    K2, K6, K1
+	KANDW     K1, K3, K6
 	KMOVW     K6, 128(SI)
-	VBLENDMPS Z0, Z4, K1, Z4
-	KMOVW     (SI), K4
-	VMOVUPS   Z1, Z2
-	KORTESTW  K2, K2
-	JEQ       done4
+	KANDW     K3, K5, K1
+	KMOVW     (SI), K6
+	VBLENDMPS Z6, Z5, K6, Z0
+	KMOVW     64(SI), K6
+	KMOVW     (SI), K7
+	KANDNW    K6, K7, K3
+	KMOVW     (SI), K6
+	KORW      K3, K6, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	KMOVW     128(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done5
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
-done4:
-	KMOVW     128(SI), K5
-	VPCMPD    $0x01, Z21, Z10, K2
+rest6:
+done5:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z20, Z10, K3
 	KMOVW     384(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     256(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     256(SI), K6
-	KANDW     K5, K6, K1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
 	KMOVW     320(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 320(SI)
-	VBLENDMPS Z4, Z9, K1, Z9
-	KMOVW     K4, 256(SI)
-	VMOVUPS   Z10, Z1
+	VBLENDMPS Z2, Z9, K2, Z9
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z10, Z0
 	SUBQ      $0x00000054, 152(DI)
-	JS        pause17
+	JS        pause24
 
-paused18:
-	KORTESTW K2, K2
-	JNE      loop3
+paused25:
+	KORTESTW K1, K1
+	JNE      loop4
 	KMOVW    320(SI), K1
 	VMOVUPS  Z9, Z0
 
-skip2:
-	KMOVW     768(SI), K6
+join2:
+	KMOVW     704(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
@@ -7221,102 +7267,92 @@ skip2:
 	// keyed_rule.go:103: return count > 0
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VPCMPD  $0x01, Z0, Z14, K6
-	KMOVW   K6, 640(SI)
+	KMOVW   K6, 448(SI)
 
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
 	KMOVW    512(SI), K6
-	KMOVW    640(SI), K7
+	KMOVW    448(SI), K7
 	KANDNW   K6, K7, K6
 	KMOVW    K6, 576(SI)
-	KMOVW    shoalConstants<>+192(SB), K3
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X4, X4, X4
-	VXORPS   X3, X3, X3
-	VXORPS   X2, X2, X2
 	KMOVW    576(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip8
+	JEQ      arm11
 
 	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ Z26, Z0
+	VPMULLD    960(SI), Z0, Z1
 	VCVTTPS2DQ Z27, Z0
-	VPMULLD    1088(SI), Z0, Z1
-	VCVTTPS2DQ Z28, Z0
-	VPADDD     Z0, Z1, Z13
+	VPADDD     Z0, Z1, Z12
 
 	// rules.go:114: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Z13, Z16
+	VPSRAD $0x1f, Z12, Z13
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1024(SI), Z13, Z0
-	VPMULLD shoalConstants<>+3136(SB), Z0, Z1
+	VXORPS  896(SI), Z12, Z0
+	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  960(SI), Z16, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  Z13, Z31, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3200(SB), Z0, Z1
+	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3264(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     832(SI), K6
-	VBLENDMPS Z0, Z13, K6, Z2
+	KMOVW     768(SI), K6
+	VBLENDMPS Z0, Z12, K6, Z1
 
 	// keyed_rule.go:33: for range t.probes {
 	KMOVW    576(SI), K6
-	KMOVW    704(SI), K7
+	KMOVW    640(SI), K7
 	KANDW    K6, K7, K6
 	KMOVW    K6, 512(SI)
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
 	KMOVW    512(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip9
+	JEQ      arm13
 	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 384(SI)
+	KMOVW    K6, 320(SI)
+	VXORPS   X10, X10, X10
 	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+2048(SB), K2
+	KMOVW    shoalConstants<>+2048(SB), K1
 
-loop10:
-	VPSUBD  Z1, Z20, Z0
-	VPMINSD shoalConstants<>+3328(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z17
+loop14:
+	VPSUBD  Z0, Z19, Z2
+	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z18
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 320(SI), K6
+	KMOVW 192(SI), K6
 	KMOVW 512(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 448(SI)
+	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+2048(SB), K4
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS Z17, Z0
-	VMOVUPS Z23, Z10
+	KMOVW   shoalConstants<>+192(SB), K4
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	KMOVW   shoalConstants<>+2048(SB), K1
+	VMOVUPS Z18, Z4
 	VMOVUPS Z22, Z9
-	KMOVW   448(SI), K6
+	VMOVUPS Z21, Z8
+	KMOVW   384(SI), K6
 	KMOVW   K6, 256(SI)
-	VXORPS  X8, X8, X8
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VXORPS  X7, X7, X7
+	VMOVD   X0, AX
+	VMOVD   X4, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -7325,149 +7361,148 @@ loop10:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest12
+	JGT     rest16
 	PCALIGN $0x20
 
-loop13:
+loop17:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z10, Z3
-	VPCMPUD  $0x01, Z9, Z3, K2
+	VANDPS   Z1, Z9, Z5
+	VPCMPUD  $0x01, Z8, Z5, K3
 	KMOVW    256(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	KANDW    K2, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K6, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K6
 	KMOVW    K6, 64(SI)
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         224(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VMOVUPS      Z0, Z6
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z8, Z7, K5
+	VPCMPD $0x00, Z7, Z6, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K6
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K6
 	KMOVW    K6, (SI)
-	VXORPS   X4, X4, X4
-	KMOVW    128(SI), K6
+	KMOVW    (SI), K6
 	KORTESTW K6, K6
-	JEQ      skip14
+	JEQ      arm19
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         256(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K2
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z12, K3
 	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         288(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z13, K1
+	KANDW        K1, K3, K6
+	KMOVW        K6, 128(SI)
 	KMOVW        shoalConstants<>+2048(SB), K6
-	KMOVW        (SI), K7
-	KXORW        K6, K7, K2
+	KMOVW        128(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 336(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         320(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z2, Z4
+	VPADDD shoalConstants<>+1216(SB), Z1, Z1
 
-skip14:
+join18:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K3
-	KMOVW     128(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z8, Z0, K5, Z0
-	VBLENDMPS Z8, Z7, K5, Z1
+	KANDNW    K2, K5, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 64(SI)
 	KMOVW     (SI), K6
-	KANDNW    K6, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z0, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     K3, K4
-	VMOVUPS   Z4, Z2
-	KORTESTW  K2, K2
-	JEQ       done11
+	KANDW     K3, K6, K1
+	VBLENDMPS Z7, Z0, K5, Z0
+	VBLENDMPS Z7, Z6, K5, Z4
+	KMOVW     128(SI), K6
+	KANDNW    K6, K5, K3
+	KORW      K3, K5, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z4, Z3, K2, Z3
+	KMOVW     64(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done15
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop13
+	JLE       loop17
 
-rest12:
-done11:
-	KMOVW     192(SI), K5
-	VPCMPD    $0x01, Z20, Z17, K2
-	KMOVW     448(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     320(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K1
+rest16:
+done15:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z19, Z18, K3
 	KMOVW     384(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z11, K1, Z11
-	VBLENDMPS Z6, Z12, K1, Z12
-	KMOVW     K4, 320(SI)
-	VMOVUPS   Z17, Z1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z10, K2, Z10
+	VBLENDMPS Z3, Z11, K2, Z11
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z18, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause19
+	JS        pause26
 
-paused20:
-	KORTESTW K2, K2
-	JNE      loop10
-	KMOVW    384(SI), K1
+paused27:
+	KORTESTW K1, K1
+	JNE      loop14
+	KMOVW    320(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
 
-skip9:
-	KMOVW     704(SI), K6
+join12:
+	KMOVW     640(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z4
+	VBLENDMPS Z1, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z12, Z14, K1, Z0
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
 	KMOVW    576(SI), K6
 	KANDW    K4, K6, K2
-	VXORPS   X3, X3, X3
-	VXORPS   X2, X2, X2
 	KORTESTW K2, K2
-	JEQ      skip15
+	JEQ      arm21
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 2560(SI), Z4, K3
+	VPCMPUD    $0x01, 2432(SI), Z1, K3
 	KANDNW     K2, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -7475,66 +7510,61 @@ skip9:
 	MOVQ       352(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z4*8), K1, Z0
-	VMOVUPS    Z0, Z1
+	VGATHERDPS (AX)(Z1*8), K1, Z0
+	VMOVUPS    Z0, Z2
 	MOVQ       352(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z4*8), K1, Z0
+	VGATHERDPS 4(AX)(Z1*8), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z3
+	VBLENDMPS Z2, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z2
+	VBLENDMPS Z0, Z14, K4, Z3
 
-skip15:
+join20:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z18, Z31, Z0
-	VORPS Z19, Z30, Z1
+	VORPS Z16, Z30, Z0
+	VORPS Z17, Z29, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z0, Z3, K2
-	VPCMPD $0x00, Z1, Z2, K1
+	VPCMPD $0x00, Z0, Z2, K2
+	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K1
 
 	// rules.go:36: if fed {
-	VMOVUPS Z26, Z10
-	VADDPS  Z10, Z29, K1, Z10
+	VMOVUPS Z25, Z4
+	VADDPS  Z4, Z28, K1, Z4
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS   $0x02, shoalConstants<>+192(SB), Z10, K3
+	VCMPPS   $0x02, shoalConstants<>+192(SB), Z4, K3
 	KMOVW    576(SI), K6
 	KANDNW   K6, K3, K1
-	VMOVUPS  Z10, Z0
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X3, X3, X3
-	VXORPS   X2, X2, X2
-	VXORPS   X1, X1, X1
 	KORTESTW K1, K1
-	JEQ      skip16
+	JEQ      arm23
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z18, Z1
-	VPSRLQ   $0x20, Z18, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z16, Z1
+	VPSRLQ   $0x20, Z16, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+320(SB), Z18, Z6
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z16, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2112(SI), Z19, Z0
-	VXORPS 2432(SI), Z0, Z2
-	VXORPS 2368(SI), Z1, Z3
+	VXORPS 1984(SI), Z17, Z0
+	VXORPS 2304(SI), Z0, Z1
+	VXORPS 2240(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7545,17 +7575,17 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2304(SI), Z0, Z2
-	VXORPS 2048(SI), Z6, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 2176(SI), Z0, Z1
+	VXORPS 1920(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7566,18 +7596,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1984(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1920(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1856(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1792(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7588,18 +7618,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1792(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1728(SI), Z6, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1664(SI), Z8, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7610,18 +7640,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1664(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1600(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1536(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z9
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7632,18 +7662,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1536(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1472(SI), Z6, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1408(SI), Z8, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7654,18 +7684,18 @@ skip15:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z7, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1408(SI), Z9, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1344(SI), Z7, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1280(SI), Z9, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -7675,10 +7705,10 @@ skip15:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Z5, Z0
+	VXORPS 1216(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1280(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1152(SI), Z8, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -7691,7 +7721,7 @@ skip15:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2240(SI), Z6, Z0
+	VXORPS 2112(SI), Z6, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -7702,7 +7732,7 @@ skip15:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2176(SI), Z2, Z0
+	VXORPS 2048(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -7711,45 +7741,45 @@ skip15:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 2496(SI), Z0, K2
+	VCMPPS $0x01, 2368(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Z10, Z0
+	VMULPS shoalConstants<>+640(SB), Z4, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z28, Z14, K2, Z3
+	VBLENDMPS Z27, Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z2
+	VBLENDMPS Z26, Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K2, Z1
+	VBLENDMPS Z0, Z14, K2, Z3
 
 	// rules.go:39: if a.Energy <= 0 {
 	KANDNW    K2, K3, K1
-	VBLENDMPS Z0, Z10, K1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
 
-skip16:
+join22:
 	KANDNW    K2, K3, K1
-	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z4
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z3
-	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z2
+	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z6
+	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z2
 
-skip8:
+join10:
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	KMOVW     640(SI), K6
+	KMOVW     448(SI), K6
 	KORW      K3, K6, K2
-	KMOVW     640(SI), K6
-	VBLENDMPS Z26, Z0, K6, Z0
+	KMOVW     448(SI), K6
+	VBLENDMPS Z25, Z4, K6, Z0
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	KMOVW     640(SI), K6
+	KMOVW     448(SI), K6
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K6, Z1
-	KMOVW     640(SI), K6
+	KMOVW     448(SI), K6
 	KANDNW    K1, K6, K1
-	KMOVW     640(SI), K6
-	VBLENDMPS shoalConstants<>+192(SB), Z4, K6, Z4
-	KMOVW     640(SI), K6
-	VBLENDMPS shoalConstants<>+192(SB), Z3, K6, Z3
-	KMOVW     640(SI), K6
+	KMOVW     448(SI), K6
+	VBLENDMPS shoalConstants<>+192(SB), Z6, K6, Z3
+	KMOVW     448(SI), K6
+	VBLENDMPS shoalConstants<>+192(SB), Z5, K6, Z4
+	KMOVW     448(SI), K6
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K6, Z5
 	MOVQ      384(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
@@ -7768,9 +7798,9 @@ skip8:
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      480(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      512(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
+	MOVQ      512(R8), AX
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      544(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
@@ -7788,9 +7818,9 @@ skip8:
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x000001c6, 152(DI)
-	JS        pause21
+	JS        pause28
 
-paused22:
+paused29:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -7798,8 +7828,10 @@ paused22:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -7809,25 +7841,78 @@ failed:
 	VZEROUPPER
 	RET
 
-pause17:
+arm3:
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW  shoalConstants<>+192(SB), K1
+	VXORPS X0, X0, X0
+	JMP    join2
+
+arm9:
+	KMOVW  shoalConstants<>+192(SB), K3
+	KMOVW  shoalConstants<>+192(SB), K6
+	KMOVW  K6, 64(SI)
+	VXORPS X1, X1, X1
+	JMP    join8
+
+arm11:
+	// rules.go:109: if r.Kills.Taken(c.ID()) {
+	KMOVW  shoalConstants<>+192(SB), K3
+	VXORPS X4, X4, X4
+	KMOVW  shoalConstants<>+192(SB), K1
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
+	JMP    join10
+
+arm13:
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW  shoalConstants<>+192(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join12
+
+arm19:
+	KMOVW  shoalConstants<>+192(SB), K3
+	VXORPS X0, X0, X0
+	KMOVW  shoalConstants<>+192(SB), K6
+	KMOVW  K6, 128(SI)
+	VXORPS X1, X1, X1
+	JMP    join18
+
+arm21:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join20
+
+arm23:
+	// rules.go:39: if a.Energy <= 0 {
+	KMOVW  shoalConstants<>+192(SB), K2
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join22
+
+pause24:
+	VMOVUPS Z0, 2496(SI)
+	KMOVW   K1, 2560(SI)
 	VMOVUPS Z1, 2624(SI)
-	KMOVW   K2, 2688(SI)
-	VMOVUPS Z2, 2752(SI)
-	VMOVUPS Z9, 2816(SI)
-	VMOVUPS Z18, 2880(SI)
-	VMOVUPS Z19, 2944(SI)
-	VMOVUPS Z20, 3008(SI)
-	VMOVUPS Z21, 3072(SI)
-	VMOVUPS Z22, 3136(SI)
-	VMOVUPS Z23, 3200(SI)
-	VMOVUPS Z24, 3264(SI)
-	VMOVUPS Z25, 3328(SI)
-	VMOVUPS Z26, 3392(SI)
-	VMOVUPS Z27, 3456(SI)
-	VMOVUPS Z28, 3520(SI)
-	VMOVUPS Z29, 3584(SI)
-	VMOVUPS Z30, 3648(SI)
-	VMOVUPS Z31, 3712(SI)
+	VMOVUPS Z9, 2688(SI)
+	VMOVUPS Z16, 2752(SI)
+	VMOVUPS Z17, 2816(SI)
+	VMOVUPS Z19, 2880(SI)
+	VMOVUPS Z20, 2944(SI)
+	VMOVUPS Z21, 3008(SI)
+	VMOVUPS Z22, 3072(SI)
+	VMOVUPS Z23, 3136(SI)
+	VMOVUPS Z24, 3200(SI)
+	VMOVUPS Z25, 3264(SI)
+	VMOVUPS Z26, 3328(SI)
+	VMOVUPS Z27, 3392(SI)
+	VMOVUPS Z28, 3456(SI)
+	VMOVUPS Z29, 3520(SI)
+	VMOVUPS Z30, 3584(SI)
+	VMOVUPS Z31, 3648(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7835,35 +7920,37 @@ pause17:
 	RET
 
 resume1:
+	VMOVUPS 2496(SI), Z0
+	KMOVW   2560(SI), K1
 	VMOVUPS 2624(SI), Z1
-	KMOVW   2688(SI), K2
-	VMOVUPS 2752(SI), Z2
-	VMOVUPS 2816(SI), Z9
-	VMOVUPS 2880(SI), Z18
-	VMOVUPS 2944(SI), Z19
-	VMOVUPS 3008(SI), Z20
-	VMOVUPS 3072(SI), Z21
-	VMOVUPS 3136(SI), Z22
-	VMOVUPS 3200(SI), Z23
-	VMOVUPS 3264(SI), Z24
-	VMOVUPS 3328(SI), Z25
-	VMOVUPS 3392(SI), Z26
-	VMOVUPS 3456(SI), Z27
-	VMOVUPS 3520(SI), Z28
-	VMOVUPS 3584(SI), Z29
-	VMOVUPS 3648(SI), Z30
-	VMOVUPS 3712(SI), Z31
-	JMP     paused18
+	VMOVUPS 2688(SI), Z9
+	VMOVUPS 2752(SI), Z16
+	VMOVUPS 2816(SI), Z17
+	VMOVUPS 2880(SI), Z19
+	VMOVUPS 2944(SI), Z20
+	VMOVUPS 3008(SI), Z21
+	VMOVUPS 3072(SI), Z22
+	VMOVUPS 3136(SI), Z23
+	VMOVUPS 3200(SI), Z24
+	VMOVUPS 3264(SI), Z25
+	VMOVUPS 3328(SI), Z26
+	VMOVUPS 3392(SI), Z27
+	VMOVUPS 3456(SI), Z28
+	VMOVUPS 3520(SI), Z29
+	VMOVUPS 3584(SI), Z30
+	VMOVUPS 3648(SI), Z31
+	JMP     paused25
 
-pause19:
-	VMOVUPS Z1, 3776(SI)
-	KMOVW   K2, 3840(SI)
-	VMOVUPS Z2, 3904(SI)
+pause26:
+	VMOVUPS Z0, 3712(SI)
+	KMOVW   K1, 3776(SI)
+	VMOVUPS Z1, 3840(SI)
+	VMOVUPS Z10, 3904(SI)
 	VMOVUPS Z11, 3968(SI)
 	VMOVUPS Z12, 4032(SI)
 	VMOVUPS Z13, 4096(SI)
 	VMOVUPS Z16, 4160(SI)
-	VMOVUPS Z18, 4224(SI)
+	VMOVUPS Z17, 4224(SI)
 	VMOVUPS Z19, 4288(SI)
 	VMOVUPS Z20, 4352(SI)
 	VMOVUPS Z21, 4416(SI)
@@ -7884,14 +7971,15 @@ pause19:
 	RET
 
 resume2:
-	VMOVUPS 3776(SI), Z1
-	KMOVW   3840(SI), K2
-	VMOVUPS 3904(SI), Z2
+	VMOVUPS 3712(SI), Z0
+	KMOVW   3776(SI), K1
+	VMOVUPS 3840(SI), Z1
+	VMOVUPS 3904(SI), Z10
 	VMOVUPS 3968(SI), Z11
 	VMOVUPS 4032(SI), Z12
 	VMOVUPS 4096(SI), Z13
 	VMOVUPS 4160(SI), Z16
-	VMOVUPS 4224(SI), Z18
+	VMOVUPS 4224(SI), Z17
 	VMOVUPS 4288(SI), Z19
 	VMOVUPS 4352(SI), Z20
 	VMOVUPS 4416(SI), Z21
@@ -7905,18 +7993,19 @@ resume2:
 	VMOVUPS 4928(SI), Z29
 	VMOVUPS 4992(SI), Z30
 	VMOVUPS 5056(SI), Z31
-	JMP     paused20
+	JMP     paused27
 
-pause21:
-	VMOVUPS Z20, 5120(SI)
-	VMOVUPS Z21, 5184(SI)
-	VMOVUPS Z22, 5248(SI)
-	VMOVUPS Z23, 5312(SI)
-	VMOVUPS Z24, 5376(SI)
-	VMOVUPS Z25, 5440(SI)
-	VMOVUPS Z29, 5504(SI)
-	VMOVUPS Z30, 5568(SI)
-	VMOVUPS Z31, 5632(SI)
+pause28:
+	VMOVUPS Z19, 5120(SI)
+	VMOVUPS Z20, 5184(SI)
+	VMOVUPS Z21, 5248(SI)
+	VMOVUPS Z22, 5312(SI)
+	VMOVUPS Z23, 5376(SI)
+	VMOVUPS Z24, 5440(SI)
+	VMOVUPS Z28, 5504(SI)
+	VMOVUPS Z29, 5568(SI)
+	VMOVUPS Z30, 5632(SI)
+	VMOVUPS Z31, 5696(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7924,16 +8013,17 @@ pause21:
 	RET
 
 resume3:
-	VMOVUPS 5120(SI), Z20
-	VMOVUPS 5184(SI), Z21
-	VMOVUPS 5248(SI), Z22
-	VMOVUPS 5312(SI), Z23
-	VMOVUPS 5376(SI), Z24
-	VMOVUPS 5440(SI), Z25
-	VMOVUPS 5504(SI), Z29
-	VMOVUPS 5568(SI), Z30
-	VMOVUPS 5632(SI), Z31
-	JMP     paused22
+	VMOVUPS 5120(SI), Z19
+	VMOVUPS 5184(SI), Z20
+	VMOVUPS 5248(SI), Z21
+	VMOVUPS 5312(SI), Z22
+	VMOVUPS 5376(SI), Z23
+	VMOVUPS 5440(SI), Z24
+	VMOVUPS 5504(SI), Z28
+	VMOVUPS 5568(SI), Z29
+	VMOVUPS 5632(SI), Z30
+	VMOVUPS 5696(SI), Z31
+	JMP     paused29
 
 // func shoalAVX2_wolfFate(f *byte) int
 // Requires: AVX, AVX2
@@ -7949,7 +8039,7 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -7960,43 +8050,43 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VBROADCASTSS 16(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 928(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 480(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 640(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 608(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
+	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 864(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 480(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 1568(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
+	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 1536(SI)
 
 	// keyed_rule.go:20: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 768(SI)
+	VMOVUPS  Y14, 736(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  480(SI), Y14
+	VMOVUPS  384(SI), Y14
 	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  Y14, 640(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -8004,90 +8094,90 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1536(SI)
+	VMOVUPS  Y14, 1504(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1504(SI)
+	VMOVUPS Y14, 1472(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1440(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1344(SI)
+	VMOVUPS Y14, 1312(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1472(SI)
+	VMOVUPS Y14, 1440(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1344(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1280(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1312(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 1216(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1248(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1184(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1216(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 1152(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1184(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1120(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 1088(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1120(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1088(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 1024(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1056(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 992(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1024(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 992(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 960(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 928(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1408(SI)
 
@@ -8100,31 +8190,31 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -8134,80 +8224,76 @@ loop1:
 	VMOVUPS      Y14, 448(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 928(SI), Y14
-	VXORPS  288(SI), Y14, Y0
-	VPMULLD shoalConstants<>+3136(SB), Y0, Y1
+	VMOVUPS 896(SI), Y14
+	VXORPS  256(SI), Y14, Y0
+	VPMULLD shoalConstants<>+3136(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 896(SI), Y14
-	VXORPS  320(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 864(SI), Y14
+	VXORPS  288(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3200(SB), Y0, Y1
+	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3264(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   768(SI), Y14
-	VMOVUPS   288(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y7
+	VMOVUPS   736(SI), Y14
+	VMOVUPS   256(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 672(SI), Y14
+	VMOVUPS 640(SI), Y14
 	VANDPS  448(SI), Y14, Y14
 	VMOVUPS Y14, 416(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
 	VMOVUPS 416(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip2
+	JEQ     arm3
 	VMOVUPS shoalConstants<>+2048(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 160(SI)
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS shoalConstants<>+2048(SB), Y0
 
-loop3:
-	VMOVUPS 480(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop4:
+	VMOVUPS 384(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 352(SI)
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 320(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
 	VMOVUPS 416(SI), Y14
-	VANDPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 384(SI)
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 352(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+2048(SB), Y4
-	VXORPS  X12, X12, X12
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 352(SI), Y0
-	VMOVUPS 640(SI), Y14
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS 320(SI), Y0
+	VMOVUPS 512(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 608(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 384(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -8217,222 +8303,208 @@ loop3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest5
+	JGT     rest6
 	PCALIGN $0x20
 
-loop6:
+loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y7, Y6
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   128(SI), Y3, Y9
+	VPMAXUD  96(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   64(SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   64(SI), Y2, Y8
+	VANDNPS  Y8, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y8, Y1, Y12
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+192(SB), Y14, Y5
+	VMOVUPS  (SI), Y14
+	VPCMPEQD shoalConstants<>+192(SB), Y14, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y10
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
-	VXORPS  X11, X11, X11
-	VTESTPS Y10, Y10
-	JEQ     skip7
+	VANDNPS Y8, Y7, Y11
+	VTESTPS Y11, Y11
+	JEQ     arm9
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         192(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y0, Y14, Y10
 	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         224(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      320(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y8
-	VXORPS       shoalConstants<>+2048(SB), Y8, Y3
+	VANDPS       Y0, Y10, Y13
+	VXORPS       shoalConstants<>+2048(SB), Y13, Y10
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         256(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y2
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y7, Y11
+	VPADDD shoalConstants<>+1216(SB), Y3, Y3
 
-skip7:
+join8:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y3, Y6
-	VANDPS    Y3, Y10, Y1
-	VANDNPS   Y2, Y5, Y2
-	VANDNPS   32(SI), Y5, Y3
-	VANDNPS   Y8, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y11, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done4
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y10, Y12
+	VANDPS    Y10, Y11, Y0
+	VANDNPS   Y1, Y7, Y8
+	VANDNPS   (SI), Y7, Y9
+	VANDNPS   Y13, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y8, Y5, Y5
+	VBLENDVPS Y1, Y9, Y6, Y6
+	VMOVUPS   Y12, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done5
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
-done4:
-	VMOVUPS   (SI), Y3
-	VMOVUPS   480(SI), Y14
-	VPCMPGTD  352(SI), Y14, Y1
-	VANDPS    384(SI), Y4, Y2
-	VANDPS    160(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y4
-	VANDPS    Y2, Y1, Y1
-	VANDPS    160(SI), Y12, Y0
-	VORPS     192(SI), Y0, Y14
+rest6:
+done5:
+	VMOVUPS   Y4, Y7
+	VMOVUPS   384(SI), Y14
+	VPCMPGTD  320(SI), Y14, Y1
+	VANDPS    352(SI), Y2, Y4
+	VANDPS    32(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    32(SI), Y7, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y4, 160(SI)
-	VMOVUPS   352(SI), Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   320(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause10
+	JS        pause14
 
-paused11:
-	VTESTPS Y1, Y1
-	JNE     loop3
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 224(SI), Y2
-	VMOVUPS 256(SI), Y1
+paused15:
+	VTESTPS Y0, Y0
+	JNE     loop4
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y2
+	VMOVUPS 224(SI), Y1
 
-skip2:
-	VANDPS 672(SI), Y0, Y0
-	VANDPS Y2, Y0, Y5
+join2:
+	VANDPS 640(SI), Y0, Y0
+	VANDPS Y2, Y0, Y3
 	VANDPS Y1, Y0, Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y6
-	VANDPS   448(SI), Y6, Y2
-	VXORPS   X4, X4, X4
-	VXORPS   X3, X3, X3
-	VTESTPS  Y2, Y2
-	JEQ      skip8
+	VPCMPGTD shoalConstants<>+192(SB), Y0, Y4
+	VANDPS   448(SI), Y4, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm11
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1600(SI), Y5, Y0
-	VPCMPEQD   Y0, Y5, Y0
-	VXORPS     shoalConstants<>+2048(SB), Y0, Y1
-	VANDNPS    Y2, Y1, Y0
+	VPMAXUD    1568(SI), Y3, Y0
+	VPCMPEQD   Y0, Y3, Y0
+	VXORPS     shoalConstants<>+2048(SB), Y0, Y2
+	VANDNPS    Y1, Y2, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y2, Y2
+	VANDPS     Y2, Y1, Y2
 	MOVQ       288(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y5*8), Y0
-	VMOVUPS    Y0, Y3
+	VGATHERDPS Y1, (AX)(Y3*8), Y0
+	VMOVUPS    Y0, Y5
 	MOVQ       288(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y5*8), Y0
+	VGATHERDPS Y1, 4(AX)(Y3*8), Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y3, Y6, Y4
-	VANDPS Y0, Y6, Y3
+	VANDPS Y5, Y4, Y2
+	VANDPS Y0, Y4, Y3
 
-skip8:
+join10:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 864(SI), Y14
-	VORPS   512(SI), Y14, Y0
 	VMOVUPS 832(SI), Y14
-	VORPS   576(SI), Y14, Y1
+	VORPS   544(SI), Y14, Y0
+	VMOVUPS 800(SI), Y14
+	VORPS   608(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPEQD Y0, Y4, Y2
+	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
-	VANDPS   Y0, Y6, Y1
+	VANDPS   Y0, Y4, Y1
 
 	// rules.go:127: if fed {
-	VANDPS shoalConstants<>+1216(SB), Y1, Y12
+	VANDPS shoalConstants<>+1216(SB), Y1, Y11
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 800(SI), Y14
-	VADDPS  544(SI), Y14, Y0
+	VMOVUPS 768(SI), Y14
+	VADDPS  576(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y11
+	VMOVUPS   576(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y8
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS  $0x02, shoalConstants<>+192(SB), Y11, Y10
-	VANDNPS 448(SI), Y10, Y0
-	VMOVUPS Y11, Y1
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
-	VXORPS  X5, X5, X5
-	VXORPS  X4, X4, X4
+	VCMPPS  $0x02, shoalConstants<>+192(SB), Y8, Y7
+	VANDNPS 448(SI), Y7, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip9
+	JEQ     arm13
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  544(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  544(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VMOVUPS  512(SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
+	VPSHUFD  $0xd8, Y0, Y2
+	VMOVUPS  544(SI), Y14
+	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1440(SI), Y14
-	VXORPS  576(SI), Y14, Y0
-	VXORPS  1536(SI), Y0, Y2
-	VXORPS  1504(SI), Y1, Y3
+	VMOVUPS 1344(SI), Y14
+	VXORPS  608(SI), Y14, Y0
+	VXORPS  1504(SI), Y0, Y1
+	VXORPS  1472(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -8440,42 +8512,20 @@ skip8:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Y0, Y2
-	VXORPS 1344(SI), Y6, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1440(SI), Y0, Y1
 	VXORPS 1312(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1280(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -8486,18 +8536,62 @@ skip8:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1280(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
 	VXORPS 1248(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1216(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1216(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1184(SI), Y9, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1152(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1120(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y10
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -8508,75 +8602,53 @@ skip8:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1184(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1152(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1120(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1088(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1056(SI), Y7, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1024(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 992(SI), Y5, Y0
+	VXORPS 1088(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 960(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1056(SI), Y9, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1024(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 992(SI), Y10, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 960(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 928(SI), Y9, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -8589,7 +8661,7 @@ skip8:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Y6, Y0
+	VXORPS 1408(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -8609,28 +8681,28 @@ skip8:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1568(SI), Y0, Y2
+	VCMPPS $0x01, 1536(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Y11, Y1
+	VMULPS shoalConstants<>+640(SB), Y8, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 736(SI), Y2, Y6
-	VANDPS 704(SI), Y2, Y5
-	VANDPS Y1, Y2, Y4
+	VANDPS 704(SI), Y2, Y4
+	VANDPS 672(SI), Y2, Y5
+	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
-	VANDNPS   Y2, Y10, Y0
-	VBLENDVPS Y0, Y1, Y11, Y1
+	VANDNPS   Y2, Y7, Y0
+	VBLENDVPS Y0, Y1, Y8, Y8
 
-skip9:
-	VANDNPS      Y2, Y10, Y3
-	VANDNPS      Y6, Y10, Y6
-	VANDNPS      Y5, Y10, Y5
-	VANDNPS      Y4, Y10, Y4
+join12:
+	VANDNPS      Y2, Y7, Y3
+	VANDNPS      Y4, Y7, Y4
+	VANDNPS      Y5, Y7, Y5
+	VANDNPS      Y6, Y7, Y6
 	MOVQ         320(R8), AX
-	VMOVUPS      Y1, (AX)(R9*4)
-	VPERMPD      $0xd8, Y12, Y2
+	VMOVUPS      Y8, (AX)(R9*4)
+	VPERMPD      $0xd8, Y11, Y2
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
 	MOVQ         352(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
@@ -8639,16 +8711,16 @@ skip9:
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
 	MOVQ         384(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         416(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
+	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         448(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         480(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
+	VMOVUPS      Y6, (AX)(R9*4)
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y2
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
 	MOVQ         512(R8), AX
@@ -8656,16 +8728,16 @@ skip9:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1216(SB), Y10, Y0
+	VANDPS       shoalConstants<>+1216(SB), Y7, Y0
 	MOVQ         544(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x00000155, 152(DI)
-	JS           pause12
+	JS           pause16
 
-paused13:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -8673,8 +8745,10 @@ paused13:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -8684,10 +8758,38 @@ failed:
 	VZEROUPPER
 	RET
 
-pause10:
-	VMOVUPS Y2, 1632(SI)
-	VMOVUPS Y1, 1664(SI)
-	VMOVUPS Y7, 1696(SI)
+arm3:
+	// keyed_rule.go:33: for range t.probes {
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join2
+
+arm9:
+	VXORPS X10, X10, X10
+	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X3, X3, X3
+	JMP    join8
+
+arm11:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join10
+
+arm13:
+	// rules.go:39: if a.Energy <= 0 {
+	VXORPS X2, X2, X2
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join12
+
+pause14:
+	VMOVUPS Y1, 1600(SI)
+	VMOVUPS Y0, 1632(SI)
+	VMOVUPS Y3, 1664(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8695,12 +8797,12 @@ pause10:
 	RET
 
 resume1:
-	VMOVUPS 1632(SI), Y2
-	VMOVUPS 1664(SI), Y1
-	VMOVUPS 1696(SI), Y7
-	JMP     paused11
+	VMOVUPS 1600(SI), Y1
+	VMOVUPS 1632(SI), Y0
+	VMOVUPS 1664(SI), Y3
+	JMP     paused15
 
-pause12:
+pause16:
 	MOVQ $0x00000002, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -8708,7 +8810,7 @@ pause12:
 	RET
 
 resume2:
-	JMP paused13
+	JMP paused17
 
 // func shoalAVX512_wolfFate(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -8724,7 +8826,7 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -8734,36 +8836,36 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z0
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z30
+	VBROADCASTSS 20(AX), Z29
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z29
+	VBROADCASTSS 24(AX), Z28
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z18
+	VBROADCASTSS 28(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z23
+	VBROADCASTSS 32(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z22
+	VBROADCASTSS 36(AX), Z19
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z28
+	VBROADCASTSS 44(AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z27
+	VBROADCASTSS 48(AX), Z26
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z26
+	VBROADCASTSS 52(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 1792(SI)
 
 	// keyed_rule.go:20: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K6
-	KMOVW  K6, 704(SI)
+	KMOVW  K6, 640(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z18, Z14, K6
-	KMOVW   K6, 640(SI)
+	VPCMPD  $0x01, Z17, Z14, K6
+	KMOVW   K6, 576(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -8771,37 +8873,27 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 1856(SI)
+	VMOVUPS  Z14, 1728(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 1792(SI)
+	VMOVUPS Z14, 1664(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1664(SI), Z14
+	VMOVUPS 1408(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 1344(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS Z14, 1600(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1472(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1344(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1408(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -8846,47 +8938,55 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 832(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z31
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 768(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+	VPADDD  shoalConstants<>+64(SB), Z14, Z31
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z31, Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS 704(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z30
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z31, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z30, Z14
+	VMOVUPS Z14, 1536(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1536(SI)
+	VMOVUPS Z14, 1472(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z20
+	VPERMPD      Z0, Z14, Z21
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z21
+	VPERMPD      Z0, Z14, Z22
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z25
-	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z24
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*4), Z23
 	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	VMOVUPS      (AX)(R9*4), Z18
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VPERMPD      Z0, Z14, Z12
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z16
+	VPERMPD      Z0, Z14, Z13
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -8894,78 +8994,74 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 576(SI)
+	KMOVW        K6, 512(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  Z13, Z30, Z0
-	VPMULLD shoalConstants<>+3136(SB), Z0, Z1
+	VXORPS  Z12, Z29, Z0
+	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  Z16, Z29, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  Z13, Z28, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3200(SB), Z0, Z1
+	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3264(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     704(SI), K6
-	VBLENDMPS Z0, Z13, K6, Z2
+	KMOVW     640(SI), K6
+	VBLENDMPS Z0, Z12, K6, Z1
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    576(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
 	KMOVW    512(SI), K6
+	KMOVW    576(SI), K7
+	KANDW    K6, K7, K6
+	KMOVW    K6, 448(SI)
+	KMOVW    448(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip2
+	JEQ      arm3
 	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 384(SI)
+	KMOVW    K6, 320(SI)
+	VXORPS   X10, X10, X10
 	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+2048(SB), K2
+	KMOVW    shoalConstants<>+2048(SB), K1
 
-loop3:
-	VPSUBD  Z1, Z18, Z0
-	VPMINSD shoalConstants<>+3328(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z17
+loop4:
+	VPSUBD  Z0, Z17, Z2
+	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z16
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 320(SI), K6
-	KMOVW 512(SI), K7
+	KMOVW 192(SI), K6
+	KMOVW 448(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 448(SI)
+	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+2048(SB), K4
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS Z17, Z0
-	VMOVUPS Z23, Z10
-	VMOVUPS Z22, Z9
-	KMOVW   448(SI), K6
+	KMOVW   shoalConstants<>+192(SB), K4
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	KMOVW   shoalConstants<>+2048(SB), K1
+	VMOVUPS Z16, Z4
+	VMOVUPS Z20, Z9
+	VMOVUPS Z19, Z8
+	KMOVW   384(SI), K6
 	KMOVW   K6, 256(SI)
-	VXORPS  X8, X8, X8
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VXORPS  X7, X7, X7
+	VMOVD   X0, AX
+	VMOVD   X4, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -8974,149 +9070,148 @@ loop3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest5
+	JGT     rest6
 	PCALIGN $0x20
 
-loop6:
+loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z10, Z3
-	VPCMPUD  $0x01, Z9, Z3, K2
+	VANDPS   Z1, Z9, Z5
+	VPCMPUD  $0x01, Z8, Z5, K3
 	KMOVW    256(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	KANDW    K2, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K6, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K6
 	KMOVW    K6, 64(SI)
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         160(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VMOVUPS      Z0, Z6
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z8, Z7, K5
+	VPCMPD $0x00, Z7, Z6, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K6
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K6
 	KMOVW    K6, (SI)
-	VXORPS   X4, X4, X4
-	KMOVW    128(SI), K6
+	KMOVW    (SI), K6
 	KORTESTW K6, K6
-	JEQ      skip7
+	JEQ      arm9
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         192(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K2
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z12, K3
 	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         224(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z13, K1
+	KANDW        K1, K3, K6
+	KMOVW        K6, 128(SI)
 	KMOVW        shoalConstants<>+2048(SB), K6
-	KMOVW        (SI), K7
-	KXORW        K6, K7, K2
+	KMOVW        128(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         256(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z2, Z4
+	VPADDD shoalConstants<>+1216(SB), Z1, Z1
 
-skip7:
+join8:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K3
-	KMOVW     128(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z8, Z0, K5, Z0
-	VBLENDMPS Z8, Z7, K5, Z1
+	KANDNW    K2, K5, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 64(SI)
 	KMOVW     (SI), K6
-	KANDNW    K6, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z0, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     K3, K4
-	VMOVUPS   Z4, Z2
-	KORTESTW  K2, K2
-	JEQ       done4
+	KANDW     K3, K6, K1
+	VBLENDMPS Z7, Z0, K5, Z0
+	VBLENDMPS Z7, Z6, K5, Z4
+	KMOVW     128(SI), K6
+	KANDNW    K6, K5, K3
+	KORW      K3, K5, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z4, Z3, K2, Z3
+	KMOVW     64(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done5
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
-done4:
-	KMOVW     192(SI), K5
-	VPCMPD    $0x01, Z18, Z17, K2
-	KMOVW     448(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     320(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K1
+rest6:
+done5:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z17, Z16, K3
 	KMOVW     384(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z11, K1, Z11
-	VBLENDMPS Z6, Z12, K1, Z12
-	KMOVW     K4, 320(SI)
-	VMOVUPS   Z17, Z1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z10, K2, Z10
+	VBLENDMPS Z3, Z11, K2, Z11
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z16, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause10
+	JS        pause14
 
-paused11:
-	KORTESTW K2, K2
-	JNE      loop3
-	KMOVW    384(SI), K1
+paused15:
+	KORTESTW K1, K1
+	JNE      loop4
+	KMOVW    320(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
 
-skip2:
-	KMOVW     640(SI), K6
+join2:
+	KMOVW     576(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z4
+	VBLENDMPS Z1, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z12, Z14, K1, Z0
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    576(SI), K6
+	KMOVW    512(SI), K6
 	KANDW    K4, K6, K2
-	VXORPS   X3, X3, X3
-	VXORPS   X2, X2, X2
 	KORTESTW K2, K2
-	JEQ      skip8
+	JEQ      arm11
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1984(SI), Z4, K3
+	VPCMPUD    $0x01, 1856(SI), Z1, K3
 	KANDNW     K2, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -9124,69 +9219,64 @@ skip2:
 	MOVQ       288(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z4*8), K1, Z0
-	VMOVUPS    Z0, Z1
+	VGATHERDPS (AX)(Z1*8), K1, Z0
+	VMOVUPS    Z0, Z2
 	MOVQ       288(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z4*8), K1, Z0
+	VGATHERDPS 4(AX)(Z1*8), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z3
+	VBLENDMPS Z2, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z2
+	VBLENDMPS Z0, Z14, K4, Z3
 
-skip8:
+join10:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z20, Z28, Z0
-	VORPS Z21, Z27, Z1
+	VORPS Z21, Z27, Z0
+	VORPS Z22, Z26, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z0, Z3, K2
-	VPCMPD $0x00, Z1, Z2, K1
+	VPCMPD $0x00, Z0, Z2, K2
+	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K1
 
 	// rules.go:127: if fed {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z10
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z9
 
 	// rules.go:36: if fed {
-	VADDPS Z19, Z26, K1, Z19
+	VADDPS Z18, Z25, K1, Z18
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS   $0x02, shoalConstants<>+192(SB), Z19, K3
-	KMOVW    576(SI), K6
+	VCMPPS   $0x02, shoalConstants<>+192(SB), Z18, K3
+	KMOVW    512(SI), K6
 	KANDNW   K6, K3, K1
-	VMOVUPS  Z19, Z0
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X3, X3, X3
-	VXORPS   X2, X2, X2
-	VXORPS   X1, X1, X1
 	KORTESTW K1, K1
-	JEQ      skip9
+	JEQ      arm13
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z20, Z1
-	VPSRLQ   $0x20, Z20, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z21, Z1
+	VPSRLQ   $0x20, Z21, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+320(SB), Z20, Z6
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z21, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1664(SI), Z21, Z0
-	VXORPS 1856(SI), Z0, Z2
-	VXORPS 1792(SI), Z1, Z3
+	VXORPS 1408(SI), Z22, Z0
+	VXORPS 1728(SI), Z0, Z1
+	VXORPS 1664(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -9194,42 +9284,20 @@ skip8:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z0, Z2
-	VXORPS 1472(SI), Z6, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1600(SI), Z0, Z1
+	VXORPS 1344(SI), Z5, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1344(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -9240,18 +9308,18 @@ skip8:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1216(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1280(SI), Z4, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1216(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -9259,43 +9327,21 @@ skip8:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 1152(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
+	VXORPS Z0, Z1, Z1
 	VXORPS 1088(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 960(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -9306,18 +9352,62 @@ skip8:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Z7, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 832(SI), Z9, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1024(SI), Z4, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 960(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 896(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 832(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 768(SI), Z6, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 704(SI), Z8, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -9327,10 +9417,10 @@ skip8:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Z5, Z0
+	VXORPS Z4, Z31, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z31, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS Z7, Z30, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -9343,7 +9433,7 @@ skip8:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z6, Z0
+	VXORPS 1536(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -9354,7 +9444,7 @@ skip8:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1536(SI), Z2, Z0
+	VXORPS 1472(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -9363,32 +9453,32 @@ skip8:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1920(SI), Z0, K2
+	VCMPPS $0x01, 1792(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Z19, Z0
+	VMULPS shoalConstants<>+640(SB), Z18, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z25, Z14, K2, Z3
+	VBLENDMPS Z24, Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z24, Z14, K2, Z2
+	VBLENDMPS Z23, Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K2, Z1
+	VBLENDMPS Z0, Z14, K2, Z3
 
 	// rules.go:39: if a.Energy <= 0 {
 	KANDNW    K2, K3, K1
-	VBLENDMPS Z0, Z19, K1, Z0
+	VBLENDMPS Z0, Z18, K1, Z18
 
-skip9:
+join12:
 	KANDNW    K2, K3, K1
+	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z4
+	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z4
-	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z5
 	MOVQ      320(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
+	VMOVUPS   Z18, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z10, Z14, Z2
+	VPERMPD   Z9, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
 	MOVQ      352(R8), AX
@@ -9402,11 +9492,11 @@ skip9:
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      416(R8), AX
-	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      448(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      480(R8), AX
+	MOVQ      448(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      480(R8), AX
+	VMOVUPS   Z3, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
@@ -9422,9 +9512,9 @@ skip9:
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x00000155, 152(DI)
-	JS        pause12
+	JS        pause16
 
-paused13:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9432,8 +9522,10 @@ paused13:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -9443,28 +9535,58 @@ failed:
 	VZEROUPPER
 	RET
 
-pause10:
+arm3:
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW  shoalConstants<>+192(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join2
+
+arm9:
+	KMOVW  shoalConstants<>+192(SB), K3
+	VXORPS X0, X0, X0
+	KMOVW  shoalConstants<>+192(SB), K6
+	KMOVW  K6, 128(SI)
+	VXORPS X1, X1, X1
+	JMP    join8
+
+arm11:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join10
+
+arm13:
+	// rules.go:39: if a.Energy <= 0 {
+	KMOVW  shoalConstants<>+192(SB), K2
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join12
+
+pause14:
+	VMOVUPS Z0, 1920(SI)
+	KMOVW   K1, 1984(SI)
 	VMOVUPS Z1, 2048(SI)
-	KMOVW   K2, 2112(SI)
-	VMOVUPS Z2, 2176(SI)
-	VMOVUPS Z11, 2240(SI)
-	VMOVUPS Z12, 2304(SI)
-	VMOVUPS Z13, 2368(SI)
-	VMOVUPS Z16, 2432(SI)
-	VMOVUPS Z18, 2496(SI)
-	VMOVUPS Z19, 2560(SI)
-	VMOVUPS Z20, 2624(SI)
-	VMOVUPS Z21, 2688(SI)
-	VMOVUPS Z22, 2752(SI)
-	VMOVUPS Z23, 2816(SI)
-	VMOVUPS Z24, 2880(SI)
-	VMOVUPS Z25, 2944(SI)
-	VMOVUPS Z26, 3008(SI)
-	VMOVUPS Z27, 3072(SI)
-	VMOVUPS Z28, 3136(SI)
-	VMOVUPS Z29, 3200(SI)
-	VMOVUPS Z30, 3264(SI)
-	VMOVUPS Z31, 3328(SI)
+	VMOVUPS Z10, 2112(SI)
+	VMOVUPS Z11, 2176(SI)
+	VMOVUPS Z12, 2240(SI)
+	VMOVUPS Z13, 2304(SI)
+	VMOVUPS Z17, 2368(SI)
+	VMOVUPS Z18, 2432(SI)
+	VMOVUPS Z19, 2496(SI)
+	VMOVUPS Z20, 2560(SI)
+	VMOVUPS Z21, 2624(SI)
+	VMOVUPS Z22, 2688(SI)
+	VMOVUPS Z23, 2752(SI)
+	VMOVUPS Z24, 2816(SI)
+	VMOVUPS Z25, 2880(SI)
+	VMOVUPS Z26, 2944(SI)
+	VMOVUPS Z27, 3008(SI)
+	VMOVUPS Z28, 3072(SI)
+	VMOVUPS Z29, 3136(SI)
+	VMOVUPS Z30, 3200(SI)
+	VMOVUPS Z31, 3264(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9472,33 +9594,35 @@ pause10:
 	RET
 
 resume1:
+	VMOVUPS 1920(SI), Z0
+	KMOVW   1984(SI), K1
 	VMOVUPS 2048(SI), Z1
-	KMOVW   2112(SI), K2
-	VMOVUPS 2176(SI), Z2
-	VMOVUPS 2240(SI), Z11
-	VMOVUPS 2304(SI), Z12
-	VMOVUPS 2368(SI), Z13
-	VMOVUPS 2432(SI), Z16
-	VMOVUPS 2496(SI), Z18
-	VMOVUPS 2560(SI), Z19
-	VMOVUPS 2624(SI), Z20
-	VMOVUPS 2688(SI), Z21
-	VMOVUPS 2752(SI), Z22
-	VMOVUPS 2816(SI), Z23
-	VMOVUPS 2880(SI), Z24
-	VMOVUPS 2944(SI), Z25
-	VMOVUPS 3008(SI), Z26
-	VMOVUPS 3072(SI), Z27
-	VMOVUPS 3136(SI), Z28
-	VMOVUPS 3200(SI), Z29
-	VMOVUPS 3264(SI), Z30
-	VMOVUPS 3328(SI), Z31
-	JMP     paused11
+	VMOVUPS 2112(SI), Z10
+	VMOVUPS 2176(SI), Z11
+	VMOVUPS 2240(SI), Z12
+	VMOVUPS 2304(SI), Z13
+	VMOVUPS 2368(SI), Z17
+	VMOVUPS 2432(SI), Z18
+	VMOVUPS 2496(SI), Z19
+	VMOVUPS 2560(SI), Z20
+	VMOVUPS 2624(SI), Z21
+	VMOVUPS 2688(SI), Z22
+	VMOVUPS 2752(SI), Z23
+	VMOVUPS 2816(SI), Z24
+	VMOVUPS 2880(SI), Z25
+	VMOVUPS 2944(SI), Z26
+	VMOVUPS 3008(SI), Z27
+	VMOVUPS 3072(SI), Z28
+	VMOVUPS 3136(SI), Z29
+	VMOVUPS 3200(SI), Z30
+	VMOVUPS 3264(SI), Z31
+	JMP     paused15
 
-pause12:
-	VMOVUPS Z18, 3392(SI)
-	VMOVUPS Z22, 3456(SI)
-	VMOVUPS Z23, 3520(SI)
+pause16:
+	VMOVUPS Z17, 3328(SI)
+	VMOVUPS Z19, 3392(SI)
+	VMOVUPS Z20, 3456(SI)
+	VMOVUPS Z25, 3520(SI)
 	VMOVUPS Z26, 3584(SI)
 	VMOVUPS Z27, 3648(SI)
 	VMOVUPS Z28, 3712(SI)
@@ -9512,16 +9636,17 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 3392(SI), Z18
-	VMOVUPS 3456(SI), Z22
-	VMOVUPS 3520(SI), Z23
+	VMOVUPS 3328(SI), Z17
+	VMOVUPS 3392(SI), Z19
+	VMOVUPS 3456(SI), Z20
+	VMOVUPS 3520(SI), Z25
 	VMOVUPS 3584(SI), Z26
 	VMOVUPS 3648(SI), Z27
 	VMOVUPS 3712(SI), Z28
 	VMOVUPS 3776(SI), Z29
 	VMOVUPS 3840(SI), Z30
 	VMOVUPS 3904(SI), Z31
-	JMP     paused13
+	JMP     paused17
 
 DATA shoalConstants<>+0(SB)/8, $0xcd9e8d57cd9e8d57
 DATA shoalConstants<>+8(SB)/8, $0xcd9e8d57cd9e8d57
@@ -9851,30 +9976,30 @@ DATA shoalConstants<>+2592(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+2600(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+2608(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+2616(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2624(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2632(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2640(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2648(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2656(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2664(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2672(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2680(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2688(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2696(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2704(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2712(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2720(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2728(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2736(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2744(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2752(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2760(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2768(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2776(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2784(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2792(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2800(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2808(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2624(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2632(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2640(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2648(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2656(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2664(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2672(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2680(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2688(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2696(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2704(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2712(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2720(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2728(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2736(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2744(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2752(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2760(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2768(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2776(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2784(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2792(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2800(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2808(SB)/8, $0x7fc000007fc00000
 DATA shoalConstants<>+2816(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+2824(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+2832(SB)/8, $0x3f8000003f800000

@@ -20,18 +20,18 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y4
+	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y2
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y10
+	VBROADCASTSS 20(AX), Y11
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -39,27 +39,37 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  Y14, 992(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y3, Y4, Y14
-	VMOVUPS Y14, 832(SI)
+	VXORPS  Y4, Y3, Y14
+	VMOVUPS Y14, 960(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
+	VMOVUPS 768(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y4, Y14
-	VMOVUPS Y14, 672(SI)
+	VPADDD  shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS Y14, 736(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 800(SI)
+	VMOVUPS Y14, 928(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 704(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 736(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 672(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 704(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -109,84 +119,75 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 352(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 288(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
+	VMOVUPS Y14, 896(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 832(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x01, Y10, Y14, Y14
-	VMOVUPS Y14, 128(SI)
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y11, Y14
+	VMOVUPS Y14, 288(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y10, Y0
+	VPERMPD      $0xd8, Y11, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 1088(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 1056(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y2
+	VPERMPD      $0xd8, Y0, Y3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y3
+	VPERMPD      $0xd8, Y0, Y4
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y12
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y11
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 96(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y3, Y0
-	VXORPS 864(SI), Y0, Y2
-	VXORPS 832(SI), Y1, Y3
+	VXORPS 768(SI), Y4, Y0
+	VXORPS 992(SI), Y0, Y1
+	VXORPS 960(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -194,20 +195,20 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y0, Y2
-	VXORPS 672(SI), Y6, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 928(SI), Y0, Y1
+	VXORPS 736(SI), Y5, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -215,21 +216,43 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 704(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 672(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 640(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
+	VXORPS Y0, Y1, Y1
 	VXORPS 608(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -240,18 +263,18 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 544(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 576(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 544(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -263,17 +286,17 @@ loop1:
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 512(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
+	VXORPS Y0, Y1, Y1
 	VXORPS 480(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -281,56 +304,34 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 448(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 416(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y7, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 352(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 288(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 416(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 384(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 352(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -343,7 +344,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y6, Y0
+	VXORPS 896(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -354,7 +355,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 736(SI), Y2, Y0
+	VXORPS 832(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -377,181 +378,28 @@ loop1:
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+704(SB), Y3, Y0
-	VSUBPS shoalConstants<>+640(SB), Y0, Y2
+	VSUBPS shoalConstants<>+640(SB), Y0, Y1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS Y0, Y8, Y1
-	VMULPS shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+768(SB), Y1, Y0
+	VSUBPS Y0, Y8, Y2
+	VMULPS shoalConstants<>+832(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+896(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y2
+	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:37: if x > nearLimit {
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VCMPPS  $0x01, Y8, Y14, Y13
-	VANDPS  Y13, Y11, Y5
-	VMOVUPS Y1, Y3
-	VMOVUPS Y2, Y4
-	VTESTPS Y5, Y5
-	JEQ     skip2
+	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y8, Y13
+	VANDPS  96(SI), Y13, Y6
+	VTESTPS Y6, Y6
+	JNE     arm3
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
-	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 192(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y4
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y7, Y7
-	VBLENDVPS Y3, shoalConstants<>+1536(SB), Y0, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y4, Y3
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y6, Y4
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y7, Y6
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y0, Y0
-	VMOVUPS   32(SI), Y14
-	VANDNPS   Y3, Y14, Y14
-	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1792(SB), Y4, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1728(SB), Y6, Y6
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 192(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  (SI), Y14, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  (SI), Y6, Y3
-	VPSRLVD  32(SI), Y0, Y0
-	VORPS    Y0, Y3, Y0
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y0, Y14, Y4
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  256(SI), Y14
-	VPSLLVD  (SI), Y14, Y3
-	VPSRLVD  32(SI), Y6, Y0
-	VORPS    Y0, Y3, Y4
-	VMOVUPS  224(SI), Y14
-	VPMULUDQ Y4, Y14, Y6
-	VMOVUPS  224(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y6
-	VPMULLD  224(SI), Y4, Y7
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 896(SI), Y14
-	VPSLLVD (SI), Y14, Y3
-	VMOVUPS 256(SI), Y14
-	VPSRLVD 32(SI), Y14, Y0
-	VORPS   Y0, Y3, Y0
-	VPMULLD 224(SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
-	VPADDD  Y0, Y6, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   192(SI), Y7, Y3
-	VPMAXUD  192(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+1984(SB), Y4, Y0
-	VANDPS  shoalConstants<>+2112(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X3, Y14
-	VMOVUPS      Y14, (SI)
-	VPSUBD       32(SI), Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X3, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+2176(SB), Y7, Y0
-	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+2176(SB), Y14, Y3
-	VADDPD  Y0, Y4, Y0
-	VADDPD  Y3, Y6, Y3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y3, Y3
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y3, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDVPS Y13, Y0, Y1, Y3
-	VBLENDVPS Y13, 32(SI), Y2, Y4
-
-skip2:
+join2:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
+	VMULPS Y4, Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2304(SB), Y1, Y0
@@ -560,216 +408,179 @@ skip2:
 	VADDPS shoalConstants<>+2432(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
+	VMULPS Y1, Y4, Y0
 	VADDPS shoalConstants<>+192(SB), Y0, Y0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
+	VSUBPS Y0, Y4, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
+	VXORPS Y0, Y3, Y0
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VMULPS 160(SI), Y0, Y0
-	VADDPS Y0, Y12, Y2
+	VMULPS 320(SI), Y0, Y0
+	VADDPS 128(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y10, Y0
+	VADDPS Y2, Y11, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y10, Y3, Y0
-	VANDPS  Y0, Y1, Y4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y11, Y4, Y0
+	VANDPS Y0, Y1, Y5
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VANDNPS Y11, Y4, Y1
+	VANDNPS 96(SI), Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+512(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  128(SI), Y0, Y6
-	VANDPS  Y6, Y1, Y1
-	VMOVUPS shoalConstants<>+2624(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip3
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y14
-	VMOVUPS      Y14, (SI)
-	VSHUFPS      $0xdd, Y2, Y0, Y14
-	VMOVUPS      Y14, 32(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2688(SB), Y0, Y0
-	VANDPS  shoalConstants<>+2688(SB), Y2, Y2
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y7
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y7, Y12
-	VANDPS  Y12, Y1, Y0
-	VXORPS  X7, X7, X7
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VANDPS  288(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip4
-	VMOVUPS shoalConstants<>+2048(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS (SI), Y7
-	VMOVUPS 32(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 1056(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS Y0, 1088(SI)
-	PCALIGN $0x20
+	JNE     arm5
+	VMOVUPS shoalConstants<>+2752(SB), Y0
 
-loop5:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 224(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   224(SI), Y14
-	VDIVPD    1056(SI), Y14, Y0
-	VDIVPD    1024(SI), Y7, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2752(SB), Y1, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    1056(SI), Y1, Y1
-	VMULPD    1024(SI), Y0, Y0
-	VMOVUPS   224(SI), Y14
-	VSUBPD    Y1, Y14, Y1
-	VSUBPD    Y0, Y7, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y7
-	VSHUFPS   $0xdd, Y0, Y1, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2688(SB), Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y0, Y0
-	VMOVUPS   1056(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   1024(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VMOVUPS   1088(SI), Y14
-	VANDPS    192(SI), Y14, Y1
-	VANDPS    192(SI), Y0, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   192(SI), Y0, Y0
-	VORPS     256(SI), Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   896(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   928(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 928(SI)
-	VMOVUPS   224(SI), Y14
-	VMOVUPS   Y14, 192(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause10
-
-paused11:
-	VTESTPS Y1, Y1
-	JNE     loop5
-	VMOVUPS 256(SI), Y7
-	VMOVUPS 896(SI), Y1
-	VMOVUPS 928(SI), Y2
-
-skip4:
-	VANDPS    Y7, Y12, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y1, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y1, Y10, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Y14
-	VBLENDVPS Y6, Y0, Y14, Y0
-
-skip3:
+join4:
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VBLENDVPS Y4, Y3, Y0, Y7
+	VBLENDVPS Y5, Y4, Y0, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+576(SB), Y9, Y0
 	VADDPS shoalConstants<>+704(SB), Y0, Y3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y2
+	VSUBPS shoalConstants<>+704(SB), Y3, Y1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y2, Y0
-	VSUBPS Y0, Y9, Y1
-	VMULPS shoalConstants<>+832(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+896(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+768(SB), Y1, Y0
+	VSUBPS Y0, Y9, Y2
+	VMULPS shoalConstants<>+832(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+896(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y2
+	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS Y1, Y3
-	VMOVUPS Y2, Y4
-	VTESTPS Y5, Y5
-	JEQ     skip6
+	VTESTPS Y6, Y6
+	JNE     arm10
 
+join9:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Y4, Y4, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2304(SB), Y1, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2432(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2496(SB), Y0, Y2
+	VMULPS Y1, Y4, Y0
+	VADDPS shoalConstants<>+192(SB), Y0, Y0
+
+	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	VMULPS Y0, Y2, Y0
+	VSUBPS Y0, Y4, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y0, Y3, Y0
+
+	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+	VMULPS 320(SI), Y0, Y0
+	VADDPS 224(SI), Y0, Y2
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
+
+	// exact.go:56: x += w
+	VADDPS Y2, Y11, Y0
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y1, Y0, Y2, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
+	VSUBPS Y0, Y1, Y4
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y11, Y4, Y0
+	VANDPS Y0, Y1, Y5
+
+	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+	VANDNPS 96(SI), Y5, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
+	VANDPS  288(SI), Y0, Y3
+	VANDPS  Y3, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join11:
+	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+	VBLENDVPS Y5, Y4, Y0, Y1
+
+	// rules.go:41: if p.State == Infected {
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     shoalConstants<>+1216(SB), Y14, Y0
+	VANDPS       Y10, Y0, Y2
+	VANDPS       Y1, Y0, Y3
+	MOVQ         128(R8), AX
+	VMOVUPS      Y10, (AX)(R9*4)
+	MOVQ         160(R8), AX
+	VMOVUPS      Y1, (AX)(R9*4)
+	VANDPS       shoalConstants<>+1216(SB), Y0, Y0
+	MOVQ         192(R8), AX
+	VPSHUFB      shoalConstants<>+2816(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         224(R8), AX
+	VMOVUPS      Y2, (AX)(R9*4)
+	MOVQ         256(R8), AX
+	VMOVUPS      Y3, (AX)(R9*4)
+	SUBQ         $0x000001f8, 152(DI)
+	JS           pause16
+
+paused17:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
 	VORPS   shoalConstants<>+1088(SB), Y0, Y14
@@ -786,282 +597,236 @@ skip3:
 
 	// trig.go:78: switch i {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y12
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y8
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
 	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y4
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
 	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y5
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
 	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y6
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
 	VMOVUPS   shoalConstants<>+1664(SB), Y14
 	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y4, Y4
-	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y5, Y5
-	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y6, Y6
-	VBLENDVPS Y3, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y4, Y3
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y5, Y4
-	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y6, Y5
-	VBLENDVPS Y8, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y3, Y12, Y14
-	VMOVUPS   Y14, 224(SI)
-	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y4, Y14
-	VMOVUPS   Y14, 192(SI)
-	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y12, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y7, Y5
 	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VMOVUPS 32(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y8
+	VPSUBD  Y7, Y14, Y10
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y3
-	VPSRLVD  Y8, Y0, Y0
-	VORPS    Y0, Y3, Y0
+	VPSLLVD  Y7, Y5, Y1
+	VPSRLVD  Y10, Y0, Y0
+	VORPS    Y0, Y1, Y0
 	VMOVUPS  (SI), Y14
-	VPMULUDQ Y0, Y14, Y4
+	VPMULUDQ Y0, Y14, Y2
 	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
+	VPSRLQ   $0x20, Y14, Y1
 	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
 	VPSHUFD  $0xd8, Y0, Y12
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  192(SI), Y14
-	VPSLLVD  Y6, Y14, Y3
-	VPSRLVD  Y8, Y5, Y0
-	VORPS    Y0, Y3, Y4
+	VMOVUPS  64(SI), Y14
+	VPSLLVD  Y7, Y14, Y1
+	VPSRLVD  Y10, Y5, Y0
+	VORPS    Y0, Y1, Y1
 	VMOVUPS  (SI), Y14
-	VPMULUDQ Y4, Y14, Y5
+	VPMULUDQ Y1, Y14, Y5
 	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y3, Y0
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
 	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y5
-	VPMULLD  (SI), Y4, Y4
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  (SI), Y1, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 224(SI), Y14
-	VPSLLVD Y6, Y14, Y3
-	VMOVUPS 192(SI), Y14
-	VPSRLVD Y8, Y14, Y0
-	VORPS   Y0, Y3, Y0
+	VMOVUPS 160(SI), Y14
+	VPSLLVD Y7, Y14, Y1
+	VMOVUPS 64(SI), Y14
+	VPSRLVD Y10, Y14, Y0
+	VORPS   Y0, Y1, Y0
 	VPMULLD (SI), Y0, Y0
-	VPADDD  Y0, Y5, Y5
+	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD  Y0, Y2, Y2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y4, Y12, Y3
-	VPMAXUD  Y12, Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPADDD   Y5, Y12, Y1
+	VPMAXUD  Y12, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
 	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y5, Y4
+	VPADDD   Y0, Y2, Y2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y4, Y0
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
 	VANDPS shoalConstants<>+2112(SB), Y0, Y12
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y3, Y0
+	VPSRLD       $0x01, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X3, Y8
-	VPSUBD       Y12, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X1, Y10
+	VPSUBD       Y12, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X3, Y5
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y8, Y3
-	VADDPD Y0, Y4, Y0
-	VADDPD Y3, Y5, Y3
+	VMULPD shoalConstants<>+2176(SB), Y7, Y0
+	VMULPD shoalConstants<>+2176(SB), Y10, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y5, Y1
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y3, Y3
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y3
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y9, Y0
-	VADDPS Y0, Y3, Y3
+	VMULPS shoalConstants<>+192(SB), Y8, Y0
+	VADDPS Y0, Y1, Y0
 
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+	// trig.go:37: if x > nearLimit {
+	VBLENDVPS Y13, Y0, Y4, Y4
+	VBLENDVPS Y13, Y12, Y3, Y3
+	JMP       join2
 
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y12, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y13, Y3, Y1, Y3
-	VBLENDVPS Y13, Y0, Y2, Y4
-
-skip6:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y3, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y4, Y0
-
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VMULPS 160(SI), Y0, Y0
-	VADDPS 64(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y10, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x02, Y3, Y14, Y1
-	VCMPPS  $0x01, Y10, Y3, Y0
-	VANDPS  Y0, Y1, Y4
-
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VANDNPS Y11, Y4, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  128(SI), Y0, Y5
-	VANDPS  Y5, Y1, Y1
-	VMOVUPS shoalConstants<>+2624(SB), Y0
-	VTESTPS Y1, Y1
-	JEQ     skip7
-
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y0, Y9
-	VSHUFPS      $0xdd, Y2, Y0, Y11
-
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2688(SB), Y0, Y0
-	VANDPS  shoalConstants<>+2688(SB), Y2, Y2
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y0, Y14, Y6
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y0
-	VSHUFPS $0x88, Y0, Y6, Y8
-	VANDPS  Y8, Y1, Y0
-	VXORPS  X6, X6, X6
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VTESTPS Y0, Y0
-	JEQ     skip8
-	VMOVUPS shoalConstants<>+2048(SB), Y12
-	VMOVUPS Y9, Y6
-	VMOVUPS Y11, Y2
+	VMOVUPS shoalConstants<>+2048(SB), Y10
+	VMOVUPS 160(SI), Y7
+	VMOVUPS 192(SI), Y2
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, (SI)
-	VMOVUPS Y9, 32(SI)
-	VMOVUPS Y11, 64(SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS Y0, 1024(SI)
 	PCALIGN $0x20
 
-loop9:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y13
-	VUNPCKHPS Y2, Y6, Y6
-	VDIVPD    224(SI), Y13, Y0
-	VDIVPD    192(SI), Y6, Y1
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2752(SB), Y1, Y0
+	VUNPCKLPS Y2, Y7, Y14
+	VMOVUPS   Y14, 128(SI)
+	VUNPCKHPS Y2, Y7, Y7
+	VMOVUPS   128(SI), Y14
+	VDIVPD    864(SI), Y14, Y0
+	VDIVPD    800(SI), Y7, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    224(SI), Y1, Y1
-	VMULPD    192(SI), Y0, Y0
-	VSUBPD    Y1, Y13, Y1
-	VSUBPD    Y0, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y6
-	VSHUFPS   $0xdd, Y0, Y1, Y2
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    864(SI), Y2, Y1
+	VMULPD    800(SI), Y0, Y2
+	VMOVUPS   128(SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y7, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y7
+	VSHUFPS   $0xdd, Y1, Y0, Y2
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2688(SB), Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y0, Y0
-	VMOVUPS   224(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y0
-	VANDPS    256(SI), Y12, Y1
-	VANDPS    Y0, Y12, Y13
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VMOVUPS   864(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   800(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   128(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    1024(SI), Y10, Y1
+	VANDPS    Y0, Y10, Y14
+	VMOVUPS   Y14, 128(SI)
 	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y12, Y0, Y0
+	VANDNPS   Y10, Y0, Y0
 	VORPS     (SI), Y0, Y14
 	VMOVUPS   Y14, (SI)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   Y13, Y12
+	VMOVUPS   128(SI), Y10
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause12
+	JS        pause18
 
-paused13:
+paused19:
 	VTESTPS Y1, Y1
-	JNE     loop9
-	VMOVUPS (SI), Y6
+	JNE     loop8
+	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	VMOVUPS 64(SI), Y2
+	JMP     join6
 
-skip8:
-	VANDPS    Y6, Y8, Y0
-	VBLENDVPS Y0, Y1, Y9, Y1
-	VBLENDVPS Y0, Y2, Y11, Y0
+arm5:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 192(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS 1088(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y7
+	VMOVUPS 1056(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y7, Y12
+	VANDPS  Y12, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join6:
+	VANDPS    Y0, Y12, Y0
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
 	VUNPCKLPS   Y0, Y1, Y2
@@ -1069,79 +834,296 @@ skip8:
 	VCVTPD2PSY  Y2, X1
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y1
+	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y1, Y2
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
 
 	// exact.go:56: x += w
-	VADDPS Y1, Y10, Y0
+	VADDPS Y0, Y11, Y1
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y0, Y1, Y1
+	VBLENDVPS Y2, Y1, Y0, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join4
 
-skip7:
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VBLENDVPS Y4, Y3, Y0, Y1
+arm10:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Y8, Y0
+	VORPS  shoalConstants<>+1088(SB), Y0, Y12
 
-	// rules.go:41: if p.State == Infected {
-	VMOVUPS      96(SI), Y14
-	VPCMPEQD     shoalConstants<>+1216(SB), Y14, Y0
-	VANDPS       Y7, Y0, Y2
-	VANDPS       Y1, Y0, Y3
-	MOVQ         128(R8), AX
-	VMOVUPS      Y7, (AX)(R9*4)
-	MOVQ         160(R8), AX
-	VMOVUPS      Y1, (AX)(R9*4)
-	VANDPS       shoalConstants<>+1216(SB), Y0, Y0
-	MOVQ         192(R8), AX
-	VPSHUFB      shoalConstants<>+2816(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
-	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         224(R8), AX
-	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         256(R8), AX
-	VMOVUPS      Y3, (AX)(R9*4)
-	SUBQ         $0x000001f8, 152(DI)
-	JS           pause14
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y8, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, (SI)
 
-paused15:
-	MOVQ    96(DI), AX
-	ADDQ    120(DI), AX
-	MOVBLZX (AX), AX
-	ADDQ    AX, R9
-	INCQ    120(DI)
-	CMPQ    R9, 136(DI)
-	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
-	VZEROUPPER
-	RET
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS (SI), Y14
+	VPSRLD  $0x05, Y14, Y0
 
-pause10:
-	VMOVUPS Y3, 1120(SI)
-	VMOVUPS Y4, 1152(SI)
-	VMOVUPS Y5, 1184(SI)
-	VMOVUPS Y6, 1216(SI)
-	VMOVUPS Y8, 1248(SI)
-	VMOVUPS Y9, 1280(SI)
-	VMOVUPS Y10, 1312(SI)
-	VMOVUPS Y11, 1344(SI)
-	VMOVUPS Y13, 1376(SI)
-	VMOVUPS Y12, 1408(SI)
-	VMOVUPS Y1, 1440(SI)
-	VMOVUPS Y2, 1472(SI)
-	VMOVUPS Y7, 1504(SI)
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+1536(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+1600(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+1664(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y6
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y8, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
+	VMOVUPS shoalConstants<>+1920(SB), Y14
+	VPSUBD  Y6, Y14, Y7
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y6, Y5, Y1
+	VPSRLVD  Y7, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VPMULUDQ Y0, Y12, Y2
+	VPSRLQ   $0x20, Y12, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  32(SI), Y14
+	VPSLLVD  Y6, Y14, Y1
+	VPSRLVD  Y7, Y5, Y0
+	VORPS    Y0, Y1, Y1
+	VPMULUDQ Y1, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y1, Y12, Y5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 64(SI), Y14
+	VPSLLVD Y6, Y14, Y1
+	VMOVUPS 32(SI), Y14
+	VPSRLVD Y7, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD Y0, Y12, Y0
+	VPADDD  Y0, Y2, Y2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y5, Y8, Y1
+	VPMAXUD  Y8, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
+	VANDPS shoalConstants<>+2112(SB), Y0, Y8
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y6
+	VCVTDQ2PD    X1, Y7
+	VPSUBD       Y8, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Y6, Y0
+	VMULPD shoalConstants<>+2176(SB), Y7, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y5, Y1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Y9, Y0
+	VADDPS Y0, Y1, Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Y0, Y8, Y0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDVPS Y13, Y1, Y4, Y4
+	VBLENDVPS Y13, Y0, Y3, Y3
+	JMP       join9
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+2048(SB), Y7
+	VMOVUPS 32(SI), Y6
+	VMOVUPS 64(SI), Y2
+	VXORPS  X9, X9, X9
+	VMOVUPS 32(SI), Y12
+	VMOVUPS 64(SI), Y13
+	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y0, 160(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y2, Y6, Y6
+	VMOVUPS   (SI), Y14
+	VDIVPD    128(SI), Y14, Y0
+	VDIVPD    96(SI), Y6, Y2
+	VROUNDPD  $0x0b, Y0, Y1
+	VROUNDPD  $0x0b, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VSHUFPS   $0xdd, Y0, Y1, Y1
+	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMULPD    128(SI), Y2, Y1
+	VMULPD    96(SI), Y0, Y2
+	VMOVUPS   (SI), Y14
+	VSUBPD    Y1, Y14, Y0
+	VSUBPD    Y2, Y6, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y6
+	VSHUFPS   $0xdd, Y1, Y0, Y2
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VMOVUPS   128(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   96(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y0
+	VMOVUPS   (SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    160(SI), Y7, Y1
+	VANDPS    Y0, Y7, Y14
+	VMOVUPS   Y14, (SI)
+	VANDPS    Y1, Y0, Y1
+	VANDNPS   Y7, Y0, Y0
+	VORPS     Y0, Y9, Y9
+	VBLENDVPS Y0, Y6, Y12, Y12
+	VBLENDVPS Y0, Y2, Y13, Y13
+	VMOVUPS   (SI), Y7
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause20
+
+paused21:
+	VTESTPS Y1, Y1
+	JNE     loop15
+	VMOVUPS Y9, Y0
+	VMOVUPS Y12, Y1
+	VMOVUPS Y13, Y2
+	JMP     join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y14
+	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VMOVUPS      Y14, 64(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS 1088(SI), Y14
+	VCMPPD  $0x02, Y1, Y14, Y6
+	VMOVUPS 1056(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y1
+	VSHUFPS $0x88, Y1, Y6, Y8
+	VANDPS  Y8, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm14
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+
+join13:
+	VANDPS    Y0, Y8, Y0
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y1
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y11, Y1
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y11, Y0
+	VANDPS Y11, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join11
+
+pause16:
+	VMOVUPS Y11, 1120(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1149,34 +1131,23 @@ pause10:
 	RET
 
 resume1:
-	VMOVUPS 1120(SI), Y3
-	VMOVUPS 1152(SI), Y4
-	VMOVUPS 1184(SI), Y5
-	VMOVUPS 1216(SI), Y6
-	VMOVUPS 1248(SI), Y8
-	VMOVUPS 1280(SI), Y9
-	VMOVUPS 1312(SI), Y10
-	VMOVUPS 1344(SI), Y11
-	VMOVUPS 1376(SI), Y13
-	VMOVUPS 1408(SI), Y12
-	VMOVUPS 1440(SI), Y1
-	VMOVUPS 1472(SI), Y2
-	VMOVUPS 1504(SI), Y7
-	JMP     paused11
+	VMOVUPS 1120(SI), Y11
+	JMP     paused17
 
-pause12:
-	VMOVUPS Y3, 1536(SI)
-	VMOVUPS Y4, 1568(SI)
-	VMOVUPS Y5, 1600(SI)
-	VMOVUPS Y7, 1632(SI)
-	VMOVUPS Y10, 1664(SI)
-	VMOVUPS Y8, 1696(SI)
-	VMOVUPS Y1, 1728(SI)
-	VMOVUPS Y2, 1760(SI)
-	VMOVUPS Y9, 1792(SI)
-	VMOVUPS Y11, 1824(SI)
-	VMOVUPS Y6, 1856(SI)
-	VMOVUPS Y12, 1888(SI)
+pause18:
+	VMOVUPS Y3, 1152(SI)
+	VMOVUPS Y4, 1184(SI)
+	VMOVUPS Y5, 1216(SI)
+	VMOVUPS Y6, 1248(SI)
+	VMOVUPS Y1, 1280(SI)
+	VMOVUPS Y2, 1312(SI)
+	VMOVUPS Y7, 1344(SI)
+	VMOVUPS Y8, 1376(SI)
+	VMOVUPS Y9, 1408(SI)
+	VMOVUPS Y10, 1440(SI)
+	VMOVUPS Y11, 1472(SI)
+	VMOVUPS Y13, 1504(SI)
+	VMOVUPS Y12, 1536(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1184,22 +1155,35 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 1536(SI), Y3
-	VMOVUPS 1568(SI), Y4
-	VMOVUPS 1600(SI), Y5
-	VMOVUPS 1632(SI), Y7
-	VMOVUPS 1664(SI), Y10
-	VMOVUPS 1696(SI), Y8
-	VMOVUPS 1728(SI), Y1
-	VMOVUPS 1760(SI), Y2
-	VMOVUPS 1792(SI), Y9
-	VMOVUPS 1824(SI), Y11
-	VMOVUPS 1856(SI), Y6
-	VMOVUPS 1888(SI), Y12
-	JMP     paused13
+	VMOVUPS 1152(SI), Y3
+	VMOVUPS 1184(SI), Y4
+	VMOVUPS 1216(SI), Y5
+	VMOVUPS 1248(SI), Y6
+	VMOVUPS 1280(SI), Y1
+	VMOVUPS 1312(SI), Y2
+	VMOVUPS 1344(SI), Y7
+	VMOVUPS 1376(SI), Y8
+	VMOVUPS 1408(SI), Y9
+	VMOVUPS 1440(SI), Y10
+	VMOVUPS 1472(SI), Y11
+	VMOVUPS 1504(SI), Y13
+	VMOVUPS 1536(SI), Y12
+	JMP     paused19
 
-pause14:
-	VMOVUPS Y10, 1920(SI)
+pause20:
+	VMOVUPS Y3, 1568(SI)
+	VMOVUPS Y4, 1600(SI)
+	VMOVUPS Y5, 1632(SI)
+	VMOVUPS Y1, 1664(SI)
+	VMOVUPS Y2, 1696(SI)
+	VMOVUPS Y6, 1728(SI)
+	VMOVUPS Y7, 1760(SI)
+	VMOVUPS Y10, 1792(SI)
+	VMOVUPS Y11, 1824(SI)
+	VMOVUPS Y8, 1856(SI)
+	VMOVUPS Y9, 1888(SI)
+	VMOVUPS Y12, 1920(SI)
+	VMOVUPS Y13, 1952(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1207,8 +1191,20 @@ pause14:
 	RET
 
 resume3:
-	VMOVUPS 1920(SI), Y10
-	JMP     paused15
+	VMOVUPS 1568(SI), Y3
+	VMOVUPS 1600(SI), Y4
+	VMOVUPS 1632(SI), Y5
+	VMOVUPS 1664(SI), Y1
+	VMOVUPS 1696(SI), Y2
+	VMOVUPS 1728(SI), Y6
+	VMOVUPS 1760(SI), Y7
+	VMOVUPS 1792(SI), Y10
+	VMOVUPS 1824(SI), Y11
+	VMOVUPS 1856(SI), Y8
+	VMOVUPS 1888(SI), Y9
+	VMOVUPS 1920(SI), Y12
+	VMOVUPS 1952(SI), Y13
+	JMP     paused21
 
 // func shoalAVX512_walk(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1226,17 +1222,17 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z4
+	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z3
+	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z17
+	VBROADCASTSS 16(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z10
+	VBROADCASTSS 20(AX), Z9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -1244,106 +1240,107 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 640(SI)
+	VMOVUPS  Z14, 960(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z3, Z4, Z14
-	VMOVUPS Z14, 576(SI)
+	VXORPS  Z4, Z3, Z14
+	VMOVUPS Z14, 896(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Z14
+	VMOVUPS 640(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z4, Z14
-	VMOVUPS Z14, 256(SI)
+	VPADDD  shoalConstants<>+128(SB), Z3, Z14
+	VMOVUPS Z14, 576(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 512(SI)
+	VMOVUPS Z14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 192(SI)
+	VMOVUPS Z14, 512(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z31
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 192(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z30
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z31, Z29
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z30, Z28
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z29, Z27
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z28, Z26
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z27, Z25
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z26, Z24
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z25, Z23
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z24, Z22
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z23, Z21
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z22, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z21, Z14
+	VMOVUPS 576(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
 	VMOVUPS Z14, 448(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 512(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 448(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z30
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z31, Z29
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z30, Z28
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z29, Z27
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z28, Z26
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z27, Z25
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z26, Z24
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z25, Z23
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z24, Z22
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z23, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z22, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 384(SI)
+	VMOVUPS Z14, 704(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x01, Z10, Z14, K6
-	KMOVW   K6, 128(SI)
+	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K6
+	KMOVW  K6, 320(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z10, Z14, Z0
+	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VMOVUPS       Z14, 1152(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 960(SI)
+	VMOVUPS       Z14, 1088(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VPERMPD      Z0, Z14, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
-	VPERMPD      Z0, Z14, Z3
+	VPERMPD      Z0, Z14, Z4
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z11
+	VMOVUPS      (AX)(R9*4), Z17
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z12
+	VMOVUPS      (AX)(R9*4), Z19
 	MOVQ         96(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z13
+	VPMOVZXBD    (AX)(R9*1), Z20
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -1351,28 +1348,28 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, (SI)
+	KMOVW        K6, 256(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Z3, Z0
-	VXORPS 640(SI), Z0, Z2
-	VXORPS 576(SI), Z1, Z3
+	VXORPS 640(SI), Z4, Z0
+	VXORPS 960(SI), Z0, Z1
+	VXORPS 896(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -1380,42 +1377,20 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z0, Z2
-	VXORPS 256(SI), Z6, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 832(SI), Z0, Z1
+	VXORPS 576(SI), Z5, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 192(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z7, Z31, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -1426,97 +1401,119 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z30, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z8, Z29, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z28, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z7, Z27, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z26, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z8, Z25, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z7, Z24, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS Z9, Z23, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z22, Z0
+	VXORPS 512(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z21, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 448(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z31, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z30, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z29, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z6, Z28, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z27, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z26, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z6, Z25, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z8, Z24, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z23, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z7, Z22, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -1529,7 +1526,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Z6, Z0
+	VXORPS 768(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -1540,7 +1537,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Z2, Z0
+	VXORPS 704(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -1549,10 +1546,10 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:38: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z7
+	VMULPS shoalConstants<>+448(SB), Z0, Z6
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z7, Z5
+	VANDPS shoalConstants<>+512(SB), Z6, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+576(SB), Z5, Z0
@@ -1563,159 +1560,31 @@ loop1:
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+704(SB), Z3, Z0
-	VSUBPS shoalConstants<>+640(SB), Z0, Z2
+	VSUBPS shoalConstants<>+640(SB), Z0, Z1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+768(SB), Z1, Z0
+	VSUBPS Z0, Z5, Z2
+	VMULPS shoalConstants<>+832(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+896(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z4
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z2
+	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:37: if x > nearLimit {
-	VMOVUPS  shoalConstants<>+960(SB), Z14
-	VCMPPS   $0x01, Z5, Z14, K6
+	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z5, K6
 	KMOVW    K6, 64(SI)
 	KMOVW    64(SI), K6
-	KMOVW    (SI), K7
-	KANDW    K6, K7, K4
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z2, Z4
-	KORTESTW K4, K4
-	JEQ      skip2
+	KMOVW    256(SI), K7
+	KANDW    K6, K7, K5
+	KORTESTW K5, K5
+	JNE      arm3
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z19
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z9
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K2, Z3
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K2, Z4
-	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z14
-	VMOVUPS   Z14, 704(SI)
-	VBLENDMPS shoalConstants<>+1792(SB), Z3, K5, Z20
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K5, Z8
-	VBLENDMPS shoalConstants<>+1408(SB), Z6, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z9, Z9
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z9, Z14, Z16
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z8, Z3
-	VPSRLVD  Z16, Z0, Z0
-	VORPS    Z0, Z3, Z0
-	VPMULUDQ Z0, Z19, Z4
-	VPSRLQ   $0x20, Z19, Z3
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z18
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z20, Z3
-	VPSRLVD  Z16, Z8, Z0
-	VORPS    Z0, Z3, Z4
-	VPMULUDQ Z4, Z19, Z6
-	VPSRLQ   $0x20, Z19, Z3
-	VPSRLQ   $0x20, Z4, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z6, Z0
-	VPSHUFD  $0xd8, Z0, Z6
-	VPMULLD  Z4, Z19, Z8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 704(SI), Z14
-	VPSLLVD Z9, Z14, Z3
-	VPSRLVD Z16, Z20, Z0
-	VORPS   Z0, Z3, Z0
-	VPMULLD Z0, Z19, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z6, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z18, Z3
-	VPCMPUD $0x01, Z18, Z3, K1
-	VPADDD  shoalConstants<>+1216(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z4, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z16
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z3, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y3, Z9
-	VPSUBD        Z16, Z4, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y3, Z6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z9, Z3
-	VADDPD Z0, Z4, Z0
-	VADDPD Z3, Z6, Z3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z3, Z3
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z5, Z0
-	VADDPS Z0, Z3, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z16, Z2, K6, Z4
-
-skip2:
+join2:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2304(SB), Z1, Z0
@@ -1724,337 +1593,79 @@ skip2:
 	VADDPS shoalConstants<>+2432(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
+	VMULPS Z1, Z4, Z0
 	VADDPS shoalConstants<>+192(SB), Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
+	VSUBPS Z0, Z4, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
+	VXORPS Z0, Z3, Z0
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z11, Z1
+	VMULPS Z0, Z21, Z0
+	VADDPS Z0, Z17, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z10, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z9, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z10, K1
-	VSUBPS Z10, Z2, K1, Z2
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z10, Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
+	VCMPPS $0x01, Z9, Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	KMOVW  (SI), K6
-	KANDNW K6, K3, K2
+	KMOVW  256(SI), K6
+	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K5
-	KANDW    K5, K2, K1
-	VMOVUPS  shoalConstants<>+2624(SB), Z0
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip3
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
 
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z6
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2688(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2688(SB), Z1, Z1
-	VMOVUPS  1024(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  960(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 704(SI)
-	KMOVW    704(SI), K6
-	KANDW    K6, K1, K1
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip4
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 768(SI)
-	VMOVUPS  Z4, Z8
-	VMOVUPS  Z6, Z3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 832(SI)
-	VMOVUPS  Z4, Z11
-	VMOVUPS  Z6, Z16
-	KMOVW    shoalConstants<>+2048(SB), K2
-	VMOVUPS  1024(SI), Z19
-	VMOVUPS  960(SI), Z18
-	VMOVUPS  shoalConstants<>+2688(SB), Z20
-	KMOVW    K1, 1088(SI)
-	PCALIGN  $0x20
-
-loop5:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z3, Z8, Z9
-	VUNPCKHPS   Z3, Z8, Z8
-	VDIVPD      Z19, Z9, Z0
-	VDIVPD      Z18, Z8, Z1
-	VRNDSCALEPD $0x0b, Z0, Z3
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z3, Z1
-	VSHUFPS     $0xdd, Z0, Z3, Z3
-	VANDPS      shoalConstants<>+2752(SB), Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z0, Z1
-	VUNPCKHPS Z3, Z0, Z0
-	VMULPD    Z1, Z19, Z1
-	VMULPD    Z0, Z18, Z0
-	VSUBPD    Z1, Z9, Z1
-	VSUBPD    Z0, Z8, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z8
-	VSHUFPS   $0xdd, Z0, Z1, Z3
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z20, Z1, Z1
-	VANDPS    Z20, Z0, Z0
-	VCMPPD    $0x02, Z1, Z19, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z18, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     768(SI), K6
-	KMOVW     1088(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     768(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 896(SI)
-	KANDW     K2, K1, K2
-	KMOVW     768(SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     832(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 832(SI)
-	VBLENDMPS Z8, Z11, K1, Z11
-	VBLENDMPS Z3, Z16, K1, Z16
-	KMOVW     896(SI), K6
-	KMOVW     K6, 768(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause10
-
-paused11:
-	KORTESTW K2, K2
-	JNE      loop5
-	KMOVW    832(SI), K2
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z16, Z0
-
-skip4:
-	KMOVW     704(SI), K6
-	KANDW     K2, K6, K1
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z3
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z3, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z10, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z10, K1
-	VSUBPS Z10, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Z14
-	VBLENDMPS Z0, Z14, K5, Z0
-
-skip3:
+join4:
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VBLENDMPS Z2, Z0, K3, Z6
+	VBLENDMPS Z1, Z0, K4, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z7, Z0
+	VMULPS shoalConstants<>+576(SB), Z6, Z0
 	VADDPS shoalConstants<>+704(SB), Z0, Z3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z2
+	VSUBPS shoalConstants<>+704(SB), Z3, Z1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z2, Z0
-	VSUBPS Z0, Z7, Z1
-	VMULPS shoalConstants<>+832(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+896(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+768(SB), Z1, Z0
+	VSUBPS Z0, Z6, Z2
+	VMULPS shoalConstants<>+832(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+896(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z4
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z2
+	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z2, Z4
-	KORTESTW K4, K4
-	JEQ      skip6
+	KORTESTW K5, K5
+	JNE      arm10
 
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z18
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z9
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z3
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z3, K2, Z3
-	VBLENDMPS shoalConstants<>+1472(SB), Z4, K2, Z4
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+1408(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z20
-	VBLENDMPS shoalConstants<>+1792(SB), Z3, K4, Z19
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K4, Z8
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z9, Z9
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z9, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z8, Z3
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z3, Z0
-	VPMULUDQ Z0, Z18, Z4
-	VPSRLQ   $0x20, Z18, Z3
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z16
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z19, Z3
-	VPSRLVD  Z11, Z8, Z0
-	VORPS    Z0, Z3, Z4
-	VPMULUDQ Z4, Z18, Z5
-	VPSRLQ   $0x20, Z18, Z3
-	VPSRLQ   $0x20, Z4, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z5
-	VPMULLD  Z4, Z18, Z8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z9, Z20, Z3
-	VPSRLVD Z11, Z19, Z0
-	VORPS   Z0, Z3, Z0
-	VPMULLD Z0, Z18, Z0
-	VPADDD  Z0, Z5, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z16, Z3
-	VPCMPUD $0x01, Z16, Z3, K1
-	VPADDD  shoalConstants<>+1216(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z4, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z3, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y3, Z9
-	VPSUBD        Z11, Z4, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y3, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z9, Z3
-	VADDPD Z0, Z4, Z0
-	VADDPD Z3, Z5, Z3
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z3, Z3
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z7, Z0
-	VADDPS Z0, Z3, Z3
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z7, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z1, K6, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z4
-
-skip6:
+join9:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z3, Z3, Z1
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2304(SB), Z1, Z0
@@ -2063,188 +1674,62 @@ skip6:
 	VADDPS shoalConstants<>+2432(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z3, Z0
+	VMULPS Z1, Z4, Z0
 	VADDPS shoalConstants<>+192(SB), Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z3, Z0
+	VSUBPS Z0, Z4, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z4, Z0
+	VXORPS Z0, Z3, Z0
 
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z12, Z1
+	VMULPS Z0, Z21, Z0
+	VADDPS Z0, Z19, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z2
-	VADDPS  Z2, Z10, K1, Z2
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
+	VMOVUPS Z2, Z1
+	VADDPS  Z1, Z9, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z10, K1
-	VSUBPS Z10, Z2, K1, Z2
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VCMPPS  $0x02, Z2, Z14, K2
-	VCMPPS  $0x01, Z10, Z2, K1
-	KANDW   K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
+	VCMPPS $0x01, Z9, Z1, K1
+	KANDW  K1, K2, K4
 
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	KMOVW  (SI), K6
-	KANDNW K6, K3, K2
+	KMOVW  256(SI), K6
+	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z0
+	VANDPS shoalConstants<>+512(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K1
-	VMOVUPS  shoalConstants<>+2624(SB), Z0
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K3
+	KANDW    K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      skip7
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
 
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z5
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2688(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2688(SB), Z1, Z1
-	VMOVUPS  1024(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  960(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K5
-	KANDW    K5, K1, K1
-	KMOVW    shoalConstants<>+192(SB), K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	KORTESTW K1, K1
-	JEQ      skip8
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, (SI)
-	VMOVUPS  Z4, Z7
-	VMOVUPS  Z5, Z3
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 64(SI)
-	VMOVUPS  Z4, Z9
-	VMOVUPS  Z5, Z11
-	KMOVW    shoalConstants<>+2048(SB), K2
-	VMOVUPS  1024(SI), Z16
-	VMOVUPS  960(SI), Z12
-	VMOVUPS  shoalConstants<>+2752(SB), Z19
-	VMOVUPS  shoalConstants<>+2688(SB), Z18
-	KMOVW    K1, 768(SI)
-	PCALIGN  $0x20
-
-loop9:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z3, Z7, Z8
-	VUNPCKHPS   Z3, Z7, Z7
-	VDIVPD      Z16, Z8, Z0
-	VDIVPD      Z12, Z7, Z1
-	VRNDSCALEPD $0x0b, Z0, Z3
-	VRNDSCALEPD $0x0b, Z1, Z0
-	VSHUFPS     $0x88, Z0, Z3, Z1
-	VSHUFPS     $0xdd, Z0, Z3, Z3
-	VANDPS      Z19, Z1, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z0, Z1
-	VUNPCKHPS Z3, Z0, Z0
-	VMULPD    Z1, Z16, Z1
-	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z1, Z8, Z1
-	VSUBPD    Z0, Z7, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z7
-	VSHUFPS   $0xdd, Z0, Z1, Z3
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z18, Z1, Z1
-	VANDPS    Z18, Z0, Z0
-	VCMPPD    $0x02, Z1, Z16, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x02, Z0, Z12, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     (SI), K6
-	KMOVW     768(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 704(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z7, Z9, K1, Z9
-	VBLENDMPS Z3, Z11, K1, Z11
-	KMOVW     704(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause12
-
-paused13:
-	KORTESTW K2, K2
-	JNE      loop9
-	KMOVW    64(SI), K2
-	VMOVUPS  Z9, Z1
-	VMOVUPS  Z11, Z0
-
-skip8:
-	KANDW     K2, K5, K1
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z5, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z3
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z3, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z10, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z10, K1
-	VSUBPS Z10, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2624(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-skip7:
+join11:
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VBLENDMPS Z2, Z0, K3, Z0
+	VBLENDMPS Z1, Z0, K4, Z0
 
 	// rules.go:41: if p.State == Infected {
-	VPCMPD    $0x00, shoalConstants<>+1216(SB), Z13, K1
+	VPCMPD    $0x00, shoalConstants<>+1216(SB), Z20, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z6, Z14, K1, Z1
+	VBLENDMPS Z7, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
 	MOVQ      128(R8), AX
-	VMOVUPS   Z6, (AX)(R9*4)
+	VMOVUPS   Z7, (AX)(R9*4)
 	MOVQ      160(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -2257,9 +1742,9 @@ skip7:
 	MOVQ      256(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
 	SUBQ      $0x000001f8, 152(DI)
-	JS        pause14
+	JS        pause16
 
-paused15:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2267,43 +1752,544 @@ paused15:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// exact.go:68: r, period := float64(x), float64(w)
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause10:
-	VMOVUPS Z2, 1152(SI)
-	KMOVW   K3, 1216(SI)
-	KMOVW   K4, 1280(SI)
-	KMOVW   K5, 1344(SI)
-	VMOVUPS Z5, 1408(SI)
-	VMOVUPS Z7, 1472(SI)
-	VMOVUPS Z10, 1536(SI)
-	VMOVUPS Z12, 1600(SI)
-	VMOVUPS Z13, 1664(SI)
-	VMOVUPS Z17, 1728(SI)
-	VMOVUPS Z21, 1792(SI)
-	VMOVUPS Z22, 1856(SI)
-	VMOVUPS Z23, 1920(SI)
-	VMOVUPS Z24, 1984(SI)
-	VMOVUPS Z25, 2048(SI)
-	VMOVUPS Z26, 2112(SI)
-	VMOVUPS Z27, 2176(SI)
-	VMOVUPS Z28, 2240(SI)
-	VMOVUPS Z29, 2304(SI)
-	VMOVUPS Z30, 2368(SI)
-	VMOVUPS Z31, 2432(SI)
-	KMOVW   K2, 2496(SI)
-	VMOVUPS Z3, 2560(SI)
-	VMOVUPS Z4, 2624(SI)
-	VMOVUPS Z6, 2688(SI)
-	VMOVUPS Z8, 2752(SI)
-	VMOVUPS Z11, 2816(SI)
-	VMOVUPS Z16, 2880(SI)
-	VMOVUPS Z18, 2944(SI)
-	VMOVUPS Z19, 3008(SI)
-	VMOVUPS Z20, 3072(SI)
+arm3:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z5, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z18
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z7, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z7
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z7, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z7
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z18, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z7, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z7
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z7, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// trig.go:37: if x > nearLimit {
+	KMOVW     64(SI), K6
+	VBLENDMPS Z0, Z4, K6, Z4
+	KMOVW     64(SI), K6
+	VBLENDMPS Z11, Z3, K6, Z3
+	JMP       join2
+
+arm7:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z11, Z2
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z11, Z7
+	VMOVUPS Z12, Z8
+	KMOVW   shoalConstants<>+2048(SB), K2
+	VMOVUPS 1152(SI), Z16
+	VMOVUPS 1088(SI), Z13
+	VMOVUPS shoalConstants<>+2688(SB), Z18
+	VMOVUPS shoalConstants<>+2624(SB), Z17
+	KMOVW   K1, 1024(SI)
+	PCALIGN $0x20
+
+loop8:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z10
+	VDIVPD      Z16, Z4, Z0
+	VDIVPD      Z13, Z10, Z3
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z3, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z3
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z18, Z3, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z3
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z3, Z16, Z2
+	VMULPD    Z0, Z13, Z0
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z0, Z10, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z17, Z3, Z3
+	VANDPS    Z17, Z4, Z4
+	VCMPPD    $0x02, Z3, Z16, K1
+	VPMOVM2Q  K1, Z10
+	VCMPPD    $0x02, Z4, Z13, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z10, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     (SI), K6
+	KMOVW     1024(SI), K7
+	KANDW     K6, K7, K2
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K6
+	KMOVW     K6, 384(SI)
+	KANDW     K2, K1, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K1, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z2, Z7, K1, Z7
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     384(SI), K6
+	KMOVW     K6, (SI)
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause18
+
+paused19:
+	KORTESTW K2, K2
+	JNE      loop8
+	KMOVW    192(SI), K1
+	VMOVUPS  Z7, Z2
+	VMOVUPS  Z8, Z0
+	JMP      join6
+
+arm5:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z11
+	VSHUFPS       $0xdd, Z2, Z0, Z12
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1152(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z3
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z3, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join6:
+	KMOVW     128(SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z11, K1, Z2
+	VBLENDMPS Z0, Z12, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join4
+
+arm10:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z5, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z5
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z5
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z17, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z5, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z6, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Z6, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z11, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	KMOVW     64(SI), K6
+	VBLENDMPS Z1, Z4, K6, Z4
+	KMOVW     64(SI), K6
+	VBLENDMPS Z0, Z3, K6, Z3
+	JMP       join9
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K5
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z0
+	KMOVW   shoalConstants<>+192(SB), K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS Z10, Z5
+	VMOVUPS Z11, Z6
+	KMOVW   shoalConstants<>+2048(SB), K2
+	VMOVUPS 1152(SI), Z13
+	VMOVUPS 1088(SI), Z12
+	VMOVUPS shoalConstants<>+2688(SB), Z17
+	VMOVUPS shoalConstants<>+2624(SB), Z16
+	KMOVW   K1, 192(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z8
+	VDIVPD      Z13, Z4, Z0
+	VDIVPD      Z12, Z8, Z3
+	VRNDSCALEPD $0x0b, Z0, Z2
+	VRNDSCALEPD $0x0b, Z3, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z3
+	VSHUFPS     $0xdd, Z0, Z2, Z2
+	VANDPS      Z17, Z3, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z0, Z3
+	VUNPCKHPS Z2, Z0, Z0
+	VMULPD    Z3, Z13, Z2
+	VMULPD    Z0, Z12, Z0
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z0, Z8, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z16, Z3, Z3
+	VANDPS    Z16, Z4, Z4
+	VCMPPD    $0x02, Z3, Z13, K1
+	VPMOVM2Q  K1, Z8
+	VCMPPD    $0x02, Z4, Z12, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z8, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KANDW     K1, K5, K6
+	KMOVW     K6, 128(SI)
+	KANDW     K2, K1, K2
+	KANDNW    K5, K1, K1
+	KMOVW     64(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 64(SI)
+	VBLENDMPS Z2, Z5, K1, Z5
+	VBLENDMPS Z0, Z6, K1, Z6
+	KMOVW     128(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause20
+
+paused21:
+	KORTESTW K2, K2
+	JNE      loop15
+	KMOVW    64(SI), K1
+	VMOVUPS  Z5, Z2
+	VMOVUPS  Z6, Z0
+	JMP      join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z0, Z10
+	VSHUFPS       $0xdd, Z2, Z0, Z11
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1152(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K2
+	VPMOVM2Q K2, Z3
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K2
+	VPMOVM2Q K2, Z0
+	VSHUFPS  $0x88, Z0, Z3, Z0
+	VPMOVD2M Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm14
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X0, X0, X0
+
+join13:
+	KMOVW     (SI), K6
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z10, K1, Z2
+	VBLENDMPS Z0, Z11, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join11
+
+pause16:
+	VMOVUPS Z9, 1216(SI)
+	VMOVUPS Z21, 1280(SI)
+	VMOVUPS Z22, 1344(SI)
+	VMOVUPS Z23, 1408(SI)
+	VMOVUPS Z24, 1472(SI)
+	VMOVUPS Z25, 1536(SI)
+	VMOVUPS Z26, 1600(SI)
+	VMOVUPS Z27, 1664(SI)
+	VMOVUPS Z28, 1728(SI)
+	VMOVUPS Z29, 1792(SI)
+	VMOVUPS Z30, 1856(SI)
+	VMOVUPS Z31, 1920(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2311,70 +2297,52 @@ pause10:
 	RET
 
 resume1:
-	VMOVUPS 1152(SI), Z2
-	KMOVW   1216(SI), K3
-	KMOVW   1280(SI), K4
-	KMOVW   1344(SI), K5
-	VMOVUPS 1408(SI), Z5
-	VMOVUPS 1472(SI), Z7
-	VMOVUPS 1536(SI), Z10
-	VMOVUPS 1600(SI), Z12
-	VMOVUPS 1664(SI), Z13
-	VMOVUPS 1728(SI), Z17
-	VMOVUPS 1792(SI), Z21
-	VMOVUPS 1856(SI), Z22
-	VMOVUPS 1920(SI), Z23
-	VMOVUPS 1984(SI), Z24
-	VMOVUPS 2048(SI), Z25
-	VMOVUPS 2112(SI), Z26
-	VMOVUPS 2176(SI), Z27
-	VMOVUPS 2240(SI), Z28
-	VMOVUPS 2304(SI), Z29
-	VMOVUPS 2368(SI), Z30
-	VMOVUPS 2432(SI), Z31
-	KMOVW   2496(SI), K2
-	VMOVUPS 2560(SI), Z3
-	VMOVUPS 2624(SI), Z4
-	VMOVUPS 2688(SI), Z6
-	VMOVUPS 2752(SI), Z8
-	VMOVUPS 2816(SI), Z11
-	VMOVUPS 2880(SI), Z16
-	VMOVUPS 2944(SI), Z18
-	VMOVUPS 3008(SI), Z19
-	VMOVUPS 3072(SI), Z20
-	JMP     paused11
+	VMOVUPS 1216(SI), Z9
+	VMOVUPS 1280(SI), Z21
+	VMOVUPS 1344(SI), Z22
+	VMOVUPS 1408(SI), Z23
+	VMOVUPS 1472(SI), Z24
+	VMOVUPS 1536(SI), Z25
+	VMOVUPS 1600(SI), Z26
+	VMOVUPS 1664(SI), Z27
+	VMOVUPS 1728(SI), Z28
+	VMOVUPS 1792(SI), Z29
+	VMOVUPS 1856(SI), Z30
+	VMOVUPS 1920(SI), Z31
+	JMP     paused17
 
-pause12:
-	VMOVUPS Z2, 3136(SI)
-	KMOVW   K3, 3200(SI)
-	KMOVW   K4, 3264(SI)
-	VMOVUPS Z6, 3328(SI)
-	VMOVUPS Z10, 3392(SI)
-	VMOVUPS Z13, 3456(SI)
-	VMOVUPS Z17, 3520(SI)
-	VMOVUPS Z21, 3584(SI)
-	VMOVUPS Z22, 3648(SI)
-	VMOVUPS Z23, 3712(SI)
-	VMOVUPS Z24, 3776(SI)
-	VMOVUPS Z25, 3840(SI)
-	VMOVUPS Z26, 3904(SI)
-	VMOVUPS Z27, 3968(SI)
-	VMOVUPS Z28, 4032(SI)
-	VMOVUPS Z29, 4096(SI)
-	VMOVUPS Z30, 4160(SI)
-	VMOVUPS Z31, 4224(SI)
-	KMOVW   K2, 4288(SI)
-	KMOVW   K5, 4352(SI)
-	VMOVUPS Z3, 4416(SI)
-	VMOVUPS Z4, 4480(SI)
-	VMOVUPS Z5, 4544(SI)
-	VMOVUPS Z7, 4608(SI)
-	VMOVUPS Z9, 4672(SI)
-	VMOVUPS Z11, 4736(SI)
-	VMOVUPS Z12, 4800(SI)
-	VMOVUPS Z16, 4864(SI)
-	VMOVUPS Z18, 4928(SI)
-	VMOVUPS Z19, 4992(SI)
+pause18:
+	VMOVUPS Z1, 1984(SI)
+	KMOVW   K3, 2048(SI)
+	KMOVW   K4, 2112(SI)
+	KMOVW   K5, 2176(SI)
+	KMOVW   K2, 2240(SI)
+	VMOVUPS Z5, 2304(SI)
+	VMOVUPS Z0, 2368(SI)
+	VMOVUPS Z6, 2432(SI)
+	VMOVUPS Z2, 2496(SI)
+	VMOVUPS Z9, 2560(SI)
+	VMOVUPS Z7, 2624(SI)
+	VMOVUPS Z8, 2688(SI)
+	VMOVUPS Z11, 2752(SI)
+	VMOVUPS Z12, 2816(SI)
+	VMOVUPS Z19, 2880(SI)
+	VMOVUPS Z20, 2944(SI)
+	VMOVUPS Z21, 3008(SI)
+	VMOVUPS Z22, 3072(SI)
+	VMOVUPS Z23, 3136(SI)
+	VMOVUPS Z24, 3200(SI)
+	VMOVUPS Z25, 3264(SI)
+	VMOVUPS Z26, 3328(SI)
+	VMOVUPS Z27, 3392(SI)
+	VMOVUPS Z28, 3456(SI)
+	VMOVUPS Z29, 3520(SI)
+	VMOVUPS Z30, 3584(SI)
+	VMOVUPS Z31, 3648(SI)
+	VMOVUPS Z13, 3712(SI)
+	VMOVUPS Z16, 3776(SI)
+	VMOVUPS Z17, 3840(SI)
+	VMOVUPS Z18, 3904(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2382,52 +2350,69 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 3136(SI), Z2
-	KMOVW   3200(SI), K3
-	KMOVW   3264(SI), K4
-	VMOVUPS 3328(SI), Z6
-	VMOVUPS 3392(SI), Z10
-	VMOVUPS 3456(SI), Z13
-	VMOVUPS 3520(SI), Z17
-	VMOVUPS 3584(SI), Z21
-	VMOVUPS 3648(SI), Z22
-	VMOVUPS 3712(SI), Z23
-	VMOVUPS 3776(SI), Z24
-	VMOVUPS 3840(SI), Z25
-	VMOVUPS 3904(SI), Z26
-	VMOVUPS 3968(SI), Z27
-	VMOVUPS 4032(SI), Z28
-	VMOVUPS 4096(SI), Z29
-	VMOVUPS 4160(SI), Z30
-	VMOVUPS 4224(SI), Z31
-	KMOVW   4288(SI), K2
-	KMOVW   4352(SI), K5
-	VMOVUPS 4416(SI), Z3
-	VMOVUPS 4480(SI), Z4
-	VMOVUPS 4544(SI), Z5
-	VMOVUPS 4608(SI), Z7
-	VMOVUPS 4672(SI), Z9
-	VMOVUPS 4736(SI), Z11
-	VMOVUPS 4800(SI), Z12
-	VMOVUPS 4864(SI), Z16
-	VMOVUPS 4928(SI), Z18
-	VMOVUPS 4992(SI), Z19
-	JMP     paused13
+	VMOVUPS 1984(SI), Z1
+	KMOVW   2048(SI), K3
+	KMOVW   2112(SI), K4
+	KMOVW   2176(SI), K5
+	KMOVW   2240(SI), K2
+	VMOVUPS 2304(SI), Z5
+	VMOVUPS 2368(SI), Z0
+	VMOVUPS 2432(SI), Z6
+	VMOVUPS 2496(SI), Z2
+	VMOVUPS 2560(SI), Z9
+	VMOVUPS 2624(SI), Z7
+	VMOVUPS 2688(SI), Z8
+	VMOVUPS 2752(SI), Z11
+	VMOVUPS 2816(SI), Z12
+	VMOVUPS 2880(SI), Z19
+	VMOVUPS 2944(SI), Z20
+	VMOVUPS 3008(SI), Z21
+	VMOVUPS 3072(SI), Z22
+	VMOVUPS 3136(SI), Z23
+	VMOVUPS 3200(SI), Z24
+	VMOVUPS 3264(SI), Z25
+	VMOVUPS 3328(SI), Z26
+	VMOVUPS 3392(SI), Z27
+	VMOVUPS 3456(SI), Z28
+	VMOVUPS 3520(SI), Z29
+	VMOVUPS 3584(SI), Z30
+	VMOVUPS 3648(SI), Z31
+	VMOVUPS 3712(SI), Z13
+	VMOVUPS 3776(SI), Z16
+	VMOVUPS 3840(SI), Z17
+	VMOVUPS 3904(SI), Z18
+	JMP     paused19
 
-pause14:
-	VMOVUPS Z10, 5056(SI)
-	VMOVUPS Z17, 5120(SI)
-	VMOVUPS Z21, 5184(SI)
-	VMOVUPS Z22, 5248(SI)
-	VMOVUPS Z23, 5312(SI)
-	VMOVUPS Z24, 5376(SI)
-	VMOVUPS Z25, 5440(SI)
-	VMOVUPS Z26, 5504(SI)
-	VMOVUPS Z27, 5568(SI)
-	VMOVUPS Z28, 5632(SI)
-	VMOVUPS Z29, 5696(SI)
-	VMOVUPS Z30, 5760(SI)
-	VMOVUPS Z31, 5824(SI)
+pause20:
+	VMOVUPS Z1, 3968(SI)
+	KMOVW   K3, 4032(SI)
+	KMOVW   K4, 4096(SI)
+	KMOVW   K2, 4160(SI)
+	VMOVUPS Z0, 4224(SI)
+	VMOVUPS Z2, 4288(SI)
+	KMOVW   K5, 4352(SI)
+	VMOVUPS Z7, 4416(SI)
+	VMOVUPS Z9, 4480(SI)
+	VMOVUPS Z5, 4544(SI)
+	VMOVUPS Z6, 4608(SI)
+	VMOVUPS Z10, 4672(SI)
+	VMOVUPS Z11, 4736(SI)
+	VMOVUPS Z20, 4800(SI)
+	VMOVUPS Z21, 4864(SI)
+	VMOVUPS Z22, 4928(SI)
+	VMOVUPS Z23, 4992(SI)
+	VMOVUPS Z24, 5056(SI)
+	VMOVUPS Z25, 5120(SI)
+	VMOVUPS Z26, 5184(SI)
+	VMOVUPS Z27, 5248(SI)
+	VMOVUPS Z28, 5312(SI)
+	VMOVUPS Z29, 5376(SI)
+	VMOVUPS Z30, 5440(SI)
+	VMOVUPS Z31, 5504(SI)
+	VMOVUPS Z12, 5568(SI)
+	VMOVUPS Z13, 5632(SI)
+	VMOVUPS Z16, 5696(SI)
+	VMOVUPS Z17, 5760(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2435,20 +2420,36 @@ pause14:
 	RET
 
 resume3:
-	VMOVUPS 5056(SI), Z10
-	VMOVUPS 5120(SI), Z17
-	VMOVUPS 5184(SI), Z21
-	VMOVUPS 5248(SI), Z22
-	VMOVUPS 5312(SI), Z23
-	VMOVUPS 5376(SI), Z24
-	VMOVUPS 5440(SI), Z25
-	VMOVUPS 5504(SI), Z26
-	VMOVUPS 5568(SI), Z27
-	VMOVUPS 5632(SI), Z28
-	VMOVUPS 5696(SI), Z29
-	VMOVUPS 5760(SI), Z30
-	VMOVUPS 5824(SI), Z31
-	JMP     paused15
+	VMOVUPS 3968(SI), Z1
+	KMOVW   4032(SI), K3
+	KMOVW   4096(SI), K4
+	KMOVW   4160(SI), K2
+	VMOVUPS 4224(SI), Z0
+	VMOVUPS 4288(SI), Z2
+	KMOVW   4352(SI), K5
+	VMOVUPS 4416(SI), Z7
+	VMOVUPS 4480(SI), Z9
+	VMOVUPS 4544(SI), Z5
+	VMOVUPS 4608(SI), Z6
+	VMOVUPS 4672(SI), Z10
+	VMOVUPS 4736(SI), Z11
+	VMOVUPS 4800(SI), Z20
+	VMOVUPS 4864(SI), Z21
+	VMOVUPS 4928(SI), Z22
+	VMOVUPS 4992(SI), Z23
+	VMOVUPS 5056(SI), Z24
+	VMOVUPS 5120(SI), Z25
+	VMOVUPS 5184(SI), Z26
+	VMOVUPS 5248(SI), Z27
+	VMOVUPS 5312(SI), Z28
+	VMOVUPS 5376(SI), Z29
+	VMOVUPS 5440(SI), Z30
+	VMOVUPS 5504(SI), Z31
+	VMOVUPS 5568(SI), Z12
+	VMOVUPS 5632(SI), Z13
+	VMOVUPS 5696(SI), Z16
+	VMOVUPS 5760(SI), Z17
+	JMP     paused21
 
 // func shoalAVX2_spread(f *byte) int
 // Requires: AVX, AVX2
@@ -2466,7 +2467,7 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -2478,16 +2479,16 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
 	VMOVUPS      Y14, 288(SI)
@@ -2501,12 +2502,12 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VMOVUPS Y14, 256(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 576(SI), Y14
+	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 544(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
+	VMOVUPS Y14, 416(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -2522,7 +2523,7 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VMOVUPS Y14, 1344(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1280(SI), Y14
+	VMOVUPS 1216(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -2599,33 +2600,33 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 800(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
+	VMOVUPS Y14, 1280(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1216(SI)
+	VMOVUPS Y14, 1248(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 704(SI)
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y4
-	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y14
 	VMOVUPS      Y14, 320(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2636,51 +2637,50 @@ loop1:
 	// rules.go:55: switch p.State {
 	VMOVUPS  320(SI), Y14
 	VPCMPEQD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 384(SI)
-	VANDPS   384(SI), Y0, Y14
-	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  Y14, 576(SI)
+	VANDPS   576(SI), Y0, Y14
+	VMOVUPS  Y14, 192(SI)
 	VMOVUPS  320(SI), Y14
 	VPCMPEQD shoalConstants<>+1216(SB), Y14, Y14
-	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  Y14, 544(SI)
 
 	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
-	VMOVUPS  448(SI), Y14
+	VMOVUPS  640(SI), Y14
 	VPADDD   shoalConstants<>+1216(SB), Y14, Y0
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// rules.go:55: switch p.State {
-	VANDNPS   352(SI), Y0, Y0
+	VANDNPS   544(SI), Y0, Y0
 	VMOVUPS   320(SI), Y14
 	VBLENDVPS Y0, shoalConstants<>+1280(SB), Y14, Y14
-	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   352(SI), Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   544(SI), Y14
 	VANDPS    shoalConstants<>+1216(SB), Y14, Y0
-	VPADDD    448(SI), Y0, Y2
-	VMOVUPS   672(SI), Y1
-	VMOVUPS   224(SI), Y14
+	VPADDD    640(SI), Y0, Y2
+	VMOVUPS   192(SI), Y14
 	VTESTPS   Y14, Y14
-	JEQ       skip2
+	JEQ       arm3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   224(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   Y4, (AX)
-	VMOVUPS   Y3, 64(AX)
+	VMOVUPS   Y3, (AX)
+	VMOVUPS   Y1, 64(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   736(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, (SI)
 	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+2048(SB), Y0
 
-loop3:
+loop4:
 	MOVQ $0x00000001, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $+0, ret+8(FP)
@@ -2694,35 +2694,35 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+3008(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+3008(SB), Y0, Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      224(SI), Y14
-	VANDPS       192(SI), Y14, Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      192(SI), Y14
+	VANDPS       224(SI), Y14, Y14
+	VMOVUPS      Y14, 160(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      128(SI), Y14
-	VANDPS       160(SI), Y14, Y0
-	VXORPS       X8, X8, X8
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      160(SI), Y14
+	VANDPS       128(SI), Y14, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip4
+	JEQ          arm6
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y13
-	VMOVUPS      96(SI), Y6
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      (SI), Y0
 	MOVQ         160(R8), R12
-	VMOVUPS      Y0, 64(SI)
-	VMOVUPS      576(SI), Y14
+	VMOVUPS      Y1, 96(SI)
+	VMOVUPS      384(SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      512(SI), Y8
+	VMOVUPS      448(SI), Y14
 	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      640(SI), Y8
-	VMOVUPS      512(SI), Y14
-	VMOVUPS      Y14, (SI)
 	MOVQ         192(R8), R13
-	VMOVUPS      544(SI), Y12
-	VMOVUPS      608(SI), Y7
-	VMOVUPS      480(SI), Y11
+	VMOVUPS      Y2, Y13
+	VMOVUPS      352(SI), Y12
+	VMOVUPS      480(SI), Y7
+	VMOVUPS      416(SI), Y11
 	VMOVUPS      256(SI), Y10
 	VMOVUPS      288(SI), Y9
 	MOVQ         48(DI), AX
@@ -2736,89 +2736,90 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest6
+	JGT          rest8
 	PCALIGN      $0x20
 
-loop7:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       64(SI), Y0, Y1
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       96(SI), Y1, Y1
 
 	// near.go:100: if d > a.half {
-	VMOVUPS 32(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y5
 
 	// near.go:101: return d - a.size
-	VSUBPS Y8, Y1, Y3
+	VSUBPS Y8, Y1, Y4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, (SI), Y1, Y2
+	VCMPPS $0x01, 32(SI), Y1, Y3
 
 	// near.go:104: return d + a.size
-	VADDPS Y1, Y8, Y0
+	VADDPS Y1, Y8, Y2
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
+	VBLENDVPS Y3, Y2, Y1, Y1
+	VBLENDVPS Y5, Y4, Y1, Y5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y13, Y0, Y1
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y13, Y1, Y1
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y1, Y12, Y4
+	VCMPPS $0x01, Y1, Y12, Y6
 
 	// near.go:101: return d - a.size
-	VSUBPS Y7, Y1, Y3
+	VSUBPS Y7, Y1, Y4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y11, Y1, Y2
+	VCMPPS $0x01, Y11, Y1, Y3
 
 	// near.go:104: return d + a.size
-	VADDPS Y1, Y7, Y0
+	VADDPS Y1, Y7, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y3, Y2, Y1, Y1
+	VBLENDVPS Y6, Y4, Y1, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS Y5, Y5, Y2
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y2, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y10, Y0, Y1
+	VCMPPS $0x02, Y10, Y1, Y2
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
 	VMOVUPS shoalConstants<>+3072(SB), Y14
-	VSUBPS  Y6, Y14, Y0
-	VMULPS  Y0, Y9, Y0
+	VSUBPS  Y0, Y14, Y1
+	VMULPS  Y1, Y9, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS Y0, Y1, Y0
-	VADDPS Y0, Y6, Y6
+	VANDPS Y1, Y2, Y1
+	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JLE    loop9
 
-rest6:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y6, Y8
+	VMOVUPS Y0, Y1
 
-skip4:
-	VMOVUPS 160(SI), Y14
-	VANDNPS 128(SI), Y14, Y0
-	VMOVUPS Y8, Y1
+join5:
+	VMOVUPS 128(SI), Y14
+	VANDNPS 160(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip8
+	JEQ     arm11
 	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y6
+	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y5
-	VMOVUPS 96(SI), Y2
+	VMOVUPS 64(AX), Y2
+	VMOVUPS (SI), Y0
 	MOVQ    160(R8), R12
+	VMOVUPS Y1, Y6
 	MOVQ    192(R8), R13
+	VMOVUPS Y2, Y5
 	VMOVUPS 256(SI), Y4
 	VMOVUPS shoalConstants<>+3072(SB), Y7
 	VMOVUPS 288(SI), Y3
@@ -2833,92 +2834,89 @@ skip4:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest10
+	JGT     rest13
 	PCALIGN $0x20
 
-loop11:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y6, Y0, Y1
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y6, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y5, Y0, Y0
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y5, Y1, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y2, Y2, Y2
 	VMULPS Y1, Y1, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y0
+	VADDPS Y1, Y2, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y4, Y0, Y1
+	VCMPPS $0x02, Y4, Y1, Y2
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
-	VSUBPS Y2, Y7, Y0
-	VMULPS Y0, Y3, Y0
+	VSUBPS Y0, Y7, Y1
+	VMULPS Y1, Y3, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS Y0, Y1, Y0
-	VADDPS Y0, Y2, Y2
+	VANDPS Y1, Y2, Y1
+	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop11
+	JLE    loop14
 
-rest10:
+rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, Y8, Y2, Y1
+	VMOVUPS Y0, Y1
 
-skip8:
-	VMOVUPS      192(SI), Y14
-	VMOVUPS      96(SI), Y15
+join10:
+	VMOVUPS      224(SI), Y14
+	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
-	VANDPS       224(SI), Y0, Y0
-	VMOVUPS      Y1, 96(SI)
-	SUBQ         $0x00000033, 152(DI)
-	JS           pause13
+	VANDPS       192(SI), Y0, Y0
+	VMOVUPS      Y1, (SI)
+	SUBQ         $0x00000032, 152(DI)
+	JS           pause17
 
-paused14:
+paused18:
 	VTESTPS Y0, Y0
-	JNE     loop3
-	VMOVUPS Y1, Y11
+	JNE     loop4
+	VMOVUPS Y1, Y10
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VCMPPS  $0x01, Y11, Y14, Y10
-	VANDPS  224(SI), Y10, Y0
-	VXORPS  X1, X1, X1
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y9
+	VANDPS  192(SI), Y9, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip12
+	JEQ     arm16
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  416(SI), Y14
+	VMOVUPS  672(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  416(SI), Y14
+	VMOVUPS  672(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VMOVUPS  416(SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
+	VPSHUFD  $0xd8, Y0, Y2
+	VMOVUPS  672(SI), Y14
+	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1280(SI), Y14
+	VMOVUPS 1216(SI), Y14
 	VXORPS  704(SI), Y14, Y0
-	VXORPS  1376(SI), Y0, Y2
-	VXORPS  1344(SI), Y1, Y3
+	VXORPS  1376(SI), Y0, Y1
+	VXORPS  1344(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2926,42 +2924,20 @@ paused14:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1312(SI), Y0, Y2
-	VXORPS 1184(SI), Y6, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1312(SI), Y0, Y1
+	VXORPS 1184(SI), Y5, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1152(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1120(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y7
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -2972,97 +2948,119 @@ paused14:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1088(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 1056(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Y5, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 992(SI), Y7, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Y6, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 928(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Y7, Y0
-	VXORPS Y0, Y1, Y2
-	VXORPS 864(SI), Y9, Y0
-	VXORPS Y0, Y4, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y2, Y1
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  shoalConstants<>+320(SB), Y2, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y5, Y0
+	VXORPS 1152(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 800(SI), Y8, Y0
-	VXORPS Y0, Y4, Y3
+	VXORPS 1120(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1088(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 1056(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1024(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 992(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 960(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 928(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 896(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 864(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 832(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 800(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -3075,7 +3073,7 @@ paused14:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y6, Y0
+	VXORPS 1280(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3086,7 +3084,7 @@ paused14:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Y2, Y0
+	VXORPS 1248(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3095,34 +3093,36 @@ paused14:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
-	VCMPPS $0x01, Y11, Y0, Y1
+	VCMPPS $0x01, Y10, Y0, Y0
 
-skip12:
-	VANDPS    Y1, Y10, Y0
+join15:
+	VANDPS    Y0, Y9, Y0
 	VMOVUPS   320(SI), Y14
 	VBLENDVPS Y0, shoalConstants<>+1216(SB), Y14, Y0
 
 	// rules.go:55: switch p.State {
-	VMOVUPS   384(SI), Y14
-	VMOVUPS   672(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y1
-	VMOVUPS   384(SI), Y14
-	VANDNPS   352(SI), Y14, Y0
+	VMOVUPS   576(SI), Y14
+	VMOVUPS   608(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y15
+	VMOVUPS   Y15, 608(SI)
+	VMOVUPS   576(SI), Y14
+	VANDNPS   544(SI), Y14, Y0
 	VANDPS    shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD    448(SI), Y0, Y2
+	VPADDD    640(SI), Y0, Y2
 
-skip2:
+join2:
 	MOVQ         224(R8), AX
-	VPSHUFB      shoalConstants<>+2816(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VMOVUPS      608(SI), Y14
+	VPSHUFB      shoalConstants<>+2816(SB), Y14, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         256(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	SUBQ         $0x000000db, 152(DI)
-	JS           pause15
+	SUBQ         $0x000000da, 152(DI)
+	JS           pause19
 
-paused16:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3130,12 +3130,31 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause13:
+arm3:
+	// rules.go:55: switch p.State {
+	JMP join2
+
+arm6:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X1, X1, X1
+	JMP    join5
+
+arm11:
+	JMP join10
+
+arm16:
+	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	VXORPS X0, X0, X0
+	JMP    join15
+
+pause17:
 	VMOVUPS Y0, 1408(SI)
 	VMOVUPS Y1, 1440(SI)
 	MOVQ    $0x00000002, 144(DI)
@@ -3147,9 +3166,9 @@ pause13:
 resume2:
 	VMOVUPS 1408(SI), Y0
 	VMOVUPS 1440(SI), Y1
-	JMP     paused14
+	JMP     paused18
 
-pause15:
+pause19:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3157,7 +3176,7 @@ pause15:
 	RET
 
 resume3:
-	JMP paused16
+	JMP paused20
 
 // func shoalAVX512_spread(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -3175,7 +3194,7 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 2112(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -3187,16 +3206,16 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
 	VMOVUPS      Z14, 192(SI)
@@ -3210,12 +3229,12 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VMOVUPS Z14, 128(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 704(SI)
-	VMOVUPS 768(SI), Z14
+	VMOVUPS Z14, 512(SI)
+	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 640(SI)
+	VMOVUPS Z14, 448(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -3231,7 +3250,7 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VMOVUPS Z14, 2368(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2112(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -3308,11 +3327,11 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1280(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2176(SI)
+	VMOVUPS Z14, 2240(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2112(SI)
+	VMOVUPS Z14, 2176(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3320,7 +3339,7 @@ loop1:
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 512(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
@@ -3336,7 +3355,7 @@ loop1:
 	VMOVUPS      Z14, 256(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -3348,34 +3367,33 @@ loop1:
 	// rules.go:55: switch p.State {
 	VMOVUPS 256(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+192(SB), Z14, K6
-	KMOVW   K6, 448(SI)
-	KMOVW   448(SI), K6
+	KMOVW   K6, 832(SI)
+	KMOVW   832(SI), K6
 	KANDW   K6, K1, K6
 	KMOVW   K6, 64(SI)
 	VMOVUPS 256(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+1216(SB), Z14, K6
-	KMOVW   K6, 320(SI)
+	KMOVW   K6, 704(SI)
 
 	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
-	VMOVUPS 576(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VPADDD  shoalConstants<>+1216(SB), Z14, Z14
-	VMOVUPS Z14, 384(SI)
-	VMOVUPS 384(SI), Z14
+	VMOVUPS Z14, 768(SI)
+	VMOVUPS 768(SI), Z14
 	VPCMPD  $0x01, 1216(SI), Z14, K1
 
 	// rules.go:55: switch p.State {
-	KMOVW     320(SI), K6
+	KMOVW     704(SI), K6
 	KANDNW    K6, K1, K1
 	VMOVUPS   256(SI), Z14
 	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z14
-	VMOVUPS   Z14, 1024(SI)
-	VMOVUPS   576(SI), Z14
-	KMOVW     320(SI), K6
-	VBLENDMPS 384(SI), Z14, K6, Z1
-	VMOVUPS   1024(SI), Z0
+	VMOVUPS   Z14, 896(SI)
+	VMOVUPS   960(SI), Z14
+	KMOVW     704(SI), K6
+	VBLENDMPS 768(SI), Z14, K6, Z1
 	KMOVW     64(SI), K6
 	KORTESTW  K6, K6
-	JEQ       skip2
+	JEQ       arm3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	KMOVW   64(SI), K6
@@ -3392,10 +3410,10 @@ loop1:
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, (SI)
-	VXORPS  X1, X1, X1
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+2048(SB), K1
 
-loop3:
+loop4:
 	MOVQ $0x00000001, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $+0, ret+8(FP)
@@ -3408,29 +3426,29 @@ resume1:
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K5
 	KMOVW        64(SI), K6
-	KANDW        K5, K6, K3
+	KANDW        K5, K6, K4
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K4
-	KANDW        K4, K3, K1
-	VXORPS       X8, X8, X8
+	VPCMPD       $0x01, Z0, Z14, K3
+	KANDW        K3, K4, K1
 	KORTESTW     K1, K1
-	JEQ          skip4
+	JEQ          arm6
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z10
-	VMOVUPS      (SI), Z2
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      (SI), Z0
 	MOVQ         160(R8), R12
-	VMOVUPS      Z0, Z13
-	VMOVUPS      832(SI), Z12
-	VMOVUPS      960(SI), Z5
-	VMOVUPS      704(SI), Z11
+	VMOVUPS      Z1, Z13
+	VMOVUPS      384(SI), Z12
+	VMOVUPS      640(SI), Z5
+	VMOVUPS      512(SI), Z11
 	MOVQ         192(R8), R13
-	VMOVUPS      768(SI), Z9
-	VMOVUPS      896(SI), Z4
-	VMOVUPS      640(SI), Z8
+	VMOVUPS      Z2, Z10
+	VMOVUPS      320(SI), Z9
+	VMOVUPS      576(SI), Z4
+	VMOVUPS      448(SI), Z8
 	VMOVUPS      128(SI), Z7
 	VMOVUPS      shoalConstants<>+3072(SB), Z16
 	VMOVUPS      192(SI), Z6
@@ -3445,79 +3463,78 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest6
+	JGT          rest8
 	PCALIGN      $0x20
 
-loop7:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z13, Z0, Z0
+	VBROADCASTSS (R12)(BX*4), Z1
+	VSUBPS       Z13, Z1, Z1
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z12, K2
+	VCMPPS $0x01, Z1, Z12, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z5, Z0, Z1
+	VSUBPS Z5, Z1, Z2
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z11, Z0, K1
+	VCMPPS $0x01, Z11, Z1, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z5, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	VADDPS    Z1, Z5, K1, Z1
+	VBLENDMPS Z2, Z1, K2, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z10, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z1
+	VSUBPS       Z10, Z1, Z1
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z9, K2
+	VCMPPS $0x01, Z1, Z9, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z4, Z0, Z1
+	VSUBPS Z4, Z1, Z2
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z8, Z0, K1
+	VCMPPS $0x01, Z8, Z1, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z4, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VADDPS    Z1, Z4, K1, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z3, Z3, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z3, Z3, Z2
+	VMULPS Z1, Z1, Z1
+	VADDPS Z1, Z2, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z7, Z0, K1
+	VCMPPS $0x02, Z7, Z1, K1
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
-	VSUBPS Z2, Z16, Z0
-	VMULPS Z0, Z6, Z0
+	VSUBPS Z0, Z16, Z1
+	VMULPS Z1, Z6, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z0, Z2, K1, Z2
+	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JLE    loop9
 
-rest6:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z8
-
-skip4:
-	KANDNW   K3, K4, K1
-	VMOVUPS  Z8, Z0
+join5:
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      skip8
+	JEQ      arm11
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z6
+	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z5
-	VMOVUPS  (SI), Z2
+	VMOVUPS  64(AX), Z2
+	VMOVUPS  (SI), Z0
 	MOVQ     160(R8), R12
+	VMOVUPS  Z1, Z6
 	MOVQ     192(R8), R13
+	VMOVUPS  Z2, Z5
 	VMOVUPS  128(SI), Z4
 	VMOVUPS  shoalConstants<>+3072(SB), Z7
 	VMOVUPS  192(SI), Z3
@@ -3532,92 +3549,88 @@ skip4:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-4, R11
 	CMPQ     R10, R11
-	JGT      rest10
+	JGT      rest13
 	PCALIGN  $0x20
 
-loop11:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z6, Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z1
+	VSUBPS       Z6, Z1, Z2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z5, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z1
+	VSUBPS       Z5, Z1, Z1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z2, Z2, Z2
 	VMULPS Z1, Z1, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z1, Z2, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z4, Z0, K1
+	VCMPPS $0x02, Z4, Z1, K1
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
-	VSUBPS Z2, Z7, Z0
-	VMULPS Z0, Z3, Z0
+	VSUBPS Z0, Z7, Z1
+	VMULPS Z1, Z3, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z0, Z2, K1, Z2
+	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop11
+	JLE    loop14
 
-rest10:
+rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VBLENDMPS Z8, Z2, K4, Z0
-
-skip8:
+join10:
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K5, Z1
+	VBLENDMPS    Z0, Z14, K5, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z1
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
+	VPCMPD       $0x01, Z1, Z14, K1
 	KMOVW        64(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, (SI)
-	SUBQ         $0x00000033, 152(DI)
-	JS           pause13
+	VMOVUPS      Z0, (SI)
+	SUBQ         $0x00000032, 152(DI)
+	JS           pause17
 
-paused14:
+paused18:
 	KORTESTW K1, K1
-	JNE      loop3
-	VMOVUPS  Z1, Z10
+	JNE      loop4
+	VMOVUPS  Z0, Z9
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
-	VMOVUPS  shoalConstants<>+192(SB), Z14
-	VCMPPS   $0x01, Z10, Z14, K3
+	VCMPPS   $0x0e, shoalConstants<>+192(SB), Z9, K2
 	KMOVW    64(SI), K6
-	KANDW    K3, K6, K1
-	KMOVW    shoalConstants<>+192(SB), K2
+	KANDW    K2, K6, K1
 	KORTESTW K1, K1
-	JEQ      skip12
+	JEQ      arm16
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  512(SI), Z14
+	VMOVUPS  1024(SI), Z14
 	VPMULUDQ shoalConstants<>+320(SB), Z14, Z1
-	VMOVUPS  512(SI), Z14
+	VMOVUPS  1024(SI), Z14
 	VPSRLQ   $0x20, Z14, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VMOVUPS  512(SI), Z14
-	VPMULLD  shoalConstants<>+320(SB), Z14, Z6
+	VPSHUFD  $0xd8, Z0, Z2
+	VMOVUPS  1024(SI), Z14
+	VPMULLD  shoalConstants<>+320(SB), Z14, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2112(SI), Z14
 	VXORPS  1088(SI), Z14, Z0
-	VXORPS  2432(SI), Z0, Z2
-	VXORPS  2368(SI), Z1, Z3
+	VXORPS  2432(SI), Z0, Z1
+	VXORPS  2368(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -3625,42 +3638,20 @@ paused14:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2304(SI), Z0, Z2
-	VXORPS 2048(SI), Z6, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 2304(SI), Z0, Z1
+	VXORPS 2048(SI), Z5, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1984(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1920(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z7
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -3671,97 +3662,119 @@ paused14:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1792(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z5, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1664(SI), Z7, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z6, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1536(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z7, Z0
-	VXORPS Z0, Z1, Z2
-	VXORPS 1408(SI), Z9, Z0
-	VXORPS Z0, Z4, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z2, Z1
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  shoalConstants<>+320(SB), Z2, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Z5, Z0
+	VXORPS 1984(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1280(SI), Z8, Z0
-	VXORPS Z0, Z4, Z3
+	VXORPS 1920(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1856(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1792(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1728(SI), Z4, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1664(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1600(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1536(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1472(SI), Z6, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1408(SI), Z8, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 1344(SI), Z4, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 1280(SI), Z7, Z0
+	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -3774,7 +3787,7 @@ paused14:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2176(SI), Z6, Z0
+	VXORPS 2240(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3785,7 +3798,7 @@ paused14:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2112(SI), Z2, Z0
+	VXORPS 2176(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3794,33 +3807,35 @@ paused14:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
-	VCMPPS $0x01, Z10, Z0, K2
+	VCMPPS $0x01, Z9, Z0, K1
 
-skip12:
-	KANDW     K2, K3, K1
+join15:
+	KANDW     K1, K2, K1
 	VMOVUPS   256(SI), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
 
 	// rules.go:55: switch p.State {
-	VMOVUPS   1024(SI), Z14
-	KMOVW     448(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z0
-	KMOVW     320(SI), K6
-	KMOVW     448(SI), K7
+	VMOVUPS   896(SI), Z14
+	KMOVW     832(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z14
+	VMOVUPS   Z14, 896(SI)
+	KMOVW     704(SI), K6
+	KMOVW     832(SI), K7
 	KANDNW    K6, K7, K1
-	VMOVUPS   576(SI), Z14
-	VBLENDMPS 384(SI), Z14, K1, Z1
+	VMOVUPS   960(SI), Z14
+	VBLENDMPS 768(SI), Z14, K1, Z1
 
-skip2:
+join2:
 	MOVQ    224(R8), AX
-	VPMOVDB Z0, X0
+	VMOVUPS 896(SI), Z14
+	VPMOVDB Z14, X0
 	VMOVUPS X0, (AX)(R9*1)
 	MOVQ    256(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x000000d9, 152(DI)
-	JS      pause15
+	SUBQ    $0x000000d8, 152(DI)
+	JS      pause19
 
-paused16:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3828,14 +3843,33 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause13:
+arm3:
+	// rules.go:55: switch p.State {
+	JMP join2
+
+arm6:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X0, X0, X0
+	JMP    join5
+
+arm11:
+	JMP join10
+
+arm16:
+	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	KMOVW shoalConstants<>+192(SB), K1
+	JMP   join15
+
+pause17:
 	KMOVW   K1, 2496(SI)
-	VMOVUPS Z1, 2560(SI)
+	VMOVUPS Z0, 2560(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3844,10 +3878,10 @@ pause13:
 
 resume2:
 	KMOVW   2496(SI), K1
-	VMOVUPS 2560(SI), Z1
-	JMP     paused14
+	VMOVUPS 2560(SI), Z0
+	JMP     paused18
 
-pause15:
+pause19:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3855,7 +3889,7 @@ pause15:
 	RET
 
 resume3:
-	JMP paused16
+	JMP paused20
 
 DATA shoalConstants<>+0(SB)/8, $0xcd9e8d57cd9e8d57
 DATA shoalConstants<>+8(SB)/8, $0xcd9e8d57cd9e8d57
@@ -4185,30 +4219,30 @@ DATA shoalConstants<>+2592(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+2600(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+2608(SB)/8, $0x7f7fffff7f7fffff
 DATA shoalConstants<>+2616(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2624(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2632(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2640(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2648(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2656(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2664(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2672(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2680(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2688(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2696(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2704(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2712(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2720(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2728(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2736(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2744(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2752(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2760(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2768(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2776(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2784(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2792(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2800(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2808(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2624(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2632(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2640(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2648(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2656(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2664(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2672(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2680(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2688(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2696(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2704(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2712(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2720(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2728(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2736(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2744(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+2752(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2760(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2768(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2776(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2784(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2792(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2800(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+2808(SB)/8, $0x7fc000007fc00000
 DATA shoalConstants<>+2816(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+2824(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+2832(SB)/8, $0x000000000c080400
