@@ -21,14 +21,15 @@ import (
 
 // families maps the stem of each pair of generated files to the function that fills them.
 var families = map[string]func(*target){
-	"bin":     binning,
-	"filter":  filters,
-	"tile":    tiles,
-	"collate": collate,
-	"compact": compaction,
-	"rank":    rank,
-	"reduce":  reductions,
-	"sift":    sift,
+	"bin":        binning,
+	"filter":     filters,
+	"tile":       tiles,
+	"collate":    collate,
+	"compact":    compaction,
+	"rank":       rank,
+	"reduce":     reductions,
+	"interleave": interleave,
+	"sift":       sift,
 }
 
 func main() {

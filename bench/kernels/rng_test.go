@@ -1,0 +1,57 @@
+package kernels_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/shoal/shoal/rng"
+)
+
+// The loops draw from math/rand/v2's PCG, which is its fastest source.
+func BenchmarkFills(b *testing.B) {
+	var s rng.Stream
+	r := rand.New(rand.NewPCG(1, 2))
+	measure(b, []operation{
+		{"FillFloat32", func(c *columns) error { s.FillFloat32(c.dst); return nil }, peers{"go": func(c *columns) {
+			for i := range c.dst {
+				c.dst[i] = r.Float32()
+			}
+		}}},
+		{"FillNormal", func(c *columns) error { s.FillNormal(c.dst); return nil }, peers{"go": func(c *columns) {
+			for i := range c.dst {
+				c.dst[i] = float32(r.NormFloat64())
+			}
+		}}},
+		{"FillExponential", func(c *columns) error { s.FillExponential(c.dst); return nil }, peers{"go": func(c *columns) {
+			for i := range c.dst {
+				c.dst[i] = float32(r.ExpFloat64())
+			}
+		}}},
+	})
+}
+
+func BenchmarkDraws(b *testing.B) {
+	var s rng.Stream
+	for _, draw := range []struct {
+		name string
+		run  func()
+	}{
+		{"NewKey", func() { s = rng.NewKey(1, 2, 3).Stream(4) }},
+		{"Uint32", func() { s.Uint32() }},
+		{"Uint64", func() { s.Uint64() }},
+		{"Float32", func() { sink = float64(s.Float32()) }},
+		{"Float64", func() { sink = s.Float64() }},
+		{"IntN", func() { s.IntN(1000) }},
+		{"Normal", func() { sink = float64(s.Normal()) }},
+		{"Exponential", func() { sink = float64(s.Exponential()) }},
+	} {
+		b.Run("op="+draw.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				draw.run()
+			}
+		})
+	}
+}
+
+var sink float64
