@@ -29,13 +29,7 @@ func GoCells(job Job) (Runner, error) {
 			g.search()
 			return nil
 		},
-		Answer: func() (a Answer, _ error) {
-			for i, sum := range g.sum {
-				a.Count += float64(g.count[i])
-				a.Total += float64(sum)
-			}
-			return a, nil
-		},
+		Answer: func() Answer { return AddUp(g.count, g.sum) },
 	}, nil
 }
 

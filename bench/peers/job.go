@@ -43,6 +43,15 @@ type Job struct {
 // Answer sums up a job's result, so that runners can be held against each other.
 type Answer struct{ Count, Total float64 }
 
+// AddUp returns the answer that each reader's count and sum make.
+func AddUp(counts []int32, sums []float32) (a Answer) {
+	for i, sum := range sums {
+		a.Count += float64(counts[i])
+		a.Total += float64(sum)
+	}
+	return a
+}
+
 // Runner does one job, again and again.
 type Runner interface {
 	// Run does the job so many times. It returns the time that they took together, and the last one's answer.
@@ -70,14 +79,17 @@ func (j Job) encode() ([]byte, error) {
 
 // InProcess is a runner made of Go functions. Only Do is timed.
 type InProcess struct {
-	Reset  func() error // Optional: called before each Do.
+	Enter  func() (leave func()) // Optional: sets the process up for a Run.
+	Reset  func() error          // Optional: called before each Do.
 	Do     func() error
-	Answer func() (Answer, error)
-	Stop   func() // Optional.
+	Answer func() Answer
 }
 
 // Run implements [Runner].
 func (p InProcess) Run(times int) (spent time.Duration, _ Answer, _ error) {
+	if p.Enter != nil {
+		defer p.Enter()()
+	}
 	for range times {
 		if p.Reset != nil {
 			if err := p.Reset(); err != nil {
@@ -90,14 +102,8 @@ func (p InProcess) Run(times int) (spent time.Duration, _ Answer, _ error) {
 		}
 		spent += time.Since(start)
 	}
-	answer, err := p.Answer()
-	return spent, answer, err
+	return spent, p.Answer(), nil
 }
 
 // Close implements [Runner].
-func (p InProcess) Close() error {
-	if p.Stop != nil {
-		p.Stop()
-	}
-	return nil
-}
+func (InProcess) Close() error { return nil }

@@ -45,6 +45,6 @@ func KDTree(job Job) (Runner, error) {
 			})
 			return nil
 		},
-		Answer: func() (Answer, error) { return keeper.answer, nil },
+		Answer: func() Answer { return keeper.answer },
 	}, nil
 }

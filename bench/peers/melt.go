@@ -85,10 +85,10 @@ func (k Kit) Gromacs(job Job) (Runner, error) {
 	if _, err := output(prepare); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	// The clock restarts at the end of the step that -resetstep names, less one, and the last step only takes the energy.
-	runner := melt(job, dir, "md.log", `Time:\s+\S+\s+(\S+)`, `(?s)Potential[^\n]*\n\s+\S+\s+\S+\s+(\S+)[^V]*?A V E R A G E S`,
-		gmx, "mdrun", "-nt", "1", "-nb", "cpu", "-noconfout", "-resetstep", strconv.Itoa(job.Steps+1))
-	return runner, nil
+	const potential = `Step +Time\n.*\n\n.*\n.*Potential.*\n\s+\S+\s+\S+\s+(\S+)`
+	// Steps count from 0 to twice Steps, so the clock restarts with Steps of them left.
+	return melt(job, dir, "md.log", `Time:\s+\S+\s+(\S+)`, potential,
+		gmx, "mdrun", "-nt", "1", "-nb", "cpu", "-noconfout", "-resetstep", strconv.Itoa(job.Steps+1)), nil
 }
 
 // Lammps is a [Peer] for Melt, with the styles of its OPT package.
