@@ -151,7 +151,7 @@ func (p *Points) nearBoxGo(b *Box, seam bool, rs *Ranges, hits []int32, kept *Ke
 type Kept [3][MaxHits + 2*MaxLanes]float32
 
 func (rs *Ranges) listGo(hits []int32) (n int) {
-	for !rs.Empty() && len(hits)-n >= MaxLanes {
+	for !rs.Empty() && len(hits)-n >= 2*MaxLanes {
 		for i, hi := rs.take(len(hits) - n); i < hi; i++ {
 			hits[n] = i
 			n++

@@ -11,6 +11,9 @@ func nearAVX2(points *[3][]float32, box *[3]float32, seam bool, ranges *int32, h
 func nearBoxAVX2(points *[3][]float32, box *[3]float32, seam bool, ranges *int32, hits *int32, room int, kept *float32) int
 
 //go:noescape
+func nearLanesAVX2(points *[3][]float32, mesh *[3]float32, seam bool, ranges *int32, hits *int32, room int, tile *[16]float32, lanes uint32) int
+
+//go:noescape
 func listAVX2(ranges *int32, hits *int32, room int) int
 
 //go:noescape
@@ -18,6 +21,9 @@ func nearAVX512(points *[3][]float32, box *[3]float32, seam bool, ranges *int32,
 
 //go:noescape
 func nearBoxAVX512(points *[3][]float32, box *[3]float32, seam bool, ranges *int32, hits *int32, room int, kept *float32) int
+
+//go:noescape
+func nearLanesAVX512(points *[3][]float32, mesh *[3]float32, seam bool, ranges *int32, hits *int32, room int, tile *[16]float32, lanes uint32) int
 
 //go:noescape
 func listAVX512(ranges *int32, hits *int32, room int) int

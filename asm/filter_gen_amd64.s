@@ -37,6 +37,9 @@ TEXT ·nearAVX2(SB), NOSPLIT, $24-64
 	MOVQ         box+8(FP), R9
 	VBROADCASTSS (R9), Y0
 	VBROADCASTSS 4(R9), Y1
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y2
+	VMULPS       Y2, Y2, Y2
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -46,9 +49,6 @@ TEXT ·nearAVX2(SB), NOSPLIT, $24-64
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y2
-	VMULPS       Y2, Y2, Y2
 
 solid0seam0loop:
 	CMPQ DX, 16(SP)
@@ -105,6 +105,9 @@ solid0seam1:
 	VBROADCASTSS 72(R9), Y2
 	VBROADCASTSS 76(R9), Y3
 	VBROADCASTSS x7fffffff<>+0(SB), Y4
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y5
+	VMULPS       Y5, Y5, Y5
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -114,9 +117,6 @@ solid0seam1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y5
-	VMULPS       Y5, Y5, Y5
 
 solid0seam1loop:
 	CMPQ DX, 16(SP)
@@ -183,6 +183,9 @@ solid1:
 	VBROADCASTSS (R9), Y0
 	VBROADCASTSS 4(R9), Y1
 	VBROADCASTSS 8(R9), Y2
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y3
+	VMULPS       Y3, Y3, Y3
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -195,9 +198,6 @@ solid1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y3
-	VMULPS       Y3, Y3, Y3
 
 solid1seam0loop:
 	CMPQ DX, 16(SP)
@@ -260,6 +260,9 @@ solid1seam1:
 	VBROADCASTSS 76(R9), Y4
 	VBROADCASTSS 80(R9), Y5
 	VBROADCASTSS x7fffffff<>+0(SB), Y6
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y7
+	VMULPS       Y7, Y7, Y7
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -272,9 +275,6 @@ solid1seam1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y7
-	VMULPS       Y7, Y7, Y7
 
 solid1seam1loop:
 	CMPQ DX, 16(SP)
@@ -656,6 +656,9 @@ TEXT ·nearBoxAVX2(SB), NOSPLIT, $24-64
 	MOVQ         box+8(FP), R8
 	VBROADCASTSS 16(R8), Y2
 	VBROADCASTSS 20(R8), Y3
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Y4
+	VMULPS       Y4, Y4, Y4
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -665,9 +668,6 @@ TEXT ·nearBoxAVX2(SB), NOSPLIT, $24-64
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Y4
-	VMULPS       Y4, Y4, Y4
 
 solid0seam0loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -728,6 +728,9 @@ solid0seam0loopkeep1:
 	MOVQ         box+8(FP), R9
 	VBROADCASTSS 16(R9), Y2
 	VBROADCASTSS 20(R9), Y3
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y4
+	VMULPS       Y4, Y4, Y4
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -737,9 +740,6 @@ solid0seam0loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y4
-	VMULPS       Y4, Y4, Y4
 
 solid0seam0loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -813,6 +813,9 @@ solid0seam1:
 	VBROADCASTSS 72(R8), Y4
 	VBROADCASTSS 76(R8), Y5
 	VXORPS       Y6, Y6, Y6
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Y7
+	VMULPS       Y7, Y7, Y7
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -822,9 +825,6 @@ solid0seam1:
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Y7
-	VMULPS       Y7, Y7, Y7
 
 solid0seam1loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -897,6 +897,9 @@ solid0seam1loopkeep1:
 	VBROADCASTSS 72(R9), Y4
 	VBROADCASTSS 76(R9), Y5
 	VXORPS       Y6, Y6, Y6
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y7
+	VMULPS       Y7, Y7, Y7
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -906,9 +909,6 @@ solid0seam1loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y7
-	VMULPS       Y7, Y7, Y7
 
 solid0seam1loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -991,6 +991,9 @@ solid1:
 	VBROADCASTSS 16(R8), Y3
 	VBROADCASTSS 20(R8), Y4
 	VBROADCASTSS 24(R8), Y5
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Y6
+	VMULPS       Y6, Y6, Y6
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -1003,9 +1006,6 @@ solid1:
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Y6
-	VMULPS       Y6, Y6, Y6
 
 solid1seam0loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -1076,6 +1076,9 @@ solid1seam0loopkeep1:
 	VBROADCASTSS 16(R9), Y3
 	VBROADCASTSS 20(R9), Y4
 	VBROADCASTSS 24(R9), Y5
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y6
+	VMULPS       Y6, Y6, Y6
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1088,9 +1091,6 @@ solid1seam0loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y6
-	VMULPS       Y6, Y6, Y6
 
 solid1seam0loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -1178,6 +1178,9 @@ solid1seam1:
 	VBROADCASTSS 76(R8), Y7
 	VBROADCASTSS 80(R8), Y8
 	VXORPS       Y9, Y9, Y9
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Y10
+	VMULPS       Y10, Y10, Y10
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -1190,9 +1193,6 @@ solid1seam1:
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Y10
-	VMULPS       Y10, Y10, Y10
 
 solid1seam1loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -1280,6 +1280,9 @@ solid1seam1loopkeep1:
 	VBROADCASTSS 76(R9), Y7
 	VBROADCASTSS 80(R9), Y8
 	VXORPS       Y9, Y9, Y9
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Y10
+	VMULPS       Y10, Y10, Y10
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1292,9 +1295,6 @@ solid1seam1loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Y10
-	VMULPS       Y10, Y10, Y10
 
 solid1seam1loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -1393,17 +1393,17 @@ unsafe:
 	MOVQ $-1, CX
 	JMP  return
 
-// func listAVX2(ranges *int32, hits *int32, room int) int
-// Requires: AVX, AVX2, CMOV
-TEXT ·listAVX2(SB), NOSPLIT, $24-32
-	MOVQ hits+8(FP), AX
+// func nearLanesAVX2(points *[3][]float32, mesh *[3]float32, seam bool, ranges *int32, hits *int32, room int, tile *[16]float32, lanes uint32) int
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·nearLanesAVX2(SB), NOSPLIT, $88-72
+	MOVQ hits+32(FP), AX
 	XORL CX, CX
 	MOVL $0x00001000, DI
-	MOVQ room+16(FP), DX
+	MOVQ room+40(FP), DX
 	SUBQ $0x10, DX
 	JLT  return
 	MOVQ DX, 8(SP)
-	MOVQ ranges+0(FP), DX
+	MOVQ ranges+24(FP), DX
 	MOVQ 256(DX), SI
 	MOVQ 264(DX), BX
 	CMPQ BX, $0x1f
@@ -1415,22 +1415,808 @@ TEXT ·listAVX2(SB), NOSPLIT, $24-32
 	LEAQ 8(DX)(SI*8), SI
 	MOVL -8(SI), DX
 	MOVL -4(SI), BX
+	MOVQ points+0(FP), R8
+	CMPQ 48(R8), $0x00
+	JNE  solid1
+	CMPB seam+16(FP), $0x00
+	JNE  solid0seam1
 
-loop:
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)(CX*4)
+	// 2D, seam: false
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Y2
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Y3
+	VMULPS       Y2, Y3, Y3
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Y4
+	VADDPS       Y4, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VPMULLD      Y3, Y3, Y3
+	VPSUBD       Y3, Y4, Y3
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Y4
+	VSUBPS       Y0, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPMULLD      Y4, Y4, Y5
+	VPADDD       Y5, Y3, Y3
+	VXORPS       Y5, Y5, Y5
+	VPADDD       Y4, Y4, Y4
+	VPSUBD       Y4, Y5, Y4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Y5
+	VSUBPS       Y1, Y5, Y5
+	VMULPS       Y2, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPMULLD      Y5, Y5, Y6
+	VPADDD       Y6, Y3, Y3
+	VXORPS       Y6, Y6, Y6
+	VPADDD       Y5, Y5, Y5
+	VPSUBD       Y5, Y6, Y5
+	VPSRAD       $0x0b, Y3, Y3
+	VPSLLD       $0x10, Y5, Y5
+	VPBLENDW     $0x55, Y4, Y5, Y5
+	VPSLLD       $0x0b, Y3, Y3
+
+	// Idle lanes copy the first that asks
+	VMOVUPS      laneBits<>+0(SB), Y4
+	VBROADCASTSS lanes+56(FP), Y6
+	VANDPS       Y4, Y6, Y6
+	VPCMPEQD     Y4, Y6, Y4
+	TZCNTL       lanes+56(FP), R8
+	VMOVD        R8, X6
+	VPBROADCASTD X6, Y6
+	VPERMPS      Y5, Y6, Y6
+	VBLENDVPS    Y4, Y5, Y6, Y5
+	VMOVUPS      Y5, 24(SP)
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	VPERMPS      Y3, Y5, Y5
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMOVUPS      Y3, 56(SP)
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid0seam0loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Y3
+	VSUBPS       Y0, Y3, Y3
+	VMULPS       Y2, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VMOVUPS      (R11)(DX*4), Y4
+	VSUBPS       Y1, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPSLLD       $0x10, Y4, Y4
+	VPBLENDW     $0x55, Y3, Y4, Y4
+	VPMADDWD     Y4, Y4, Y3
+	VBROADCASTSS 56(SP), Y5
+	VBROADCASTSS 24(SP), Y6
+	VPMADDWD     Y6, Y4, Y6
+	VPADDD       Y5, Y6, Y5
+	VBROADCASTSS 60(SP), Y6
+	VBROADCASTSS 28(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 64(SP), Y6
+	VBROADCASTSS 32(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 68(SP), Y6
+	VBROADCASTSS 36(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 72(SP), Y6
+	VBROADCASTSS 40(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 76(SP), Y6
+	VBROADCASTSS 44(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 80(SP), Y6
+	VBROADCASTSS 48(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 84(SP), Y6
+	VBROADCASTSS 52(SP), Y7
+	VPMADDWD     Y7, Y4, Y4
+	VPADDD       Y6, Y4, Y4
+	VPMINSD      Y4, Y5, Y5
+	VBROADCASTSS x00000001<>+0(SB), Y4
+	VPADDD       Y3, Y5, Y3
+	VPCMPGTD     Y3, Y4, Y3
 	MOVL         BX, R8
 	SUBL         DX, R8
 	MOVL         $0x00000008, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	VMOVMSKPS    Y3, R9
+	BZHIL        R8, R9, R9
+	LEAQ         packings<>+0(SB), R8
+	VPMOVZXBD    (R8)(R9*8), Y3
+	POPCNTL      R9, R9
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       Y3, Y4, Y3
+	VMOVUPS      Y3, (AX)(CX*4)
+	ADDQ         R9, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x08, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid0seam0loop
+	JMP     stop
+
+solid0seam1:
+	// 2D, seam: true
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Y2
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Y3
+	VMULPS       Y2, Y3, Y3
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Y4
+	VADDPS       Y4, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VPMULLD      Y3, Y3, Y3
+	VPSUBD       Y3, Y4, Y3
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Y4
+	VSUBPS       Y0, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPMULLD      Y4, Y4, Y5
+	VPADDD       Y5, Y3, Y3
+	VXORPS       Y5, Y5, Y5
+	VPADDD       Y4, Y4, Y4
+	VPSUBD       Y4, Y5, Y4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Y5
+	VSUBPS       Y1, Y5, Y5
+	VMULPS       Y2, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPMULLD      Y5, Y5, Y6
+	VPADDD       Y6, Y3, Y3
+	VXORPS       Y6, Y6, Y6
+	VPADDD       Y5, Y5, Y5
+	VPSUBD       Y5, Y6, Y5
+	VPSRAD       $0x0b, Y3, Y3
+	VPSLLD       $0x10, Y5, Y5
+	VPBLENDW     $0x55, Y4, Y5, Y5
+	VPSLLD       $0x0b, Y3, Y3
+
+	// Idle lanes copy the first that asks
+	VMOVUPS      laneBits<>+0(SB), Y4
+	VBROADCASTSS lanes+56(FP), Y6
+	VANDPS       Y4, Y6, Y6
+	VPCMPEQD     Y4, Y6, Y4
+	TZCNTL       lanes+56(FP), R8
+	VMOVD        R8, X6
+	VPBROADCASTD X6, Y6
+	VPERMPS      Y5, Y6, Y6
+	VBLENDVPS    Y4, Y5, Y6, Y5
+	VMOVUPS      Y5, 24(SP)
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	VPERMPS      Y3, Y5, Y5
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMOVUPS      Y3, 56(SP)
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid0seam1loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Y3
+	VSUBPS       Y0, Y3, Y3
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 24(R8), Y4
+	VMULPS       Y4, Y3, Y4
+	VROUNDPS     $0x08, Y4, Y4
+	VBROADCASTSS 12(R8), Y5
+	VMULPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y2, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VMOVUPS      (R11)(DX*4), Y4
+	VSUBPS       Y1, Y4, Y4
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 28(R8), Y5
+	VMULPS       Y5, Y4, Y5
+	VROUNDPS     $0x08, Y5, Y5
+	VBROADCASTSS 16(R8), Y6
+	VMULPS       Y6, Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPSLLD       $0x10, Y4, Y4
+	VPBLENDW     $0x55, Y3, Y4, Y4
+	VPMADDWD     Y4, Y4, Y3
+	VBROADCASTSS 56(SP), Y5
+	VBROADCASTSS 24(SP), Y6
+	VPMADDWD     Y6, Y4, Y6
+	VPADDD       Y5, Y6, Y5
+	VBROADCASTSS 60(SP), Y6
+	VBROADCASTSS 28(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 64(SP), Y6
+	VBROADCASTSS 32(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 68(SP), Y6
+	VBROADCASTSS 36(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 72(SP), Y6
+	VBROADCASTSS 40(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 76(SP), Y6
+	VBROADCASTSS 44(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 80(SP), Y6
+	VBROADCASTSS 48(SP), Y7
+	VPMADDWD     Y7, Y4, Y7
+	VPADDD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y5
+	VBROADCASTSS 84(SP), Y6
+	VBROADCASTSS 52(SP), Y7
+	VPMADDWD     Y7, Y4, Y4
+	VPADDD       Y6, Y4, Y4
+	VPMINSD      Y4, Y5, Y5
+	VBROADCASTSS x00000001<>+0(SB), Y4
+	VPADDD       Y3, Y5, Y3
+	VPCMPGTD     Y3, Y4, Y3
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000008, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	VMOVMSKPS    Y3, R9
+	BZHIL        R8, R9, R9
+	LEAQ         packings<>+0(SB), R8
+	VPMOVZXBD    (R8)(R9*8), Y3
+	POPCNTL      R9, R9
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       Y3, Y4, Y3
+	VMOVUPS      Y3, (AX)(CX*4)
+	ADDQ         R9, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x08, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid0seam1loop
+	JMP     stop
+
+solid1:
+	CMPB seam+16(FP), $0x00
+	JNE  solid1seam1
+
+	// 3D, seam: false
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	VBROADCASTSS 8(R8), Y2
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Y3
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Y4
+	VMULPS       Y3, Y4, Y4
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Y5
+	VADDPS       Y5, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VPMULLD      Y4, Y4, Y4
+	VPSUBD       Y4, Y5, Y4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Y5
+	VSUBPS       Y0, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPMULLD      Y5, Y5, Y6
+	VPADDD       Y6, Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VPADDD       Y5, Y5, Y5
+	VPSUBD       Y5, Y6, Y5
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Y6
+	VSUBPS       Y1, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VPMULLD      Y6, Y6, Y7
+	VPADDD       Y7, Y4, Y4
+	VXORPS       Y7, Y7, Y7
+	VPADDD       Y6, Y6, Y6
+	VPSUBD       Y6, Y7, Y6
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      128(R8), Y7
+	VSUBPS       Y2, Y7, Y7
+	VMULPS       Y3, Y7, Y7
+	VCVTPS2DQ    Y7, Y7
+	VPMULLD      Y7, Y7, Y8
+	VPADDD       Y8, Y4, Y4
+	VXORPS       Y8, Y8, Y8
+	VPADDD       Y7, Y7, Y7
+	VPSUBD       Y7, Y8, Y7
+	VPSRAD       $0x0b, Y4, Y4
+	VPSLLD       $0x10, Y6, Y6
+	VPBLENDW     $0x55, Y5, Y6, Y6
+	VPSLLD       $0x10, Y4, Y4
+	VPBLENDW     $0x55, Y7, Y4, Y4
+
+	// Idle lanes copy the first that asks
+	VMOVUPS      laneBits<>+0(SB), Y5
+	VBROADCASTSS lanes+56(FP), Y7
+	VANDPS       Y5, Y7, Y7
+	VPCMPEQD     Y5, Y7, Y5
+	TZCNTL       lanes+56(FP), R8
+	VMOVD        R8, X7
+	VPBROADCASTD X7, Y7
+	VPERMPS      Y6, Y7, Y7
+	VBLENDVPS    Y5, Y6, Y7, Y6
+	VMOVUPS      Y6, 24(SP)
+	VMOVD        R8, X6
+	VPBROADCASTD X6, Y6
+	VPERMPS      Y4, Y6, Y6
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VMOVUPS      Y4, 56(SP)
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	MOVQ         48(R8), R12
+	CMPQ         R9, 64(R8)
+	CMOVQGT      64(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid1seam0loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Y4
+	VSUBPS       Y0, Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VMOVUPS      (R11)(DX*4), Y5
+	VSUBPS       Y1, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x10, Y5, Y5
+	VPBLENDW     $0x55, Y4, Y5, Y5
+	VPMADDWD     Y5, Y5, Y4
+	VMOVUPS      (R12)(DX*4), Y6
+	VSUBPS       Y2, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VBROADCASTSS x08000000<>+0(SB), Y7
+	VPBLENDW     $0x55, Y6, Y7, Y7
+	VPMADDWD     Y7, Y7, Y6
+	VPADDD       Y6, Y4, Y4
+	VBROADCASTSS 56(SP), Y6
+	VPMADDWD     Y6, Y7, Y6
+	VBROADCASTSS 24(SP), Y8
+	VPMADDWD     Y8, Y5, Y8
+	VPADDD       Y6, Y8, Y6
+	VBROADCASTSS 60(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 28(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 64(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 32(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 68(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 36(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 72(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 40(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 76(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 44(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 80(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 48(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 84(SP), Y8
+	VPMADDWD     Y8, Y7, Y7
+	VBROADCASTSS 52(SP), Y8
+	VPMADDWD     Y8, Y5, Y5
+	VPADDD       Y7, Y5, Y5
+	VPMINSD      Y5, Y6, Y6
+	VBROADCASTSS x00400001<>+0(SB), Y5
+	VPADDD       Y4, Y6, Y4
+	VPCMPGTD     Y4, Y5, Y4
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000008, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	VMOVMSKPS    Y4, R9
+	BZHIL        R8, R9, R9
+	LEAQ         packings<>+0(SB), R8
+	VPMOVZXBD    (R8)(R9*8), Y4
+	POPCNTL      R9, R9
+	VMOVD        DX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       Y4, Y5, Y4
+	VMOVUPS      Y4, (AX)(CX*4)
+	ADDQ         R9, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x08, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid1seam0loop
+	JMP     stop
+
+solid1seam1:
+	// 3D, seam: true
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	VBROADCASTSS 8(R8), Y2
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Y3
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Y4
+	VMULPS       Y3, Y4, Y4
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Y5
+	VADDPS       Y5, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VPMULLD      Y4, Y4, Y4
+	VPSUBD       Y4, Y5, Y4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Y5
+	VSUBPS       Y0, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPMULLD      Y5, Y5, Y6
+	VPADDD       Y6, Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VPADDD       Y5, Y5, Y5
+	VPSUBD       Y5, Y6, Y5
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Y6
+	VSUBPS       Y1, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VPMULLD      Y6, Y6, Y7
+	VPADDD       Y7, Y4, Y4
+	VXORPS       Y7, Y7, Y7
+	VPADDD       Y6, Y6, Y6
+	VPSUBD       Y6, Y7, Y6
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      128(R8), Y7
+	VSUBPS       Y2, Y7, Y7
+	VMULPS       Y3, Y7, Y7
+	VCVTPS2DQ    Y7, Y7
+	VPMULLD      Y7, Y7, Y8
+	VPADDD       Y8, Y4, Y4
+	VXORPS       Y8, Y8, Y8
+	VPADDD       Y7, Y7, Y7
+	VPSUBD       Y7, Y8, Y7
+	VPSRAD       $0x0b, Y4, Y4
+	VPSLLD       $0x10, Y6, Y6
+	VPBLENDW     $0x55, Y5, Y6, Y6
+	VPSLLD       $0x10, Y4, Y4
+	VPBLENDW     $0x55, Y7, Y4, Y4
+
+	// Idle lanes copy the first that asks
+	VMOVUPS      laneBits<>+0(SB), Y5
+	VBROADCASTSS lanes+56(FP), Y7
+	VANDPS       Y5, Y7, Y7
+	VPCMPEQD     Y5, Y7, Y5
+	TZCNTL       lanes+56(FP), R8
+	VMOVD        R8, X7
+	VPBROADCASTD X7, Y7
+	VPERMPS      Y6, Y7, Y7
+	VBLENDVPS    Y5, Y6, Y7, Y6
+	VMOVUPS      Y6, 24(SP)
+	VMOVD        R8, X6
+	VPBROADCASTD X6, Y6
+	VPERMPS      Y4, Y6, Y6
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VMOVUPS      Y4, 56(SP)
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	MOVQ         48(R8), R12
+	CMPQ         R9, 64(R8)
+	CMOVQGT      64(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid1seam1loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Y4
+	VSUBPS       Y0, Y4, Y4
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 24(R8), Y5
+	VMULPS       Y5, Y4, Y5
+	VROUNDPS     $0x08, Y5, Y5
+	VBROADCASTSS 12(R8), Y6
+	VMULPS       Y6, Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VMOVUPS      (R11)(DX*4), Y5
+	VSUBPS       Y1, Y5, Y5
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 28(R8), Y6
+	VMULPS       Y6, Y5, Y6
+	VROUNDPS     $0x08, Y6, Y6
+	VBROADCASTSS 16(R8), Y7
+	VMULPS       Y7, Y6, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x10, Y5, Y5
+	VPBLENDW     $0x55, Y4, Y5, Y5
+	VPMADDWD     Y5, Y5, Y4
+	VMOVUPS      (R12)(DX*4), Y6
+	VSUBPS       Y2, Y6, Y6
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 32(R8), Y7
+	VMULPS       Y7, Y6, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VBROADCASTSS 20(R8), Y8
+	VMULPS       Y8, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VBROADCASTSS x08000000<>+0(SB), Y7
+	VPBLENDW     $0x55, Y6, Y7, Y7
+	VPMADDWD     Y7, Y7, Y6
+	VPADDD       Y6, Y4, Y4
+	VBROADCASTSS 56(SP), Y6
+	VPMADDWD     Y6, Y7, Y6
+	VBROADCASTSS 24(SP), Y8
+	VPMADDWD     Y8, Y5, Y8
+	VPADDD       Y6, Y8, Y6
+	VBROADCASTSS 60(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 28(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 64(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 32(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 68(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 36(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 72(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 40(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 76(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 44(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 80(SP), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VBROADCASTSS 48(SP), Y9
+	VPMADDWD     Y9, Y5, Y9
+	VPADDD       Y8, Y9, Y8
+	VPMINSD      Y8, Y6, Y6
+	VBROADCASTSS 84(SP), Y8
+	VPMADDWD     Y8, Y7, Y7
+	VBROADCASTSS 52(SP), Y8
+	VPMADDWD     Y8, Y5, Y5
+	VPADDD       Y7, Y5, Y5
+	VPMINSD      Y5, Y6, Y6
+	VBROADCASTSS x00400001<>+0(SB), Y5
+	VPADDD       Y4, Y6, Y4
+	VPCMPGTD     Y4, Y5, Y4
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000008, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	VMOVMSKPS    Y4, R9
+	BZHIL        R8, R9, R9
+	LEAQ         packings<>+0(SB), R8
+	VPMOVZXBD    (R8)(R9*8), Y4
+	POPCNTL      R9, R9
+	VMOVD        DX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       Y4, Y5, Y4
+	VMOVUPS      Y4, (AX)(CX*4)
+	ADDQ         R9, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x08, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid1seam1loop
+
+stop:
+	MOVQ ranges+24(FP), AX
+	MOVL DX, -8(SI)
+	SUBQ AX, SI
+	SHRQ $0x03, SI
+	DECQ SI
+	MOVQ SI, 256(AX)
+
+return:
+	MOVQ CX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+unsafe:
+	MOVQ $-1, CX
+	JMP  return
+
+DATA laneBits<>+0(SB)/8, $0x0000000200000001
+DATA laneBits<>+8(SB)/8, $0x0000000800000004
+DATA laneBits<>+16(SB)/8, $0x0000002000000010
+DATA laneBits<>+24(SB)/8, $0x0000008000000040
+GLOBL laneBits<>(SB), RODATA|NOPTR, $32
+
+DATA x00000001<>+0(SB)/4, $0x00000001
+GLOBL x00000001<>(SB), RODATA|NOPTR, $4
+
+DATA x08000000<>+0(SB)/4, $0x08000000
+GLOBL x08000000<>(SB), RODATA|NOPTR, $4
+
+DATA x00400001<>+0(SB)/4, $0x00400001
+GLOBL x00400001<>(SB), RODATA|NOPTR, $4
+
+// func listAVX2(ranges *int32, hits *int32, room int) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·listAVX2(SB), NOSPLIT, $24-32
+	MOVQ         hits+8(FP), AX
+	XORL         CX, CX
+	MOVL         $0x00001000, DI
+	MOVQ         room+16(FP), DX
+	SUBQ         $0x20, DX
+	JLT          return
+	MOVQ         DX, 8(SP)
+	MOVQ         ranges+0(FP), DX
+	MOVQ         256(DX), SI
+	MOVQ         264(DX), BX
+	CMPQ         BX, $0x1f
+	JA           unsafe
+	CMPQ         SI, BX
+	JAE          return
+	LEAQ         (DX)(BX*8), BX
+	MOVQ         BX, (SP)
+	LEAQ         8(DX)(SI*8), SI
+	MOVL         -8(SI), DX
+	MOVL         -4(SI), BX
+	VMOVUPS      laneNumbers<>+0(SB), Y0
+	VBROADCASTSS x00000008<>+0(SB), Y1
+
+loop:
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	VPADDD       Y0, Y2, Y2
+	VMOVUPS      Y2, (AX)(CX*4)
+	VPADDD       Y1, Y2, Y2
+	VMOVUPS      Y2, 32(AX)(CX*4)
+	VPADDD       Y1, Y2, Y2
+	VMOVUPS      Y2, 64(AX)(CX*4)
+	VPADDD       Y1, Y2, Y2
+	VMOVUPS      Y2, 96(AX)(CX*4)
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000020, R9
 	CMPL         R8, R9
 	CMOVLHI      R9, R8
 	ADDQ         R8, CX
 
 	// On to the next vector, or else to the next range
 	LEAQ    8(SI), R8
-	ADDL    $0x08, DX
+	ADDL    $0x20, DX
 	CMPL    DX, BX
 	CMOVLCC (SI), DX
 	CMOVLCC 4(SI), BX
@@ -1469,6 +2255,9 @@ DATA laneNumbers<>+48(SB)/8, $0x0000000d0000000c
 DATA laneNumbers<>+56(SB)/8, $0x0000000f0000000e
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
+DATA x00000008<>+0(SB)/4, $0x00000008
+GLOBL x00000008<>(SB), RODATA|NOPTR, $4
+
 // func nearAVX512(points *[3][]float32, box *[3]float32, seam bool, ranges *int32, hits *int32, room int, d2 *float32) int
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, POPCNT
 TEXT ·nearAVX512(SB), NOSPLIT, $24-64
@@ -1502,6 +2291,9 @@ TEXT ·nearAVX512(SB), NOSPLIT, $24-64
 	MOVQ         box+8(FP), R9
 	VBROADCASTSS (R9), Z0
 	VBROADCASTSS 4(R9), Z1
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z2
+	VMULPS       Z2, Z2, Z2
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1511,9 +2303,6 @@ TEXT ·nearAVX512(SB), NOSPLIT, $24-64
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z2
-	VMULPS       Z2, Z2, Z2
 
 solid0seam0loop:
 	CMPQ DX, 16(SP)
@@ -1573,6 +2362,9 @@ solid0seam1:
 	VBROADCASTSS 72(R9), Z2
 	VBROADCASTSS 76(R9), Z3
 	VBROADCASTSS x7fffffff<>+0(SB), Z4
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z5
+	VMULPS       Z5, Z5, Z5
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1582,9 +2374,6 @@ solid0seam1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z5
-	VMULPS       Z5, Z5, Z5
 
 solid0seam1loop:
 	CMPQ DX, 16(SP)
@@ -1654,6 +2443,9 @@ solid1:
 	VBROADCASTSS (R9), Z0
 	VBROADCASTSS 4(R9), Z1
 	VBROADCASTSS 8(R9), Z2
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z3
+	VMULPS       Z3, Z3, Z3
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1666,9 +2458,6 @@ solid1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z3
-	VMULPS       Z3, Z3, Z3
 
 solid1seam0loop:
 	CMPQ DX, 16(SP)
@@ -1734,6 +2523,9 @@ solid1seam1:
 	VBROADCASTSS 76(R9), Z4
 	VBROADCASTSS 80(R9), Z5
 	VBROADCASTSS x7fffffff<>+0(SB), Z6
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z7
+	VMULPS       Z7, Z7, Z7
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1746,9 +2538,6 @@ solid1seam1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z7
-	VMULPS       Z7, Z7, Z7
 
 solid1seam1loop:
 	CMPQ DX, 16(SP)
@@ -1872,6 +2661,9 @@ TEXT ·nearBoxAVX512(SB), NOSPLIT, $24-64
 	MOVQ         box+8(FP), R8
 	VBROADCASTSS 16(R8), Z2
 	VBROADCASTSS 20(R8), Z3
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Z4
+	VMULPS       Z4, Z4, Z4
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -1881,9 +2673,6 @@ TEXT ·nearBoxAVX512(SB), NOSPLIT, $24-64
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Z4
-	VMULPS       Z4, Z4, Z4
 
 solid0seam0loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -1946,6 +2735,9 @@ solid0seam0loopkeep1:
 	MOVQ         box+8(FP), R9
 	VBROADCASTSS 16(R9), Z2
 	VBROADCASTSS 20(R9), Z3
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z4
+	VMULPS       Z4, Z4, Z4
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -1955,9 +2747,6 @@ solid0seam0loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z4
-	VMULPS       Z4, Z4, Z4
 
 solid0seam0loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -2035,6 +2824,9 @@ solid0seam1:
 	VBROADCASTSS 72(R8), Z4
 	VBROADCASTSS 76(R8), Z5
 	VXORPS       Z6, Z6, Z6
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Z7
+	VMULPS       Z7, Z7, Z7
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -2044,9 +2836,6 @@ solid0seam1:
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Z7
-	VMULPS       Z7, Z7, Z7
 
 solid0seam1loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -2121,6 +2910,9 @@ solid0seam1loopkeep1:
 	VBROADCASTSS 72(R9), Z4
 	VBROADCASTSS 76(R9), Z5
 	VXORPS       Z6, Z6, Z6
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z7
+	VMULPS       Z7, Z7, Z7
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -2130,9 +2922,6 @@ solid0seam1loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z7
-	VMULPS       Z7, Z7, Z7
 
 solid0seam1loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -2219,6 +3008,9 @@ solid1:
 	VBROADCASTSS 16(R8), Z3
 	VBROADCASTSS 20(R8), Z4
 	VBROADCASTSS 24(R8), Z5
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Z6
+	VMULPS       Z6, Z6, Z6
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -2231,9 +3023,6 @@ solid1:
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Z6
-	VMULPS       Z6, Z6, Z6
 
 solid1seam0loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -2306,6 +3095,9 @@ solid1seam0loopkeep1:
 	VBROADCASTSS 16(R9), Z3
 	VBROADCASTSS 20(R9), Z4
 	VBROADCASTSS 24(R9), Z5
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z6
+	VMULPS       Z6, Z6, Z6
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -2318,9 +3110,6 @@ solid1seam0loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z6
-	VMULPS       Z6, Z6, Z6
 
 solid1seam0loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -2413,6 +3202,9 @@ solid1seam1:
 	VBROADCASTSS 76(R8), Z7
 	VBROADCASTSS 80(R8), Z8
 	VXORPS       Z9, Z9, Z9
+	MOVQ         box+8(FP), R8
+	VBROADCASTSS 28(R8), Z10
+	VMULPS       Z10, Z10, Z10
 	MOVQ         points+0(FP), R8
 	MOVQ         16(R8), R9
 	MOVQ         (R8), R10
@@ -2425,9 +3217,6 @@ solid1seam1:
 	SUBQ         $0x10, R9
 	JLT          unsafe
 	MOVQ         R9, 16(SP)
-	MOVQ         box+8(FP), R8
-	VBROADCASTSS 28(R8), Z10
-	VMULPS       Z10, Z10, Z10
 
 solid1seam1loopkeep0loop:
 	CMPQ DX, 16(SP)
@@ -2517,6 +3306,9 @@ solid1seam1loopkeep1:
 	VBROADCASTSS 76(R9), Z7
 	VBROADCASTSS 80(R9), Z8
 	VXORPS       Z9, Z9, Z9
+	MOVQ         box+8(FP), R9
+	VBROADCASTSS 28(R9), Z10
+	VMULPS       Z10, Z10, Z10
 	MOVQ         points+0(FP), R9
 	MOVQ         16(R9), R10
 	MOVQ         (R9), R11
@@ -2529,9 +3321,6 @@ solid1seam1loopkeep1:
 	SUBQ         $0x10, R10
 	JLT          unsafe
 	MOVQ         R10, 16(SP)
-	MOVQ         box+8(FP), R9
-	VBROADCASTSS 28(R9), Z10
-	VMULPS       Z10, Z10, Z10
 
 solid1seam1loopkeep1loop:
 	CMPQ DX, 16(SP)
@@ -2635,17 +3424,17 @@ unsafe:
 	MOVQ $-1, CX
 	JMP  return
 
-// func listAVX512(ranges *int32, hits *int32, room int) int
-// Requires: AVX, AVX512F, CMOV
-TEXT ·listAVX512(SB), NOSPLIT, $24-32
-	MOVQ hits+8(FP), AX
+// func nearLanesAVX512(points *[3][]float32, mesh *[3]float32, seam bool, ranges *int32, hits *int32, room int, tile *[16]float32, lanes uint32) int
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI, BMI2, CMOV, POPCNT
+TEXT ·nearLanesAVX512(SB), NOSPLIT, $152-72
+	MOVQ hits+32(FP), AX
 	XORL CX, CX
 	MOVL $0x00001000, DI
-	MOVQ room+16(FP), DX
+	MOVQ room+40(FP), DX
 	SUBQ $0x10, DX
 	JLT  return
 	MOVQ DX, 8(SP)
-	MOVQ ranges+0(FP), DX
+	MOVQ ranges+24(FP), DX
 	MOVQ 256(DX), SI
 	MOVQ 264(DX), BX
 	CMPQ BX, $0x1f
@@ -2657,21 +3446,963 @@ TEXT ·listAVX512(SB), NOSPLIT, $24-32
 	LEAQ 8(DX)(SI*8), SI
 	MOVL -8(SI), DX
 	MOVL -4(SI), BX
+	MOVQ points+0(FP), R8
+	CMPQ 48(R8), $0x00
+	JNE  solid1
+	CMPB seam+16(FP), $0x00
+	JNE  solid0seam1
 
-loop:
-	VPBROADCASTD DX, Z0
-	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VMOVUPS      Z0, (AX)(CX*4)
+	// 2D, seam: false
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Z2
+	VBROADCASTSS x0000ffff<>+0(SB), Z3
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Z4
+	VMULPS       Z2, Z4, Z4
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Z7
+	VADDPS       Z7, Z4, Z4
+	VCVTPS2DQ    Z4, Z4
+	VXORPS       Z7, Z7, Z7
+	VPMULLD      Z4, Z4, Z4
+	VPSUBD       Z4, Z7, Z4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Z7
+	VSUBPS       Z0, Z7, Z7
+	VMULPS       Z2, Z7, Z7
+	VCVTPS2DQ    Z7, Z7
+	VPMULLD      Z7, Z7, Z8
+	VPADDD       Z8, Z4, Z4
+	VXORPS       Z8, Z8, Z8
+	VPADDD       Z7, Z7, Z7
+	VPSUBD       Z7, Z8, Z7
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Z8
+	VSUBPS       Z1, Z8, Z8
+	VMULPS       Z2, Z8, Z8
+	VCVTPS2DQ    Z8, Z8
+	VPMULLD      Z8, Z8, Z9
+	VPADDD       Z9, Z4, Z4
+	VXORPS       Z9, Z9, Z9
+	VPADDD       Z8, Z8, Z8
+	VPSUBD       Z8, Z9, Z8
+	VPSRAD       $0x0b, Z4, Z4
+	VPSLLD       $0x10, Z8, Z8
+	VPTERNLOGD   $0xf8, Z3, Z7, Z8
+	VPSLLD       $0x0b, Z4, Z4
+
+	// Idle lanes copy the first that asks
+	MOVL         lanes+56(FP), R8
+	KMOVW        R8, K1
+	TZCNTL       lanes+56(FP), R8
+	VPBROADCASTD R8, Z7
+	VPERMPS      Z8, Z7, Z7
+	VBLENDMPS    Z8, Z7, K1, Z5
+	VMOVUPS      Z5, 24(SP)
+	VPBROADCASTD R8, Z5
+	VPERMPS      Z4, Z5, Z5
+	VBLENDMPS    Z4, Z5, K1, Z6
+	VMOVUPS      Z6, 88(SP)
+	VBROADCASTSS 24(SP), Z4
+	VBROADCASTSS 88(SP), Z5
+	VBROADCASTSS 28(SP), Z6
+	VBROADCASTSS 92(SP), Z7
+	VBROADCASTSS 32(SP), Z8
+	VBROADCASTSS 96(SP), Z9
+	VBROADCASTSS 36(SP), Z10
+	VBROADCASTSS 100(SP), Z11
+	VBROADCASTSS 40(SP), Z12
+	VBROADCASTSS 104(SP), Z13
+	VBROADCASTSS 44(SP), Z14
+	VBROADCASTSS 108(SP), Z15
+	VBROADCASTSS 48(SP), Z16
+	VBROADCASTSS 112(SP), Z17
+	VBROADCASTSS 52(SP), Z18
+	VBROADCASTSS 116(SP), Z19
+	VBROADCASTSS 56(SP), Z20
+	VBROADCASTSS 120(SP), Z21
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid0seam0loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Z22
+	VSUBPS       Z0, Z22, Z22
+	VMULPS       Z2, Z22, Z22
+	VCVTPS2DQ    Z22, Z22
+	VMOVUPS      (R11)(DX*4), Z23
+	VSUBPS       Z1, Z23, Z23
+	VMULPS       Z2, Z23, Z23
+	VCVTPS2DQ    Z23, Z23
+	VPSLLD       $0x10, Z23, Z23
+	VPTERNLOGD   $0xf8, Z3, Z22, Z23
+	VPMADDWD     Z23, Z23, Z22
+	VPMADDWD     Z4, Z23, Z24
+	VPADDD       Z5, Z24, Z24
+	VPMADDWD     Z6, Z23, Z25
+	VPADDD       Z7, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z8, Z23, Z25
+	VPADDD       Z9, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z10, Z23, Z25
+	VPADDD       Z11, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z12, Z23, Z25
+	VPADDD       Z13, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z14, Z23, Z25
+	VPADDD       Z15, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z16, Z23, Z25
+	VPADDD       Z17, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z18, Z23, Z25
+	VPADDD       Z19, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z20, Z23, Z25
+	VPADDD       Z21, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 124(SP), Z25
+	VBROADCASTSS 60(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 128(SP), Z25
+	VBROADCASTSS 64(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 132(SP), Z25
+	VBROADCASTSS 68(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 136(SP), Z25
+	VBROADCASTSS 72(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 140(SP), Z25
+	VBROADCASTSS 76(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 144(SP), Z25
+	VBROADCASTSS 80(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 148(SP), Z25
+	VBROADCASTSS 84(SP), Z26
+	VPMADDWD     Z26, Z23, Z23
+	VPADDD       Z25, Z23, Z23
+	VPMINSD      Z23, Z24, Z24
+	VBROADCASTSS x00000001<>+0(SB), Z23
+	VPADDD       Z22, Z24, Z22
+	VPCMPGTD     Z22, Z23, K1
 	MOVL         BX, R8
 	SUBL         DX, R8
 	MOVL         $0x00000010, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	MOVL         $0x0000ffff, R9
+	BZHIL        R8, R9, R9
+	KMOVW        R9, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R8
+	POPCNTL      R8, R8
+	VPBROADCASTD DX, Z22
+	VPADDD       laneNumbers<>+0(SB), Z22, Z22
+	VMOVUPS      Z22, Z23
+	VCOMPRESSPS  Z22, K1, Z23
+	VMOVUPS      Z23, (AX)(CX*4)
+	ADDQ         R8, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x10, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid0seam0loop
+	JMP     stop
+
+solid0seam1:
+	// 2D, seam: true
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Z2
+	VBROADCASTSS x0000ffff<>+0(SB), Z3
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Z4
+	VMULPS       Z2, Z4, Z4
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Z7
+	VADDPS       Z7, Z4, Z4
+	VCVTPS2DQ    Z4, Z4
+	VXORPS       Z7, Z7, Z7
+	VPMULLD      Z4, Z4, Z4
+	VPSUBD       Z4, Z7, Z4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Z7
+	VSUBPS       Z0, Z7, Z7
+	VMULPS       Z2, Z7, Z7
+	VCVTPS2DQ    Z7, Z7
+	VPMULLD      Z7, Z7, Z8
+	VPADDD       Z8, Z4, Z4
+	VXORPS       Z8, Z8, Z8
+	VPADDD       Z7, Z7, Z7
+	VPSUBD       Z7, Z8, Z7
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Z8
+	VSUBPS       Z1, Z8, Z8
+	VMULPS       Z2, Z8, Z8
+	VCVTPS2DQ    Z8, Z8
+	VPMULLD      Z8, Z8, Z9
+	VPADDD       Z9, Z4, Z4
+	VXORPS       Z9, Z9, Z9
+	VPADDD       Z8, Z8, Z8
+	VPSUBD       Z8, Z9, Z8
+	VPSRAD       $0x0b, Z4, Z4
+	VPSLLD       $0x10, Z8, Z8
+	VPTERNLOGD   $0xf8, Z3, Z7, Z8
+	VPSLLD       $0x0b, Z4, Z4
+
+	// Idle lanes copy the first that asks
+	MOVL         lanes+56(FP), R8
+	KMOVW        R8, K1
+	TZCNTL       lanes+56(FP), R8
+	VPBROADCASTD R8, Z7
+	VPERMPS      Z8, Z7, Z7
+	VBLENDMPS    Z8, Z7, K1, Z5
+	VMOVUPS      Z5, 24(SP)
+	VPBROADCASTD R8, Z5
+	VPERMPS      Z4, Z5, Z5
+	VBLENDMPS    Z4, Z5, K1, Z6
+	VMOVUPS      Z6, 88(SP)
+	VBROADCASTSS 24(SP), Z4
+	VBROADCASTSS 88(SP), Z5
+	VBROADCASTSS 28(SP), Z6
+	VBROADCASTSS 92(SP), Z7
+	VBROADCASTSS 32(SP), Z8
+	VBROADCASTSS 96(SP), Z9
+	VBROADCASTSS 36(SP), Z10
+	VBROADCASTSS 100(SP), Z11
+	VBROADCASTSS 40(SP), Z12
+	VBROADCASTSS 104(SP), Z13
+	VBROADCASTSS 44(SP), Z14
+	VBROADCASTSS 108(SP), Z15
+	VBROADCASTSS 48(SP), Z16
+	VBROADCASTSS 112(SP), Z17
+	VBROADCASTSS 52(SP), Z18
+	VBROADCASTSS 116(SP), Z19
+	VBROADCASTSS 56(SP), Z20
+	VBROADCASTSS 120(SP), Z21
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid0seam1loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Z22
+	VSUBPS       Z0, Z22, Z22
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 24(R8), Z23
+	VMULPS       Z23, Z22, Z23
+	VRNDSCALEPS  $0x08, Z23, Z23
+	VBROADCASTSS 12(R8), Z24
+	VMULPS       Z24, Z23, Z23
+	VSUBPS       Z23, Z22, Z22
+	VMULPS       Z2, Z22, Z22
+	VCVTPS2DQ    Z22, Z22
+	VMOVUPS      (R11)(DX*4), Z23
+	VSUBPS       Z1, Z23, Z23
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 28(R8), Z24
+	VMULPS       Z24, Z23, Z24
+	VRNDSCALEPS  $0x08, Z24, Z24
+	VBROADCASTSS 16(R8), Z25
+	VMULPS       Z25, Z24, Z24
+	VSUBPS       Z24, Z23, Z23
+	VMULPS       Z2, Z23, Z23
+	VCVTPS2DQ    Z23, Z23
+	VPSLLD       $0x10, Z23, Z23
+	VPTERNLOGD   $0xf8, Z3, Z22, Z23
+	VPMADDWD     Z23, Z23, Z22
+	VPMADDWD     Z4, Z23, Z24
+	VPADDD       Z5, Z24, Z24
+	VPMADDWD     Z6, Z23, Z25
+	VPADDD       Z7, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z8, Z23, Z25
+	VPADDD       Z9, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z10, Z23, Z25
+	VPADDD       Z11, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z12, Z23, Z25
+	VPADDD       Z13, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z14, Z23, Z25
+	VPADDD       Z15, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z16, Z23, Z25
+	VPADDD       Z17, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z18, Z23, Z25
+	VPADDD       Z19, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VPMADDWD     Z20, Z23, Z25
+	VPADDD       Z21, Z25, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 124(SP), Z25
+	VBROADCASTSS 60(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 128(SP), Z25
+	VBROADCASTSS 64(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 132(SP), Z25
+	VBROADCASTSS 68(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 136(SP), Z25
+	VBROADCASTSS 72(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 140(SP), Z25
+	VBROADCASTSS 76(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 144(SP), Z25
+	VBROADCASTSS 80(SP), Z26
+	VPMADDWD     Z26, Z23, Z26
+	VPADDD       Z25, Z26, Z25
+	VPMINSD      Z25, Z24, Z24
+	VBROADCASTSS 148(SP), Z25
+	VBROADCASTSS 84(SP), Z26
+	VPMADDWD     Z26, Z23, Z23
+	VPADDD       Z25, Z23, Z23
+	VPMINSD      Z23, Z24, Z24
+	VBROADCASTSS x00000001<>+0(SB), Z23
+	VPADDD       Z22, Z24, Z22
+	VPCMPGTD     Z22, Z23, K1
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000010, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	MOVL         $0x0000ffff, R9
+	BZHIL        R8, R9, R9
+	KMOVW        R9, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R8
+	POPCNTL      R8, R8
+	VPBROADCASTD DX, Z22
+	VPADDD       laneNumbers<>+0(SB), Z22, Z22
+	VMOVUPS      Z22, Z23
+	VCOMPRESSPS  Z22, K1, Z23
+	VMOVUPS      Z23, (AX)(CX*4)
+	ADDQ         R8, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x10, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid0seam1loop
+	JMP     stop
+
+solid1:
+	CMPB seam+16(FP), $0x00
+	JNE  solid1seam1
+
+	// 3D, seam: false
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Z3
+	VBROADCASTSS x0000ffff<>+0(SB), Z4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Z5
+	VMULPS       Z3, Z5, Z5
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Z8
+	VADDPS       Z8, Z5, Z5
+	VCVTPS2DQ    Z5, Z5
+	VXORPS       Z8, Z8, Z8
+	VPMULLD      Z5, Z5, Z5
+	VPSUBD       Z5, Z8, Z5
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Z8
+	VSUBPS       Z0, Z8, Z8
+	VMULPS       Z3, Z8, Z8
+	VCVTPS2DQ    Z8, Z8
+	VPMULLD      Z8, Z8, Z9
+	VPADDD       Z9, Z5, Z5
+	VXORPS       Z9, Z9, Z9
+	VPADDD       Z8, Z8, Z8
+	VPSUBD       Z8, Z9, Z8
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Z9
+	VSUBPS       Z1, Z9, Z9
+	VMULPS       Z3, Z9, Z9
+	VCVTPS2DQ    Z9, Z9
+	VPMULLD      Z9, Z9, Z10
+	VPADDD       Z10, Z5, Z5
+	VXORPS       Z10, Z10, Z10
+	VPADDD       Z9, Z9, Z9
+	VPSUBD       Z9, Z10, Z9
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      128(R8), Z10
+	VSUBPS       Z2, Z10, Z10
+	VMULPS       Z3, Z10, Z10
+	VCVTPS2DQ    Z10, Z10
+	VPMULLD      Z10, Z10, Z11
+	VPADDD       Z11, Z5, Z5
+	VXORPS       Z11, Z11, Z11
+	VPADDD       Z10, Z10, Z10
+	VPSUBD       Z10, Z11, Z10
+	VPSRAD       $0x0b, Z5, Z5
+	VPSLLD       $0x10, Z9, Z9
+	VPTERNLOGD   $0xf8, Z4, Z8, Z9
+	VPSLLD       $0x10, Z5, Z5
+	VPTERNLOGD   $0xf8, Z4, Z10, Z5
+
+	// Idle lanes copy the first that asks
+	MOVL         lanes+56(FP), R8
+	KMOVW        R8, K1
+	TZCNTL       lanes+56(FP), R8
+	VPBROADCASTD R8, Z8
+	VPERMPS      Z9, Z8, Z8
+	VBLENDMPS    Z9, Z8, K1, Z6
+	VMOVUPS      Z6, 24(SP)
+	VPBROADCASTD R8, Z6
+	VPERMPS      Z5, Z6, Z6
+	VBLENDMPS    Z5, Z6, K1, Z7
+	VMOVUPS      Z7, 88(SP)
+	VBROADCASTSS 24(SP), Z5
+	VBROADCASTSS 88(SP), Z6
+	VBROADCASTSS 28(SP), Z7
+	VBROADCASTSS 92(SP), Z8
+	VBROADCASTSS 32(SP), Z9
+	VBROADCASTSS 96(SP), Z10
+	VBROADCASTSS 36(SP), Z11
+	VBROADCASTSS 100(SP), Z12
+	VBROADCASTSS 40(SP), Z13
+	VBROADCASTSS 104(SP), Z14
+	VBROADCASTSS 44(SP), Z15
+	VBROADCASTSS 108(SP), Z16
+	VBROADCASTSS 48(SP), Z17
+	VBROADCASTSS 112(SP), Z18
+	VBROADCASTSS 52(SP), Z19
+	VBROADCASTSS 116(SP), Z20
+	VBROADCASTSS 56(SP), Z21
+	VBROADCASTSS 120(SP), Z22
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	MOVQ         48(R8), R12
+	CMPQ         R9, 64(R8)
+	CMOVQGT      64(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid1seam0loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Z23
+	VSUBPS       Z0, Z23, Z23
+	VMULPS       Z3, Z23, Z23
+	VCVTPS2DQ    Z23, Z23
+	VMOVUPS      (R11)(DX*4), Z24
+	VSUBPS       Z1, Z24, Z24
+	VMULPS       Z3, Z24, Z24
+	VCVTPS2DQ    Z24, Z24
+	VPSLLD       $0x10, Z24, Z24
+	VPTERNLOGD   $0xf8, Z4, Z23, Z24
+	VPMADDWD     Z24, Z24, Z23
+	VMOVUPS      (R12)(DX*4), Z25
+	VSUBPS       Z2, Z25, Z25
+	VMULPS       Z3, Z25, Z25
+	VCVTPS2DQ    Z25, Z25
+	VBROADCASTSS x08000000<>+0(SB), Z26
+	VPTERNLOGD   $0xf8, Z4, Z25, Z26
+	VPMADDWD     Z26, Z26, Z25
+	VPADDD       Z25, Z23, Z23
+	VPMADDWD     Z6, Z26, Z25
+	VPMADDWD     Z5, Z24, Z27
+	VPADDD       Z25, Z27, Z25
+	VPMADDWD     Z8, Z26, Z27
+	VPMADDWD     Z7, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z10, Z26, Z27
+	VPMADDWD     Z9, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z12, Z26, Z27
+	VPMADDWD     Z11, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z14, Z26, Z27
+	VPMADDWD     Z13, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z16, Z26, Z27
+	VPMADDWD     Z15, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z18, Z26, Z27
+	VPMADDWD     Z17, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z20, Z26, Z27
+	VPMADDWD     Z19, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z22, Z26, Z27
+	VPMADDWD     Z21, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 124(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 60(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 128(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 64(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 132(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 68(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 136(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 72(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 140(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 76(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 144(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 80(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 148(SP), Z27
+	VPMADDWD     Z27, Z26, Z26
+	VBROADCASTSS 84(SP), Z27
+	VPMADDWD     Z27, Z24, Z24
+	VPADDD       Z26, Z24, Z24
+	VPMINSD      Z24, Z25, Z25
+	VBROADCASTSS x00400001<>+0(SB), Z24
+	VPADDD       Z23, Z25, Z23
+	VPCMPGTD     Z23, Z24, K1
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000010, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	MOVL         $0x0000ffff, R9
+	BZHIL        R8, R9, R9
+	KMOVW        R9, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R8
+	POPCNTL      R8, R8
+	VPBROADCASTD DX, Z23
+	VPADDD       laneNumbers<>+0(SB), Z23, Z23
+	VMOVUPS      Z23, Z24
+	VCOMPRESSPS  Z23, K1, Z24
+	VMOVUPS      Z24, (AX)(CX*4)
+	ADDQ         R8, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x10, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid1seam0loop
+	JMP     stop
+
+solid1seam1:
+	// 3D, seam: true
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 36(R8), Z3
+	VBROADCASTSS x0000ffff<>+0(SB), Z4
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      192(R8), Z5
+	VMULPS       Z3, Z5, Z5
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 40(R8), Z8
+	VADDPS       Z8, Z5, Z5
+	VCVTPS2DQ    Z5, Z5
+	VXORPS       Z8, Z8, Z8
+	VPMULLD      Z5, Z5, Z5
+	VPSUBD       Z5, Z8, Z5
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      (R8), Z8
+	VSUBPS       Z0, Z8, Z8
+	VMULPS       Z3, Z8, Z8
+	VCVTPS2DQ    Z8, Z8
+	VPMULLD      Z8, Z8, Z9
+	VPADDD       Z9, Z5, Z5
+	VXORPS       Z9, Z9, Z9
+	VPADDD       Z8, Z8, Z8
+	VPSUBD       Z8, Z9, Z8
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      64(R8), Z9
+	VSUBPS       Z1, Z9, Z9
+	VMULPS       Z3, Z9, Z9
+	VCVTPS2DQ    Z9, Z9
+	VPMULLD      Z9, Z9, Z10
+	VPADDD       Z10, Z5, Z5
+	VXORPS       Z10, Z10, Z10
+	VPADDD       Z9, Z9, Z9
+	VPSUBD       Z9, Z10, Z9
+	MOVQ         tile+48(FP), R8
+	VMOVUPS      128(R8), Z10
+	VSUBPS       Z2, Z10, Z10
+	VMULPS       Z3, Z10, Z10
+	VCVTPS2DQ    Z10, Z10
+	VPMULLD      Z10, Z10, Z11
+	VPADDD       Z11, Z5, Z5
+	VXORPS       Z11, Z11, Z11
+	VPADDD       Z10, Z10, Z10
+	VPSUBD       Z10, Z11, Z10
+	VPSRAD       $0x0b, Z5, Z5
+	VPSLLD       $0x10, Z9, Z9
+	VPTERNLOGD   $0xf8, Z4, Z8, Z9
+	VPSLLD       $0x10, Z5, Z5
+	VPTERNLOGD   $0xf8, Z4, Z10, Z5
+
+	// Idle lanes copy the first that asks
+	MOVL         lanes+56(FP), R8
+	KMOVW        R8, K1
+	TZCNTL       lanes+56(FP), R8
+	VPBROADCASTD R8, Z8
+	VPERMPS      Z9, Z8, Z8
+	VBLENDMPS    Z9, Z8, K1, Z6
+	VMOVUPS      Z6, 24(SP)
+	VPBROADCASTD R8, Z6
+	VPERMPS      Z5, Z6, Z6
+	VBLENDMPS    Z5, Z6, K1, Z7
+	VMOVUPS      Z7, 88(SP)
+	VBROADCASTSS 24(SP), Z5
+	VBROADCASTSS 88(SP), Z6
+	VBROADCASTSS 28(SP), Z7
+	VBROADCASTSS 92(SP), Z8
+	VBROADCASTSS 32(SP), Z9
+	VBROADCASTSS 96(SP), Z10
+	VBROADCASTSS 36(SP), Z11
+	VBROADCASTSS 100(SP), Z12
+	VBROADCASTSS 40(SP), Z13
+	VBROADCASTSS 104(SP), Z14
+	VBROADCASTSS 44(SP), Z15
+	VBROADCASTSS 108(SP), Z16
+	VBROADCASTSS 48(SP), Z17
+	VBROADCASTSS 112(SP), Z18
+	VBROADCASTSS 52(SP), Z19
+	VBROADCASTSS 116(SP), Z20
+	VBROADCASTSS 56(SP), Z21
+	VBROADCASTSS 120(SP), Z22
+	MOVQ         points+0(FP), R8
+	MOVQ         16(R8), R9
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	CMPQ         R9, 40(R8)
+	CMOVQGT      40(R8), R9
+	MOVQ         48(R8), R12
+	CMPQ         R9, 64(R8)
+	CMOVQGT      64(R8), R9
+	SUBQ         $0x10, R9
+	JLT          unsafe
+	MOVQ         R9, 16(SP)
+
+solid1seam1loop:
+	CMPQ         DX, 16(SP)
+	JA           unsafe
+	VMOVUPS      (R10)(DX*4), Z23
+	VSUBPS       Z0, Z23, Z23
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 24(R8), Z24
+	VMULPS       Z24, Z23, Z24
+	VRNDSCALEPS  $0x08, Z24, Z24
+	VBROADCASTSS 12(R8), Z25
+	VMULPS       Z25, Z24, Z24
+	VSUBPS       Z24, Z23, Z23
+	VMULPS       Z3, Z23, Z23
+	VCVTPS2DQ    Z23, Z23
+	VMOVUPS      (R11)(DX*4), Z24
+	VSUBPS       Z1, Z24, Z24
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 28(R8), Z25
+	VMULPS       Z25, Z24, Z25
+	VRNDSCALEPS  $0x08, Z25, Z25
+	VBROADCASTSS 16(R8), Z26
+	VMULPS       Z26, Z25, Z25
+	VSUBPS       Z25, Z24, Z24
+	VMULPS       Z3, Z24, Z24
+	VCVTPS2DQ    Z24, Z24
+	VPSLLD       $0x10, Z24, Z24
+	VPTERNLOGD   $0xf8, Z4, Z23, Z24
+	VPMADDWD     Z24, Z24, Z23
+	VMOVUPS      (R12)(DX*4), Z25
+	VSUBPS       Z2, Z25, Z25
+	MOVQ         mesh+8(FP), R8
+	VBROADCASTSS 32(R8), Z26
+	VMULPS       Z26, Z25, Z26
+	VRNDSCALEPS  $0x08, Z26, Z26
+	VBROADCASTSS 20(R8), Z27
+	VMULPS       Z27, Z26, Z26
+	VSUBPS       Z26, Z25, Z25
+	VMULPS       Z3, Z25, Z25
+	VCVTPS2DQ    Z25, Z25
+	VBROADCASTSS x08000000<>+0(SB), Z26
+	VPTERNLOGD   $0xf8, Z4, Z25, Z26
+	VPMADDWD     Z26, Z26, Z25
+	VPADDD       Z25, Z23, Z23
+	VPMADDWD     Z6, Z26, Z25
+	VPMADDWD     Z5, Z24, Z27
+	VPADDD       Z25, Z27, Z25
+	VPMADDWD     Z8, Z26, Z27
+	VPMADDWD     Z7, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z10, Z26, Z27
+	VPMADDWD     Z9, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z12, Z26, Z27
+	VPMADDWD     Z11, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z14, Z26, Z27
+	VPMADDWD     Z13, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z16, Z26, Z27
+	VPMADDWD     Z15, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z18, Z26, Z27
+	VPMADDWD     Z17, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z20, Z26, Z27
+	VPMADDWD     Z19, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VPMADDWD     Z22, Z26, Z27
+	VPMADDWD     Z21, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 124(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 60(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 128(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 64(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 132(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 68(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 136(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 72(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 140(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 76(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 144(SP), Z27
+	VPMADDWD     Z27, Z26, Z27
+	VBROADCASTSS 80(SP), Z28
+	VPMADDWD     Z28, Z24, Z28
+	VPADDD       Z27, Z28, Z27
+	VPMINSD      Z27, Z25, Z25
+	VBROADCASTSS 148(SP), Z27
+	VPMADDWD     Z27, Z26, Z26
+	VBROADCASTSS 84(SP), Z27
+	VPMADDWD     Z27, Z24, Z24
+	VPADDD       Z26, Z24, Z24
+	VPMINSD      Z24, Z25, Z25
+	VBROADCASTSS x00400001<>+0(SB), Z24
+	VPADDD       Z23, Z25, Z23
+	VPCMPGTD     Z23, Z24, K1
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000010, R9
+	CMPL         R8, R9
+	CMOVLHI      R9, R8
+	MOVL         $0x0000ffff, R9
+	BZHIL        R8, R9, R9
+	KMOVW        R9, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R8
+	POPCNTL      R8, R8
+	VPBROADCASTD DX, Z23
+	VPADDD       laneNumbers<>+0(SB), Z23, Z23
+	VMOVUPS      Z23, Z24
+	VCOMPRESSPS  Z23, K1, Z24
+	VMOVUPS      Z24, (AX)(CX*4)
+	ADDQ         R8, CX
+
+	// On to the next vector, or else to the next range
+	LEAQ    8(SI), R8
+	ADDL    $0x10, DX
+	CMPL    DX, BX
+	CMOVLCC (SI), DX
+	CMOVLCC 4(SI), BX
+	CMOVQCC R8, SI
+	CMPQ    SI, (SP)
+	JA      stop
+	CMPQ    CX, 8(SP)
+	JA      stop
+	DECL    DI
+	JNE     solid1seam1loop
+
+stop:
+	MOVQ ranges+24(FP), AX
+	MOVL DX, -8(SI)
+	SUBQ AX, SI
+	SHRQ $0x03, SI
+	DECQ SI
+	MOVQ SI, 256(AX)
+
+return:
+	MOVQ CX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+unsafe:
+	MOVQ $-1, CX
+	JMP  return
+
+DATA x0000ffff<>+0(SB)/4, $0x0000ffff
+GLOBL x0000ffff<>(SB), RODATA|NOPTR, $4
+
+// func listAVX512(ranges *int32, hits *int32, room int) int
+// Requires: AVX, AVX512F, CMOV
+TEXT ·listAVX512(SB), NOSPLIT, $24-32
+	MOVQ         hits+8(FP), AX
+	XORL         CX, CX
+	MOVL         $0x00001000, DI
+	MOVQ         room+16(FP), DX
+	SUBQ         $0x20, DX
+	JLT          return
+	MOVQ         DX, 8(SP)
+	MOVQ         ranges+0(FP), DX
+	MOVQ         256(DX), SI
+	MOVQ         264(DX), BX
+	CMPQ         BX, $0x1f
+	JA           unsafe
+	CMPQ         SI, BX
+	JAE          return
+	LEAQ         (DX)(BX*8), BX
+	MOVQ         BX, (SP)
+	LEAQ         8(DX)(SI*8), SI
+	MOVL         -8(SI), DX
+	MOVL         -4(SI), BX
+	VMOVUPS      laneNumbers<>+0(SB), Z0
+	VBROADCASTSS x00000010<>+0(SB), Z1
+
+loop:
+	VPBROADCASTD DX, Z2
+	VPADDD       Z0, Z2, Z2
+	VMOVUPS      Z2, (AX)(CX*4)
+	VPADDD       Z1, Z2, Z2
+	VMOVUPS      Z2, 64(AX)(CX*4)
+	MOVL         BX, R8
+	SUBL         DX, R8
+	MOVL         $0x00000020, R9
 	CMPL         R8, R9
 	CMOVLHI      R9, R8
 	ADDQ         R8, CX
 
 	// On to the next vector, or else to the next range
 	LEAQ    8(SI), R8
-	ADDL    $0x10, DX
+	ADDL    $0x20, DX
 	CMPL    DX, BX
 	CMOVLCC (SI), DX
 	CMOVLCC 4(SI), BX
@@ -2699,3 +4430,6 @@ return:
 unsafe:
 	MOVQ $-1, CX
 	JMP  return
+
+DATA x00000010<>+0(SB)/4, $0x00000010
+GLOBL x00000010<>(SB), RODATA|NOPTR, $4

@@ -115,7 +115,7 @@ func (p *Points) NearBox(b *Box, seam bool, rs *Ranges, hits []int32, kept *Kept
 	return p.nearBoxGo(b, seam, rs, hits, kept)
 }
 
-// List is [Points.Near] for all the points in the ranges.
+// List is [Points.Near] for all the points in the ranges. It needs twice the room.
 func (rs *Ranges) List(hits []int32) int {
 	switch Active() {
 	case AVX512:
@@ -131,26 +131,49 @@ func (rs *Ranges) List(hits []int32) int {
 func (t *Tile) Enclose(lanes uint32, solid bool, b *Box) bool {
 	switch isa := Active(); {
 	case isa == AVX512:
-		return encloseAVX512(&t.X, lanes, -uint32(one(solid)), &b.Lo)
+		return encloseAVX512(&t.X, lanes, solid, &b.Lo)
 	case isa == AVX2 && lanes < 1<<8:
-		return encloseAVX2(&t.X, lanes, -uint32(one(solid)), &b.Lo)
+		return encloseAVX2(&t.X, lanes, solid, &b.Lo)
 	}
 	return t.encloseGo(lanes, solid, b)
 }
 
-// Refine follows [Points.NearBox], which has put n hits in t and their positions in kept, for the box b of some lanes.
-// It drops most of the hits that none of those lanes needs, and returns how many remain.
-func (p *Points) Refine(t *Tile, lanes uint32, b *Box, seam bool, kept *Kept, n int) int {
-	var l mesh
-	if n = len(t.Hits[:n:MaxHits]); n == 0 || !l.cover(p, b, seam) {
-		return n
-	}
-	switch isa, solid := Active(), p.At[2] != nil; {
+// NearLanes is [Points.NearBox] for the box b of some of a tile's lanes, into the tile's hits. It costs about twice as
+// much, and lists hardly a point that none of those lanes needs.
+func (p *Points) NearLanes(t *Tile, lanes uint32, b *Box, seam bool, rs *Ranges) int {
+	var m mesh
+	switch isa, hits := Active(), t.Hits[:MaxHits]; {
+	case !m.cover(p, b, seam):
+		return p.NearBox(b, seam, rs, hits, nil)
 	case isa == AVX512:
-		return refineAVX512(&t.X, lanes, -uint32(one(solid)), &l.centre, seam, &kept[0][0], n)
+		return swept(nearLanesAVX512(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
 	case isa == AVX2 && lanes < 1<<8:
-		return refineAVX2(&t.X, lanes, -uint32(one(solid)), &l.centre, seam, &kept[0][0], n)
+		return swept(nearLanesAVX2(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
 	default:
-		return t.refineGo(lanes, solid, &l, seam, kept, n)
+		return p.nearLanesGo(t, lanes, &m, seam, rs, hits)
+	}
+}
+
+// Cover sets rs to ranges that hold every point within reach of a box of valid queries, in ascending order.
+// It reports false, and leaves rs alone, if the box is outside the table's limits or needs too many ranges.
+func (t *Table) Cover(b *Box, rs *Ranges) bool {
+	switch Active() {
+	case AVX512:
+		return coverAVX512(&t.origin, &b.Lo, &rs.At[0].Lo)
+	case AVX2:
+		return coverAVX2(&t.origin, &b.Lo, &rs.At[0].Lo)
+	}
+	return t.coverGo(b, rs)
+}
+
+// Locate is [Tile.Enclose] of the active lanes and then [Table.Cover], in one call.
+func (t *Table) Locate(tile *Tile, solid bool, b *Box, rs *Ranges) bool {
+	switch isa, lanes := Active(), tile.Active; {
+	case isa == AVX512:
+		return locateAVX512(&tile.X, lanes, solid, &b.Lo, &t.origin, &rs.At[0].Lo)
+	case isa == AVX2 && lanes < 1<<8:
+		return locateAVX2(&tile.X, lanes, solid, &b.Lo, &t.origin, &rs.At[0].Lo)
+	default:
+		return tile.encloseGo(lanes, solid, b) && t.coverGo(b, rs)
 	}
 }

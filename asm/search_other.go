@@ -25,6 +25,10 @@ func nearBoxAVX2(*[3][]float32, *[3]float32, bool, *int32, *int32, int, *float32
 	panic(noAssembly)
 }
 
+func nearLanesAVX2(*[3][]float32, *[3]float32, bool, *int32, *int32, int, *[16]float32, uint32) int {
+	panic(noAssembly)
+}
+
 func listAVX2(*int32, *int32, int) int { panic(noAssembly) }
 
 func nearAVX512(*[3][]float32, *[3]float32, bool, *int32, *int32, int, *float32) int {
@@ -35,16 +39,22 @@ func nearBoxAVX512(*[3][]float32, *[3]float32, bool, *int32, *int32, int, *float
 	panic(noAssembly)
 }
 
-func listAVX512(*int32, *int32, int) int { panic(noAssembly) }
-
-func encloseAVX2(*[16]float32, uint32, uint32, *[3]float32) bool { panic(noAssembly) }
-
-func refineAVX2(*[16]float32, uint32, uint32, *[3]float32, bool, *float32, int) int {
+func nearLanesAVX512(*[3][]float32, *[3]float32, bool, *int32, *int32, int, *[16]float32, uint32) int {
 	panic(noAssembly)
 }
 
-func encloseAVX512(*[16]float32, uint32, uint32, *[3]float32) bool { panic(noAssembly) }
+func listAVX512(*int32, *int32, int) int { panic(noAssembly) }
 
-func refineAVX512(*[16]float32, uint32, uint32, *[3]float32, bool, *float32, int) int {
+func encloseAVX2(*[16]float32, uint32, bool, *[3]float32) bool { panic(noAssembly) }
+
+func coverAVX2(*[4]float32, *[3]float32, *int32) bool { panic(noAssembly) }
+
+func locateAVX2(*[16]float32, uint32, bool, *[3]float32, *[4]float32, *int32) bool { panic(noAssembly) }
+
+func encloseAVX512(*[16]float32, uint32, bool, *[3]float32) bool { panic(noAssembly) }
+
+func coverAVX512(*[4]float32, *[3]float32, *int32) bool { panic(noAssembly) }
+
+func locateAVX512(*[16]float32, uint32, bool, *[3]float32, *[4]float32, *int32) bool {
 	panic(noAssembly)
 }

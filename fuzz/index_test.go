@@ -167,15 +167,49 @@ func checkNearBox(c *kerneltest.Case, s *supply) {
 }
 
 func checkList(c *kerneltest.Case, s *supply) {
-	newFilterCase(c, s).drain(c, asm.MaxLanes+s.IntN(40), (*asm.Ranges).List, func(int) (none [3]float32) { return none })
+	newFilterCase(c, s).drain(c, 2*asm.MaxLanes+s.IntN(40), (*asm.Ranges).List, func(int) (none [3]float32) { return none })
 }
 
-func checkRefine(c *kerneltest.Case, s *supply) {
-	f, kept := newFilterCase(c, s), &kerneltest.Buffer[asm.Kept](c, 1)[0]
-	agree(c, func() []int32 {
-		rs := asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{{Hi: int32(c.N)}}, Len: 1}
-		n := f.NearBox(&f.box, f.seam, &rs, f.tile.Hits[:], kept)
-		return slices.Clone(f.tile.Hits[:f.Refine(f.tile, f.tile.Active, &f.box, f.seam, kept, n)])
+func checkNearLanes(c *kerneltest.Case, s *supply) {
+	f := newFilterCase(c, s)
+	f.drain(c, asm.MaxHits, func(rs *asm.Ranges, hits []int32) int {
+		return copy(hits, f.tile.Hits[:f.NearLanes(f.tile, f.tile.Active, &f.box, f.seam, rs)])
+	}, func(int) (none [3]float32) { return none })
+}
+
+// checkTable calls find with a table of some c.N bins, and a tile near them.
+func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool) {
+	f, size := newFilterCase(c, s), [3]int32{1, 1 + s.Int32N(8), 1}
+	g := asm.Grid{Origin: [3]float32{s.Float32(), -s.Float32(), s.Float32()}, Scale: [3]float32{2, pick[float32](s.Rand, 0.3, 1)}}
+	if f.At[2] != nil {
+		size[2], g.Scale[2] = 1+s.Int32N(8), pick[float32](s.Rand, 0.3, 1)
+	}
+	size[0] += int32(c.N) / 4
+	g.Size = size
+	limits := asm.Limits{Lo: [3]float32{-9, -9, -9}, Hi: [3]float32{19, 19, 19}, Span: [3]float32{9, 9, 9}, Inside: s.IntN(4) == 0}
+	pick(s.Rand, &limits.Lo, &limits.Hi, &limits.Span)[s.IntN(3)] = s.finite(1)[0]
+	if s.IntN(4) == 0 {
+		pick(s.Rand, &f.tile.X, &f.tile.Y, &f.tile.Z, &f.tile.R)[s.IntN(8)] = s.floats(1)[0]
+	}
+	var t asm.Table
+	t.Reset(&g, kerneltest.Input(c, kerneltest.Awkward[int32](s.Rand, int(g.Bins())+1)), limits)
+	agree(c, func() []asm.Range {
+		if rs := &kerneltest.Buffer[asm.Ranges](c, 1)[0]; find(&t, f, rs) {
+			return rs.At[rs.Next:rs.Len]
+		}
+		return nil
+	})
+}
+
+func checkCover(c *kerneltest.Case, s *supply) {
+	checkTable(c, s, func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool {
+		return f.tile.Enclose(f.tile.Active&3|1, f.At[2] != nil, &f.box) && t.Cover(&f.box, rs)
+	})
+}
+
+func checkLocate(c *kerneltest.Case, s *supply) {
+	checkTable(c, s, func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool {
+		return t.Locate(f.tile, f.At[2] != nil, &f.box, rs)
 	})
 }
 
@@ -202,7 +236,7 @@ type routineCheck func(c *kerneltest.Case, s *supply)
 func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
 	for name, check := range map[string]routineCheck{
 		"bin": checkBin, "bounds": checkBounds, "accumulate": checkAccumulate, "near": checkNear, "nearBox": checkNearBox,
-		"list": checkList, "refine": checkRefine, "enclose": checkEnclose,
+		"list": checkList, "nearLanes": checkNearLanes, "cover": checkCover, "locate": checkLocate, "enclose": checkEnclose,
 	} {
 		t.Run(name, func(t *testing.T) {
 			kerneltest.Sweep(t, func(c *kerneltest.Case) { check(c, &supply{Rand: c.Rand}) })
@@ -237,5 +271,7 @@ func FuzzAccumulate(f *testing.F) { fuzzRoutine(f, checkAccumulate) }
 func FuzzNear(f *testing.F)       { fuzzRoutine(f, checkNear) }
 func FuzzNearBox(f *testing.F)    { fuzzRoutine(f, checkNearBox) }
 func FuzzList(f *testing.F)       { fuzzRoutine(f, checkList) }
-func FuzzRefine(f *testing.F)     { fuzzRoutine(f, checkRefine) }
+func FuzzNearLanes(f *testing.F)  { fuzzRoutine(f, checkNearLanes) }
+func FuzzCover(f *testing.F)      { fuzzRoutine(f, checkCover) }
+func FuzzLocate(f *testing.F)     { fuzzRoutine(f, checkLocate) }
 func FuzzEnclose(f *testing.F)    { fuzzRoutine(f, checkEnclose) }

@@ -25,14 +25,16 @@ type index struct {
 	axes     [3]axis
 	periodic bool
 
-	grid  asm.Grid
-	pitch float32 // The height of a row.
-	table []int32 // Where each bin's points start, and where the tree's do.
-	tree  tree
+	grid   asm.Grid
+	pitch  float32 // The height of a row.
+	starts []int32 // Where each bin's points start, and where the tree's do.
+	table  asm.Table
+	tree   tree
 
 	in      [3][]float32 // The wrapped input.
 	wrapped [3][]float32 // Copies of the input columns that needed wrapping.
 	survey  survey
+	sample  sample
 	sorter  sorter
 
 	readers  *index // Sorts readers that are not where the points are.
@@ -89,9 +91,31 @@ func (ix *index) build(in [3][]float32, pool *parallel.Pool) error {
 	}
 	ix.in, ix.order = in, resize(ix.order, n)
 	ix.plan(bounds)
-	ix.sort(pool)
-	ix.tree.build(ix, pool)
+	first, scattered := 0, in
+	if ix.grid.Bins() > 0 {
+		ix.sort(pool)
+		first = int(ix.starts[ix.grid.Bins()])
+		for axis := range ix.dims {
+			scattered[axis] = ix.At[axis][first:]
+		}
+	} else {
+		for i := range ix.order {
+			ix.order[i] = int32(i)
+		}
+	}
+	ix.tree.build(ix, first, scattered)
+	ix.table.Reset(&ix.grid, ix.starts, ix.limits())
 	return nil
+}
+
+// limits returns the boxes that the table may serve: clear of seams and of the tree, and compact.
+func (ix *index) limits() asm.Limits {
+	across, along := 2*maxAcross*ix.pitch+2*ix.radius, 2*maxAlong*ix.pitch+2*ix.radius
+	l := asm.Limits{Span: [3]float32{along, across, across}, Inside: !ix.tree.isEmpty()}
+	for axis, a := range ix.axes {
+		l.Lo[axis], l.Hi[axis] = a.clearLo, a.clearHi
+	}
+	return l
 }
 
 func pointAt(columns *[3][]float32, i int) (at [3]float32) {

@@ -14,6 +14,8 @@ import (
 const (
 	// perCube is the fewest points that a cube one row high should hold. With fewer, tiles grow long and thin.
 	perCube = 3
+	// perHalfCube is the points in a cube of half the radius from which rows that low make for more compact tiles.
+	perHalfCube = 8
 	// Bins are from 1/minCuts to 1/maxCuts of a row's height wide.
 	minCuts, maxCuts = 4, 16
 	// roomy is the bins for each point that clumped input may take.
@@ -26,27 +28,26 @@ const (
 
 // plan picks the grid: over all points if they fill their bounding box, else over the bulk of them, else none.
 func (ix *index) plan(bounds extent) {
-	n := float64(ix.Len())
-	if ix.fit(bounds, n/perCube, minCuts) && (ix.pitch == ix.radius || n <= few) {
+	n, radius := float64(ix.Len()), float64(ix.radius)
+	if ix.fit(bounds, n/perCube, minCuts) && (ix.pitch <= ix.radius || n <= few) {
 		return
 	}
 	if n > few {
-		bulk := ix.bulk(bounds)
+		budget := n / perCube
 		// Trimming the tails of a single cloud costs more than it saves.
-		if ix.cubes(&bulk, float64(ix.radius))*3 < ix.cubes(&bounds, float64(ix.radius)) {
-			bounds = bulk
+		if bulk := ix.bulk(bounds); bulk.cubes(radius)*3 < bounds.cubes(radius) {
+			bounds, budget = bulk, min(n, MaxMessages/minCuts) // The margins are empty.
 		}
-		if ix.fit(bounds, n/perCube, minCuts) && (ix.pitch == ix.radius || !ix.isCrowded()) {
+		suits := func() bool { return ix.pitch <= ix.radius || !ix.isCrowded() }
+		if ix.fit(bounds, budget, minCuts) && suits() {
 			return
 		}
-		for cuts := float64(minCuts); cuts >= 1; cuts /= 2 {
-			budget := min(roomy*n, MaxMessages) / cuts
-			if ix.fit(bounds, budget, cuts) && (ix.pitch == ix.radius || !ix.isCrowded()) {
-				return
-			}
+		bins := min(roomy*n, MaxMessages)
+		if cuts := min(max(math.Floor(bins/bounds.cubes(radius)), 1), minCuts); ix.fit(bounds, bins/cuts, cuts) && suits() {
+			return
 		}
 	}
-	ix.grid, ix.pitch = asm.Grid{Scale: [3]float32{1, 1, 1}}, ix.radius
+	ix.grid, ix.pitch = asm.Grid{}, ix.radius
 }
 
 // along returns how many bins of a width cover an axis of the box.
@@ -54,19 +55,22 @@ func (e *extent) along(axis int, width float64) float64 {
 	return math.Floor((float64(e.hi[axis])-float64(e.lo[axis]))/width) + 1
 }
 
-func (ix *index) cubes(e *extent, side float64) float64 {
+func (e *extent) cubes(side float64) float64 {
 	return float64(e.along(0, side) * e.along(1, side) * e.along(2, side))
 }
 
 // fit lays a grid over a box, with the lowest rows that make at most budget cubes. It fails if float32 cannot hold it.
 func (ix *index) fit(e extent, budget, cuts float64) bool {
 	pitch := float64(ix.radius)
+	if e.cubes(pitch/2)*perHalfCube <= float64(ix.Len()) {
+		pitch /= 2
+	}
 	for _, factor := range [...]float64{256, 4, 1.125} {
-		for ix.cubes(&e, pitch*factor) > max(budget, 1) {
+		for e.cubes(pitch*factor) > max(budget, 1) {
 			pitch *= factor
 		}
 	}
-	cubes := ix.cubes(&e, pitch)
+	cubes := e.cubes(pitch)
 	if cubes > max(budget, 1) {
 		pitch *= 1.125
 	} else {
@@ -77,6 +81,9 @@ func (ix *index) fit(e extent, budget, cuts float64) bool {
 	}
 	ix.pitch, ix.grid.Origin = float32(pitch), e.lo
 	ix.grid.Scale = [3]float32{float32(cuts / pitch), float32(1 / pitch), float32(1 / pitch)}
+	if ix.dims == 2 {
+		ix.grid.Scale[2] = 0
+	}
 	bins := 1.0
 	for axis := range e.lo {
 		g := &ix.grid
@@ -102,35 +109,41 @@ func (ix *index) sampled(k int) int {
 
 // bulk returns a box that holds all but the outliers: the middle 7/8 of a sample on each axis, with a margin.
 func (ix *index) bulk(bounds extent) extent {
-	var sample [64]float32
+	var values [64]float32
 	for axis, column := range ix.in[:ix.dims] {
-		for k := range sample {
-			sample[k] = column[ix.sampled(k)] + 0
+		for k := range values {
+			values[k] = column[ix.sampled(k)] + 0
 		}
-		slices.Sort(sample[:])
-		lo, hi := sample[4], sample[len(sample)-5]
+		slices.Sort(values[:])
+		lo, hi := values[4], values[len(values)-5]
 		margin := float32((hi-lo)*0.25) + 2*ix.radius
 		bounds.lo[axis], bounds.hi[axis] = max(bounds.lo[axis], lo-margin), min(bounds.hi[axis], hi+margin)
 	}
 	return bounds
 }
 
+// sample is the memory of isCrowded.
+type sample struct {
+	at   [3][]float32
+	keys []int32
+}
+
 // isCrowded estimates how many others share a point's bin, from the pairs in a sample that share one.
 func (ix *index) isCrowded() bool {
 	size := 4 * int(math.Sqrt(float64(ix.Len())))
-	s := &ix.sorter
-	s.sampleKeys = resize(s.sampleKeys, size)
+	s := &ix.sample
+	s.keys = resize(s.keys, size)
 	for axis, column := range ix.in[:ix.dims] {
-		s.sample[axis] = resize(s.sample[axis], size)
+		s.at[axis] = resize(s.at[axis], size)
 		for k := range size {
-			s.sample[axis][k] = column[ix.sampled(k)]
+			s.at[axis][k] = column[ix.sampled(k)]
 		}
 	}
-	ix.grid.Bin(s.sampleKeys, s.sample[0], s.sample[1], s.sample[2])
-	slices.Sort(s.sampleKeys)
+	ix.grid.Bin(s.keys, s.at[0], s.at[1], s.at[2])
+	slices.Sort(s.keys)
 	var pairs, run int64
-	for k := 1; k < size && s.sampleKeys[k] < ix.grid.Bins(); k++ {
-		if run++; s.sampleKeys[k] != s.sampleKeys[k-1] {
+	for k := 1; k < size && s.keys[k] < ix.grid.Bins(); k++ {
+		if run++; s.keys[k] != s.keys[k-1] {
 			run = 0
 		}
 		pairs += run

@@ -14,7 +14,7 @@ type scanner struct {
 	cursor
 	lanes   uint32 // The group being served.
 	waiting uint32 // The lanes not yet served.
-	kept    asm.Kept
+	d2      [asm.MaxHits]float32
 }
 
 // NewScanner implements [step.Search].
@@ -69,12 +69,11 @@ func (s *scanner) Next(t *asm.Tile) error {
 	var n int
 	switch hits := t.Hits[:asm.MaxHits]; {
 	case s.lanes&(s.lanes-1) == 0:
-		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.kept[0][:])
+		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.d2[:])
 	case ix.dims == 2 && t.Cost < 14 && !s.seam && s.box.R > 0.8*ix.pitch:
 		n = s.ranges.List(hits)
 	case t.Cost >= 28:
-		n = ix.NearBox(&s.box, s.seam, &s.ranges, hits, &s.kept)
-		n = ix.Refine(t, s.lanes, &s.box, s.seam, &s.kept, n)
+		n = ix.NearLanes(t, s.lanes, &s.box, s.seam, &s.ranges)
 	default:
 		n = ix.NearBox(&s.box, s.seam, &s.ranges, hits, nil)
 	}
@@ -108,6 +107,10 @@ func (s *scanner) open(t *asm.Tile) error {
 		}
 		ix.aim(&s.cursor, x, y, z, r)
 		t.X[0], t.Y[0], t.Z[0], s.lanes, s.waiting = b.Lo[0], b.Lo[1], b.Lo[2], 1, 0
+		return nil
+	}
+	if ix.table.Locate(t, ix.dims == 3, b, &s.ranges) {
+		s.lanes, s.waiting, s.seam, s.stage = t.Active, 0, false, finished
 		return nil
 	}
 	if !t.Enclose(t.Active, ix.dims == 3, b) || ix.periodic && !ix.holdsBox(b) {

@@ -2,6 +2,7 @@ package messaging
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/parallel"
@@ -9,75 +10,65 @@ import (
 
 // sorter is the memory of a stable counting sort by bin. Since it is stable, how the work is split leaves no trace.
 //
-// Input that fits the cache is sorted in one go. Larger input, and any that workers share, is first dealt into slabs of
-// consecutive bins, and each slab is then sorted by itself.
+// One worker sorts in one go if the input fits the cache, or is nearly in order. Otherwise the bins are divided into
+// slabs, and the input into chunks. Each chunk is sorted by slab, and then each slab collects its run from every chunk.
+// Both steps scatter only within the cache, and neither has a serial part.
 type sorter struct {
-	keys []int32
+	keys [][]int32 // For each worker.
 
-	shift   uint    // A slab has 1<<shift bins.
-	slabs   int     // How many there are.
-	chunk   int     // The input points that one task deals.
-	places  []int32 // For each chunk and slab, a count, and then where its next point goes.
-	starts  []int32 // Where each slab's points start.
-	records []record
-	spare   [][]int32 // For each worker.
-
-	sample     [3][]float32
-	sampleKeys []int32
+	chunkBits, slabBits uint    // A chunk has 1<<chunkBits points, and a slab 1<<slabBits bins.
+	slabs               int     // How many there are.
+	runs                []int32 // For each chunk, where each slab's run of records starts, and where the last ends.
+	records             []record
 }
 
-// record is a dealt point. It moves as a whole, so that dealing touches one cache line and not four.
+// record is a point on its way. It moves as a whole, to touch one cache line and not four.
 type record struct {
-	x, y, z float32
-	row     int32
+	x, y, z    float32
+	place, bin uint16 // In its chunk, and in its slab.
 }
 
 const (
-	inCache      = 1 << 18 // Points that are sorted in one go.
+	inCache      = 200_000 // Points that are sorted in one go, however they lie.
 	worthSharing = 1 << 15 // Points from which workers share the sort.
-	slabPoints   = 1 << 13
+	slabPoints   = 1 << 14
 	maxSlabs     = 1 << 10
-	keyRun       = 1 << 10 // Points whose keys are found at once while dealing.
 )
 
-// sort fills At, order and table from in. Points outside the grid come last, in input order.
+// sort fills At, order and starts from in. Points outside the grid come last, in input order.
 func (ix *index) sort(pool *parallel.Pool) {
 	s, n, workers := &ix.sorter, ix.Len(), pool.Workers()
-	ix.table = resize(ix.table, int(ix.grid.Bins())+1)
-	if n < worthSharing || n <= inCache && workers == 1 {
-		s.keys = resize(s.keys, n)
-		ix.bin(s.keys, 0)
-		rank(ix.order, s.keys, ix.table, 0, 0)
-		for axis, column := range ix.in[:ix.dims] {
-			gather(ix.At[axis], column, ix.order)
-		}
+	ix.starts = resize(ix.starts, int(ix.grid.Bins())+1)
+	if n < worthSharing || workers == 1 && (n <= inCache || ix.nearlySorted()) {
+		ix.sortAtOnce()
 		return
 	}
-
-	wanted := min(max(n/slabPoints, 8*workers), maxSlabs)
-	s.shift = uint(bits.Len(uint(len(ix.table) / wanted)))
-	s.slabs = (len(ix.table)-1)>>s.shift + 1
-	s.chunk = max(n/(4*workers), slabPoints)
-	chunks := (n + s.chunk - 1) / s.chunk
-	s.places, s.starts, s.records = resize(s.places, chunks*s.slabs), resize(s.starts, s.slabs+1), resize(s.records, n)
-	s.spare = resize(s.spare, workers)
-
-	pool.Do(chunks, (*countJob)(ix))
-	var total, largest int32
-	for slab := range s.slabs {
-		s.starts[slab] = total
-		for at := slab; at < len(s.places); at += s.slabs {
-			s.places[at], total = total, total+s.places[at]
-		}
-		largest = max(largest, total-s.starts[slab])
+	slabs := min(max(n/slabPoints, 4*workers), maxSlabs)
+	s.slabBits = uint(min(bits.Len(uint(len(ix.starts)/slabs)), 16))
+	s.slabs = (len(ix.starts)-1)>>s.slabBits + 1
+	// Runs should be long enough to stream, and chunks short enough to share and to fit the cache.
+	s.chunkBits = uint(min(max(bits.Len(uint(64*s.slabs)), 13), 16))
+	chunks := (n-1)>>s.chunkBits + 1
+	s.runs, s.records, s.keys = resize(s.runs, chunks*(s.slabs+1)), resize(s.records, n), resize(s.keys, workers)
+	for worker := range s.keys {
+		s.keys[worker] = resize(s.keys[worker], 1<<s.chunkBits)
 	}
-	s.starts[s.slabs] = total
-	for worker := range s.spare {
-		// Any worker may get the largest slab. A giant one is left to whoever does, so that memory stays linear.
-		s.spare[worker] = resize(s.spare[worker], min(int(largest), 4*n/workers))
-	}
-	pool.Do(chunks, (*dealJob)(ix))
+	pool.Do(chunks, (*chunkJob)(ix))
 	pool.Do(s.slabs, (*slabJob)(ix))
+}
+
+// nearlySorted reports whether points that are close in the input mostly go to bins that share the cache.
+func (ix *index) nearlySorted() bool {
+	const probes = 16
+	var keys [8]int32
+	near := 0
+	for k := range probes {
+		ix.bin(keys[:], min(ix.sampled(k), ix.Len()-len(keys)))
+		if apart := keys[7] - keys[0]; max(apart, -apart) < ix.grid.Bins()/probes {
+			near++
+		}
+	}
+	return near >= probes*3/4
 }
 
 // bin finds the keys of the input from first on.
@@ -89,94 +80,131 @@ func (ix *index) bin(keys []int32, first int) {
 	ix.grid.Bin(keys, ix.in[0][first:], ix.in[1][first:], z)
 }
 
-// rank sets order to the permutation that sorts keys stably. They start at firstKey, and table has an entry for each,
-// which it sets to the place where that key starts, counting from offset.
-func rank(order, keys, table []int32, firstKey, offset int32) {
-	clear(table)
-	for _, key := range keys {
-		table[key-firstKey]++
+func (ix *index) sortAtOnce() {
+	// The keys borrow a column that is filled only once they are spent.
+	keys := asInt32(ix.At[0])
+	ix.bin(keys, 0)
+	clear(ix.starts)
+	count(ix.starts, keys)
+	asm.Accumulate(ix.starts, 0)
+	place(ix.order, ix.starts, keys)
+	for axis, column := range ix.in[:ix.dims] {
+		gather(ix.At[axis], column, ix.order)
 	}
-	asm.Accumulate(table, offset)
+}
+
+func asInt32(column []float32) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(column))), len(column))
+}
+
+func count(counts, keys []int32) {
+	for ; len(keys) >= 4; keys = keys[4:] {
+		counts[keys[0]]++
+		counts[keys[1]]++
+		counts[keys[2]]++
+		counts[keys[3]]++
+	}
+	for _, key := range keys {
+		counts[key]++
+	}
+}
+
+// place turns where each key ends into where it starts, and sets order to the permutation that sorts keys stably.
+func place(order, ends, keys []int32) {
 	for i := len(keys) - 1; i >= 0; i-- {
-		place := &table[keys[i]-firstKey]
-		*place--
-		order[*place-offset] = int32(i)
+		end := &ends[keys[i]]
+		at := *end - 1
+		*end, order[at] = at, int32(i)
 	}
 }
 
 func gather[T any](to, from []T, order []int32) {
 	to = to[:len(order)]
-	for i, at := range order {
-		to[i] = from[at]
+	i := 0
+	for ; i+4 <= len(order); i += 4 {
+		at, next := (*[4]int32)(order[i:i+4]), (*[4]T)(to[i:i+4])
+		next[0], next[1], next[2], next[3] = from[at[0]], from[at[1]], from[at[2]], from[at[3]]
+	}
+	for ; i < len(order); i++ {
+		to[i] = from[order[i]]
 	}
 }
 
-// chunkOf returns a task's part of the input, and its entries of places.
-func (s *sorter) chunkOf(task int) (lo, hi int, places []int32) {
-	return task * s.chunk, min((task+1)*s.chunk, len(s.records)), s.places[task*s.slabs:][:s.slabs]
-}
+// chunkJob turns a chunk of the input into records, sorted by slab.
+type chunkJob index
 
-// countJob counts a chunk's points in each slab.
-type countJob index
-
-func (j *countJob) Task(_, task int) {
-	var buffer [keyRun]int32
-	var counts [maxSlabs]int32 // Private, since the entries of two tasks may share a cache line.
-	lo, hi, places := j.sorter.chunkOf(task)
-	for shift := j.sorter.shift & 31; lo < hi; lo += keyRun {
-		keys := buffer[:min(hi-lo, keyRun)]
-		(*index)(j).bin(keys, lo)
-		for _, key := range keys {
-			counts[key>>shift&(maxSlabs-1)]++
-		}
+func (j *chunkJob) Task(worker, chunk int) {
+	s := &j.sorter
+	first := chunk << s.chunkBits
+	records := s.records[first:min(first+1<<s.chunkBits, len(s.records))]
+	keys, runs, shift := s.keys[worker][:len(records)], s.runs[chunk*(s.slabs+1):][:s.slabs+1], s.slabBits&31
+	(*index)(j).bin(keys, first)
+	clear(runs)
+	for _, key := range keys {
+		runs[key>>shift]++
 	}
-	copy(places, counts[:])
+	asm.Accumulate(runs, 0)
+	clear(records) // Brings them into the cache in order, which is several times faster than at random.
+	// In 2D, z repeats y.
+	deal(records, runs, keys, shift, j.in[0][first:], j.in[1][first:], j.in[j.dims-1][first:])
 }
 
-// dealJob moves a chunk's points to their slabs. Their keys wait in order.
-type dealJob index
-
-func (j *dealJob) Task(_, task int) {
-	var buffer [keyRun]int32
-	var next [maxSlabs]int32
-	lo, hi, places := j.sorter.chunkOf(task)
-	copy(next[:], places)
-	for ; lo < hi; lo += keyRun {
-		keys := buffer[:min(hi-lo, keyRun)]
-		(*index)(j).bin(keys, lo)
-		j.deal(keys, lo, &next)
-	}
-}
-
-func (j *dealJob) deal(keys []int32, first int, next *[maxSlabs]int32) {
-	// In 2D, z repeats y and is never read back.
-	x, y, z := j.in[0][first:][:len(keys)], j.in[1][first:][:len(keys)], j.in[j.dims-1][first:][:len(keys)]
-	records, shift := j.sorter.records, j.sorter.shift&31
-	dealt := j.order[:len(records)]
-	for i, key := range keys {
-		place := &next[key>>shift&(maxSlabs-1)]
-		at := *place
-		*place++
-		records[at], dealt[at] = record{x[i], y[i], z[i], int32(first + i)}, key
+func deal(records []record, ends, keys []int32, shift uint, x, y, z []float32) {
+	x, y, z, shift = x[:len(keys)], y[:len(keys)], z[:len(keys)], shift&31
+	mask := int32(1)<<shift - 1
+	for i := len(keys) - 1; i >= 0; i-- {
+		end := &ends[keys[i]>>shift]
+		at := *end - 1
+		*end, records[at] = at, record{x[i], y[i], z[i], uint16(i), uint16(keys[i] & mask)}
 	}
 }
 
 // slabJob sorts one slab.
 type slabJob index
 
-func (j *slabJob) Task(worker, slab int) {
-	s := &j.sorter
-	lo, hi, firstKey := s.starts[slab], s.starts[slab+1], slab<<s.shift
-	if int(hi-lo) > cap(s.spare[worker]) {
-		s.spare[worker] = resize(s.spare[worker], int(hi-lo))
-	}
-	local, table := s.spare[worker][:hi-lo], j.table[firstKey:]
-	rank(local, j.order[lo:hi], table[:min(1<<s.shift, len(table))], int32(firstKey), lo)
+// run returns a slab's records from a chunk, and their place in the chunk.
+func (s *sorter) run(chunk, slab int) ([]record, int32) {
+	ends := s.runs[chunk*(s.slabs+1)+slab:]
+	return s.records[chunk<<s.chunkBits:][ends[0]:ends[1]], ends[0]
+}
 
-	records, order := s.records[lo:hi], j.order[lo:][:len(local)]
-	x, y, z := j.At[0][lo:][:len(local)], j.At[1][lo:][:len(local)], j.At[j.dims-1][lo:][:len(local)]
-	for i, at := range local {
+func (j *slabJob) Task(_, slab int) {
+	s, chunks := &j.sorter, len(j.sorter.runs)/(j.sorter.slabs+1)
+	starts := j.starts[slab<<s.slabBits:]
+	starts = starts[:min(1<<s.slabBits, len(starts))]
+	clear(starts)
+	var lo int32
+	for chunk := range chunks {
+		records, before := s.run(chunk, slab)
+		lo += before
+		for i := range records {
+			starts[records[i].bin]++
+		}
+	}
+	asm.Accumulate(starts, lo)
+	order := j.order[lo:starts[len(starts)-1]]
+	clear(order)
+	for chunk := chunks - 1; chunk >= 0; chunk-- {
+		records, before := s.run(chunk, slab)
+		placeRecords(j.order, starts, records, int32(chunk<<s.chunkBits)+before)
+	}
+	unpack(order, j.At[0][lo:], j.At[1][lo:], j.At[j.dims-1][lo:], s.records, -1<<s.chunkBits)
+}
+
+// placeRecords is place for a run of records, which starts at first.
+func placeRecords(order, ends []int32, records []record, first int32) {
+	for i := len(records) - 1; i >= 0; i-- {
+		end := &ends[records[i].bin]
+		at := *end - 1
+		*end, order[at] = at, first+int32(i)
+	}
+}
+
+// unpack turns places among the records into positions, and places in the input.
+func unpack(order []int32, x, y, z []float32, records []record, chunkMask int32) {
+	x, y, z = x[:len(order)], y[:len(order)], z[:len(order)]
+	for i, at := range order {
 		r := &records[at]
-		x[i], y[i], z[i], order[i] = r.x, r.y, r.z, r.row
+		x[i], y[i], z[i], order[i] = r.x, r.y, r.z, at&chunkMask|int32(r.place)
 	}
 }

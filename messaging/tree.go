@@ -4,18 +4,18 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/shoal/shoal/parallel"
+	"github.com/shoal/shoal/asm"
 )
 
-// tree locates points that are too scattered for a table. They are sorted by plane, row and x, and it lists only the
+// tree locates points that are too scattered for a table. They are sorted by plane, row and bin, and it lists only the
 // planes and rows that hold any. So its size is linear in the points, wherever they are.
 type tree struct {
 	planes level // Children are rows.
 	rows   level // Children are points.
+	rulers [3]ruler
 
-	scale, far float32 // Rows for each unit of length, up to the coordinate from which each float32 has its own.
-
-	keys, perm, other, digits, table []int32
+	words, spare []uint64 // For sorting: a point's place in the low bits, under as much of its key as fits.
+	counts       []int32
 }
 
 // level lists ascending keys. The children of keys[i] are from starts[i] up to starts[i+1].
@@ -25,115 +25,187 @@ func (l *level) add(key int32, start int) {
 	l.keys, l.starts = append(l.keys, key), append(l.starts, int32(start))
 }
 
-// key returns the row or plane of a coordinate. It is monotone, and never lumps distant values together.
-func (t *tree) key(v float32) int32 {
-	size := math.Float32frombits(math.Float32bits(v) &^ (1 << 31))
-	var key int32
-	if size < t.far {
-		key = int32(size * t.scale)
-	} else {
-		key = 1<<24 + int32(math.Float32bits(size)-math.Float32bits(t.far))
-	}
-	if v < 0 {
-		return ^key
-	}
-	return key
+// ruler cuts a whole axis into bins.
+type ruler struct {
+	scale float32
+	far   uint32 // The bits of the distance from zero beyond which each float32 has a bin of its own.
 }
 
-// ordinal maps floats to integers of the same order.
-func ordinal(v float32) int32 {
-	pattern := int32(math.Float32bits(v + 0))
-	return pattern ^ int32(uint32(pattern>>31)>>1)
+func newRuler(width float32) ruler { return ruler{1 / width, math.Float32bits(width * (1 << 23))} }
+
+// key returns the bin of a coordinate. It is monotone, and never lumps distant values together.
+func (r ruler) key(v float32) int32 {
+	pattern := math.Float32bits(v + 0)
+	size, sign := pattern&^(1<<31), int32(pattern)>>31
+	if size >= r.far {
+		return (1<<23 + 1 + int32(size-r.far)) ^ sign
+	}
+	return int32(math.Float32frombits(size)*r.scale) ^ sign
 }
 
-// build sorts the index's points that lie outside its grid, and lists their rows.
-func (t *tree) build(ix *index, _ *parallel.Pool) {
+func (t *tree) isEmpty() bool { return len(t.rows.keys) == 0 }
+
+// build sorts the index's points from first on, and lists their rows. Their positions are in at, and their order is set.
+func (t *tree) build(ix *index, first int, at [3][]float32) {
 	t.planes = level{t.planes.keys[:0], t.planes.starts[:0]}
 	t.rows = level{t.rows.keys[:0], t.rows.starts[:0]}
-	first := int(ix.table[len(ix.table)-1])
-	n := ix.Len() - first
-	if n == 0 {
+	order := ix.order[first:]
+	if len(order) == 0 {
 		return
 	}
-	t.scale, t.far = 1/ix.radius, ix.radius*(1<<23)
-	t.keys, t.perm, t.other, t.digits = resize(t.keys, n), resize(t.perm, n), resize(t.other, n), resize(t.digits, n)
-	for i := range t.perm {
-		t.perm[i] = int32(i)
+	t.rulers = [3]ruler{newRuler(ix.radius / minCuts), newRuler(ix.radius), newRuler(ix.radius)}
+	placeBits := uint(bits.Len(uint(len(order))))
+	rowShift := t.sort(at[:ix.dims], len(order), placeBits)
+	sorted := asInt32(ix.At[0][first:])
+	for i, word := range t.words {
+		sorted[i] = order[word&(1<<placeBits-1)]
 	}
-	for axis, column := range ix.At[:ix.dims] {
-		for i, at := range t.perm {
-			if v := column[first+int(at)]; axis == 0 {
-				t.keys[i] = ordinal(v)
-			} else {
-				t.keys[i] = t.key(v)
-			}
-		}
-		t.sortByKeys()
-	}
-	gather(t.other, ix.order[first:], t.perm)
-	copy(ix.order[first:], t.other)
+	copy(order, sorted)
 	for axis, column := range ix.in[:ix.dims] {
-		gather(ix.At[axis][first:], column, t.other)
+		gather(ix.At[axis][first:], column, order)
 	}
 
-	for i := first; i < ix.Len(); i++ {
-		row, plane := t.key(ix.At[1][i]), int32(0)
-		if ix.dims == 3 {
-			plane = t.key(ix.At[2][i])
-		}
-		newPlane := i == first || plane != t.planes.keys[len(t.planes.keys)-1]
-		if newPlane {
-			t.planes.add(plane, len(t.rows.keys))
-		}
-		if newPlane || row != t.rows.keys[len(t.rows.keys)-1] {
-			t.rows.add(row, i)
+	for i, word := range t.words {
+		if i == 0 || word>>rowShift != t.words[i-1]>>rowShift {
+			t.list(ix, first+i)
 		}
 	}
 	t.planes.starts = append(t.planes.starts, int32(len(t.rows.keys)))
 	t.rows.starts = append(t.rows.starts, int32(ix.Len()))
 }
 
-// sortByKeys sorts keys, and perm with them, stably: a radix sort over the bits in which keys differ.
-func (t *tree) sortByKeys() {
-	lo, hi := t.keys[0], t.keys[0]
-	for _, key := range t.keys {
-		lo, hi = min(lo, key), max(hi, key)
+// list starts a row at sorted point i, unless it is in the last one.
+func (t *tree) list(ix *index, i int) {
+	row, plane := t.rulers[1].key(ix.At[1][i]), int32(0)
+	if ix.dims == 3 {
+		plane = t.rulers[2].key(ix.At[2][i])
 	}
-	width := bits.Len32(uint32(hi - lo))
-	widest := min(max(bits.Len(uint(len(t.keys))), 4), 11)
-	for shift := 0; shift < width; {
-		passes := (width - shift + widest - 1) / widest
-		digit := (width - shift + passes - 1) / passes
-		t.table = resize(t.table, 1<<digit)
-		clear(t.table)
-		table, mask, by := t.table, uint32(1)<<digit-1, uint(shift)&31
-		for _, key := range t.keys {
-			table[uint32(key-lo)>>by&mask]++
-		}
-		var total int32
-		for i, count := range table {
-			table[i], total = total, total+count
-		}
-		perm, keys, other := t.perm[:len(t.keys)], t.digits, t.other
-		for i, key := range t.keys {
-			place := &table[uint32(key-lo)>>by&mask]
-			keys[*place], other[*place] = key, perm[i]
-			*place++
-		}
-		t.keys, t.digits, t.perm, t.other = t.digits, t.keys, t.other, t.perm
-		shift += digit
+	newPlane := t.isEmpty() || plane != t.planes.keys[len(t.planes.keys)-1]
+	if newPlane {
+		t.planes.add(plane, len(t.rows.keys))
+	}
+	if newPlane || row != t.rows.keys[len(t.rows.keys)-1] {
+		t.rows.add(row, i)
 	}
 }
 
-// seek returns the first place from lo up to hi whose value is at least v, or else hi.
-func seek[T int32 | float32](sorted []T, lo, hi int32, v T) int32 {
-	for n := hi - lo; n > 0; n >>= 1 {
-		// Written so that it compiles without a branch, which would be a coin toss.
-		var below int32
-		if sorted[lo+n>>1] < v {
-			below = 1
-		}
-		lo += -below & (n - n>>1)
+// sort leaves the places of n points in words, stably sorted. Neighbours whose words agree from the returned bit up are
+// in one row.
+func (t *tree) sort(at [][]float32, n int, placeBits uint) (rowShift uint) {
+	t.words, t.spare = resize(t.words, n), resize(t.spare, n)
+	for i := range t.words {
+		t.words[i] = uint64(i)
 	}
-	return lo
+	used, places := placeBits, uint64(1)<<placeBits-1
+	for axis, column := range at {
+		r := t.rulers[axis]
+		lo, hi, _ := asm.Bounds(column)
+		least := r.key(lo)
+		width := uint(bits.Len32(uint32(r.key(hi) - least)))
+		keep := uint64(math.MaxUint64)
+		if used+width > 64 {
+			// The words are full: sort by what they hold, and start afresh on top of that order.
+			t.radixSort(placeBits, used)
+			used, keep, rowShift = placeBits, places, 0
+		}
+		for i, word := range t.words {
+			t.words[i] = word&keep | uint64(uint32(r.key(column[word&places])-least))<<(used&63)
+		}
+		if used += width; axis == 0 {
+			rowShift = used
+		}
+	}
+	t.radixSort(placeBits, used)
+	return rowShift
+}
+
+// radixSort sorts words stably by their bits from lo up to hi.
+func (t *tree) radixSort(lo, hi uint) {
+	widest := uint(min(max(bits.Len(uint(len(t.words))), 4), 12))
+	for lo < hi {
+		passes := (hi - lo + widest - 1) / widest
+		width := (hi - lo + passes - 1) / passes
+		t.counts = resize(t.counts, 1<<width)
+		sortByDigit(t.spare, t.words, t.counts, lo)
+		t.words, t.spare, lo = t.spare, t.words, lo+width
+	}
+}
+
+func sortByDigit(to, from []uint64, ends []int32, shift uint) {
+	clear(ends)
+	mask := uint64(len(ends) - 1)
+	for _, word := range from {
+		ends[word>>(shift&63)&mask]++
+	}
+	asm.Accumulate(ends, 0)
+	for i := len(from) - 1; i >= 0; i-- {
+		end := &ends[from[i]>>(shift&63)&mask]
+		at := *end - 1
+		*end, to[at] = at, from[i]
+	}
+}
+
+// spanOf returns the bins of an interval.
+func (r ruler) spanOf(in interval) span {
+	s := span{lo: r.key(in.lo), hi: r.key(in.hi)}
+	if in.holeLo < in.holeHi {
+		s.holeLo, s.holeHi = r.key(in.holeLo), r.key(in.holeHi)
+	}
+	return s
+}
+
+// next returns the first place from at up to end whose key is in the span, or else end.
+func (l *level) next(s span, at, end int32) int32 {
+	for at < end && l.keys[at] <= s.hi {
+		wanted := s.from(l.keys[at])
+		if wanted == l.keys[at] {
+			return at
+		}
+		// Keys are distinct, so the one wanted is no further off than it would be if none were missing. Often none is.
+		n := min(uint32(end-at), uint32(wanted-l.keys[at]))
+		if l.keys[at+int32(n)-1] < wanted {
+			at += int32(n)
+			continue
+		}
+		for ; n > 0; n >>= 1 {
+			at += -int32(flag(l.keys[at+int32(n>>1)] < wanted)) & int32(n-n>>1) // A branch here would be a coin toss.
+		}
+	}
+	return end
+}
+
+// shortRow is a row that is quicker to filter whole than to search.
+const shortRow = 32
+
+// narrow returns a part of a row that holds all its points in the bins from first to last.
+func (r ruler) narrow(x []float32, lo, hi, first, last int32) (int32, int32) {
+	if hi-lo <= shortRow {
+		return lo, hi
+	}
+	for n := hi - lo; n > shortRow/4; n >>= 1 {
+		step := n - n>>1
+		lo, hi = lo+-int32(flag(r.key(x[lo+n>>1]) < first))&step, hi- -int32(flag(r.key(x[hi-1-n>>1]) > last))&step
+	}
+	return lo, hi
+}
+
+func (ix *index) walkTree(c *cursor) {
+	t, planes := &ix.tree, int32(len(ix.tree.planes.keys))
+	x, y, z := t.rulers[0].spanOf(c.reach[0]), t.rulers[1].spanOf(c.reach[1]), t.rulers[2].spanOf(c.reach[2])
+	for c.plane = t.planes.next(z, c.plane, planes); c.plane < planes; c.plane = t.planes.next(z, c.plane+1, planes) {
+		end := t.planes.starts[c.plane+1]
+		for c.row = t.rows.next(y, max(c.row, t.planes.starts[c.plane]), end); c.row < end; c.row = t.rows.next(y, c.row+1, end) {
+			if c.full() {
+				return
+			}
+			lo, hi := t.rows.starts[c.row], t.rows.starts[c.row+1]
+			if x.holeLo < x.holeHi {
+				c.add(t.rulers[0].narrow(ix.At[0], lo, hi, x.lo, x.holeLo))
+				c.add(t.rulers[0].narrow(ix.At[0], lo, hi, x.holeHi, x.hi))
+			} else {
+				c.add(t.rulers[0].narrow(ix.At[0], lo, hi, x.lo, x.hi))
+			}
+		}
+	}
+	c.stage = finished
 }

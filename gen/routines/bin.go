@@ -83,24 +83,6 @@ func (t *target) floorToInt(v reg.VecVirtual) {
 	t.VCVTTPS2DQ(v, v)
 }
 
-// foldQuads combines a vector's groups of four lanes into one group.
-func (t *target) foldQuads(instruction func(...operand.Op), v reg.VecVirtual) reg.Register {
-	if t.wide {
-		upper := t.YMM()
-		t.VEXTRACTF64X4(operand.U8(1), v, upper)
-		instruction(upper, v.AsY(), upper)
-		v = upper
-	}
-	quad := t.XMM()
-	if t.wide {
-		t.VEXTRACTF32X4(operand.U8(1), v.AsY(), quad)
-	} else {
-		t.VEXTRACTF128(operand.U8(1), v.AsY(), quad)
-	}
-	instruction(quad, v.AsX(), quad)
-	return quad
-}
-
 func bounds(t *target) {
 	t.routine("bounds", "func(values *float32, n int) (lo, hi, spoilt float32)")
 	values, n := t.arg("values"), t.arg("n")

@@ -25,6 +25,7 @@ const vectorBudget = 4096
 func filters(t *target) {
 	nearPoint(t)
 	nearBox(t)
+	nearLanes(t)
 	listRanges(t)
 }
 
@@ -39,18 +40,19 @@ type sweep struct {
 	end     reg.GPVirtual // The end of its range.
 	next    reg.GPVirtual // The address of the range after that.
 	budget  reg.GPVirtual
+	stride  int // The points in one turn.
 
 	lastRange, lastCount, lastStart operand.Mem // The greatest values of next, count and i for which a turn is safe.
 }
 
 // newSweep loads the parameters ranges, hits and room. The routine returns the count, or -1 for an unsafe range.
-func newSweep(t *target) *sweep {
-	s := &sweep{target: t, hits: t.arg("hits"), count: t.GP64(), i: t.GP64(), end: t.GP64(), next: t.GP64(), budget: t.GP64()}
+func newSweep(t *target, stride int) *sweep {
+	s := &sweep{target: t, stride: stride, hits: t.arg("hits"), count: t.GP64(), i: t.GP64(), end: t.GP64(), next: t.GP64(), budget: t.GP64()}
 	s.lastRange, s.lastCount, s.lastStart = t.AllocLocal(8), t.AllocLocal(8), t.AllocLocal(8)
 	t.XORL(s.count.As32(), s.count.As32())
 	t.MOVL(operand.U32(vectorBudget), s.budget.As32())
 	room := t.arg("room")
-	t.SUBQ(operand.U8(maxLanes), room)
+	t.SUBQ(operand.U8(max(stride, maxLanes)), room)
 	t.JLT(jump("return"))
 	t.MOVQ(room, s.lastCount)
 
@@ -86,14 +88,14 @@ func (s *sweep) loadColumns(dims int) {
 	s.MOVQ(least, s.lastStart)
 }
 
-// lanesLeft returns how many of a vector's lanes lie from i up to end.
-func (t *target) lanesLeft(i, end reg.GPVirtual) reg.GPVirtual {
-	left, lanes := t.GP64(), t.GP32()
-	t.MOVL(end.As32(), left.As32())
-	t.SUBL(i.As32(), left.As32())
-	t.MOVL(operand.U32(t.lanes), lanes)
-	t.CMPL(left.As32(), lanes)
-	t.CMOVLHI(lanes, left.As32())
+// left returns how many of this turn's points lie within their range.
+func (s *sweep) left() reg.GPVirtual {
+	left, stride := s.GP64(), s.GP32()
+	s.MOVL(s.end.As32(), left.As32())
+	s.SUBL(s.i.As32(), left.As32())
+	s.MOVL(operand.U32(s.stride), stride)
+	s.CMPL(left.As32(), stride)
+	s.CMOVLHI(stride, left.As32())
 	return left
 }
 
@@ -118,7 +120,7 @@ func (s *sweep) loop(label string, body func() reg.GPVirtual) {
 	s.Comment("On to the next vector, or else to the next range")
 	after := s.GP64()
 	s.LEAQ(at(s.next, 8), after)
-	s.ADDL(operand.U8(s.lanes), s.i.As32())
+	s.ADDL(operand.U8(s.stride), s.i.As32())
 	s.CMPL(s.i.As32(), s.end.As32())
 	s.CMOVLCC(at(s.next, 0), s.i.As32())
 	s.CMOVLCC(at(s.next, 4), s.end.As32())
@@ -132,34 +134,43 @@ func (s *sweep) loop(label string, body func() reg.GPVirtual) {
 	s.JMP(jump("stop"))
 }
 
-// filter is a loop that keeps the points whose squared distance, the sum of the squares of gap, is at most r2.
-// It calls keep to store more about them than their index.
-func (s *sweep) filter(label string, dims int, gap func(axis int, v reg.VecVirtual) reg.VecVirtual, keep func(p packer, d2 reg.VecVirtual)) {
+// filter is a loop that lists the points for which test sets its mask. It calls keep to store more about them.
+func (s *sweep) filter(label string, dims int, test func() reg.Register, keep func(p packer)) {
 	s.loadColumns(dims)
-	r2 := s.broadcast(at(s.arg("box"), boxR))
-	s.VMULPS(r2, r2, r2)
 	s.loop(label, func() reg.GPVirtual {
 		s.CMPQ(s.i, s.lastStart)
 		s.JA(jump("unsafe"))
+		p := s.firstPacker(test(), s.left())
+		if s.wide {
+			p.store(s.op(s.VPADDD, s.broadcast(s.i), s.laneNumbers()), element(s.hits, s.count))
+		} else {
+			s.VMOVUPS(s.op(s.VPADDD, s.broadcast(s.i), p.by), element(s.hits, s.count))
+		}
+		keep(p)
+		return p.count
+	})
+}
+
+// column loads this turn's coordinates along an axis.
+func (s *sweep) column(axis int) reg.VecVirtual { return s.load(element(s.columns[axis], s.i)) }
+
+// within is a filter for the points whose squared distance, the sum of the squares of gap, is within the box's radius.
+func (s *sweep) within(label string, dims int, gap func(axis int, v reg.VecVirtual) reg.VecVirtual, keep func(p packer, d2 reg.VecVirtual)) {
+	r2 := s.broadcast(at(s.arg("box"), boxR))
+	s.VMULPS(r2, r2, r2)
+	var d2 reg.VecVirtual
+	s.filter(label, dims, func() reg.Register {
 		s.Comment("d2 = (dx*dx + dy*dy) + dz*dz")
-		var d2 reg.VecVirtual
 		for axis := range dims {
-			d := gap(axis, s.load(element(s.columns[axis], s.i)))
+			d := gap(axis, s.column(axis))
 			if s.VMULPS(d, d, d); axis == 0 {
 				d2 = d
 			} else {
 				s.VADDPS(d, d2, d2)
 			}
 		}
-		p := s.firstPacker(s.compare(d2, lessEqual, r2), s.lanesLeft(s.i, s.end))
-		if s.wide {
-			p.store(s.op(s.VPADDD, s.broadcast(s.i), s.laneNumbers()), element(s.hits, s.count))
-		} else {
-			s.VMOVUPS(s.op(s.VPADDD, s.broadcast(s.i), p.by), element(s.hits, s.count))
-		}
-		keep(p, d2)
-		return p.count
-	})
+		return s.compare(d2, lessEqual, r2)
+	}, func(p packer) { keep(p, d2) })
 }
 
 // finish writes back what is left of the ranges, and returns.
@@ -217,7 +228,7 @@ const filterParams = "points *[3][]float32, box *[3]float32, seam bool, ranges, 
 
 func nearPoint(t *target) {
 	t.routine("near", "func("+filterParams+", d2 *float32) int")
-	s, distances := newSweep(t), t.arg("d2")
+	s, distances := newSweep(t, t.lanes), t.arg("d2")
 	t.variants(func(label string, dims int, seam bool) {
 		query := t.perAxis("box", boxLo, dims)
 		var period [3]reg.VecVirtual
@@ -225,7 +236,7 @@ func nearPoint(t *target) {
 		if seam {
 			period, magnitude = t.perAxis("points", pointsPeriod, dims), t.splat(1<<31-1)
 		}
-		s.filter(label, dims, func(axis int, v reg.VecVirtual) reg.VecVirtual {
+		s.within(label, dims, func(axis int, v reg.VecVirtual) reg.VecVirtual {
 			d := t.op(t.VSUBPS, v, query[axis])
 			if !seam {
 				return d
@@ -240,7 +251,7 @@ func nearPoint(t *target) {
 
 func nearBox(t *target) {
 	t.routine("nearBox", "func("+filterParams+", kept *float32) int")
-	s, kept := newSweep(t), t.arg("kept")
+	s, kept := newSweep(t, t.lanes), t.arg("kept")
 	t.variants(func(label string, dims int, seam bool) {
 		t.either(label+"keep", func() { t.TESTQ(kept, kept) }, func(label string, keep bool) {
 			lo, hi := t.perAxis("box", boxLo, dims), t.perAxis("box", boxHi, dims)
@@ -249,7 +260,7 @@ func nearBox(t *target) {
 			if seam {
 				period, zero = t.perAxis("points", pointsPeriod, dims), t.zero()
 			}
-			s.filter(label+"loop", dims, func(axis int, v reg.VecVirtual) reg.VecVirtual {
+			s.within(label+"loop", dims, func(axis int, v reg.VecVirtual) reg.VecVirtual {
 				if !seam {
 					t.Comment("v - clamp(v, lo, hi)")
 					return t.op(t.VSUBPS, v, t.op(t.VMINPS, t.op(t.VMAXPS, v, lo[axis]), hi[axis]))
@@ -260,7 +271,7 @@ func nearBox(t *target) {
 				return t.op(t.VMINPS, around, t.op(t.VMAXPS, t.op(t.VMAXPS, below, above), zero))
 			}, func(p packer, _ reg.VecVirtual) {
 				for axis := 0; keep && axis < dims; axis++ {
-					p.store(t.load(element(s.columns[axis], s.i)), element(kept, s.count).Offset(axis*keptAxis))
+					p.store(s.column(axis), element(kept, s.count).Offset(axis*keptAxis))
 				}
 			})
 		})
@@ -270,10 +281,18 @@ func nearBox(t *target) {
 
 func listRanges(t *target) {
 	t.routine("list", "func(ranges, hits *int32, room int) int")
-	s := newSweep(t)
+	// Most ranges take one long turn, so the loop's exit is easier to predict.
+	s := newSweep(t, 2*maxLanes)
+	numbers, lanes := t.load(t.laneNumbers()), t.splat(uint32(t.lanes))
 	s.loop("loop", func() reg.GPVirtual {
-		t.VMOVUPS(t.op(t.VPADDD, t.broadcast(s.i), t.laneNumbers()), element(s.hits, s.count))
-		return t.lanesLeft(s.i, s.end)
+		v := t.op(t.VPADDD, t.broadcast(s.i), numbers)
+		for lane := 0; lane < s.stride; lane += t.lanes {
+			if lane > 0 {
+				t.VPADDD(lanes, v, v)
+			}
+			t.VMOVUPS(v, element(s.hits, s.count).Offset(4*lane))
+		}
+		return s.left()
 	})
 	s.finish()
 }

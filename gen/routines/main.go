@@ -22,13 +22,13 @@ import (
 // families maps the stem of each pair of generated files to the function that fills them.
 var families = map[string]func(*target){
 	"bin":        binning,
-	"filter":     filters,
-	"tile":       tiles,
 	"collate":    collate,
 	"compact":    compaction,
+	"filter":     filters,
+	"interleave": interleave,
+	"locate":     locating,
 	"rank":       rank,
 	"reduce":     reductions,
-	"interleave": interleave,
 	"sift":       sift,
 }
 
