@@ -3,4 +3,4 @@
 package asm
 
 // Version identifies the library code that kernels inline, and the [ABI].
-const Version = "1-c97194da40ebd660"
+const Version = "1-e6384472b7fdc1c4"

@@ -44,11 +44,12 @@ func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 
 // Log returns the natural logarithm of x, within 1 ulp. It is −Inf for either zero, and NaN for x < 0.
 func Log(x float32) float32 {
+	y := logScaled(x, 0)
 	// One comparison finds everything but the positive normal numbers: the sum moves those to the top of int32.
 	if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-		return logRare(x)
+		y = logRare(x)
 	}
-	return logScaled(x, 0)
+	return y
 }
 
 func logRare(x float32) float32 {

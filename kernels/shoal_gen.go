@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-c97194da40ebd660")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-e6384472b7fdc1c4")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -1662,7 +1662,7 @@ func LogInto(dst []float32, x []float32) error {
 		return asm.OverlapError("LogInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/142+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/140+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX2:
 			shoalRow = shoalAVX2_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1687,130 +1687,124 @@ var _ = logInto
 func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *asm.At[float32](p0, row)
-		// exp.go:48
+		// exp.go:71
 		v1 := math.Float32bits(v0)
-		v2 := v1 + uint32(0x800000)
-		v3 := int32(v2) < int32(16777216)
-		v4 := !v3
-		v5 := math.Float32frombits(0x0)
-		if v3 {
+		v2 := v1 - uint32(0x3f3504f3)
+		// exp.go:72
+		v3 := uint32(int32(v2) >> uint32(0x17))
+		v4 := float32(int32(v3))
+		// exp.go:73
+		v5 := v2 & uint32(0x7fffff)
+		v6 := v5 + uint32(0x3f3504f3)
+		v7 := math.Float32frombits(v6)
+		v8 := v7 - float32(1)
+		// exp.go:75
+		v9 := v8 + float32(2)
+		v10 := v8 / v9
+		// exp.go:76
+		v11 := float32(v10 * v10)
+		// float.go:31
+		v12 := float32(v11 * float32(0.29870805))
+		v13 := v12 + float32(0.39977583)
+		v14 := float32(v11 * v13)
+		v15 := v14 + float32(0.66666776)
+		// exp.go:77
+		v16 := float32(v11 * v15)
+		// exp.go:78
+		v17 := v8 - v16
+		v18 := float32(v4 * float32(-1.4286068e-06))
+		// float.go:31
+		v19 := float32(v10 * v17)
+		v20 := v18 + v19
+		// exp.go:78
+		v21 := v8 - v20
+		// float.go:31
+		v22 := float32(v4 * float32(0.69314575))
+		v23 := v21 + v22
+		// exp.go:49
+		v24 := v1 + uint32(0x800000)
+		v25 := int32(v24) < int32(16777216)
+		v26 := v23
+		if v25 {
+			// exp.go:57
+			v27 := v0 < math.Float32frombits(0x0)
 			// exp.go:56
-			v6 := v0 < math.Float32frombits(0x0)
-			// exp.go:55
-			v7 := !v6
-			v8 := false
-			v9 := math.Float32frombits(0x0)
-			v10 := false
-			if v7 {
-				// exp.go:58
-				v11 := v0 == math.Float32frombits(0x0)
-				// exp.go:55
-				v12 := !v11
-				v13 := false
-				v14 := math.Float32frombits(0x0)
-				if v12 {
-					// exp.go:60
-					v15 := v0 < float32(1.1754944e-38)
-					// exp.go:55
-					v16 := math.Float32frombits(0x0)
-					if v15 {
-						// exp.go:61
-						v17 := float32(v0 * float32(8.388608e+06))
-						// exp.go:70
-						v18 := math.Float32bits(v17)
-						v19 := v18 - uint32(0x3f3504f3)
+			v28 := !v27
+			v29 := false
+			v30 := math.Float32frombits(0x0)
+			v31 := false
+			if v28 {
+				// exp.go:59
+				v32 := v0 == math.Float32frombits(0x0)
+				// exp.go:56
+				v33 := !v32
+				v34 := false
+				v35 := math.Float32frombits(0x0)
+				if v33 {
+					// exp.go:61
+					v36 := v0 < float32(1.1754944e-38)
+					// exp.go:56
+					v37 := math.Float32frombits(0x0)
+					if v36 {
+						// exp.go:62
+						v38 := float32(v0 * float32(8.388608e+06))
 						// exp.go:71
-						v20 := uint32(int32(v19) >> uint32(0x17))
-						v21 := v20 + uint32(0xffffffe9)
-						v22 := float32(int32(v21))
+						v39 := math.Float32bits(v38)
+						v40 := v39 - uint32(0x3f3504f3)
 						// exp.go:72
-						v23 := v19 & uint32(0x7fffff)
-						v24 := v23 + uint32(0x3f3504f3)
-						v25 := math.Float32frombits(v24)
-						v26 := v25 - float32(1)
-						// exp.go:74
-						v27 := v26 + float32(2)
-						v28 := v26 / v27
+						v41 := uint32(int32(v40) >> uint32(0x17))
+						v42 := v41 + uint32(0xffffffe9)
+						v43 := float32(int32(v42))
+						// exp.go:73
+						v44 := v40 & uint32(0x7fffff)
+						v45 := v44 + uint32(0x3f3504f3)
+						v46 := math.Float32frombits(v45)
+						v47 := v46 - float32(1)
 						// exp.go:75
-						v29 := float32(v28 * v28)
-						// float.go:31
-						v30 := float32(v29 * float32(0.29870805))
-						v31 := v30 + float32(0.39977583)
-						v32 := float32(v29 * v31)
-						v33 := v32 + float32(0.66666776)
+						v48 := v47 + float32(2)
+						v49 := v47 / v48
 						// exp.go:76
-						v34 := float32(v29 * v33)
-						// exp.go:77
-						v35 := v26 - v34
-						v36 := float32(v22 * float32(-1.4286068e-06))
+						v50 := float32(v49 * v49)
 						// float.go:31
-						v37 := float32(v28 * v35)
-						v38 := v36 + v37
+						v51 := float32(v50 * float32(0.29870805))
+						v52 := v51 + float32(0.39977583)
+						v53 := float32(v50 * v52)
+						v54 := v53 + float32(0.66666776)
 						// exp.go:77
-						v39 := v26 - v38
+						v55 := float32(v50 * v54)
+						// exp.go:78
+						v56 := v47 - v55
+						v57 := float32(v43 * float32(-1.4286068e-06))
 						// float.go:31
-						v40 := float32(v22 * float32(0.69314575))
-						v41 := v39 + v40
-						v16 = v41
+						v58 := float32(v49 * v56)
+						v59 := v57 + v58
+						// exp.go:78
+						v60 := v47 - v59
+						// float.go:31
+						v61 := float32(v43 * float32(0.69314575))
+						v62 := v60 + v61
+						v37 = v62
 					}
-					v13, v14 = v15, v16
+					v34, v35 = v36, v37
 				}
-				v8, v9, v10 = v13, v14, v11
+				v29, v30, v31 = v34, v35, v32
 			}
-			// exp.go:49
-			v42 := v0
-			if v8 {
-				v42 = v9
+			// exp.go:50
+			v63 := v0
+			if v29 {
+				v63 = v30
 			}
-			v43 := v42
-			if v10 {
-				v43 = math.Float32frombits(0xff800000)
+			v64 := v63
+			if v31 {
+				v64 = math.Float32frombits(0xff800000)
 			}
-			v44 := v43
-			if v6 {
-				v44 = math.Float32frombits(0x7fc00000)
+			v65 := v64
+			if v27 {
+				v65 = math.Float32frombits(0x7fc00000)
 			}
-			v5 = v44
+			v26 = v65
 		}
-		// into.go:71
-		v45 := v5
-		if v4 {
-			// exp.go:70
-			v46 := v1 - uint32(0x3f3504f3)
-			// exp.go:71
-			v47 := uint32(int32(v46) >> uint32(0x17))
-			v48 := float32(int32(v47))
-			// exp.go:72
-			v49 := v46 & uint32(0x7fffff)
-			v50 := v49 + uint32(0x3f3504f3)
-			v51 := math.Float32frombits(v50)
-			v52 := v51 - float32(1)
-			// exp.go:74
-			v53 := v52 + float32(2)
-			v54 := v52 / v53
-			// exp.go:75
-			v55 := float32(v54 * v54)
-			// float.go:31
-			v56 := float32(v55 * float32(0.29870805))
-			v57 := v56 + float32(0.39977583)
-			v58 := float32(v55 * v57)
-			v59 := v58 + float32(0.66666776)
-			// exp.go:76
-			v60 := float32(v55 * v59)
-			// exp.go:77
-			v61 := v52 - v60
-			v62 := float32(v48 * float32(-1.4286068e-06))
-			// float.go:31
-			v63 := float32(v54 * v61)
-			v64 := v62 + v63
-			// exp.go:77
-			v65 := v52 - v64
-			// float.go:31
-			v66 := float32(v48 * float32(0.69314575))
-			v67 := v65 + v66
-			v45 = v67
-		}
-		*asm.At[float32](p1, row) = v45
+		*asm.At[float32](p1, row) = v26
 	}
 }
 

@@ -6518,196 +6518,312 @@ TEXT ·shoalAVX2_LogInto(SB), $192-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y2
+	VMOVUPS (DI)(R9*4), Y9
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+832(SB), Y2, Y0
-	VMOVUPS  shoalConstants<>+3072(SB), Y14
-	VPCMPGTD Y0, Y14, Y13
-	VXORPS   shoalConstants<>+1664(SB), Y13, Y11
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y9, Y1
 
-	// exp.go:56: case x < 0:
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y2, Y8
-	VMOVUPS 32(DI)(R9*4), Y3
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y11
+	VMOVUPS   32(DI)(R9*4), Y10
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+832(SB), Y3, Y0
-	VMOVUPS  shoalConstants<>+3072(SB), Y14
-	VPCMPGTD Y0, Y14, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
-	VXORPS   shoalConstants<>+1664(SB), Y14, Y12
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y10, Y2
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y3, Y10
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y2, Y0
+	VCVTDQ2PS Y0, Y12
 
-	// exp.go:55: switch {
-	VANDNPS Y13, Y8, Y0
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Y1, Y0
+	VPADDD shoalConstants<>+3072(SB), Y0, Y0
+	VSUBPS shoalConstants<>+3008(SB), Y0, Y6
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y2, Y4
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y6, Y1
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y4, Y1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Y2, Y0
+	VPADDD shoalConstants<>+3072(SB), Y0, Y0
+	VSUBPS shoalConstants<>+3008(SB), Y0, Y7
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y2, Y5
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y7, Y0
+	VDIVPS Y1, Y6, Y5
+	VDIVPS Y0, Y7, Y8
 
-	// exp.go:55: switch {
-	VANDNPS (SI), Y10, Y0
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y5, Y5, Y1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y3, Y6
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Y1, Y0
+	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS Y0, Y1, Y3
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y6, Y7
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y8, Y8, Y2
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y3, Y9
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Y2, Y0
+	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+3264(SB), Y3, Y0
 
-	// exp.go:55: switch {
-	VANDPS  Y5, Y1, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y6, Y1
+	VMULPS shoalConstants<>+3328(SB), Y11, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+3264(SB), Y4, Y0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y2, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y7, Y2
+	VMULPS shoalConstants<>+3328(SB), Y12, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y1, Y5, Y0
+	VADDPS Y0, Y3, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2624(SB), Y11, Y1
+	VMULPS Y2, Y8, Y0
+	VADDPS Y0, Y4, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y7, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+2624(SB), Y12, Y2
+	VADDPS  Y1, Y3, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+832(SB), Y9, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y12
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y9, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS  Y2, Y4, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+832(SB), Y10, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y11
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y10, Y8
+
+	// exp.go:56: switch {
+	VANDNPS Y12, Y5, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y9, Y2
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y2, Y1
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y9, Y3
+
+	// exp.go:56: switch {
+	VANDNPS Y11, Y8, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y10, Y4
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y4, Y6
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y10, Y7
+
+	// exp.go:56: switch {
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS Y2, Y0
 
 join4:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y8, shoalConstants<>+3648(SB), Y0, Y4
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y9, Y0
+	VBLENDVPS Y5, shoalConstants<>+3648(SB), Y0, Y2
 
-	// exp.go:55: switch {
-	VANDPS  Y9, Y7, Y0
+	// exp.go:56: switch {
+	VANDPS  Y7, Y6, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS Y3, Y0
 
 join6:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y6, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y10, shoalConstants<>+3648(SB), Y0, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y10, Y0
+	VBLENDVPS Y8, shoalConstants<>+3648(SB), Y0, Y1
 
-	// into.go:71: dst[i] = Log(x[i])
-	VTESTPS Y11, Y11
-	JNE     arm9
-
-join8:
-	VMOVUPS Y4, (R8)(R9*4)
-	VTESTPS Y12, Y12
-	JNE     arm11
-
-join10:
-	VMOVUPS Y0, 32(R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop3
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y12, Y2, Y14, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y11, Y1, Y14, Y0
+	VMOVUPS   Y0, 32(R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JLE       loop3
 
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest12
+	JGT  rest8
 
-loop13:
-	VMOVUPS (DI)(R9*4), Y1
+loop9:
+	VMOVUPS (DI)(R9*4), Y4
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+832(SB), Y1, Y0
-	VMOVUPS  shoalConstants<>+3072(SB), Y14
-	VPCMPGTD Y0, Y14, Y6
-	VXORPS   shoalConstants<>+1664(SB), Y6, Y5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y4, Y1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y1, Y4
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y5
 
-	// exp.go:55: switch {
-	VANDNPS Y6, Y4, Y0
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Y1, Y0
+	VPADDD shoalConstants<>+3072(SB), Y0, Y0
+	VSUBPS shoalConstants<>+3008(SB), Y0, Y3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y1, Y3
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y3, Y0
+	VDIVPS Y0, Y3, Y2
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y3, Y0
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y2, Y2, Y1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y1, Y2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Y1, Y0
+	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+3264(SB), Y0, Y0
 
-	// exp.go:55: switch {
-	VANDPS  Y2, Y0, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y3, Y0
+	VMULPS shoalConstants<>+3328(SB), Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y0, Y2, Y0
+	VADDPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y3, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2624(SB), Y5, Y0
+	VADDPS Y0, Y1, Y7
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+832(SB), Y4, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y4, Y3
+
+	// exp.go:56: switch {
+	VANDNPS Y5, Y3, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y4, Y2
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y2, Y0
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y4, Y1
+
+	// exp.go:56: switch {
+	VANDPS  Y1, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm15
-	VMOVUPS Y1, Y0
+	JNE     arm11
 
-join14:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y4, shoalConstants<>+3648(SB), Y0, Y0
+join10:
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y4, Y0
+	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y0, Y0
 
-	// into.go:71: dst[i] = Log(x[i])
-	VTESTPS Y5, Y5
-	JNE     arm17
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VBLENDVPS Y5, Y0, Y7, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
+	ADDQ      $0x00000008, R9
+	CMPQ      R9, R11
+	JLE       loop9
 
-join16:
-	VMOVUPS Y0, (R8)(R9*4)
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R11
-	JLE     loop13
-
-rest12:
+rest8:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3136(SB), Y2, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Y9, Y0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Y0, Y1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y0, Y1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+3264(SB), Y0, Y0
+	VPADDD    shoalConstants<>+3520(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 96(SI)
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Y1, Y0
-	VPADDD  shoalConstants<>+3200(SB), Y0, Y0
+	VPADDD  shoalConstants<>+3072(SB), Y0, Y0
 	VSUBPS  shoalConstants<>+3008(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, (SI)
 
-	// exp.go:74: s := f / (2 + f)
-	VMOVUPS 64(SI), Y14
+	// exp.go:75: s := f / (2 + f)
+	VMOVUPS (SI), Y14
 	VADDPS  shoalConstants<>+1728(SB), Y14, Y0
-	VMOVUPS 64(SI), Y14
-	VDIVPS  Y0, Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS (SI), Y14
+	VDIVPS  Y0, Y14, Y13
 
-	// exp.go:75: z := float32(s * s)
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y13, Y13, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Y1, Y0
-	VADDPS shoalConstants<>+3392(SB), Y0, Y0
+	VMULPS shoalConstants<>+3136(SB), Y1, Y0
+	VADDPS shoalConstants<>+3200(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+3456(SB), Y0, Y0
+	VADDPS shoalConstants<>+3264(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 64(SI), Y14
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VMOVUPS (SI), Y14
 	VSUBPS  Y0, Y14, Y0
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
+	VMULPS  shoalConstants<>+3328(SB), Y14, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS 32(SI), Y0, Y0
+	VMULPS Y0, Y13, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 64(SI), Y14
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VMOVUPS (SI), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6715,270 +6831,125 @@ arm5:
 	VMULPS  shoalConstants<>+2624(SB), Y14, Y0
 	VADDPS  Y0, Y1, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y5, Y0, Y2, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y3, Y0, Y9, Y9
 	JMP       join4
 
 arm7:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3136(SB), Y3, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Y10, Y0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Y0, Y1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y0, Y1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+3264(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y8
+	VPADDD    shoalConstants<>+3520(SB), Y0, Y0
+	VCVTDQ2PS Y0, Y6
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+768(SB), Y1, Y0
-	VPADDD shoalConstants<>+3200(SB), Y0, Y0
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y7
+	VPADDD shoalConstants<>+3072(SB), Y0, Y0
+	VSUBPS shoalConstants<>+3008(SB), Y0, Y5
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y7, Y0
-	VDIVPS Y0, Y7, Y5
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y5, Y0
+	VDIVPS Y0, Y5, Y3
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Y1, Y0
-	VADDPS shoalConstants<>+3392(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+3456(SB), Y0, Y0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y0
-	VMULPS shoalConstants<>+3520(SB), Y8, Y1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y3, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y5, Y0
+	VMULPS shoalConstants<>+3136(SB), Y1, Y0
+	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y0
+	VMULPS shoalConstants<>+3328(SB), Y6, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y0, Y3, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y1
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y8, Y0
+	VMULPS shoalConstants<>+2624(SB), Y6, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y9, Y0, Y3, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y7, Y0, Y10, Y10
 	JMP       join6
 
-arm9:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Y2, Y2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y7
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y2, Y1
-	VPADDD shoalConstants<>+3200(SB), Y1, Y1
-	VSUBPS shoalConstants<>+3008(SB), Y1, Y6
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y6, Y1
-	VDIVPS Y1, Y6, Y5
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y5, Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Y2, Y1
-	VADDPS shoalConstants<>+3392(SB), Y1, Y1
-	VMULPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+3456(SB), Y1, Y1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y6, Y1
-	VMULPS shoalConstants<>+3520(SB), Y7, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y5, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y6, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y7, Y1
-	VADDPS Y1, Y2, Y1
-
-	// into.go:71: dst[i] = Log(x[i])
-	VBLENDVPS Y13, Y4, Y1, Y4
-	JMP       join8
-
 arm11:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Y3, Y2
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Y4, Y0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y0, Y6
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y2, Y1
-	VPADDD shoalConstants<>+3200(SB), Y1, Y1
-	VSUBPS shoalConstants<>+3008(SB), Y1, Y4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y4, Y1
-	VDIVPS Y1, Y4, Y3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Y2, Y1
-	VADDPS shoalConstants<>+3392(SB), Y1, Y1
-	VMULPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+3456(SB), Y1, Y1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y1
-	VMULPS shoalConstants<>+3520(SB), Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y3, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y5, Y1
-	VADDPS Y1, Y2, Y1
-
-	// into.go:71: dst[i] = Log(x[i])
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, Y0, Y1, Y0
-	JMP       join10
-
-arm15:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
-
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Y0, Y7
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y7, Y0
-	VPADDD    shoalConstants<>+3264(SB), Y0, Y0
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y6, Y0
+	VPADDD    shoalConstants<>+3520(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y10
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y7, Y0
-	VPADDD shoalConstants<>+3200(SB), Y0, Y0
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Y6, Y0
+	VPADDD shoalConstants<>+3072(SB), Y0, Y0
 	VSUBPS shoalConstants<>+3008(SB), Y0, Y9
 
-	// exp.go:74: s := f / (2 + f)
+	// exp.go:75: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y9, Y0
 	VDIVPS Y0, Y9, Y8
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y8, Y8, Y7
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y8, Y8, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Y7, Y0
-	VADDPS shoalConstants<>+3392(SB), Y0, Y0
-	VMULPS Y0, Y7, Y0
-	VADDPS shoalConstants<>+3456(SB), Y0, Y0
+	VMULPS shoalConstants<>+3136(SB), Y6, Y0
+	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS Y0, Y6, Y0
+	VADDPS shoalConstants<>+3264(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y7, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y6, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y9, Y0
-	VMULPS shoalConstants<>+3520(SB), Y10, Y7
+	VMULPS shoalConstants<>+3328(SB), Y10, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y7, Y0
+	VADDPS Y0, Y6, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y9, Y7
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y9, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2624(SB), Y10, Y0
-	VADDPS Y0, Y7, Y0
+	VADDPS Y0, Y6, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       join14
-
-arm17:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Y1, Y2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y2, Y1
-	VPADDD shoalConstants<>+3200(SB), Y1, Y1
-	VSUBPS shoalConstants<>+3008(SB), Y1, Y4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y4, Y1
-	VDIVPS Y1, Y4, Y3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Y2, Y1
-	VADDPS shoalConstants<>+3392(SB), Y1, Y1
-	VMULPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+3456(SB), Y1, Y1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y1
-	VMULPS shoalConstants<>+3520(SB), Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y3, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y5, Y1
-	VADDPS Y1, Y2, Y1
-
-	// into.go:71: dst[i] = Log(x[i])
-	VBLENDVPS Y6, Y0, Y1, Y0
-	JMP       join16
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       join10
 
 // func shoalAVX512_LogInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_LogInto(SB), $1344-40
+TEXT ·shoalAVX512_LogInto(SB), $1088-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+832(SB), Z12
-	VMOVUPS shoalConstants<>+3072(SB), Z18
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+3584(SB), Z17
-	VMOVUPS shoalConstants<>+3648(SB), Z16
+	VMOVUPS shoalConstants<>+3072(SB), Z27
+	VMOVUPS shoalConstants<>+3328(SB), Z31
+	VMOVUPS shoalConstants<>+2624(SB), Z30
+	VMOVUPS shoalConstants<>+832(SB), Z29
+	VXORPS  X28, X28, X28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -6990,779 +6961,714 @@ TEXT ·shoalAVX512_LogInto(SB), $1344-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z1
+	VMOVUPS (DI)(R9*4), Z19
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z1, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 896(SI)
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KMOVW  896(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 768(SI)
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z19, Z1
 
-	// exp.go:56: case x < 0:
-	VCMPPS  $0x01, Z11, Z1, K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS 64(DI)(R9*4), Z2
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z23
+	VMOVUPS   64(DI)(R9*4), Z20
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z2, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 1024(SI)
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KMOVW  1024(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 832(SI)
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z20, Z2
 
-	// exp.go:56: case x < 0:
-	VCMPPS  $0x01, Z11, Z2, K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS 128(DI)(R9*4), Z3
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z24
+	VMOVUPS   128(DI)(R9*4), Z21
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z3, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 1152(SI)
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KMOVW  1152(SI), K7
-	KXORW  K6, K7, K6
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z21, Z3
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z3, Z0
+	VCVTDQ2PS Z0, Z25
+	VMOVUPS   192(DI)(R9*4), Z22
+
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z22, Z4
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z4, Z0
+	VCVTDQ2PS Z0, Z26
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z1, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z6
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z6, Z5
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z2, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z7
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z7, Z2
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z3, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z8
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z8, Z1
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z4, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z9
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z9, Z0
+	VDIVPS Z5, Z6, Z5
+	VDIVPS Z2, Z7, Z16
+	VDIVPS Z1, Z8, Z17
+	VDIVPS Z0, Z9, Z18
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z5, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z10
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z16, Z16, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z2, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z2, Z11
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z17, Z17, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z3, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z3, Z12
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z18, Z18, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z4, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z4, Z13
+	VADDPS shoalConstants<>+3264(SB), Z10, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z1
+	VMULPS Z31, Z23, Z10
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+3264(SB), Z11, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z7, Z2
+	VMULPS Z31, Z24, Z11
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+3264(SB), Z12, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z3, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z3
+	VMULPS Z31, Z25, Z12
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+3264(SB), Z13, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z4, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z9, Z4
+	VMULPS Z31, Z26, Z13
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z1, Z5, Z0
+	VADDPS Z0, Z10, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z23, Z1
+	VMULPS Z2, Z16, Z0
+	VADDPS Z0, Z11, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z7, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z24, Z2
+	VMULPS Z3, Z17, Z0
+	VADDPS Z0, Z12, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z25, Z3
+	VMULPS Z4, Z18, Z0
+	VADDPS Z0, Z13, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z9, Z8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z26, Z4
+	VADDPS Z1, Z5, Z11
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z19, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
 	KMOVW  K6, 960(SI)
 
-	// exp.go:56: case x < 0:
-	VCMPPS  $0x01, Z11, Z3, K6
-	KMOVW   K6, 448(SI)
-	VMOVUPS 192(DI)(R9*4), Z4
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z28, Z19, K6
+	KMOVW  K6, 128(SI)
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z4, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 1216(SI)
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KMOVW  1216(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 1088(SI)
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z10
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z11, Z4, K6
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z20, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
+	KMOVW  K6, 896(SI)
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z28, Z20, K6
+	KMOVW  K6, 320(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z9
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z21, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
+	KMOVW  K6, 832(SI)
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z28, Z21, K6
+	KMOVW  K6, 448(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z8, Z7
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z22, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
+	KMOVW  K6, 768(SI)
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z28, Z22, K6
 	KMOVW  K6, 576(SI)
 
-	// exp.go:55: switch {
-	KMOVW  896(SI), K6
-	KMOVW  256(SI), K7
+	// exp.go:56: switch {
+	KMOVW  960(SI), K6
+	KMOVW  128(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z11, Z1, K2
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z28, Z19, K2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDNW K1, K2, K3
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z1, K5
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z19, K5
 
-	// exp.go:55: switch {
-	KMOVW  1024(SI), K6
+	// exp.go:56: switch {
+	KMOVW  896(SI), K6
 	KMOVW  320(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z11, Z2, K4
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z28, Z20, K4
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDNW K1, K4, K6
 	KMOVW  K6, 64(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z2, K6
-	KMOVW  K6, 192(SI)
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z20, K6
+	KMOVW  K6, 256(SI)
 
-	// exp.go:55: switch {
-	KMOVW  1152(SI), K6
+	// exp.go:56: switch {
+	KMOVW  832(SI), K6
 	KMOVW  448(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z11, Z3, K6
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z28, Z21, K6
 	KMOVW  K6, (SI)
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KMOVW  (SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 384(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z3, K6
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z21, K6
 	KMOVW  K6, 512(SI)
 
-	// exp.go:55: switch {
-	KMOVW  1216(SI), K6
+	// exp.go:56: switch {
+	KMOVW  768(SI), K6
 	KMOVW  576(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z11, Z4, K6
-	KMOVW  K6, 128(SI)
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z28, Z22, K6
+	KMOVW  K6, 192(SI)
 
-	// exp.go:55: switch {
-	KMOVW  128(SI), K6
+	// exp.go:56: switch {
+	KMOVW  192(SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 640(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z4, K6
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z22, K6
 	KMOVW  K6, 704(SI)
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDW    K5, K3, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  Z1, Z0
 
 join4:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z17, Z0, K2, Z0
-	KMOVW     256(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z10
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+3584(SB), Z19, K2, Z0
+	KMOVW     128(SI), K6
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z6
 
-	// exp.go:55: switch {
-	KMOVW    192(SI), K6
+	// exp.go:56: switch {
+	KMOVW    256(SI), K6
 	KMOVW    64(SI), K7
 	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  Z2, Z0
 
 join6:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z17, Z0, K4, Z0
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+3584(SB), Z20, K4, Z0
 	KMOVW     320(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z9
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z3
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KMOVW    512(SI), K6
 	KMOVW    384(SI), K7
 	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm9
-	VMOVUPS  Z3, Z0
 
 join8:
-	// exp.go:49: return logRare(x)
+	// exp.go:50: y = logRare(x)
 	KMOVW     (SI), K6
-	VBLENDMPS Z17, Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+3584(SB), Z21, K6, Z0
 	KMOVW     448(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z8
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KMOVW    704(SI), K6
 	KMOVW    640(SI), K7
 	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm11
-	VMOVUPS  Z4, Z0
 
 join10:
-	// exp.go:49: return logRare(x)
-	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z0, K6, Z0
+	// exp.go:50: y = logRare(x)
+	KMOVW     192(SI), K6
+	VBLENDMPS shoalConstants<>+3584(SB), Z22, K6, Z0
 	KMOVW     576(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z7
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z1
 
-	// into.go:71: dst[i] = Log(x[i])
-	KMOVW    768(SI), K6
-	KORTESTW K6, K6
-	JNE      arm13
-
-join12:
-	VMOVUPS  Z10, (R8)(R9*4)
-	KMOVW    832(SI), K6
-	KORTESTW K6, K6
-	JNE      arm15
-
-join14:
-	VMOVUPS  Z9, 64(R8)(R9*4)
-	KMOVW    960(SI), K6
-	KORTESTW K6, K6
-	JNE      arm17
-
-join16:
-	VMOVUPS  Z8, 128(R8)(R9*4)
-	KMOVW    1088(SI), K6
-	KORTESTW K6, K6
-	JNE      arm19
-
-join18:
-	VMOVUPS Z7, 192(R8)(R9*4)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, R11
-	JLE     loop3
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     960(SI), K6
+	VBLENDMPS Z6, Z11, K6, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
+	KMOVW     896(SI), K6
+	VBLENDMPS Z3, Z10, K6, Z0
+	VMOVUPS   Z0, 64(R8)(R9*4)
+	KMOVW     832(SI), K6
+	VBLENDMPS Z2, Z9, K6, Z0
+	VMOVUPS   Z0, 128(R8)(R9*4)
+	KMOVW     768(SI), K6
+	VBLENDMPS Z1, Z7, K6, Z0
+	VMOVUPS   Z0, 192(R8)(R9*4)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, R11
+	JLE       loop3
 
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest20
+	JGT  rest12
 
-loop21:
-	VMOVUPS (DI)(R9*4), Z1
+loop13:
+	VMOVUPS (DI)(R9*4), Z4
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z1, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, (SI)
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KMOVW  (SI), K7
-	KXORW  K6, K7, K5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z4, Z1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z11, Z1, K4
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z5
 
-	// exp.go:55: switch {
-	KMOVW  (SI), K6
-	KANDNW K6, K4, K1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z1, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z11, Z1, K3
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
 
-	// exp.go:55: switch {
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS Z31, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z5, Z0
+	VADDPS Z0, Z1, Z2
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z4, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K5
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z28, Z4, K4
+
+	// exp.go:56: switch {
+	KANDNW K5, K4, K1
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z28, Z4, K3
+
+	// exp.go:56: switch {
 	KANDNW K1, K3, K1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z1, K2
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z4, K2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDW    K2, K1, K1
 	KORTESTW K1, K1
-	JNE      arm23
-	VMOVUPS  Z1, Z0
+	JNE      arm15
 
-join22:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z17, Z0, K3, Z0
-	VBLENDMPS Z16, Z0, K4, Z0
+join14:
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K4, Z0
 
-	// into.go:71: dst[i] = Log(x[i])
-	KORTESTW K5, K5
-	JNE      arm25
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VBLENDMPS Z0, Z2, K5, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JLE       loop13
 
-join24:
-	VMOVUPS Z0, (R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop21
-
-rest20:
+rest12:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Z19, Z0
+
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z4
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z1, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z0, Z5
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+3264(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z5, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z7
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS Z31, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z5, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+3520(SB), Z8, Z5
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z30, Z4, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z8, Z0
-	VADDPS Z0, Z5, Z0
-
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z1, K5, Z0
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS Z0, Z19, K5, Z19
 	JMP       join4
 
 arm7:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3136(SB), Z2, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Z20, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+3264(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z4
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z5, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z1, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z5, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+3520(SB), Z8, Z5
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS Z31, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z8, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	KMOVW     192(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z0
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z4, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:50: y = logRare(x)
+	KMOVW     256(SI), K6
+	VBLENDMPS Z0, Z20, K6, Z20
 	JMP       join6
 
 arm9:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3136(SB), Z3, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Z21, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+3264(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z5
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z5, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+768(SB), Z1, Z0
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z4
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z5, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+3520(SB), Z8, Z5
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z31, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z8, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:50: y = logRare(x)
 	KMOVW     512(SI), K6
-	VBLENDMPS Z0, Z3, K6, Z0
+	VBLENDMPS Z0, Z21, K6, Z21
 	JMP       join8
 
 arm11:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3136(SB), Z4, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Z22, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+3264(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z13
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z5, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z7
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z5, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+3520(SB), Z13, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z13, Z0
-	VADDPS Z0, Z5, Z0
-
-	// exp.go:49: return logRare(x)
-	KMOVW     704(SI), K6
-	VBLENDMPS Z0, Z4, K6, Z0
-	JMP       join10
-
-arm13:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z1, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z13
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z8
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z6
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z6, Z0
-	VDIVPS Z0, Z6, Z5
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z1, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z0
-	VMULPS shoalConstants<>+3520(SB), Z13, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z13, Z0
-	VADDPS Z0, Z1, Z0
-
-	// into.go:71: dst[i] = Log(x[i])
-	KMOVW     896(SI), K6
-	VBLENDMPS Z10, Z0, K6, Z10
-	JMP       join12
-
-arm15:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z2, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z6
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
+	VPADDD Z27, Z0, Z0
 	VSUBPS shoalConstants<>+3008(SB), Z0, Z5
 
-	// exp.go:74: s := f / (2 + f)
+	// exp.go:75: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z2
+	VDIVPS Z0, Z5, Z4
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z1, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
+	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
-	VMULPS shoalConstants<>+3520(SB), Z6, Z1
+	VMULPS Z31, Z8, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
+	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z6, Z0
+	VMULPS Z30, Z8, Z0
 	VADDPS Z0, Z1, Z0
 
-	// into.go:71: dst[i] = Log(x[i])
-	KMOVW     1024(SI), K6
-	VBLENDMPS Z9, Z0, K6, Z9
-	JMP       join14
+	// exp.go:50: y = logRare(x)
+	KMOVW     704(SI), K6
+	VBLENDMPS Z0, Z22, K6, Z22
+	JMP       join10
 
-arm17:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z3, Z1
+arm15:
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+3456(SB), Z4, Z0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z5
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z6
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
+	VPADDD Z27, Z0, Z0
+	VSUBPS shoalConstants<>+3008(SB), Z0, Z5
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z3
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z1, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+3520(SB), Z5, Z1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z3, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// into.go:71: dst[i] = Log(x[i])
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z8, Z0, K6, Z8
-	JMP       join16
-
-arm19:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z4, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z4
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z1, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+3520(SB), Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// into.go:71: dst[i] = Log(x[i])
-	KMOVW     1216(SI), K6
-	VBLENDMPS Z7, Z0, K6, Z7
-	JMP       join18
-
-arm23:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
 	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z0, Z2
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z0
-	VPADDD    shoalConstants<>+3264(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z2, Z0
-	VPADDD shoalConstants<>+3200(SB), Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z2, Z0
-	VADDPS shoalConstants<>+3392(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS shoalConstants<>+3520(SB), Z5, Z2
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z0
+	VMULPS Z31, Z6, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z5, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z1, K2, Z0
-	JMP       join22
-
-arm25:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3200(SB), Z1, Z2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z2, Z1
-	VPADDD shoalConstants<>+3200(SB), Z1, Z1
-	VSUBPS shoalConstants<>+3008(SB), Z1, Z4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z4, Z1
-	VDIVPS Z1, Z4, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3328(SB), Z2, Z1
-	VADDPS shoalConstants<>+3392(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+3456(SB), Z1, Z1
+	VMULPS Z30, Z6, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z4, Z1
-	VMULPS shoalConstants<>+3520(SB), Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z3, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Z5, Z1
-	VADDPS Z1, Z2, Z1
-
-	// into.go:71: dst[i] = Log(x[i])
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
-	JMP       join24
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS Z0, Z4, K2, Z4
+	JMP       join14
 
 // func shoalAVX2_TanhInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
@@ -17225,70 +17131,70 @@ DATA shoalConstants<>+3040(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+3048(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+3056(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+3064(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3072(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3080(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3088(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3096(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3104(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3112(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3120(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3128(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3136(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3144(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3152(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3160(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3168(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3176(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3184(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3192(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3200(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3208(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3216(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3224(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3232(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3240(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3248(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3256(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3264(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3272(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3280(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3288(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3296(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3304(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3312(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3320(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3328(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3336(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3344(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3352(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3360(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3368(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3376(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3384(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3392(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3400(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3408(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3416(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3424(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3432(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3440(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3448(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3456(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3464(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3472(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3480(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3488(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3496(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3504(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3512(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3520(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3528(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3536(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3544(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3552(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3560(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3568(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3576(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3072(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3080(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3088(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3096(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3104(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3112(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3120(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3128(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3136(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3144(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3152(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3160(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3168(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3176(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3184(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3192(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3200(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3208(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3216(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3224(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3232(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3240(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3248(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3256(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3264(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3272(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3280(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3288(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3296(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3304(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3312(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3320(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3328(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3336(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3344(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3352(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3360(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3368(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3376(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3384(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3392(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3400(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3408(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3416(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3424(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3432(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3440(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3448(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3456(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3464(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3472(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3480(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3488(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3496(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3504(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3512(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3520(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3528(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3536(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3544(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3552(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3560(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3568(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3576(SB)/8, $0xffffffe9ffffffe9
 DATA shoalConstants<>+3584(SB)/8, $0xff800000ff800000
 DATA shoalConstants<>+3592(SB)/8, $0xff800000ff800000
 DATA shoalConstants<>+3600(SB)/8, $0xff800000ff800000

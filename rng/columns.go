@@ -10,6 +10,16 @@ func blocks(w0, w1, w2, w3 []uint32, key Key, id, first uint64) {
 	}
 }
 
+// fillFirstBlocks makes the first block of each id's stream.
+//
+//shoal:kernel fillFirstBlocks
+func firstBlocks(w0, w1, w2, w3 []uint32, key Key, ids []uint64) {
+	for i := range w0 {
+		b := key.block(ids[i], 0)
+		w0[i], w1[i], w2[i], w3[i] = b.w0, b.w1, b.w2, b.w3
+	}
+}
+
 //shoal:kernel fillUniforms
 func uniforms(dst []float32, words []uint32) {
 	for i := range dst {

@@ -26,13 +26,11 @@ func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 func normal(word uint32) float32 {
 	p := tail(word)
 	w := -kernels.Log(float32(p * (2 - p)))
-	var ratio float32
-	if w < 5 {
-		t := w - 2.5
-		ratio = cubic(t, 0.00030736282, -5.8049945e-06, -4.5061192e-06, 4.4739969e-07)
-		ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	} else { // One draw in 300.
-		t := kernels.Sqrt(w) - 3.5
+	t := w - 2.5
+	ratio := cubic(t, 0.00030736282, -5.8049945e-06, -4.5061192e-06, 4.4739969e-07)
+	ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	if w >= 5 { // One draw in 300.
+		t = kernels.Sqrt(w) - 3.5
 		ratio = cubic(t, 0.0006971153, -0.00045378017, 3.4212833e-05, 6.3246276e-05)
 		ratio = cubic(t, -0.0029511743, 0.0015080412, -0.00085370627, ratio)
 		ratio = cubic(t, 4.717089, 1.4246373, 0.004639211, ratio)

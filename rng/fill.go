@@ -3,23 +3,23 @@ package rng
 import "github.com/shoal/shoal/asm"
 
 const (
-	// batch is the number of words made at a time, on the stack.
-	batch = 512
-	// few is the length below which single draws beat setting up a batch.
+	// stretch is the number of words made at a time, on the stack.
+	stretch = 512
+	// few is the length below which single draws beat setting up a stretch.
 	few = 32
 )
 
 // FillUint32 sets each element of dst in turn to [Stream.Uint32].
 func (s *Stream) FillUint32(dst []uint32) {
-	for len(dst) > 0 && s.drawn&3 != 0 {
+	for len(dst) > 0 && s.left > 0 {
 		dst[0], dst = s.Uint32(), dst[1:]
 	}
 	for len(dst) >= few {
-		var w [4][batch / 4]uint32
-		n := min(len(dst), batch) / 4
-		_ = fillBlocks(w[0][:n], w[1][:n], w[2][:n], w[3][:n], s.key, s.id, s.drawn>>2) // These cannot be refused.
+		var w [4][stretch / 4]uint32
+		n := min(len(dst), stretch) / 4
+		_ = fillBlocks(w[0][:n], w[1][:n], w[2][:n], w[3][:n], s.key, s.id, s.blocks) // These cannot be refused.
 		asm.Interleave(dst, w[0][:n], w[1][:n], w[2][:n], w[3][:n])
-		dst, s.drawn = dst[4*n:], s.drawn+uint64(4*n)
+		dst, s.blocks = dst[4*n:], s.blocks+uint64(n)
 	}
 	for i := range dst {
 		dst[i] = s.Uint32()
@@ -45,9 +45,9 @@ const (
 )
 
 func (s *Stream) fill(dst []float32, from distribution) {
-	var buffer [batch]uint32
-	for ; len(dst) > 0; dst = dst[min(len(dst), batch):] {
-		part := dst[:min(len(dst), batch)]
+	var buffer [stretch]uint32
+	for ; len(dst) > 0; dst = dst[min(len(dst), stretch):] {
+		part := dst[:min(len(dst), stretch)]
 		words := buffer[:len(part)]
 		s.FillUint32(words)
 		// Columns of one length, one of them private, cannot be refused.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/kerneltest"
@@ -11,7 +12,7 @@ import (
 
 func checkFill[T any](c *kerneltest.Case, fill func(*Stream, []T), draw func(*Stream) T) {
 	filled := NewKey(c.Rand.Uint64(), 1, 2).Stream(c.Rand.Uint64())
-	filled.drawn = 4 * (1<<32 - 20) // The block number carries during the fill.
+	filled.blocks = 1<<32 - 20 // The block number carries during the fill.
 	for range c.Rand.IntN(4) {
 		filled.Uint32()
 	}
@@ -36,7 +37,7 @@ func TestFillsAreSuccessiveDraws(t *testing.T) {
 		t.Run(isa.String(), func(t *testing.T) {
 			defer asm.Use(isa)()
 			kerneltest.Sweep(t, check)
-			for _, n := range []int{batch - 1, batch, batch + 1, 20_003} {
+			for _, n := range []int{stretch - 1, stretch, stretch + 1, 20_003} {
 				kerneltest.Run(t, n, check)
 			}
 			assert.Zero(t, testing.AllocsPerRun(3, func() {
@@ -44,5 +45,32 @@ func TestFillsAreSuccessiveDraws(t *testing.T) {
 				new(Stream).FillNormal(column[:])
 			}))
 		})
+	}
+}
+
+func TestBatchStartsTheSameStreams(t *testing.T) {
+	for _, isa := range asm.Supported() {
+		t.Cleanup(asm.Use(isa))
+		var (
+			batch Batch
+			s     Stream
+			ids   []uint64
+		)
+		for n := range uint64(BatchSize + 1) {
+			key := NewKey(n, 2, 3)
+			batch.Load(key, ids)
+			for i, id := range ids {
+				batch.Start(&s, i)
+				require.Zero(t, s.Drawn())
+				require.Equal(t, words(key.Stream(id), 9), words(s, 9))
+				s.FillFloat32(make([]float32, i))
+				require.Equal(t, uint64(i), s.Drawn())
+				s.Reset(key, id+1)
+				require.Equal(t, words(key.Stream(id+1), 5), words(s, 5))
+			}
+			assert.Panics(t, func() { batch.Start(&s, len(ids)) })
+			ids = append(ids, n*0x9E3779B97F4A7C15)
+		}
+		assert.Panics(t, func() { batch.Load(Key{}, ids) })
 	}
 }

@@ -31,9 +31,9 @@ func words(s Stream, n int) []uint32 {
 func TestStreamReadsBlocksInOrder(t *testing.T) {
 	assert.Equal(t, []uint32{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}, words(Stream{}, 4))
 	key := NewKey(1, 2, 3)
-	for _, first := range []uint64{0, 1<<30 - 1, 1<<32 - 1} { // Also across the carries of the draw and block numbers.
+	for _, first := range []uint64{0, 1<<32 - 1} { // Also across a carry in the block number.
 		s := key.Stream(7)
-		s.drawn = 4 * first
+		s.blocks = first
 		a, b := key.block(7, first), key.block(7, first+1)
 		assert.Equal(t, []uint32{a.w0, a.w1, a.w2, a.w3, b.w0, b.w1, b.w2, b.w3}, words(s, 8))
 		assert.Equal(t, uint64(a.w1)<<32|uint64(a.w0), s.Uint64())

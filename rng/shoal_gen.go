@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "1-c97194da40ebd660")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "1-e6384472b7fdc1c4")
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {
@@ -256,6 +256,239 @@ func shoalPortable_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer
 	}
 }
 
+// fillFirstBlocks makes the first block of each id's stream.
+func fillFirstBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, ids []uint64) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if len(w1) != len(w0) {
+		return asm.LengthError("fillFirstBlocks", "w1", len(w1), "w0", len(w0))
+	}
+	if len(w2) != len(w0) {
+		return asm.LengthError("fillFirstBlocks", "w2", len(w2), "w0", len(w0))
+	}
+	if len(w3) != len(w0) {
+		return asm.LengthError("fillFirstBlocks", "w3", len(w3), "w0", len(w0))
+	}
+	if len(ids) != len(w0) {
+		return asm.LengthError("fillFirstBlocks", "ids", len(ids), "w0", len(w0))
+	}
+	if asm.Overlap(w0, w1) {
+		return asm.OverlapError("fillFirstBlocks", "w0", "w1")
+	}
+	if asm.Overlap(w0, w2) {
+		return asm.OverlapError("fillFirstBlocks", "w0", "w2")
+	}
+	if asm.Overlap(w0, w3) {
+		return asm.OverlapError("fillFirstBlocks", "w0", "w3")
+	}
+	if asm.Overlap(w0, ids) {
+		return asm.OverlapError("fillFirstBlocks", "w0", "ids")
+	}
+	if asm.Overlap(w1, w2) {
+		return asm.OverlapError("fillFirstBlocks", "w1", "w2")
+	}
+	if asm.Overlap(w1, w3) {
+		return asm.OverlapError("fillFirstBlocks", "w1", "w3")
+	}
+	if asm.Overlap(w1, ids) {
+		return asm.OverlapError("fillFirstBlocks", "w1", "ids")
+	}
+	if asm.Overlap(w2, w3) {
+		return asm.OverlapError("fillFirstBlocks", "w2", "w3")
+	}
+	if asm.Overlap(w2, ids) {
+		return asm.OverlapError("fillFirstBlocks", "w2", "ids")
+	}
+	if asm.Overlap(w3, ids) {
+		return asm.OverlapError("fillFirstBlocks", "w3", "ids")
+	}
+	for shoalRow := 0; shoalRow < len(w0); {
+		shoalEnd := shoalRow + min(len(w0)-shoalRow, (asm.Budget/368+1)*asm.MaxLanes)
+		switch asm.Active() {
+		case asm.AVX2:
+			shoalRow = shoalAVX2_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			shoalEnd = min(shoalEnd, shoalRow+8)
+		case asm.AVX512:
+			shoalRow = shoalAVX512_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			shoalEnd = min(shoalEnd, shoalRow+16)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(w0) {
+			asm.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = firstBlocks
+
+func shoalPortable_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32) {
+	v0 := w0
+	v1 := w1
+	v2 := w2
+	v3 := w3
+	// philox.go:19
+	v4 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
+	v5 := v2 * uint32(0xcd9e8d57)
+	// philox.go:20
+	v6 := v1 ^ v3
+	// philox.go:21
+	v7 := v0 + uint32(0x9e3779b9)
+	// philox.go:22
+	v8 := v1 + uint32(0xbb67ae85)
+	// philox.go:20
+	v9 := v5 ^ v7
+	// philox.go:21
+	v10 := v7 + uint32(0x9e3779b9)
+	// philox.go:22
+	v11 := v8 + uint32(0xbb67ae85)
+	// philox.go:21
+	v12 := v10 + uint32(0x9e3779b9)
+	// philox.go:22
+	v13 := v11 + uint32(0xbb67ae85)
+	// philox.go:21
+	v14 := v12 + uint32(0x9e3779b9)
+	// philox.go:22
+	v15 := v13 + uint32(0xbb67ae85)
+	// philox.go:21
+	v16 := v14 + uint32(0x9e3779b9)
+	// philox.go:22
+	v17 := v15 + uint32(0xbb67ae85)
+	// philox.go:21
+	v18 := v16 + uint32(0x9e3779b9)
+	// philox.go:22
+	v19 := v17 + uint32(0xbb67ae85)
+	// philox.go:21
+	v20 := v18 + uint32(0x9e3779b9)
+	// philox.go:22
+	v21 := v19 + uint32(0xbb67ae85)
+	// philox.go:21
+	v22 := v20 + uint32(0x9e3779b9)
+	// philox.go:22
+	v23 := v21 + uint32(0xbb67ae85)
+	// philox.go:21
+	v24 := v22 + uint32(0x9e3779b9)
+	// philox.go:22
+	v25 := v23 + uint32(0xbb67ae85)
+	for ; row < end; row++ {
+		v26 := uint32(*asm.At[uint64](p0, row))
+		v27 := uint32(uint64(*asm.At[uint64](p0, row)) >> 32)
+		// philox.go:18
+		v28 := uint32(uint64(v26) * uint64(uint32(0xd2511f53)) >> 32)
+		v29 := v26 * uint32(0xd2511f53)
+		// philox.go:20
+		v30 := v0 ^ v27
+		v31 := v4 ^ v30
+		v32 := v6 ^ v28
+		// philox.go:18
+		v33 := uint32(uint64(v31) * uint64(uint32(0xd2511f53)) >> 32)
+		v34 := v31 * uint32(0xd2511f53)
+		// philox.go:19
+		v35 := uint32(uint64(v32) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v36 := v32 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v37 := v9 ^ v35
+		v38 := v8 ^ v29
+		v39 := v33 ^ v38
+		// philox.go:18
+		v40 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
+		v41 := v37 * uint32(0xd2511f53)
+		// philox.go:19
+		v42 := uint32(uint64(v39) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v43 := v39 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v44 := v10 ^ v36
+		v45 := v42 ^ v44
+		v46 := v11 ^ v34
+		v47 := v40 ^ v46
+		// philox.go:18
+		v48 := uint32(uint64(v45) * uint64(uint32(0xd2511f53)) >> 32)
+		v49 := v45 * uint32(0xd2511f53)
+		// philox.go:19
+		v50 := uint32(uint64(v47) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v51 := v47 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v52 := v12 ^ v43
+		v53 := v50 ^ v52
+		v54 := v13 ^ v41
+		v55 := v48 ^ v54
+		// philox.go:18
+		v56 := uint32(uint64(v53) * uint64(uint32(0xd2511f53)) >> 32)
+		v57 := v53 * uint32(0xd2511f53)
+		// philox.go:19
+		v58 := uint32(uint64(v55) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v59 := v55 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v60 := v14 ^ v51
+		v61 := v58 ^ v60
+		v62 := v15 ^ v49
+		v63 := v56 ^ v62
+		// philox.go:18
+		v64 := uint32(uint64(v61) * uint64(uint32(0xd2511f53)) >> 32)
+		v65 := v61 * uint32(0xd2511f53)
+		// philox.go:19
+		v66 := uint32(uint64(v63) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v67 := v63 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v68 := v16 ^ v59
+		v69 := v66 ^ v68
+		v70 := v17 ^ v57
+		v71 := v64 ^ v70
+		// philox.go:18
+		v72 := uint32(uint64(v69) * uint64(uint32(0xd2511f53)) >> 32)
+		v73 := v69 * uint32(0xd2511f53)
+		// philox.go:19
+		v74 := uint32(uint64(v71) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v75 := v71 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v76 := v18 ^ v67
+		v77 := v74 ^ v76
+		v78 := v19 ^ v65
+		v79 := v72 ^ v78
+		// philox.go:18
+		v80 := uint32(uint64(v77) * uint64(uint32(0xd2511f53)) >> 32)
+		v81 := v77 * uint32(0xd2511f53)
+		// philox.go:19
+		v82 := uint32(uint64(v79) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v83 := v79 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v84 := v20 ^ v75
+		v85 := v82 ^ v84
+		v86 := v21 ^ v73
+		v87 := v80 ^ v86
+		// philox.go:18
+		v88 := uint32(uint64(v85) * uint64(uint32(0xd2511f53)) >> 32)
+		v89 := v85 * uint32(0xd2511f53)
+		// philox.go:19
+		v90 := uint32(uint64(v87) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v91 := v87 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v92 := v22 ^ v83
+		v93 := v90 ^ v92
+		v94 := v23 ^ v81
+		v95 := v88 ^ v94
+		// philox.go:18
+		v96 := uint32(uint64(v93) * uint64(uint32(0xd2511f53)) >> 32)
+		v97 := v93 * uint32(0xd2511f53)
+		// philox.go:19
+		v98 := uint32(uint64(v95) * uint64(uint32(0xcd9e8d57)) >> 32)
+		v99 := v95 * uint32(0xcd9e8d57)
+		// philox.go:20
+		v100 := v24 ^ v91
+		v101 := v98 ^ v100
+		v102 := v25 ^ v89
+		v103 := v96 ^ v102
+		*asm.At[uint32](p1, row) = uint32(v101)
+		*asm.At[uint32](p2, row) = uint32(v99)
+		*asm.At[uint32](p3, row) = uint32(v103)
+		*asm.At[uint32](p4, row) = uint32(v97)
+	}
+}
+
 // fillUniforms is uniforms, compiled.
 func fillUniforms(dst []float32, words []uint32) error {
 	if shoalStale != nil {
@@ -313,7 +546,7 @@ func fillNormals(dst []float32, words []uint32) error {
 		return asm.OverlapError("fillNormals", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/250+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/246+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX2:
 			shoalRow = shoalAVX2_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -346,193 +579,181 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// distributions.go:28
 		v5 := float32(2) - v4
 		v6 := float32(v4 * v5)
-		// exp.go:48
+		// exp.go:71
 		v7 := math.Float32bits(v6)
-		v8 := v7 + uint32(0x800000)
-		v9 := int32(v8) < int32(16777216)
-		v10 := !v9
-		v11 := math.Float32frombits(0x0)
-		if v9 {
+		v8 := v7 - uint32(0x3f3504f3)
+		// exp.go:72
+		v9 := uint32(int32(v8) >> uint32(0x17))
+		v10 := float32(int32(v9))
+		// exp.go:73
+		v11 := v8 & uint32(0x7fffff)
+		v12 := v11 + uint32(0x3f3504f3)
+		v13 := math.Float32frombits(v12)
+		v14 := v13 - float32(1)
+		// exp.go:75
+		v15 := v14 + float32(2)
+		v16 := v14 / v15
+		// exp.go:76
+		v17 := float32(v16 * v16)
+		// float.go:31
+		v18 := float32(v17 * float32(0.29870805))
+		v19 := v18 + float32(0.39977583)
+		v20 := float32(v17 * v19)
+		v21 := v20 + float32(0.66666776)
+		// exp.go:77
+		v22 := float32(v17 * v21)
+		// exp.go:78
+		v23 := v14 - v22
+		v24 := float32(v10 * float32(-1.4286068e-06))
+		// float.go:31
+		v25 := float32(v16 * v23)
+		v26 := v24 + v25
+		// exp.go:78
+		v27 := v14 - v26
+		// float.go:31
+		v28 := float32(v10 * float32(0.69314575))
+		v29 := v27 + v28
+		// exp.go:49
+		v30 := v7 + uint32(0x800000)
+		v31 := int32(v30) < int32(16777216)
+		v32 := v29
+		if v31 {
+			// exp.go:57
+			v33 := v6 < math.Float32frombits(0x0)
 			// exp.go:56
-			v12 := v6 < math.Float32frombits(0x0)
-			// exp.go:55
-			v13 := !v12
-			v14 := false
-			v15 := math.Float32frombits(0x0)
-			v16 := false
-			if v13 {
-				// exp.go:58
-				v17 := v6 == math.Float32frombits(0x0)
-				// exp.go:55
-				v18 := !v17
-				v19 := false
-				v20 := math.Float32frombits(0x0)
-				if v18 {
-					// exp.go:60
-					v21 := v6 < float32(1.1754944e-38)
-					// exp.go:55
-					v22 := math.Float32frombits(0x0)
-					if v21 {
-						// exp.go:61
-						v23 := float32(v6 * float32(8.388608e+06))
-						// exp.go:70
-						v24 := math.Float32bits(v23)
-						v25 := v24 - uint32(0x3f3504f3)
+			v34 := !v33
+			v35 := false
+			v36 := math.Float32frombits(0x0)
+			v37 := false
+			if v34 {
+				// exp.go:59
+				v38 := v6 == math.Float32frombits(0x0)
+				// exp.go:56
+				v39 := !v38
+				v40 := false
+				v41 := math.Float32frombits(0x0)
+				if v39 {
+					// exp.go:61
+					v42 := v6 < float32(1.1754944e-38)
+					// exp.go:56
+					v43 := math.Float32frombits(0x0)
+					if v42 {
+						// exp.go:62
+						v44 := float32(v6 * float32(8.388608e+06))
 						// exp.go:71
-						v26 := uint32(int32(v25) >> uint32(0x17))
-						v27 := v26 + uint32(0xffffffe9)
-						v28 := float32(int32(v27))
+						v45 := math.Float32bits(v44)
+						v46 := v45 - uint32(0x3f3504f3)
 						// exp.go:72
-						v29 := v25 & uint32(0x7fffff)
-						v30 := v29 + uint32(0x3f3504f3)
-						v31 := math.Float32frombits(v30)
-						v32 := v31 - float32(1)
-						// exp.go:74
-						v33 := v32 + float32(2)
-						v34 := v32 / v33
+						v47 := uint32(int32(v46) >> uint32(0x17))
+						v48 := v47 + uint32(0xffffffe9)
+						v49 := float32(int32(v48))
+						// exp.go:73
+						v50 := v46 & uint32(0x7fffff)
+						v51 := v50 + uint32(0x3f3504f3)
+						v52 := math.Float32frombits(v51)
+						v53 := v52 - float32(1)
 						// exp.go:75
-						v35 := float32(v34 * v34)
-						// float.go:31
-						v36 := float32(v35 * float32(0.29870805))
-						v37 := v36 + float32(0.39977583)
-						v38 := float32(v35 * v37)
-						v39 := v38 + float32(0.66666776)
+						v54 := v53 + float32(2)
+						v55 := v53 / v54
 						// exp.go:76
-						v40 := float32(v35 * v39)
-						// exp.go:77
-						v41 := v32 - v40
-						v42 := float32(v28 * float32(-1.4286068e-06))
+						v56 := float32(v55 * v55)
 						// float.go:31
-						v43 := float32(v34 * v41)
-						v44 := v42 + v43
+						v57 := float32(v56 * float32(0.29870805))
+						v58 := v57 + float32(0.39977583)
+						v59 := float32(v56 * v58)
+						v60 := v59 + float32(0.66666776)
 						// exp.go:77
-						v45 := v32 - v44
+						v61 := float32(v56 * v60)
+						// exp.go:78
+						v62 := v53 - v61
+						v63 := float32(v49 * float32(-1.4286068e-06))
 						// float.go:31
-						v46 := float32(v28 * float32(0.69314575))
-						v47 := v45 + v46
-						v22 = v47
+						v64 := float32(v55 * v62)
+						v65 := v63 + v64
+						// exp.go:78
+						v66 := v53 - v65
+						// float.go:31
+						v67 := float32(v49 * float32(0.69314575))
+						v68 := v66 + v67
+						v43 = v68
 					}
-					v19, v20 = v21, v22
+					v40, v41 = v42, v43
 				}
-				v14, v15, v16 = v19, v20, v17
+				v35, v36, v37 = v40, v41, v38
 			}
-			// exp.go:49
-			v48 := v6
-			if v14 {
-				v48 = v15
+			// exp.go:50
+			v69 := v6
+			if v35 {
+				v69 = v36
 			}
-			v49 := v48
-			if v16 {
-				v49 = math.Float32frombits(0xff800000)
+			v70 := v69
+			if v37 {
+				v70 = math.Float32frombits(0xff800000)
 			}
-			v50 := v49
-			if v12 {
-				v50 = math.Float32frombits(0x7fc00000)
+			v71 := v70
+			if v33 {
+				v71 = math.Float32frombits(0x7fc00000)
 			}
-			v11 = v50
+			v32 = v71
 		}
 		// distributions.go:28
-		v51 := v11
-		if v10 {
-			// exp.go:70
-			v52 := v7 - uint32(0x3f3504f3)
-			// exp.go:71
-			v53 := uint32(int32(v52) >> uint32(0x17))
-			v54 := float32(int32(v53))
-			// exp.go:72
-			v55 := v52 & uint32(0x7fffff)
-			v56 := v55 + uint32(0x3f3504f3)
-			v57 := math.Float32frombits(v56)
-			v58 := v57 - float32(1)
-			// exp.go:74
-			v59 := v58 + float32(2)
-			v60 := v58 / v59
-			// exp.go:75
-			v61 := float32(v60 * v60)
-			// float.go:31
-			v62 := float32(v61 * float32(0.29870805))
-			v63 := v62 + float32(0.39977583)
-			v64 := float32(v61 * v63)
-			v65 := v64 + float32(0.66666776)
-			// exp.go:76
-			v66 := float32(v61 * v65)
-			// exp.go:77
-			v67 := v58 - v66
-			v68 := float32(v54 * float32(-1.4286068e-06))
-			// float.go:31
-			v69 := float32(v60 * v67)
-			v70 := v68 + v69
-			// exp.go:77
-			v71 := v58 - v70
-			// float.go:31
-			v72 := float32(v54 * float32(0.69314575))
-			v73 := v71 + v72
-			v51 = v73
-		}
-		// distributions.go:28
-		v74 := -v51
-		// distributions.go:30
-		v75 := v74 < float32(5)
-		v76 := !v75
-		v77 := math.Float32frombits(0x0)
-		if v75 {
-			// distributions.go:31
-			v78 := v74 - float32(2.5)
-			// distributions.go:45
-			v79 := float32(v78 * float32(4.4739969e-07))
-			v80 := v79 + float32(-4.5061192e-06)
-			v81 := float32(v78 * v80)
-			v82 := v81 + float32(-5.8049945e-06)
-			v83 := float32(v78 * v82)
-			v84 := v83 + float32(0.00030736282)
-			// distributions.go:33
-			v85 := float32(v78 * v84)
-			v86 := v85 + float32(-0.0017742491)
-			// distributions.go:45
-			v87 := float32(v78 * v86)
-			v88 := v87 + float32(-0.0059061144)
-			v89 := float32(v78 * v88)
-			v90 := v89 + float32(0.34880355)
-			v91 := float32(v78 * v90)
-			v92 := v91 + float32(2.1233132)
-			v77 = v92
-		}
-		// distributions.go:30
-		v93 := v77
-		if v76 {
+		v72 := -v32
+		// distributions.go:29
+		v73 := v72 - float32(2.5)
+		// distributions.go:43
+		v74 := float32(v73 * float32(4.4739969e-07))
+		v75 := v74 + float32(-4.5061192e-06)
+		v76 := float32(v73 * v75)
+		v77 := v76 + float32(-5.8049945e-06)
+		v78 := float32(v73 * v77)
+		v79 := v78 + float32(0.00030736282)
+		// distributions.go:31
+		v80 := float32(v73 * v79)
+		v81 := v80 + float32(-0.0017742491)
+		// distributions.go:43
+		v82 := float32(v73 * v81)
+		v83 := v82 + float32(-0.0059061144)
+		v84 := float32(v73 * v83)
+		v85 := v84 + float32(0.34880355)
+		v86 := float32(v73 * v85)
+		v87 := v86 + float32(2.1233132)
+		// distributions.go:32
+		v88 := float32(5) <= v72
+		v89 := v87
+		if v88 {
 			// exact.go:8
-			v94 := float32(math.Sqrt(float64(v74)))
-			// distributions.go:35
-			v95 := v94 - float32(3.5)
-			// distributions.go:45
-			v96 := float32(v95 * float32(6.3246276e-05))
-			v97 := v96 + float32(3.4212833e-05)
-			v98 := float32(v95 * v97)
-			v99 := v98 + float32(-0.00045378017)
-			v100 := float32(v95 * v99)
-			v101 := v100 + float32(0.0006971153)
-			v102 := float32(v95 * v101)
-			v103 := v102 + float32(-0.00085370627)
-			v104 := float32(v95 * v103)
-			v105 := v104 + float32(0.0015080412)
-			v106 := float32(v95 * v105)
-			v107 := v106 + float32(-0.0029511743)
-			v108 := float32(v95 * v107)
-			v109 := v108 + float32(0.004639211)
-			v110 := float32(v95 * v109)
-			v111 := v110 + float32(1.4246373)
-			v112 := float32(v95 * v111)
-			v113 := v112 + float32(4.717089)
-			v93 = v113
+			v90 := float32(math.Sqrt(float64(v72)))
+			// distributions.go:33
+			v91 := v90 - float32(3.5)
+			// distributions.go:43
+			v92 := float32(v91 * float32(6.3246276e-05))
+			v93 := v92 + float32(3.4212833e-05)
+			v94 := float32(v91 * v93)
+			v95 := v94 + float32(-0.00045378017)
+			v96 := float32(v91 * v95)
+			v97 := v96 + float32(0.0006971153)
+			v98 := float32(v91 * v97)
+			v99 := v98 + float32(-0.00085370627)
+			v100 := float32(v91 * v99)
+			v101 := v100 + float32(0.0015080412)
+			v102 := float32(v91 * v101)
+			v103 := v102 + float32(-0.0029511743)
+			v104 := float32(v91 * v103)
+			v105 := v104 + float32(0.004639211)
+			v106 := float32(v91 * v105)
+			v107 := v106 + float32(1.4246373)
+			v108 := float32(v91 * v107)
+			v109 := v108 + float32(4.717089)
+			v89 = v109
 		}
-		// distributions.go:40
-		v114 := float32(1) - v4
-		v115 := float32(v93 * v114)
-		v116 := math.Float32bits(v115)
-		v117 := v0 & uint32(0x80000000)
-		v118 := v116 ^ v117
-		v119 := math.Float32frombits(v118)
-		*asm.At[float32](p1, row) = v119
+		// distributions.go:38
+		v110 := float32(1) - v4
+		v111 := float32(v89 * v110)
+		v112 := math.Float32bits(v111)
+		v113 := v0 & uint32(0x80000000)
+		v114 := v112 ^ v113
+		v115 := math.Float32frombits(v114)
+		*asm.At[float32](p1, row) = v115
 	}
 }
 
@@ -548,7 +769,7 @@ func fillExponentials(dst []float32, words []uint32) error {
 		return asm.OverlapError("fillExponentials", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/152+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/150+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX2:
 			shoalRow = shoalAVX2_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -578,131 +799,125 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		v2 := float32(int32(v1))
 		v3 := v2 + float32(0.5)
 		v4 := float32(v3 * float32(4.656613e-10))
-		// exp.go:48
+		// exp.go:71
 		v5 := math.Float32bits(v4)
-		v6 := v5 + uint32(0x800000)
-		v7 := int32(v6) < int32(16777216)
-		v8 := !v7
-		v9 := math.Float32frombits(0x0)
-		if v7 {
+		v6 := v5 - uint32(0x3f3504f3)
+		// exp.go:72
+		v7 := uint32(int32(v6) >> uint32(0x17))
+		v8 := float32(int32(v7))
+		// exp.go:73
+		v9 := v6 & uint32(0x7fffff)
+		v10 := v9 + uint32(0x3f3504f3)
+		v11 := math.Float32frombits(v10)
+		v12 := v11 - float32(1)
+		// exp.go:75
+		v13 := v12 + float32(2)
+		v14 := v12 / v13
+		// exp.go:76
+		v15 := float32(v14 * v14)
+		// float.go:31
+		v16 := float32(v15 * float32(0.29870805))
+		v17 := v16 + float32(0.39977583)
+		v18 := float32(v15 * v17)
+		v19 := v18 + float32(0.66666776)
+		// exp.go:77
+		v20 := float32(v15 * v19)
+		// exp.go:78
+		v21 := v12 - v20
+		v22 := float32(v8 * float32(-1.4286068e-06))
+		// float.go:31
+		v23 := float32(v14 * v21)
+		v24 := v22 + v23
+		// exp.go:78
+		v25 := v12 - v24
+		// float.go:31
+		v26 := float32(v8 * float32(0.69314575))
+		v27 := v25 + v26
+		// exp.go:49
+		v28 := v5 + uint32(0x800000)
+		v29 := int32(v28) < int32(16777216)
+		v30 := v27
+		if v29 {
+			// exp.go:57
+			v31 := v4 < math.Float32frombits(0x0)
 			// exp.go:56
-			v10 := v4 < math.Float32frombits(0x0)
-			// exp.go:55
-			v11 := !v10
-			v12 := false
-			v13 := math.Float32frombits(0x0)
-			v14 := false
-			if v11 {
-				// exp.go:58
-				v15 := v4 == math.Float32frombits(0x0)
-				// exp.go:55
-				v16 := !v15
-				v17 := false
-				v18 := math.Float32frombits(0x0)
-				if v16 {
-					// exp.go:60
-					v19 := v4 < float32(1.1754944e-38)
-					// exp.go:55
-					v20 := math.Float32frombits(0x0)
-					if v19 {
-						// exp.go:61
-						v21 := float32(v4 * float32(8.388608e+06))
-						// exp.go:70
-						v22 := math.Float32bits(v21)
-						v23 := v22 - uint32(0x3f3504f3)
+			v32 := !v31
+			v33 := false
+			v34 := math.Float32frombits(0x0)
+			v35 := false
+			if v32 {
+				// exp.go:59
+				v36 := v4 == math.Float32frombits(0x0)
+				// exp.go:56
+				v37 := !v36
+				v38 := false
+				v39 := math.Float32frombits(0x0)
+				if v37 {
+					// exp.go:61
+					v40 := v4 < float32(1.1754944e-38)
+					// exp.go:56
+					v41 := math.Float32frombits(0x0)
+					if v40 {
+						// exp.go:62
+						v42 := float32(v4 * float32(8.388608e+06))
 						// exp.go:71
-						v24 := uint32(int32(v23) >> uint32(0x17))
-						v25 := v24 + uint32(0xffffffe9)
-						v26 := float32(int32(v25))
+						v43 := math.Float32bits(v42)
+						v44 := v43 - uint32(0x3f3504f3)
 						// exp.go:72
-						v27 := v23 & uint32(0x7fffff)
-						v28 := v27 + uint32(0x3f3504f3)
-						v29 := math.Float32frombits(v28)
-						v30 := v29 - float32(1)
-						// exp.go:74
-						v31 := v30 + float32(2)
-						v32 := v30 / v31
+						v45 := uint32(int32(v44) >> uint32(0x17))
+						v46 := v45 + uint32(0xffffffe9)
+						v47 := float32(int32(v46))
+						// exp.go:73
+						v48 := v44 & uint32(0x7fffff)
+						v49 := v48 + uint32(0x3f3504f3)
+						v50 := math.Float32frombits(v49)
+						v51 := v50 - float32(1)
 						// exp.go:75
-						v33 := float32(v32 * v32)
-						// float.go:31
-						v34 := float32(v33 * float32(0.29870805))
-						v35 := v34 + float32(0.39977583)
-						v36 := float32(v33 * v35)
-						v37 := v36 + float32(0.66666776)
+						v52 := v51 + float32(2)
+						v53 := v51 / v52
 						// exp.go:76
-						v38 := float32(v33 * v37)
-						// exp.go:77
-						v39 := v30 - v38
-						v40 := float32(v26 * float32(-1.4286068e-06))
+						v54 := float32(v53 * v53)
 						// float.go:31
-						v41 := float32(v32 * v39)
-						v42 := v40 + v41
+						v55 := float32(v54 * float32(0.29870805))
+						v56 := v55 + float32(0.39977583)
+						v57 := float32(v54 * v56)
+						v58 := v57 + float32(0.66666776)
 						// exp.go:77
-						v43 := v30 - v42
+						v59 := float32(v54 * v58)
+						// exp.go:78
+						v60 := v51 - v59
+						v61 := float32(v47 * float32(-1.4286068e-06))
 						// float.go:31
-						v44 := float32(v26 * float32(0.69314575))
-						v45 := v43 + v44
-						v20 = v45
+						v62 := float32(v53 * v60)
+						v63 := v61 + v62
+						// exp.go:78
+						v64 := v51 - v63
+						// float.go:31
+						v65 := float32(v47 * float32(0.69314575))
+						v66 := v64 + v65
+						v41 = v66
 					}
-					v17, v18 = v19, v20
+					v38, v39 = v40, v41
 				}
-				v12, v13, v14 = v17, v18, v15
+				v33, v34, v35 = v38, v39, v36
 			}
-			// exp.go:49
-			v46 := v4
-			if v12 {
-				v46 = v13
+			// exp.go:50
+			v67 := v4
+			if v33 {
+				v67 = v34
 			}
-			v47 := v46
-			if v14 {
-				v47 = math.Float32frombits(0xff800000)
+			v68 := v67
+			if v35 {
+				v68 = math.Float32frombits(0xff800000)
 			}
-			v48 := v47
-			if v10 {
-				v48 = math.Float32frombits(0x7fc00000)
+			v69 := v68
+			if v31 {
+				v69 = math.Float32frombits(0x7fc00000)
 			}
-			v9 = v48
+			v30 = v69
 		}
 		// distributions.go:21
-		v49 := v9
-		if v8 {
-			// exp.go:70
-			v50 := v5 - uint32(0x3f3504f3)
-			// exp.go:71
-			v51 := uint32(int32(v50) >> uint32(0x17))
-			v52 := float32(int32(v51))
-			// exp.go:72
-			v53 := v50 & uint32(0x7fffff)
-			v54 := v53 + uint32(0x3f3504f3)
-			v55 := math.Float32frombits(v54)
-			v56 := v55 - float32(1)
-			// exp.go:74
-			v57 := v56 + float32(2)
-			v58 := v56 / v57
-			// exp.go:75
-			v59 := float32(v58 * v58)
-			// float.go:31
-			v60 := float32(v59 * float32(0.29870805))
-			v61 := v60 + float32(0.39977583)
-			v62 := float32(v59 * v61)
-			v63 := v62 + float32(0.66666776)
-			// exp.go:76
-			v64 := float32(v59 * v63)
-			// exp.go:77
-			v65 := v56 - v64
-			v66 := float32(v52 * float32(-1.4286068e-06))
-			// float.go:31
-			v67 := float32(v58 * v65)
-			v68 := v66 + v67
-			// exp.go:77
-			v69 := v56 - v68
-			// float.go:31
-			v70 := float32(v52 * float32(0.69314575))
-			v71 := v69 + v70
-			v49 = v71
-		}
-		// distributions.go:21
-		v72 := math.Float32frombits(0x0) - v49
-		*asm.At[float32](p1, row) = v72
+		v70 := math.Float32frombits(0x0) - v30
+		*asm.At[float32](p1, row) = v70
 	}
 }

@@ -15,6 +15,12 @@ func shoalAVX2_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2
 func shoalAVX512_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32, w4 uint32, w5 uint32, w6 uint32, w7 uint32) int
 
 //go:noescape
+func shoalAVX2_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32) int
+
+//go:noescape
+func shoalAVX512_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32) int
+
+//go:noescape
 func shoalAVX2_fillUniforms(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
 
 //go:noescape

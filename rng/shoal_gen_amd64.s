@@ -1821,11 +1821,1744 @@ rest4:
 	VZEROUPPER
 	RET
 
+// func shoalAVX2_fillFirstBlocks(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, p4 *byte, w0 uint32, w1 uint32, w2 uint32, w3 uint32) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_fillFirstBlocks(SB), $928-80
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	VBROADCASTSS w0+56(FP), Y7
+	VBROADCASTSS w1+60(FP), Y3
+	VBROADCASTSS w2+64(FP), Y1
+	VBROADCASTSS w3+68(FP), Y4
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+384(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+384(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y14
+	VMOVUPS  Y14, 224(SI)
+	VPMULLD  shoalConstants<>+384(SB), Y1, Y1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Y4, Y3, Y14
+	VMOVUPS Y14, 128(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y7, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Y0, Y1, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y0, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 64(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y1
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y0, Y2
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Y1, Y3
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y2, Y5
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Y3, Y6
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y5, Y8
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Y6, Y9
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y8, Y10
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Y9, Y11
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Y10, Y12
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Y11, Y13
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y12, Y14
+	VMOVUPS Y14, (SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Y13, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS (SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 160(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 32(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 192(SI)
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+0(SB), Y4
+	VMOVUPS Y7, 832(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS 128(SI), Y14
+	VMOVUPS Y14, 768(SI)
+	VMOVUPS shoalConstants<>+384(SB), Y7
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 736(SI)
+	VMOVUPS 64(SI), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS Y0, 672(SI)
+	VMOVUPS Y1, 640(SI)
+	VMOVUPS Y2, 608(SI)
+	VMOVUPS Y3, 576(SI)
+	VMOVUPS Y5, 544(SI)
+	VMOVUPS Y6, 512(SI)
+	VMOVUPS Y8, 480(SI)
+	VMOVUPS Y9, 448(SI)
+	VMOVUPS Y10, 416(SI)
+	VMOVUPS Y11, 384(SI)
+	VMOVUPS Y12, 352(SI)
+	VMOVUPS Y13, 320(SI)
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 32(SI), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	MOVQ    p1+24(FP), R8
+	MOVQ    p2+32(FP), R12
+	MOVQ    p3+40(FP), R13
+	MOVQ    p4+48(FP), R14
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-16, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*8), Y0
+	VSHUFPS $0x88, 32(DI)(R9*8), Y0, Y0
+	VPERMPD $0xd8, Y0, Y3
+	VMOVUPS (DI)(R9*8), Y0
+	VSHUFPS $0xdd, 32(DI)(R9*8), Y0, Y0
+	VPERMPD $0xd8, Y0, Y8
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y5
+	VMOVUPS  64(DI)(R9*8), Y0
+	VSHUFPS  $0x88, 96(DI)(R9*8), Y0, Y0
+	VPERMPD  $0xd8, Y0, Y2
+	VMOVUPS  64(DI)(R9*8), Y0
+	VSHUFPS  $0xdd, 96(DI)(R9*8), Y0, Y0
+	VPERMPD  $0xd8, Y0, Y6
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y4, Y3, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 832(SI), Y8, Y0
+	VXORPS 800(SI), Y0, Y3
+	VXORPS 768(SI), Y5, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y2, Y12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 832(SI), Y6, Y0
+	VXORPS 800(SI), Y0, Y2
+	VXORPS 768(SI), Y1, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+	VPMULLD  Y4, Y3, Y14
+	VMOVUPS  Y14, (SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y2, Y13
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y5, Y10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 736(SI), Y3, Y2
+	VXORPS 704(SI), Y11, Y0
+	VXORPS Y0, Y9, Y5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y6, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 736(SI), Y1, Y3
+	VXORPS 704(SI), Y12, Y0
+	VXORPS Y0, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 64(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y5, Y12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  672(SI), Y10, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 640(SI), Y14
+	VXORPS  (SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y6, Y10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 672(SI), Y11, Y0
+	VXORPS Y0, Y3, Y3
+	VXORPS 640(SI), Y13, Y5
+	VXORPS Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y13
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y6, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  608(SI), Y12, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 576(SI), Y14
+	VXORPS  64(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  608(SI), Y10, Y0
+	VXORPS  Y0, Y3, Y3
+	VMOVUPS 576(SI), Y14
+	VXORPS  32(SI), Y14, Y5
+	VXORPS  Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 32(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y14
+	VMOVUPS Y14, (SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y6, Y10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  544(SI), Y11, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 512(SI), Y14
+	VXORPS  96(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 544(SI), Y12, Y0
+	VXORPS Y0, Y3, Y3
+	VXORPS 512(SI), Y13, Y5
+	VXORPS Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 64(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y13
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y6, Y12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  480(SI), Y10, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 448(SI), Y14
+	VXORPS  32(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  480(SI), Y11, Y0
+	VXORPS  Y0, Y3, Y3
+	VMOVUPS 448(SI), Y14
+	VXORPS  (SI), Y14, Y5
+	VXORPS  Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y14
+	VMOVUPS Y14, (SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y6, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  416(SI), Y12, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 384(SI), Y14
+	VXORPS  64(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 416(SI), Y10, Y0
+	VXORPS Y0, Y3, Y3
+	VXORPS 384(SI), Y13, Y5
+	VXORPS Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 128(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y6, Y10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  352(SI), Y11, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 320(SI), Y14
+	VXORPS  96(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  352(SI), Y12, Y0
+	VXORPS  Y0, Y3, Y3
+	VMOVUPS 320(SI), Y14
+	VXORPS  (SI), Y14, Y5
+	VXORPS  Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y9
+	VPMULLD  Y4, Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y3
+	VPMULLD  Y7, Y6, Y13
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  288(SI), Y10, Y0
+	VXORPS  Y0, Y2, Y2
+	VMOVUPS 256(SI), Y14
+	VXORPS  128(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y14
+	VMOVUPS Y14, (SI)
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  288(SI), Y11, Y0
+	VXORPS  Y0, Y3, Y3
+	VMOVUPS 256(SI), Y14
+	VXORPS  32(SI), Y14, Y5
+	VXORPS  Y1, Y8, Y6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Y5, Y9, Y5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y10
+	VPMULLD  Y4, Y2, Y12
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y6, Y1
+	VPSRLQ   $0x20, Y6, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y8
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Y4, Y3, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y5, Y1
+	VPSRLQ   $0x20, Y5, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y7, Y6, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  224(SI), Y13, Y0
+	VXORPS  Y0, Y8, Y3
+	VMOVUPS 160(SI), Y14
+	VXORPS  96(SI), Y14, Y1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Y7, Y5, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VMOVUPS 224(SI), Y14
+	VXORPS  (SI), Y14, Y0
+	VXORPS  Y0, Y2, Y5
+	VMOVUPS 160(SI), Y14
+	VXORPS  64(SI), Y14, Y2
+	VXORPS  Y1, Y11, Y0
+	VMOVUPS Y3, (R8)(R9*4)
+	VMOVUPS Y6, (R12)(R9*4)
+	VMOVUPS Y0, (R13)(R9*4)
+	VXORPS  Y2, Y10, Y0
+	VMOVUPS Y5, 32(R8)(R9*4)
+	VMOVUPS Y8, 32(R12)(R9*4)
+	VMOVUPS Y0, 32(R13)(R9*4)
+	VMOVUPS Y12, (R14)(R9*4)
+	VMOVUPS Y9, 32(R14)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+8, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*8), Y0
+	VSHUFPS $0x88, 32(DI)(R9*8), Y0, Y0
+	VPERMPD $0xd8, Y0, Y1
+	VMOVUPS (DI)(R9*8), Y0
+	VSHUFPS $0xdd, 32(DI)(R9*8), Y0, Y0
+	VPERMPD $0xd8, Y0, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 832(SI), Y3, Y0
+	VXORPS 800(SI), Y0, Y1
+	VXORPS 768(SI), Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y0
+	VPMULLD  Y7, Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 736(SI), Y0, Y1
+	VXORPS 704(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 672(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 640(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 608(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 576(SI), Y9, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 544(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 512(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 480(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 448(SI), Y9, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 416(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 384(SI), Y8, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y10
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 352(SI), Y6, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 320(SI), Y9, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  Y4, Y1, Y9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 288(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 256(SI), Y10, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Y4, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y4, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y5
+	VPMULLD  Y4, Y1, Y6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Y7, Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y7, Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  Y7, Y3, Y2
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  224(SI), Y8, Y0
+	VXORPS  Y0, Y1, Y1
+	VXORPS  160(SI), Y9, Y0
+	VXORPS  Y0, Y5, Y0
+	VMOVUPS Y1, (R8)(R9*4)
+	VMOVUPS Y2, (R12)(R9*4)
+	VMOVUPS Y0, (R13)(R9*4)
+	VMOVUPS Y6, (R14)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop5
+
+rest4:
+	// philox.go:22: k1 += 0xBB67AE85
+	MOVQ R9, ret+72(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_fillFirstBlocks(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, p4 *byte, w0 uint32, w1 uint32, w2 uint32, w3 uint32) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_fillFirstBlocks(SB), $704-80
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	VBROADCASTSS w0+56(FP), Z7
+	VBROADCASTSS w1+60(FP), Z3
+	VBROADCASTSS w2+64(FP), Z1
+	VBROADCASTSS w3+68(FP), Z4
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+384(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+384(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z23
+	VPMULLD  shoalConstants<>+384(SB), Z1, Z1
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z4, Z3, Z20
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z7, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z3, Z18
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z0, Z1, Z19
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z0, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z18, Z1
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z0, Z2
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z1, Z3
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z2, Z5
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z3, Z6
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z5, Z8
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z6, Z9
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z8, Z10
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z9, Z11
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z10, Z12
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z11, Z13
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z12, Z16
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z13, Z17
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z16, Z21
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z17, Z22
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+0(SB), Z4
+	VMOVUPS Z7, 576(SI)
+	VMOVUPS Z23, 512(SI)
+	VMOVUPS Z20, 448(SI)
+	VMOVUPS shoalConstants<>+384(SB), Z7
+	VMOVUPS Z19, 384(SI)
+	VMOVUPS Z18, 320(SI)
+	VMOVUPS Z0, 256(SI)
+	VMOVUPS Z1, 192(SI)
+	VMOVUPS Z2, 128(SI)
+	VMOVUPS Z3, 64(SI)
+	VMOVUPS Z5, (SI)
+	VMOVUPS Z6, Z31
+	VMOVUPS Z8, Z30
+	VMOVUPS Z9, Z29
+	VMOVUPS Z10, Z28
+	VMOVUPS Z11, Z27
+	VMOVUPS Z12, Z26
+	VMOVUPS Z13, Z25
+	VMOVUPS Z16, Z24
+	VMOVUPS Z17, Z23
+	MOVQ    p1+24(FP), R8
+	MOVQ    p2+32(FP), R12
+	MOVQ    p3+40(FP), R13
+	MOVQ    p4+48(FP), R14
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-32, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*8), Z0
+	VSHUFPS $0x88, 64(DI)(R9*8), Z0, Z0
+	VMOVUPS shoalConstants<>+576(SB), Z14
+	VPERMPD Z0, Z14, Z3
+	VMOVUPS (DI)(R9*8), Z0
+	VSHUFPS $0xdd, 64(DI)(R9*8), Z0, Z0
+	VMOVUPS shoalConstants<>+576(SB), Z14
+	VPERMPD Z0, Z14, Z8
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z5
+	VMOVUPS  128(DI)(R9*8), Z0
+	VSHUFPS  $0x88, 192(DI)(R9*8), Z0, Z0
+	VMOVUPS  shoalConstants<>+576(SB), Z14
+	VPERMPD  Z0, Z14, Z2
+	VMOVUPS  128(DI)(R9*8), Z0
+	VSHUFPS  $0xdd, 192(DI)(R9*8), Z0, Z0
+	VMOVUPS  shoalConstants<>+576(SB), Z14
+	VPERMPD  Z0, Z14, Z6
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z4, Z3, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 576(SI), Z8, Z0
+	VXORPS 512(SI), Z0, Z3
+	VXORPS 448(SI), Z5, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z2, Z12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 576(SI), Z6, Z0
+	VXORPS 512(SI), Z0, Z2
+	VXORPS 448(SI), Z1, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+	VPMULLD  Z4, Z3, Z16
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z2, Z13
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z5, Z10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 384(SI), Z3, Z2
+	VXORPS 320(SI), Z11, Z0
+	VXORPS Z0, Z9, Z5
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z6, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 384(SI), Z1, Z3
+	VXORPS 320(SI), Z12, Z0
+	VXORPS Z0, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z18
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z17
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z5, Z12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 256(SI), Z10, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS 192(SI), Z16, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z6, Z10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 256(SI), Z11, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS 192(SI), Z13, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z19
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z13
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z6, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 128(SI), Z12, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS 64(SI), Z18, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 128(SI), Z10, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS 64(SI), Z17, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z17
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z16
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z6, Z10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS (SI), Z11, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS Z19, Z31, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS (SI), Z12, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS Z13, Z31, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z18
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z13
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z6, Z12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z10, Z30, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS Z17, Z29, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z11, Z30, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS Z16, Z29, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z19
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z16
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z6, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z12, Z28, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS Z18, Z27, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z12
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z10, Z28, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS Z13, Z27, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z20
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z17
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z6, Z10
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z11, Z26, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS Z19, Z25, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z12, Z26, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS Z16, Z25, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z9
+	VPMULLD  Z4, Z2, Z19
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z18
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z7, Z6, Z13
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z10, Z24, Z0
+	VXORPS Z0, Z2, Z2
+	VXORPS Z20, Z23, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z16
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z11, Z24, Z0
+	VXORPS Z0, Z3, Z3
+	VXORPS Z17, Z23, Z5
+	VXORPS Z1, Z8, Z6
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z2, Z1
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z11
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z9, Z5
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z10
+	VPMULLD  Z4, Z2, Z12
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z6, Z1
+	VPSRLQ   $0x20, Z6, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z8
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULLD Z4, Z3, Z9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z5, Z1
+	VPSRLQ   $0x20, Z5, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z7, Z6, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z13, Z21, Z0
+	VXORPS Z0, Z8, Z3
+	VXORPS Z19, Z22, Z1
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULLD Z7, Z5, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Z16, Z21, Z0
+	VXORPS  Z0, Z2, Z5
+	VXORPS  Z18, Z22, Z2
+	VXORPS  Z1, Z11, Z0
+	VMOVUPS Z3, (R8)(R9*4)
+	VMOVUPS Z6, (R12)(R9*4)
+	VMOVUPS Z0, (R13)(R9*4)
+	VXORPS  Z2, Z10, Z0
+	VMOVUPS Z5, 64(R8)(R9*4)
+	VMOVUPS Z8, 64(R12)(R9*4)
+	VMOVUPS Z0, 64(R13)(R9*4)
+	VMOVUPS Z12, (R14)(R9*4)
+	VMOVUPS Z9, 64(R14)(R9*4)
+	ADDQ    $0x00000020, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+16, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*8), Z0
+	VSHUFPS $0x88, 64(DI)(R9*8), Z0, Z0
+	VMOVUPS shoalConstants<>+576(SB), Z14
+	VPERMPD Z0, Z14, Z1
+	VMOVUPS (DI)(R9*8), Z0
+	VSHUFPS $0xdd, 64(DI)(R9*8), Z0, Z0
+	VMOVUPS shoalConstants<>+576(SB), Z14
+	VPERMPD Z0, Z14, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 576(SI), Z3, Z0
+	VXORPS 512(SI), Z0, Z1
+	VXORPS 448(SI), Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z0
+	VPMULLD  Z7, Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 384(SI), Z0, Z1
+	VXORPS 320(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 256(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 192(SI), Z8, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 128(SI), Z6, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 64(SI), Z9, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS (SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z8, Z31, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z6, Z30, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z9, Z29, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z28, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z8, Z27, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z10
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z6, Z26, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z9, Z25, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z4, Z1, Z9
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z8
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS Z5, Z24, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS Z10, Z23, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ Z4, Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z4, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z5
+	VPMULLD  Z4, Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ Z7, Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ Z7, Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  Z7, Z3, Z2
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Z8, Z21, Z0
+	VXORPS  Z0, Z1, Z1
+	VXORPS  Z9, Z22, Z0
+	VXORPS  Z0, Z5, Z0
+	VMOVUPS Z1, (R8)(R9*4)
+	VMOVUPS Z2, (R12)(R9*4)
+	VMOVUPS Z0, (R13)(R9*4)
+	VMOVUPS Z6, (R14)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop5
+
+rest4:
+	// philox.go:22: k1 += 0xBB67AE85
+	MOVQ R9, ret+72(FP)
+	VZEROUPPER
+	RET
+
 // func shoalAVX2_fillUniforms(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_fillUniforms(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+576(SB), Y4
+	VMOVUPS shoalConstants<>+640(SB), Y4
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -1887,7 +3620,7 @@ rest4:
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_fillUniforms(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+576(SB), Z4
+	VMOVUPS shoalConstants<>+640(SB), Z4
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -1947,7 +3680,7 @@ rest4:
 
 // func shoalAVX2_fillNormals(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_fillNormals(SB), $288-40
+TEXT ·shoalAVX2_fillNormals(SB), $320-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -1963,195 +3696,278 @@ TEXT ·shoalAVX2_fillNormals(SB), $288-40
 
 loop3:
 	VMOVUPS (DI)(R9*4), Y14
+	VMOVUPS Y14, 160(SI)
+
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMOVUPS   160(SI), Y14
+	VANDPS    shoalConstants<>+704(SB), Y14, Y0
+	VCVTDQ2PS Y0, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y1
+	VMOVUPS   32(DI)(R9*4), Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   192(SI), Y14
+	VANDPS    shoalConstants<>+704(SB), Y14, Y0
+	VCVTDQ2PS Y0, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y2
+	VMULPS    shoalConstants<>+832(SB), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VMOVUPS shoalConstants<>+896(SB), Y14
+	VSUBPS  96(SI), Y14, Y0
+	VMULPS  96(SI), Y0, Y9
+
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y9, Y1
+
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMULPS  shoalConstants<>+832(SB), Y2, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMOVUPS   128(SI), Y14
-	VANDPS    shoalConstants<>+640(SB), Y14, Y0
-	VCVTDQ2PS Y0, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y1
-	VMOVUPS   32(DI)(R9*4), Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   160(SI), Y14
-	VANDPS    shoalConstants<>+640(SB), Y14, Y0
-	VCVTDQ2PS Y0, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y2
-	VMULPS    shoalConstants<>+768(SB), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+832(SB), Y14
-	VSUBPS  64(SI), Y14, Y0
-	VMULPS  64(SI), Y0, Y3
+	VMOVUPS shoalConstants<>+896(SB), Y14
+	VSUBPS  128(SI), Y14, Y0
+	VMULPS  128(SI), Y0, Y10
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD shoalConstants<>+896(SB), Y3, Y1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y10, Y2
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS  shoalConstants<>+768(SB), Y2, Y14
-	VMOVUPS Y14, 96(SI)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y11
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+832(SB), Y14
-	VSUBPS  96(SI), Y14, Y0
-	VMULPS  96(SI), Y0, Y2
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y3
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+896(SB), Y2, Y0
-	VMOVUPS  shoalConstants<>+960(SB), Y14
-	VPCMPGTD Y1, Y14, Y11
-	VXORPS   shoalConstants<>+256(SB), Y11, Y9
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y2, Y0
+	VCVTDQ2PS Y0, Y12
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y3, Y7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y2, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y1
+	VSUBPS shoalConstants<>+1088(SB), Y3, Y5
 
-	// exp.go:55: switch {
-	VANDNPS Y11, Y7, Y1
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y5, Y0
+	VDIVPS Y0, Y5, Y7
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y3, Y6
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+1088(SB), Y1, Y6
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VMOVUPS  shoalConstants<>+960(SB), Y14
-	VPCMPGTD Y0, Y14, Y13
-	VXORPS   shoalConstants<>+256(SB), Y13, Y12
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y6, Y0
+	VDIVPS Y0, Y6, Y8
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y2, Y10
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y7, Y7, Y1
 
-	// exp.go:55: switch {
-	VANDNPS Y13, Y10, Y4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y1, Y3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y2, Y8
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y8, Y8, Y2
 
-	// exp.go:55: switch {
-	VANDNPS Y1, Y6, Y0
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Y2, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+1280(SB), Y3, Y0
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+896(SB), Y3, Y1
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
 
-	// exp.go:55: switch {
-	VANDPS  Y1, Y0, Y0
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y1
+	VMULPS shoalConstants<>+1344(SB), Y11, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Y4, Y0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y2, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y6, Y2
+	VMULPS shoalConstants<>+1344(SB), Y12, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y1, Y7, Y0
+	VADDPS Y0, Y3, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y11, Y1
+	VMULPS Y2, Y8, Y0
+	VADDPS Y0, Y4, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y6, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+1408(SB), Y12, Y2
+	VADDPS  Y1, Y3, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+1472(SB), Y9, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y11
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y9, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS  Y2, Y4, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+1472(SB), Y10, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y12
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y10, Y8
+
+	// exp.go:56: switch {
+	VANDNPS Y11, Y5, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y9, Y2
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y2, Y1
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y9, Y3
+
+	// exp.go:56: switch {
+	VANDNPS Y12, Y8, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y10, Y4
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y4, Y6
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y10, Y7
+
+	// exp.go:56: switch {
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS Y3, Y5
 
 join4:
-	VANDNPS Y4, Y8, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y9, Y0
+	VBLENDVPS Y5, shoalConstants<>+1792(SB), Y0, Y1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+896(SB), Y2, Y1
-
-	// exp.go:55: switch {
-	VANDPS  Y1, Y0, Y0
+	// exp.go:56: switch {
+	VANDPS  Y7, Y6, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS Y2, Y1
 
 join6:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y6, shoalConstants<>+1664(SB), Y5, Y0
-	VBLENDVPS Y7, shoalConstants<>+1728(SB), Y0, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y4, shoalConstants<>+1728(SB), Y10, Y0
+	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y0, Y2
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y11, Y1, Y14, Y0
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VTESTPS Y9, Y9
+	VXORPS shoalConstants<>+1856(SB), Y0, Y6
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Y6, Y1
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1984(SB), Y1, Y3
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y12, Y2, Y14, Y0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS shoalConstants<>+1856(SB), Y0, Y7
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Y7, Y2
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1984(SB), Y2, Y4
+	VADDPS shoalConstants<>+2048(SB), Y3, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2112(SB), Y0, Y0
+	VMULPS Y0, Y1, Y3
+	VADDPS shoalConstants<>+2048(SB), Y4, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+2112(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+2176(SB), Y3, Y0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2240(SB), Y0, Y0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Y0, Y1, Y3
+	VADDPS shoalConstants<>+2176(SB), Y4, Y0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+2240(SB), Y0, Y0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+2304(SB), Y3, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y1, Y1
+	VADDPS shoalConstants<>+2304(SB), Y4, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y2, Y2
+	VADDPS shoalConstants<>+2432(SB), Y1, Y5
+
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y6, Y0
+	VTESTPS Y0, Y0
 	JNE     arm9
 
 join8:
-	VXORPS shoalConstants<>+1792(SB), Y0, Y9
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Y14
+	VSUBPS  96(SI), Y14, Y1
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y8, shoalConstants<>+1664(SB), Y1, Y0
-	VBLENDVPS Y10, shoalConstants<>+1728(SB), Y0, Y0
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2432(SB), Y2, Y3
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VTESTPS Y12, Y12
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y7, Y0
+	VTESTPS Y0, Y0
 	JNE     arm11
 
 join10:
-	VXORPS shoalConstants<>+1792(SB), Y0, Y8
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Y9, Y10
-	VXORPS shoalConstants<>+256(SB), Y10, Y6
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y9, Y2
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y2, Y0
-	VADDPS shoalConstants<>+2048(SB), Y0, Y4
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Y8, Y11
-	VXORPS shoalConstants<>+256(SB), Y11, Y7
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y8, Y1
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y1, Y0
-	VADDPS shoalConstants<>+2048(SB), Y0, Y3
-	VMULPS Y4, Y2, Y0
-	VADDPS shoalConstants<>+2112(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y4
-	VMULPS Y3, Y1, Y0
-	VADDPS shoalConstants<>+2112(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y3
-
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Y4, Y2, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y4
-
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Y3, Y1, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y3
-	VMULPS Y4, Y2, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y2
-	VMULPS Y3, Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y5
-
-	// distributions.go:30: if w < 5 {
-	VTESTPS Y6, Y6
-	JNE     arm13
-
-join12:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1280(SB), Y14
-	VSUBPS  64(SI), Y14, Y0
-	VMULPS  Y0, Y2, Y4
-	VMOVUPS 128(SI), Y14
-	VANDPS  shoalConstants<>+1792(SB), Y14, Y3
-
-	// distributions.go:30: if w < 5 {
-	VTESTPS Y7, Y7
-	JNE     arm15
-
-join14:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1280(SB), Y14
-	VSUBPS  96(SI), Y14, Y0
-	VMULPS  Y0, Y5, Y2
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Y14
+	VSUBPS  128(SI), Y14, Y2
+	VMULPS  Y1, Y5, Y1
 	VMOVUPS 160(SI), Y14
-	VANDPS  shoalConstants<>+1792(SB), Y14, Y1
-	VXORPS  Y3, Y4, Y0
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y0
+	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
-	VXORPS  Y1, Y2, Y0
+	VMULPS  Y2, Y3, Y1
+	VMOVUPS 192(SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y0
+	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -2160,69 +3976,105 @@ join14:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest16
+	JGT  rest12
 
-loop17:
+loop13:
 	VMOVUPS (DI)(R9*4), Y11
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+640(SB), Y11, Y0
+	VANDPS    shoalConstants<>+704(SB), Y11, Y0
 	VCVTDQ2PS Y0, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMULPS    shoalConstants<>+768(SB), Y0, Y8
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    shoalConstants<>+832(SB), Y0, Y8
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+832(SB), Y14
+	VMOVUPS shoalConstants<>+896(SB), Y14
 	VSUBPS  Y8, Y14, Y0
-	VMULPS  Y0, Y8, Y1
+	VMULPS  Y0, Y8, Y4
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+896(SB), Y1, Y0
-	VMOVUPS  shoalConstants<>+960(SB), Y14
-	VPCMPGTD Y0, Y14, Y6
-	VXORPS   shoalConstants<>+256(SB), Y6, Y5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y4, Y1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y1, Y4
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y5
 
-	// exp.go:55: switch {
-	VANDNPS Y6, Y4, Y0
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y1, Y3
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y3, Y0
+	VDIVPS Y0, Y3, Y2
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y3, Y0
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y2, Y2, Y1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+896(SB), Y1, Y2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:55: switch {
-	VANDPS  Y2, Y0, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y3, Y0
+	VMULPS shoalConstants<>+1344(SB), Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y0, Y2, Y0
+	VADDPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y3, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y5, Y0
+	VADDPS Y0, Y1, Y7
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+1472(SB), Y4, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y4, Y3
+
+	// exp.go:56: switch {
+	VANDNPS Y5, Y3, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y4, Y2
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y2, Y0
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y4, Y1
+
+	// exp.go:56: switch {
+	VANDPS  Y1, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm19
-	VMOVUPS Y1, Y0
+	JNE     arm15
 
-join18:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y3, shoalConstants<>+1664(SB), Y0, Y0
-	VBLENDVPS Y4, shoalConstants<>+1728(SB), Y0, Y0
+join14:
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y4, Y0
+	VBLENDVPS Y3, shoalConstants<>+1792(SB), Y0, Y0
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VBLENDVPS Y5, Y0, Y7, Y0
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VTESTPS Y5, Y5
-	JNE     arm21
+	VXORPS shoalConstants<>+1856(SB), Y0, Y2
 
-join20:
-	VXORPS shoalConstants<>+1792(SB), Y0, Y3
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Y2, Y0
 
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Y3, Y4
-	VXORPS shoalConstants<>+256(SB), Y4, Y2
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y3, Y0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1984(SB), Y0, Y1
 	VADDPS shoalConstants<>+2048(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
@@ -2230,11 +4082,11 @@ join20:
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+2176(SB), Y1, Y1
 
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+2240(SB), Y1, Y1
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+2304(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
@@ -2242,454 +4094,292 @@ join20:
 	VMULPS Y1, Y0, Y0
 	VADDPS shoalConstants<>+2432(SB), Y0, Y1
 
-	// distributions.go:30: if w < 5 {
-	VTESTPS Y2, Y2
-	JNE     arm23
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm17
 
-join22:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1280(SB), Y14
+join16:
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Y14
 	VSUBPS  Y8, Y14, Y0
 	VMULPS  Y0, Y1, Y1
-	VANDPS  shoalConstants<>+1792(SB), Y11, Y0
+	VANDPS  shoalConstants<>+1856(SB), Y11, Y0
 	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop17
+	JLE     loop13
 
-rest16:
+rest12:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Y3, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Y9, Y0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y0, Y5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y0, Y1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y5, Y0
-	VPADDD    shoalConstants<>+1152(SB), Y0, Y0
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y14
-	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y14, 224(SI)
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+1216(SB), Y5, Y0
-	VPADDD  shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS  shoalConstants<>+1280(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// exp.go:74: s := f / (2 + f)
-	VMOVUPS 32(SI), Y14
-	VADDPS  shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS 32(SI), Y14
-	VDIVPS  Y0, Y14, Y14
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD  shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS  shoalConstants<>+1088(SB), Y0, Y14
 	VMOVUPS Y14, (SI)
 
-	// exp.go:75: z := float32(s * s)
+	// exp.go:75: s := f / (2 + f)
 	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y5
+	VADDPS  shoalConstants<>+896(SB), Y14, Y0
+	VMOVUPS (SI), Y14
+	VDIVPS  Y0, Y14, Y13
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y13, Y13, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y5, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y5, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y5, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 32(SI), Y14
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VMOVUPS (SI), Y14
 	VSUBPS  Y0, Y14, Y0
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+1536(SB), Y14, Y5
+	VMOVUPS 224(SI), Y14
+	VMULPS  shoalConstants<>+1344(SB), Y14, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS (SI), Y0, Y0
-	VADDPS Y0, Y5, Y0
+	VMULPS Y0, Y13, Y0
+	VADDPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 32(SI), Y14
-	VSUBPS  Y0, Y14, Y5
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VMOVUPS (SI), Y14
+	VSUBPS  Y0, Y14, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+1600(SB), Y14, Y0
-	VADDPS  Y0, Y5, Y0
+	VMOVUPS 224(SI), Y14
+	VMULPS  shoalConstants<>+1408(SB), Y14, Y0
+	VADDPS  Y0, Y1, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y1, Y0, Y3, Y5
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y3, Y0, Y9, Y9
 	JMP       join4
 
 arm7:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Y2, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Y10, Y0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y0, Y4
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y0, Y2
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y4, Y0
-	VPADDD    shoalConstants<>+1152(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y14
-	VMOVUPS   Y14, 192(SI)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y2, Y0
+	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
+	VCVTDQ2PS Y0, Y6
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+1216(SB), Y4, Y0
-	VPADDD  shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS  shoalConstants<>+1280(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y2, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y5
 
-	// exp.go:74: s := f / (2 + f)
-	VMOVUPS 32(SI), Y14
-	VADDPS  shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS 32(SI), Y14
-	VDIVPS  Y0, Y14, Y14
-	VMOVUPS Y14, (SI)
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y5, Y0
+	VDIVPS Y0, Y5, Y3
 
-	// exp.go:75: z := float32(s * s)
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y4
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y3, Y3, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y4, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y4, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
+	VMULPS shoalConstants<>+1152(SB), Y2, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y4, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y2, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 32(SI), Y14
-	VSUBPS  Y0, Y14, Y0
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+1536(SB), Y14, Y4
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y0
+	VMULPS shoalConstants<>+1344(SB), Y6, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS (SI), Y0, Y0
-	VADDPS Y0, Y4, Y0
+	VMULPS Y0, Y3, Y0
+	VADDPS Y0, Y2, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 32(SI), Y14
-	VSUBPS  Y0, Y14, Y4
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+1600(SB), Y14, Y0
-	VADDPS  Y0, Y4, Y0
+	VMULPS shoalConstants<>+1408(SB), Y6, Y0
+	VADDPS Y0, Y2, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y1, Y0, Y2, Y1
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y7, Y0, Y10, Y10
 	JMP       join6
 
 arm9:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y3, Y4
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y6, Y1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y4, Y3
-	VCVTDQ2PS Y3, Y7
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Y1, Y1
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y4, Y3
-	VPADDD shoalConstants<>+1088(SB), Y3, Y3
-	VSUBPS shoalConstants<>+1280(SB), Y3, Y6
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Y1, Y3
+	VADDPS shoalConstants<>+2688(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2752(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2816(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2880(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2944(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+3008(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+3072(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+3136(SB), Y3, Y3
+	VMULPS Y3, Y1, Y1
+	VADDPS shoalConstants<>+3200(SB), Y1, Y1
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y6, Y3
-	VDIVPS Y3, Y6, Y5
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y5, Y5, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y4, Y3
-	VADDPS shoalConstants<>+1408(SB), Y3, Y3
-	VMULPS Y3, Y4, Y3
-	VADDPS shoalConstants<>+1472(SB), Y3, Y3
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y3, Y4, Y3
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y3, Y6, Y3
-	VMULPS shoalConstants<>+1536(SB), Y7, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y5, Y3
-	VADDPS Y3, Y4, Y3
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y3, Y6, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y7, Y3
-	VADDPS Y3, Y4, Y3
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VBLENDVPS Y11, Y0, Y3, Y0
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join8
 
 arm11:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y2, Y2
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y7, Y2
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y5
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Y2, Y2
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y2, Y1
-	VPADDD shoalConstants<>+1088(SB), Y1, Y1
-	VSUBPS shoalConstants<>+1280(SB), Y1, Y4
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Y2, Y4
+	VADDPS shoalConstants<>+2688(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2752(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2816(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2880(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2944(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+3008(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+3072(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+3136(SB), Y4, Y4
+	VMULPS Y4, Y2, Y2
+	VADDPS shoalConstants<>+3200(SB), Y2, Y2
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y4, Y1
-	VDIVPS Y1, Y4, Y3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y2, Y1
-	VADDPS shoalConstants<>+1408(SB), Y1, Y1
-	VMULPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+1472(SB), Y1, Y1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y1
-	VMULPS shoalConstants<>+1536(SB), Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y3, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y5, Y1
-	VADDPS Y1, Y2, Y1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VBLENDVPS Y13, Y0, Y1, Y0
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDVPS Y0, Y2, Y3, Y3
 	JMP       join10
 
-arm13:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y9, Y0
-
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Y0, Y0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Y0, Y1
-	VADDPS shoalConstants<>+2624(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2688(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2752(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2816(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2880(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2944(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3008(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3072(SB), Y1, Y1
-	VMULPS Y1, Y0, Y0
-	VADDPS shoalConstants<>+3136(SB), Y0, Y0
-
-	// distributions.go:30: if w < 5 {
-	VBLENDVPS Y10, Y2, Y0, Y2
-	JMP       join12
-
 arm15:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y8, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Y4, Y0
 
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Y0, Y0
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y0, Y6
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Y0, Y1
-	VADDPS shoalConstants<>+2624(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2688(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2752(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2816(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2880(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2944(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3008(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3072(SB), Y1, Y1
-	VMULPS Y1, Y0, Y0
-	VADDPS shoalConstants<>+3136(SB), Y0, Y0
-
-	// distributions.go:30: if w < 5 {
-	VBLENDVPS Y11, Y5, Y0, Y5
-	JMP       join14
-
-arm19:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Y1, Y0
-
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y0, Y7
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y7, Y0
-	VPADDD    shoalConstants<>+1152(SB), Y0, Y0
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y6, Y0
+	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y12
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y7, Y0
-	VPADDD shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1280(SB), Y0, Y10
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y6, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y10
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y10, Y0
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y10, Y0
 	VDIVPS Y0, Y10, Y9
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y9, Y9, Y7
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y9, Y9, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y7, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y7, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
+	VMULPS shoalConstants<>+1152(SB), Y6, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y6, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y7, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y6, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y10, Y0
-	VMULPS shoalConstants<>+1536(SB), Y12, Y7
+	VMULPS shoalConstants<>+1344(SB), Y12, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y9, Y0
-	VADDPS Y0, Y7, Y0
+	VADDPS Y0, Y6, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y10, Y7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y12, Y0
-	VADDPS Y0, Y7, Y0
-
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       join18
-
-arm21:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y1, Y2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y2, Y1
-	VPADDD shoalConstants<>+1088(SB), Y1, Y1
-	VSUBPS shoalConstants<>+1280(SB), Y1, Y4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y4, Y1
-	VDIVPS Y1, Y4, Y3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y10, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y2, Y1
-	VADDPS shoalConstants<>+1408(SB), Y1, Y1
-	VMULPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+1472(SB), Y1, Y1
+	VMULPS shoalConstants<>+1408(SB), Y12, Y0
+	VADDPS Y0, Y6, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y2, Y1
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       join14
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y1
-	VMULPS shoalConstants<>+1536(SB), Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y3, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y5, Y1
-	VADDPS Y1, Y2, Y1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VBLENDVPS Y6, Y0, Y1, Y0
-	JMP       join20
-
-arm23:
+arm17:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y3, Y0
+	VSQRTPS Y2, Y2
 
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Y0, Y0
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Y2, Y2
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Y0, Y2
-	VADDPS shoalConstants<>+2624(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+2688(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+2752(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+2816(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+2880(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+2944(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+3008(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+3072(SB), Y2, Y2
-	VMULPS Y2, Y0, Y0
-	VADDPS shoalConstants<>+3136(SB), Y0, Y0
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Y2, Y3
+	VADDPS shoalConstants<>+2688(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2752(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2816(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2880(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2944(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+3008(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+3072(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+3136(SB), Y3, Y3
+	VMULPS Y3, Y2, Y2
+	VADDPS shoalConstants<>+3200(SB), Y2, Y2
 
-	// distributions.go:30: if w < 5 {
-	VBLENDVPS Y4, Y1, Y0, Y1
-	JMP       join22
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDVPS Y0, Y2, Y1, Y1
+	JMP       join16
 
 // func shoalAVX512_fillNormals(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_fillNormals(SB), $1088-40
+TEXT ·shoalAVX512_fillNormals(SB), $1344-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+832(SB), Z27
-	VMOVUPS shoalConstants<>+896(SB), Z26
-	VXORPS  X25, X25, X25
-	VMOVUPS shoalConstants<>+1792(SB), Z24
-	VMOVUPS shoalConstants<>+2304(SB), Z31
-	VMOVUPS shoalConstants<>+2368(SB), Z30
-	VMOVUPS shoalConstants<>+2432(SB), Z29
-	VMOVUPS shoalConstants<>+1280(SB), Z28
+	VMOVUPS shoalConstants<>+960(SB), Z31
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -2701,417 +4391,585 @@ TEXT ·shoalAVX512_fillNormals(SB), $1088-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z20
+	VMOVUPS (DI)(R9*4), Z14
+	VMOVUPS Z14, 1024(SI)
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+640(SB), Z20, Z0
+	VMOVUPS   1024(SI), Z14
+	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    shoalConstants<>+704(SB), Z0, Z1
-	VMOVUPS   64(DI)(R9*4), Z21
-	VANDPS    shoalConstants<>+640(SB), Z21, Z0
+	VADDPS    shoalConstants<>+768(SB), Z0, Z1
+	VMOVUPS   64(DI)(R9*4), Z14
+	VMOVUPS   Z14, 1088(SI)
+	VMOVUPS   1088(SI), Z14
+	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    shoalConstants<>+704(SB), Z0, Z2
-	VMOVUPS   128(DI)(R9*4), Z22
-	VANDPS    shoalConstants<>+640(SB), Z22, Z0
+	VADDPS    shoalConstants<>+768(SB), Z0, Z2
+	VMOVUPS   128(DI)(R9*4), Z14
+	VMOVUPS   Z14, 1152(SI)
+	VMOVUPS   1152(SI), Z14
+	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    shoalConstants<>+704(SB), Z0, Z3
-	VMOVUPS   192(DI)(R9*4), Z23
-	VANDPS    shoalConstants<>+640(SB), Z23, Z0
+	VADDPS    shoalConstants<>+768(SB), Z0, Z3
+	VMOVUPS   192(DI)(R9*4), Z14
+	VMOVUPS   Z14, 1216(SI)
+	VMOVUPS   1216(SI), Z14
+	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    shoalConstants<>+704(SB), Z0, Z4
-	VMULPS    shoalConstants<>+768(SB), Z1, Z16
+	VADDPS    shoalConstants<>+768(SB), Z0, Z4
+	VMULPS    shoalConstants<>+832(SB), Z1, Z27
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VSUBPS Z16, Z27, Z0
-	VMULPS Z0, Z16, Z5
+	VMOVUPS shoalConstants<>+896(SB), Z14
+	VSUBPS  Z27, Z14, Z0
+	VMULPS  Z0, Z27, Z19
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z26, Z5, Z1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z19, Z1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+768(SB), Z2, Z17
+	VMULPS shoalConstants<>+832(SB), Z2, Z28
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VSUBPS Z17, Z27, Z0
-	VMULPS Z0, Z17, Z6
+	VMOVUPS shoalConstants<>+896(SB), Z14
+	VSUBPS  Z28, Z14, Z0
+	VMULPS  Z0, Z28, Z20
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z26, Z6, Z2
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z20, Z2
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+768(SB), Z3, Z18
+	VMULPS shoalConstants<>+832(SB), Z3, Z29
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VSUBPS Z18, Z27, Z0
-	VMULPS Z0, Z18, Z7
+	VMOVUPS shoalConstants<>+896(SB), Z14
+	VSUBPS  Z29, Z14, Z0
+	VMULPS  Z0, Z29, Z21
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z26, Z7, Z3
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z21, Z3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+768(SB), Z4, Z19
+	VMULPS shoalConstants<>+832(SB), Z4, Z30
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VSUBPS Z19, Z27, Z0
-	VMULPS Z0, Z19, Z4
+	VMOVUPS shoalConstants<>+896(SB), Z14
+	VSUBPS  Z30, Z14, Z0
+	VMULPS  Z0, Z30, Z22
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z26, Z4, Z0
-	VPCMPD $0x01, shoalConstants<>+960(SB), Z1, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  320(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 192(SI)
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z22, Z4
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z25, Z5, K6
-	KMOVW  K6, 64(SI)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z23
 
-	// exp.go:55: switch {
-	KMOVW  320(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z5
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z25, Z5, K5
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z24
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPCMPD $0x01, shoalConstants<>+960(SB), Z2, K6
-	KMOVW  K6, 576(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  576(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 448(SI)
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD Z31, Z0, Z6
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z25, Z6, K6
-	KMOVW  K6, 256(SI)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z3, Z0
+	VCVTDQ2PS Z0, Z25
 
-	// exp.go:55: switch {
-	KMOVW  576(SI), K6
-	KMOVW  256(SI), K7
-	KANDNW K6, K7, K3
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z3, Z0
+	VPADDD Z31, Z0, Z2
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z25, Z6, K6
-	KMOVW  K6, 128(SI)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z4, Z0
+	VCVTDQ2PS Z0, Z26
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPCMPD $0x01, shoalConstants<>+960(SB), Z3, K6
-	KMOVW  K6, 832(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  832(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 704(SI)
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z4, Z0
+	VPADDD Z31, Z0, Z1
+	VSUBPS shoalConstants<>+1088(SB), Z5, Z5
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z25, Z7, K6
-	KMOVW  K6, 512(SI)
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z13
 
-	// exp.go:55: switch {
-	KMOVW  832(SI), K6
-	KMOVW  512(SI), K7
-	KANDNW K6, K7, K4
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+1088(SB), Z6, Z6
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z25, Z7, K6
-	KMOVW  K6, 384(SI)
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z6, Z0
+	VDIVPS Z0, Z6, Z16
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPCMPD $0x01, shoalConstants<>+960(SB), Z0, K6
-	KMOVW  K6, 960(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  960(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 896(SI)
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+1088(SB), Z2, Z7
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z25, Z4, K6
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z7, Z0
+	VDIVPS Z0, Z7, Z17
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+1088(SB), Z1, Z8
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z8, Z0
+	VDIVPS Z0, Z8, Z18
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z13, Z13, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z9
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z16, Z16, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z2, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z2, Z10
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z17, Z17, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z3, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z3, Z11
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z18, Z18, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z4, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z4, Z12
+	VADDPS shoalConstants<>+1280(SB), Z9, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z1
+	VMULPS shoalConstants<>+1344(SB), Z23, Z9
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Z10, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z2
+	VMULPS shoalConstants<>+1344(SB), Z24, Z10
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Z11, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z3, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z7, Z3
+	VMULPS shoalConstants<>+1344(SB), Z25, Z11
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Z12, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z4, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z4
+	VMULPS shoalConstants<>+1344(SB), Z26, Z12
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z1, Z13, Z0
+	VADDPS Z0, Z9, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z23, Z1
+	VMULPS Z2, Z16, Z0
+	VADDPS Z0, Z10, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z24, Z2
+	VMULPS Z3, Z17, Z0
+	VADDPS Z0, Z11, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z7, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z25, Z3
+	VMULPS Z4, Z18, Z0
+	VADDPS Z0, Z12, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z26, Z4
+	VADDPS Z1, Z5, Z9
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD shoalConstants<>+1472(SB), Z19, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
 	KMOVW  K6, 768(SI)
 
-	// exp.go:55: switch {
-	KMOVW  960(SI), K6
-	KMOVW  768(SI), K7
-	KANDNW K6, K7, K6
-	KMOVW  K6, (SI)
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z19, K6
+	KMOVW  K6, 128(SI)
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z25, Z4, K6
-	KMOVW  K6, 640(SI)
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z10
 
-	// exp.go:55: switch {
-	KANDNW K1, K5, K1
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD shoalConstants<>+1472(SB), Z20, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
+	KMOVW  K6, 832(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z26, Z5, K2
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z20, K6
+	KMOVW  K6, 320(SI)
 
-	// exp.go:55: switch {
-	KANDW    K2, K1, K1
-	KORTESTW K1, K1
-	JNE      arm5
-	VMOVUPS  Z5, Z11
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z7
 
-join4:
-	KMOVW  128(SI), K6
-	KANDNW K3, K6, K1
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD shoalConstants<>+1472(SB), Z21, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
+	KMOVW  K6, 896(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z26, Z6, K2
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z21, K6
+	KMOVW  K6, 448(SI)
 
-	// exp.go:55: switch {
-	KANDW    K2, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	VMOVUPS  Z6, Z10
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z8, Z8
 
-join6:
-	KMOVW  384(SI), K6
-	KANDNW K4, K6, K1
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD shoalConstants<>+1472(SB), Z22, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
+	KMOVW  K6, 960(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z26, Z7, K2
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z22, K6
+	KMOVW  K6, 576(SI)
 
-	// exp.go:55: switch {
-	KANDW    K2, K1, K1
-	KORTESTW K1, K1
-	JNE      arm9
-	VMOVUPS  Z7, Z9
-
-join8:
-	KMOVW  (SI), K6
-	KMOVW  640(SI), K7
+	// exp.go:56: switch {
+	KMOVW  768(SI), K6
+	KMOVW  128(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z26, Z4, K2
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z19, K2
 
-	// exp.go:55: switch {
-	KANDW    K2, K1, K1
+	// exp.go:56: switch {
+	KANDNW K1, K2, K3
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Z19, K5
+
+	// exp.go:56: switch {
+	KMOVW  832(SI), K6
+	KMOVW  320(SI), K7
+	KANDNW K6, K7, K1
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z20, K4
+
+	// exp.go:56: switch {
+	KANDNW K1, K4, K6
+	KMOVW  K6, 64(SI)
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Z20, K6
+	KMOVW  K6, 256(SI)
+
+	// exp.go:56: switch {
+	KMOVW  896(SI), K6
+	KMOVW  448(SI), K7
+	KANDNW K6, K7, K1
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z21, K6
+	KMOVW  K6, (SI)
+
+	// exp.go:56: switch {
+	KMOVW  (SI), K6
+	KANDNW K1, K6, K6
+	KMOVW  K6, 384(SI)
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Z21, K6
+	KMOVW  K6, 512(SI)
+
+	// exp.go:56: switch {
+	KMOVW  960(SI), K6
+	KMOVW  576(SI), K7
+	KANDNW K6, K7, K1
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z22, K6
+	KMOVW  K6, 192(SI)
+
+	// exp.go:56: switch {
+	KMOVW  192(SI), K6
+	KANDNW K1, K6, K6
+	KMOVW  K6, 640(SI)
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Z22, K6
+	KMOVW  K6, 704(SI)
+
+	// exp.go:56: switch {
+	KANDW    K5, K3, K1
+	KORTESTW K1, K1
+	JNE      arm5
+
+join4:
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+1728(SB), Z19, K2, Z0
+	KMOVW     128(SI), K6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z6
+
+	// exp.go:56: switch {
+	KMOVW    256(SI), K6
+	KMOVW    64(SI), K7
+	KANDW    K6, K7, K1
+	KORTESTW K1, K1
+	JNE      arm7
+
+join6:
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+1728(SB), Z20, K4, Z0
+	KMOVW     320(SI), K6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z2
+
+	// exp.go:56: switch {
+	KMOVW    512(SI), K6
+	KMOVW    384(SI), K7
+	KANDW    K6, K7, K1
+	KORTESTW K1, K1
+	JNE      arm9
+
+join8:
+	// exp.go:50: y = logRare(x)
+	KMOVW     (SI), K6
+	VBLENDMPS shoalConstants<>+1728(SB), Z21, K6, Z0
+	KMOVW     448(SI), K6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z3
+
+	// exp.go:56: switch {
+	KMOVW    704(SI), K6
+	KMOVW    640(SI), K7
+	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm11
-	VMOVUPS  Z4, Z8
 
 join10:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS shoalConstants<>+1664(SB), Z11, K5, Z0
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K6, Z0
+	// exp.go:50: y = logRare(x)
+	KMOVW     192(SI), K6
+	VBLENDMPS shoalConstants<>+1728(SB), Z22, K6, Z0
+	KMOVW     576(SI), K6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z4
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     768(SI), K6
+	VBLENDMPS Z6, Z9, K6, Z0
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW    192(SI), K6
-	KORTESTW K6, K6
+	VXORPS shoalConstants<>+1856(SB), Z0, Z9
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Z9, Z1
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1984(SB), Z1, Z5
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     832(SI), K6
+	VBLENDMPS Z2, Z10, K6, Z0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS shoalConstants<>+1856(SB), Z0, Z11
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Z11, Z2
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1984(SB), Z2, Z6
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     896(SI), K6
+	VBLENDMPS Z3, Z7, K6, Z0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS shoalConstants<>+1856(SB), Z0, Z12
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Z12, Z3
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1984(SB), Z3, Z7
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     960(SI), K6
+	VBLENDMPS Z4, Z8, K6, Z0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS shoalConstants<>+1856(SB), Z0, Z13
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1920(SB), Z13, Z4
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1984(SB), Z4, Z8
+	VADDPS shoalConstants<>+2048(SB), Z5, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2112(SB), Z0, Z0
+	VMULPS Z0, Z1, Z5
+	VADDPS shoalConstants<>+2048(SB), Z6, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+2112(SB), Z0, Z0
+	VMULPS Z0, Z2, Z6
+	VADDPS shoalConstants<>+2048(SB), Z7, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+2112(SB), Z0, Z0
+	VMULPS Z0, Z3, Z7
+	VADDPS shoalConstants<>+2048(SB), Z8, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+2112(SB), Z0, Z0
+	VMULPS Z0, Z4, Z8
+	VADDPS shoalConstants<>+2176(SB), Z5, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2240(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z1, Z5
+	VADDPS shoalConstants<>+2176(SB), Z6, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+2240(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z2, Z6
+	VADDPS shoalConstants<>+2176(SB), Z7, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+2240(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z3, Z7
+	VADDPS shoalConstants<>+2176(SB), Z8, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+2240(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z4, Z8
+	VADDPS shoalConstants<>+2304(SB), Z5, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z1, Z1
+	VADDPS shoalConstants<>+2304(SB), Z6, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z2, Z2
+	VADDPS shoalConstants<>+2304(SB), Z7, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z3, Z3
+	VADDPS shoalConstants<>+2304(SB), Z8, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS Z0, Z4, Z4
+	VADDPS shoalConstants<>+2432(SB), Z1, Z10
+
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z9, K1
+	KORTESTW K1, K1
 	JNE      arm13
 
 join12:
-	VXORPS Z24, Z0, Z13
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z27, Z14, Z7
 
-	// exp.go:49: return logRare(x)
-	KMOVW     128(SI), K6
-	VBLENDMPS shoalConstants<>+1664(SB), Z10, K6, Z0
-	KMOVW     256(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K6, Z0
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2432(SB), Z2, Z8
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z11, K1
+	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
-	VXORPS Z24, Z0, Z12
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z28, Z14, Z5
 
-	// exp.go:49: return logRare(x)
-	KMOVW     384(SI), K6
-	VBLENDMPS shoalConstants<>+1664(SB), Z9, K6, Z0
-	KMOVW     512(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K6, Z0
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2432(SB), Z3, Z6
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW    704(SI), K6
-	KORTESTW K6, K6
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z12, K1
+	KORTESTW K1, K1
 	JNE      arm17
 
 join16:
-	VXORPS Z24, Z0, Z11
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z29, Z14, Z3
 
-	// exp.go:49: return logRare(x)
-	KMOVW     640(SI), K6
-	VBLENDMPS shoalConstants<>+1664(SB), Z8, K6, Z0
-	KMOVW     768(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K6, Z0
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2432(SB), Z4, Z4
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW    896(SI), K6
-	KORTESTW K6, K6
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z13, K1
+	KORTESTW K1, K1
 	JNE      arm19
 
 join18:
-	VXORPS Z24, Z0, Z10
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Z13, K5
-	KMOVW  shoalConstants<>+256(SB), K6
-	KXORW  K6, K5, K1
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z13, Z4
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z4, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z6
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Z12, K6
-	KMOVW  K6, (SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  (SI), K7
-	KXORW  K6, K7, K2
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z12, Z3
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z3, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z7
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Z11, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  64(SI), K7
-	KXORW  K6, K7, K3
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z11, Z2
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z2, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z8
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Z10, K6
-	KMOVW  K6, 128(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  128(SI), K7
-	KXORW  K6, K7, K4
-
-	// distributions.go:31: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z10, Z1
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z1, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z5
-	VMULPS Z6, Z4, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z6
-	VMULPS Z7, Z3, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z7
-	VMULPS Z8, Z2, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z8
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z5
-
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z6, Z4, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z4, Z0
-	VADDPS Z31, Z0, Z6
-
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z7, Z3, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z3, Z0
-	VADDPS Z31, Z0, Z7
-
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z8, Z2, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z2, Z0
-	VADDPS Z31, Z0, Z8
-
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z5
-	VMULPS Z6, Z4, Z0
-	VADDPS Z30, Z0, Z0
-	VMULPS Z0, Z4, Z0
-	VADDPS Z29, Z0, Z4
-	VMULPS Z7, Z3, Z0
-	VADDPS Z30, Z0, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS Z29, Z0, Z3
-	VMULPS Z8, Z2, Z0
-	VADDPS Z30, Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z29, Z0, Z2
-	VMULPS Z5, Z1, Z0
-	VADDPS Z30, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z29, Z0, Z9
-
-	// distributions.go:30: if w < 5 {
-	KORTESTW K1, K1
-	JNE      arm21
-
-join20:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VSUBPS Z16, Z28, Z0
-	VMULPS Z0, Z4, Z8
-	VANDPS Z24, Z20, Z7
-
-	// distributions.go:30: if w < 5 {
-	KORTESTW K2, K2
-	JNE      arm23
-
-join22:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VSUBPS Z17, Z28, Z0
-	VMULPS Z0, Z3, Z6
-	VANDPS Z24, Z21, Z5
-
-	// distributions.go:30: if w < 5 {
-	KORTESTW K3, K3
-	JNE      arm25
-
-join24:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VSUBPS Z18, Z28, Z0
-	VMULPS Z0, Z2, Z4
-	VANDPS Z24, Z22, Z3
-
-	// distributions.go:30: if w < 5 {
-	KORTESTW K4, K4
-	JNE      arm27
-
-join26:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VSUBPS  Z19, Z28, Z0
-	VMULPS  Z0, Z9, Z2
-	VANDPS  Z24, Z23, Z1
-	VXORPS  Z7, Z8, Z0
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z30, Z14, Z2
+	VMULPS  Z7, Z10, Z1
+	VMOVUPS 1024(SI), Z14
+	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
-	VXORPS  Z5, Z6, Z0
+	VMULPS  Z5, Z8, Z1
+	VMOVUPS 1088(SI), Z14
+	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 64(R8)(R9*4)
-	VXORPS  Z3, Z4, Z0
+	VMULPS  Z3, Z6, Z1
+	VMOVUPS 1152(SI), Z14
+	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 128(R8)(R9*4)
-	VXORPS  Z1, Z2, Z0
+	VMULPS  Z2, Z4, Z1
+	VMOVUPS 1216(SI), Z14
+	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -3120,72 +4978,104 @@ join26:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest28
+	JGT  rest20
 
-loop29:
-	VMOVUPS (DI)(R9*4), Z6
+loop21:
+	VMOVUPS (DI)(R9*4), Z7
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+640(SB), Z6, Z0
+	VANDPS    shoalConstants<>+704(SB), Z7, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    shoalConstants<>+704(SB), Z0, Z0
-	VMULPS    shoalConstants<>+768(SB), Z0, Z3
+	VADDPS    shoalConstants<>+768(SB), Z0, Z0
+	VMULPS    shoalConstants<>+832(SB), Z0, Z6
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VSUBPS Z3, Z27, Z0
-	VMULPS Z0, Z3, Z1
+	VMOVUPS shoalConstants<>+896(SB), Z14
+	VSUBPS  Z6, Z14, Z0
+	VMULPS  Z0, Z6, Z4
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z26, Z1, Z0
-	VPCMPD $0x01, shoalConstants<>+960(SB), Z0, K6
-	KMOVW  K6, (SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  (SI), K7
-	KXORW  K6, K7, K5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z4, Z1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z25, Z1, K4
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z5
 
-	// exp.go:55: switch {
-	KMOVW  (SI), K6
-	KANDNW K6, K4, K1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z25, Z1, K3
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
 
-	// exp.go:55: switch {
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS shoalConstants<>+1344(SB), Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z5, Z0
+	VADDPS Z0, Z1, Z2
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD shoalConstants<>+1472(SB), Z4, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K5
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z4, K4
+
+	// exp.go:56: switch {
+	KANDNW K5, K4, K1
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z4, K3
+
+	// exp.go:56: switch {
 	KANDNW K1, K3, K1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z26, Z1, K2
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Z4, K2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDW    K2, K1, K1
 	KORTESTW K1, K1
-	JNE      arm31
-	VMOVUPS  Z1, Z0
+	JNE      arm23
 
-join30:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS shoalConstants<>+1664(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K4, Z0
+join22:
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+1728(SB), Z4, K3, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VBLENDMPS Z0, Z2, K5, Z0
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KORTESTW K5, K5
-	JNE      arm33
+	VXORPS shoalConstants<>+1856(SB), Z0, Z2
 
-join32:
-	VXORPS Z24, Z0, Z2
-
-	// distributions.go:30: if w < 5 {
-	VCMPPS $0x01, shoalConstants<>+1856(SB), Z2, K2
-	KMOVW  shoalConstants<>+256(SB), K6
-	KXORW  K6, K2, K1
-
-	// distributions.go:31: t := w - 2.5
+	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1920(SB), Z2, Z0
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1984(SB), Z0, Z1
 	VADDPS shoalConstants<>+2048(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -3193,484 +5083,322 @@ join32:
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2176(SB), Z1, Z1
 
-	// distributions.go:33: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2240(SB), Z1, Z1
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z1, Z0, Z1
-	VADDPS Z31, Z1, Z1
+	VADDPS shoalConstants<>+2304(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS Z30, Z1, Z1
+	VADDPS shoalConstants<>+2368(SB), Z1, Z1
 	VMULPS Z1, Z0, Z0
-	VADDPS Z29, Z0, Z1
+	VADDPS shoalConstants<>+2432(SB), Z0, Z1
 
-	// distributions.go:30: if w < 5 {
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z2, K1
 	KORTESTW K1, K1
-	JNE      arm35
+	JNE      arm25
 
-join34:
-	// distributions.go:40: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VSUBPS  Z3, Z28, Z0
+join24:
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z6, Z14, Z0
 	VMULPS  Z0, Z1, Z1
-	VANDPS  Z24, Z6, Z0
+	VANDPS  shoalConstants<>+1856(SB), Z7, Z0
 	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop29
+	JLE     loop21
 
-rest28:
+rest20:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z5, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z19, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z4
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z3
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z3, Z0
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:75: z := float32(s * s)
+	// exp.go:76: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z1
+	VMULPS shoalConstants<>+1344(SB), Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
+	VMULPS shoalConstants<>+1408(SB), Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z5, K2, Z11
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS Z0, Z19, K5, Z19
 	JMP       join4
 
 arm7:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z6, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z20, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z4
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z3
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z3, Z0
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:75: z := float32(s * s)
+	// exp.go:76: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z1
+	VMULPS shoalConstants<>+1344(SB), Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
+	VMULPS shoalConstants<>+1408(SB), Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z6, K2, Z10
+	// exp.go:50: y = logRare(x)
+	KMOVW     256(SI), K6
+	VBLENDMPS Z0, Z20, K6, Z20
 	JMP       join6
 
 arm9:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z7, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z21, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z5
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z3
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z4
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z3, Z0
-	VDIVPS Z0, Z3, Z2
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z3
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z3, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS shoalConstants<>+1344(SB), Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z3, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
+	VMULPS shoalConstants<>+1408(SB), Z5, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z7, K2, Z9
+	// exp.go:50: y = logRare(x)
+	KMOVW     512(SI), K6
+	VBLENDMPS Z0, Z21, K6, Z21
 	JMP       join8
 
 arm11:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z4, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z22, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z11
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z3
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z3, Z0
-	VDIVPS Z0, Z3, Z2
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z4
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+1344(SB), Z11, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
+	VMULPS shoalConstants<>+1408(SB), Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z4, K2, Z8
+	// exp.go:50: y = logRare(x)
+	KMOVW     704(SI), K6
+	VBLENDMPS Z0, Z22, K6, Z22
 	JMP       join10
 
 arm13:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z5, Z2
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z9, Z0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z11
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z1
-	VPADDD shoalConstants<>+1088(SB), Z1, Z1
-	VSUBPS shoalConstants<>+1280(SB), Z1, Z5
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Z0, Z1
+	VADDPS shoalConstants<>+2688(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2752(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2816(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2880(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2944(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3136(SB), Z1, Z1
+	VMULPS Z1, Z0, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z5, Z1
-	VDIVPS Z1, Z5, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z1
-	VADDPS shoalConstants<>+1408(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+1472(SB), Z1, Z1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z1
-	VMULPS shoalConstants<>+1536(SB), Z11, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z3, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z11, Z1
-	VADDPS Z1, Z2, Z1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW     320(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join12
 
 arm15:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z6, Z2
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z11, Z0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z6
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z1
-	VPADDD shoalConstants<>+1088(SB), Z1, Z1
-	VSUBPS shoalConstants<>+1280(SB), Z1, Z5
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Z0, Z1
+	VADDPS shoalConstants<>+2688(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2752(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2816(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2880(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2944(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3136(SB), Z1, Z1
+	VMULPS Z1, Z0, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z5, Z1
-	VDIVPS Z1, Z5, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z1
-	VADDPS shoalConstants<>+1408(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+1472(SB), Z1, Z1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z1
-	VMULPS shoalConstants<>+1536(SB), Z6, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z3, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z6, Z1
-	VADDPS Z1, Z2, Z1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW     576(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDMPS Z0, Z8, K1, Z8
 	JMP       join14
 
 arm17:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z7, Z2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z6
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z1
-	VPADDD shoalConstants<>+1088(SB), Z1, Z1
-	VSUBPS shoalConstants<>+1280(SB), Z1, Z5
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z5, Z1
-	VDIVPS Z1, Z5, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z1
-	VADDPS shoalConstants<>+1408(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+1472(SB), Z1, Z1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z1
-	VMULPS shoalConstants<>+1536(SB), Z6, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z3, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z6, Z1
-	VADDPS Z1, Z2, Z1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW     832(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
-	JMP       join16
-
-arm19:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z4, Z2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z1
-	VPADDD shoalConstants<>+1088(SB), Z1, Z1
-	VSUBPS shoalConstants<>+1280(SB), Z1, Z4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z4, Z1
-	VDIVPS Z1, Z4, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z1
-	VADDPS shoalConstants<>+1408(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+1472(SB), Z1, Z1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z4, Z1
-	VMULPS shoalConstants<>+1536(SB), Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z3, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z5, Z1
-	VADDPS Z1, Z2, Z1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW     960(SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
-	JMP       join18
-
-arm21:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z13, Z0
-
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2688(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z0
-
-	// distributions.go:30: if w < 5 {
-	VBLENDMPS Z4, Z0, K5, Z4
-	JMP       join20
-
-arm23:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z12, Z0
 
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Z0, Z0
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Z0, Z1
 	VADDPS shoalConstants<>+2688(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2752(SB), Z1, Z1
@@ -3684,190 +5412,107 @@ arm23:
 	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3136(SB), Z1, Z1
 	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
-	// distributions.go:30: if w < 5 {
-	KMOVW     (SI), K6
-	VBLENDMPS Z3, Z0, K6, Z3
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDMPS Z0, Z6, K1, Z6
+	JMP       join16
+
+arm19:
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z13, Z0
+
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Z0, Z1
+	VADDPS shoalConstants<>+2688(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2752(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2816(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2880(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2944(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+3136(SB), Z1, Z1
+	VMULPS Z1, Z0, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDMPS Z0, Z4, K1, Z4
+	JMP       join18
+
+arm23:
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z4, Z0
+
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z8
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z31, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z3
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z3, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+1344(SB), Z8, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z3, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z8, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS Z0, Z4, K2, Z4
 	JMP       join22
 
 arm25:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z11, Z0
-
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2688(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z0
-
-	// distributions.go:30: if w < 5 {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z0, K6, Z2
-	JMP       join24
-
-arm27:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z10, Z0
-
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Z0, Z0
-
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2688(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z0
-
-	// distributions.go:30: if w < 5 {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z9, Z0, K6, Z9
-	JMP       join26
-
-arm31:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z1, Z0
-
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z7
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS Z28, Z0, Z5
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z5, Z0
-	VDIVPS Z0, Z5, Z4
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z4, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS shoalConstants<>+1536(SB), Z7, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z4, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z7, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z1, K2, Z0
-	JMP       join30
-
-arm33:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z1, Z2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z7
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z1
-	VPADDD shoalConstants<>+1088(SB), Z1, Z1
-	VSUBPS Z28, Z1, Z5
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS Z27, Z5, Z1
-	VDIVPS Z1, Z5, Z4
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z4, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z1
-	VADDPS shoalConstants<>+1408(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+1472(SB), Z1, Z1
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z1
-	VMULPS shoalConstants<>+1536(SB), Z7, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z4, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z7, Z1
-	VADDPS Z1, Z2, Z1
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
-	JMP       join32
-
-arm35:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z0
 
-	// distributions.go:35: t := kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2496(SB), Z0, Z0
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
 
-	// distributions.go:45: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2560(SB), Z0, Z2
-	VADDPS shoalConstants<>+2624(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Z0, Z2
 	VADDPS shoalConstants<>+2688(SB), Z2, Z2
 	VMULPS Z2, Z0, Z2
 	VADDPS shoalConstants<>+2752(SB), Z2, Z2
@@ -3881,12 +5526,14 @@ arm35:
 	VADDPS shoalConstants<>+3008(SB), Z2, Z2
 	VMULPS Z2, Z0, Z2
 	VADDPS shoalConstants<>+3072(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS shoalConstants<>+3136(SB), Z2, Z2
 	VMULPS Z2, Z0, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
-	// distributions.go:30: if w < 5 {
-	VBLENDMPS Z1, Z0, K2, Z1
-	JMP       join34
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       join24
 
 // func shoalAVX2_fillExponentials(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
@@ -3908,98 +5555,184 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y1
+	VADDPS    shoalConstants<>+768(SB), Y0, Y1
 	VMOVUPS   32(DI)(R9*4), Y0
-	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y2
-	VMULPS    shoalConstants<>+768(SB), Y1, Y3
+	VADDPS    shoalConstants<>+768(SB), Y0, Y2
+	VMULPS    shoalConstants<>+832(SB), Y1, Y9
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+896(SB), Y3, Y0
-	VMOVUPS  shoalConstants<>+960(SB), Y14
-	VPCMPGTD Y0, Y14, Y12
-	VXORPS   shoalConstants<>+256(SB), Y12, Y11
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y9, Y1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y3, Y8
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y11
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+768(SB), Y2, Y2
+	VMULPS shoalConstants<>+832(SB), Y2, Y10
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+896(SB), Y2, Y0
-	VMOVUPS  shoalConstants<>+960(SB), Y14
-	VPCMPGTD Y0, Y14, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y13
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y10, Y2
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y2, Y10
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y2, Y0
+	VCVTDQ2PS Y0, Y12
 
-	// exp.go:55: switch {
-	VANDNPS Y12, Y8, Y0
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y6
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y3, Y4
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y6, Y1
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y4, Y1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y2, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y7
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+896(SB), Y3, Y5
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y7, Y0
+	VDIVPS Y1, Y6, Y5
+	VDIVPS Y0, Y7, Y8
 
-	// exp.go:55: switch {
-	VANDNPS (SI), Y10, Y0
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y5, Y5, Y1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y2, Y6
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y1, Y3
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y6, Y7
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y8, Y8, Y2
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+896(SB), Y2, Y9
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Y2, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+1280(SB), Y3, Y0
 
-	// exp.go:55: switch {
-	VANDPS  Y5, Y1, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y6, Y1
+	VMULPS shoalConstants<>+1344(SB), Y11, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Y4, Y0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y2, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y7, Y2
+	VMULPS shoalConstants<>+1344(SB), Y12, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y1, Y5, Y0
+	VADDPS Y0, Y3, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y11, Y1
+	VMULPS Y2, Y8, Y0
+	VADDPS Y0, Y4, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y7, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+1408(SB), Y12, Y2
+	VADDPS  Y1, Y3, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+1472(SB), Y9, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y12
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y9, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS  Y2, Y4, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+1472(SB), Y10, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y11
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y10, Y8
+
+	// exp.go:56: switch {
+	VANDNPS Y12, Y5, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y9, Y2
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y2, Y1
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y9, Y3
+
+	// exp.go:56: switch {
+	VANDNPS Y11, Y8, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y10, Y4
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y4, Y6
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y10, Y7
+
+	// exp.go:56: switch {
+	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS Y3, Y0
 
 join4:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y4, shoalConstants<>+1664(SB), Y0, Y0
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y0, Y4
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y9, Y0
+	VBLENDVPS Y5, shoalConstants<>+1792(SB), Y0, Y2
 
-	// exp.go:55: switch {
-	VANDPS  Y9, Y7, Y0
+	// exp.go:56: switch {
+	VANDPS  Y7, Y6, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS Y2, Y0
 
 join6:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y6, shoalConstants<>+1664(SB), Y0, Y0
-	VBLENDVPS Y10, shoalConstants<>+1728(SB), Y0, Y1
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y4, shoalConstants<>+1728(SB), Y10, Y0
+	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y0, Y1
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y12, Y2, Y14, Y0
 
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VTESTPS Y11, Y11
-	JNE     arm9
-
-join8:
 	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y4, Y14, Y0
+	VSUBPS  Y0, Y14, Y0
 	VMOVUPS Y0, (R8)(R9*4)
-	VTESTPS Y13, Y13
-	JNE     arm11
 
-join10:
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y11, Y1, Y14, Y0
+
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y1, Y14, Y0
+	VSUBPS  Y0, Y14, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -4008,391 +5741,281 @@ join10:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest12
+	JGT  rest8
 
-loop13:
+loop9:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMULPS    shoalConstants<>+768(SB), Y0, Y1
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    shoalConstants<>+832(SB), Y0, Y4
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+896(SB), Y1, Y0
-	VMOVUPS  shoalConstants<>+960(SB), Y14
-	VPCMPGTD Y0, Y14, Y6
-	VXORPS   shoalConstants<>+256(SB), Y6, Y5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y4, Y1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y1, Y4
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y5
 
-	// exp.go:55: switch {
-	VANDNPS Y6, Y4, Y0
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y1, Y3
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y3, Y0
+	VDIVPS Y0, Y3, Y2
 
-	// exp.go:55: switch {
-	VANDNPS Y0, Y3, Y0
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y2, Y2, Y1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+896(SB), Y1, Y2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:55: switch {
-	VANDPS  Y2, Y0, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y3, Y0
+	VMULPS shoalConstants<>+1344(SB), Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y0, Y2, Y0
+	VADDPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y3, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y5, Y0
+	VADDPS Y0, Y1, Y7
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD   shoalConstants<>+1472(SB), Y4, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y4, Y3
+
+	// exp.go:56: switch {
+	VANDNPS Y5, Y3, Y0
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y4, Y2
+
+	// exp.go:56: switch {
+	VANDNPS Y0, Y2, Y0
+
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y4, Y1
+
+	// exp.go:56: switch {
+	VANDPS  Y1, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm15
-	VMOVUPS Y1, Y0
+	JNE     arm11
 
-join14:
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y3, shoalConstants<>+1664(SB), Y0, Y0
-	VBLENDVPS Y4, shoalConstants<>+1728(SB), Y0, Y0
+join10:
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y4, Y0
+	VBLENDVPS Y3, shoalConstants<>+1792(SB), Y0, Y0
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VBLENDVPS Y5, Y0, Y7, Y0
 
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VTESTPS Y5, Y5
-	JNE     arm17
-
-join16:
 	VMOVUPS shoalConstants<>+448(SB), Y14
 	VSUBPS  Y0, Y14, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JLE     loop9
 
-rest12:
+rest8:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Y3, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Y9, Y0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y0, Y1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y0, Y1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+1152(SB), Y0, Y0
+	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 96(SI)
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+1216(SB), Y1, Y0
-	VPADDD  shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS  shoalConstants<>+1280(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD  shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS  shoalConstants<>+1088(SB), Y0, Y14
+	VMOVUPS Y14, (SI)
 
-	// exp.go:74: s := f / (2 + f)
-	VMOVUPS 64(SI), Y14
-	VADDPS  shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS 64(SI), Y14
-	VDIVPS  Y0, Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	// exp.go:75: s := f / (2 + f)
+	VMOVUPS (SI), Y14
+	VADDPS  shoalConstants<>+896(SB), Y14, Y0
+	VMOVUPS (SI), Y14
+	VDIVPS  Y0, Y14, Y13
 
-	// exp.go:75: z := float32(s * s)
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y13, Y13, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y1, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 64(SI), Y14
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VMOVUPS (SI), Y14
 	VSUBPS  Y0, Y14, Y0
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+1536(SB), Y14, Y1
+	VMULPS  shoalConstants<>+1344(SB), Y14, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS 32(SI), Y0, Y0
+	VMULPS Y0, Y13, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS 64(SI), Y14
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VMOVUPS (SI), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+1600(SB), Y14, Y0
+	VMULPS  shoalConstants<>+1408(SB), Y14, Y0
 	VADDPS  Y0, Y1, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y5, Y0, Y3, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y3, Y0, Y9, Y9
 	JMP       join4
 
 arm7:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Y2, Y0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Y10, Y0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y0, Y1
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y0, Y1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+1152(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y8
+	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
+	VCVTDQ2PS Y0, Y6
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y1, Y0
-	VPADDD shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1280(SB), Y0, Y7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y5
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y7, Y0
-	VDIVPS Y0, Y7, Y5
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y5, Y0
+	VDIVPS Y0, Y5, Y3
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y1, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y0
-	VMULPS shoalConstants<>+1536(SB), Y8, Y1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y3, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y5, Y0
+	VMULPS shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y1, Y0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y0
+	VMULPS shoalConstants<>+1344(SB), Y6, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y0, Y3, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y1
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y8, Y0
+	VMULPS shoalConstants<>+1408(SB), Y6, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y9, Y0, Y2, Y0
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y7, Y0, Y10, Y10
 	JMP       join6
 
-arm9:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y3, Y3
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y3, Y0
-	VCVTDQ2PS Y0, Y7
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y3, Y0
-	VPADDD shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1280(SB), Y0, Y6
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y6, Y0
-	VDIVPS Y0, Y6, Y5
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y5, Y5, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y3, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y3, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y3, Y0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y0
-	VMULPS shoalConstants<>+1536(SB), Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y5, Y0
-	VADDPS Y0, Y3, Y0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y7, Y0
-	VADDPS Y0, Y3, Y0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VBLENDVPS Y12, Y4, Y0, Y4
-	JMP       join8
-
 arm11:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y2, Y2
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Y4, Y0
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y0
-	VCVTDQ2PS Y0, Y5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y0, Y6
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y2, Y0
-	VPADDD shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1280(SB), Y0, Y4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y4, Y0
-	VDIVPS Y0, Y4, Y3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y2, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y2, Y0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y4, Y0
-	VMULPS shoalConstants<>+1536(SB), Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y3, Y0
-	VADDPS Y0, Y2, Y0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y4, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y5, Y0
-	VADDPS Y0, Y2, Y0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, Y1, Y0, Y1
-	JMP       join10
-
-arm15:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Y1, Y0
-
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y0, Y7
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y7, Y0
-	VPADDD    shoalConstants<>+1152(SB), Y0, Y0
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Y6, Y0
+	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y10
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y7, Y0
-	VPADDD shoalConstants<>+1088(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1280(SB), Y0, Y9
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y6, Y0
+	VPADDD shoalConstants<>+960(SB), Y0, Y0
+	VSUBPS shoalConstants<>+1088(SB), Y0, Y9
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y9, Y0
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y9, Y0
 	VDIVPS Y0, Y9, Y8
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y8, Y8, Y7
+	// exp.go:76: z := float32(s * s)
+	VMULPS Y8, Y8, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y7, Y0
-	VADDPS shoalConstants<>+1408(SB), Y0, Y0
-	VMULPS Y0, Y7, Y0
-	VADDPS shoalConstants<>+1472(SB), Y0, Y0
+	VMULPS shoalConstants<>+1152(SB), Y6, Y0
+	VADDPS shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS Y0, Y6, Y0
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y7, Y0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y0, Y6, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y9, Y0
-	VMULPS shoalConstants<>+1536(SB), Y10, Y7
+	VMULPS shoalConstants<>+1344(SB), Y10, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y7, Y0
+	VADDPS Y0, Y6, Y0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y9, Y7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y10, Y0
-	VADDPS Y0, Y7, Y0
-
-	// exp.go:49: return logRare(x)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       join14
-
-arm17:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Y1, Y2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Y2, Y1
-	VPADDD shoalConstants<>+1088(SB), Y1, Y1
-	VSUBPS shoalConstants<>+1280(SB), Y1, Y4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Y4, Y1
-	VDIVPS Y1, Y4, Y3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y9, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Y2, Y1
-	VADDPS shoalConstants<>+1408(SB), Y1, Y1
-	VMULPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+1472(SB), Y1, Y1
+	VMULPS shoalConstants<>+1408(SB), Y10, Y0
+	VADDPS Y0, Y6, Y0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y1
-	VMULPS shoalConstants<>+1536(SB), Y5, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y3, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y4, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Y5, Y1
-	VADDPS Y1, Y2, Y1
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VBLENDVPS Y6, Y0, Y1, Y0
-	JMP       join16
+	// exp.go:50: y = logRare(x)
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       join10
 
 // func shoalAVX512_fillExponentials(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_fillExponentials(SB), $1344-40
+TEXT ·shoalAVX512_fillExponentials(SB), $1088-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+640(SB), Z21
-	VMOVUPS shoalConstants<>+704(SB), Z20
-	VMOVUPS shoalConstants<>+768(SB), Z19
-	VMOVUPS shoalConstants<>+896(SB), Z12
-	VMOVUPS shoalConstants<>+960(SB), Z18
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+1664(SB), Z17
-	VMOVUPS shoalConstants<>+1728(SB), Z16
+	VMOVUPS shoalConstants<>+960(SB), Z28
+	VMOVUPS shoalConstants<>+1344(SB), Z31
+	VMOVUPS shoalConstants<>+1408(SB), Z30
+	VMOVUPS shoalConstants<>+1472(SB), Z29
+	VXORPS  X27, X27, X27
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -4407,234 +6030,394 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    Z21, Z0, Z0
+	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    Z20, Z0, Z1
+	VADDPS    shoalConstants<>+768(SB), Z0, Z1
 	VMOVUPS   64(DI)(R9*4), Z0
-	VANDPS    Z21, Z0, Z0
+	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    Z20, Z0, Z2
+	VADDPS    shoalConstants<>+768(SB), Z0, Z2
 	VMOVUPS   128(DI)(R9*4), Z0
-	VANDPS    Z21, Z0, Z0
+	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    Z20, Z0, Z3
+	VADDPS    shoalConstants<>+768(SB), Z0, Z3
 	VMOVUPS   192(DI)(R9*4), Z0
-	VANDPS    Z21, Z0, Z0
+	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    Z20, Z0, Z4
-	VMULPS    Z19, Z1, Z1
+	VADDPS    shoalConstants<>+768(SB), Z0, Z4
+	VMULPS    shoalConstants<>+832(SB), Z1, Z19
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z1, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 832(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  832(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 768(SI)
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z19, Z1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z10, Z1, K6
-	KMOVW  K6, 256(SI)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z23
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS Z19, Z2, Z2
+	VMULPS shoalConstants<>+832(SB), Z2, Z20
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z2, Z0
-	VPCMPD $0x01, Z18, Z0, K6
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z20, Z2
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z24
+
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMULPS shoalConstants<>+832(SB), Z3, Z21
+
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z21, Z3
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z3, Z0
+	VCVTDQ2PS Z0, Z25
+
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMULPS shoalConstants<>+832(SB), Z4, Z22
+
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z22, Z4
+
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z4, Z0
+	VCVTDQ2PS Z0, Z26
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z6
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z6, Z5
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z7
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z7, Z2
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z3, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z8
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z8, Z1
+
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z4, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z9
+
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z9, Z0
+	VDIVPS Z5, Z6, Z5
+	VDIVPS Z2, Z7, Z16
+	VDIVPS Z1, Z8, Z17
+	VDIVPS Z0, Z9, Z18
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z5, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z10
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z16, Z16, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z2, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z2, Z11
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z17, Z17, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z3, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z3, Z12
+
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z18, Z18, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z4, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z4, Z13
+	VADDPS shoalConstants<>+1280(SB), Z10, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z1
+	VMULPS Z31, Z23, Z10
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Z11, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z7, Z2
+	VMULPS Z31, Z24, Z11
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Z12, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z3, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z3
+	VMULPS Z31, Z25, Z12
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+1280(SB), Z13, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z4, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z9, Z4
+	VMULPS Z31, Z26, Z13
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z1, Z5, Z0
+	VADDPS Z0, Z10, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z23, Z1
+	VMULPS Z2, Z16, Z0
+	VADDPS Z0, Z11, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z7, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z24, Z2
+	VMULPS Z3, Z17, Z0
+	VADDPS Z0, Z12, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z25, Z3
+	VMULPS Z4, Z18, Z0
+	VADDPS Z0, Z13, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z9, Z8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z26, Z4
+	VADDPS Z1, Z5, Z11
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z19, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
 	KMOVW  K6, 960(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  960(SI), K7
-	KXORW  K6, K7, K6
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z27, Z19, K6
+	KMOVW  K6, 128(SI)
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z10
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z20, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
 	KMOVW  K6, 896(SI)
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z10, Z2, K6
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z27, Z20, K6
 	KMOVW  K6, 320(SI)
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS Z19, Z3, Z3
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z9
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z3, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 1088(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  1088(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 1024(SI)
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z21, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
+	KMOVW  K6, 832(SI)
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z10, Z3, K6
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z27, Z21, K6
 	KMOVW  K6, 448(SI)
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS Z19, Z4, Z4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z8, Z7
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z4, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, 1216(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  1216(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 1152(SI)
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z22, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
+	KMOVW  K6, 768(SI)
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z10, Z4, K6
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z27, Z22, K6
 	KMOVW  K6, 576(SI)
 
-	// exp.go:55: switch {
-	KMOVW  832(SI), K6
-	KMOVW  256(SI), K7
+	// exp.go:56: switch {
+	KMOVW  960(SI), K6
+	KMOVW  128(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z10, Z1, K2
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z27, Z19, K2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDNW K1, K2, K3
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z1, K5
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z19, K5
 
-	// exp.go:55: switch {
-	KMOVW  960(SI), K6
+	// exp.go:56: switch {
+	KMOVW  896(SI), K6
 	KMOVW  320(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z10, Z2, K4
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z27, Z20, K4
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDNW K1, K4, K6
 	KMOVW  K6, 64(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z2, K6
-	KMOVW  K6, 192(SI)
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z20, K6
+	KMOVW  K6, 256(SI)
 
-	// exp.go:55: switch {
-	KMOVW  1088(SI), K6
+	// exp.go:56: switch {
+	KMOVW  832(SI), K6
 	KMOVW  448(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z10, Z3, K6
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z27, Z21, K6
 	KMOVW  K6, (SI)
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KMOVW  (SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 384(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z3, K6
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z21, K6
 	KMOVW  K6, 512(SI)
 
-	// exp.go:55: switch {
-	KMOVW  1216(SI), K6
+	// exp.go:56: switch {
+	KMOVW  768(SI), K6
 	KMOVW  576(SI), K7
 	KANDNW K6, K7, K1
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z10, Z4, K6
-	KMOVW  K6, 128(SI)
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z27, Z22, K6
+	KMOVW  K6, 192(SI)
 
-	// exp.go:55: switch {
-	KMOVW  128(SI), K6
+	// exp.go:56: switch {
+	KMOVW  192(SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 640(SI)
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z4, K6
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z22, K6
 	KMOVW  K6, 704(SI)
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDW    K5, K3, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  Z1, Z0
 
 join4:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z17, Z0, K2, Z0
-	KMOVW     256(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z11
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+1728(SB), Z19, K2, Z0
+	KMOVW     128(SI), K6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z6
 
-	// exp.go:55: switch {
-	KMOVW    192(SI), K6
+	// exp.go:56: switch {
+	KMOVW    256(SI), K6
 	KMOVW    64(SI), K7
 	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  Z2, Z0
 
 join6:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z17, Z0, K4, Z0
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+1728(SB), Z20, K4, Z0
 	KMOVW     320(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z9
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z3
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KMOVW    512(SI), K6
 	KMOVW    384(SI), K7
 	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm9
-	VMOVUPS  Z3, Z0
 
 join8:
-	// exp.go:49: return logRare(x)
+	// exp.go:50: y = logRare(x)
 	KMOVW     (SI), K6
-	VBLENDMPS Z17, Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z21, K6, Z0
 	KMOVW     448(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z8
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KMOVW    704(SI), K6
 	KMOVW    640(SI), K7
 	KANDW    K6, K7, K1
 	KORTESTW K1, K1
 	JNE      arm11
-	VMOVUPS  Z4, Z0
 
 join10:
-	// exp.go:49: return logRare(x)
-	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z0, K6, Z0
+	// exp.go:50: y = logRare(x)
+	KMOVW     192(SI), K6
+	VBLENDMPS shoalConstants<>+1728(SB), Z22, K6, Z0
 	KMOVW     576(SI), K6
-	VBLENDMPS Z16, Z0, K6, Z7
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z1
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     960(SI), K6
+	VBLENDMPS Z6, Z11, K6, Z0
 
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KMOVW    768(SI), K6
-	KORTESTW K6, K6
-	JNE      arm13
+	VSUBPS  Z0, Z27, Z0
+	VMOVUPS Z0, (R8)(R9*4)
 
-join12:
-	VSUBPS   Z11, Z10, Z0
-	VMOVUPS  Z0, (R8)(R9*4)
-	KMOVW    896(SI), K6
-	KORTESTW K6, K6
-	JNE      arm15
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     896(SI), K6
+	VBLENDMPS Z3, Z10, K6, Z0
 
-join14:
-	VSUBPS   Z9, Z10, Z0
-	VMOVUPS  Z0, 64(R8)(R9*4)
-	KMOVW    1024(SI), K6
-	KORTESTW K6, K6
-	JNE      arm17
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Z0, Z27, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
 
-join16:
-	VSUBPS   Z8, Z10, Z0
-	VMOVUPS  Z0, 128(R8)(R9*4)
-	KMOVW    1152(SI), K6
-	KORTESTW K6, K6
-	JNE      arm19
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     832(SI), K6
+	VBLENDMPS Z2, Z9, K6, Z0
 
-join18:
-	VSUBPS  Z7, Z10, Z0
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Z0, Z27, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	KMOVW     768(SI), K6
+	VBLENDMPS Z1, Z7, K6, Z0
+
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Z0, Z27, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -4643,575 +6426,366 @@ join18:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest20
+	JGT  rest12
 
-loop21:
+loop13:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    Z21, Z0, Z0
+	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VADDPS    Z20, Z0, Z0
-	VMULPS    Z19, Z0, Z1
+	VADDPS    shoalConstants<>+768(SB), Z0, Z0
+	VMULPS    shoalConstants<>+832(SB), Z0, Z4
 
-	// exp.go:48: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z12, Z1, Z0
-	VPCMPD $0x01, Z18, Z0, K6
-	KMOVW  K6, (SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  (SI), K7
-	KXORW  K6, K7, K5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z4, Z1
 
-	// exp.go:56: case x < 0:
-	VCMPPS $0x01, Z10, Z1, K4
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z5
 
-	// exp.go:55: switch {
-	KMOVW  (SI), K6
-	KANDNW K6, K4, K1
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
 
-	// exp.go:58: case x == 0:
-	VCMPPS $0x00, Z10, Z1, K3
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
 
-	// exp.go:55: switch {
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS Z31, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z5, Z0
+	VADDPS Z0, Z1, Z2
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VPADDD Z29, Z4, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K5
+
+	// exp.go:57: case x < 0:
+	VCMPPS $0x01, Z27, Z4, K4
+
+	// exp.go:56: switch {
+	KANDNW K5, K4, K1
+
+	// exp.go:59: case x == 0:
+	VCMPPS $0x00, Z27, Z4, K3
+
+	// exp.go:56: switch {
 	KANDNW K1, K3, K1
 
-	// exp.go:60: case x < minNormal:
-	VCMPPS $0x01, Z12, Z1, K2
+	// exp.go:61: case x < minNormal:
+	VCMPPS $0x01, Z29, Z4, K2
 
-	// exp.go:55: switch {
+	// exp.go:56: switch {
 	KANDW    K2, K1, K1
 	KORTESTW K1, K1
-	JNE      arm23
-	VMOVUPS  Z1, Z0
+	JNE      arm15
 
-join22:
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z17, Z0, K3, Z0
-	VBLENDMPS Z16, Z0, K4, Z0
+join14:
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS shoalConstants<>+1728(SB), Z4, K3, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
+
+	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
+	VBLENDMPS Z0, Z2, K5, Z0
 
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KORTESTW K5, K5
-	JNE      arm25
-
-join24:
-	VSUBPS  Z0, Z10, Z0
+	VSUBPS  Z0, Z27, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop21
+	JLE     loop13
 
-rest20:
+rest12:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z1, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z19, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z4
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z5, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z5, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z5
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS Z31, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z1, K5, Z0
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z4, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS Z0, Z19, K5, Z19
 	JMP       join4
 
 arm7:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z2, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z20, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z4
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z5, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z3, Z0
+	VDIVPS Z0, Z3, Z2
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z5, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z5
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z0
+	VMULPS Z31, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
-	KMOVW     192(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z0
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z4, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:50: y = logRare(x)
+	KMOVW     256(SI), K6
+	VBLENDMPS Z0, Z20, K6, Z20
 	JMP       join6
 
 arm9:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z3, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z21, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z5
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z5, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z7
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z4
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z5, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+1536(SB), Z8, Z5
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z31, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z8, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:49: return logRare(x)
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:50: y = logRare(x)
 	KMOVW     512(SI), K6
-	VBLENDMPS Z0, Z3, K6, Z0
+	VBLENDMPS Z0, Z21, K6, Z21
 	JMP       join8
 
 arm11:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z4, Z0
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
+	VMULPS shoalConstants<>+1600(SB), Z22, Z0
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z5
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z0, Z1
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z5, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z13
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z5, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z7
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z6
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z6, Z6, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z5, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z0
-	VMULPS shoalConstants<>+1536(SB), Z13, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z6, Z0
-	VADDPS Z0, Z5, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z13, Z0
-	VADDPS Z0, Z5, Z0
-
-	// exp.go:49: return logRare(x)
-	KMOVW     704(SI), K6
-	VBLENDMPS Z0, Z4, K6, Z0
-	JMP       join10
-
-arm13:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z1, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z13
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z8
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z6
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
 
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z6, Z0
-	VDIVPS Z0, Z6, Z5
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z4
 
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z0
-	VMULPS shoalConstants<>+1536(SB), Z13, Z1
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z13, Z0
-	VADDPS Z0, Z1, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KMOVW     832(SI), K6
-	VBLENDMPS Z11, Z0, K6, Z11
-	JMP       join12
-
-arm15:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z2, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z6
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z5
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z2
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
-	VMULPS shoalConstants<>+1536(SB), Z6, Z1
+	VMULPS Z31, Z8, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
+	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z6, Z0
+	VMULPS Z30, Z8, Z0
 	VADDPS Z0, Z1, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KMOVW     960(SI), K6
-	VBLENDMPS Z9, Z0, K6, Z9
-	JMP       join14
+	// exp.go:50: y = logRare(x)
+	KMOVW     704(SI), K6
+	VBLENDMPS Z0, Z22, K6, Z22
+	JMP       join10
 
-arm17:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z3, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z3
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1536(SB), Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z8, Z0, K6, Z8
-	JMP       join16
-
-arm19:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z4, Z1
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z4
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z1, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z3
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z1, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
-
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1536(SB), Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+arm15:
+	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
 	VMULPS shoalConstants<>+1600(SB), Z4, Z0
-	VADDPS Z0, Z1, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KMOVW     1216(SI), K6
-	VBLENDMPS Z7, Z0, K6, Z7
-	JMP       join18
+	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z28, Z0, Z1
 
-arm23:
-	// exp.go:61: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1024(SB), Z1, Z0
+	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VPSRAD    $0x17, Z1, Z0
+	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z6
 
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z0, Z2
+	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD Z28, Z0, Z0
+	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
 
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z0
-	VPADDD    shoalConstants<>+1152(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z5
+	// exp.go:75: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z3
 
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z0
-	VPADDD shoalConstants<>+1088(SB), Z0, Z0
-	VSUBPS shoalConstants<>+1280(SB), Z0, Z4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
+	// exp.go:76: z := float32(s * s)
+	VMULPS Z3, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z0
-	VADDPS shoalConstants<>+1408(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+1472(SB), Z0, Z0
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
+	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS shoalConstants<>+1536(SB), Z5, Z2
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z0
+	VMULPS Z31, Z6, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z5, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:49: return logRare(x)
-	VBLENDMPS Z0, Z1, K2, Z0
-	JMP       join22
-
-arm25:
-	// exp.go:70: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+1088(SB), Z1, Z2
-
-	// exp.go:71: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z1
-	VCVTDQ2PS Z1, Z5
-
-	// exp.go:72: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1216(SB), Z2, Z1
-	VPADDD shoalConstants<>+1088(SB), Z1, Z1
-	VSUBPS shoalConstants<>+1280(SB), Z1, Z4
-
-	// exp.go:74: s := f / (2 + f)
-	VADDPS shoalConstants<>+832(SB), Z4, Z1
-	VDIVPS Z1, Z4, Z3
-
-	// exp.go:75: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
+	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1344(SB), Z2, Z1
-	VADDPS shoalConstants<>+1408(SB), Z1, Z1
-	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+1472(SB), Z1, Z1
+	VMULPS Z30, Z6, Z0
+	VADDPS Z0, Z1, Z0
 
-	// exp.go:76: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z4, Z1
-	VMULPS shoalConstants<>+1536(SB), Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z3, Z1
-	VADDPS Z1, Z2, Z1
-
-	// exp.go:77: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z1, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1600(SB), Z5, Z1
-	VADDPS Z1, Z2, Z1
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z1, K6, Z0
-	JMP       join24
+	// exp.go:50: y = logRare(x)
+	VBLENDMPS Z0, Z4, K2, Z4
+	JMP       join14
 
 DATA shoalConstants<>+0(SB)/8, $0xd2511f53d2511f53
 DATA shoalConstants<>+8(SB)/8, $0xd2511f53d2511f53
@@ -5285,174 +6859,174 @@ DATA shoalConstants<>+544(SB)/8, $0x0000001900000018
 DATA shoalConstants<>+552(SB)/8, $0x0000001b0000001a
 DATA shoalConstants<>+560(SB)/8, $0x0000001d0000001c
 DATA shoalConstants<>+568(SB)/8, $0x0000001f0000001e
-DATA shoalConstants<>+576(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+584(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+592(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+600(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+608(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+616(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+624(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+632(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+640(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+648(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+656(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+664(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+672(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+680(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+688(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+696(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+704(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+712(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+720(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+728(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+736(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+744(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+752(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+760(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+768(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+776(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+784(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+792(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+800(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+808(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+816(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+824(SB)/8, $0x3000000030000000
-DATA shoalConstants<>+832(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+840(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+848(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+856(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+864(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+872(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+880(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+888(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+896(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+904(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+912(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+920(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+928(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+936(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+944(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+952(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+960(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+968(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+976(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+984(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+992(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1000(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1008(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1016(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1024(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1032(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1040(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1048(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1056(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1064(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1072(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1080(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1088(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1096(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1104(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1112(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1120(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1128(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1136(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1144(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+1152(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1160(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1168(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1176(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1184(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1192(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1200(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1208(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1216(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1224(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1232(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1240(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1248(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1256(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1264(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1272(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1280(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1288(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1296(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1304(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1312(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1320(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1328(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1336(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1344(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1352(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1360(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1368(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1376(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1384(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1392(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1400(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+1408(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1416(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1424(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1432(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1440(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1448(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1456(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1464(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+1472(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1480(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1488(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1496(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1504(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1512(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1520(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1528(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+1536(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1544(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1552(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1560(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1568(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1576(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1584(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1592(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+1600(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1608(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1616(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1624(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1632(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1640(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1648(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1656(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1664(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1672(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1680(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1688(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1696(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1704(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1712(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1720(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1728(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1736(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1744(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1752(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1760(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1768(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1776(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1784(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1792(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1800(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1808(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1816(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1824(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1832(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1840(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1848(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1856(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1864(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1872(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1880(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1888(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1896(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1904(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+1912(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+576(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+584(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+592(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+600(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+608(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+616(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+624(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+632(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+640(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+648(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+656(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+664(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+672(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+680(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+688(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+696(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+704(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+712(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+720(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+728(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+736(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+744(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+752(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+760(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+768(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+776(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+784(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+792(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+800(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+808(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+816(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+824(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+832(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+840(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+848(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+856(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+864(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+872(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+880(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+888(SB)/8, $0x3000000030000000
+DATA shoalConstants<>+896(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+904(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+912(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+920(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+928(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+936(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+944(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+952(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+960(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+968(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+976(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+984(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+992(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+1000(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+1008(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+1016(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+1024(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1032(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1040(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1048(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1056(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1064(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1072(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1080(SB)/8, $0x007fffff007fffff
+DATA shoalConstants<>+1088(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1096(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1104(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1112(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1120(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1128(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1136(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1144(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1152(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1160(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1168(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1176(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1184(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1192(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1200(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1208(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+1216(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1224(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1232(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1240(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1248(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1256(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1264(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1272(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+1280(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1288(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1296(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1304(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1312(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1320(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1328(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1336(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+1344(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1352(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1360(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1368(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1376(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1384(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1392(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1400(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+1408(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1416(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1424(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1432(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1440(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1448(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1456(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1464(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+1472(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1480(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1488(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1496(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1504(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1512(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1520(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1528(SB)/8, $0x0080000000800000
+DATA shoalConstants<>+1536(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1544(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1552(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1560(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1568(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1576(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1584(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1592(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+1600(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1608(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1616(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1624(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1632(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1640(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1648(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1656(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1664(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1672(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1680(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1688(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1696(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1704(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1712(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1720(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1728(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1736(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1744(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1752(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1760(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1768(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1776(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1784(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+1792(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1800(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1808(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1816(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1824(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1832(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1840(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1848(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1856(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1864(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1872(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1880(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1888(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1896(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1904(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1912(SB)/8, $0x8000000080000000
 DATA shoalConstants<>+1920(SB)/8, $0x4020000040200000
 DATA shoalConstants<>+1928(SB)/8, $0x4020000040200000
 DATA shoalConstants<>+1936(SB)/8, $0x4020000040200000
@@ -5525,92 +7099,100 @@ DATA shoalConstants<>+2464(SB)/8, $0x4007e45d4007e45d
 DATA shoalConstants<>+2472(SB)/8, $0x4007e45d4007e45d
 DATA shoalConstants<>+2480(SB)/8, $0x4007e45d4007e45d
 DATA shoalConstants<>+2488(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2496(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2504(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2512(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2520(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2528(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2536(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2544(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2552(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2560(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2568(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2576(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2584(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2592(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2600(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2608(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2616(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2624(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2632(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2640(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2648(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2656(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2664(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2672(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2680(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2688(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2696(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2704(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2712(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2720(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2728(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2736(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2744(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2752(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2760(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2768(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2776(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2784(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2792(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2800(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2808(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2816(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2824(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2832(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2840(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2848(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2856(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2864(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2872(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2880(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2888(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2896(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2904(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2912(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2920(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2928(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2936(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2944(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+2952(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+2960(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+2968(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+2976(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+2984(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+2992(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3000(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3008(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3016(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3024(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3032(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3040(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3048(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3056(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3064(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3072(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3080(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3088(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3096(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3104(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3112(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3120(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3128(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3136(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3144(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3152(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3160(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3168(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3176(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3184(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3192(SB)/8, $0x4096f2654096f265
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3200
+DATA shoalConstants<>+2496(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2504(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2512(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2520(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2528(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2536(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2544(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2552(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2560(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2568(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2576(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2584(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2592(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2600(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2608(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2616(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2624(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2632(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2640(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2648(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2656(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2664(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2672(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2680(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2688(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2696(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2704(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2712(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2720(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2728(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2736(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2744(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2752(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2760(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2768(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2776(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2784(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2792(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2800(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2808(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2816(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2824(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2832(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2840(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2848(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2856(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2864(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2872(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2880(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2888(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2896(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2904(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2912(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2920(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2928(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2936(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2944(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2952(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2960(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2968(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2976(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2984(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2992(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+3000(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+3008(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3016(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3024(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3032(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3040(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3048(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3056(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3064(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+3072(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3080(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3088(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3096(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3104(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3112(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3120(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3128(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+3136(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3144(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3152(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3160(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3168(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3176(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3184(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3192(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+3200(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3208(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3216(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3224(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3232(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3240(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3248(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+3256(SB)/8, $0x4096f2654096f265
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3264

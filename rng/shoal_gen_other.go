@@ -16,6 +16,14 @@ func shoalAVX512_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 	panic("this build has no assembly")
 }
 
+func shoalAVX2_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32) int {
+	panic("this build has no assembly")
+}
+
 func shoalAVX2_fillUniforms(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
 	panic("this build has no assembly")
 }

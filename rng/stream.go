@@ -7,22 +7,30 @@ import "math/bits"
 // Stream is a sequence of 2⁶⁴ random words, and a position in it. A copy repeats the draws of the original. Its zero
 // value is stream 0 of the zero [Key]. A *Stream is a math/rand/v2 Source. It is not safe for concurrent use.
 type Stream struct {
-	key   Key
-	id    uint64
-	drawn uint64
-	ahead block // What is left of the current block, next word first.
+	key    Key
+	id     uint64
+	blocks uint64    // The number made so far.
+	ahead  [4]uint32 // The last of them, in reverse.
+	left   uint32    // Its words that are still to be drawn.
 }
 
 // Uint32 draws the next word.
 func (s *Stream) Uint32() uint32 {
-	if s.drawn&3 == 0 {
-		s.ahead = s.key.block(s.id, s.drawn>>2)
+	// This is as much as Go will inline.
+	if s.left == 0 {
+		s.refill()
 	}
-	s.drawn++
-	// A queue, where an index would do, because vector lanes cannot index their registers.
-	word := s.ahead.w0
-	s.ahead.w0, s.ahead.w1, s.ahead.w2 = s.ahead.w1, s.ahead.w2, s.ahead.w3
-	return word
+	s.left--
+	return s.ahead[s.left&3]
+}
+
+func (s *Stream) refill() {
+	s.hold(s.key.block(s.id, s.blocks))
+	s.blocks++
+}
+
+func (s *Stream) hold(b block) {
+	s.ahead[3], s.ahead[2], s.ahead[1], s.ahead[0], s.left = b.w0, b.w1, b.w2, b.w3, 4
 }
 
 // Uint64 draws two words, the low half first.

@@ -18,7 +18,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-c97194da40ebd660",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-e6384472b7fdc1c4",
 	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
 )
 

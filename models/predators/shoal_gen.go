@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-c97194da40ebd660",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-e6384472b7fdc1c4",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "180a5ad4ea8e55f6", Now: asm.Digest(shoalSources)},
 )
 

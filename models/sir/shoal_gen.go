@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "1-c97194da40ebd660",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "1-e6384472b7fdc1c4",
 	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "14e696538a333800", Now: asm.Digest(shoalSources)},
 )
 
