@@ -1,10 +1,10 @@
 // Package cli gives any model a command line: runs, agent tables, records, pictures, checkpoints and sweeps.
 //
-//	func main() { cli.Main(boids.Model) }
+//		func main() { cli.Main(boids.Model) }
 //
-//   - Describe a model: package [github.com/shoal/shoal/cli/model].
-//   - Make a program of it: [Main].
-//   - Run a command inside another program or a test: [Program.Execute].
+//	  - Describe a model: package [github.com/shoal/shoal/cli/model].
+//	  - Make a program of it: [Main].
+//	  - Run a command inside another program or a test: [Program.Execute].
 package cli
 
 import (

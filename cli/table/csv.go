@@ -134,7 +134,7 @@ func (c *csvRows) split(line, text string) error {
 		for i, cell := range c.cells {
 			c.cells[i] = strings.Trim(cell, `"`)
 		}
-	case strings.Contains(line, `"`):
+	case hasQuotedCell(line, c.separator):
 		return c.splitQuoted(text)
 	default: // Nearly every row: several times faster than package csv, which copies each one.
 		for cell := range strings.SplitSeq(line, string(c.separator)) {
@@ -142,6 +142,19 @@ func (c *csvRows) split(line, text string) error {
 		}
 	}
 	return nil
+}
+
+// hasQuotedCell reports whether a quote opens any cell. Other quotes, as in 5" nail, are plain text.
+func hasQuotedCell(line string, separator rune) bool {
+	if !strings.Contains(line, `"`) {
+		return false
+	}
+	for cell := range strings.SplitSeq(line, string(separator)) {
+		if strings.HasPrefix(strings.TrimSpace(cell), `"`) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *csvRows) splitQuoted(text string) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,6 +102,9 @@ func propertyColumns(properties string, position [3]string) ([]string, error) {
 				header = append(header, fmt.Sprintf("%.100s[%d]", name, i))
 			}
 		}
+	}
+	if !slices.Contains(header, position[0]) {
+		return nil, fmt.Errorf("the Properties %.60q have no pos:R:3", properties)
 	}
 	return header, nil
 }

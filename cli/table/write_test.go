@@ -1,0 +1,99 @@
+package table_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/shoal/shoal/cli/table"
+)
+
+// columnsOf lays flat structs out as a population with ids from 1.
+func columnsOf[A any](name string, rows []A) table.Population {
+	p := table.Population{Name: name}
+	for i := range rows {
+		p.IDs = append(p.IDs, uint64(i+1))
+	}
+	for field := range reflect.TypeFor[A]().Fields() {
+		column := reflect.MakeSlice(reflect.SliceOf(field.Type), len(rows), len(rows))
+		for i, row := range rows {
+			column.Index(i).Set(reflect.ValueOf(row).FieldByIndex(field.Index))
+		}
+		p.Fields, p.Columns = append(p.Fields, table.FieldName(field.Name)), append(p.Columns, column)
+	}
+	return p
+}
+
+func digest[A any](rows ...A) string {
+	return table.SHA256([]table.Population{columnsOf("birds", rows)})
+}
+
+// requireRoundTrip writes the birds in both formats, and reads the same bits back.
+func requireRoundTrip(t *testing.T, birds []bird) {
+	t.Helper()
+	populations := []table.Population{columnsOf("birds", birds)}
+	var csv, xyz strings.Builder
+	require.NoError(t, table.WriteCSV(&csv, populations))
+	require.NoError(t, table.WriteXYZ(&xyz, populations, table.Frame{}))
+	for name, text := range map[string]string{"a.csv": csv.String(), "a.xyz": xyz.String()} {
+		back, notes, err := read(name, text, bird{})
+		require.NoError(t, err)
+		require.Empty(t, notes)
+		require.Equal(t, digest(birds...), digest(back...), name)
+	}
+}
+
+func TestEveryValueReadsBackExactly(t *testing.T) {
+	birds := []bird{{float32(math.Copysign(0, -1)), math.SmallestNonzeroFloat32, math.NaN(), -128, true}, {Speed: math.Inf(-1)}}
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		finite := math.Float32frombits(r.Uint32() &^ (1 << (23 + r.IntN(8))))
+		birds = append(birds, bird{finite, r.Float32() * 400, math.Float64frombits(r.Uint64()), int8(r.Int()), r.IntN(2) == 0})
+	}
+	requireRoundTrip(t, birds)
+}
+
+func TestRowsAreWrittenInOrderOfID(t *testing.T) {
+	type one struct{ X int32 }
+	for _, ids := range [][]uint64{{3, 1, 2}, {9, 4, 7}, {1 << 40, 5, 1 << 20}} {
+		p := columnsOf("birds", []one{{30}, {10}, {20}})
+		p.IDs = ids
+		var text strings.Builder
+		require.NoError(t, table.WriteCSV(&text, []table.Population{p}))
+		assert.Equal(t, "x\n10\n20\n30\n", text.String())
+		assert.Equal(t, digest(one{10}, one{20}, one{30}), table.SHA256([]table.Population{p}))
+	}
+}
+
+func TestDigestExcusesOnlyNaNs(t *testing.T) {
+	type pair struct {
+		A float32
+		B float64
+	}
+	assert.Equal(t,
+		digest(pair{math.Float32frombits(0x7fc00000), math.Float64frombits(0x7ff8000000000001)}),
+		digest(pair{math.Float32frombits(0xff800123), math.Float64frombits(0xfff0000000000abc)}))
+	assert.NotEqual(t, digest(pair{}), digest(pair{B: math.Copysign(0, -1)}))
+	assert.NotEqual(t, digest(pair{A: 1}), digest(pair{A: math.Nextafter32(1, 2)}))
+	assert.NotEqual(t, digest(pair{A: 1}, pair{A: 2}), digest(pair{A: 2}, pair{A: 1}))
+}
+
+func Example() {
+	type Bird struct{ X, Y, Speed float32 }
+	f, _ := table.Load("birds.csv", strings.NewReader("Survey of May\nY;X\n1,5;2\n3;4,25\n"))
+	birds, err := table.Read(f.NewReader(), "birds", Bird{Speed: 1})
+	fmt.Println(birds, err)
+	_ = table.WriteCSV(os.Stdout, []table.Population{columnsOf("birds", birds)})
+	// Output:
+	// [{2 1.5 1} {4.25 3 1}] <nil>
+	// x,y,speed
+	// 2,1.5,1
+	// 4.25,3,1
+}
