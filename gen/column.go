@@ -80,15 +80,7 @@ func (k *kernel) elem(s front.Slice) types.Type {
 // dispatch runs the rows in stretches that fit the budget of a call. Assembly does the whole tiles. The twin does the
 // rest, and any tile at which assembly stops: one that fails, or loops for too long.
 func (w *writer) dispatch(k *kernel) {
-	var args string
-	for _, view := range k.layout.Slices() {
-		if args += ", asm.Base(" + view.Mem.Path + ")"; view.Use == ir.Table {
-			args += ", len(" + view.Mem.Path + ")"
-		}
-	}
-	for _, word := range k.layout.Words {
-		args += ", " + wordArgument(word)
-	}
+	args := k.arguments()
 	// Even the lightest tile waits for memory.
 	tileCost := max(32, ir.DeepCost(k.Func.Main().Body))
 	w.printf("for shoalRow := 0; shoalRow < len(%s); {", k.Slices[0].Name)
@@ -100,6 +92,19 @@ func (w *writer) dispatch(k *kernel) {
 	}
 	w.printf("}\nif shoalRow < shoalEnd {\n%s(shoalRow, shoalEnd%s)\n}", k.symbol("Portable"), args)
 	w.printf("if shoalRow = shoalEnd; shoalRow < len(%s) {\nasm.SafePoint()\n}\n}", k.Slices[0].Name)
+}
+
+// arguments returns what follows the rows in a call of any version of a column function.
+func (k *kernel) arguments() (args string) {
+	for _, view := range k.layout.Slices() {
+		if args += ", asm.Base(" + view.Mem.Path + ")"; view.Use == ir.Table {
+			args += ", len(" + view.Mem.Path + ")"
+		}
+	}
+	for _, word := range k.layout.Words {
+		args += ", " + wordArgument(word)
+	}
+	return args
 }
 
 // wordArgument returns Go for the bits of a parameter's word.

@@ -115,6 +115,9 @@ func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
 	if err == nil && len(kernels) > 0 {
 		files[asmFile], err = assembly.Print()
 	}
+	if err == nil && len(kernels) > 0 {
+		files[testFile], err = fuzzTests(prog, kernels)
+	}
 	return files, err
 }
 

@@ -1,0 +1,124 @@
+package trial
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"reflect"
+
+	"github.com/shoal/shoal/kerneltest"
+)
+
+// Extent bounds the ordinary integers, and half of it the ordinary floats. Tables and grids are at least so long, so
+// that indexes are in range and queries find neighbours.
+const Extent = 16
+
+// A seed's remainder is its level: how unkind its values are.
+const (
+	positive    = iota // Everything is ordinary.
+	signed             // A few of the rows' values are negative, and fewer awkward.
+	awkwardRows        // The rows are awkward, and the parameters ordinary.
+	awkwardAll
+	levels
+)
+
+// Source makes up a world's values.
+type Source struct {
+	*rand.Rand
+	level uint64
+	data  []byte // The fuzzer's say: while it lasts, it supplies the bits of the rows' numbers.
+}
+
+// NewSource returns the source of one world.
+func NewSource(seed uint64, data []byte) *Source {
+	return &Source{rand.New(rand.NewPCG(seed, 0)), seed % levels, data}
+}
+
+// Row fills a number that belongs to one agent, message or element of a table.
+func (s *Source) Row(v reflect.Value) {
+	switch {
+	case len(s.data) >= int(v.Type().Size()):
+		var word [8]byte
+		s.data = s.data[copy(word[:v.Type().Size()], s.data):]
+		setBits(v, binary.LittleEndian.Uint64(word[:]))
+	case s.level >= awkwardRows && s.IntN(2) == 0, s.level == signed && s.IntN(8) == 0:
+		s.awkward(v)
+	default:
+		s.ordinary(v, 0, s.level != positive && s.IntN(8) == 0)
+	}
+}
+
+// Parameter fills a number that all rows share.
+func (s *Source) Parameter(v reflect.Value) {
+	if s.level == awkwardAll && s.IntN(2) == 0 {
+		s.awkward(v)
+	} else {
+		s.ordinary(v, 1, false)
+	}
+}
+
+// ordinary favours what models compare and count with: states, probabilities, and round numbers that tie.
+func (s *Source) ordinary(v reflect.Value, least int, negative bool) {
+	sign := 1
+	if negative {
+		sign = -1
+	}
+	if !v.CanFloat() {
+		if v.Kind() == reflect.Bool {
+			least = 0
+		}
+		setBits(v, uint64(sign*(least+s.IntN([...]int{4, Extent - least}[s.IntN(2)]))))
+		return
+	}
+	x := s.Float64()
+	switch s.IntN(4) {
+	case 0:
+		x = float64(least+s.IntN(Extent-least)) / 2
+	case 1, 2:
+		x *= Extent / 2
+	}
+	v.SetFloat(float64(sign) * x)
+}
+
+func (s *Source) awkward(v reflect.Value) {
+	switch size := v.Type().Size(); {
+	case v.CanFloat() && s.IntN(4) == 0:
+		// Maths changes method at magnitudes between the ordinary and the arbitrary.
+		v.SetFloat(math.Ldexp(s.Float64()-0.5, s.IntN(48)-20))
+	case v.Kind() == reflect.Float32:
+		v.SetFloat(float64(kerneltest.Awkward[float32](s.Rand, 1)[0]))
+	case v.Kind() == reflect.Float64:
+		v.SetFloat(kerneltest.Awkward[float64](s.Rand, 1)[0])
+	case s.IntN(2) == 0:
+		setBits(v, s.Uint64()>>s.IntN(64)^-s.Uint64N(2))
+	default:
+		// The ends of each width, and their neighbours.
+		setBits(v, 1<<(8<<s.IntN(4)-1)<<s.IntN(2)-s.Uint64N(2))
+		if s.IntN(4) == 0 {
+			setBits(v, 1<<(8*size-1)-s.Uint64N(2))
+		}
+	}
+}
+
+func setBits(v reflect.Value, bits uint64) {
+	switch {
+	case v.Kind() == reflect.Bool:
+		v.SetBool(bits&1 != 0)
+	case v.Kind() == reflect.Float32:
+		v.SetFloat(float64(math.Float32frombits(uint32(bits))))
+	case v.Kind() == reflect.Float64:
+		v.SetFloat(math.Float64frombits(bits))
+	case v.CanInt():
+		v.SetInt(int64(bits))
+	default:
+		v.SetUint(bits)
+	}
+}
+
+// TableLength returns a length for a table. Only an unkind world's may be too short for an ordinary index.
+func (s *Source) TableLength() int {
+	if s.level == awkwardAll && s.IntN(4) == 0 {
+		return s.IntN(4)
+	}
+	return Extent + s.IntN(Extent)
+}

@@ -1,0 +1,222 @@
+package columntest
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/trial"
+	"github.com/shoal/shoal/kerneltest"
+)
+
+// candidates is the number of rows that a world draws.
+const candidates = 256
+
+// world holds a function's arguments. Its columns hold the candidates.
+type world struct {
+	Func
+	args      []reflect.Value
+	good, bad []int // The candidates that get through alone, and those that panic.
+	last      *call // A sweep repeats each length.
+}
+
+// call is the arguments for some rows, and what should become of them.
+type call struct {
+	n     int
+	args  []reflect.Value
+	twins [2]int // Two parameters that get the very same slice, unless they are equal.
+	want  outcome
+}
+
+type outcome struct {
+	path string
+	args []reflect.Value
+	err  error // What the function returned or panicked with.
+}
+
+func (p Param) isColumn() bool { return p.Use == Read || p.Use == Written }
+
+func newWorld(fn Func, s *trial.Source) *world {
+	w := &world{Func: fn}
+	for i, p := range fn.Params {
+		arg := reflect.New(fn.Source.Type().In(i)).Elem()
+		switch {
+		case p.isColumn():
+			arg.Set(reflect.MakeSlice(arg.Type(), candidates, candidates))
+			trial.Numbers(arg, s.Row)
+		case p.Use == Table:
+			n := s.TableLength()
+			arg.Set(reflect.MakeSlice(arg.Type(), n, n))
+			trial.Numbers(arg, s.Row)
+		default:
+			trial.Numbers(arg, s.Parameter)
+			if own, ok := reflect.TypeAssert[SetUp](arg.Addr()); ok {
+				own.ShoalSetUp(s.Rand)
+			}
+		}
+		w.args = append(w.args, arg)
+	}
+	defer asm.Use(asm.Portable)()
+	for row := range candidates {
+		switch err := w.probe(&call{args: w.pick([]int{row})}); {
+		case err == nil:
+			w.good = append(w.good, row)
+		case !isEndless(err):
+			w.bad = append(w.bad, row)
+		}
+	}
+	return w
+}
+
+// probe runs a call in a way that is sure to end.
+func (w *world) probe(c *call) error {
+	if w.Bounded.IsValid() {
+		return w.run("", w.Bounded, c, nil).err
+	}
+	return w.run("", w.Compiled, c, nil).err
+}
+
+func isEndless(err error) bool {
+	fault, ok := errors.AsType[asm.Fault](err)
+	return ok && fault.Text == Endless
+}
+
+func (w *world) Lively() bool { return len(w.good) > 0 }
+
+// pick returns the arguments for some of the candidates.
+func (w *world) pick(rows []int) []reflect.Value {
+	args := slices.Clone(w.args)
+	for i, p := range w.Params {
+		if p.isColumn() {
+			args[i] = reflect.MakeSlice(args[i].Type(), len(rows), len(rows))
+			for k, row := range rows {
+				args[i].Index(k).Set(w.args[i].Index(row))
+			}
+		}
+	}
+	return args
+}
+
+// Check runs rows that get through, and then the same with a row that panics, or with two parameters in one slice.
+func (w *world) Check(c *kerneltest.Case) {
+	var rows []int
+	for i := 0; i < c.N && w.Lively(); i++ {
+		rows = append(rows, w.good[(7*c.N+i)%len(w.good)])
+	}
+	if w.last != nil && w.last.n == c.N {
+		w.compare(c, w.last, asm.Supported()[1:])
+		return
+	}
+	w.last = &call{n: c.N, args: w.pick(rows)}
+	w.settle(c, w.last)
+	if twins := w.pairs(); len(twins) > 0 {
+		w.settle(c, &call{args: w.last.args, twins: twins[c.N%len(twins)]})
+	}
+	if len(w.bad) > 0 {
+		w.settle(c, &call{args: w.pick(slices.Insert(rows, c.Rand.IntN(len(rows)+1), w.bad[c.N%len(w.bad)]))})
+	}
+}
+
+// pairs lists the columns that could be the same slice.
+func (w *world) pairs() (pairs [][2]int) {
+	for i, p := range w.Params {
+		for j, q := range w.Params {
+			if i != j && p.Use == Written && q.isColumn() && w.args[i].Type() == w.args[j].Type() {
+				pairs = append(pairs, [2]int{i, j})
+			}
+		}
+	}
+	return pairs
+}
+
+// settle finds what a call should give, and holds every path to it.
+func (w *world) settle(c *kerneltest.Case, call *call) {
+	defer asm.Use(asm.Portable)()
+	if w.Bounded.IsValid() && isEndless(w.probe(call)) {
+		return
+	}
+	call.want = w.run("portable", w.Compiled, call, nil)
+	if errors.Is(call.want.err, asm.ErrStale) {
+		c.Fatal(call.want.err)
+	}
+	if trial.GoIsExact() && !errors.Is(call.want.err, asm.ErrOverlap) {
+		call.want = w.run("Go", w.Source, call, nil)
+	}
+	w.compare(c, call, asm.Supported())
+}
+
+func (w *world) compare(c *kerneltest.Case, call *call, isas []asm.ISA) {
+	for _, isa := range isas {
+		if call.want.path == "" || c.Failed() {
+			return
+		}
+		restore := asm.Use(isa)
+		got := w.run(isa.String(), w.Compiled, call, c)
+		restore()
+		if err := w.agree(call, got); err != nil {
+			c.Error(err)
+		}
+	}
+}
+
+// run calls fn with copies of the slices, against the guard pages of c unless that is nil.
+func (w *world) run(path string, fn reflect.Value, call *call, c *kerneltest.Case) (o outcome) {
+	o = outcome{path: path, args: slices.Clone(call.args)}
+	for i, p := range w.Params {
+		switch {
+		case p.Use != Scalar && c != nil:
+			o.args[i] = trial.Guard(c, o.args[i], p.Use == Written)
+		case p.Use == Written:
+			o.args[i] = trial.Clone(o.args[i])
+		}
+	}
+	o.args[call.twins[1]] = o.args[call.twins[0]]
+	defer func() {
+		if cause := recover(); cause != nil {
+			if o.err, _ = cause.(error); o.err == nil {
+				o.err = fmt.Errorf("panic: %v", cause)
+			}
+		}
+	}()
+	if results := fn.Call(o.args); len(results) > 0 {
+		o.err, _ = reflect.TypeAssert[error](results[0])
+	}
+	return o
+}
+
+func (w *world) agree(call *call, got outcome) error {
+	want := call.want
+	if _, crashed := errors.AsType[runtime.Error](got.err); crashed || (want.err == nil) != (got.err == nil) {
+		return fmt.Errorf("the failures differ\n%s: %v\n%s: %v", want.path, want.err, got.path, got.err) //nolint:errorlint // Either may be nil.
+	}
+	for i, p := range w.Params {
+		if p.Use != Written || got.err != nil {
+			continue
+		}
+		if row := trial.Difference(want.args[i], got.args[i]); row >= 0 {
+			return fmt.Errorf("%s[%d] differs\n%s%s: %v\n%s: %v",
+				p.Name, row, w.describe(call, row), want.path, want.args[i].Index(row), got.path, got.args[i].Index(row))
+		}
+	}
+	return nil
+}
+
+// describe lists a row's inputs.
+func (w *world) describe(call *call, row int) string {
+	var text strings.Builder
+	for i, p := range w.Params {
+		switch {
+		case i == call.twins[1] && i != call.twins[0]:
+			fmt.Fprintf(&text, "%s is the same slice as %s\n", p.Name, w.Params[call.twins[0]].Name)
+		case p.isColumn():
+			fmt.Fprintf(&text, "%s[%d] = %v\n", p.Name, row, call.args[i].Index(row))
+		default:
+			fmt.Fprintf(&text, "%s = %+v\n", p.Name, call.args[i])
+		}
+	}
+	return text.String()
+}

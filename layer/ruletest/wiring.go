@@ -1,0 +1,213 @@
+package ruletest
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/deferred"
+	"github.com/shoal/shoal/internal/trial"
+	"github.com/shoal/shoal/messaging"
+	"github.com/shoal/shoal/step"
+)
+
+// Wiring attaches the ports of one type, each to a list of its own. The function that returns it has the type's name.
+type Wiring struct {
+	port reflect.Type
+	wire func(*filler) reflect.Value
+}
+
+func wiring[P any](wire func(*filler) P) Wiring {
+	return Wiring{reflect.TypeFor[P](), func(f *filler) reflect.Value { return reflect.ValueOf(wire(f)) }}
+}
+
+// In wires a [messaging.In].
+func In[M any]() Wiring {
+	return wiring(func(f *filler) messaging.In[M] {
+		l := messaging.NewBruteForce[M]()
+		send(f, l.Out(), f.IntN(messages/2), func(out *messaging.Out[M], c *step.Ctx) { out.Emit(c, message[M](f)) })
+		return l.In()
+	})
+}
+
+// Out wires a [messaging.Out].
+func Out[M any]() Wiring {
+	return wiring(func(*filler) messaging.Out[M] { return messaging.NewBruteForce[M]().Out() })
+}
+
+// In2D wires a [messaging.In2D].
+func In2D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.In2D[M] {
+		l := spatial(f, 2, messaging.NewSpatial2D[M])
+		send(f, l.Out(), messages, func(out *messaging.Out2D[M], c *step.Ctx) { out.Emit(c, message[M](f), f.place(), f.place()) })
+		return l.In()
+	})
+}
+
+// Out2D wires a [messaging.Out2D].
+func Out2D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.Out2D[M] { return spatial(f, 2, messaging.NewSpatial2D[M]).Out() })
+}
+
+// In3D wires a [messaging.In3D].
+func In3D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.In3D[M] {
+		l := spatial(f, 3, messaging.NewSpatial3D[M])
+		send(f, l.Out(), 2*messages, func(out *messaging.Out3D[M], c *step.Ctx) {
+			out.Emit(c, message[M](f), f.place(), f.place(), f.place())
+		})
+		return l.In()
+	})
+}
+
+// Out3D wires a [messaging.Out3D].
+func Out3D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.Out3D[M] { return spatial(f, 3, messaging.NewSpatial3D[M]).Out() })
+}
+
+// GridIn2D wires a [messaging.GridIn2D].
+func GridIn2D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.GridIn2D[M] {
+		l := grid2D[M](f)
+		for cell := range int32(trial.Extent * trial.Extent) {
+			if f.IntN(4) != 0 {
+				l.Output(message[M](f), cell%trial.Extent, cell/trial.Extent)
+			}
+		}
+		return l.In()
+	})
+}
+
+// GridOut2D wires a [messaging.GridOut2D].
+func GridOut2D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.GridOut2D[M] { return grid2D[M](f).Out() })
+}
+
+// GridIn3D wires a [messaging.GridIn3D].
+func GridIn3D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.GridIn3D[M] {
+		l := grid3D[M](f)
+		for cell := range int32(trial.Extent * trial.Extent * depth) {
+			if f.IntN(4) != 0 {
+				l.Output(message[M](f), cell%trial.Extent, cell/trial.Extent%trial.Extent, cell/(trial.Extent*trial.Extent))
+			}
+		}
+		return l.In()
+	})
+}
+
+// GridOut3D wires a [messaging.GridOut3D].
+func GridOut3D[M any]() Wiring {
+	return wiring(func(f *filler) messaging.GridOut3D[M] { return grid3D[M](f).Out() })
+}
+
+// BucketIn wires a [messaging.BucketIn].
+func BucketIn[M any]() Wiring {
+	return wiring(func(f *filler) messaging.BucketIn[M] {
+		l := messaging.NewBuckets[M]()
+		send(f, l.Out(), messages, func(out *messaging.BucketOut[M], c *step.Ctx) { out.Emit(c, message[M](f), message[uint64](f)) })
+		return l.In()
+	})
+}
+
+// BucketOut wires a [messaging.BucketOut].
+func BucketOut[M any]() Wiring {
+	return wiring(func(*filler) messaging.BucketOut[M] { return messaging.NewBuckets[M]().Out() })
+}
+
+// ClaimIn wires a [messaging.ClaimIn].
+func ClaimIn() Wiring {
+	return wiring(func(f *filler) messaging.ClaimIn {
+		l := messaging.NewClaims()
+		send(f, l.Out(), messages, func(out *messaging.ClaimOut, c *step.Ctx) {
+			out.Bid(c, [...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)], f.Float32())
+		})
+		return l.In()
+	})
+}
+
+// ClaimOut wires a [messaging.ClaimOut].
+func ClaimOut() Wiring {
+	return wiring(func(*filler) messaging.ClaimOut { return messaging.NewClaims().Out() })
+}
+
+// Births wires a [deferred.Births].
+func Births[B any]() Wiring {
+	return wiring(func(*filler) deferred.Births[B] { return deferred.Into(agents.New[B]()) })
+}
+
+const (
+	messages = 48
+	// box is the side of the space in which ordinary floats lie.
+	box = trial.Extent / 2
+	// depth keeps a 3D neighbourhood of an ordinary radius cheap.
+	depth = 3
+)
+
+func message[M any](f *filler) (m M) {
+	trial.Numbers(reflect.ValueOf(&m).Elem(), f.Row)
+	return m
+}
+
+// place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period.
+func (f *filler) place() float32 {
+	if f.IntN(2) == 0 {
+		return float32(f.IntN(2*box)) / 2
+	}
+	return box * f.Float32()
+}
+
+func spatial[L any](f *filler, dims int, newList func(float32, ...messaging.Option) (L, error)) L {
+	var options []messaging.Option
+	periodic := f.IntN(3) != 0
+	for axis := range dims {
+		if periodic && f.IntN(8) != 0 {
+			options = append(options, messaging.PeriodicAxis(axis, 0, float32(box-axis)))
+		}
+	}
+	l, err := newList(float32(1+f.IntN(4)), options...)
+	f.check(err)
+	return l
+}
+
+func grid2D[M any](f *filler) *messaging.Grid2D[M] {
+	l, err := messaging.NewGrid2D[M](trial.Extent, trial.Extent+f.IntN(3), f.wrapping()&^messaging.WrapZ)
+	f.check(err)
+	return l
+}
+
+func grid3D[M any](f *filler) *messaging.Grid3D[M] {
+	l, err := messaging.NewGrid3D[M](trial.Extent, trial.Extent+f.IntN(3), depth, f.wrapping())
+	f.check(err)
+	return l
+}
+
+func (f *filler) wrapping() messaging.Wrapping {
+	return messaging.Wrapping(f.Uint32()|f.Uint32()) & messaging.WrapAll
+}
+
+func (f *filler) check(err error) {
+	if err != nil {
+		f.tb.Fatalf("wiring the rule: %v", err)
+	}
+}
+
+// sender is the rule that fills a list.
+type sender[P any] struct {
+	port P
+	emit func(*P, *step.Ctx)
+}
+
+func (s *sender[P]) Step(_ *struct{}, c *step.Ctx) { s.emit(&s.port, c) }
+
+// send writes through a port as the first n agents under test, so that they meet their own messages.
+func send[P any](f *filler, port P, n int, emit func(*P, *step.Ctx)) {
+	executor, err := step.NewExecutor(&sender[P]{port, emit}, step.Options{})
+	f.check(err)
+	scope := step.Scope{Population: population}
+	for row := range n {
+		scope.IDs = append(scope.IDs, idOf(row))
+	}
+	_, err = executor.Run(context.Background(), &scope, nil)
+	f.check(err)
+}

@@ -1,0 +1,202 @@
+package ruletest
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/trial"
+	"github.com/shoal/shoal/kerneltest"
+	"github.com/shoal/shoal/step"
+)
+
+const (
+	// candidates is the number of agents that a world draws, and enough the number of good ones at which it stops trying them.
+	candidates, enough = 400, 150
+	// maxEndless is the number of agents that may run on, before a world stops trying more.
+	maxEndless = 8
+	population = 3
+)
+
+// idOf returns a candidate's id. Most are as small as the ordinary integers that may stand for them.
+func idOf(row int) uint64 {
+	if row%8 == 7 {
+		return uint64(row+1) * (1<<33 + 1<<25)
+	}
+	return uint64(row + 1)
+}
+
+// world is a wired rule, and agents to run it on.
+type world[A any] struct {
+	rule            reflect.Value
+	kernel          *step.Kernel
+	plain, compiled *step.Executor[A]
+	outputs         []output
+	run             step.Run
+	leaves          []step.Leaf
+
+	agents    []A
+	good, bad []int // The agents that get through their turn, and those that fail.
+	last      *turn // A sweep repeats each length.
+}
+
+// turn is a step over some of the agents, and what should become of it.
+type turn struct {
+	n       int
+	rows    []int
+	ids     []uint64
+	columns []reflect.Value
+	want    outcome
+}
+
+func newWorld[A any](tb testing.TB, s *trial.Source, rule step.Rule[A], kernel *step.Kernel, agents []A) *world[A] {
+	w := &world[A]{rule: reflect.ValueOf(rule), kernel: kernel, agents: agents}
+	w.run = step.Run{Seed: s.Uint64(), Tick: s.Uint64() >> (62 * s.IntN(2)), Step: s.Uint64()}
+	var errs [4]error
+	w.plain, errs[0] = step.NewExecutor(rule, step.Options{Plain: true})
+	if errors.Is(errs[0], step.ErrUnwired) {
+		tb.Skipf("%v: %s", errs[0], advice)
+	}
+	w.compiled, errs[1] = step.NewExecutor(rule, step.Options{RequireCompiled: true})
+	w.leaves, errs[2] = step.Leaves(reflect.TypeFor[A]())
+	if errs[1] == nil {
+		w.outputs, errs[3] = connect(w.compiled.Ports(), &step.Scope{Run: w.run})
+	}
+	for _, err := range errs {
+		if err != nil {
+			tb.Fatal(err)
+		}
+	}
+	w.sift()
+	return w
+}
+
+// sift gives each agent a turn alone, in the twin, which can be stopped. Their messages pile up, so that of two agents
+// who would take one cell of a grid, only the first is good.
+func (w *world[A]) sift() {
+	defer asm.Use(asm.Portable)()
+	for row, endless := 0, 0; row < len(w.agents) && len(w.good) < enough && endless < maxEndless; row++ {
+		t := w.pick([]int{row})
+		_, err := w.compiled.Run(patience(pausesPerAgent), w.scope(t.ids), pointers(t.columns))
+		switch {
+		case err == nil:
+			w.good = append(w.good, row)
+		case errors.Is(err, errEndless):
+			endless++
+		default:
+			w.bad = append(w.bad, row)
+		}
+	}
+}
+
+func (w *world[A]) Lively() bool { return len(w.good) > 0 }
+
+func (w *world[A]) scope(ids []uint64) *step.Scope {
+	return &step.Scope{Run: w.run, Population: population, IDs: ids}
+}
+
+func (w *world[A]) pick(rows []int) *turn {
+	t := &turn{rows: rows}
+	for _, row := range rows {
+		t.ids = append(t.ids, idOf(row))
+	}
+	for _, leaf := range w.leaves {
+		column := reflect.MakeSlice(reflect.SliceOf(leaf.Type), len(rows), len(rows))
+		memory, size := trial.Bytes(column), int(leaf.Type.Size())
+		for i, row := range rows {
+			copy(memory[i*size:], unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(&w.agents[row]), leaf.Offset)), size))
+		}
+		t.columns = append(t.columns, column)
+	}
+	return t
+}
+
+func pointers(columns []reflect.Value) (bases []unsafe.Pointer) {
+	for _, column := range columns {
+		bases = append(bases, column.UnsafePointer())
+	}
+	return bases
+}
+
+// Check runs agents that get through, and then the same with one or two that fail among them.
+func (w *world[A]) Check(c *kerneltest.Case) {
+	if w.last != nil && w.last.n == c.N {
+		w.compare(c, w.last, asm.Supported()[1:])
+		return
+	}
+	var rows []int
+	for i := 0; i < c.N && w.Lively(); i++ {
+		rows = append(rows, w.good[(7*c.N+i)%len(w.good)])
+	}
+	w.last = w.pick(rows)
+	w.last.n = c.N
+	if w.settle(c, w.last); len(w.bad) == 0 {
+		return
+	}
+	rows = slices.Clone(rows)
+	for range 1 + c.N%2 {
+		rows = slices.Insert(rows, c.Rand.IntN(len(rows)+1), w.bad[c.Rand.IntN(len(w.bad))])
+	}
+	w.settle(c, w.pick(rows))
+}
+
+// settle finds what a turn should give, and holds every path to it.
+func (w *world[A]) settle(c *kerneltest.Case, t *turn) {
+	defer asm.Use(asm.Portable)()
+	reference := w.compiled
+	if trial.GoIsExact() {
+		reference = w.plain
+	}
+	columns := make([]reflect.Value, len(t.columns))
+	for i, column := range t.columns {
+		columns[i] = trial.Clone(column)
+	}
+	t.want = w.execute(context.Background(), c, reference, t.ids, columns)
+	for _, o := range w.outputs {
+		t.want.published = append(t.want.published, o.save(c, true))
+	}
+	w.compare(c, t, asm.Supported())
+}
+
+func (w *world[A]) compare(c *kerneltest.Case, t *turn, isas []asm.ISA) {
+	defer guardTables(c, w.rule, w.kernel)()
+	ids := kerneltest.Input(c, t.ids)
+	for _, isa := range isas {
+		if !c.Failed() {
+			w.try(c, t, isa, ids)
+		}
+	}
+}
+
+func (w *world[A]) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
+	defer asm.Use(isa)()
+	columns := make([]reflect.Value, len(t.columns))
+	for i, column := range t.columns {
+		columns[i] = trial.Guard(c, column, w.writes(w.leaves[i]))
+	}
+	ctx := patience(2 * pausesPerAgent * (len(ids) + 1))
+	if c.Rand.IntN(4) == 0 {
+		defer interrupt(w.kernel, ctx)()
+	}
+	if err := w.agree(c, t, w.execute(ctx, c, w.compiled, ids, columns)); err != nil {
+		c.Error(err)
+	}
+}
+
+func (w *world[A]) writes(leaf step.Leaf) bool {
+	return slices.ContainsFunc(w.kernel.Views, func(v step.View) bool { return v.Use == step.Write && v.Path == "" && v.Leaf == leaf.Name })
+}
+
+func (w *world[A]) execute(ctx context.Context, tb testing.TB, e *step.Executor[A], ids []uint64, columns []reflect.Value) outcome {
+	for _, o := range w.outputs {
+		o.reset(tb)
+	}
+	dead, err := e.Run(ctx, w.scope(ids), pointers(columns))
+	o := outcome{path: e.Path(), columns: columns, dead: make([]bool, len(ids)), err: err}
+	copy(o.dead, dead)
+	return o
+}
