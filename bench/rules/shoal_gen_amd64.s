@@ -24,9 +24,9 @@ loop1:
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
 	MOVQ         64(R8), AX
-	VPSHUFB      Y4, Y5, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y4, Y5, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         96(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
@@ -137,9 +137,9 @@ loop1:
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
 	MOVQ         96(R8), AX
-	VPSHUFB      Y5, Y6, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y5, Y6, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         128(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
@@ -250,24 +250,24 @@ TEXT ·shoalAVX2_Sum2D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
 	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 384(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 384(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 256(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -296,11 +296,11 @@ loop1:
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 64(SI)
-	VXORPS    X1, X1, X1
+	VMOVUPS   Y14, (SI)
 	VXORPS    X2, X2, X2
+	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -327,26 +327,25 @@ resume1:
 	VMOVUPS      Y14, 128(SI)
 	VMOVUPS      160(SI), Y14
 	VANDPS       128(SI), Y14, Y0
-	VXORPS       X10, X10, X10
-	VXORPS       X9, X9, X9
 	VTESTPS      Y0, Y0
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y0
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y12
-	VMOVUPS      96(SI), Y6
-	VMOVUPS      64(SI), Y7
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      32(SI), Y2
+	VMOVUPS      (SI), Y3
 	MOVQ         64(R8), R12
-	VMOVUPS      Y0, 32(SI)
-	VMOVUPS      384(SI), Y14
-	VMOVUPS      Y14, (SI)
+	VMOVUPS      Y0, 96(SI)
+	VMOVUPS      288(SI), Y14
+	VMOVUPS      Y14, 64(SI)
 	VMOVUPS      416(SI), Y9
-	VMOVUPS      320(SI), Y13
+	VMOVUPS      352(SI), Y13
 	MOVQ         96(R8), R13
-	VMOVUPS      288(SI), Y11
-	VMOVUPS      352(SI), Y8
-	VMOVUPS      256(SI), Y10
+	VMOVUPS      Y1, Y12
+	VMOVUPS      256(SI), Y11
+	VMOVUPS      384(SI), Y8
+	VMOVUPS      320(SI), Y10
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -358,87 +357,86 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       32(SI), Y0, Y1
+	VSUBPS       96(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y6
 
 	// near.go:101: return d - a.size
-	VSUBPS Y9, Y1, Y3
+	VSUBPS Y9, Y0, Y5
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y13, Y1, Y2
+	VCMPPS $0x01, Y13, Y0, Y4
 
 	// near.go:104: return d + a.size
-	VADDPS Y1, Y9, Y0
+	VADDPS Y0, Y9, Y1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
+	VBLENDVPS Y4, Y1, Y0, Y0
+	VBLENDVPS Y6, Y5, Y0, Y6
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y12, Y0, Y1
+	VSUBPS       Y12, Y0, Y0
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y1, Y11, Y4
+	VCMPPS $0x01, Y0, Y11, Y7
 
 	// near.go:101: return d - a.size
-	VSUBPS Y8, Y1, Y3
+	VSUBPS Y8, Y0, Y5
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y10, Y1, Y2
+	VCMPPS $0x01, Y10, Y0, Y4
 
 	// near.go:104: return d + a.size
-	VADDPS Y1, Y8, Y0
+	VADDPS Y0, Y8, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y4, Y1, Y0, Y0
+	VBLENDVPS Y7, Y5, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
+	VMULPS Y6, Y6, Y1
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
+	VADDPS Y0, Y1, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y2, Y1
+	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
 	VANDPS shoalConstants<>+0(SB), Y1, Y0
-	VPADDD Y0, Y6, Y6
-	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y7, Y7
+	VPADDD Y0, Y2, Y2
+	VANDPS Y4, Y1, Y0
+	VADDPS Y0, Y3, Y3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop6
+	JLE    loop7
 
-rest5:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y6, Y10
-	VMOVUPS Y7, Y9
+	VMOVUPS Y3, Y1
 
-skip3:
+join3:
 	VMOVUPS 128(SI), Y14
 	VANDNPS 160(SI), Y14, Y0
-	VMOVUPS Y10, Y1
-	VMOVUPS Y9, Y2
 	VTESTPS Y0, Y0
-	JEQ     skip7
+	JEQ     arm9
 	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y6
+	VMOVUPS (AX), Y2
 	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y5
-	VMOVUPS 96(SI), Y3
-	VMOVUPS 64(SI), Y4
+	VMOVUPS 64(AX), Y3
+	VMOVUPS 32(SI), Y0
+	VMOVUPS (SI), Y1
 	MOVQ    64(R8), R12
+	VMOVUPS Y2, Y6
 	MOVQ    96(R8), R13
+	VMOVUPS Y3, Y5
 	VMOVUPS shoalConstants<>+320(SB), Y8
 	VMOVUPS shoalConstants<>+0(SB), Y7
 	MOVQ    48(DI), AX
@@ -452,68 +450,65 @@ skip3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest9
+	JGT     rest11
 	PCALIGN $0x20
 
-loop10:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y6, Y0, Y1
+	VBROADCASTSS (R12)(BX*4), Y2
+	VSUBPS       Y6, Y2, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y5, Y0, Y0
+	VBROADCASTSS (R13)(BX*4), Y2
+	VSUBPS       Y5, Y2, Y2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
+	VMULPS Y3, Y3, Y3
+	VMULPS Y2, Y2, Y2
+	VADDPS Y2, Y3, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y2, Y1
-	VANDPS Y7, Y1, Y0
-	VPADDD Y0, Y3, Y3
-	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y4, Y4
+	VCMPPS $0x02, Y8, Y4, Y3
+	VANDPS Y7, Y3, Y2
+	VPADDD Y2, Y0, Y0
+	VANDPS Y4, Y3, Y2
+	VADDPS Y2, Y1, Y1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop10
+	JLE    loop12
 
-rest9:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y10, Y3, Y1
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y9, Y4, Y2
+	VMOVUPS Y0, Y2
 
-skip7:
+join8:
 	VMOVUPS      192(SI), Y14
-	VMOVUPS      96(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
-	VMOVUPS      192(SI), Y14
-	VMOVUPS      64(SI), Y15
+	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y2
+	VMOVUPS      192(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       224(SI), Y0, Y0
-	VMOVUPS      Y1, 96(SI)
-	VMOVUPS      Y2, 64(SI)
-	SUBQ         $0x00000035, 152(DI)
-	JS           pause11
+	VMOVUPS      Y2, 32(SI)
+	VMOVUPS      Y1, (SI)
+	SUBQ         $0x00000033, 152(DI)
+	JS           pause13
 
-paused12:
+paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
 	MOVQ    128(R8), AX
-	VMOVUPS Y1, (AX)(R9*4)
-	MOVQ    160(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	SUBQ    $0x0000003c, 152(DI)
-	JS      pause13
+	MOVQ    160(R8), AX
+	VMOVUPS Y1, (AX)(R9*4)
+	SUBQ    $0x0000003a, 152(DI)
+	JS      pause15
 
-paused14:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -521,12 +516,23 @@ paused14:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause11:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm9:
+	JMP join8
+
+pause13:
 	VMOVUPS Y0, 448(SI)
 	VMOVUPS Y1, 480(SI)
 	VMOVUPS Y2, 512(SI)
@@ -540,9 +546,9 @@ resume2:
 	VMOVUPS 448(SI), Y0
 	VMOVUPS 480(SI), Y1
 	VMOVUPS 512(SI), Y2
-	JMP     paused12
+	JMP     paused14
 
-pause13:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -550,7 +556,7 @@ pause13:
 	RET
 
 resume3:
-	JMP paused14
+	JMP paused16
 
 // func shoalAVX512_Sum2D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -568,24 +574,24 @@ TEXT ·shoalAVX512_Sum2D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      Z14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      Z14, 192(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 448(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 448(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 320(SI)
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 192(SI)
+	VMOVUPS Z14, 384(SI)
+	VMOVUPS 192(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 320(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -619,7 +625,7 @@ loop1:
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, (SI)
 	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -641,25 +647,24 @@ resume1:
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K3
 	KANDW        K3, K4, K1
-	VXORPS       X9, X9, X9
-	VXORPS       X8, X8, X8
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z9
-	VMOVUPS      64(SI), Z3
-	VMOVUPS      (SI), Z4
+	VMOVUPS      64(AX), Z3
+	VMOVUPS      64(SI), Z0
+	VMOVUPS      (SI), Z1
 	MOVQ         64(R8), R12
-	VMOVUPS      Z0, Z12
-	VMOVUPS      448(SI), Z11
+	VMOVUPS      Z2, Z12
+	VMOVUPS      256(SI), Z11
 	VMOVUPS      512(SI), Z6
-	VMOVUPS      320(SI), Z10
+	VMOVUPS      384(SI), Z10
 	MOVQ         96(R8), R13
-	VMOVUPS      256(SI), Z8
-	VMOVUPS      384(SI), Z5
-	VMOVUPS      192(SI), Z7
+	VMOVUPS      Z3, Z9
+	VMOVUPS      192(SI), Z8
+	VMOVUPS      448(SI), Z5
+	VMOVUPS      320(SI), Z7
 	VMOVUPS      shoalConstants<>+320(SB), Z16
 	VMOVUPS      shoalConstants<>+0(SB), Z13
 	MOVQ         48(DI), AX
@@ -673,77 +678,77 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z12, Z0, Z0
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z12, Z2, Z2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z11, K2
+	VCMPPS $0x01, Z2, Z11, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z6, Z0, Z1
+	VSUBPS Z6, Z2, Z3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z10, Z0, K1
+	VCMPPS $0x01, Z10, Z2, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z6, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z2
+	VADDPS    Z2, Z6, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z9, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z9, Z2, Z2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z8, K2
+	VCMPPS $0x01, Z2, Z8, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z5, Z0, Z1
+	VSUBPS Z5, Z2, Z3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z7, Z0, K1
+	VCMPPS $0x01, Z7, Z2, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z5, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VADDPS    Z2, Z5, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z4, Z4, Z3
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z3, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z16, Z0, K1
-	VPADDD Z13, Z3, K1, Z3
-	VADDPS Z0, Z4, K1, Z4
+	VCMPPS $0x02, Z16, Z2, K1
+	VPADDD Z13, Z0, K1, Z0
+	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop6
+	JLE    loop7
 
-rest5:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z3, Z9
-	VMOVUPS Z4, Z8
+	VMOVUPS Z0, Z2
+	VMOVUPS Z1, Z0
 
-skip3:
+join3:
 	KANDNW   K4, K3, K1
-	VMOVUPS  Z9, Z1
-	VMOVUPS  Z8, Z0
 	KORTESTW K1, K1
-	JEQ      skip7
+	JEQ      arm9
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z5
+	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z4
-	VMOVUPS  64(SI), Z2
-	VMOVUPS  (SI), Z3
+	VMOVUPS  64(AX), Z3
+	VMOVUPS  64(SI), Z0
+	VMOVUPS  (SI), Z1
 	MOVQ     64(R8), R12
+	VMOVUPS  Z2, Z5
 	MOVQ     96(R8), R13
+	VMOVUPS  Z3, Z4
 	VMOVUPS  shoalConstants<>+320(SB), Z7
 	VMOVUPS  shoalConstants<>+0(SB), Z6
 	MOVQ     48(DI), AX
@@ -757,64 +762,64 @@ skip3:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-4, R11
 	CMPQ     R10, R11
-	JGT      rest9
+	JGT      rest11
 	PCALIGN  $0x20
 
-loop10:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z5, Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z5, Z2, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z4, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z4, Z2, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z3, Z3, Z3
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z3, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z7, Z0, K1
-	VPADDD Z6, Z2, K1, Z2
-	VADDPS Z0, Z3, K1, Z3
+	VCMPPS $0x02, Z7, Z2, K1
+	VPADDD Z6, Z0, K1, Z0
+	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop10
+	JLE    loop12
 
-rest9:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VBLENDMPS Z9, Z2, K3, Z1
-	VBLENDMPS Z8, Z3, K3, Z0
+	VMOVUPS Z0, Z2
+	VMOVUPS Z1, Z0
 
-skip7:
+join8:
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z1, Z14, K5, Z1
+	VBLENDMPS    Z2, Z14, K5, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K5, Z2
+	VBLENDMPS    Z0, Z14, K5, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z2
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
+	VPCMPD       $0x01, Z2, Z14, K1
 	KMOVW        128(SI), K6
 	KANDW        K1, K6, K1
 	VMOVUPS      Z1, 64(SI)
-	VMOVUPS      Z2, (SI)
-	SUBQ         $0x00000035, 152(DI)
-	JS           pause11
+	VMOVUPS      Z0, (SI)
+	SUBQ         $0x00000033, 152(DI)
+	JS           pause13
 
-paused12:
+paused14:
 	KORTESTW K1, K1
 	JNE      loop2
 	MOVQ     128(R8), AX
 	VMOVUPS  Z1, (AX)(R9*4)
 	MOVQ     160(R8), AX
-	VMOVUPS  Z2, (AX)(R9*4)
-	SUBQ     $0x0000003c, 152(DI)
-	JS       pause13
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x0000003a, 152(DI)
+	JS       pause15
 
-paused14:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -822,15 +827,26 @@ paused14:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause11:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	JMP    join3
+
+arm9:
+	JMP join8
+
+pause13:
 	KMOVW   K1, 576(SI)
-	VMOVUPS Z1, 640(SI)
-	VMOVUPS Z2, 704(SI)
+	VMOVUPS Z0, 640(SI)
+	VMOVUPS Z1, 704(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -839,11 +855,11 @@ pause11:
 
 resume2:
 	KMOVW   576(SI), K1
-	VMOVUPS 640(SI), Z1
-	VMOVUPS 704(SI), Z2
-	JMP     paused12
+	VMOVUPS 640(SI), Z0
+	VMOVUPS 704(SI), Z1
+	JMP     paused14
 
-pause13:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -851,7 +867,7 @@ pause13:
 	RET
 
 resume3:
-	JMP paused14
+	JMP paused16
 
 // func shoalAVX2_Sum3D(f *byte) int
 // Requires: AVX, AVX2
@@ -869,33 +885,33 @@ TEXT ·shoalAVX2_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
 	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 768(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 640(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 736(SI)
+	VMOVUPS 608(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 640(SI)
+	VMOVUPS Y14, 704(SI)
 	VMOVUPS 576(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
+	VMOVUPS Y14, 672(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -928,8 +944,8 @@ loop1:
 	VMOVUPS   Y14, 416(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 384(SI)
-	VXORPS    X1, X1, X1
 	VXORPS    X2, X2, X2
+	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -946,51 +962,49 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 448(SI)
 	VMOVUPS      544(SI), Y14
-	VANDPS       512(SI), Y14, Y14
-	VMOVUPS      Y14, 480(SI)
+	VANDPS       448(SI), Y14, Y14
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 448(SI)
-	VMOVUPS      480(SI), Y14
-	VANDPS       448(SI), Y14, Y0
-	VXORPS       X12, X12, X12
-	VXORPS       X13, X13, X13
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      512(SI), Y14
+	VANDPS       480(SI), Y14, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y0
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y2
-	VMOVUPS      416(SI), Y12
-	VMOVUPS      384(SI), Y13
+	VMOVUPS      416(SI), Y5
+	VMOVUPS      384(SI), Y6
 	MOVQ         96(R8), R12
 	VMOVUPS      Y0, 352(SI)
-	VMOVUPS      800(SI), Y14
+	VMOVUPS      640(SI), Y14
 	VMOVUPS      Y14, 320(SI)
 	VMOVUPS      832(SI), Y14
 	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      672(SI), Y14
+	VMOVUPS      736(SI), Y14
 	VMOVUPS      Y14, 288(SI)
 	MOVQ         128(R8), R13
 	VMOVUPS      Y1, 256(SI)
-	VMOVUPS      736(SI), Y14
+	VMOVUPS      608(SI), Y14
 	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      800(SI), Y14
 	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      640(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      Y14, 192(SI)
 	MOVQ         160(R8), R14
 	VMOVUPS      Y2, 160(SI)
 	VMOVUPS      576(SI), Y14
 	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      704(SI), Y14
+	VMOVUPS      768(SI), Y14
 	VMOVUPS      Y14, (SI)
-	VMOVUPS      608(SI), Y14
+	VMOVUPS      672(SI), Y14
 	VMOVUPS      Y14, 96(SI)
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -1003,10 +1017,10 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-8, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -1014,10 +1028,10 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y7
+	VCMPPS  $0x01, Y1, Y14, Y9
 
 	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y1, Y5
+	VSUBPS 64(SI), Y1, Y7
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 288(SI), Y1, Y3
@@ -1029,10 +1043,10 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y8
+	VCMPPS  $0x01, Y2, Y14, Y10
 
 	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y2, Y6
+	VSUBPS 64(SI), Y2, Y8
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 288(SI), Y2, Y4
@@ -1042,7 +1056,7 @@ loop6:
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y7, Y5, Y0, Y11
+	VBLENDVPS Y9, Y7, Y0, Y13
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
@@ -1054,7 +1068,7 @@ loop6:
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y8, Y6, Y0, Y10
+	VBLENDVPS Y10, Y8, Y0, Y12
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
@@ -1063,10 +1077,10 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 224(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y8
+	VCMPPS  $0x01, Y3, Y14, Y10
 
 	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y3, Y6
+	VSUBPS 32(SI), Y3, Y8
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, 192(SI), Y3, Y4
@@ -1076,215 +1090,218 @@ loop6:
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 224(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
+	VCMPPS  $0x01, Y1, Y14, Y11
 
 	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y1, Y7
+	VSUBPS 32(SI), Y1, Y9
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y1, Y5
+	VCMPPS $0x01, 192(SI), Y1, Y7
 
 	// near.go:104: return d + a.size
 	VADDPS 32(SI), Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y8, Y6, Y0, Y0
+	VBLENDVPS Y10, Y8, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y11, Y11, Y4
+	VMULPS Y13, Y13, Y4
 	VMULPS Y0, Y0, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y5, Y2, Y1, Y0
-	VBLENDVPS Y9, Y7, Y0, Y0
+	VBLENDVPS Y7, Y2, Y1, Y0
+	VBLENDVPS Y11, Y9, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y10, Y10, Y2
+	VMULPS Y12, Y12, Y7
 	VMULPS Y0, Y0, Y1
-	VADDPS Y3, Y4, Y9
+	VADDPS Y3, Y4, Y11
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y3
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y7
-
-	// near.go:101: return d - a.size
-	VSUBPS (SI), Y3, Y6
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y2, Y8
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
 	VSUBPS       160(SI), Y0, Y2
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y5
+	VCMPPS  $0x01, Y2, Y14, Y9
 
 	// near.go:101: return d - a.size
-	VSUBPS (SI), Y2, Y4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 96(SI), Y3, Y1
-
-	// near.go:104: return d + a.size
-	VADDPS (SI), Y3, Y0
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y3, Y0
-	VBLENDVPS Y7, Y6, Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 96(SI), Y2, Y1
-
-	// near.go:104: return d + a.size
-	VADDPS (SI), Y2, Y0
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VBLENDVPS Y5, Y4, Y0, Y1
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y9, Y7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y7, Y2
-	VANDPS shoalConstants<>+0(SB), Y2, Y6
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y8, Y5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y5, Y3
-	VANDPS shoalConstants<>+0(SB), Y3, Y4
-	VPADDD Y6, Y12, Y1
-	VANDPS Y7, Y2, Y0
-	VADDPS Y0, Y13, Y2
-	VPADDD Y4, Y1, Y12
-	VANDPS Y5, Y3, Y0
-	VADDPS Y0, Y2, Y13
-	ADDQ   $0x00000008, R10
-	CMPQ   R10, R11
-	JLE    loop6
-
-rest5:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest7
-
-loop8:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
-
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y1, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y1, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 224(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
-
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y1, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y1, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y1, Y0
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	VSUBPS (SI), Y2, Y8
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y5
+	VADDPS Y1, Y7, Y10
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y1
+	VSUBPS       160(SI), Y0, Y0
 
 	// near.go:100: if d > a.half {
 	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y7
 
 	// near.go:101: return d - a.size
-	VSUBPS (SI), Y1, Y3
+	VSUBPS (SI), Y0, Y4
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 96(SI), Y1, Y2
+	VCMPPS $0x01, 96(SI), Y2, Y3
 
 	// near.go:104: return d + a.size
-	VADDPS (SI), Y1, Y0
+	VADDPS (SI), Y2, Y1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y0, Y1, Y0
+	VBLENDVPS Y3, Y1, Y2, Y1
+	VBLENDVPS Y9, Y8, Y1, Y3
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 96(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS (SI), Y0, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y7, Y4, Y0, Y1
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y3, Y3, Y0
+	VADDPS Y0, Y11, Y7
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, shoalConstants<>+320(SB), Y7, Y3
+	VANDPS shoalConstants<>+0(SB), Y3, Y2
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y1, Y1, Y0
+	VADDPS Y0, Y10, Y4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
+	VANDPS shoalConstants<>+0(SB), Y1, Y8
+	VPADDD Y2, Y5, Y2
+	VANDPS Y7, Y3, Y0
+	VADDPS Y0, Y6, Y3
+	VPADDD Y8, Y2, Y5
+	VANDPS Y4, Y1, Y0
+	VADDPS Y0, Y3, Y6
+	ADDQ   $0x00000008, R10
+	CMPQ   R10, R11
+	JLE    loop7
+
+rest6:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest8
+
+loop9:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       352(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 320(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y4
+
+	// near.go:101: return d - a.size
+	VSUBPS 64(SI), Y0, Y3
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 288(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS 64(SI), Y0, Y1
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y4
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       256(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 224(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y7
+
+	// near.go:101: return d - a.size
+	VSUBPS 32(SI), Y0, Y3
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 192(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS 32(SI), Y0, Y1
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VBLENDVPS Y7, Y3, Y0, Y0
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y4, Y4, Y1
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y7
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       160(SI), Y0, Y0
+
+	// near.go:100: if d > a.half {
+	VMOVUPS 128(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y4
+
+	// near.go:101: return d - a.size
+	VSUBPS (SI), Y0, Y3
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, 96(SI), Y0, Y2
+
+	// near.go:104: return d + a.size
+	VADDPS (SI), Y0, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBLENDVPS Y2, Y1, Y0, Y0
 	VBLENDVPS Y4, Y3, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y5, Y2
+	VADDPS Y0, Y7, Y2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, shoalConstants<>+320(SB), Y2, Y1
 	VANDPS shoalConstants<>+0(SB), Y1, Y0
-	VPADDD Y0, Y12, Y12
+	VPADDD Y0, Y5, Y5
 	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y13, Y13
+	VADDPS Y0, Y6, Y6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop8
+	JLE    loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-skip3:
-	VMOVUPS 448(SI), Y14
-	VANDNPS 480(SI), Y14, Y0
-	VMOVUPS Y12, Y1
-	VMOVUPS Y13, Y2
+	VMOVUPS Y5, Y1
+
+join3:
+	VMOVUPS 480(SI), Y14
+	VANDNPS 512(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     skip9
+	JEQ     arm11
 	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y7
+	VMOVUPS (AX), Y0
 	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y6
+	VMOVUPS 64(AX), Y3
 	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y5
-	VMOVUPS 416(SI), Y3
-	VMOVUPS 384(SI), Y4
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 416(SI), Y1
+	VMOVUPS 384(SI), Y2
 	MOVQ    96(R8), R12
+	VMOVUPS Y0, Y7
 	MOVQ    128(R8), R13
+	VMOVUPS Y3, Y6
 	MOVQ    160(R8), R14
+	VMOVUPS Y4, Y5
 	VMOVUPS shoalConstants<>+320(SB), Y9
 	VMOVUPS shoalConstants<>+0(SB), Y8
 	MOVQ    48(DI), AX
@@ -1298,23 +1315,23 @@ skip3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest11
+	JGT     rest13
 	PCALIGN $0x20
 
-loop12:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y7, Y0, Y1
+	VSUBPS       Y7, Y0, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       Y6, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y1
+	VMULPS Y3, Y3, Y3
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y3, Y3
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
@@ -1322,52 +1339,49 @@ loop12:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
+	VADDPS Y0, Y3, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y9, Y2, Y1
-	VANDPS Y8, Y1, Y0
-	VPADDD Y0, Y3, Y3
-	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y4, Y4
+	VCMPPS $0x02, Y9, Y4, Y3
+	VANDPS Y8, Y3, Y0
+	VPADDD Y0, Y1, Y1
+	VANDPS Y4, Y3, Y0
+	VADDPS Y0, Y2, Y2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JLE    loop14
 
-rest11:
+rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y14, Y12, Y3, Y1
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y14, Y13, Y4, Y2
+	VMOVUPS Y2, Y6
 
-skip9:
-	VMOVUPS      512(SI), Y14
+join10:
+	VMOVUPS      448(SI), Y14
 	VMOVUPS      416(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
-	VMOVUPS      512(SI), Y14
+	VBLENDVPS    Y14, Y1, Y15, Y2
+	VMOVUPS      448(SI), Y14
 	VMOVUPS      384(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y2
+	VBLENDVPS    Y14, Y6, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       544(SI), Y0, Y0
-	VMOVUPS      Y1, 416(SI)
-	VMOVUPS      Y2, 384(SI)
-	SUBQ         $0x00000043, 152(DI)
-	JS           pause13
+	VMOVUPS      Y2, 416(SI)
+	VMOVUPS      Y1, 384(SI)
+	SUBQ         $0x00000041, 152(DI)
+	JS           pause15
 
-paused14:
+paused16:
 	VTESTPS Y0, Y0
 	JNE     loop2
 	MOVQ    192(R8), AX
-	VMOVUPS Y1, (AX)(R9*4)
-	MOVQ    224(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	SUBQ    $0x0000004b, 152(DI)
-	JS      pause15
+	MOVQ    224(R8), AX
+	VMOVUPS Y1, (AX)(R9*4)
+	SUBQ    $0x00000049, 152(DI)
+	JS      pause17
 
-paused16:
+paused18:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1375,12 +1389,23 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause13:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X1, X1, X1
+	VXORPS X6, X6, X6
+	JMP    join3
+
+arm11:
+	JMP join10
+
+pause15:
 	VMOVUPS Y0, 864(SI)
 	VMOVUPS Y1, 896(SI)
 	VMOVUPS Y2, 928(SI)
@@ -1394,9 +1419,9 @@ resume2:
 	VMOVUPS 864(SI), Y0
 	VMOVUPS 896(SI), Y1
 	VMOVUPS 928(SI), Y2
-	JMP     paused14
+	JMP     paused16
 
-pause15:
+pause17:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -1404,7 +1429,7 @@ pause15:
 	RET
 
 resume3:
-	JMP paused16
+	JMP paused18
 
 // func shoalAVX512_Sum3D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1422,13 +1447,13 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
 	VMOVUPS      Z14, 1024(SI)
@@ -1437,18 +1462,18 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	VMOVUPS      Z14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 960(SI)
 
 	// near.go:103: if d < -a.half {
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 704(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 768(SI)
-	VMOVUPS 832(SI), Z14
+	VMOVUPS Z14, 896(SI)
+	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 832(SI)
 	VMOVUPS 576(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 640(SI)
+	VMOVUPS Z14, 768(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1483,7 +1508,7 @@ loop1:
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 192(SI)
 	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -1498,8 +1523,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 384(SI)
-	KMOVW        384(SI), K6
+	KMOVW        K6, 320(SI)
+	KMOVW        320(SI), K6
 	KMOVW        512(SI), K7
 	KANDW        K6, K7, K6
 	KMOVW        K6, 448(SI)
@@ -1507,34 +1532,34 @@ resume1:
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 320(SI)
-	KMOVW        320(SI), K6
+	KMOVW        K6, 384(SI)
+	KMOVW        384(SI), K6
 	KMOVW        448(SI), K7
 	KANDW        K6, K7, K1
-	VXORPS       X10, X10, X10
-	VXORPS       X9, X9, X9
 	KORTESTW     K1, K1
-	JEQ          skip3
+	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z29
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z26
+	VMOVUPS      64(AX), Z3
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z23
-	VMOVUPS      256(SI), Z7
-	VMOVUPS      192(SI), Z8
+	VMOVUPS      256(SI), Z0
+	VMOVUPS      192(SI), Z1
 	MOVQ         96(R8), R12
-	VMOVUPS      960(SI), Z28
-	VMOVUPS      1088(SI), Z20
-	VMOVUPS      768(SI), Z27
+	VMOVUPS      Z2, Z29
+	VMOVUPS      704(SI), Z28
+	VMOVUPS      1088(SI), Z17
+	VMOVUPS      896(SI), Z27
 	MOVQ         128(R8), R13
-	VMOVUPS      832(SI), Z25
-	VMOVUPS      1024(SI), Z19
-	VMOVUPS      704(SI), Z24
+	VMOVUPS      Z3, Z26
+	VMOVUPS      640(SI), Z25
+	VMOVUPS      1024(SI), Z16
+	VMOVUPS      832(SI), Z24
 	MOVQ         160(R8), R14
 	VMOVUPS      576(SI), Z22
-	VMOVUPS      896(SI), Z18
-	VMOVUPS      640(SI), Z21
+	VMOVUPS      960(SI), Z13
+	VMOVUPS      768(SI), Z21
 	VMOVUPS      shoalConstants<>+320(SB), Z31
 	VMOVUPS      shoalConstants<>+0(SB), Z30
 	MOVQ         48(DI), AX
@@ -1548,401 +1573,401 @@ resume1:
 	SUBQ         DX, 152(DI)
 	ADDQ         $-16, R11
 	CMPQ         R10, R11
-	JGT          rest5
+	JGT          rest6
 	PCALIGN      $0x20
 
-loop6:
+loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z29, Z2, Z3
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z28, K5
+	VCMPPS $0x01, Z3, Z28, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z1, Z5
+	VSUBPS Z17, Z3, Z7
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z1, K1
+	VCMPPS $0x01, Z27, Z3, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z2
-
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z28, K6
-	KMOVW  K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z2, Z9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z2, K2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z3
-
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z28, K6
-	KMOVW  K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z3, Z10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z3, K3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z4
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z29, Z2, Z4
 
 	// near.go:100: if d > a.half {
 	VCMPPS $0x01, Z4, Z28, K6
-	KMOVW  K6, 128(SI)
+	KMOVW  K6, (SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z4, Z11
+	VSUBPS Z17, Z4, Z9
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z4, K4
+	VCMPPS $0x01, Z27, Z4, K2
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z1, Z20, K1, Z1
-	VBLENDMPS Z5, Z1, K5, Z17
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z26, Z0, Z6
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z2, Z20, K2, Z2
-	KMOVW     (SI), K6
-	VBLENDMPS Z9, Z2, K6, Z16
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z26, Z0, Z5
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z3, Z20, K3, Z3
-	KMOVW     64(SI), K6
-	VBLENDMPS Z10, Z3, K6, Z12
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z26, Z0, Z2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z20, K4, Z4
-	KMOVW     128(SI), K6
-	VBLENDMPS Z11, Z4, K6, Z13
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z26, Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z29, Z2, Z5
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z6, Z25, K3
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z6, Z0
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z6, K1
-
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z5, Z25, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z5, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z5, K2
-
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z25, K6
+	VCMPPS $0x01, Z5, Z28, K6
 	KMOVW  K6, 64(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z19, Z2, Z9
+	VSUBPS Z17, Z5, Z11
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z2, K4
+	VCMPPS $0x01, Z27, Z5, K3
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         12(R10), BX
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z29, Z2, Z6
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z25, K6
+	VCMPPS $0x01, Z6, Z28, K6
 	KMOVW  K6, 128(SI)
 
 	// near.go:101: return d - a.size
-	VSUBPS Z19, Z1, Z11
+	VSUBPS Z17, Z6, Z18
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z1, K6
+	VCMPPS $0x01, Z27, Z6, K4
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VADDPS    Z3, Z17, K1, Z3
+	VBLENDMPS Z7, Z3, K5, Z19
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z26, Z2, Z8
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VADDPS    Z4, Z17, K2, Z4
+	KMOVW     (SI), K6
+	VBLENDMPS Z9, Z4, K6, Z10
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z26, Z2, Z7
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VADDPS    Z5, Z17, K3, Z5
+	KMOVW     64(SI), K6
+	VBLENDMPS Z11, Z5, K6, Z12
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	MOVL         8(R10), BX
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z26, Z2, Z4
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VADDPS    Z6, Z17, K4, Z6
+	KMOVW     128(SI), K6
+	VBLENDMPS Z18, Z6, K6, Z11
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	MOVL         12(R10), BX
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z26, Z2, Z3
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z8, Z25, K3
+
+	// near.go:101: return d - a.size
+	VSUBPS Z16, Z8, Z2
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z24, Z8, K1
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z7, Z25, K5
+
+	// near.go:101: return d - a.size
+	VSUBPS Z16, Z7, Z5
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z24, Z7, K2
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z4, Z25, K6
+	KMOVW  K6, 64(SI)
+
+	// near.go:101: return d - a.size
+	VSUBPS Z16, Z4, Z9
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z24, Z4, K4
+
+	// near.go:100: if d > a.half {
+	VCMPPS $0x01, Z3, Z25, K6
+	KMOVW  K6, 128(SI)
+
+	// near.go:101: return d - a.size
+	VSUBPS Z16, Z3, Z18
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z24, Z3, K6
 	KMOVW  K6, (SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z6, Z19, K1, Z6
-	VBLENDMPS Z0, Z6, K3, Z0
+	VADDPS    Z8, Z16, K1, Z8
+	VBLENDMPS Z2, Z8, K3, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z17, Z17, Z6
-	VMULPS Z0, Z0, Z4
+	VMULPS Z19, Z19, Z8
+	VMULPS Z2, Z2, Z6
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z19, K2, Z5
-	VBLENDMPS Z3, Z5, K5, Z0
+	VADDPS    Z7, Z16, K2, Z7
+	VBLENDMPS Z5, Z7, K5, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z16, Z16, Z10
-	VMULPS Z0, Z0, Z5
+	VMULPS Z10, Z10, Z10
+	VMULPS Z2, Z2, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z19, K4, Z2
+	VADDPS    Z4, Z16, K4, Z4
 	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z2, K6, Z0
+	VBLENDMPS Z9, Z4, K6, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z12, Z12, Z12
-	VMULPS Z0, Z0, Z9
+	VMULPS Z2, Z2, Z9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	KMOVW     (SI), K6
-	VADDPS    Z1, Z19, K6, Z1
+	VADDPS    Z3, Z16, K6, Z3
 	KMOVW     128(SI), K6
-	VBLENDMPS Z11, Z1, K6, Z0
+	VBLENDMPS Z18, Z3, K6, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z13, Z13, Z13
-	VMULPS Z0, Z0, Z11
-	VADDPS Z4, Z6, Z17
+	VMULPS Z11, Z11, Z18
+	VMULPS Z2, Z2, Z11
+	VADDPS Z6, Z8, Z20
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z3
+	VBROADCASTSS (R14)(BX*4), Z2
+	VSUBPS       Z23, Z2, Z5
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z22, K5
+	VCMPPS $0x01, Z5, Z22, K5
 
 	// near.go:101: return d - a.size
-	VSUBPS Z18, Z3, Z4
+	VSUBPS Z13, Z5, Z6
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z10, Z16
+	VADDPS Z7, Z10, Z19
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z2
+	VBROADCASTSS (R14)(BX*4), Z2
+	VSUBPS       Z23, Z2, Z4
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z22, K4
+	VCMPPS $0x01, Z4, Z22, K4
 
 	// near.go:101: return d - a.size
-	VSUBPS Z18, Z2, Z10
+	VSUBPS Z13, Z4, Z10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VADDPS Z9, Z12, Z12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z1
+	VBROADCASTSS (R14)(BX*4), Z2
+	VSUBPS       Z23, Z2, Z3
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z22, K3
+	VCMPPS $0x01, Z3, Z22, K3
 
 	// near.go:101: return d - a.size
-	VSUBPS Z18, Z1, Z6
+	VSUBPS Z13, Z3, Z8
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z11, Z13, Z9
+	VADDPS Z11, Z18, Z9
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
+	VBROADCASTSS (R14)(BX*4), Z2
+	VSUBPS       Z23, Z2, Z2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z22, K2
+	VCMPPS $0x01, Z2, Z22, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z18, Z0, Z5
+	VSUBPS Z13, Z2, Z7
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z21, Z5, K1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS    Z5, Z13, K1, Z5
+	VBLENDMPS Z6, Z5, K5, Z6
+
+	// near.go:103: if d < -a.half {
+	VCMPPS $0x01, Z21, Z4, K1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS    Z4, Z13, K1, Z4
+	VBLENDMPS Z10, Z4, K4, Z5
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, Z21, Z3, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z18, K1, Z3
-	VBLENDMPS Z4, Z3, K5, Z4
+	VADDPS    Z3, Z13, K1, Z3
+	VBLENDMPS Z8, Z3, K3, Z4
 
 	// near.go:103: if d < -a.half {
 	VCMPPS $0x01, Z21, Z2, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z2, Z18, K1, Z2
-	VBLENDMPS Z10, Z2, K4, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z1, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z1, Z18, K1, Z1
-	VBLENDMPS Z6, Z1, K3, Z2
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z0, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z18, K1, Z0
-	VBLENDMPS Z5, Z0, K2, Z1
+	VADDPS    Z2, Z13, K1, Z2
+	VBLENDMPS Z7, Z2, K2, Z3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z17, Z4
+	VMULPS Z6, Z6, Z2
+	VADDPS Z2, Z20, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z4, K1
+	VCMPPS $0x02, Z31, Z6, K1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z16, Z3
+	VMULPS Z5, Z5, Z2
+	VADDPS Z2, Z19, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z3, K2
+	VCMPPS $0x02, Z31, Z5, K2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z12, Z2
+	VMULPS Z4, Z4, Z2
+	VADDPS Z2, Z12, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z2, K3
+	VCMPPS $0x02, Z31, Z4, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z9, Z0
+	VMULPS Z3, Z3, Z2
+	VADDPS Z2, Z9, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z0, K4
-	VPADDD Z30, Z7, K1, Z7
-	VADDPS Z4, Z8, K1, Z8
-	VPADDD Z30, Z7, K2, Z7
-	VADDPS Z3, Z8, K2, Z8
-	VPADDD Z30, Z7, K3, Z7
-	VADDPS Z2, Z8, K3, Z8
-	VPADDD Z30, Z7, K4, Z7
-	VADDPS Z0, Z8, K4, Z8
+	VCMPPS $0x02, Z31, Z2, K4
+	VPADDD Z30, Z0, K1, Z0
+	VADDPS Z6, Z1, K1, Z1
+	VPADDD Z30, Z0, K2, Z0
+	VADDPS Z5, Z1, K2, Z1
+	VPADDD Z30, Z0, K3, Z0
+	VADDPS Z4, Z1, K3, Z1
+	VPADDD Z30, Z0, K4, Z0
+	VADDPS Z2, Z1, K4, Z1
 	ADDQ   $0x00000010, R10
 	CMPQ   R10, R11
-	JLE    loop6
+	JLE    loop7
 
-rest5:
+rest6:
 	ADDQ $+12, R11
 	CMPQ R10, R11
-	JGT  rest7
+	JGT  rest8
 
-loop8:
+loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z29, Z0, Z0
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z29, Z2, Z2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z28, K2
+	VCMPPS $0x01, Z2, Z28, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z20, Z0, Z1
+	VSUBPS Z17, Z2, Z3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z0, K1
+	VCMPPS $0x01, Z27, Z2, K1
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z20, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z2
+	VADDPS    Z2, Z17, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z26, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z26, Z2, Z2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z25, K2
+	VCMPPS $0x01, Z2, Z25, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z19, Z0, Z1
+	VSUBPS Z16, Z2, Z3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z0, K1
+	VCMPPS $0x01, Z24, Z2, K1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z19, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VADDPS    Z2, Z16, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS Z4, Z4, Z3
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z3, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
+	VBROADCASTSS (R14)(BX*4), Z2
+	VSUBPS       Z23, Z2, Z2
 
 	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z22, K2
+	VCMPPS $0x01, Z2, Z22, K2
 
 	// near.go:101: return d - a.size
-	VSUBPS Z18, Z0, Z1
+	VSUBPS Z13, Z2, Z3
 
 	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z0, K1
+	VCMPPS $0x01, Z21, Z2, K1
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z18, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	VADDPS    Z2, Z13, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z2, Z0
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z4, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z0, K1
-	VPADDD Z30, Z7, K1, Z7
-	VADDPS Z0, Z8, K1, Z8
+	VCMPPS $0x02, Z31, Z2, K1
+	VPADDD Z30, Z0, K1, Z0
+	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop8
+	JLE    loop9
 
-rest7:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z7, Z10
-	VMOVUPS Z8, Z9
+	VMOVUPS Z0, Z2
+	VMOVUPS Z1, Z0
 
-skip3:
+join3:
 	KMOVW    448(SI), K6
-	KMOVW    320(SI), K7
+	KMOVW    384(SI), K7
 	KANDNW   K6, K7, K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z9, Z0
 	KORTESTW K1, K1
-	JEQ      skip9
+	JEQ      arm11
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z6
+	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z5
+	VMOVUPS  64(AX), Z3
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z4
-	VMOVUPS  256(SI), Z2
-	VMOVUPS  192(SI), Z3
+	VMOVUPS  256(SI), Z0
+	VMOVUPS  192(SI), Z1
 	MOVQ     96(R8), R12
+	VMOVUPS  Z2, Z6
 	MOVQ     128(R8), R13
+	VMOVUPS  Z3, Z5
 	MOVQ     160(R8), R14
 	VMOVUPS  shoalConstants<>+320(SB), Z8
 	VMOVUPS  shoalConstants<>+0(SB), Z7
@@ -1957,76 +1982,74 @@ skip3:
 	SUBQ     DX, 152(DI)
 	ADDQ     $-4, R11
 	CMPQ     R10, R11
-	JGT      rest11
+	JGT      rest13
 	PCALIGN  $0x20
 
-loop12:
+loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z6, Z0, Z1
+	VBROADCASTSS (R12)(BX*4), Z2
+	VSUBPS       Z6, Z2, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z5, Z0, Z0
+	VBROADCASTSS (R13)(BX*4), Z2
+	VSUBPS       Z5, Z2, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS Z3, Z3, Z3
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z3, Z3
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z4, Z0, Z0
+	VBROADCASTSS (R14)(BX*4), Z2
+	VSUBPS       Z4, Z2, Z2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z3, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z8, Z0, K1
-	VPADDD Z7, Z2, K1, Z2
-	VADDPS Z0, Z3, K1, Z3
+	VCMPPS $0x02, Z8, Z2, K1
+	VPADDD Z7, Z0, K1, Z0
+	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JLE    loop14
 
-rest11:
+rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW     320(SI), K6
-	VBLENDMPS Z10, Z2, K6, Z1
-	KMOVW     320(SI), K6
-	VBLENDMPS Z9, Z3, K6, Z0
+	VMOVUPS Z0, Z2
+	VMOVUPS Z1, Z0
 
-skip9:
+join10:
 	VMOVUPS      256(SI), Z14
-	KMOVW        384(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
+	KMOVW        320(SI), K6
+	VBLENDMPS    Z2, Z14, K6, Z1
 	VMOVUPS      192(SI), Z14
-	KMOVW        384(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z2
+	KMOVW        320(SI), K6
+	VBLENDMPS    Z0, Z14, K6, Z0
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z0
+	VPBROADCASTD 4636(AX), Z2
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K1
+	VPCMPD       $0x01, Z2, Z14, K1
 	KMOVW        512(SI), K6
 	KANDW        K1, K6, K1
 	VMOVUPS      Z1, 256(SI)
-	VMOVUPS      Z2, 192(SI)
-	SUBQ         $0x00000043, 152(DI)
-	JS           pause13
+	VMOVUPS      Z0, 192(SI)
+	SUBQ         $0x00000041, 152(DI)
+	JS           pause15
 
-paused14:
+paused16:
 	KORTESTW K1, K1
 	JNE      loop2
 	MOVQ     192(R8), AX
 	VMOVUPS  Z1, (AX)(R9*4)
 	MOVQ     224(R8), AX
-	VMOVUPS  Z2, (AX)(R9*4)
-	SUBQ     $0x0000004b, 152(DI)
-	JS       pause15
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x00000049, 152(DI)
+	JS       pause17
 
-paused16:
+paused18:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2034,15 +2057,26 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// near.go:103: if d < -a.half {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause13:
+arm4:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	JMP    join3
+
+arm11:
+	JMP join10
+
+pause15:
 	KMOVW   K1, 1152(SI)
-	VMOVUPS Z1, 1216(SI)
-	VMOVUPS Z2, 1280(SI)
+	VMOVUPS Z0, 1216(SI)
+	VMOVUPS Z1, 1280(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2051,11 +2085,11 @@ pause13:
 
 resume2:
 	KMOVW   1152(SI), K1
-	VMOVUPS 1216(SI), Z1
-	VMOVUPS 1280(SI), Z2
-	JMP     paused14
+	VMOVUPS 1216(SI), Z0
+	VMOVUPS 1280(SI), Z1
+	JMP     paused16
 
-pause15:
+pause17:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2063,7 +2097,7 @@ pause15:
 	RET
 
 resume3:
-	JMP paused16
+	JMP paused18
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001

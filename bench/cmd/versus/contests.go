@@ -96,22 +96,27 @@ func againstCellLists(native, avx2 float64) []target {
 
 // steps returns how many steps of Circles n agents take: 200, or as many as fit a budget of agent-steps.
 func (p planner) steps(n int) int {
+	budget := 20_000_000
 	if p.quick {
-		return min(max(2e6/n, 4), 200)
+		budget = min(20*n+200_000, 5_000_000)
 	}
-	return min(max(2e7/n, 4), 200)
+	return min(max(budget/n, 3), 200)
+}
+
+// least returns the least instruction set to enter for a job as heavy as a search of n points.
+func (p planner) least(n int) asm.ISA {
+	if n > 1e6 || n > 1e5 && p.quick {
+		return asm.AVX2
+	}
+	return asm.Portable
 }
 
 func (p planner) circles() (all []contest) {
 	for _, n := range []int{1e3, 1e4, 1e5, 1e6} {
-		least := asm.Portable
-		if n > 1e5 {
-			least = asm.AVX2
-		}
 		// The model is chaotic, so rounding grows over the steps. A small population averages less of it away.
 		all = append(all, contest{
 			"Circles", power(n), circlesJob(n, p.steps(n)), perAgentStep, 4 / math.Sqrt(float64(n)),
-			slices.Concat(p.cellLists(n, 0), shoal(least)), againstCellLists(2, 2),
+			slices.Concat(p.cellLists(n, 0), shoal(p.least(n*10))), againstCellLists(2, 2),
 		})
 	}
 	return all
@@ -207,12 +212,8 @@ func (p planner) bulk() (all []contest) {
 	} {
 		for _, d := range kind.densities {
 			for _, n := range []int{1e3, 1e5, 1e6} {
-				least := asm.Portable
-				if n > 1e5 && p.quick {
-					least = asm.AVX2
-				}
 				job := d.job(peers.Work(strings.ToLower(kind.group)), n)
-				all = append(all, p.duel(kind.group, d.String()+"-"+power(n), job, kind.peer, kind.factor, least))
+				all = append(all, p.duel(kind.group, d.String()+"-"+power(n), job, kind.peer, kind.factor, p.least(n)))
 			}
 		}
 	}
