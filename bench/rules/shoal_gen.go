@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "1-c97194da40ebd660",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "1-e6384472b7fdc1c4",
 	asm.Source{Package: "github.com/shoal/shoal/bench/rules", Then: "58ecc1edafb44a55", Now: asm.Digest(shoalSources)},
 )
 
