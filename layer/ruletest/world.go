@@ -17,9 +17,9 @@ import (
 const (
 	// candidates is the number of agents that a world draws, and enough the number of good ones at which it stops trying them.
 	candidates, enough = 400, 150
-	// maxEndless is the number of agents that may run on, before a world stops trying more.
-	maxEndless = 8
-	population = 3
+	// maxEndless and maxBad are the numbers of agents that may run on or fail before a world gives up: both are slow.
+	maxEndless, maxBad = 8, 24
+	population         = 3
 )
 
 // idOf returns a candidate's id. Most are as small as the ordinary integers that may stand for them.
@@ -80,6 +80,9 @@ func newWorld[A any](tb testing.TB, s *trial.Source, rule step.Rule[A], kernel *
 func (w *world[A]) sift() {
 	defer asm.Use(asm.Portable)()
 	for row, endless := 0, 0; row < len(w.agents) && len(w.good) < enough && endless < maxEndless; row++ {
+		if len(w.bad) > maxBad+2*len(w.good) {
+			return
+		}
 		t := w.pick([]int{row})
 		_, err := w.compiled.Run(patience(pausesPerAgent), w.scope(t.ids), pointers(t.columns))
 		switch {

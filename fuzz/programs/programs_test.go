@@ -1,0 +1,80 @@
+package programs_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/shoal/shoal/fuzz/programs"
+	"github.com/shoal/shoal/gen"
+	"github.com/shoal/shoal/gen/source"
+	"github.com/shoal/shoal/internal/outside"
+)
+
+var (
+	first = flag.Uint64("first", 0, "the seed of the first random program")
+	count = flag.Int("programs", 24, "the number of random programs")
+	keep  = flag.String("keep", "", "a folder for the modules of programs that fail")
+)
+
+// batch is the number of programs in one package, which share the cost of loading and linking.
+const batch = 50
+
+// check generates a module's kernels, and runs the tests that come with them. It returns how many kernels passed.
+func check(t *testing.T, m *outside.Module, flags ...string) int {
+	t.Cleanup(func() {
+		if t.Failed() && *keep != "" {
+			require.NoError(t, os.CopyFS(filepath.Join(*keep, filepath.Base(t.Name())), os.DirFS(m.Dir)))
+		}
+	})
+	require.NoError(t, gen.Generate(m.Dir, gen.Options{}))
+	out, err := m.Go(append([]string{"test", "-v", "-vet=off", "-gcflags=-dwarf=false"}, flags...)...)
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(out)), func(line string) bool {
+		return strings.HasPrefix(line, "===") || strings.Contains(line, "--- PASS")
+	})
+	require.NoError(t, err, strings.Join(lines, ""))
+	return strings.Count(out, "\n--- PASS: Fuzz")
+}
+
+func TestRandomPrograms(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
+	passed := 0
+	for done := 0; done < *count; done += batch {
+		seed := *first + uint64(done)
+		t.Run(fmt.Sprint("from", seed), func(t *testing.T) {
+			m := outside.New(t)
+			for name, text := range programs.Files(seed, min(batch, *count-done)) {
+				m.Write(name, text)
+			}
+			passed += check(t, m, "-short")
+		})
+	}
+	t.Logf("%d of %d programs ran to their end and agreed", passed, *count)
+	require.GreaterOrEqual(t, passed, *count*9/10, "too many programs fail for every input")
+}
+
+func ExampleFiles() {
+	fmt.Println(slices.Sorted(maps.Keys(programs.Files(7, 2))))
+	// Output: [library.go program7.go program8.go]
+}
+
+func TestProgramsAreWellTyped(t *testing.T) {
+	m := outside.New(t)
+	for name, text := range programs.Files(*first, max(*count, 200)) {
+		m.Write(name, text)
+	}
+	prog, err := source.Load(m.Dir)
+	require.NoError(t, err)
+	for _, err := range prog.Root.TypeErrors {
+		t.Error(err)
+	}
+}
