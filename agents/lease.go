@@ -20,7 +20,7 @@ const (
 // every change but [Population.Admit].
 func (t *table) LeaseColumns() []unsafe.Pointer {
 	t.refuse(t.lease != noLease, "another cannot start")
-	t.lease = columnLease
+	t.lease, t.born = columnLease, t.nextID
 	return t.Pointers()
 }
 
@@ -28,7 +28,7 @@ func (t *table) LeaseColumns() []unsafe.Pointer {
 // its row: new agents follow the others, and a removal leaves a row whose id is zero.
 func (t *table) LeaseRecords() {
 	t.refuse(t.lease != noLease, "another cannot start")
-	t.lease = recordLease
+	t.lease, t.born = recordLease, t.nextID
 	t.toRecords()
 }
 
@@ -52,6 +52,7 @@ func (p *Population[A]) Settle(row int, a *A) error {
 }
 
 // Release ends a lease, removes the agents whose rows are flagged in dead, which may be nil, and calls [Population.Sync].
+// If that fails, the newborn that have no place in the space are removed too.
 func (p *Population[A]) Release(dead []bool) error {
 	if dead != nil {
 		p.lease = recordLease // Rows stay put until all the dead are out.
@@ -67,5 +68,11 @@ func (p *Population[A]) Release(dead []bool) error {
 	if p.borrowed {
 		p.toColumns()
 	}
-	return p.Sync()
+	err := p.Sync()
+	for row := p.rows() - 1; err != nil && row >= 0; row-- {
+		if p.slots[row] == unplaced && p.roster.ids[row] >= p.born {
+			p.RemoveRow(row)
+		}
+	}
+	return err
 }

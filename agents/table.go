@@ -42,6 +42,7 @@ type table struct {
 	borrowed   bool
 
 	lease lease
+	born  uint64  // The first id given under the lease.
 	gaps  []int32 // Rows vacated under a lease of the records.
 
 	tracked bool
