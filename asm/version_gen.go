@@ -3,4 +3,4 @@
 package asm
 
 // Version identifies the library code that kernels inline, and the [ABI].
-const Version = "1-e6384472b7fdc1c4"
+const Version = "1-7787ab79be16ee25"

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-e6384472b7fdc1c4")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-7787ab79be16ee25")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {

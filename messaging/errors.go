@@ -38,7 +38,7 @@ func checkPosition(x, y, z float32) error {
 }
 
 // validQuery is the quick form of checkQuery.
-func validQuery(x, y, z, r float32) bool { return (x-x)+(y-y)+(z-z)+(r-r) == 0 && r >= 0 }
+func validQuery(x, y, z, r float32) bool { return (x-x)+(y-y)+(z-z)+(r-r) <= r }
 
 func checkQuery(x, y, z, r float32) error {
 	if err := checkPosition(x, y, z); err != nil {

@@ -37,7 +37,7 @@ type index struct {
 	sample  sample
 	sorter  sorter
 
-	readers  *index // Sorts readers that are not where the points are.
+	readers  [4]*index // By their number of axes: sorts readers that are not where the points are.
 	matching matching
 }
 
@@ -167,23 +167,27 @@ func (j *survey) Task(_, task int) {
 
 // Order implements [step.Search].
 func (ix *index) Order(x, y, z []float32, pool *parallel.Pool) step.Order {
-	at := [3][]float32{x, y, z}
+	at, dims := [3][]float32{x, y, z}, ix.dims
+	if z == nil || dims == 2 {
+		at[2], dims = nil, 2
+	}
 	if ix.matching.run(ix.in, at, pool) {
 		return step.Order{Rows: ix.order, At: ix.At}
 	}
-	if ix.readers == nil {
+	r := ix.readers[dims]
+	if r == nil {
 		// Readers are sorted where they are, unwrapped, so that the sorted columns hold their very bits.
-		c, _ := newConfig(ix.dims, nil)
-		ix.readers = new(index)
-		must(ix.readers.init(c, ix.radius))
+		c, _ := newConfig(dims, nil)
+		r = new(index)
+		must(r.init(c, ix.radius))
+		ix.readers[dims] = r
 	}
-	r := ix.readers
 	r.radius = ix.radius
 	if r.build(at, pool) == nil {
 		return step.Order{Rows: r.order, At: r.At}
 	}
 	// Some position is not finite. Its agent may never ask, so put it anywhere.
-	for axis, column := range at[:ix.dims] {
+	for axis, column := range at[:dims] {
 		at[axis] = append(r.wrapped[axis][:0], column...)
 		r.wrapped[axis] = at[axis]
 		for i, v := range column {

@@ -96,15 +96,17 @@ func (ix *index) near(solid bool, x, y, z, r float32, visit func(i int32, at Off
 
 // offset takes the difference of two positions the shorter way round.
 func (a *axis) offset(d float32, seam bool) float32 {
+	wrapped := d
 	if seam {
+		// Two conditional subtractions are the fewest vector instructions.
 		if d > a.half {
-			return d - a.size
+			wrapped -= a.size
 		}
 		if d < -a.half {
-			return d + a.size
+			wrapped -= -a.size
 		}
 	}
-	return d
+	return wrapped
 }
 
 // candidates yields at least the messages within r, in ascending order.

@@ -1,6 +1,7 @@
 package messaging
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/shoal/shoal/step"
@@ -35,9 +36,16 @@ func (p *probe) next(ix *index) int {
 	return ix.Near(&p.box, p.seam, &p.ranges, p.hits[:], p.d2[:])
 }
 
+// nearby must stay within the compiler's budget for inlining, or each query allocates. So it spells out validQuery, and
+// leaves finding the cause to the error.
 func (l *spatial[M]) nearby(x, y, z, r float32) iter.Seq2[*M, float32] {
+	if !l.finalized || !((x-x)+(y-y)+(z-z)+(r-r) <= r) {
+		panic(readError{x, y, z, r})
+	}
 	return func(yield func(*M, float32) bool) {
-		must(l.checkRead(x, y, z, r))
+		if !l.finalized {
+			panic(ErrNotFinalized)
+		}
 		var p probe
 		for l.index.aim(&p.cursor, x, y, z, r); !p.done(); {
 			for k, i := range p.hits[:p.next(&l.index)] {
@@ -48,6 +56,13 @@ func (l *spatial[M]) nearby(x, y, z, r float32) iter.Seq2[*M, float32] {
 		}
 	}
 }
+
+// readError is a query that was refused: for itself, or else since the list was not finalized.
+type readError struct{ x, y, z, r float32 }
+
+func (e readError) Error() string { return e.Unwrap().Error() }
+
+func (e readError) Unwrap() error { return cmp.Or(checkQuery(e.x, e.y, e.z, e.r), ErrNotFinalized) }
 
 // offer is the plain-Go form of the loop that compiled rules get from a scanner.
 func (ix *index) offer(x, y, z, r float32, yield func(step.Candidate) bool) {

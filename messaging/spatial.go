@@ -158,13 +158,10 @@ func (l *payloadJob[M]) Task(_, task int) {
 
 // checkRead reports why a query cannot be answered.
 func (l *spatial[M]) checkRead(x, y, z, r float32) error {
-	switch {
-	case !l.finalized:
-		return ErrNotFinalized
-	case validQuery(x, y, z, r):
+	if l.finalized && validQuery(x, y, z, r) {
 		return nil
 	}
-	return checkQuery(x, y, z, r)
+	return readError{x, y, z, r}.Unwrap()
 }
 
 // SaveState implements [step.State]. It fails if M holds anything but numbers and bools.

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "1-e6384472b7fdc1c4",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "1-7787ab79be16ee25",
 	asm.Source{Package: "github.com/shoal/shoal/bench/rules", Then: "58ecc1edafb44a55", Now: asm.Digest(shoalSources)},
 )
 
@@ -126,7 +126,7 @@ var shoalKernel_Sum2D = step.Kernel{
 	AVX2:     shoalAVX2_Sum2D,
 	AVX512:   shoalAVX512_Sum2D,
 	Portable: shoalPortable_Sum2D,
-	Scratch:  768,
+	Scratch:  896,
 }
 
 func shoalPortable_Sum2D(f *asm.Frame) {
@@ -140,177 +140,150 @@ func shoalPortable_Sum2D(f *asm.Frame) {
 	v1 := math.Float32frombits(f.Words[1])
 	v2 := math.Float32frombits(f.Words[2])
 	v3 := math.Float32frombits(f.Words[3])
-	// near.go:103
+	// near.go:105
 	v4 := -v0
-	v5 := -v2
+	// near.go:106
+	v5 := -v1
+	// near.go:105
+	v6 := -v2
+	// near.go:106
+	v7 := -v3
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v6 := *asm.At[float32](m0.Base, row)
-		v7 := *asm.At[float32](m1.Base, row)
+		v8 := *asm.At[float32](m0.Base, row)
+		v9 := *asm.At[float32](m1.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v6, v7, math.Float32frombits(0x0), float32(1), 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v8, v9, math.Float32frombits(0x0), float32(1), 1, 1
 		_ = true
-		v8 := uint32(0x0)
-		v9 := math.Float32frombits(0x0)
 		v10 := uint32(0x0)
 		v11 := math.Float32frombits(0x0)
-		v12 := true
+		v12 := uint32(0x0)
+		v13 := math.Float32frombits(0x0)
+		v14 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v13 := f.Tiles[0].Seam != 0
-			v14 := !v13
-			v15 := uint32(0x0)
-			v16 := math.Float32frombits(0x0)
-			if v13 {
-				v17 := f.Tiles[0].X[0]
-				v18 := f.Tiles[0].Y[0]
-				v19 := v8
-				v20 := v9
-				for v21, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v21 < len(hits); v21++ {
-					v22 := uint32(hits[v21])
+			v15 := f.Tiles[0].Seam != 0
+			v16 := !v15
+			v17 := uint32(0x0)
+			v18 := math.Float32frombits(0x0)
+			if v15 {
+				v19 := f.Tiles[0].X[0]
+				v20 := f.Tiles[0].Y[0]
+				v21 := v10
+				v22 := v11
+				for v23, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v23 < len(hits); v23++ {
+					v24 := uint32(hits[v23])
 					// near.go:84
-					v23 := *asm.At[float32](m2.Base, int(v22))
-					v24 := v23 - v17
-					// near.go:100
-					v25 := v0 < v24
-					v26 := !v25
-					v27 := math.Float32frombits(0x0)
-					if v25 {
-						// near.go:101
-						v28 := v24 - v1
-						v27 = v28
-					}
-					// near.go:99
-					v29 := false
-					v30 := math.Float32frombits(0x0)
-					if v26 {
+					v25 := *asm.At[float32](m2.Base, int(v24))
+					v26 := v25 - v19
+					// near.go:102
+					v27 := v0 < v26
+					v28 := v26
+					if v27 {
 						// near.go:103
-						v31 := v24 < v4
-						v32 := math.Float32frombits(0x0)
-						if v31 {
-							// near.go:104
-							v33 := v1 + v24
-							v32 = v33
-						}
-						v29, v30 = v31, v32
+						v29 := v26 - v1
+						v28 = v29
 					}
-					// near.go:84
-					v34 := v24
-					if v29 {
-						v34 = v30
-					}
-					v35 := v34
-					if v25 {
-						v35 = v27
+					// near.go:105
+					v30 := v26 < v4
+					v31 := v28
+					if v30 {
+						// near.go:106
+						v32 := v28 - v5
+						v31 = v32
 					}
 					// near.go:85
-					v36 := *asm.At[float32](m3.Base, int(v22))
-					v37 := v36 - v18
-					// near.go:100
-					v38 := v2 < v37
-					v39 := !v38
-					v40 := math.Float32frombits(0x0)
-					if v38 {
-						// near.go:101
-						v41 := v37 - v3
-						v40 = v41
-					}
-					// near.go:99
-					v42 := false
-					v43 := math.Float32frombits(0x0)
-					if v39 {
+					v33 := *asm.At[float32](m3.Base, int(v24))
+					v34 := v33 - v20
+					// near.go:102
+					v35 := v2 < v34
+					v36 := v34
+					if v35 {
 						// near.go:103
-						v44 := v37 < v5
-						v45 := math.Float32frombits(0x0)
-						if v44 {
-							// near.go:104
-							v46 := v3 + v37
-							v45 = v46
-						}
-						v42, v43 = v44, v45
+						v37 := v34 - v3
+						v36 = v37
 					}
-					// near.go:85
-					v47 := v37
-					if v42 {
-						v47 = v43
-					}
-					v48 := v47
+					// near.go:105
+					v38 := v34 < v6
+					v39 := v36
 					if v38 {
-						v48 = v40
+						// near.go:106
+						v40 := v36 - v7
+						v39 = v40
 					}
 					// near.go:86
-					v49 := float32(v35 * v35)
-					v50 := float32(v48 * v48)
-					v51 := v49 + v50
+					v41 := float32(v31 * v31)
+					v42 := float32(v39 * v39)
+					v43 := v41 + v42
 					// near.go:91
-					v52 := v51 <= float32(1)
-					v53 := v19
-					v54 := v20
-					if v52 {
+					v44 := v43 <= float32(1)
+					v45 := v21
+					v46 := v22
+					if v44 {
 						// rules.go:43
-						v55 := v19 + uint32(0x1)
+						v47 := v21 + uint32(0x1)
 						// rules.go:44
-						v56 := v20 + v51
-						v53, v54 = v55, v56
+						v48 := v22 + v43
+						v45, v46 = v47, v48
 					}
-					v19, v20 = v53, v54
+					v21, v22 = v45, v46
 				}
 				// near.go:82
-				v57 := v19
-				v58 := v20
-				v15, v16 = v57, v58
+				v49 := v21
+				v50 := v22
+				v17, v18 = v49, v50
 			}
-			v59 := v15
-			v60 := v16
-			if v14 {
-				v61 := f.Tiles[0].X[0]
-				v62 := f.Tiles[0].Y[0]
-				v63 := v8
-				v64 := v9
-				for v65, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v65 < len(hits); v65++ {
-					v66 := uint32(hits[v65])
+			v51 := v17
+			v52 := v18
+			if v16 {
+				v53 := f.Tiles[0].X[0]
+				v54 := f.Tiles[0].Y[0]
+				v55 := v10
+				v56 := v11
+				for v57, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v57 < len(hits); v57++ {
+					v58 := uint32(hits[v57])
 					// near.go:84
-					v67 := *asm.At[float32](m2.Base, int(v66))
-					v68 := v67 - v61
+					v59 := *asm.At[float32](m2.Base, int(v58))
+					v60 := v59 - v53
 					// near.go:85
-					v69 := *asm.At[float32](m3.Base, int(v66))
-					v70 := v69 - v62
+					v61 := *asm.At[float32](m3.Base, int(v58))
+					v62 := v61 - v54
 					// near.go:86
-					v71 := float32(v68 * v68)
-					v72 := float32(v70 * v70)
-					v73 := v71 + v72
+					v63 := float32(v60 * v60)
+					v64 := float32(v62 * v62)
+					v65 := v63 + v64
 					// near.go:91
-					v74 := v73 <= float32(1)
-					v75 := v63
-					v76 := v64
-					if v74 {
+					v66 := v65 <= float32(1)
+					v67 := v55
+					v68 := v56
+					if v66 {
 						// rules.go:43
-						v77 := v63 + uint32(0x1)
+						v69 := v55 + uint32(0x1)
 						// rules.go:44
-						v78 := v64 + v73
-						v75, v76 = v77, v78
+						v70 := v56 + v65
+						v67, v68 = v69, v70
 					}
-					v63, v64 = v75, v76
+					v55, v56 = v67, v68
 				}
 				// near.go:82
-				v79 := v63
-				v80 := v64
-				v59, v60 = v79, v80
+				v71 := v55
+				v72 := v56
+				v51, v52 = v71, v72
 			}
-			v81 := f.Tiles[0].More != 0
-			v8, v9, v10, v11, v12 = v59, v60, v59, v60, v81
-			if !v12 {
+			v73 := f.Tiles[0].More != 0
+			v10, v11, v12, v13, v14 = v51, v52, v51, v52, v73
+			if !v14 {
 				break
 			}
-			if f.Budget -= 48128; f.Budget < 0 {
+			if f.Budget -= 41984; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v82 := v10
-		v83 := v11
-		*asm.At[int32](m4.Base, row) = int32(v82)
-		*asm.At[float32](m5.Base, row) = v83
+		v74 := v12
+		v75 := v13
+		*asm.At[int32](m4.Base, row) = int32(v74)
+		*asm.At[float32](m5.Base, row) = v75
 	}
 }
 
@@ -349,7 +322,7 @@ var shoalKernel_Sum3D = step.Kernel{
 	AVX2:     shoalAVX2_Sum3D,
 	AVX512:   shoalAVX512_Sum3D,
 	Portable: shoalPortable_Sum3D,
-	Scratch:  1344,
+	Scratch:  1280,
 }
 
 func shoalPortable_Sum3D(f *asm.Frame) {
@@ -367,224 +340,184 @@ func shoalPortable_Sum3D(f *asm.Frame) {
 	v3 := math.Float32frombits(f.Words[3])
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
-	// near.go:103
+	// near.go:105
 	v6 := -v0
-	v7 := -v2
-	v8 := -v4
+	// near.go:106
+	v7 := -v1
+	// near.go:105
+	v8 := -v2
+	// near.go:106
+	v9 := -v3
+	// near.go:105
+	v10 := -v4
+	// near.go:106
+	v11 := -v5
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v9 := *asm.At[float32](m0.Base, row)
-		v10 := *asm.At[float32](m1.Base, row)
-		v11 := *asm.At[float32](m2.Base, row)
+		v12 := *asm.At[float32](m0.Base, row)
+		v13 := *asm.At[float32](m1.Base, row)
+		v14 := *asm.At[float32](m2.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v9, v10, v11, float32(1), 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, v14, float32(1), 1, 1
 		_ = true
-		v12 := uint32(0x0)
-		v13 := math.Float32frombits(0x0)
-		v14 := uint32(0x0)
-		v15 := math.Float32frombits(0x0)
-		v16 := true
+		v15 := uint32(0x0)
+		v16 := math.Float32frombits(0x0)
+		v17 := uint32(0x0)
+		v18 := math.Float32frombits(0x0)
+		v19 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v17 := f.Tiles[0].Seam != 0
-			v18 := !v17
-			v19 := uint32(0x0)
-			v20 := math.Float32frombits(0x0)
-			if v17 {
-				v21 := f.Tiles[0].X[0]
-				v22 := f.Tiles[0].Y[0]
-				v23 := f.Tiles[0].Z[0]
-				v24 := v12
-				v25 := v13
-				for v26, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v26 < len(hits); v26++ {
-					v27 := uint32(hits[v26])
+			v20 := f.Tiles[0].Seam != 0
+			v21 := !v20
+			v22 := uint32(0x0)
+			v23 := math.Float32frombits(0x0)
+			if v20 {
+				v24 := f.Tiles[0].X[0]
+				v25 := f.Tiles[0].Y[0]
+				v26 := f.Tiles[0].Z[0]
+				v27 := v15
+				v28 := v16
+				for v29, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v29 < len(hits); v29++ {
+					v30 := uint32(hits[v29])
 					// near.go:84
-					v28 := *asm.At[float32](m3.Base, int(v27))
-					v29 := v28 - v21
-					// near.go:100
-					v30 := v0 < v29
-					v31 := !v30
-					v32 := math.Float32frombits(0x0)
-					if v30 {
-						// near.go:101
-						v33 := v29 - v1
-						v32 = v33
-					}
-					// near.go:99
-					v34 := false
-					v35 := math.Float32frombits(0x0)
-					if v31 {
+					v31 := *asm.At[float32](m3.Base, int(v30))
+					v32 := v31 - v24
+					// near.go:102
+					v33 := v0 < v32
+					v34 := v32
+					if v33 {
 						// near.go:103
-						v36 := v29 < v6
-						v37 := math.Float32frombits(0x0)
-						if v36 {
-							// near.go:104
-							v38 := v1 + v29
-							v37 = v38
-						}
-						v34, v35 = v36, v37
+						v35 := v32 - v1
+						v34 = v35
 					}
-					// near.go:84
-					v39 := v29
-					if v34 {
-						v39 = v35
-					}
-					v40 := v39
-					if v30 {
-						v40 = v32
+					// near.go:105
+					v36 := v32 < v6
+					v37 := v34
+					if v36 {
+						// near.go:106
+						v38 := v34 - v7
+						v37 = v38
 					}
 					// near.go:85
-					v41 := *asm.At[float32](m4.Base, int(v27))
-					v42 := v41 - v22
-					// near.go:100
-					v43 := v2 < v42
-					v44 := !v43
-					v45 := math.Float32frombits(0x0)
-					if v43 {
-						// near.go:101
-						v46 := v42 - v3
+					v39 := *asm.At[float32](m4.Base, int(v30))
+					v40 := v39 - v25
+					// near.go:102
+					v41 := v2 < v40
+					v42 := v40
+					if v41 {
+						// near.go:103
+						v43 := v40 - v3
+						v42 = v43
+					}
+					// near.go:105
+					v44 := v40 < v8
+					v45 := v42
+					if v44 {
+						// near.go:106
+						v46 := v42 - v9
 						v45 = v46
 					}
-					// near.go:99
-					v47 := false
-					v48 := math.Float32frombits(0x0)
-					if v44 {
-						// near.go:103
-						v49 := v42 < v7
-						v50 := math.Float32frombits(0x0)
-						if v49 {
-							// near.go:104
-							v51 := v3 + v42
-							v50 = v51
-						}
-						v47, v48 = v49, v50
-					}
-					// near.go:85
-					v52 := v42
-					if v47 {
-						v52 = v48
-					}
-					v53 := v52
-					if v43 {
-						v53 = v45
-					}
 					// near.go:86
-					v54 := float32(v40 * v40)
-					v55 := float32(v53 * v53)
-					v56 := v54 + v55
+					v47 := float32(v37 * v37)
+					v48 := float32(v45 * v45)
+					v49 := v47 + v48
 					// near.go:88
-					v57 := *asm.At[float32](m5.Base, int(v27))
-					v58 := v57 - v23
-					// near.go:100
-					v59 := v4 < v58
-					v60 := !v59
-					v61 := math.Float32frombits(0x0)
-					if v59 {
-						// near.go:101
-						v62 := v58 - v5
-						v61 = v62
+					v50 := *asm.At[float32](m5.Base, int(v30))
+					v51 := v50 - v26
+					// near.go:102
+					v52 := v4 < v51
+					v53 := v51
+					if v52 {
+						// near.go:103
+						v54 := v51 - v5
+						v53 = v54
 					}
-					// near.go:99
-					v63 := false
-					v64 := math.Float32frombits(0x0)
+					// near.go:105
+					v55 := v51 < v10
+					v56 := v53
+					if v55 {
+						// near.go:106
+						v57 := v53 - v11
+						v56 = v57
+					}
+					// near.go:89
+					v58 := float32(v56 * v56)
+					v59 := v49 + v58
+					// near.go:91
+					v60 := v59 <= float32(1)
+					v61 := v27
+					v62 := v28
 					if v60 {
-						// near.go:103
-						v65 := v58 < v8
-						v66 := math.Float32frombits(0x0)
-						if v65 {
-							// near.go:104
-							v67 := v5 + v58
-							v66 = v67
-						}
-						v63, v64 = v65, v66
-					}
-					// near.go:88
-					v68 := v58
-					if v63 {
-						v68 = v64
-					}
-					v69 := v68
-					if v59 {
-						v69 = v61
-					}
-					// near.go:89
-					v70 := float32(v69 * v69)
-					v71 := v56 + v70
-					// near.go:91
-					v72 := v71 <= float32(1)
-					v73 := v24
-					v74 := v25
-					if v72 {
 						// rules.go:57
-						v75 := v24 + uint32(0x1)
+						v63 := v27 + uint32(0x1)
 						// rules.go:58
-						v76 := v25 + v71
-						v73, v74 = v75, v76
+						v64 := v28 + v59
+						v61, v62 = v63, v64
 					}
-					v24, v25 = v73, v74
+					v27, v28 = v61, v62
 				}
 				// near.go:82
-				v77 := v24
-				v78 := v25
-				v19, v20 = v77, v78
+				v65 := v27
+				v66 := v28
+				v22, v23 = v65, v66
 			}
-			v79 := v19
-			v80 := v20
-			if v18 {
-				v81 := f.Tiles[0].X[0]
-				v82 := f.Tiles[0].Y[0]
-				v83 := f.Tiles[0].Z[0]
-				v84 := v12
-				v85 := v13
-				for v86, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v86 < len(hits); v86++ {
-					v87 := uint32(hits[v86])
+			v67 := v22
+			v68 := v23
+			if v21 {
+				v69 := f.Tiles[0].X[0]
+				v70 := f.Tiles[0].Y[0]
+				v71 := f.Tiles[0].Z[0]
+				v72 := v15
+				v73 := v16
+				for v74, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v74 < len(hits); v74++ {
+					v75 := uint32(hits[v74])
 					// near.go:84
-					v88 := *asm.At[float32](m3.Base, int(v87))
-					v89 := v88 - v81
+					v76 := *asm.At[float32](m3.Base, int(v75))
+					v77 := v76 - v69
 					// near.go:85
-					v90 := *asm.At[float32](m4.Base, int(v87))
-					v91 := v90 - v82
+					v78 := *asm.At[float32](m4.Base, int(v75))
+					v79 := v78 - v70
 					// near.go:86
-					v92 := float32(v89 * v89)
-					v93 := float32(v91 * v91)
-					v94 := v92 + v93
+					v80 := float32(v77 * v77)
+					v81 := float32(v79 * v79)
+					v82 := v80 + v81
 					// near.go:88
-					v95 := *asm.At[float32](m5.Base, int(v87))
-					v96 := v95 - v83
+					v83 := *asm.At[float32](m5.Base, int(v75))
+					v84 := v83 - v71
 					// near.go:89
-					v97 := float32(v96 * v96)
-					v98 := v94 + v97
+					v85 := float32(v84 * v84)
+					v86 := v82 + v85
 					// near.go:91
-					v99 := v98 <= float32(1)
-					v100 := v84
-					v101 := v85
-					if v99 {
+					v87 := v86 <= float32(1)
+					v88 := v72
+					v89 := v73
+					if v87 {
 						// rules.go:57
-						v102 := v84 + uint32(0x1)
+						v90 := v72 + uint32(0x1)
 						// rules.go:58
-						v103 := v85 + v98
-						v100, v101 = v102, v103
+						v91 := v73 + v86
+						v88, v89 = v90, v91
 					}
-					v84, v85 = v100, v101
+					v72, v73 = v88, v89
 				}
 				// near.go:82
-				v104 := v84
-				v105 := v85
-				v79, v80 = v104, v105
+				v92 := v72
+				v93 := v73
+				v67, v68 = v92, v93
 			}
-			v106 := f.Tiles[0].More != 0
-			v12, v13, v14, v15, v16 = v79, v80, v79, v80, v106
-			if !v16 {
+			v94 := f.Tiles[0].More != 0
+			v15, v16, v17, v18, v19 = v67, v68, v67, v68, v94
+			if !v19 {
 				break
 			}
-			if f.Budget -= 65536; f.Budget < 0 {
+			if f.Budget -= 56320; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v107 := v14
-		v108 := v15
-		*asm.At[int32](m6.Base, row) = int32(v107)
-		*asm.At[float32](m7.Base, row) = v108
+		v95 := v17
+		v96 := v18
+		*asm.At[int32](m6.Base, row) = int32(v95)
+		*asm.At[float32](m7.Base, row) = v96
 	}
 }

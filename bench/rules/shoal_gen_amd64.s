@@ -250,24 +250,36 @@ TEXT ·shoalAVX2_Sum2D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 224(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 320(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 416(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 384(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 224(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 352(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -280,10 +292,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 192(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   224(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -317,16 +329,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      224(SI), Y14
-	VANDPS       192(SI), Y14, Y14
 	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      192(SI), Y14
+	VANDPS       160(SI), Y14, Y14
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      160(SI), Y14
-	VANDPS       128(SI), Y14, Y0
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      128(SI), Y14
+	VANDPS       96(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -336,16 +348,17 @@ resume1:
 	VMOVUPS      32(SI), Y2
 	VMOVUPS      (SI), Y3
 	MOVQ         64(R8), R12
-	VMOVUPS      Y0, 96(SI)
-	VMOVUPS      288(SI), Y14
-	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      416(SI), Y9
-	VMOVUPS      352(SI), Y13
+	VMOVUPS      Y0, 64(SI)
+	VMOVUPS      320(SI), Y13
+	VMOVUPS      288(SI), Y12
+	VMOVUPS      448(SI), Y11
+	VMOVUPS      416(SI), Y10
 	MOVQ         96(R8), R13
-	VMOVUPS      Y1, Y12
-	VMOVUPS      256(SI), Y11
-	VMOVUPS      384(SI), Y8
-	VMOVUPS      320(SI), Y10
+	VMOVUPS      Y1, Y9
+	VMOVUPS      256(SI), Y8
+	VMOVUPS      224(SI), Y7
+	VMOVUPS      384(SI), Y6
+	VMOVUPS      352(SI), Y5
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -364,47 +377,34 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       96(SI), Y0, Y0
+	VSUBPS       64(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y6
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y13, Y1
+	VANDPS Y12, Y1, Y1
+	VSUBPS Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y9, Y0, Y5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y13, Y0, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y9, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y4, Y1, Y0, Y0
-	VBLENDVPS Y6, Y5, Y0, Y6
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y11, Y0, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y12, Y0, Y0
+	VSUBPS       Y9, Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y0, Y11, Y7
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y8, Y1
+	VANDPS Y7, Y1, Y1
+	VSUBPS Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y8, Y0, Y5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y10, Y0, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y8, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y4, Y1, Y0, Y0
-	VBLENDVPS Y7, Y5, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y6, Y0, Y0
+	VANDPS Y5, Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y6, Y6, Y1
+	VMULPS Y4, Y4, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y4
 
@@ -423,8 +423,8 @@ rest6:
 	VMOVUPS Y3, Y1
 
 join3:
-	VMOVUPS 128(SI), Y14
-	VANDNPS 160(SI), Y14, Y0
+	VMOVUPS 96(SI), Y14
+	VANDNPS 128(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -483,16 +483,16 @@ rest11:
 	VMOVUPS Y0, Y2
 
 join8:
-	VMOVUPS      192(SI), Y14
+	VMOVUPS      160(SI), Y14
 	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y2
-	VMOVUPS      192(SI), Y14
+	VMOVUPS      160(SI), Y14
 	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       224(SI), Y0, Y0
+	VANDPS       192(SI), Y0, Y0
 	VMOVUPS      Y2, 32(SI)
 	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000033, 152(DI)
@@ -517,7 +517,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -533,9 +533,9 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 448(SI)
-	VMOVUPS Y1, 480(SI)
-	VMOVUPS Y2, 512(SI)
+	VMOVUPS Y0, 480(SI)
+	VMOVUPS Y1, 512(SI)
+	VMOVUPS Y2, 544(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -543,9 +543,9 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 448(SI), Y0
-	VMOVUPS 480(SI), Y1
-	VMOVUPS 512(SI), Y2
+	VMOVUPS 480(SI), Y0
+	VMOVUPS 512(SI), Y1
+	VMOVUPS 544(SI), Y2
 	JMP     paused14
 
 pause15:
@@ -574,24 +574,36 @@ TEXT ·shoalAVX512_Sum2D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 512(SI)
+	VMOVUPS      Z14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      Z14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      Z14, 192(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 384(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 640(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 320(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 576(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 384(SI)
+	VMOVUPS Z14, 512(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 320(SI)
+	VMOVUPS Z14, 448(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -639,14 +651,14 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K5
+	KMOVW        4628(AX), K4
 	KMOVW        128(SI), K6
-	KANDW        K5, K6, K4
+	KANDW        K4, K6, K3
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K3
-	KANDW        K3, K4, K1
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -656,17 +668,19 @@ resume1:
 	VMOVUPS      64(SI), Z0
 	VMOVUPS      (SI), Z1
 	MOVQ         64(R8), R12
-	VMOVUPS      Z2, Z12
-	VMOVUPS      256(SI), Z11
-	VMOVUPS      512(SI), Z6
-	VMOVUPS      384(SI), Z10
+	VMOVUPS      Z2, Z16
+	VMOVUPS      384(SI), Z13
+	VMOVUPS      320(SI), Z12
+	VMOVUPS      640(SI), Z11
+	VMOVUPS      576(SI), Z10
 	MOVQ         96(R8), R13
 	VMOVUPS      Z3, Z9
-	VMOVUPS      192(SI), Z8
+	VMOVUPS      256(SI), Z8
+	VMOVUPS      192(SI), Z7
+	VMOVUPS      512(SI), Z6
 	VMOVUPS      448(SI), Z5
-	VMOVUPS      320(SI), Z7
-	VMOVUPS      shoalConstants<>+320(SB), Z16
-	VMOVUPS      shoalConstants<>+0(SB), Z13
+	VMOVUPS      shoalConstants<>+320(SB), Z18
+	VMOVUPS      shoalConstants<>+0(SB), Z17
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -685,37 +699,29 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z12, Z2, Z2
+	VSUBPS       Z16, Z2, Z2
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z11, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z2, Z13, K1
+	VMOVUPS Z2, Z4
+	VSUBPS  Z12, Z4, K1, Z4
 
-	// near.go:101: return d - a.size
-	VSUBPS Z6, Z2, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z10, Z2, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z2, Z6, K1, Z2
-	VBLENDMPS Z3, Z2, K2, Z4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z11, Z2, K1
+	VSUBPS Z10, Z4, K1, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z9, Z2, Z3
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z8, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z3, Z8, K1
+	VMOVUPS Z3, Z2
+	VSUBPS  Z7, Z2, K1, Z2
 
-	// near.go:101: return d - a.size
-	VSUBPS Z5, Z2, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z7, Z2, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z5, K1, Z2
-	VBLENDMPS Z3, Z2, K2, Z2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z6, Z3, K1
+	VSUBPS Z5, Z2, K1, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z3
@@ -723,8 +729,8 @@ loop7:
 	VADDPS Z2, Z3, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z16, Z2, K1
-	VPADDD Z13, Z0, K1, Z0
+	VCMPPS $0x02, Z18, Z2, K1
+	VPADDD Z17, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
@@ -736,7 +742,7 @@ rest6:
 	VMOVUPS Z1, Z0
 
 join3:
-	KANDNW   K4, K3, K1
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 	MOVQ     48(DI), AX
@@ -795,9 +801,9 @@ rest11:
 
 join8:
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z2, Z14, K5, Z1
+	VBLENDMPS    Z2, Z14, K4, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K5, Z0
+	VBLENDMPS    Z0, Z14, K4, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z2
 	VMOVUPS      shoalConstants<>+128(SB), Z14
@@ -828,7 +834,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -844,9 +850,9 @@ arm9:
 	JMP join8
 
 pause13:
-	KMOVW   K1, 576(SI)
-	VMOVUPS Z0, 640(SI)
-	VMOVUPS Z1, 704(SI)
+	KMOVW   K1, 704(SI)
+	VMOVUPS Z0, 768(SI)
+	VMOVUPS Z1, 832(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -854,9 +860,9 @@ pause13:
 	RET
 
 resume2:
-	KMOVW   576(SI), K1
-	VMOVUPS 640(SI), Z0
-	VMOVUPS 704(SI), Z1
+	KMOVW   704(SI), K1
+	VMOVUPS 768(SI), Z0
+	VMOVUPS 832(SI), Z1
 	JMP     paused14
 
 pause15:
@@ -885,33 +891,52 @@ TEXT ·shoalAVX2_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 544(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 704(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 672(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 640(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 832(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 608(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 704(SI)
+	VMOVUPS Y14, 800(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 576(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 768(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 544(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 736(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -926,10 +951,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 512(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   544(SI), Y14
+	VMOVUPS   512(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -941,9 +966,9 @@ loop1:
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 352(SI)
 	VXORPS    X2, X2, X2
 	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+384(SB), Y0
@@ -962,16 +987,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 448(SI)
-	VMOVUPS      544(SI), Y14
-	VANDPS       448(SI), Y14, Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      512(SI), Y14
+	VANDPS       416(SI), Y14, Y14
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 480(SI)
-	VMOVUPS      512(SI), Y14
-	VANDPS       480(SI), Y14, Y0
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      480(SI), Y14
+	VANDPS       448(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -980,32 +1005,34 @@ resume1:
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y2
-	VMOVUPS      416(SI), Y5
-	VMOVUPS      384(SI), Y6
+	VMOVUPS      384(SI), Y5
+	VMOVUPS      352(SI), Y6
 	MOVQ         96(R8), R12
-	VMOVUPS      Y0, 352(SI)
+	VMOVUPS      Y0, 320(SI)
+	VMOVUPS      704(SI), Y14
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      672(SI), Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      864(SI), Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         128(R8), R13
+	VMOVUPS      Y1, 160(SI)
 	VMOVUPS      640(SI), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      608(SI), Y14
+	VMOVUPS      Y14, 96(SI)
 	VMOVUPS      832(SI), Y14
 	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      Y14, 288(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      Y1, 256(SI)
-	VMOVUPS      608(SI), Y14
-	VMOVUPS      Y14, 224(SI)
 	VMOVUPS      800(SI), Y14
 	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      704(SI), Y14
-	VMOVUPS      Y14, 192(SI)
 	MOVQ         160(R8), R14
-	VMOVUPS      Y2, 160(SI)
-	VMOVUPS      576(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      Y14, (SI)
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      576(SI), Y13
+	VMOVUPS      544(SI), Y12
+	VMOVUPS      768(SI), Y11
+	VMOVUPS      736(SI), Y10
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -1024,150 +1051,116 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y1
+	VSUBPS       320(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y9
-
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y1, Y7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y1, Y3
+	// near.go:102: if d > a.half {
+	VMOVUPS 288(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  256(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y2
+	VSUBPS       320(SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y10
+	// near.go:102: if d > a.half {
+	VMOVUPS 288(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y0
+	VANDPS  256(SI), Y0, Y0
+	VSUBPS  Y0, Y2, Y4
 
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y2, Y8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y2, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y9, Y7, Y0, Y13
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 224(SI), Y1, Y0
+	VANDPS 192(SI), Y0, Y0
+	VSUBPS Y0, Y3, Y9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y3
+	VSUBPS       160(SI), Y0, Y3
 
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y2, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y10, Y8, Y0, Y12
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 224(SI), Y2, Y0
+	VANDPS 192(SI), Y0, Y0
+	VSUBPS Y0, Y4, Y8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y1
+	VSUBPS       160(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 224(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y10
+	// near.go:102: if d > a.half {
+	VMOVUPS 128(SI), Y14
+	VCMPPS  $0x01, Y3, Y14, Y0
+	VANDPS  96(SI), Y0, Y0
+	VSUBPS  Y0, Y3, Y4
 
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y3, Y8
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 64(SI), Y3, Y2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y3, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 128(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  96(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y7
 
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y3, Y0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 224(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y11
-
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y1, Y9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y1, Y7
-
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y1, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y10, Y8, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 64(SI), Y1, Y1
+	VANDPS 32(SI), Y2, Y0
+	VSUBPS Y0, Y4, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y13, Y13, Y4
-	VMULPS Y0, Y0, Y3
+	VMULPS Y9, Y9, Y3
+	VMULPS Y0, Y0, Y2
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y7, Y2, Y1, Y0
-	VBLENDVPS Y11, Y9, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VANDPS 32(SI), Y1, Y0
+	VSUBPS Y0, Y7, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y12, Y12, Y7
+	VMULPS Y8, Y8, Y4
 	VMULPS Y0, Y0, Y1
-	VADDPS Y3, Y4, Y11
+	VADDPS Y2, Y3, Y7
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y2
+	VSUBPS       (SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y9
-
-	// near.go:101: return d - a.size
-	VSUBPS (SI), Y2, Y8
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y2, Y13, Y0
+	VANDPS Y12, Y0, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y7, Y10
+	VADDPS Y1, Y4, Y8
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y0
+	VSUBPS       (SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y7
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y1, Y13, Y0
+	VANDPS Y12, Y0, Y4
+	VSUBPS Y3, Y2, Y3
 
-	// near.go:101: return d - a.size
-	VSUBPS (SI), Y0, Y4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y11, Y2, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y3, Y2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 96(SI), Y2, Y3
+	// near.go:102: if d > a.half {
+	VSUBPS Y4, Y1, Y3
 
-	// near.go:104: return d + a.size
-	VADDPS (SI), Y2, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y3, Y1, Y2, Y1
-	VBLENDVPS Y9, Y8, Y1, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 96(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS (SI), Y0, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y7, Y4, Y0, Y1
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y11, Y1, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y3, Y1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y11, Y7
+	VMULPS Y2, Y2, Y0
+	VADDPS Y0, Y7, Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, shoalConstants<>+320(SB), Y7, Y3
@@ -1175,7 +1168,7 @@ loop7:
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y10, Y4
+	VADDPS Y0, Y8, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
@@ -1199,75 +1192,56 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y0
+	VSUBPS       320(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 288(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  256(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y0, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 224(SI), Y0, Y0
+	VANDPS 192(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y0
+	VSUBPS       160(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 224(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y7
+	// near.go:102: if d > a.half {
+	VMOVUPS 128(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  96(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y0, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y7, Y3, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 64(SI), Y0, Y0
+	VANDPS 32(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
+	VMULPS Y2, Y2, Y1
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y7
+	VADDPS Y0, Y1, Y2
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y0
+	VSUBPS       (SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y13, Y1
+	VANDPS Y12, Y1, Y1
+	VSUBPS Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS (SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 96(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS (SI), Y0, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y11, Y0, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y7, Y2
+	VADDPS Y0, Y2, Y2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, shoalConstants<>+320(SB), Y2, Y1
@@ -1284,8 +1258,8 @@ rest8:
 	VMOVUPS Y5, Y1
 
 join3:
-	VMOVUPS 480(SI), Y14
-	VANDNPS 512(SI), Y14, Y0
+	VMOVUPS 448(SI), Y14
+	VANDNPS 480(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm11
 	MOVQ    48(DI), AX
@@ -1294,8 +1268,8 @@ join3:
 	VMOVUPS 64(AX), Y3
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y4
-	VMOVUPS 416(SI), Y1
-	VMOVUPS 384(SI), Y2
+	VMOVUPS 384(SI), Y1
+	VMOVUPS 352(SI), Y2
 	MOVQ    96(R8), R12
 	VMOVUPS Y0, Y7
 	MOVQ    128(R8), R13
@@ -1356,18 +1330,18 @@ rest13:
 	VMOVUPS Y2, Y6
 
 join10:
-	VMOVUPS      448(SI), Y14
-	VMOVUPS      416(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y2
-	VMOVUPS      448(SI), Y14
+	VMOVUPS      416(SI), Y14
 	VMOVUPS      384(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y2
+	VMOVUPS      416(SI), Y14
+	VMOVUPS      352(SI), Y15
 	VBLENDVPS    Y14, Y6, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       544(SI), Y0, Y0
-	VMOVUPS      Y2, 416(SI)
-	VMOVUPS      Y1, 384(SI)
+	VANDPS       512(SI), Y0, Y0
+	VMOVUPS      Y2, 384(SI)
+	VMOVUPS      Y1, 352(SI)
 	SUBQ         $0x00000041, 152(DI)
 	JS           pause15
 
@@ -1390,7 +1364,7 @@ paused18:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1406,9 +1380,9 @@ arm11:
 	JMP join10
 
 pause15:
-	VMOVUPS Y0, 864(SI)
-	VMOVUPS Y1, 896(SI)
-	VMOVUPS Y2, 928(SI)
+	VMOVUPS Y0, 928(SI)
+	VMOVUPS Y1, 960(SI)
+	VMOVUPS Y2, 992(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1416,9 +1390,9 @@ pause15:
 	RET
 
 resume2:
-	VMOVUPS 864(SI), Y0
-	VMOVUPS 896(SI), Y1
-	VMOVUPS 928(SI), Y2
+	VMOVUPS 928(SI), Y0
+	VMOVUPS 960(SI), Y1
+	VMOVUPS 992(SI), Y2
 	JMP     paused16
 
 pause17:
@@ -1447,33 +1421,52 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 704(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
+	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 576(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 384(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 320(SI)
 
-	// near.go:103: if d < -a.half {
-	VMOVUPS 704(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 896(SI)
+	// near.go:105: if d < -a.half {
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 832(SI)
+	VMOVUPS Z14, 1024(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 576(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 960(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 512(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 896(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 448(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 832(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 384(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 320(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1489,10 +1482,10 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 512(SI)
+	KMOVW        K6, 256(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   512(SI), K6
+	KMOVW   256(SI), K6
 	KMOVW   K6, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
@@ -1504,9 +1497,9 @@ loop1:
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 256(SI)
+	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 192(SI)
+	VMOVUPS Z14, (SI)
 	VXORPS  X1, X1, X1
 	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+384(SB), K1
@@ -1522,19 +1515,17 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K6
-	KMOVW        K6, 320(SI)
-	KMOVW        320(SI), K6
-	KMOVW        512(SI), K7
-	KANDW        K6, K7, K6
-	KMOVW        K6, 448(SI)
+	KMOVW        4628(AX), K5
+	KMOVW        256(SI), K6
+	KANDW        K5, K6, K6
+	KMOVW        K6, 192(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 384(SI)
-	KMOVW        384(SI), K6
-	KMOVW        448(SI), K7
+	KMOVW        K6, 128(SI)
+	KMOVW        128(SI), K6
+	KMOVW        192(SI), K7
 	KANDW        K6, K7, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
@@ -1543,23 +1534,26 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z3
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z23
-	VMOVUPS      256(SI), Z0
-	VMOVUPS      192(SI), Z1
+	VMOVUPS      128(AX), Z19
+	VMOVUPS      64(SI), Z0
+	VMOVUPS      (SI), Z1
 	MOVQ         96(R8), R12
 	VMOVUPS      Z2, Z29
-	VMOVUPS      704(SI), Z28
-	VMOVUPS      1088(SI), Z17
-	VMOVUPS      896(SI), Z27
+	VMOVUPS      640(SI), Z28
+	VMOVUPS      576(SI), Z27
+	VMOVUPS      1024(SI), Z26
+	VMOVUPS      960(SI), Z25
 	MOVQ         128(R8), R13
-	VMOVUPS      Z3, Z26
-	VMOVUPS      640(SI), Z25
-	VMOVUPS      1024(SI), Z16
-	VMOVUPS      832(SI), Z24
+	VMOVUPS      Z3, Z24
+	VMOVUPS      512(SI), Z23
+	VMOVUPS      448(SI), Z22
+	VMOVUPS      896(SI), Z21
+	VMOVUPS      832(SI), Z20
 	MOVQ         160(R8), R14
-	VMOVUPS      576(SI), Z22
-	VMOVUPS      960(SI), Z13
-	VMOVUPS      768(SI), Z21
+	VMOVUPS      384(SI), Z18
+	VMOVUPS      320(SI), Z17
+	VMOVUPS      768(SI), Z16
+	VMOVUPS      704(SI), Z13
 	VMOVUPS      shoalConstants<>+320(SB), Z31
 	VMOVUPS      shoalConstants<>+0(SB), Z30
 	MOVQ         48(DI), AX
@@ -1582,279 +1576,231 @@ loop7:
 	VBROADCASTSS (R12)(BX*4), Z2
 	VSUBPS       Z29, Z2, Z3
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z28, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z17, Z3, Z7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z3, K1
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z3, Z28, K1
+	VMOVUPS Z3, Z10
+	VSUBPS  Z27, Z10, K1, Z10
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z2
 	VSUBPS       Z29, Z2, Z4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z4, Z28, K6
-	KMOVW  K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z17, Z4, Z9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z4, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z4, Z28, K1
+	VMOVUPS Z4, Z9
+	VSUBPS  Z27, Z9, K1, Z9
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z2
 	VSUBPS       Z29, Z2, Z5
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z5, Z28, K6
-	KMOVW  K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z17, Z5, Z11
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z5, K3
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z5, Z28, K1
+	VMOVUPS Z5, Z8
+	VSUBPS  Z27, Z8, K1, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z2
 	VSUBPS       Z29, Z2, Z6
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z6, Z28, K6
-	KMOVW  K6, 128(SI)
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z6, Z28, K1
+	VMOVUPS Z6, Z7
+	VSUBPS  Z27, Z7, K1, Z7
 
-	// near.go:101: return d - a.size
-	VSUBPS Z17, Z6, Z18
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z6, K4
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z3, Z17, K1, Z3
-	VBLENDMPS Z7, Z3, K5, Z19
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z26, Z3, K1
+	VSUBPS Z25, Z10, K1, Z10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z26, Z2, Z8
+	VSUBPS       Z24, Z2, Z3
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z17, K2, Z4
-	KMOVW     (SI), K6
-	VBLENDMPS Z9, Z4, K6, Z10
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z26, Z4, K1
+	VSUBPS Z25, Z9, K1, Z9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z26, Z2, Z7
+	VSUBPS       Z24, Z2, Z4
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z5, Z17, K3, Z5
-	KMOVW     64(SI), K6
-	VBLENDMPS Z11, Z5, K6, Z12
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z26, Z5, K1
+	VSUBPS Z25, Z8, K1, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z26, Z2, Z4
+	VSUBPS       Z24, Z2, Z5
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z6, Z17, K4, Z6
-	KMOVW     128(SI), K6
-	VBLENDMPS Z18, Z6, K6, Z11
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z26, Z6, K1
+	VSUBPS Z25, Z7, K1, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z26, Z2, Z3
+	VSUBPS       Z24, Z2, Z6
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z8, Z25, K3
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z3, Z23, K1
+	VMOVUPS Z3, Z2
+	VSUBPS  Z22, Z2, K1, Z2
 
-	// near.go:101: return d - a.size
-	VSUBPS Z16, Z8, Z2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z21, Z3, K2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z8, K1
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z4, Z23, K1
+	VMOVUPS Z4, Z3
+	VSUBPS  Z22, Z3, K1, Z3
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z7, Z25, K5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z21, Z4, K3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z16, Z7, Z5
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z5, Z23, K1
+	VMOVUPS Z5, Z4
+	VSUBPS  Z22, Z4, K1, Z4
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z7, K2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z21, Z5, K4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z4, Z25, K6
-	KMOVW  K6, 64(SI)
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z6, Z23, K1
+	VMOVUPS Z6, Z5
+	VSUBPS  Z22, Z5, K1, Z5
 
-	// near.go:101: return d - a.size
-	VSUBPS Z16, Z4, Z9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z4, K4
-
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z25, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z16, Z3, Z18
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z3, K6
-	KMOVW  K6, (SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z8, Z16, K1, Z8
-	VBLENDMPS Z2, Z8, K3, Z2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z21, Z6, K1
+	VSUBPS Z20, Z2, K2, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z19, Z19, Z8
-	VMULPS Z2, Z2, Z6
+	VMULPS Z10, Z10, Z6
+	VMULPS Z2, Z2, Z2
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z7, Z16, K2, Z7
-	VBLENDMPS Z5, Z7, K5, Z2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z10
-	VMULPS Z2, Z2, Z7
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z4, Z16, K4, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z4, K6, Z2
+	// near.go:105: if d < -a.half {
+	VSUBPS Z20, Z3, K3, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z12, Z12, Z12
-	VMULPS Z2, Z2, Z9
+	VMULPS Z9, Z9, Z10
+	VMULPS Z3, Z3, Z9
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	KMOVW     (SI), K6
-	VADDPS    Z3, Z16, K6, Z3
-	KMOVW     128(SI), K6
-	VBLENDMPS Z18, Z3, K6, Z2
+	// near.go:105: if d < -a.half {
+	VSUBPS Z20, Z4, K4, Z4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z11, Z11, Z18
-	VMULPS Z2, Z2, Z11
-	VADDPS Z6, Z8, Z20
+	VMULPS Z8, Z8, Z11
+	VMULPS Z4, Z4, Z8
+
+	// near.go:105: if d < -a.half {
+	VSUBPS Z20, Z5, K1, Z5
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z7, Z7, Z7
+	VMULPS Z5, Z5, Z5
+	VADDPS Z2, Z6, Z12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z23, Z2, Z5
+	VSUBPS       Z19, Z2, Z3
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z5, Z22, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z13, Z5, Z6
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z3, Z18, K1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z10, Z19
+	VADDPS Z9, Z10, Z10
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z23, Z2, Z4
+	VSUBPS       Z19, Z2, Z4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z4, Z22, K4
-
-	// near.go:101: return d - a.size
-	VSUBPS Z13, Z4, Z10
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z4, Z18, K2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z12, Z12
+	VADDPS Z8, Z11, Z9
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z23, Z2, Z3
+	VSUBPS       Z19, Z2, Z6
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z22, K3
-
-	// near.go:101: return d - a.size
-	VSUBPS Z13, Z3, Z8
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z6, Z18, K3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z11, Z18, Z9
+	VADDPS Z5, Z7, Z8
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z23, Z2, Z2
+	VSUBPS       Z19, Z2, Z7
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z22, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z7, Z18, K4
+	VMOVUPS Z3, Z2
+	VSUBPS  Z17, Z2, K1, Z2
 
-	// near.go:101: return d - a.size
-	VSUBPS Z13, Z2, Z7
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z16, Z3, K1
+	VSUBPS Z13, Z2, K1, Z2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z5, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS Z4, Z5
+	VSUBPS  Z17, Z5, K2, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z5, Z13, K1, Z5
-	VBLENDMPS Z6, Z5, K5, Z6
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z16, Z4, K1
+	VSUBPS Z13, Z5, K1, Z5
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z4, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS Z6, Z4
+	VSUBPS  Z17, Z4, K3, Z4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z4, Z13, K1, Z4
-	VBLENDMPS Z10, Z4, K4, Z5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z16, Z6, K1
+	VSUBPS Z13, Z4, K1, Z4
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z3, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS Z7, Z3
+	VSUBPS  Z17, Z3, K4, Z3
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z13, K1, Z3
-	VBLENDMPS Z8, Z3, K3, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z2, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z2, Z13, K1, Z2
-	VBLENDMPS Z7, Z2, K2, Z3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z16, Z7, K1
+	VSUBPS Z13, Z3, K1, Z3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z2
-	VADDPS Z2, Z20, Z6
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z12, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z31, Z6, K1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z5, Z5, Z2
-	VADDPS Z2, Z19, Z5
+	VADDPS Z2, Z10, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z31, Z5, K2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z4, Z4, Z2
-	VADDPS Z2, Z12, Z4
+	VADDPS Z2, Z9, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z31, Z4, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z3, Z3, Z2
-	VADDPS Z2, Z9, Z2
+	VADDPS Z2, Z8, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z31, Z2, K4
@@ -1881,35 +1827,27 @@ loop9:
 	VBROADCASTSS (R12)(BX*4), Z2
 	VSUBPS       Z29, Z2, Z2
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z28, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z2, Z28, K1
+	VMOVUPS Z2, Z4
+	VSUBPS  Z27, Z4, K1, Z4
 
-	// near.go:101: return d - a.size
-	VSUBPS Z17, Z2, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z2, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z2, Z17, K1, Z2
-	VBLENDMPS Z3, Z2, K2, Z4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z26, Z2, K1
+	VSUBPS Z25, Z4, K1, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z26, Z2, Z2
+	VSUBPS       Z24, Z2, Z3
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z25, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z3, Z23, K1
+	VMOVUPS Z3, Z2
+	VSUBPS  Z22, Z2, K1, Z2
 
-	// near.go:101: return d - a.size
-	VSUBPS Z16, Z2, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z24, Z2, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z2, Z16, K1, Z2
-	VBLENDMPS Z3, Z2, K2, Z2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z21, Z3, K1
+	VSUBPS Z20, Z2, K1, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z3
@@ -1918,20 +1856,16 @@ loop9:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z23, Z2, Z2
+	VSUBPS       Z19, Z2, Z3
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z2, Z22, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z3, Z18, K1
+	VMOVUPS Z3, Z2
+	VSUBPS  Z17, Z2, K1, Z2
 
-	// near.go:101: return d - a.size
-	VSUBPS Z13, Z2, Z3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z21, Z2, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z2, Z13, K1, Z2
-	VBLENDMPS Z3, Z2, K2, Z2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z16, Z3, K1
+	VSUBPS Z13, Z2, K1, Z2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z2, Z2, Z2
@@ -1951,8 +1885,8 @@ rest8:
 	VMOVUPS Z1, Z0
 
 join3:
-	KMOVW    448(SI), K6
-	KMOVW    384(SI), K7
+	KMOVW    192(SI), K6
+	KMOVW    128(SI), K7
 	KANDNW   K6, K7, K1
 	KORTESTW K1, K1
 	JEQ      arm11
@@ -1962,8 +1896,8 @@ join3:
 	VMOVUPS  64(AX), Z3
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z4
-	VMOVUPS  256(SI), Z0
-	VMOVUPS  192(SI), Z1
+	VMOVUPS  64(SI), Z0
+	VMOVUPS  (SI), Z1
 	MOVQ     96(R8), R12
 	VMOVUPS  Z2, Z6
 	MOVQ     128(R8), R13
@@ -2022,20 +1956,18 @@ rest13:
 	VMOVUPS Z1, Z0
 
 join10:
-	VMOVUPS      256(SI), Z14
-	KMOVW        320(SI), K6
-	VBLENDMPS    Z2, Z14, K6, Z1
-	VMOVUPS      192(SI), Z14
-	KMOVW        320(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z0
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z2, Z14, K5, Z1
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z0, Z14, K5, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z2
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z2, Z14, K1
-	KMOVW        512(SI), K6
+	KMOVW        256(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z1, 256(SI)
-	VMOVUPS      Z0, 192(SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z0, (SI)
 	SUBQ         $0x00000041, 152(DI)
 	JS           pause15
 
@@ -2058,7 +1990,7 @@ paused18:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2074,9 +2006,9 @@ arm11:
 	JMP join10
 
 pause15:
-	KMOVW   K1, 1152(SI)
-	VMOVUPS Z0, 1216(SI)
-	VMOVUPS Z1, 1280(SI)
+	KMOVW   K1, 1088(SI)
+	VMOVUPS Z0, 1152(SI)
+	VMOVUPS Z1, 1216(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2084,9 +2016,9 @@ pause15:
 	RET
 
 resume2:
-	KMOVW   1152(SI), K1
-	VMOVUPS 1216(SI), Z0
-	VMOVUPS 1280(SI), Z1
+	KMOVW   1088(SI), K1
+	VMOVUPS 1152(SI), Z0
+	VMOVUPS 1216(SI), Z1
 	JMP     paused16
 
 pause17:

@@ -18,7 +18,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-e6384472b7fdc1c4",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-7787ab79be16ee25",
 	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
 )
 
@@ -117,7 +117,7 @@ var shoalKernel_steer = step.Kernel{
 	AVX2:     shoalAVX2_steer,
 	AVX512:   shoalAVX512_steer,
 	Portable: shoalPortable_steer,
-	Scratch:  6208,
+	Scratch:  6592,
 }
 
 func shoalPortable_steer(f *asm.Frame) {
@@ -151,32 +151,35 @@ func shoalPortable_steer(f *asm.Frame) {
 	v12 := math.Float32frombits(f.Words[12])
 	// near.go:81
 	v13 := float32(v0 * v0)
-	// near.go:103
+	// near.go:105
 	v14 := -v1
-	v15 := -v3
+	// near.go:106
+	v15 := -v2
+	// near.go:105
+	v16 := -v3
+	// near.go:106
+	v17 := -v4
 	// rules.go:35
-	v16 := float32(v8 * v8)
+	v18 := float32(v8 * v8)
 	// exact.go:66
-	v17 := math.Float32frombits(0x0) < v12
+	v19 := math.Float32frombits(0x0) < v12
 	// exact.go:68
-	v18 := float64(v12)
+	v20 := float64(v12)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v19 := uint32(*asm.At[uint64](m0.Base, row))
-		v20 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v21 := *asm.At[float32](m1.Base, row)
-		v22 := *asm.At[float32](m2.Base, row)
-		v23 := *asm.At[float32](m3.Base, row)
-		v24 := *asm.At[float32](m4.Base, row)
+		v21 := uint32(*asm.At[uint64](m0.Base, row))
+		v22 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v23 := *asm.At[float32](m1.Base, row)
+		v24 := *asm.At[float32](m2.Base, row)
+		v25 := *asm.At[float32](m3.Base, row)
+		v26 := *asm.At[float32](m4.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v21, v22, math.Float32frombits(0x0), v0, 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v23, v24, math.Float32frombits(0x0), v0, 1, 1
 		_ = true
 		// ctx.go:41
-		v25 := v5 | v19
-		v26 := v6 | v20
+		v27 := v5 | v21
+		v28 := v6 | v22
 		// near.go:82
-		v27 := math.Float32frombits(0x0)
-		v28 := math.Float32frombits(0x0)
 		v29 := math.Float32frombits(0x0)
 		v30 := math.Float32frombits(0x0)
 		v31 := math.Float32frombits(0x0)
@@ -189,614 +192,584 @@ func shoalPortable_steer(f *asm.Frame) {
 		v38 := math.Float32frombits(0x0)
 		v39 := math.Float32frombits(0x0)
 		v40 := math.Float32frombits(0x0)
-		v41 := true
+		v41 := math.Float32frombits(0x0)
+		v42 := math.Float32frombits(0x0)
+		v43 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v42 := f.Tiles[0].Seam != 0
-			v43 := !v42
-			v44 := math.Float32frombits(0x0)
-			v45 := math.Float32frombits(0x0)
+			v44 := f.Tiles[0].Seam != 0
+			v45 := !v44
 			v46 := math.Float32frombits(0x0)
 			v47 := math.Float32frombits(0x0)
 			v48 := math.Float32frombits(0x0)
 			v49 := math.Float32frombits(0x0)
 			v50 := math.Float32frombits(0x0)
-			if v42 {
-				v51 := f.Tiles[0].X[0]
-				v52 := f.Tiles[0].Y[0]
-				v53 := v27
-				v54 := v28
+			v51 := math.Float32frombits(0x0)
+			v52 := math.Float32frombits(0x0)
+			if v44 {
+				v53 := f.Tiles[0].X[0]
+				v54 := f.Tiles[0].Y[0]
 				v55 := v29
 				v56 := v30
 				v57 := v31
 				v58 := v32
 				v59 := v33
-				for v60, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v60 < len(hits); v60++ {
-					v61 := uint32(hits[v60])
+				v60 := v34
+				v61 := v35
+				for v62, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v62 < len(hits); v62++ {
+					v63 := uint32(hits[v62])
 					// near.go:84
-					v62 := *asm.At[float32](m5.Base, int(v61))
-					v63 := v62 - v51
-					// near.go:100
-					v64 := v1 < v63
-					v65 := !v64
-					v66 := math.Float32frombits(0x0)
-					if v64 {
-						// near.go:101
-						v67 := v63 - v2
-						v66 = v67
-					}
-					// near.go:99
-					v68 := false
-					v69 := math.Float32frombits(0x0)
-					if v65 {
+					v64 := *asm.At[float32](m5.Base, int(v63))
+					v65 := v64 - v53
+					// near.go:102
+					v66 := v1 < v65
+					v67 := v65
+					if v66 {
 						// near.go:103
-						v70 := v63 < v14
-						v71 := math.Float32frombits(0x0)
-						if v70 {
-							// near.go:104
-							v72 := v2 + v63
-							v71 = v72
-						}
-						v68, v69 = v70, v71
+						v68 := v65 - v2
+						v67 = v68
 					}
-					// near.go:84
-					v73 := v63
-					if v68 {
-						v73 = v69
-					}
-					v74 := v73
-					if v64 {
-						v74 = v66
+					// near.go:105
+					v69 := v65 < v14
+					v70 := v67
+					if v69 {
+						// near.go:106
+						v71 := v67 - v15
+						v70 = v71
 					}
 					// near.go:85
-					v75 := *asm.At[float32](m6.Base, int(v61))
-					v76 := v75 - v52
-					// near.go:100
-					v77 := v3 < v76
-					v78 := !v77
-					v79 := math.Float32frombits(0x0)
-					if v77 {
-						// near.go:101
-						v80 := v76 - v4
-						v79 = v80
-					}
-					// near.go:99
-					v81 := false
-					v82 := math.Float32frombits(0x0)
-					if v78 {
+					v72 := *asm.At[float32](m6.Base, int(v63))
+					v73 := v72 - v54
+					// near.go:102
+					v74 := v3 < v73
+					v75 := v73
+					if v74 {
 						// near.go:103
-						v83 := v76 < v15
-						v84 := math.Float32frombits(0x0)
-						if v83 {
-							// near.go:104
-							v85 := v4 + v76
-							v84 = v85
-						}
-						v81, v82 = v83, v84
+						v76 := v73 - v4
+						v75 = v76
 					}
-					// near.go:85
-					v86 := v76
-					if v81 {
-						v86 = v82
-					}
-					v87 := v86
+					// near.go:105
+					v77 := v73 < v16
+					v78 := v75
 					if v77 {
-						v87 = v79
+						// near.go:106
+						v79 := v75 - v17
+						v78 = v79
 					}
 					// near.go:86
-					v88 := float32(v74 * v74)
-					v89 := float32(v87 * v87)
-					v90 := v88 + v89
+					v80 := float32(v70 * v70)
+					v81 := float32(v78 * v78)
+					v82 := v80 + v81
 					// near.go:91
-					v91 := v90 <= v13
-					v92 := v53
-					v93 := v54
-					v94 := v55
-					v95 := v56
-					v96 := v57
-					v97 := v58
-					v98 := v59
-					if v91 {
+					v83 := v82 <= v13
+					v84 := v55
+					v85 := v56
+					v86 := v57
+					v87 := v58
+					v88 := v59
+					v89 := v60
+					v90 := v61
+					if v83 {
 						// near.go:76
-						v99 := uint32(*asm.At[int32](m7.Base, int(v61)))
-						v100 := v99 < v7
-						v101 := !v100
-						if v101 {
-							panic(asm.IndexFault("near.go:76", v99, v7))
+						v91 := uint32(*asm.At[int32](m7.Base, int(v63)))
+						v92 := v91 < v7
+						v93 := !v92
+						if v93 {
+							panic(asm.IndexFault("near.go:76", v91, v7))
 						}
-						var v102 uint32
-						if v99 < uint32(m8.Len) {
-							v102 = uint32(*asm.At[uint64](m8.Base, int(v99)))
+						var v94 uint32
+						if v91 < uint32(m8.Len) {
+							v94 = uint32(*asm.At[uint64](m8.Base, int(v91)))
 						}
-						var v103 uint32
-						if v99 < uint32(m8.Len) {
-							v103 = uint32(uint64(*asm.At[uint64](m8.Base, int(v99))) >> 32)
+						var v95 uint32
+						if v91 < uint32(m8.Len) {
+							v95 = uint32(uint64(*asm.At[uint64](m8.Base, int(v91))) >> 32)
 						}
-						v104 := v25 == v102
-						v105 := v26 == v103
-						v106 := v104 && v105
+						v96 := v27 == v94
+						v97 := v28 == v95
+						v98 := v96 && v97
 						// near.go:52
-						v107 := !v106
-						v108 := v53
-						v109 := v54
-						v110 := v55
-						v111 := v56
-						v112 := v57
-						v113 := v58
-						v114 := v59
-						if v107 {
+						v99 := !v98
+						v100 := v55
+						v101 := v56
+						v102 := v57
+						v103 := v58
+						v104 := v59
+						v105 := v60
+						v106 := v61
+						if v99 {
 							// rules.go:33
-							v115 := v53 + v74
+							v107 := v55 + v70
 							// rules.go:34
-							v116 := v54 + v87
+							v108 := v56 + v78
 							// rules.go:35
-							v117 := v90 < v16
-							v118 := v55
-							v119 := v56
-							if v117 {
+							v109 := v82 < v18
+							v110 := v57
+							v111 := v58
+							if v109 {
 								// rules.go:36
-								v120 := v55 + v74
+								v112 := v57 + v70
 								// rules.go:37
-								v121 := v56 + v87
-								v118, v119 = v120, v121
+								v113 := v58 + v78
+								v110, v111 = v112, v113
 							}
 							// rules.go:39
-							v122 := *(*float32)(unsafe.Add(m9.Base, int(v61)*m9.Stride))
-							v123 := v57 + v122
+							v114 := *(*float32)(unsafe.Add(m9.Base, int(v63)*m9.Stride))
+							v115 := v59 + v114
 							// rules.go:40
-							v124 := *(*float32)(unsafe.Add(m10.Base, int(v61)*m10.Stride))
-							v125 := v58 + v124
+							v116 := *(*float32)(unsafe.Add(m10.Base, int(v63)*m10.Stride))
+							v117 := v60 + v116
 							// rules.go:41
-							v126 := v59 + float32(1)
-							v108, v109, v110, v111, v112, v113, v114 = v115, v116, v118, v119, v123, v125, v126
+							v118 := v61 + float32(1)
+							v100, v101, v102, v103, v104, v105, v106 = v107, v108, v110, v111, v115, v117, v118
 						}
-						v92, v93, v94, v95, v96, v97, v98 = v108, v109, v110, v111, v112, v113, v114
+						v84, v85, v86, v87, v88, v89, v90 = v100, v101, v102, v103, v104, v105, v106
 					}
-					v53, v54, v55, v56, v57, v58, v59 = v92, v93, v94, v95, v96, v97, v98
+					v55, v56, v57, v58, v59, v60, v61 = v84, v85, v86, v87, v88, v89, v90
 				}
 				// near.go:82
-				v127 := v53
-				v128 := v54
-				v129 := v55
-				v130 := v56
-				v131 := v57
-				v132 := v58
-				v133 := v59
-				v44, v45, v46, v47, v48, v49, v50 = v127, v128, v129, v130, v131, v132, v133
+				v119 := v55
+				v120 := v56
+				v121 := v57
+				v122 := v58
+				v123 := v59
+				v124 := v60
+				v125 := v61
+				v46, v47, v48, v49, v50, v51, v52 = v119, v120, v121, v122, v123, v124, v125
 			}
-			v134 := v44
-			v135 := v45
-			v136 := v46
-			v137 := v47
-			v138 := v48
-			v139 := v49
-			v140 := v50
-			if v43 {
-				v141 := f.Tiles[0].X[0]
-				v142 := f.Tiles[0].Y[0]
-				v143 := v27
-				v144 := v28
-				v145 := v29
-				v146 := v30
-				v147 := v31
-				v148 := v32
-				v149 := v33
-				for v150, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v150 < len(hits); v150++ {
-					v151 := uint32(hits[v150])
+			v126 := v46
+			v127 := v47
+			v128 := v48
+			v129 := v49
+			v130 := v50
+			v131 := v51
+			v132 := v52
+			if v45 {
+				v133 := f.Tiles[0].X[0]
+				v134 := f.Tiles[0].Y[0]
+				v135 := v29
+				v136 := v30
+				v137 := v31
+				v138 := v32
+				v139 := v33
+				v140 := v34
+				v141 := v35
+				for v142, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v142 < len(hits); v142++ {
+					v143 := uint32(hits[v142])
 					// near.go:84
-					v152 := *asm.At[float32](m5.Base, int(v151))
-					v153 := v152 - v141
+					v144 := *asm.At[float32](m5.Base, int(v143))
+					v145 := v144 - v133
 					// near.go:85
-					v154 := *asm.At[float32](m6.Base, int(v151))
-					v155 := v154 - v142
+					v146 := *asm.At[float32](m6.Base, int(v143))
+					v147 := v146 - v134
 					// near.go:86
-					v156 := float32(v153 * v153)
-					v157 := float32(v155 * v155)
-					v158 := v156 + v157
+					v148 := float32(v145 * v145)
+					v149 := float32(v147 * v147)
+					v150 := v148 + v149
 					// near.go:91
-					v159 := v158 <= v13
-					v160 := v143
-					v161 := v144
-					v162 := v145
-					v163 := v146
-					v164 := v147
-					v165 := v148
-					v166 := v149
-					if v159 {
+					v151 := v150 <= v13
+					v152 := v135
+					v153 := v136
+					v154 := v137
+					v155 := v138
+					v156 := v139
+					v157 := v140
+					v158 := v141
+					if v151 {
 						// near.go:76
-						v167 := uint32(*asm.At[int32](m7.Base, int(v151)))
-						v168 := v167 < v7
-						v169 := !v168
-						if v169 {
-							panic(asm.IndexFault("near.go:76", v167, v7))
+						v159 := uint32(*asm.At[int32](m7.Base, int(v143)))
+						v160 := v159 < v7
+						v161 := !v160
+						if v161 {
+							panic(asm.IndexFault("near.go:76", v159, v7))
 						}
-						var v170 uint32
-						if v167 < uint32(m8.Len) {
-							v170 = uint32(*asm.At[uint64](m8.Base, int(v167)))
+						var v162 uint32
+						if v159 < uint32(m8.Len) {
+							v162 = uint32(*asm.At[uint64](m8.Base, int(v159)))
 						}
-						var v171 uint32
-						if v167 < uint32(m8.Len) {
-							v171 = uint32(uint64(*asm.At[uint64](m8.Base, int(v167))) >> 32)
+						var v163 uint32
+						if v159 < uint32(m8.Len) {
+							v163 = uint32(uint64(*asm.At[uint64](m8.Base, int(v159))) >> 32)
 						}
-						v172 := v25 == v170
-						v173 := v26 == v171
-						v174 := v172 && v173
+						v164 := v27 == v162
+						v165 := v28 == v163
+						v166 := v164 && v165
 						// near.go:52
-						v175 := !v174
-						v176 := v143
-						v177 := v144
-						v178 := v145
-						v179 := v146
-						v180 := v147
-						v181 := v148
-						v182 := v149
-						if v175 {
+						v167 := !v166
+						v168 := v135
+						v169 := v136
+						v170 := v137
+						v171 := v138
+						v172 := v139
+						v173 := v140
+						v174 := v141
+						if v167 {
 							// rules.go:33
-							v183 := v143 + v153
+							v175 := v135 + v145
 							// rules.go:34
-							v184 := v144 + v155
+							v176 := v136 + v147
 							// rules.go:35
-							v185 := v158 < v16
-							v186 := v145
-							v187 := v146
-							if v185 {
+							v177 := v150 < v18
+							v178 := v137
+							v179 := v138
+							if v177 {
 								// rules.go:36
-								v188 := v145 + v153
+								v180 := v137 + v145
 								// rules.go:37
-								v189 := v146 + v155
-								v186, v187 = v188, v189
+								v181 := v138 + v147
+								v178, v179 = v180, v181
 							}
 							// rules.go:39
-							v190 := *(*float32)(unsafe.Add(m9.Base, int(v151)*m9.Stride))
-							v191 := v147 + v190
+							v182 := *(*float32)(unsafe.Add(m9.Base, int(v143)*m9.Stride))
+							v183 := v139 + v182
 							// rules.go:40
-							v192 := *(*float32)(unsafe.Add(m10.Base, int(v151)*m10.Stride))
-							v193 := v148 + v192
+							v184 := *(*float32)(unsafe.Add(m10.Base, int(v143)*m10.Stride))
+							v185 := v140 + v184
 							// rules.go:41
-							v194 := v149 + float32(1)
-							v176, v177, v178, v179, v180, v181, v182 = v183, v184, v186, v187, v191, v193, v194
+							v186 := v141 + float32(1)
+							v168, v169, v170, v171, v172, v173, v174 = v175, v176, v178, v179, v183, v185, v186
 						}
-						v160, v161, v162, v163, v164, v165, v166 = v176, v177, v178, v179, v180, v181, v182
+						v152, v153, v154, v155, v156, v157, v158 = v168, v169, v170, v171, v172, v173, v174
 					}
-					v143, v144, v145, v146, v147, v148, v149 = v160, v161, v162, v163, v164, v165, v166
+					v135, v136, v137, v138, v139, v140, v141 = v152, v153, v154, v155, v156, v157, v158
 				}
 				// near.go:82
-				v195 := v143
-				v196 := v144
-				v197 := v145
-				v198 := v146
-				v199 := v147
-				v200 := v148
-				v201 := v149
-				v134, v135, v136, v137, v138, v139, v140 = v195, v196, v197, v198, v199, v200, v201
+				v187 := v135
+				v188 := v136
+				v189 := v137
+				v190 := v138
+				v191 := v139
+				v192 := v140
+				v193 := v141
+				v126, v127, v128, v129, v130, v131, v132 = v187, v188, v189, v190, v191, v192, v193
 			}
-			v202 := f.Tiles[0].More != 0
-			v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41 = v134, v135, v136, v137, v138, v139, v140, v134, v135, v136, v137, v138, v139, v140, v202
-			if !v41 {
+			v194 := f.Tiles[0].More != 0
+			v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43 = v126, v127, v128, v129, v130, v131, v132, v126, v127, v128, v129, v130, v131, v132, v194
+			if !v43 {
 				break
 			}
-			if f.Budget -= 91136; f.Budget < 0 {
+			if f.Budget -= 84992; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v203 := v34
-		v204 := v35
-		v205 := v36
-		v206 := v37
-		v207 := v38
-		v208 := v39
-		v209 := v40
+		v195 := v36
+		v196 := v37
+		v197 := v38
+		v198 := v39
+		v199 := v40
+		v200 := v41
+		v201 := v42
 		// rules.go:43
-		v210 := asm.Max(v209, float32(1))
+		v202 := asm.Max(v201, float32(1))
 		// rules.go:44
-		v211 := float32(v9 * v203)
-		v212 := float32(v10 * v205)
-		v213 := v211 - v212
-		v214 := float32(v11 * v207)
-		v215 := v213 + v214
-		v216 := v215 / v210
-		v217 := v23 + v216
+		v203 := float32(v9 * v195)
+		v204 := float32(v10 * v197)
+		v205 := v203 - v204
+		v206 := float32(v11 * v199)
+		v207 := v205 + v206
+		v208 := v207 / v202
+		v209 := v25 + v208
 		// rules.go:45
-		v218 := float32(v9 * v204)
-		v219 := float32(v10 * v206)
-		v220 := v218 - v219
-		v221 := float32(v11 * v208)
-		v222 := v220 + v221
-		v223 := v222 / v210
-		v224 := v24 + v223
+		v210 := float32(v9 * v196)
+		v211 := float32(v10 * v198)
+		v212 := v210 - v211
+		v213 := float32(v11 * v200)
+		v214 := v212 + v213
+		v215 := v214 / v202
+		v216 := v26 + v215
 		// rules.go:46
-		v225 := float32(v217 * v217)
-		v226 := float32(v224 * v224)
-		v227 := v225 + v226
+		v217 := float32(v209 * v209)
+		v218 := float32(v216 * v216)
+		v219 := v217 + v218
 		// exact.go:8
-		v228 := float32(math.Sqrt(float64(v227)))
+		v220 := float32(math.Sqrt(float64(v219)))
 		// rules.go:46
-		v229 := math.Float32frombits(0x0) < v228
-		v230 := v217
-		v231 := v224
-		if v229 {
+		v221 := math.Float32frombits(0x0) < v220
+		v222 := v209
+		v223 := v216
+		if v221 {
 			// rules.go:47
-			v232 := v217 / v228
+			v224 := v209 / v220
 			// rules.go:48
-			v233 := v224 / v228
-			v230, v231 = v232, v233
+			v225 := v216 / v220
+			v222, v223 = v224, v225
 		}
 		// rules.go:50
-		v234 := v21 + v230
+		v226 := v23 + v222
 		// exact.go:55
-		v235 := v234 < math.Float32frombits(0x0)
-		v236 := v234
-		if v235 {
+		v227 := v226 < math.Float32frombits(0x0)
+		v228 := v226
+		if v227 {
 			// exact.go:56
-			v237 := v12 + v234
-			v236 = v237
+			v229 := v12 + v226
+			v228 = v229
 		}
 		// exact.go:58
-		v238 := v12 <= v236
-		v239 := v236
-		if v238 {
+		v230 := v12 <= v228
+		v231 := v228
+		if v230 {
 			// exact.go:59
-			v240 := v236 - v12
-			v239 = v240
+			v232 := v228 - v12
+			v231 = v232
 		}
 		// exact.go:47
-		v241 := math.Float32frombits(0x0) <= v239
-		v242 := false
-		if v241 {
-			v243 := v239 < v12
-			v242 = v243
+		v233 := math.Float32frombits(0x0) <= v231
+		v234 := false
+		if v233 {
+			v235 := v231 < v12
+			v234 = v235
 		}
-		v244 := v241 && v242
-		v245 := !v244
+		v236 := v233 && v234
+		v237 := !v236
 		// rules.go:50
-		v246 := v239
-		if v245 {
+		v238 := v231
+		if v237 {
 			// exact.go:66
-			v247 := false
-			if v17 {
+			v239 := false
+			if v19 {
 				// exact.go:11
-				v248 := math.Float32bits(v234)
-				v249 := v248 & uint32(0x7fffffff)
-				v250 := math.Float32frombits(v249)
+				v240 := math.Float32bits(v226)
+				v241 := v240 & uint32(0x7fffffff)
+				v242 := math.Float32frombits(v241)
 				// exact.go:66
-				v251 := v250 <= float32(3.4028235e+38)
-				v247 = v251
+				v243 := v242 <= float32(3.4028235e+38)
+				v239 = v243
 			}
-			v252 := v17 && v247
-			v253 := math.Float32frombits(0x7fc00000)
-			if v252 {
+			v244 := v19 && v239
+			v245 := math.Float32frombits(0x7fc00000)
+			if v244 {
 				// exact.go:68
-				v254 := float64(v234)
-				v255 := uint32(math.Float64bits(v254) >> 0)
-				v256 := uint32(math.Float64bits(v254) >> 32)
+				v246 := float64(v226)
+				v247 := uint32(math.Float64bits(v246) >> 0)
+				v248 := uint32(math.Float64bits(v246) >> 32)
 				// exact.go:69
-				v257 := math.Abs(v254)
-				v258 := v18 <= v257
-				v259 := false
-				v260 := uint32(0x0)
-				v261 := uint32(0x0)
-				if v258 {
-					v262 := true
-					v263 := v255
-					v264 := v256
-					v265 := false
-					v266 := v255
-					v267 := v256
-					v268 := true
+				v249 := math.Abs(v246)
+				v250 := v20 <= v249
+				v251 := false
+				v252 := uint32(0x0)
+				v253 := uint32(0x0)
+				if v250 {
+					v254 := true
+					v255 := v247
+					v256 := v248
+					v257 := false
+					v258 := v247
+					v259 := v248
+					v260 := true
 					for {
 						// exact.go:70
-						v269 := math.Float64frombits(asm.Join(v263, v264))
-						v270 := v269 / v18
-						v271 := float64(math.Trunc(float64(v270)))
-						v272 := uint32(math.Float64bits(v271) >> 0)
-						v273 := uint32(math.Float64bits(v271) >> 32)
-						v274 := v272 & uint32(0xff000000)
+						v261 := math.Float64frombits(asm.Join(v255, v256))
+						v262 := v261 / v20
+						v263 := float64(math.Trunc(float64(v262)))
+						v264 := uint32(math.Float64bits(v263) >> 0)
+						v265 := uint32(math.Float64bits(v263) >> 32)
+						v266 := v264 & uint32(0xff000000)
 						// exact.go:71
-						v275 := math.Float64frombits(asm.Join(v274, v273))
-						v276 := float64(v18 * v275)
-						v277 := v269 - v276
-						v278 := uint32(math.Float64bits(v277) >> 0)
-						v279 := uint32(math.Float64bits(v277) >> 32)
+						v267 := math.Float64frombits(asm.Join(v266, v265))
+						v268 := float64(v20 * v267)
+						v269 := v261 - v268
+						v270 := uint32(math.Float64bits(v269) >> 0)
+						v271 := uint32(math.Float64bits(v269) >> 32)
 						// exact.go:69
-						v280 := math.Abs(v277)
-						v281 := v18 <= v280
-						v282 := !v281
-						v283 := v262 && v281
-						v284 := v262 && v282
-						v285 := v265 || v284
-						v286 := v266
-						if v284 {
-							v286 = v278
+						v272 := math.Abs(v269)
+						v273 := v20 <= v272
+						v274 := !v273
+						v275 := v254 && v273
+						v276 := v254 && v274
+						v277 := v257 || v276
+						v278 := v258
+						if v276 {
+							v278 = v270
 						}
-						v287 := v267
-						if v284 {
-							v287 = v279
+						v279 := v259
+						if v276 {
+							v279 = v271
 						}
-						v262, v263, v264, v265, v266, v267, v268 = v283, v278, v279, v285, v286, v287, v283
-						if !v268 {
+						v254, v255, v256, v257, v258, v259, v260 = v275, v270, v271, v277, v278, v279, v275
+						if !v260 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v288 := v265
-					v289 := v266
-					v290 := v267
-					v259, v260, v261 = v288, v289, v290
+					v280 := v257
+					v281 := v258
+					v282 := v259
+					v251, v252, v253 = v280, v281, v282
 				}
-				v291 := v258 && v259
-				v292 := v255
-				if v291 {
-					v292 = v260
+				v283 := v250 && v251
+				v284 := v247
+				if v283 {
+					v284 = v252
 				}
-				v293 := v256
-				if v291 {
-					v293 = v261
+				v285 := v248
+				if v283 {
+					v285 = v253
 				}
 				// exact.go:73
-				v294 := math.Float64frombits(asm.Join(v292, v293))
-				v295 := float32(v294)
+				v286 := math.Float64frombits(asm.Join(v284, v285))
+				v287 := float32(v286)
 				// exact.go:55
-				v296 := v295 < math.Float32frombits(0x0)
-				v297 := v295
-				if v296 {
+				v288 := v287 < math.Float32frombits(0x0)
+				v289 := v287
+				if v288 {
 					// exact.go:56
-					v298 := v12 + v295
-					v297 = v298
+					v290 := v12 + v287
+					v289 = v290
 				}
 				// exact.go:58
-				v299 := v12 <= v297
-				v300 := v297
-				if v299 {
+				v291 := v12 <= v289
+				v292 := v289
+				if v291 {
 					// exact.go:59
-					v301 := v297 - v12
-					v300 = v301
+					v293 := v289 - v12
+					v292 = v293
 				}
-				v253 = v300
+				v245 = v292
 			}
-			v246 = v253
+			v238 = v245
 		}
 		// rules.go:51
-		v302 := v22 + v231
+		v294 := v24 + v223
 		// exact.go:55
-		v303 := v302 < math.Float32frombits(0x0)
-		v304 := v302
-		if v303 {
+		v295 := v294 < math.Float32frombits(0x0)
+		v296 := v294
+		if v295 {
 			// exact.go:56
-			v305 := v12 + v302
-			v304 = v305
+			v297 := v12 + v294
+			v296 = v297
 		}
 		// exact.go:58
-		v306 := v12 <= v304
-		v307 := v304
-		if v306 {
+		v298 := v12 <= v296
+		v299 := v296
+		if v298 {
 			// exact.go:59
-			v308 := v304 - v12
-			v307 = v308
+			v300 := v296 - v12
+			v299 = v300
 		}
 		// exact.go:47
-		v309 := math.Float32frombits(0x0) <= v307
-		v310 := false
-		if v309 {
-			v311 := v307 < v12
-			v310 = v311
+		v301 := math.Float32frombits(0x0) <= v299
+		v302 := false
+		if v301 {
+			v303 := v299 < v12
+			v302 = v303
 		}
-		v312 := v309 && v310
-		v313 := !v312
+		v304 := v301 && v302
+		v305 := !v304
 		// rules.go:51
-		v314 := v307
-		if v313 {
+		v306 := v299
+		if v305 {
 			// exact.go:66
-			v315 := false
-			if v17 {
+			v307 := false
+			if v19 {
 				// exact.go:11
-				v316 := math.Float32bits(v302)
-				v317 := v316 & uint32(0x7fffffff)
-				v318 := math.Float32frombits(v317)
+				v308 := math.Float32bits(v294)
+				v309 := v308 & uint32(0x7fffffff)
+				v310 := math.Float32frombits(v309)
 				// exact.go:66
-				v319 := v318 <= float32(3.4028235e+38)
-				v315 = v319
+				v311 := v310 <= float32(3.4028235e+38)
+				v307 = v311
 			}
-			v320 := v17 && v315
-			v321 := math.Float32frombits(0x7fc00000)
-			if v320 {
+			v312 := v19 && v307
+			v313 := math.Float32frombits(0x7fc00000)
+			if v312 {
 				// exact.go:68
-				v322 := float64(v302)
-				v323 := uint32(math.Float64bits(v322) >> 0)
-				v324 := uint32(math.Float64bits(v322) >> 32)
+				v314 := float64(v294)
+				v315 := uint32(math.Float64bits(v314) >> 0)
+				v316 := uint32(math.Float64bits(v314) >> 32)
 				// exact.go:69
-				v325 := math.Abs(v322)
-				v326 := v18 <= v325
-				v327 := false
-				v328 := uint32(0x0)
-				v329 := uint32(0x0)
-				if v326 {
-					v330 := true
-					v331 := v323
-					v332 := v324
-					v333 := false
-					v334 := v323
-					v335 := v324
-					v336 := true
+				v317 := math.Abs(v314)
+				v318 := v20 <= v317
+				v319 := false
+				v320 := uint32(0x0)
+				v321 := uint32(0x0)
+				if v318 {
+					v322 := true
+					v323 := v315
+					v324 := v316
+					v325 := false
+					v326 := v315
+					v327 := v316
+					v328 := true
 					for {
 						// exact.go:70
-						v337 := math.Float64frombits(asm.Join(v331, v332))
-						v338 := v337 / v18
-						v339 := float64(math.Trunc(float64(v338)))
-						v340 := uint32(math.Float64bits(v339) >> 0)
-						v341 := uint32(math.Float64bits(v339) >> 32)
-						v342 := v340 & uint32(0xff000000)
+						v329 := math.Float64frombits(asm.Join(v323, v324))
+						v330 := v329 / v20
+						v331 := float64(math.Trunc(float64(v330)))
+						v332 := uint32(math.Float64bits(v331) >> 0)
+						v333 := uint32(math.Float64bits(v331) >> 32)
+						v334 := v332 & uint32(0xff000000)
 						// exact.go:71
-						v343 := math.Float64frombits(asm.Join(v342, v341))
-						v344 := float64(v18 * v343)
-						v345 := v337 - v344
-						v346 := uint32(math.Float64bits(v345) >> 0)
-						v347 := uint32(math.Float64bits(v345) >> 32)
+						v335 := math.Float64frombits(asm.Join(v334, v333))
+						v336 := float64(v20 * v335)
+						v337 := v329 - v336
+						v338 := uint32(math.Float64bits(v337) >> 0)
+						v339 := uint32(math.Float64bits(v337) >> 32)
 						// exact.go:69
-						v348 := math.Abs(v345)
-						v349 := v18 <= v348
-						v350 := !v349
-						v351 := v330 && v349
-						v352 := v330 && v350
-						v353 := v333 || v352
-						v354 := v334
-						if v352 {
-							v354 = v346
+						v340 := math.Abs(v337)
+						v341 := v20 <= v340
+						v342 := !v341
+						v343 := v322 && v341
+						v344 := v322 && v342
+						v345 := v325 || v344
+						v346 := v326
+						if v344 {
+							v346 = v338
 						}
-						v355 := v335
-						if v352 {
-							v355 = v347
+						v347 := v327
+						if v344 {
+							v347 = v339
 						}
-						v330, v331, v332, v333, v334, v335, v336 = v351, v346, v347, v353, v354, v355, v351
-						if !v336 {
+						v322, v323, v324, v325, v326, v327, v328 = v343, v338, v339, v345, v346, v347, v343
+						if !v328 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v356 := v333
-					v357 := v334
-					v358 := v335
-					v327, v328, v329 = v356, v357, v358
+					v348 := v325
+					v349 := v326
+					v350 := v327
+					v319, v320, v321 = v348, v349, v350
 				}
-				v359 := v326 && v327
-				v360 := v323
-				if v359 {
-					v360 = v328
+				v351 := v318 && v319
+				v352 := v315
+				if v351 {
+					v352 = v320
 				}
-				v361 := v324
-				if v359 {
-					v361 = v329
+				v353 := v316
+				if v351 {
+					v353 = v321
 				}
 				// exact.go:73
-				v362 := math.Float64frombits(asm.Join(v360, v361))
-				v363 := float32(v362)
+				v354 := math.Float64frombits(asm.Join(v352, v353))
+				v355 := float32(v354)
 				// exact.go:55
-				v364 := v363 < math.Float32frombits(0x0)
-				v365 := v363
-				if v364 {
+				v356 := v355 < math.Float32frombits(0x0)
+				v357 := v355
+				if v356 {
 					// exact.go:56
-					v366 := v12 + v363
-					v365 = v366
+					v358 := v12 + v355
+					v357 = v358
 				}
 				// exact.go:58
-				v367 := v12 <= v365
-				v368 := v365
-				if v367 {
+				v359 := v12 <= v357
+				v360 := v357
+				if v359 {
 					// exact.go:59
-					v369 := v365 - v12
-					v368 = v369
+					v361 := v357 - v12
+					v360 = v361
 				}
-				v321 = v368
+				v313 = v360
 			}
-			v314 = v321
+			v306 = v313
 		}
-		*asm.At[float32](m11.Base, row) = v246
-		*asm.At[float32](m12.Base, row) = v314
-		*asm.At[float32](m13.Base, row) = v230
-		*asm.At[float32](m14.Base, row) = v231
+		*asm.At[float32](m11.Base, row) = v238
+		*asm.At[float32](m12.Base, row) = v306
+		*asm.At[float32](m13.Base, row) = v222
+		*asm.At[float32](m14.Base, row) = v223
 	}
 }

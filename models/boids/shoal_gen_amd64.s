@@ -151,72 +151,84 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1504(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
+	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1440(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 1408(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      Y14, 1952(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1824(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1280(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1792(SI), Y14
-	VMULPS  1792(SI), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
+	VMOVUPS 1920(SI), Y14
+	VMULPS  1920(SI), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
 
-	// near.go:103: if d < -a.half {
-	VMOVUPS 1376(SI), Y14
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1504(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-	VMOVUPS 1344(SI), Y14
+	VMOVUPS Y14, 1632(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1472(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1408(SI)
+	VMOVUPS Y14, 1600(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1440(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1568(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1408(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1536(SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Y0, Y0, Y14
-	VMOVUPS Y14, 1248(SI)
+	VMOVUPS Y14, 1312(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1280(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1600(SI)
+	VMOVUPS Y14, 1728(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, 1216(SI), Y0
+	VPERMPD      $0xd8, 1280(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1920(SI)
+	VMOVUPS      Y14, 2048(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1888(SI)
+	VMOVUPS      Y14, 2016(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -229,47 +241,51 @@ loop1:
 	VPERMPD      $0xd8, Y0, Y1
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1856(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 1888(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1184(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1184(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   1536(SI), Y14
+	VMOVUPS   1664(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   1568(SI), Y14
+	VMOVUPS   1696(SI), Y14
 	VMOVUPS   Y14, 64(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   1792(SI), Y14
+	VMOVUPS   1920(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1856(SI), Y2, Y14
-	VMOVUPS Y14, 1184(SI)
-	VORPS   1824(SI), Y1, Y14
-	VMOVUPS Y14, 1152(SI)
+	VORPS   1984(SI), Y2, Y14
+	VMOVUPS Y14, 1248(SI)
+	VORPS   1952(SI), Y1, Y14
+	VMOVUPS Y14, 1216(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VMOVUPS Y14, 1056(SI)
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VMOVUPS Y14, 1024(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VMOVUPS Y14, 992(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
@@ -280,10 +296,6 @@ loop1:
 	VMOVUPS Y14, 896(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VMOVUPS Y14, 864(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 832(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 800(SI)
 	VXORPS  X7, X7, X7
 	VXORPS  X6, X6, X6
 	VXORPS  X5, X5, X5
@@ -307,59 +319,63 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y14
-	VMOVUPS      Y14, 1024(SI)
-	VMOVUPS      1120(SI), Y14
-	VANDPS       1024(SI), Y14, Y14
 	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      1184(SI), Y14
+	VANDPS       1088(SI), Y14, Y14
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 1056(SI)
-	VMOVUPS      1088(SI), Y14
-	VANDPS       1056(SI), Y14, Y0
+	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      1152(SI), Y14
+	VANDPS       1120(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
-	VMOVUPS      992(SI), Y8
-	VMOVUPS      960(SI), Y9
-	VMOVUPS      928(SI), Y10
-	VMOVUPS      896(SI), Y11
-	VMOVUPS      864(SI), Y12
-	VMOVUPS      832(SI), Y13
-	VMOVUPS      800(SI), Y14
+	VMOVUPS      1056(SI), Y8
+	VMOVUPS      1024(SI), Y9
+	VMOVUPS      992(SI), Y10
+	VMOVUPS      960(SI), Y11
+	VMOVUPS      928(SI), Y12
+	VMOVUPS      896(SI), Y13
+	VMOVUPS      864(SI), Y14
 	VMOVUPS      Y14, (SI)
 	MOVQ         160(R8), R12
-	VMOVUPS      Y1, 768(SI)
-	VMOVUPS      1376(SI), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y1, 832(SI)
 	VMOVUPS      1504(SI), Y14
-	VMOVUPS      Y14, 384(SI)
-	VMOVUPS      1440(SI), Y14
+	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      1472(SI), Y14
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      1632(SI), Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      1600(SI), Y14
 	VMOVUPS      Y14, 704(SI)
 	MOVQ         192(R8), R13
 	VMOVUPS      Y2, 672(SI)
-	VMOVUPS      1344(SI), Y14
+	VMOVUPS      1440(SI), Y14
 	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      1472(SI), Y14
-	VMOVUPS      Y14, 352(SI)
 	VMOVUPS      1408(SI), Y14
 	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      1280(SI), Y14
+	VMOVUPS      1568(SI), Y14
 	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      Y0, 544(SI)
-	MOVQ         224(R8), R14
-	VMOVUPS      1312(SI), Y14
+	VMOVUPS      1536(SI), Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      1344(SI), Y14
 	VMOVUPS      Y14, 512(SI)
-	MOVQ         256(R8), R15
-	VMOVUPS      1184(SI), Y14
-	VMOVUPS      Y14, 480(SI)
-	VMOVUPS      1152(SI), Y14
+	VMOVUPS      Y0, 480(SI)
+	MOVQ         224(R8), R14
+	VMOVUPS      1376(SI), Y14
 	VMOVUPS      Y14, 448(SI)
+	MOVQ         256(R8), R15
 	VMOVUPS      1248(SI), Y14
 	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1216(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      1312(SI), Y14
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         288(R8), CX
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -379,145 +395,117 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y1
+	VSUBPS       832(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y7
-
-	// near.go:101: return d - a.size
-	VSUBPS 384(SI), Y1, Y5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y1, Y3
+	// near.go:102: if d > a.half {
+	VMOVUPS 800(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  768(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y2
+	VSUBPS       832(SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	// near.go:102: if d > a.half {
+	VMOVUPS 800(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y0
+	VANDPS  768(SI), Y0, Y0
+	VSUBPS  Y0, Y2, Y4
 
-	// near.go:101: return d - a.size
-	VSUBPS 384(SI), Y2, Y6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y2, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 384(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y7, Y5, Y0, Y14
-	VMOVUPS   Y14, 224(SI)
+	// near.go:105: if d < -a.half {
+	VCMPPS  $0x01, 736(SI), Y1, Y0
+	VANDPS  704(SI), Y0, Y0
+	VSUBPS  Y0, Y3, Y14
+	VMOVUPS Y14, 224(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       672(SI), Y0, Y3
 
-	// near.go:104: return d + a.size
-	VADDPS 384(SI), Y2, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y4, Y0, Y2, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y6, Y0, Y14
-	VMOVUPS   Y14, 128(SI)
+	// near.go:105: if d < -a.half {
+	VCMPPS  $0x01, 736(SI), Y2, Y0
+	VANDPS  704(SI), Y0, Y0
+	VSUBPS  Y0, Y4, Y14
+	VMOVUPS Y14, 128(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       672(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y14
+	VCMPPS  $0x01, Y3, Y14, Y0
+	VANDPS  608(SI), Y0, Y0
+	VSUBPS  Y0, Y3, Y4
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 576(SI), Y3, Y2
+
+	// near.go:102: if d > a.half {
+	VMOVUPS 640(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  608(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y5
+
+	// near.go:105: if d < -a.half {
+	VCMPPS  $0x01, 576(SI), Y1, Y1
+	VANDPS  544(SI), Y2, Y0
+	VSUBPS  Y0, Y4, Y14
 	VMOVUPS Y14, 32(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS 352(SI), Y3, Y6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 608(SI), Y3, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 352(SI), Y3, Y0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS 352(SI), Y1, Y7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 608(SI), Y1, Y5
-
-	// near.go:104: return d + a.size
-	VADDPS 352(SI), Y1, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y4, Y0, Y3, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y6, Y0, Y14
-	VMOVUPS   Y14, 32(SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMOVUPS 224(SI), Y14
-	VMULPS  224(SI), Y14, Y4
+	VMULPS  224(SI), Y14, Y3
 	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y3
+	VMULPS  32(SI), Y14, Y2
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y5, Y2, Y1, Y0
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y14, Y7, Y0, Y14
-	VMOVUPS   Y14, 64(SI)
+	// near.go:105: if d < -a.half {
+	VANDPS  544(SI), Y1, Y0
+	VSUBPS  Y0, Y5, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y5
+	VMULPS  128(SI), Y14, Y4
 	VMOVUPS 64(SI), Y14
 	VMULPS  64(SI), Y14, Y1
-	VADDPS  Y3, Y4, Y14
+	VADDPS  Y2, Y3, Y14
 	VMOVUPS Y14, 96(SI)
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x02, 576(SI), Y14, Y14
+	VCMPPS  $0x02, 512(SI), Y14, Y14
 	VMOVUPS Y14, 256(SI)
-	VMOVUPS 544(SI), Y14
-	VANDPS  256(SI), Y14, Y6
+	VMOVUPS 480(SI), Y14
+	VANDPS  256(SI), Y14, Y5
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Y2
-	VPMAXUD      512(SI), Y2, Y0
+	VPMAXUD      448(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y5, Y7
+	VADDPS Y1, Y4, Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 576(SI), Y7, Y14
+	VCMPPS  $0x02, 512(SI), Y7, Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 544(SI), Y14
-	VANDPS  160(SI), Y14, Y5
+	VMOVUPS 480(SI), Y14
+	VANDPS  160(SI), Y14, Y6
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      512(SI), Y1, Y0
+	VPMAXUD      448(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y4
-	VANDNPS      Y6, Y3, Y0
+	VANDNPS      Y5, Y3, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X2, BX
@@ -526,7 +514,7 @@ loop7:
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y3
-	VANDNPS      Y5, Y4, Y0
+	VANDNPS      Y6, Y4, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X1, BX
@@ -547,25 +535,25 @@ loop7:
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
-	VMOVUPS      480(SI), Y14
+	VMOVUPS      416(SI), Y14
 	VPCMPEQD     Y3, Y14, Y1
-	VMOVUPS      448(SI), Y14
+	VMOVUPS      384(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y3
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x01, 416(SI), Y14, Y4
+	VCMPPS  $0x01, 352(SI), Y14, Y4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VMOVUPS  480(SI), Y14
+	VMOVUPS  416(SI), Y14
 	VPCMPEQD Y5, Y14, Y1
-	VMOVUPS  448(SI), Y14
+	VMOVUPS  384(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
 	VANDPS   Y0, Y1, Y2
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 416(SI), Y7, Y5
+	VCMPPS $0x01, 352(SI), Y7, Y5
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
@@ -650,58 +638,46 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       768(SI), Y0, Y0
+	VSUBPS       832(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 736(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 800(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  768(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 384(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 384(SI), Y0, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 736(SI), Y0, Y0
+	VANDPS 704(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       672(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  608(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 352(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 608(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 352(SI), Y0, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 576(SI), Y0, Y0
+	VANDPS 544(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
+	VMULPS Y4, Y4, Y1
 	VMULPS Y3, Y3, Y0
 	VADDPS Y0, Y1, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 576(SI), Y6, Y4
-	VANDPS 544(SI), Y4, Y2
+	VCMPPS $0x02, 512(SI), Y6, Y5
+	VANDPS 480(SI), Y5, Y2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      512(SI), Y1, Y0
+	VPMAXUD      448(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VANDNPS      Y2, Y0, Y0
@@ -719,14 +695,14 @@ loop9:
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      480(SI), Y14
+	VMOVUPS      416(SI), Y14
 	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      448(SI), Y14
+	VMOVUPS      384(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y0
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 416(SI), Y6, Y1
+	VCMPPS $0x01, 352(SI), Y6, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
@@ -744,13 +720,13 @@ loop9:
 	VANDNPS Y1, Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y4, Y0, Y2
-	VANDPS  Y5, Y2, Y0
+	VANDNPS Y5, Y0, Y2
+	VANDPS  Y4, Y2, Y0
 	VADDPS  Y0, Y8, Y8
 	VANDPS  Y3, Y2, Y0
 	VADDPS  Y0, Y9, Y9
-	VANDPS  Y1, Y4, Y1
-	VANDPS  Y5, Y1, Y0
+	VANDPS  Y1, Y5, Y1
+	VANDPS  Y4, Y1, Y0
 	VADDPS  Y0, Y10, Y10
 	VANDPS  Y3, Y1, Y0
 	VADDPS  Y0, Y11, Y11
@@ -770,38 +746,38 @@ rest8:
 	VMOVUPS (SI), Y1
 
 join3:
-	VMOVUPS 1056(SI), Y14
-	VANDNPS 1088(SI), Y14, Y0
+	VMOVUPS 1120(SI), Y14
+	VANDNPS 1152(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm11
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y2
-	VMOVUPS 992(SI), Y8
-	VMOVUPS 960(SI), Y9
-	VMOVUPS 928(SI), Y10
-	VMOVUPS 896(SI), Y11
-	VMOVUPS 864(SI), Y12
-	VMOVUPS 832(SI), Y13
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 1056(SI), Y8
+	VMOVUPS 1024(SI), Y9
+	VMOVUPS 992(SI), Y10
+	VMOVUPS 960(SI), Y11
+	VMOVUPS 928(SI), Y12
+	VMOVUPS 896(SI), Y13
+	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, (SI)
 	MOVQ    160(R8), R12
 	VMOVUPS Y1, 576(SI)
 	MOVQ    192(R8), R13
 	VMOVUPS Y2, 544(SI)
-	VMOVUPS 1280(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VMOVUPS Y14, 512(SI)
 	VMOVUPS Y0, 480(SI)
 	MOVQ    224(R8), R14
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 1376(SI), Y14
 	VMOVUPS Y14, 448(SI)
 	MOVQ    256(R8), R15
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 1152(SI), Y14
-	VMOVUPS Y14, 384(SI)
 	VMOVUPS 1248(SI), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS 1216(SI), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS 1312(SI), Y14
 	VMOVUPS Y14, 352(SI)
 	MOVQ    288(R8), CX
 	MOVQ    48(DI), AX
@@ -1103,38 +1079,38 @@ rest15:
 	VMOVUPS (SI), Y1
 
 join10:
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      992(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      1056(SI), Y15
 	VBLENDVPS    Y14, Y8, Y15, Y7
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      960(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      1024(SI), Y15
 	VBLENDVPS    Y14, Y9, Y15, Y6
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      928(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      992(SI), Y15
 	VBLENDVPS    Y14, Y10, Y15, Y5
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      896(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      960(SI), Y15
 	VBLENDVPS    Y14, Y11, Y15, Y4
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      864(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      928(SI), Y15
 	VBLENDVPS    Y14, Y12, Y15, Y3
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      832(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      896(SI), Y15
 	VBLENDVPS    Y14, Y13, Y15, Y2
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      800(SI), Y15
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      864(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       1120(SI), Y0, Y0
-	VMOVUPS      Y7, 992(SI)
-	VMOVUPS      Y6, 960(SI)
-	VMOVUPS      Y5, 928(SI)
-	VMOVUPS      Y4, 896(SI)
-	VMOVUPS      Y3, 864(SI)
-	VMOVUPS      Y2, 832(SI)
-	VMOVUPS      Y1, 800(SI)
+	VANDPS       1184(SI), Y0, Y0
+	VMOVUPS      Y7, 1056(SI)
+	VMOVUPS      Y6, 1024(SI)
+	VMOVUPS      Y5, 992(SI)
+	VMOVUPS      Y4, 960(SI)
+	VMOVUPS      Y3, 928(SI)
+	VMOVUPS      Y2, 896(SI)
+	VMOVUPS      Y1, 864(SI)
 	SUBQ         $0x00000072, 152(DI)
 	JS           pause27
 
@@ -1150,22 +1126,22 @@ paused28:
 	VMAXPS  Y1, Y14, Y2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 1696(SI), Y7, Y1
-	VMULPS 1664(SI), Y5, Y0
+	VMULPS 1824(SI), Y7, Y1
+	VMULPS 1792(SI), Y5, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1632(SI), Y3, Y0
+	VMULPS 1760(SI), Y3, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1728(SI), Y0, Y4
+	VADDPS 1856(SI), Y0, Y4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 1696(SI), Y9, Y1
-	VMULPS 1664(SI), Y6, Y0
+	VMULPS 1824(SI), Y9, Y1
+	VMULPS 1792(SI), Y6, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1632(SI), Y8, Y0
+	VMULPS 1760(SI), Y8, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1760(SI), Y0, Y1
+	VADDPS 1888(SI), Y0, Y1
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
 	VMULPS Y4, Y4, Y2
@@ -1189,37 +1165,37 @@ paused28:
 	VBLENDVPS Y2, Y0, Y1, Y10
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1536(SI), Y9, Y2
+	VADDPS 1664(SI), Y9, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 1216(SI), Y2, Y0
+	VADDPS 1280(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1280(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1216(SI), Y0, Y0
+	VANDPS  1280(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS $0x01, 1216(SI), Y4, Y0
+	VCMPPS $0x01, 1280(SI), Y4, Y0
 	VANDPS Y0, Y1, Y5
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VANDNPS 1120(SI), Y5, Y1
+	VANDNPS 1184(SI), Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+512(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y0, Y0
-	VANDPS  1600(SI), Y0, Y3
+	VANDPS  1728(SI), Y0, Y3
 	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm18
@@ -1230,37 +1206,37 @@ join17:
 	VBLENDVPS Y5, Y4, Y0, Y7
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1568(SI), Y10, Y2
+	VADDPS 1696(SI), Y10, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 1216(SI), Y2, Y0
+	VADDPS 1280(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1280(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1216(SI), Y0, Y0
+	VANDPS  1280(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS $0x01, 1216(SI), Y4, Y0
+	VCMPPS $0x01, 1280(SI), Y4, Y0
 	VANDPS Y0, Y1, Y5
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VANDNPS 1120(SI), Y5, Y1
+	VANDNPS 1184(SI), Y5, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+512(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y0, Y0
-	VANDPS  1600(SI), Y0, Y3
+	VANDPS  1728(SI), Y0, Y3
 	VANDPS  Y3, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm23
@@ -1324,9 +1300,9 @@ arm20:
 	VMOVUPS 32(SI), Y12
 	VMOVUPS 64(SI), Y13
 	VMOVUPS shoalConstants<>+320(SB), Y1
-	VMOVUPS 1920(SI), Y14
+	VMOVUPS 2048(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1888(SI), Y14
+	VMOVUPS 2016(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS Y0, 160(SI)
 	PCALIGN $0x20
@@ -1400,9 +1376,9 @@ arm18:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS  shoalConstants<>+640(SB), Y1, Y1
 	VANDPS  shoalConstants<>+640(SB), Y2, Y2
-	VMOVUPS 1920(SI), Y14
+	VMOVUPS 2048(SI), Y14
 	VCMPPD  $0x02, Y1, Y14, Y6
-	VMOVUPS 1888(SI), Y14
+	VMOVUPS 2016(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y1
 	VSHUFPS $0x88, Y1, Y6, Y8
 	VANDPS  Y8, Y0, Y0
@@ -1431,15 +1407,15 @@ join19:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
 
 	// exact.go:56: x += w
-	VADDPS 1216(SI), Y0, Y1
+	VADDPS 1280(SI), Y0, Y1
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y2, Y1, Y0, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1280(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1216(SI), Y0, Y0
+	VANDPS  1280(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y0
 
 	// exact.go:50: return wrapFar(x, w)
@@ -1457,9 +1433,9 @@ arm25:
 	VMOVUPS 96(SI), Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS shoalConstants<>+320(SB), Y1
-	VMOVUPS 1920(SI), Y14
+	VMOVUPS 2048(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 1888(SI), Y14
+	VMOVUPS 2016(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS Y0, 192(SI)
 	PCALIGN $0x20
@@ -1535,9 +1511,9 @@ arm23:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS  shoalConstants<>+640(SB), Y1, Y1
 	VANDPS  shoalConstants<>+640(SB), Y2, Y2
-	VMOVUPS 1920(SI), Y14
+	VMOVUPS 2048(SI), Y14
 	VCMPPD  $0x02, Y1, Y14, Y6
-	VMOVUPS 1888(SI), Y14
+	VMOVUPS 2016(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y1
 	VSHUFPS $0x88, Y1, Y6, Y11
 	VANDPS  Y11, Y0, Y0
@@ -1566,15 +1542,15 @@ join24:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
 
 	// exact.go:56: x += w
-	VADDPS 1216(SI), Y0, Y1
+	VADDPS 1280(SI), Y0, Y1
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y2, Y1, Y0, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1280(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1216(SI), Y0, Y0
+	VANDPS  1280(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y0
 
 	// exact.go:50: return wrapFar(x, w)
@@ -1583,14 +1559,14 @@ join24:
 	JMP       join22
 
 pause27:
-	VMOVUPS Y0, 1952(SI)
-	VMOVUPS Y1, 1984(SI)
-	VMOVUPS Y2, 2016(SI)
-	VMOVUPS Y3, 2048(SI)
-	VMOVUPS Y4, 2080(SI)
-	VMOVUPS Y5, 2112(SI)
-	VMOVUPS Y6, 2144(SI)
-	VMOVUPS Y7, 2176(SI)
+	VMOVUPS Y0, 2080(SI)
+	VMOVUPS Y1, 2112(SI)
+	VMOVUPS Y2, 2144(SI)
+	VMOVUPS Y3, 2176(SI)
+	VMOVUPS Y4, 2208(SI)
+	VMOVUPS Y5, 2240(SI)
+	VMOVUPS Y6, 2272(SI)
+	VMOVUPS Y7, 2304(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1598,14 +1574,14 @@ pause27:
 	RET
 
 resume2:
-	VMOVUPS 1952(SI), Y0
-	VMOVUPS 1984(SI), Y1
-	VMOVUPS 2016(SI), Y2
-	VMOVUPS 2048(SI), Y3
-	VMOVUPS 2080(SI), Y4
-	VMOVUPS 2112(SI), Y5
-	VMOVUPS 2144(SI), Y6
-	VMOVUPS 2176(SI), Y7
+	VMOVUPS 2080(SI), Y0
+	VMOVUPS 2112(SI), Y1
+	VMOVUPS 2144(SI), Y2
+	VMOVUPS 2176(SI), Y3
+	VMOVUPS 2208(SI), Y4
+	VMOVUPS 2240(SI), Y5
+	VMOVUPS 2272(SI), Y6
+	VMOVUPS 2304(SI), Y7
 	JMP     paused28
 
 pause29:
@@ -1619,19 +1595,19 @@ resume3:
 	JMP paused30
 
 pause31:
-	VMOVUPS Y3, 2208(SI)
-	VMOVUPS Y4, 2240(SI)
-	VMOVUPS Y5, 2272(SI)
-	VMOVUPS Y1, 2304(SI)
-	VMOVUPS Y2, 2336(SI)
-	VMOVUPS Y6, 2368(SI)
-	VMOVUPS Y7, 2400(SI)
-	VMOVUPS Y9, 2432(SI)
-	VMOVUPS Y10, 2464(SI)
-	VMOVUPS Y8, 2496(SI)
-	VMOVUPS Y11, 2528(SI)
-	VMOVUPS Y12, 2560(SI)
-	VMOVUPS Y13, 2592(SI)
+	VMOVUPS Y3, 2336(SI)
+	VMOVUPS Y4, 2368(SI)
+	VMOVUPS Y5, 2400(SI)
+	VMOVUPS Y1, 2432(SI)
+	VMOVUPS Y2, 2464(SI)
+	VMOVUPS Y6, 2496(SI)
+	VMOVUPS Y7, 2528(SI)
+	VMOVUPS Y9, 2560(SI)
+	VMOVUPS Y10, 2592(SI)
+	VMOVUPS Y8, 2624(SI)
+	VMOVUPS Y11, 2656(SI)
+	VMOVUPS Y12, 2688(SI)
+	VMOVUPS Y13, 2720(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1639,35 +1615,35 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 2208(SI), Y3
-	VMOVUPS 2240(SI), Y4
-	VMOVUPS 2272(SI), Y5
-	VMOVUPS 2304(SI), Y1
-	VMOVUPS 2336(SI), Y2
-	VMOVUPS 2368(SI), Y6
-	VMOVUPS 2400(SI), Y7
-	VMOVUPS 2432(SI), Y9
-	VMOVUPS 2464(SI), Y10
-	VMOVUPS 2496(SI), Y8
-	VMOVUPS 2528(SI), Y11
-	VMOVUPS 2560(SI), Y12
-	VMOVUPS 2592(SI), Y13
+	VMOVUPS 2336(SI), Y3
+	VMOVUPS 2368(SI), Y4
+	VMOVUPS 2400(SI), Y5
+	VMOVUPS 2432(SI), Y1
+	VMOVUPS 2464(SI), Y2
+	VMOVUPS 2496(SI), Y6
+	VMOVUPS 2528(SI), Y7
+	VMOVUPS 2560(SI), Y9
+	VMOVUPS 2592(SI), Y10
+	VMOVUPS 2624(SI), Y8
+	VMOVUPS 2656(SI), Y11
+	VMOVUPS 2688(SI), Y12
+	VMOVUPS 2720(SI), Y13
 	JMP     paused32
 
 pause33:
-	VMOVUPS Y3, 2624(SI)
-	VMOVUPS Y4, 2656(SI)
-	VMOVUPS Y5, 2688(SI)
-	VMOVUPS Y1, 2720(SI)
-	VMOVUPS Y2, 2752(SI)
-	VMOVUPS Y6, 2784(SI)
-	VMOVUPS Y7, 2816(SI)
-	VMOVUPS Y8, 2848(SI)
-	VMOVUPS Y9, 2880(SI)
-	VMOVUPS Y10, 2912(SI)
-	VMOVUPS Y11, 2944(SI)
-	VMOVUPS Y12, 2976(SI)
-	VMOVUPS Y13, 3008(SI)
+	VMOVUPS Y3, 2752(SI)
+	VMOVUPS Y4, 2784(SI)
+	VMOVUPS Y5, 2816(SI)
+	VMOVUPS Y1, 2848(SI)
+	VMOVUPS Y2, 2880(SI)
+	VMOVUPS Y6, 2912(SI)
+	VMOVUPS Y7, 2944(SI)
+	VMOVUPS Y8, 2976(SI)
+	VMOVUPS Y9, 3008(SI)
+	VMOVUPS Y10, 3040(SI)
+	VMOVUPS Y11, 3072(SI)
+	VMOVUPS Y12, 3104(SI)
+	VMOVUPS Y13, 3136(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1675,19 +1651,19 @@ pause33:
 	RET
 
 resume5:
-	VMOVUPS 2624(SI), Y3
-	VMOVUPS 2656(SI), Y4
-	VMOVUPS 2688(SI), Y5
-	VMOVUPS 2720(SI), Y1
-	VMOVUPS 2752(SI), Y2
-	VMOVUPS 2784(SI), Y6
-	VMOVUPS 2816(SI), Y7
-	VMOVUPS 2848(SI), Y8
-	VMOVUPS 2880(SI), Y9
-	VMOVUPS 2912(SI), Y10
-	VMOVUPS 2944(SI), Y11
-	VMOVUPS 2976(SI), Y12
-	VMOVUPS 3008(SI), Y13
+	VMOVUPS 2752(SI), Y3
+	VMOVUPS 2784(SI), Y4
+	VMOVUPS 2816(SI), Y5
+	VMOVUPS 2848(SI), Y1
+	VMOVUPS 2880(SI), Y2
+	VMOVUPS 2912(SI), Y6
+	VMOVUPS 2944(SI), Y7
+	VMOVUPS 2976(SI), Y8
+	VMOVUPS 3008(SI), Y9
+	VMOVUPS 3040(SI), Y10
+	VMOVUPS 3072(SI), Y11
+	VMOVUPS 3104(SI), Y12
+	VMOVUPS 3136(SI), Y13
 	JMP     paused34
 
 // func shoalAVX512_steer(f *byte) int
@@ -1710,73 +1686,85 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 3136(SI)
+	VMOVUPS      Z14, 3520(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 2304(SI)
+	VMOVUPS      Z14, 2688(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 2560(SI)
+	VMOVUPS      Z14, 2624(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 2496(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 3264(SI)
+	VMOVUPS      Z14, 3648(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 3200(SI)
+	VMOVUPS      Z14, 3584(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2176(SI)
+	VMOVUPS      Z14, 2432(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVUPS      Z14, 3328(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 2880(SI)
+	VMOVUPS      Z14, 3264(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 2816(SI)
+	VMOVUPS      Z14, 3200(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 2240(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 3136(SI), Z14
-	VMULPS  3136(SI), Z14, Z14
-	VMOVUPS Z14, 2112(SI)
-
-	// near.go:103: if d < -a.half {
-	VMOVUPS 2304(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2432(SI)
-	VMOVUPS 2240(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS 3520(SI), Z14
+	VMULPS  3520(SI), Z14, Z14
 	VMOVUPS Z14, 2368(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 2688(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 2944(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 2624(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 2880(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 2560(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 2816(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 2496(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 2752(SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Z0, Z0, Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 2304(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2240(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 2752(SI)
+	KMOVW   K6, 3136(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       1984(SI), Z14, Z0
+	VPERMPD       2240(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 3392(SI)
+	VMOVUPS       Z14, 3776(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 3328(SI)
+	VMOVUPS       Z14, 3712(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1791,16 +1779,16 @@ loop1:
 	VPERMPD      Z0, Z14, Z1
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 3008(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2688(SI)
+	VMOVUPS      Z14, 3072(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3008(SI)
+	VMOVUPS      Z14, 3392(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3072(SI)
+	VMOVUPS      Z14, 3456(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -1808,45 +1796,45 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1792(SI)
+	KMOVW        K6, 2048(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   1792(SI), K6
+	KMOVW   2048(SI), K6
 	KMOVW   K6, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 2624(SI), Z14
+	VMOVUPS 3008(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 2688(SI), Z14
+	VMOVUPS 3072(SI), Z14
 	VMOVUPS Z14, 64(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 3136(SI), Z14
+	VMOVUPS 3520(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   3264(SI), Z2, Z14
-	VMOVUPS Z14, 1920(SI)
-	VORPS   3200(SI), Z1, Z14
-	VMOVUPS Z14, 1856(SI)
+	VORPS   3648(SI), Z2, Z14
+	VMOVUPS Z14, 2176(SI)
+	VORPS   3584(SI), Z1, Z14
+	VMOVUPS Z14, 2112(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 1792(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 1728(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 1664(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 1600(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 1536(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 1472(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 1408(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1344(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1280(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1216(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1152(SI)
 	VXORPS  X7, X7, X7
 	VXORPS  X6, X6, X6
 	VXORPS  X4, X4, X4
@@ -1868,18 +1856,18 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 1600(SI)
-	KMOVW        1600(SI), K6
-	KMOVW        1792(SI), K7
+	KMOVW        K6, 1856(SI)
+	KMOVW        1856(SI), K6
+	KMOVW        2048(SI), K7
 	KANDW        K6, K7, K6
-	KMOVW        K6, 1728(SI)
+	KMOVW        K6, 1984(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1664(SI)
-	KMOVW        1664(SI), K6
-	KMOVW        1728(SI), K7
+	KMOVW        K6, 1920(SI)
+	KMOVW        1920(SI), K6
+	KMOVW        1984(SI), K7
 	KANDW        K6, K7, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
@@ -1887,39 +1875,45 @@ resume1:
 	VMOVUPS      (AX), Z7
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z8
-	VMOVUPS      1536(SI), Z0
-	VMOVUPS      1472(SI), Z1
-	VMOVUPS      1408(SI), Z2
-	VMOVUPS      1344(SI), Z3
-	VMOVUPS      1280(SI), Z4
-	VMOVUPS      1216(SI), Z5
-	VMOVUPS      1152(SI), Z6
+	VMOVUPS      1792(SI), Z0
+	VMOVUPS      1728(SI), Z1
+	VMOVUPS      1664(SI), Z2
+	VMOVUPS      1600(SI), Z3
+	VMOVUPS      1536(SI), Z4
+	VMOVUPS      1472(SI), Z5
+	VMOVUPS      1408(SI), Z6
 	MOVQ         160(R8), R12
-	VMOVUPS      Z7, 1088(SI)
-	VMOVUPS      2304(SI), Z14
-	VMOVUPS      Z14, 1024(SI)
-	VMOVUPS      2560(SI), Z19
-	VMOVUPS      2432(SI), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z7, 1344(SI)
+	VMOVUPS      2688(SI), Z14
+	VMOVUPS      Z14, 1280(SI)
+	VMOVUPS      2624(SI), Z14
+	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      2944(SI), Z14
+	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      2880(SI), Z14
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         192(R8), R13
-	VMOVUPS      Z8, 896(SI)
-	VMOVUPS      2240(SI), Z14
+	VMOVUPS      Z8, 1024(SI)
+	VMOVUPS      2560(SI), Z14
+	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      2496(SI), Z14
+	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      2816(SI), Z14
 	VMOVUPS      Z14, 832(SI)
-	VMOVUPS      2496(SI), Z18
-	VMOVUPS      2368(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      2112(SI), Z14
+	VMOVUPS      2368(SI), Z14
 	VMOVUPS      Z14, 704(SI)
 	KMOVW        K1, 640(SI)
 	MOVQ         224(R8), R14
-	VMOVUPS      2176(SI), Z14
+	VMOVUPS      2432(SI), Z14
 	VMOVUPS      Z14, 576(SI)
 	MOVQ         256(R8), R15
-	VMOVUPS      1920(SI), Z14
+	VMOVUPS      2176(SI), Z14
 	VMOVUPS      Z14, 512(SI)
-	VMOVUPS      1856(SI), Z14
+	VMOVUPS      2112(SI), Z14
 	VMOVUPS      Z14, 448(SI)
-	VMOVUPS      2048(SI), Z31
+	VMOVUPS      2304(SI), Z31
 	MOVQ         288(R8), CX
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -1939,186 +1933,148 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1088(SI), Z7, Z8
+	VSUBPS       1344(SI), Z7, Z8
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z8, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z8, Z12
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z8, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS 1280(SI), Z14
+	VCMPPS  $0x01, Z8, Z14, K1
+	VMOVUPS Z8, Z18
+	VSUBPS  1216(SI), Z18, K1, Z18
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1088(SI), Z7, Z9
+	VSUBPS       1344(SI), Z7, Z9
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z9, Z14, K6
-	KMOVW   K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z9, Z13
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z9, K2
+	// near.go:102: if d > a.half {
+	VMOVUPS 1280(SI), Z14
+	VCMPPS  $0x01, Z9, Z14, K1
+	VMOVUPS Z9, Z21
+	VSUBPS  1216(SI), Z21, K1, Z21
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1088(SI), Z7, Z10
+	VSUBPS       1344(SI), Z7, Z10
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z10, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z10, Z16
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z10, K3
+	// near.go:102: if d > a.half {
+	VMOVUPS 1280(SI), Z14
+	VCMPPS  $0x01, Z10, Z14, K1
+	VMOVUPS Z10, Z23
+	VSUBPS  1216(SI), Z23, K1, Z23
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1088(SI), Z7, Z11
+	VSUBPS       1344(SI), Z7, Z11
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z11, Z14, K6
-	KMOVW   K6, 128(SI)
+	// near.go:102: if d > a.half {
+	VMOVUPS 1280(SI), Z14
+	VCMPPS  $0x01, Z11, Z14, K1
+	VMOVUPS Z11, Z24
+	VSUBPS  1216(SI), Z24, K1, Z24
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z11, Z17
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z11, K4
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z8, Z19, K1, Z8
-	VBLENDMPS Z12, Z8, K5, Z21
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 1152(SI), Z8, K1
+	VSUBPS 1088(SI), Z18, K1, Z18
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       896(SI), Z7, Z12
+	VSUBPS       1024(SI), Z7, Z12
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z9, Z19, K2, Z9
-	KMOVW     (SI), K6
-	VBLENDMPS Z13, Z9, K6, Z23
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 1152(SI), Z9, K1
+	VSUBPS 1088(SI), Z21, K1, Z21
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       896(SI), Z7, Z9
+	VSUBPS       1024(SI), Z7, Z9
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z10, Z19, K3, Z10
-	KMOVW     64(SI), K6
-	VBLENDMPS Z16, Z10, K6, Z26
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 1152(SI), Z10, K1
+	VSUBPS 1088(SI), Z23, K1, Z23
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       896(SI), Z7, Z8
+	VSUBPS       1024(SI), Z7, Z8
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z11, Z19, K4, Z11
-	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z11, K6, Z27
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 1152(SI), Z11, K1
+	VSUBPS 1088(SI), Z24, K1, Z24
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       896(SI), Z7, Z7
+	VSUBPS       1024(SI), Z7, Z7
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z12, Z14, K3
+	// near.go:102: if d > a.half {
+	VMOVUPS 960(SI), Z14
+	VCMPPS  $0x01, Z12, Z14, K1
+	VMOVUPS Z12, Z10
+	VSUBPS  896(SI), Z10, K1, Z10
 
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z12, Z10
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 832(SI), Z12, K2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z12, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS 960(SI), Z14
+	VCMPPS  $0x01, Z9, Z14, K1
+	VMOVUPS Z9, Z12
+	VSUBPS  896(SI), Z12, K1, Z12
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z9, Z14, K5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 832(SI), Z9, K3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z9, Z11
+	// near.go:102: if d > a.half {
+	VMOVUPS 960(SI), Z14
+	VCMPPS  $0x01, Z8, Z14, K1
+	VMOVUPS Z8, Z19
+	VSUBPS  896(SI), Z19, K1, Z19
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z9, K2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 832(SI), Z8, K4
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z8, Z14, K6
-	KMOVW   K6, 64(SI)
+	// near.go:102: if d > a.half {
+	VMOVUPS 960(SI), Z14
+	VCMPPS  $0x01, Z7, Z14, K1
+	VMOVUPS Z7, Z22
+	VSUBPS  896(SI), Z22, K1, Z22
 
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z8, Z13
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z8, K4
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K6
-	KMOVW   K6, 128(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z7, Z16
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z7, K6
-	KMOVW  K6, (SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z12, Z18, K1, Z12
-	VBLENDMPS Z10, Z12, K3, Z17
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 832(SI), Z7, K1
+	VSUBPS 768(SI), Z10, K2, Z10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z21, Z21, Z12
-	VMULPS Z17, Z17, Z10
+	VMULPS Z18, Z18, Z8
+	VMULPS Z10, Z10, Z7
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z9, Z18, K2, Z9
-	VBLENDMPS Z11, Z9, K5, Z20
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z11
-	VMULPS Z20, Z20, Z9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z8, Z18, K4, Z8
-	KMOVW     64(SI), K6
-	VBLENDMPS Z13, Z8, K6, Z22
+	// near.go:105: if d < -a.half {
+	VSUBPS 768(SI), Z12, K3, Z12
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z26, Z26, Z13
-	VMULPS Z22, Z22, Z8
+	VMULPS Z21, Z21, Z11
+	VMULPS Z12, Z12, Z9
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	KMOVW     (SI), K6
-	VADDPS    Z7, Z18, K6, Z7
-	KMOVW     128(SI), K6
-	VBLENDMPS Z16, Z7, K6, Z24
+	// near.go:105: if d < -a.half {
+	VSUBPS 768(SI), Z19, K4, Z19
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z27, Z27, Z16
-	VMULPS Z24, Z24, Z7
-	VADDPS Z10, Z12, Z25
+	VMULPS Z23, Z23, Z16
+	VMULPS Z19, Z19, Z13
+
+	// near.go:105: if d < -a.half {
+	VSUBPS 768(SI), Z22, K1, Z22
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z24, Z24, Z20
+	VMULPS Z22, Z22, Z17
+	VADDPS Z7, Z8, Z26
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z25, K6
+	VCMPPS $0x02, 704(SI), Z26, K6
 	KMOVW  K6, 192(SI)
 	KMOVW  192(SI), K6
 	KMOVW  640(SI), K7
@@ -2126,8 +2082,8 @@ loop7:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z10
-	VPCMPUD      $0x01, 576(SI), Z10, K1
+	VBROADCASTSS (R14)(BX*4), Z7
+	VPCMPUD      $0x01, 576(SI), Z7, K1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VADDPS Z9, Z11, Z28
@@ -2141,11 +2097,11 @@ loop7:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z9
-	VPCMPUD      $0x01, 576(SI), Z9, K3
+	VBROADCASTSS (R14)(BX*4), Z8
+	VPCMPUD      $0x01, 576(SI), Z8, K3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z8, Z13, Z29
+	VADDPS Z13, Z16, Z29
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 704(SI), Z29, K6
@@ -2157,11 +2113,11 @@ loop7:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z8
-	VPCMPUD      $0x01, 576(SI), Z8, K5
+	VBROADCASTSS (R14)(BX*4), Z11
+	VPCMPUD      $0x01, 576(SI), Z11, K5
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z16, Z30
+	VADDPS Z17, Z20, Z30
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 704(SI), Z30, K6
@@ -2173,29 +2129,19 @@ loop7:
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z7
-	VPCMPUD      $0x01, 576(SI), Z7, K6
+	VBROADCASTSS (R14)(BX*4), Z13
+	VPCMPUD      $0x01, 576(SI), Z13, K6
 	KMOVW        K6, 64(SI)
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X10, BX
+	VMOVD        X7, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z16
+	VBROADCASTSS (AX), Z27
 	KANDNW       K4, K3, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X9, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z13
-	KMOVW        (SI), K6
-	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	VMOVD        X8, BX
@@ -2203,66 +2149,76 @@ loop7:
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z12
+	VBROADCASTSS (AX), Z25
+	KMOVW        (SI), K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X11, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         BX, 264(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z20
 	KMOVW        128(SI), K6
 	KMOVW        64(SI), K7
 	KANDNW       K6, K7, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X7, BX
+	VMOVD        X13, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z11
-	VMOVD        X10, BX
+	VBROADCASTSS (AX), Z17
+	VMOVD        X7, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z10
-	VMOVD        X9, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z9
+	VBROADCASTSS (AX), Z16
 	VMOVD        X8, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z9
+	VMOVD        X11, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         BX, 264(R8)
+	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z8
-	VMOVD        X7, BX
+	VMOVD        X13, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 264(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z7
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z16, Z14, K2
+	VPCMPD       $0x00, Z27, Z14, K2
 	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z10, Z14, K1
+	VPCMPD       $0x00, Z16, Z14, K1
 	KANDW        K1, K2, K3
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z13, Z14, K2
+	VPCMPD       $0x00, Z25, Z14, K2
 	VMOVUPS      448(SI), Z14
 	VPCMPD       $0x00, Z9, Z14, K1
 	KANDW        K1, K2, K4
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z12, Z14, K2
+	VPCMPD       $0x00, Z20, Z14, K2
 	VMOVUPS      448(SI), Z14
 	VPCMPD       $0x00, Z8, Z14, K1
 	KANDW        K1, K2, K5
 	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z11, Z14, K2
+	VPCMPD       $0x00, Z17, Z14, K2
 	VMOVUPS      448(SI), Z14
 	VPCMPD       $0x00, Z7, Z14, K1
 	KANDW        K1, K2, K6
 	KMOVW        K6, (SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z25, K1
+	VCMPPS $0x01, Z31, Z26, K1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
@@ -2282,8 +2238,8 @@ loop7:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  192(SI), K6
 	KANDNW K6, K3, K2
-	VADDPS Z21, Z0, K2, Z0
-	VADDPS Z17, Z1, K2, Z1
+	VADDPS Z18, Z0, K2, Z0
+	VADDPS Z10, Z1, K2, Z1
 	KMOVW  192(SI), K6
 	KANDW  K1, K6, K1
 
@@ -2291,8 +2247,8 @@ loop7:
 	VCMPPS $0x01, Z31, Z28, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z21, Z2, K1, Z2
-	VADDPS Z17, Z3, K1, Z3
+	VADDPS Z18, Z2, K1, Z2
+	VADDPS Z10, Z3, K1, Z3
 	VADDPS Z8, Z4, K2, Z4
 	VADDPS Z7, Z5, K2, Z5
 
@@ -2317,12 +2273,12 @@ loop7:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  256(SI), K6
 	KANDNW K6, K4, K2
-	VADDPS Z23, Z0, K2, Z0
-	VADDPS Z20, Z1, K2, Z1
+	VADDPS Z21, Z0, K2, Z0
+	VADDPS Z12, Z1, K2, Z1
 	KMOVW  256(SI), K6
 	KANDW  K1, K6, K1
-	VADDPS Z23, Z2, K1, Z2
-	VADDPS Z20, Z3, K1, Z3
+	VADDPS Z21, Z2, K1, Z2
+	VADDPS Z12, Z3, K1, Z3
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VCMPPS $0x01, Z31, Z29, K1
@@ -2350,8 +2306,8 @@ loop7:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW  320(SI), K6
 	KANDNW K6, K5, K2
-	VADDPS Z26, Z0, K2, Z0
-	VADDPS Z22, Z1, K2, Z1
+	VADDPS Z23, Z0, K2, Z0
+	VADDPS Z19, Z1, K2, Z1
 	KMOVW  320(SI), K6
 	KANDW  K1, K6, K1
 
@@ -2359,8 +2315,8 @@ loop7:
 	VCMPPS $0x01, Z31, Z30, K3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z26, Z2, K1, Z2
-	VADDPS Z22, Z3, K1, Z3
+	VADDPS Z23, Z2, K1, Z2
+	VADDPS Z19, Z3, K1, Z3
 	VADDPS Z8, Z4, K2, Z4
 	VADDPS Z7, Z5, K2, Z5
 
@@ -2387,12 +2343,12 @@ loop7:
 	KMOVW  384(SI), K6
 	KMOVW  (SI), K7
 	KANDNW K6, K7, K2
-	VADDPS Z27, Z0, K2, Z0
-	VADDPS Z24, Z1, K2, Z1
+	VADDPS Z24, Z0, K2, Z0
+	VADDPS Z22, Z1, K2, Z1
 	KMOVW  384(SI), K6
 	KANDW  K1, K6, K1
-	VADDPS Z27, Z2, K1, Z2
-	VADDPS Z24, Z3, K1, Z3
+	VADDPS Z24, Z2, K1, Z2
+	VADDPS Z22, Z3, K1, Z3
 	VADDPS Z8, Z4, K2, Z4
 	VADDPS Z7, Z5, K2, Z5
 	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
@@ -2409,47 +2365,39 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1088(SI), Z7, Z7
+	VSUBPS       1344(SI), Z7, Z7
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K2
+	// near.go:102: if d > a.half {
+	VMOVUPS 1280(SI), Z14
+	VCMPPS  $0x01, Z7, Z14, K1
+	VMOVUPS Z7, Z10
+	VSUBPS  1216(SI), Z10, K1, Z10
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z7, Z8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 960(SI), Z7, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z7, Z19, K1, Z7
-	VBLENDMPS Z8, Z7, K2, Z11
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 1152(SI), Z7, K1
+	VSUBPS 1088(SI), Z10, K1, Z10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       896(SI), Z7, Z7
+	VSUBPS       1024(SI), Z7, Z7
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K2
+	// near.go:102: if d > a.half {
+	VMOVUPS 960(SI), Z14
+	VCMPPS  $0x01, Z7, Z14, K1
+	VMOVUPS Z7, Z9
+	VSUBPS  896(SI), Z9, K1, Z9
 
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z7, Z8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 768(SI), Z7, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z7, Z18, K1, Z7
-	VBLENDMPS Z8, Z7, K2, Z9
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 832(SI), Z7, K1
+	VSUBPS 768(SI), Z9, K1, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z11, Z11, Z8
+	VMULPS Z10, Z10, Z8
 	VMULPS Z9, Z9, Z7
-	VADDPS Z7, Z8, Z10
+	VADDPS Z7, Z8, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z10, K4
+	VCMPPS $0x02, 704(SI), Z11, K4
 	KMOVW  640(SI), K6
 	KANDW  K4, K6, K2
 
@@ -2478,7 +2426,7 @@ loop9:
 	KANDW        K1, K2, K1
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z10, K2
+	VCMPPS $0x01, Z31, Z11, K2
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
@@ -2497,10 +2445,10 @@ loop9:
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K4, K1, K2
-	VADDPS Z11, Z0, K2, Z0
+	VADDPS Z10, Z0, K2, Z0
 	VADDPS Z9, Z1, K2, Z1
 	KANDW  K3, K4, K1
-	VADDPS Z11, Z2, K1, Z2
+	VADDPS Z10, Z2, K1, Z2
 	VADDPS Z9, Z3, K1, Z3
 	VADDPS Z8, Z4, K2, Z4
 	VADDPS Z7, Z5, K2, Z5
@@ -2517,8 +2465,8 @@ rest8:
 	VMOVUPS Z6, Z0
 
 join3:
-	KMOVW    1728(SI), K6
-	KMOVW    1664(SI), K7
+	KMOVW    1984(SI), K6
+	KMOVW    1920(SI), K7
 	KANDNW   K6, K7, K1
 	KORTESTW K1, K1
 	JEQ      arm11
@@ -2526,28 +2474,28 @@ join3:
 	VMOVUPS  (AX), Z7
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z8
-	VMOVUPS  1536(SI), Z0
-	VMOVUPS  1472(SI), Z1
-	VMOVUPS  1408(SI), Z2
-	VMOVUPS  1344(SI), Z3
-	VMOVUPS  1280(SI), Z4
-	VMOVUPS  1216(SI), Z5
-	VMOVUPS  1152(SI), Z6
+	VMOVUPS  1792(SI), Z0
+	VMOVUPS  1728(SI), Z1
+	VMOVUPS  1664(SI), Z2
+	VMOVUPS  1600(SI), Z3
+	VMOVUPS  1536(SI), Z4
+	VMOVUPS  1472(SI), Z5
+	VMOVUPS  1408(SI), Z6
 	MOVQ     160(R8), R12
 	VMOVUPS  Z7, 768(SI)
 	MOVQ     192(R8), R13
 	VMOVUPS  Z8, 704(SI)
-	VMOVUPS  2112(SI), Z14
+	VMOVUPS  2368(SI), Z14
 	VMOVUPS  Z14, 640(SI)
 	KMOVW    K1, 576(SI)
 	MOVQ     224(R8), R14
-	VMOVUPS  2176(SI), Z14
+	VMOVUPS  2432(SI), Z14
 	VMOVUPS  Z14, 512(SI)
 	MOVQ     256(R8), R15
-	VMOVUPS  1920(SI), Z14
+	VMOVUPS  2176(SI), Z14
 	VMOVUPS  Z14, 448(SI)
-	VMOVUPS  1856(SI), Z31
-	VMOVUPS  2048(SI), Z30
+	VMOVUPS  2112(SI), Z31
+	VMOVUPS  2304(SI), Z30
 	MOVQ     288(R8), CX
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
@@ -2984,40 +2932,40 @@ rest15:
 	VMOVUPS Z6, Z0
 
 join10:
-	VMOVUPS      1536(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1792(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z7, Z14, K6, Z7
-	VMOVUPS      1472(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1728(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z8, Z14, K6, Z6
-	VMOVUPS      1408(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1664(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z2, Z14, K6, Z4
-	VMOVUPS      1344(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1600(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z3, Z14, K6, Z3
-	VMOVUPS      1280(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1536(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z1, Z14, K6, Z2
-	VMOVUPS      1216(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1472(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z5, Z14, K6, Z1
-	VMOVUPS      1152(SI), Z14
-	KMOVW        1600(SI), K6
+	VMOVUPS      1408(SI), Z14
+	KMOVW        1856(SI), K6
 	VBLENDMPS    Z0, Z14, K6, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z5
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z5, Z14, K1
-	KMOVW        1792(SI), K6
+	KMOVW        2048(SI), K6
 	KANDW        K1, K6, K1
-	VMOVUPS      Z7, 1536(SI)
-	VMOVUPS      Z6, 1472(SI)
-	VMOVUPS      Z4, 1408(SI)
-	VMOVUPS      Z3, 1344(SI)
-	VMOVUPS      Z2, 1280(SI)
-	VMOVUPS      Z1, 1216(SI)
-	VMOVUPS      Z0, 1152(SI)
+	VMOVUPS      Z7, 1792(SI)
+	VMOVUPS      Z6, 1728(SI)
+	VMOVUPS      Z4, 1664(SI)
+	VMOVUPS      Z3, 1600(SI)
+	VMOVUPS      Z2, 1536(SI)
+	VMOVUPS      Z1, 1472(SI)
+	VMOVUPS      Z0, 1408(SI)
 	SUBQ         $0x00000072, 152(DI)
 	JS           pause27
 
@@ -3034,22 +2982,22 @@ paused28:
 	VMAXPS  Z0, Z14, Z2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 2944(SI), Z7, Z1
-	VMULPS 2880(SI), Z4, Z0
+	VMULPS 3328(SI), Z7, Z1
+	VMULPS 3264(SI), Z4, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 2816(SI), Z3, Z0
+	VMULPS 3200(SI), Z3, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 3008(SI), Z0, Z4
+	VADDPS 3392(SI), Z0, Z4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 2944(SI), Z8, Z1
-	VMULPS 2880(SI), Z5, Z0
+	VMULPS 3328(SI), Z8, Z1
+	VMULPS 3264(SI), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 2816(SI), Z6, Z0
+	VMULPS 3200(SI), Z6, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 3072(SI), Z0, Z3
+	VADDPS 3456(SI), Z0, Z3
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
 	VMULPS Z4, Z4, Z1
@@ -3065,25 +3013,25 @@ paused28:
 	VDIVPS Z0, Z3, K1, Z3
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 2624(SI), Z4, Z2
+	VADDPS 3008(SI), Z4, Z2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
 	VMOVUPS Z2, Z1
-	VADDPS  1984(SI), Z1, K1, Z1
+	VADDPS  2240(SI), Z1, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2240(SI), Z14
 	VCMPPS  $0x02, Z1, Z14, K1
-	VSUBPS  1984(SI), Z1, K1, Z1
+	VSUBPS  2240(SI), Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
-	VCMPPS $0x01, 1984(SI), Z1, K1
+	VCMPPS $0x01, 2240(SI), Z1, K1
 	KANDW  K1, K2, K4
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	KMOVW  1792(SI), K6
+	KMOVW  2048(SI), K6
 	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -3091,7 +3039,7 @@ paused28:
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z0, K1
-	KMOVW    2752(SI), K6
+	KMOVW    3136(SI), K6
 	KANDW    K1, K6, K3
 	KANDW    K3, K2, K1
 	KORTESTW K1, K1
@@ -3103,25 +3051,25 @@ join17:
 	VBLENDMPS Z1, Z0, K4, Z6
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 2688(SI), Z3, Z2
+	VADDPS 3072(SI), Z3, Z2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
 	VMOVUPS Z2, Z1
-	VADDPS  1984(SI), Z1, K1, Z1
+	VADDPS  2240(SI), Z1, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2240(SI), Z14
 	VCMPPS  $0x02, Z1, Z14, K1
-	VSUBPS  1984(SI), Z1, K1, Z1
+	VSUBPS  2240(SI), Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
-	VCMPPS $0x01, 1984(SI), Z1, K1
+	VCMPPS $0x01, 2240(SI), Z1, K1
 	KANDW  K1, K2, K4
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	KMOVW  1792(SI), K6
+	KMOVW  2048(SI), K6
 	KANDNW K6, K4, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -3129,7 +3077,7 @@ join17:
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z0, K1
-	KMOVW    2752(SI), K6
+	KMOVW    3136(SI), K6
 	KANDW    K1, K6, K3
 	KANDW    K3, K2, K1
 	KORTESTW K1, K1
@@ -3195,8 +3143,8 @@ arm20:
 	VMOVUPS Z10, Z7
 	VMOVUPS Z11, Z8
 	KMOVW   shoalConstants<>+320(SB), K2
-	VMOVUPS 3392(SI), Z13
-	VMOVUPS 3328(SI), Z12
+	VMOVUPS 3776(SI), Z13
+	VMOVUPS 3712(SI), Z12
 	VMOVUPS shoalConstants<>+704(SB), Z17
 	VMOVUPS shoalConstants<>+640(SB), Z16
 	KMOVW   K1, 192(SI)
@@ -3269,10 +3217,10 @@ arm18:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+640(SB), Z0, Z0
 	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VMOVUPS  3392(SI), Z14
+	VMOVUPS  3776(SI), Z14
 	VCMPPD   $0x02, Z0, Z14, K2
 	VPMOVM2Q K2, Z5
-	VMOVUPS  3328(SI), Z14
+	VMOVUPS  3712(SI), Z14
 	VCMPPD   $0x02, Z2, Z14, K2
 	VPMOVM2Q K2, Z0
 	VSHUFPS  $0x88, Z0, Z5, Z0
@@ -3303,12 +3251,12 @@ join19:
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 1984(SI), Z0, K1, Z0
+	VADDPS 2240(SI), Z0, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2240(SI), Z14
 	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  1984(SI), Z0, K1, Z0
+	VSUBPS  2240(SI), Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+768(SB), Z14
@@ -3325,8 +3273,8 @@ arm25:
 	VMOVUPS Z11, Z8
 	VMOVUPS Z12, Z9
 	KMOVW   shoalConstants<>+320(SB), K2
-	VMOVUPS 3392(SI), Z16
-	VMOVUPS 3328(SI), Z13
+	VMOVUPS 3776(SI), Z16
+	VMOVUPS 3712(SI), Z13
 	VMOVUPS shoalConstants<>+704(SB), Z18
 	VMOVUPS shoalConstants<>+640(SB), Z17
 	KMOVW   K1, 192(SI)
@@ -3399,10 +3347,10 @@ arm23:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+640(SB), Z0, Z0
 	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VMOVUPS  3392(SI), Z14
+	VMOVUPS  3776(SI), Z14
 	VCMPPD   $0x02, Z0, Z14, K2
 	VPMOVM2Q K2, Z5
-	VMOVUPS  3328(SI), Z14
+	VMOVUPS  3712(SI), Z14
 	VCMPPD   $0x02, Z2, Z14, K2
 	VPMOVM2Q K2, Z0
 	VSHUFPS  $0x88, Z0, Z5, Z0
@@ -3433,12 +3381,12 @@ join24:
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 1984(SI), Z0, K1, Z0
+	VADDPS 2240(SI), Z0, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2240(SI), Z14
 	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  1984(SI), Z0, K1, Z0
+	VSUBPS  2240(SI), Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+768(SB), Z14
@@ -3446,14 +3394,14 @@ join24:
 	JMP       join22
 
 pause27:
-	KMOVW   K1, 3456(SI)
-	VMOVUPS Z0, 3520(SI)
-	VMOVUPS Z1, 3584(SI)
-	VMOVUPS Z2, 3648(SI)
-	VMOVUPS Z3, 3712(SI)
-	VMOVUPS Z4, 3776(SI)
-	VMOVUPS Z6, 3840(SI)
-	VMOVUPS Z7, 3904(SI)
+	KMOVW   K1, 3840(SI)
+	VMOVUPS Z0, 3904(SI)
+	VMOVUPS Z1, 3968(SI)
+	VMOVUPS Z2, 4032(SI)
+	VMOVUPS Z3, 4096(SI)
+	VMOVUPS Z4, 4160(SI)
+	VMOVUPS Z6, 4224(SI)
+	VMOVUPS Z7, 4288(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3461,14 +3409,14 @@ pause27:
 	RET
 
 resume2:
-	KMOVW   3456(SI), K1
-	VMOVUPS 3520(SI), Z0
-	VMOVUPS 3584(SI), Z1
-	VMOVUPS 3648(SI), Z2
-	VMOVUPS 3712(SI), Z3
-	VMOVUPS 3776(SI), Z4
-	VMOVUPS 3840(SI), Z6
-	VMOVUPS 3904(SI), Z7
+	KMOVW   3840(SI), K1
+	VMOVUPS 3904(SI), Z0
+	VMOVUPS 3968(SI), Z1
+	VMOVUPS 4032(SI), Z2
+	VMOVUPS 4096(SI), Z3
+	VMOVUPS 4160(SI), Z4
+	VMOVUPS 4224(SI), Z6
+	VMOVUPS 4288(SI), Z7
 	JMP     paused28
 
 pause29:
@@ -3482,23 +3430,23 @@ resume3:
 	JMP paused30
 
 pause31:
-	VMOVUPS Z1, 3968(SI)
-	KMOVW   K3, 4032(SI)
-	KMOVW   K4, 4096(SI)
-	VMOVUPS Z3, 4160(SI)
-	VMOVUPS Z4, 4224(SI)
-	KMOVW   K2, 4288(SI)
-	VMOVUPS Z0, 4352(SI)
-	VMOVUPS Z2, 4416(SI)
-	KMOVW   K5, 4480(SI)
-	VMOVUPS Z7, 4544(SI)
-	VMOVUPS Z8, 4608(SI)
-	VMOVUPS Z10, 4672(SI)
-	VMOVUPS Z11, 4736(SI)
-	VMOVUPS Z12, 4800(SI)
-	VMOVUPS Z13, 4864(SI)
-	VMOVUPS Z16, 4928(SI)
-	VMOVUPS Z17, 4992(SI)
+	VMOVUPS Z1, 4352(SI)
+	KMOVW   K3, 4416(SI)
+	KMOVW   K4, 4480(SI)
+	VMOVUPS Z3, 4544(SI)
+	VMOVUPS Z4, 4608(SI)
+	KMOVW   K2, 4672(SI)
+	VMOVUPS Z0, 4736(SI)
+	VMOVUPS Z2, 4800(SI)
+	KMOVW   K5, 4864(SI)
+	VMOVUPS Z7, 4928(SI)
+	VMOVUPS Z8, 4992(SI)
+	VMOVUPS Z10, 5056(SI)
+	VMOVUPS Z11, 5120(SI)
+	VMOVUPS Z12, 5184(SI)
+	VMOVUPS Z13, 5248(SI)
+	VMOVUPS Z16, 5312(SI)
+	VMOVUPS Z17, 5376(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3506,44 +3454,44 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 3968(SI), Z1
-	KMOVW   4032(SI), K3
-	KMOVW   4096(SI), K4
-	VMOVUPS 4160(SI), Z3
-	VMOVUPS 4224(SI), Z4
-	KMOVW   4288(SI), K2
-	VMOVUPS 4352(SI), Z0
-	VMOVUPS 4416(SI), Z2
-	KMOVW   4480(SI), K5
-	VMOVUPS 4544(SI), Z7
-	VMOVUPS 4608(SI), Z8
-	VMOVUPS 4672(SI), Z10
-	VMOVUPS 4736(SI), Z11
-	VMOVUPS 4800(SI), Z12
-	VMOVUPS 4864(SI), Z13
-	VMOVUPS 4928(SI), Z16
-	VMOVUPS 4992(SI), Z17
+	VMOVUPS 4352(SI), Z1
+	KMOVW   4416(SI), K3
+	KMOVW   4480(SI), K4
+	VMOVUPS 4544(SI), Z3
+	VMOVUPS 4608(SI), Z4
+	KMOVW   4672(SI), K2
+	VMOVUPS 4736(SI), Z0
+	VMOVUPS 4800(SI), Z2
+	KMOVW   4864(SI), K5
+	VMOVUPS 4928(SI), Z7
+	VMOVUPS 4992(SI), Z8
+	VMOVUPS 5056(SI), Z10
+	VMOVUPS 5120(SI), Z11
+	VMOVUPS 5184(SI), Z12
+	VMOVUPS 5248(SI), Z13
+	VMOVUPS 5312(SI), Z16
+	VMOVUPS 5376(SI), Z17
 	JMP     paused32
 
 pause33:
-	VMOVUPS Z1, 5056(SI)
-	KMOVW   K3, 5120(SI)
-	KMOVW   K4, 5184(SI)
-	VMOVUPS Z3, 5248(SI)
-	VMOVUPS Z4, 5312(SI)
-	KMOVW   K2, 5376(SI)
-	VMOVUPS Z6, 5440(SI)
-	VMOVUPS Z0, 5504(SI)
-	VMOVUPS Z2, 5568(SI)
-	KMOVW   K5, 5632(SI)
-	VMOVUPS Z8, 5696(SI)
-	VMOVUPS Z9, 5760(SI)
-	VMOVUPS Z11, 5824(SI)
-	VMOVUPS Z12, 5888(SI)
-	VMOVUPS Z13, 5952(SI)
-	VMOVUPS Z16, 6016(SI)
-	VMOVUPS Z17, 6080(SI)
-	VMOVUPS Z18, 6144(SI)
+	VMOVUPS Z1, 5440(SI)
+	KMOVW   K3, 5504(SI)
+	KMOVW   K4, 5568(SI)
+	VMOVUPS Z3, 5632(SI)
+	VMOVUPS Z4, 5696(SI)
+	KMOVW   K2, 5760(SI)
+	VMOVUPS Z6, 5824(SI)
+	VMOVUPS Z0, 5888(SI)
+	VMOVUPS Z2, 5952(SI)
+	KMOVW   K5, 6016(SI)
+	VMOVUPS Z8, 6080(SI)
+	VMOVUPS Z9, 6144(SI)
+	VMOVUPS Z11, 6208(SI)
+	VMOVUPS Z12, 6272(SI)
+	VMOVUPS Z13, 6336(SI)
+	VMOVUPS Z16, 6400(SI)
+	VMOVUPS Z17, 6464(SI)
+	VMOVUPS Z18, 6528(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3551,24 +3499,24 @@ pause33:
 	RET
 
 resume5:
-	VMOVUPS 5056(SI), Z1
-	KMOVW   5120(SI), K3
-	KMOVW   5184(SI), K4
-	VMOVUPS 5248(SI), Z3
-	VMOVUPS 5312(SI), Z4
-	KMOVW   5376(SI), K2
-	VMOVUPS 5440(SI), Z6
-	VMOVUPS 5504(SI), Z0
-	VMOVUPS 5568(SI), Z2
-	KMOVW   5632(SI), K5
-	VMOVUPS 5696(SI), Z8
-	VMOVUPS 5760(SI), Z9
-	VMOVUPS 5824(SI), Z11
-	VMOVUPS 5888(SI), Z12
-	VMOVUPS 5952(SI), Z13
-	VMOVUPS 6016(SI), Z16
-	VMOVUPS 6080(SI), Z17
-	VMOVUPS 6144(SI), Z18
+	VMOVUPS 5440(SI), Z1
+	KMOVW   5504(SI), K3
+	KMOVW   5568(SI), K4
+	VMOVUPS 5632(SI), Z3
+	VMOVUPS 5696(SI), Z4
+	KMOVW   5760(SI), K2
+	VMOVUPS 5824(SI), Z6
+	VMOVUPS 5888(SI), Z0
+	VMOVUPS 5952(SI), Z2
+	KMOVW   6016(SI), K5
+	VMOVUPS 6080(SI), Z8
+	VMOVUPS 6144(SI), Z9
+	VMOVUPS 6208(SI), Z11
+	VMOVUPS 6272(SI), Z12
+	VMOVUPS 6336(SI), Z13
+	VMOVUPS 6400(SI), Z16
+	VMOVUPS 6464(SI), Z17
+	VMOVUPS 6528(SI), Z18
 	JMP     paused34
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "1-e6384472b7fdc1c4",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "1-7787ab79be16ee25",
 	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "01c1df532365a3e3", Now: asm.Digest(shoalSources)},
 )
 
@@ -98,7 +98,7 @@ var shoalKernel_move = step.Kernel{
 	AVX2:     shoalAVX2_move,
 	AVX512:   shoalAVX512_move,
 	Portable: shoalPortable_move,
-	Scratch:  144320,
+	Scratch:  144512,
 }
 
 func shoalPortable_move(f *asm.Frame) {
@@ -118,711 +118,671 @@ func shoalPortable_move(f *asm.Frame) {
 	v3 := math.Float32frombits(f.Words[3])
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
-	// near.go:103
+	// near.go:105
 	v6 := -v0
-	v7 := -v2
-	v8 := -v4
+	// near.go:106
+	v7 := -v1
+	// near.go:105
+	v8 := -v2
+	// near.go:106
+	v9 := -v3
+	// near.go:105
+	v10 := -v4
+	// near.go:106
+	v11 := -v5
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v9 := *asm.At[float32](m0.Base, row)
-		v10 := *asm.At[float32](m1.Base, row)
-		v11 := *asm.At[float32](m2.Base, row)
+		v12 := *asm.At[float32](m0.Base, row)
+		v13 := *asm.At[float32](m1.Base, row)
+		v14 := *asm.At[float32](m2.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v9, v10, v11, float32(2), 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, v14, float32(2), 1, 1
 		_ = true
-		v12 := math.Float32frombits(0x0)
-		v13 := math.Float32frombits(0x0)
-		v14 := math.Float32frombits(0x0)
 		v15 := math.Float32frombits(0x0)
 		v16 := math.Float32frombits(0x0)
 		v17 := math.Float32frombits(0x0)
 		v18 := math.Float32frombits(0x0)
 		v19 := math.Float32frombits(0x0)
-		v20 := true
+		v20 := math.Float32frombits(0x0)
+		v21 := math.Float32frombits(0x0)
+		v22 := math.Float32frombits(0x0)
+		v23 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v21 := f.Tiles[0].Seam != 0
-			v22 := !v21
-			v23 := math.Float32frombits(0x0)
-			v24 := math.Float32frombits(0x0)
-			v25 := math.Float32frombits(0x0)
+			v24 := f.Tiles[0].Seam != 0
+			v25 := !v24
 			v26 := math.Float32frombits(0x0)
-			if v21 {
-				v27 := f.Tiles[0].X[0]
-				v28 := f.Tiles[0].Y[0]
-				v29 := f.Tiles[0].Z[0]
-				v30 := v12
-				v31 := v13
-				v32 := v14
+			v27 := math.Float32frombits(0x0)
+			v28 := math.Float32frombits(0x0)
+			v29 := math.Float32frombits(0x0)
+			if v24 {
+				v30 := f.Tiles[0].X[0]
+				v31 := f.Tiles[0].Y[0]
+				v32 := f.Tiles[0].Z[0]
 				v33 := v15
-				for v34, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v34 < len(hits); v34++ {
-					v35 := uint32(hits[v34])
+				v34 := v16
+				v35 := v17
+				v36 := v18
+				for v37, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v37 < len(hits); v37++ {
+					v38 := uint32(hits[v37])
 					// near.go:84
-					v36 := *asm.At[float32](m3.Base, int(v35))
-					v37 := v36 - v27
-					// near.go:100
-					v38 := v0 < v37
-					v39 := !v38
-					v40 := math.Float32frombits(0x0)
-					if v38 {
-						// near.go:101
-						v41 := v37 - v1
-						v40 = v41
-					}
-					// near.go:99
-					v42 := false
-					v43 := math.Float32frombits(0x0)
-					if v39 {
+					v39 := *asm.At[float32](m3.Base, int(v38))
+					v40 := v39 - v30
+					// near.go:102
+					v41 := v0 < v40
+					v42 := v40
+					if v41 {
 						// near.go:103
-						v44 := v37 < v6
-						v45 := math.Float32frombits(0x0)
-						if v44 {
-							// near.go:104
-							v46 := v1 + v37
-							v45 = v46
-						}
-						v42, v43 = v44, v45
+						v43 := v40 - v1
+						v42 = v43
 					}
-					// near.go:84
-					v47 := v37
-					if v42 {
-						v47 = v43
-					}
-					v48 := v47
-					if v38 {
-						v48 = v40
+					// near.go:105
+					v44 := v40 < v6
+					v45 := v42
+					if v44 {
+						// near.go:106
+						v46 := v42 - v7
+						v45 = v46
 					}
 					// near.go:85
-					v49 := *asm.At[float32](m4.Base, int(v35))
-					v50 := v49 - v28
-					// near.go:100
-					v51 := v2 < v50
-					v52 := !v51
-					v53 := math.Float32frombits(0x0)
-					if v51 {
-						// near.go:101
-						v54 := v50 - v3
+					v47 := *asm.At[float32](m4.Base, int(v38))
+					v48 := v47 - v31
+					// near.go:102
+					v49 := v2 < v48
+					v50 := v48
+					if v49 {
+						// near.go:103
+						v51 := v48 - v3
+						v50 = v51
+					}
+					// near.go:105
+					v52 := v48 < v8
+					v53 := v50
+					if v52 {
+						// near.go:106
+						v54 := v50 - v9
 						v53 = v54
 					}
-					// near.go:99
-					v55 := false
-					v56 := math.Float32frombits(0x0)
-					if v52 {
-						// near.go:103
-						v57 := v50 < v7
-						v58 := math.Float32frombits(0x0)
-						if v57 {
-							// near.go:104
-							v59 := v3 + v50
-							v58 = v59
-						}
-						v55, v56 = v57, v58
-					}
-					// near.go:85
-					v60 := v50
-					if v55 {
-						v60 = v56
-					}
-					v61 := v60
-					if v51 {
-						v61 = v53
-					}
 					// near.go:86
-					v62 := float32(v48 * v48)
-					v63 := float32(v61 * v61)
-					v64 := v62 + v63
+					v55 := float32(v45 * v45)
+					v56 := float32(v53 * v53)
+					v57 := v55 + v56
 					// near.go:88
-					v65 := *asm.At[float32](m5.Base, int(v35))
-					v66 := v65 - v29
-					// near.go:100
-					v67 := v4 < v66
-					v68 := !v67
-					v69 := math.Float32frombits(0x0)
-					if v67 {
-						// near.go:101
-						v70 := v66 - v5
-						v69 = v70
-					}
-					// near.go:99
-					v71 := false
-					v72 := math.Float32frombits(0x0)
-					if v68 {
+					v58 := *asm.At[float32](m5.Base, int(v38))
+					v59 := v58 - v32
+					// near.go:102
+					v60 := v4 < v59
+					v61 := v59
+					if v60 {
 						// near.go:103
-						v73 := v66 < v8
-						v74 := math.Float32frombits(0x0)
+						v62 := v59 - v5
+						v61 = v62
+					}
+					// near.go:105
+					v63 := v59 < v10
+					v64 := v61
+					if v63 {
+						// near.go:106
+						v65 := v61 - v11
+						v64 = v65
+					}
+					// near.go:89
+					v66 := float32(v64 * v64)
+					v67 := v57 + v66
+					// near.go:91
+					v68 := v67 <= float32(4)
+					v69 := v33
+					v70 := v34
+					v71 := v35
+					v72 := v36
+					if v68 {
+						// rules.go:36
+						v73 := math.Float32frombits(0x0) < v67
+						v74 := false
 						if v73 {
-							// near.go:104
-							v75 := v5 + v66
+							v75 := v67 < float32(4)
 							v74 = v75
 						}
-						v71, v72 = v73, v74
-					}
-					// near.go:88
-					v76 := v66
-					if v71 {
-						v76 = v72
-					}
-					v77 := v76
-					if v67 {
-						v77 = v69
-					}
-					// near.go:89
-					v78 := float32(v77 * v77)
-					v79 := v64 + v78
-					// near.go:91
-					v80 := v79 <= float32(4)
-					v81 := v30
-					v82 := v31
-					v83 := v32
-					v84 := v33
-					if v80 {
-						// rules.go:36
-						v85 := math.Float32frombits(0x0) < v79
-						v86 := false
-						if v85 {
-							v87 := v79 < float32(4)
-							v86 = v87
-						}
-						v88 := v85 && v86
-						v89 := v30
-						v90 := v31
-						v91 := v32
-						v92 := v33
-						if v88 {
+						v76 := v73 && v74
+						v77 := v33
+						v78 := v34
+						v79 := v35
+						v80 := v36
+						if v76 {
 							// exact.go:8
-							v93 := float32(math.Sqrt(float64(v79)))
+							v81 := float32(math.Sqrt(float64(v67)))
 							// rules.go:38
-							v94 := float32(v93 * float32(-3.141))
+							v82 := float32(v81 * float32(-3.141))
 							// float.go:31
-							v95 := float32(v94 * float32(0.31830987))
-							v96 := v95 + float32(1.2582912e+07)
+							v83 := float32(v82 * float32(0.31830987))
+							v84 := v83 + float32(1.2582912e+07)
 							// trig.go:22
-							v97 := v96 - float32(1.2582912e+07)
+							v85 := v84 - float32(1.2582912e+07)
 							// trig.go:45
-							v98 := float32(v97 * float32(3.1415405))
-							v99 := v94 - v98
-							v100 := float32(v97 * float32(5.2126125e-05))
-							v101 := v99 - v100
-							v102 := float32(v97 * float32(1.2154201e-10))
-							v103 := v101 - v102
+							v86 := float32(v85 * float32(3.1415405))
+							v87 := v82 - v86
+							v88 := float32(v85 * float32(5.2126125e-05))
+							v89 := v87 - v88
+							v90 := float32(v85 * float32(1.2154201e-10))
+							v91 := v89 - v90
 							// trig.go:22
-							v104 := math.Float32bits(v96)
-							v105 := v104 << uint32(0x1f)
+							v92 := math.Float32bits(v84)
+							v93 := v92 << uint32(0x1f)
 							// exact.go:11
-							v106 := math.Float32bits(v94)
-							v107 := v106 & uint32(0x7fffffff)
-							v108 := math.Float32frombits(v107)
+							v94 := math.Float32bits(v82)
+							v95 := v94 & uint32(0x7fffffff)
+							v96 := math.Float32frombits(v95)
 							// trig.go:23
-							v109 := float32(512) < v108
-							v110 := v103
-							v111 := v105
-							if v109 {
+							v97 := float32(512) < v96
+							v98 := v91
+							v99 := v93
+							if v97 {
 								// trig.go:60
-								v112 := v107 & uint32(0x7fffff)
-								v113 := v112 | uint32(0x800000)
+								v100 := v95 & uint32(0x7fffff)
+								v101 := v100 | uint32(0x800000)
 								// trig.go:61
-								v114 := v107 >> uint32(0x17)
-								v115 := v114 - uint32(0x76)
+								v102 := v95 >> uint32(0x17)
+								v103 := v102 - uint32(0x76)
 								// trig.go:62
-								v116 := v115 >> uint32(0x5)
+								v104 := v103 >> uint32(0x5)
 								// trig.go:78
-								v117 := v116 == uint32(0x0)
-								v118 := !v117
-								v119 := false
-								v120 := false
-								v121 := false
-								if v118 {
-									v122 := v116 == uint32(0x1)
-									v123 := !v122
-									v124 := false
-									v125 := false
-									if v123 {
-										v126 := v116 == uint32(0x2)
-										v127 := !v126
-										v128 := false
-										if v127 {
-											v129 := v116 == uint32(0x3)
-											v128 = v129
+								v105 := v104 == uint32(0x0)
+								v106 := !v105
+								v107 := false
+								v108 := false
+								v109 := false
+								if v106 {
+									v110 := v104 == uint32(0x1)
+									v111 := !v110
+									v112 := false
+									v113 := false
+									if v111 {
+										v114 := v104 == uint32(0x2)
+										v115 := !v114
+										v116 := false
+										if v115 {
+											v117 := v104 == uint32(0x3)
+											v116 = v117
 										}
-										v124, v125 = v128, v126
+										v112, v113 = v116, v114
 									}
-									v119, v120, v121 = v124, v125, v122
+									v107, v108, v109 = v112, v113, v110
 								}
 								// trig.go:62
-								v130 := uint32(0x7d4d3770)
-								if v119 {
-									v130 = uint32(0x7f09d5f4)
+								v118 := uint32(0x7d4d3770)
+								if v107 {
+									v118 = uint32(0x7f09d5f4)
 								}
-								v131 := uint32(0x36d8a566)
-								if v119 {
-									v131 = uint32(0x7d4d3770)
+								v119 := uint32(0x36d8a566)
+								if v107 {
+									v119 = uint32(0x7d4d3770)
 								}
-								v132 := uint32(0x4f10e410)
-								if v119 {
-									v132 = uint32(0x36d8a566)
+								v120 := uint32(0x4f10e410)
+								if v107 {
+									v120 = uint32(0x36d8a566)
 								}
-								v133 := uint32(0x7f9458ea)
-								if v119 {
-									v133 = uint32(0x4f10e410)
+								v121 := uint32(0x7f9458ea)
+								if v107 {
+									v121 = uint32(0x4f10e410)
 								}
-								v134 := v130
-								if v120 {
-									v134 = uint32(0x9391054a)
+								v122 := v118
+								if v108 {
+									v122 = uint32(0x9391054a)
 								}
-								v135 := v131
-								if v120 {
-									v135 = uint32(0x7f09d5f4)
+								v123 := v119
+								if v108 {
+									v123 = uint32(0x7f09d5f4)
 								}
-								v136 := v132
-								if v120 {
-									v136 = uint32(0x7d4d3770)
+								v124 := v120
+								if v108 {
+									v124 = uint32(0x7d4d3770)
 								}
-								v137 := v133
-								if v120 {
-									v137 = uint32(0x36d8a566)
+								v125 := v121
+								if v108 {
+									v125 = uint32(0x36d8a566)
 								}
-								v138 := v134
-								if v121 {
-									v138 = uint32(0x28be60db)
+								v126 := v122
+								if v109 {
+									v126 = uint32(0x28be60db)
 								}
-								v139 := v135
-								if v121 {
-									v139 = uint32(0x9391054a)
+								v127 := v123
+								if v109 {
+									v127 = uint32(0x9391054a)
 								}
-								v140 := v136
-								if v121 {
-									v140 = uint32(0x7f09d5f4)
+								v128 := v124
+								if v109 {
+									v128 = uint32(0x7f09d5f4)
 								}
-								v141 := v137
-								if v121 {
-									v141 = uint32(0x7d4d3770)
+								v129 := v125
+								if v109 {
+									v129 = uint32(0x7d4d3770)
 								}
-								v142 := v138
-								if v117 {
-									v142 = uint32(0x0)
+								v130 := v126
+								if v105 {
+									v130 = uint32(0x0)
 								}
-								v143 := v139
-								if v117 {
-									v143 = uint32(0x28be60db)
+								v131 := v127
+								if v105 {
+									v131 = uint32(0x28be60db)
 								}
-								v144 := v140
-								if v117 {
-									v144 = uint32(0x9391054a)
+								v132 := v128
+								if v105 {
+									v132 = uint32(0x9391054a)
 								}
-								v145 := v141
-								if v117 {
-									v145 = uint32(0x7f09d5f4)
+								v133 := v129
+								if v105 {
+									v133 = uint32(0x7f09d5f4)
 								}
 								// trig.go:63
-								v146 := v115 & uint32(0x1f)
-								v147 := uint32(0x20) - v146
+								v134 := v103 & uint32(0x1f)
+								v135 := uint32(0x20) - v134
 								// trig.go:64
-								v148 := v144 << v146
-								v149 := v145 >> v147
-								v150 := v148 | v149
-								v151 := uint32(uint64(v113) * uint64(v150) >> 32)
+								v136 := v132 << v134
+								v137 := v133 >> v135
+								v138 := v136 | v137
+								v139 := uint32(uint64(v101) * uint64(v138) >> 32)
 								// trig.go:65
-								v152 := v143 << v146
-								v153 := v144 >> v147
-								v154 := v152 | v153
-								v155 := uint32(uint64(v113) * uint64(v154) >> 32)
-								v156 := v113 * v154
+								v140 := v131 << v134
+								v141 := v132 >> v135
+								v142 := v140 | v141
+								v143 := uint32(uint64(v101) * uint64(v142) >> 32)
+								v144 := v101 * v142
 								// trig.go:66
-								v157 := v142 << v146
-								v158 := v143 >> v147
-								v159 := v157 | v158
-								v160 := v113 * v159
-								v161 := v155 + v160
+								v145 := v130 << v134
+								v146 := v131 >> v135
+								v147 := v145 | v146
+								v148 := v101 * v147
+								v149 := v143 + v148
 								// trig.go:67
-								v162 := v151 + v156
-								v163 := v162 < v151
-								v164 := v161
-								if v163 {
+								v150 := v139 + v144
+								v151 := v150 < v139
+								v152 := v149
+								if v151 {
 									// trig.go:68
-									v165 := v161 + uint32(0x1)
-									v164 = v165
+									v153 := v149 + uint32(0x1)
+									v152 = v153
 								}
 								// trig.go:70
-								v166 := v164 + uint32(0x40000000)
-								v167 := v166 & uint32(0x80000000)
+								v154 := v152 + uint32(0x40000000)
+								v155 := v154 & uint32(0x80000000)
 								// trig.go:71
-								v168 := v162 >> uint32(0x1)
-								v169 := float64(int32(v168))
-								v170 := v164 - v167
-								v171 := float64(int32(v170))
+								v156 := v150 >> uint32(0x1)
+								v157 := float64(int32(v156))
+								v158 := v152 - v155
+								v159 := float64(int32(v158))
 								// float.go:33
-								v172 := float64(v169 * float64(4.656612873077393e-10))
-								v173 := v171 + v172
+								v160 := float64(v157 * float64(4.656612873077393e-10))
+								v161 := v159 + v160
 								// trig.go:72
-								v174 := float64(v173 * float64(1.4629180792671596e-09))
-								v175 := float32(v174)
+								v162 := float64(v161 * float64(1.4629180792671596e-09))
+								v163 := float32(v162)
 								// float.go:31
-								v176 := float32(v94 * math.Float32frombits(0x0))
-								v177 := v175 + v176
+								v164 := float32(v82 * math.Float32frombits(0x0))
+								v165 := v163 + v164
 								// float.go:25
-								v178 := v106 & uint32(0x80000000)
+								v166 := v94 & uint32(0x80000000)
 								// trig.go:25
-								v179 := v167 ^ v178
-								v110, v111 = v177, v179
+								v167 := v155 ^ v166
+								v98, v99 = v165, v167
 							}
 							// trig.go:51
-							v180 := float32(v110 * v110)
+							v168 := float32(v98 * v98)
 							// float.go:31
-							v181 := float32(v180 * float32(-2.6056373e-06))
-							v182 := v181 + float32(0.00019809724)
-							v183 := float32(v180 * v182)
-							v184 := v183 + float32(-0.008333084)
-							v185 := float32(v180 * v184)
-							v186 := v185 + float32(0.16666663)
-							v187 := float32(v110 * v180)
-							v188 := v187 + math.Float32frombits(0x0)
+							v169 := float32(v168 * float32(-2.6056373e-06))
+							v170 := v169 + float32(0.00019809724)
+							v171 := float32(v168 * v170)
+							v172 := v171 + float32(-0.008333084)
+							v173 := float32(v168 * v172)
+							v174 := v173 + float32(0.16666663)
+							v175 := float32(v98 * v168)
+							v176 := v175 + math.Float32frombits(0x0)
 							// trig.go:53
-							v189 := float32(v186 * v188)
-							v190 := v110 - v189
+							v177 := float32(v174 * v176)
+							v178 := v98 - v177
 							// float.go:28
-							v191 := math.Float32bits(v190)
-							v192 := v111 ^ v191
-							v193 := math.Float32frombits(v192)
+							v179 := math.Float32bits(v178)
+							v180 := v99 ^ v179
+							v181 := math.Float32frombits(v180)
 							// rules.go:38
-							v194 := v193 / v93
+							v182 := v181 / v81
 							// rules.go:39
-							v195 := float32(v48 * v194)
-							v196 := v30 + v195
+							v183 := float32(v45 * v182)
+							v184 := v33 + v183
 							// rules.go:40
-							v197 := float32(v61 * v194)
-							v198 := v31 + v197
+							v185 := float32(v53 * v182)
+							v186 := v34 + v185
 							// rules.go:41
-							v199 := float32(v77 * v194)
-							v200 := v32 + v199
+							v187 := float32(v64 * v182)
+							v188 := v35 + v187
 							// rules.go:42
-							v201 := v33 + float32(1)
-							v89, v90, v91, v92 = v196, v198, v200, v201
+							v189 := v36 + float32(1)
+							v77, v78, v79, v80 = v184, v186, v188, v189
 						}
-						v81, v82, v83, v84 = v89, v90, v91, v92
+						v69, v70, v71, v72 = v77, v78, v79, v80
 					}
-					v30, v31, v32, v33 = v81, v82, v83, v84
+					v33, v34, v35, v36 = v69, v70, v71, v72
 				}
 				// near.go:82
-				v202 := v30
-				v203 := v31
-				v204 := v32
-				v205 := v33
-				v23, v24, v25, v26 = v202, v203, v204, v205
+				v190 := v33
+				v191 := v34
+				v192 := v35
+				v193 := v36
+				v26, v27, v28, v29 = v190, v191, v192, v193
 			}
-			v206 := v23
-			v207 := v24
-			v208 := v25
-			v209 := v26
-			if v22 {
-				v210 := f.Tiles[0].X[0]
-				v211 := f.Tiles[0].Y[0]
-				v212 := f.Tiles[0].Z[0]
-				v213 := v12
-				v214 := v13
-				v215 := v14
-				v216 := v15
-				for v217, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v217 < len(hits); v217++ {
-					v218 := uint32(hits[v217])
+			v194 := v26
+			v195 := v27
+			v196 := v28
+			v197 := v29
+			if v25 {
+				v198 := f.Tiles[0].X[0]
+				v199 := f.Tiles[0].Y[0]
+				v200 := f.Tiles[0].Z[0]
+				v201 := v15
+				v202 := v16
+				v203 := v17
+				v204 := v18
+				for v205, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v205 < len(hits); v205++ {
+					v206 := uint32(hits[v205])
 					// near.go:84
-					v219 := *asm.At[float32](m3.Base, int(v218))
-					v220 := v219 - v210
+					v207 := *asm.At[float32](m3.Base, int(v206))
+					v208 := v207 - v198
 					// near.go:85
-					v221 := *asm.At[float32](m4.Base, int(v218))
-					v222 := v221 - v211
+					v209 := *asm.At[float32](m4.Base, int(v206))
+					v210 := v209 - v199
 					// near.go:86
-					v223 := float32(v220 * v220)
-					v224 := float32(v222 * v222)
-					v225 := v223 + v224
+					v211 := float32(v208 * v208)
+					v212 := float32(v210 * v210)
+					v213 := v211 + v212
 					// near.go:88
-					v226 := *asm.At[float32](m5.Base, int(v218))
-					v227 := v226 - v212
+					v214 := *asm.At[float32](m5.Base, int(v206))
+					v215 := v214 - v200
 					// near.go:89
-					v228 := float32(v227 * v227)
-					v229 := v225 + v228
+					v216 := float32(v215 * v215)
+					v217 := v213 + v216
 					// near.go:91
-					v230 := v229 <= float32(4)
-					v231 := v213
-					v232 := v214
-					v233 := v215
-					v234 := v216
-					if v230 {
+					v218 := v217 <= float32(4)
+					v219 := v201
+					v220 := v202
+					v221 := v203
+					v222 := v204
+					if v218 {
 						// rules.go:36
-						v235 := math.Float32frombits(0x0) < v229
-						v236 := false
-						if v235 {
-							v237 := v229 < float32(4)
-							v236 = v237
+						v223 := math.Float32frombits(0x0) < v217
+						v224 := false
+						if v223 {
+							v225 := v217 < float32(4)
+							v224 = v225
 						}
-						v238 := v235 && v236
-						v239 := v213
-						v240 := v214
-						v241 := v215
-						v242 := v216
-						if v238 {
+						v226 := v223 && v224
+						v227 := v201
+						v228 := v202
+						v229 := v203
+						v230 := v204
+						if v226 {
 							// exact.go:8
-							v243 := float32(math.Sqrt(float64(v229)))
+							v231 := float32(math.Sqrt(float64(v217)))
 							// rules.go:38
-							v244 := float32(v243 * float32(-3.141))
+							v232 := float32(v231 * float32(-3.141))
 							// float.go:31
-							v245 := float32(v244 * float32(0.31830987))
-							v246 := v245 + float32(1.2582912e+07)
+							v233 := float32(v232 * float32(0.31830987))
+							v234 := v233 + float32(1.2582912e+07)
 							// trig.go:22
-							v247 := v246 - float32(1.2582912e+07)
+							v235 := v234 - float32(1.2582912e+07)
 							// trig.go:45
-							v248 := float32(v247 * float32(3.1415405))
-							v249 := v244 - v248
-							v250 := float32(v247 * float32(5.2126125e-05))
-							v251 := v249 - v250
-							v252 := float32(v247 * float32(1.2154201e-10))
-							v253 := v251 - v252
+							v236 := float32(v235 * float32(3.1415405))
+							v237 := v232 - v236
+							v238 := float32(v235 * float32(5.2126125e-05))
+							v239 := v237 - v238
+							v240 := float32(v235 * float32(1.2154201e-10))
+							v241 := v239 - v240
 							// trig.go:22
-							v254 := math.Float32bits(v246)
-							v255 := v254 << uint32(0x1f)
+							v242 := math.Float32bits(v234)
+							v243 := v242 << uint32(0x1f)
 							// exact.go:11
-							v256 := math.Float32bits(v244)
-							v257 := v256 & uint32(0x7fffffff)
-							v258 := math.Float32frombits(v257)
+							v244 := math.Float32bits(v232)
+							v245 := v244 & uint32(0x7fffffff)
+							v246 := math.Float32frombits(v245)
 							// trig.go:23
-							v259 := float32(512) < v258
-							v260 := v253
-							v261 := v255
-							if v259 {
+							v247 := float32(512) < v246
+							v248 := v241
+							v249 := v243
+							if v247 {
 								// trig.go:60
-								v262 := v257 & uint32(0x7fffff)
-								v263 := v262 | uint32(0x800000)
+								v250 := v245 & uint32(0x7fffff)
+								v251 := v250 | uint32(0x800000)
 								// trig.go:61
-								v264 := v257 >> uint32(0x17)
-								v265 := v264 - uint32(0x76)
+								v252 := v245 >> uint32(0x17)
+								v253 := v252 - uint32(0x76)
 								// trig.go:62
-								v266 := v265 >> uint32(0x5)
+								v254 := v253 >> uint32(0x5)
 								// trig.go:78
-								v267 := v266 == uint32(0x0)
-								v268 := !v267
-								v269 := false
-								v270 := false
-								v271 := false
-								if v268 {
-									v272 := v266 == uint32(0x1)
-									v273 := !v272
-									v274 := false
-									v275 := false
-									if v273 {
-										v276 := v266 == uint32(0x2)
-										v277 := !v276
-										v278 := false
-										if v277 {
-											v279 := v266 == uint32(0x3)
-											v278 = v279
+								v255 := v254 == uint32(0x0)
+								v256 := !v255
+								v257 := false
+								v258 := false
+								v259 := false
+								if v256 {
+									v260 := v254 == uint32(0x1)
+									v261 := !v260
+									v262 := false
+									v263 := false
+									if v261 {
+										v264 := v254 == uint32(0x2)
+										v265 := !v264
+										v266 := false
+										if v265 {
+											v267 := v254 == uint32(0x3)
+											v266 = v267
 										}
-										v274, v275 = v278, v276
+										v262, v263 = v266, v264
 									}
-									v269, v270, v271 = v274, v275, v272
+									v257, v258, v259 = v262, v263, v260
 								}
 								// trig.go:62
-								v280 := uint32(0x7d4d3770)
-								if v269 {
-									v280 = uint32(0x7f09d5f4)
+								v268 := uint32(0x7d4d3770)
+								if v257 {
+									v268 = uint32(0x7f09d5f4)
 								}
-								v281 := uint32(0x36d8a566)
-								if v269 {
-									v281 = uint32(0x7d4d3770)
+								v269 := uint32(0x36d8a566)
+								if v257 {
+									v269 = uint32(0x7d4d3770)
 								}
-								v282 := uint32(0x4f10e410)
-								if v269 {
-									v282 = uint32(0x36d8a566)
+								v270 := uint32(0x4f10e410)
+								if v257 {
+									v270 = uint32(0x36d8a566)
 								}
-								v283 := uint32(0x7f9458ea)
-								if v269 {
-									v283 = uint32(0x4f10e410)
+								v271 := uint32(0x7f9458ea)
+								if v257 {
+									v271 = uint32(0x4f10e410)
 								}
-								v284 := v280
-								if v270 {
-									v284 = uint32(0x9391054a)
+								v272 := v268
+								if v258 {
+									v272 = uint32(0x9391054a)
 								}
-								v285 := v281
-								if v270 {
-									v285 = uint32(0x7f09d5f4)
+								v273 := v269
+								if v258 {
+									v273 = uint32(0x7f09d5f4)
 								}
-								v286 := v282
-								if v270 {
-									v286 = uint32(0x7d4d3770)
+								v274 := v270
+								if v258 {
+									v274 = uint32(0x7d4d3770)
 								}
-								v287 := v283
-								if v270 {
-									v287 = uint32(0x36d8a566)
+								v275 := v271
+								if v258 {
+									v275 = uint32(0x36d8a566)
 								}
-								v288 := v284
-								if v271 {
-									v288 = uint32(0x28be60db)
+								v276 := v272
+								if v259 {
+									v276 = uint32(0x28be60db)
 								}
-								v289 := v285
-								if v271 {
-									v289 = uint32(0x9391054a)
+								v277 := v273
+								if v259 {
+									v277 = uint32(0x9391054a)
 								}
-								v290 := v286
-								if v271 {
-									v290 = uint32(0x7f09d5f4)
+								v278 := v274
+								if v259 {
+									v278 = uint32(0x7f09d5f4)
 								}
-								v291 := v287
-								if v271 {
-									v291 = uint32(0x7d4d3770)
+								v279 := v275
+								if v259 {
+									v279 = uint32(0x7d4d3770)
 								}
-								v292 := v288
-								if v267 {
-									v292 = uint32(0x0)
+								v280 := v276
+								if v255 {
+									v280 = uint32(0x0)
 								}
-								v293 := v289
-								if v267 {
-									v293 = uint32(0x28be60db)
+								v281 := v277
+								if v255 {
+									v281 = uint32(0x28be60db)
 								}
-								v294 := v290
-								if v267 {
-									v294 = uint32(0x9391054a)
+								v282 := v278
+								if v255 {
+									v282 = uint32(0x9391054a)
 								}
-								v295 := v291
-								if v267 {
-									v295 = uint32(0x7f09d5f4)
+								v283 := v279
+								if v255 {
+									v283 = uint32(0x7f09d5f4)
 								}
 								// trig.go:63
-								v296 := v265 & uint32(0x1f)
-								v297 := uint32(0x20) - v296
+								v284 := v253 & uint32(0x1f)
+								v285 := uint32(0x20) - v284
 								// trig.go:64
-								v298 := v294 << v296
-								v299 := v295 >> v297
-								v300 := v298 | v299
-								v301 := uint32(uint64(v263) * uint64(v300) >> 32)
+								v286 := v282 << v284
+								v287 := v283 >> v285
+								v288 := v286 | v287
+								v289 := uint32(uint64(v251) * uint64(v288) >> 32)
 								// trig.go:65
-								v302 := v293 << v296
-								v303 := v294 >> v297
-								v304 := v302 | v303
-								v305 := uint32(uint64(v263) * uint64(v304) >> 32)
-								v306 := v263 * v304
+								v290 := v281 << v284
+								v291 := v282 >> v285
+								v292 := v290 | v291
+								v293 := uint32(uint64(v251) * uint64(v292) >> 32)
+								v294 := v251 * v292
 								// trig.go:66
-								v307 := v292 << v296
-								v308 := v293 >> v297
-								v309 := v307 | v308
-								v310 := v263 * v309
-								v311 := v305 + v310
+								v295 := v280 << v284
+								v296 := v281 >> v285
+								v297 := v295 | v296
+								v298 := v251 * v297
+								v299 := v293 + v298
 								// trig.go:67
-								v312 := v301 + v306
-								v313 := v312 < v301
-								v314 := v311
-								if v313 {
+								v300 := v289 + v294
+								v301 := v300 < v289
+								v302 := v299
+								if v301 {
 									// trig.go:68
-									v315 := v311 + uint32(0x1)
-									v314 = v315
+									v303 := v299 + uint32(0x1)
+									v302 = v303
 								}
 								// trig.go:70
-								v316 := v314 + uint32(0x40000000)
-								v317 := v316 & uint32(0x80000000)
+								v304 := v302 + uint32(0x40000000)
+								v305 := v304 & uint32(0x80000000)
 								// trig.go:71
-								v318 := v312 >> uint32(0x1)
-								v319 := float64(int32(v318))
-								v320 := v314 - v317
-								v321 := float64(int32(v320))
+								v306 := v300 >> uint32(0x1)
+								v307 := float64(int32(v306))
+								v308 := v302 - v305
+								v309 := float64(int32(v308))
 								// float.go:33
-								v322 := float64(v319 * float64(4.656612873077393e-10))
-								v323 := v321 + v322
+								v310 := float64(v307 * float64(4.656612873077393e-10))
+								v311 := v309 + v310
 								// trig.go:72
-								v324 := float64(v323 * float64(1.4629180792671596e-09))
-								v325 := float32(v324)
+								v312 := float64(v311 * float64(1.4629180792671596e-09))
+								v313 := float32(v312)
 								// float.go:31
-								v326 := float32(v244 * math.Float32frombits(0x0))
-								v327 := v325 + v326
+								v314 := float32(v232 * math.Float32frombits(0x0))
+								v315 := v313 + v314
 								// float.go:25
-								v328 := v256 & uint32(0x80000000)
+								v316 := v244 & uint32(0x80000000)
 								// trig.go:25
-								v329 := v317 ^ v328
-								v260, v261 = v327, v329
+								v317 := v305 ^ v316
+								v248, v249 = v315, v317
 							}
 							// trig.go:51
-							v330 := float32(v260 * v260)
+							v318 := float32(v248 * v248)
 							// float.go:31
-							v331 := float32(v330 * float32(-2.6056373e-06))
-							v332 := v331 + float32(0.00019809724)
-							v333 := float32(v330 * v332)
-							v334 := v333 + float32(-0.008333084)
-							v335 := float32(v330 * v334)
-							v336 := v335 + float32(0.16666663)
-							v337 := float32(v260 * v330)
-							v338 := v337 + math.Float32frombits(0x0)
+							v319 := float32(v318 * float32(-2.6056373e-06))
+							v320 := v319 + float32(0.00019809724)
+							v321 := float32(v318 * v320)
+							v322 := v321 + float32(-0.008333084)
+							v323 := float32(v318 * v322)
+							v324 := v323 + float32(0.16666663)
+							v325 := float32(v248 * v318)
+							v326 := v325 + math.Float32frombits(0x0)
 							// trig.go:53
-							v339 := float32(v336 * v338)
-							v340 := v260 - v339
+							v327 := float32(v324 * v326)
+							v328 := v248 - v327
 							// float.go:28
-							v341 := math.Float32bits(v340)
-							v342 := v261 ^ v341
-							v343 := math.Float32frombits(v342)
+							v329 := math.Float32bits(v328)
+							v330 := v249 ^ v329
+							v331 := math.Float32frombits(v330)
 							// rules.go:38
-							v344 := v343 / v243
+							v332 := v331 / v231
 							// rules.go:39
-							v345 := float32(v220 * v344)
-							v346 := v213 + v345
+							v333 := float32(v208 * v332)
+							v334 := v201 + v333
 							// rules.go:40
-							v347 := float32(v222 * v344)
-							v348 := v214 + v347
+							v335 := float32(v210 * v332)
+							v336 := v202 + v335
 							// rules.go:41
-							v349 := float32(v227 * v344)
-							v350 := v215 + v349
+							v337 := float32(v215 * v332)
+							v338 := v203 + v337
 							// rules.go:42
-							v351 := v216 + float32(1)
-							v239, v240, v241, v242 = v346, v348, v350, v351
+							v339 := v204 + float32(1)
+							v227, v228, v229, v230 = v334, v336, v338, v339
 						}
-						v231, v232, v233, v234 = v239, v240, v241, v242
+						v219, v220, v221, v222 = v227, v228, v229, v230
 					}
-					v213, v214, v215, v216 = v231, v232, v233, v234
+					v201, v202, v203, v204 = v219, v220, v221, v222
 				}
 				// near.go:82
-				v352 := v213
-				v353 := v214
-				v354 := v215
-				v355 := v216
-				v206, v207, v208, v209 = v352, v353, v354, v355
+				v340 := v201
+				v341 := v202
+				v342 := v203
+				v343 := v204
+				v194, v195, v196, v197 = v340, v341, v342, v343
 			}
-			v356 := f.Tiles[0].More != 0
-			v12, v13, v14, v15, v16, v17, v18, v19, v20 = v206, v207, v208, v209, v206, v207, v208, v209, v356
-			if !v20 {
+			v344 := f.Tiles[0].More != 0
+			v15, v16, v17, v18, v19, v20, v21, v22, v23 = v194, v195, v196, v197, v194, v195, v196, v197, v344
+			if !v23 {
 				break
 			}
-			if f.Budget -= 313344; f.Budget < 0 {
+			if f.Budget -= 304128; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v357 := v16
-		v358 := v17
-		v359 := v18
-		v360 := v19
+		v345 := v19
+		v346 := v20
+		v347 := v21
+		v348 := v22
 		// rules.go:45
-		v361 := asm.Max(v360, float32(1))
-		v362 := float32(0.05) / v361
+		v349 := asm.Max(v348, float32(1))
+		v350 := float32(0.05) / v349
 		// rules.go:46
-		v363 := float32(v357 * v362)
-		v364 := float32(v358 * v362)
-		v365 := float32(v359 * v362)
+		v351 := float32(v345 * v350)
+		v352 := float32(v346 * v350)
+		v353 := float32(v347 * v350)
 		// rules.go:47
-		v366 := v9 + v363
+		v354 := v12 + v351
 		// rules.go:48
-		v367 := v10 + v364
+		v355 := v13 + v352
 		// rules.go:49
-		v368 := v11 + v365
+		v356 := v14 + v353
 		// rules.go:50
-		v369 := float32(v363 * v363)
-		v370 := float32(v364 * v364)
-		v371 := v369 + v370
-		v372 := float32(v365 * v365)
-		v373 := v371 + v372
+		v357 := float32(v351 * v351)
+		v358 := float32(v352 * v352)
+		v359 := v357 + v358
+		v360 := float32(v353 * v353)
+		v361 := v359 + v360
 		// exact.go:8
-		v374 := float32(math.Sqrt(float64(v373)))
+		v362 := float32(math.Sqrt(float64(v361)))
 		// rules.go:50
-		v375 := float64(v374)
+		v363 := float64(v362)
 		// total.go:15
-		v376 := v375 + math.Float64frombits(0x0)
-		v377 := uint32(math.Float64bits(v376) >> 0)
-		v378 := uint32(math.Float64bits(v376) >> 32)
-		*asm.At[float32](m6.Base, row) = v366
-		*asm.At[float32](m7.Base, row) = v367
-		*asm.At[float32](m8.Base, row) = v368
-		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v377, v378))
+		v364 := v363 + math.Float64frombits(0x0)
+		v365 := uint32(math.Float64bits(v364) >> 0)
+		v366 := uint32(math.Float64bits(v364) >> 32)
+		*asm.At[float32](m6.Base, row) = v354
+		*asm.At[float32](m7.Base, row) = v355
+		*asm.At[float32](m8.Base, row) = v356
+		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v365, v366))
 	}
 }

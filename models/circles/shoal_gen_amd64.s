@@ -139,44 +139,63 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 76416(SI)
+	VMOVUPS      Y14, 76512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 76608(SI)
+	VMOVUPS      Y14, 76480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 76384(SI)
+	VMOVUPS      Y14, 76448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 76576(SI)
+	VMOVUPS      Y14, 76416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 76352(SI)
+	VMOVUPS      Y14, 76384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 76544(SI)
+	VMOVUPS      Y14, 76352(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 76512(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 76704(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 76480(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 76672(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 76448(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 76640(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 76416(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76512(SI)
+	VMOVUPS Y14, 76608(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 76384(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76480(SI)
+	VMOVUPS Y14, 76576(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 76352(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76448(SI)
+	VMOVUPS Y14, 76544(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 76704(SI)
+	VMOVUPS      Y14, 76800(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 76672(SI)
+	VMOVUPS      Y14, 76768(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 76640(SI)
+	VMOVUPS      Y14, 76736(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -192,11 +211,11 @@ loop1:
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   76704(SI), Y14
+	VMOVUPS   76800(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   76672(SI), Y14
+	VMOVUPS   76768(SI), Y14
 	VMOVUPS   Y14, 64(AX)
-	VMOVUPS   76640(SI), Y14
+	VMOVUPS   76736(SI), Y14
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
@@ -252,24 +271,27 @@ resume1:
 	MOVQ         96(R8), R12
 	VMOVUPS      76160(SI), Y14
 	VMOVUPS      Y14, 75456(SI)
-	VMOVUPS      76416(SI), Y14
-	VMOVUPS      Y14, 75424(SI)
-	VMOVUPS      76608(SI), Y8
 	VMOVUPS      76512(SI), Y14
+	VMOVUPS      Y14, 75424(SI)
+	VMOVUPS      76480(SI), Y14
 	VMOVUPS      Y14, 75392(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      76192(SI), Y14
+	VMOVUPS      76704(SI), Y14
 	VMOVUPS      Y14, 75360(SI)
-	VMOVUPS      76384(SI), Y14
+	VMOVUPS      76672(SI), Y14
 	VMOVUPS      Y14, 75328(SI)
-	VMOVUPS      76576(SI), Y7
-	VMOVUPS      76480(SI), Y13
+	MOVQ         128(R8), R13
+	VMOVUPS      76192(SI), Y13
+	VMOVUPS      76448(SI), Y12
+	VMOVUPS      76416(SI), Y11
+	VMOVUPS      76640(SI), Y10
+	VMOVUPS      76608(SI), Y9
 	MOVQ         160(R8), R14
-	VMOVUPS      76224(SI), Y12
-	VMOVUPS      76352(SI), Y11
-	VMOVUPS      76544(SI), Y6
-	VMOVUPS      76448(SI), Y10
-	VMOVUPS      Y0, Y9
+	VMOVUPS      76224(SI), Y8
+	VMOVUPS      76384(SI), Y7
+	VMOVUPS      76352(SI), Y6
+	VMOVUPS      76576(SI), Y5
+	VMOVUPS      76544(SI), Y4
+	VMOVUPS      Y0, Y3
 	LEAQ         8384(SI), CX
 	LEAQ         64(SI), R15
 	MOVQ         48(DI), AX
@@ -292,76 +314,57 @@ loop7:
 	VBROADCASTSS (R12)(BX*4), Y0
 	VSUBPS       75456(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 75424(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  75392(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y8, Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 75392(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y8, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 75360(SI), Y0, Y0
+	VANDPS 75328(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       75360(SI), Y0, Y0
+	VSUBPS       Y13, Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 75328(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y5
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y12, Y1
+	VANDPS Y11, Y1, Y1
+	VSUBPS Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y7, Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y13, Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y7, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y5, Y3, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y10, Y0, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
+	VMULPS Y2, Y2, Y1
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y5
+	VADDPS Y0, Y1, Y2
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y12, Y0, Y0
+	VSUBPS       Y8, Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y0, Y11, Y4
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y7, Y1
+	VANDPS Y6, Y1, Y1
+	VSUBPS Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y6, Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y10, Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y6, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y5, Y0, Y0
+	VANDPS Y4, Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y5, Y1
+	VADDPS Y0, Y2, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS    $0x02, shoalConstants<>+512(SB), Y1, Y0
-	VANDPS    Y0, Y9, Y0
+	VANDPS    Y0, Y3, Y0
 	VMOVMSKPS Y0, AX
 	LEAQ      shoalConstants<>+576(SB), DX
 	VPMOVSXBD (DX)(AX*8), Y0
@@ -685,35 +688,39 @@ join17:
 
 rest9:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 76096(SI), Y3
-	VMOVUPS 76064(SI), Y4
-	VMOVUPS 76032(SI), Y5
-	VMOVUPS 76000(SI), Y6
+	VMOVUPS 76096(SI), Y2
+	VMOVUPS 76064(SI), Y3
+	VMOVUPS 76032(SI), Y4
+	VMOVUPS 76000(SI), Y5
 	MOVQ    96(R8), R12
 	VMOVUPS 76160(SI), Y14
-	VMOVUPS Y14, 75616(SI)
-	VMOVUPS 76416(SI), Y14
-	VMOVUPS Y14, 75584(SI)
-	VMOVUPS 76608(SI), Y14
-	VMOVUPS Y14, 75328(SI)
+	VMOVUPS Y14, 75648(SI)
 	VMOVUPS 76512(SI), Y14
+	VMOVUPS Y14, 75616(SI)
+	VMOVUPS 76480(SI), Y14
+	VMOVUPS Y14, 75584(SI)
+	VMOVUPS 76704(SI), Y14
 	VMOVUPS Y14, 75552(SI)
+	VMOVUPS 76672(SI), Y14
+	VMOVUPS Y14, 75520(SI)
 	MOVQ    128(R8), R13
 	VMOVUPS 76192(SI), Y14
-	VMOVUPS Y14, 75520(SI)
-	VMOVUPS 76384(SI), Y14
 	VMOVUPS Y14, 75488(SI)
-	VMOVUPS 76576(SI), Y13
-	VMOVUPS 76480(SI), Y14
+	VMOVUPS 76448(SI), Y14
 	VMOVUPS Y14, 75456(SI)
+	VMOVUPS 76416(SI), Y14
+	VMOVUPS Y14, 75424(SI)
+	VMOVUPS 76640(SI), Y14
+	VMOVUPS Y14, 75392(SI)
+	VMOVUPS 76608(SI), Y14
+	VMOVUPS Y14, 75360(SI)
 	MOVQ    160(R8), R14
 	VMOVUPS 76224(SI), Y14
-	VMOVUPS Y14, 75424(SI)
-	VMOVUPS 76352(SI), Y14
-	VMOVUPS Y14, 75392(SI)
-	VMOVUPS 76544(SI), Y12
-	VMOVUPS 76448(SI), Y14
-	VMOVUPS Y14, 75360(SI)
+	VMOVUPS Y14, 75328(SI)
+	VMOVUPS 76384(SI), Y13
+	VMOVUPS 76352(SI), Y12
+	VMOVUPS 76576(SI), Y11
+	VMOVUPS 76544(SI), Y10
 	LEAQ    shoalConstants<>+4416(SB), R15
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
@@ -732,94 +739,75 @@ loop21:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       75616(SI), Y0, Y0
+	VSUBPS       75648(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 75584(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y8
+	// near.go:102: if d > a.half {
+	VMOVUPS 75616(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  75584(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 75328(SI), Y0, Y7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 75552(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 75328(SI), Y0, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y8, Y7, Y0, Y11
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 75552(SI), Y0, Y0
+	VANDPS 75520(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       75520(SI), Y0, Y0
+	VSUBPS       75488(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 75488(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y8
+	// near.go:102: if d > a.half {
+	VMOVUPS 75456(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  75424(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y13, Y0, Y7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 75456(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y13, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y8, Y7, Y0, Y10
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 75392(SI), Y0, Y0
+	VANDPS 75360(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y8
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       75424(SI), Y0, Y0
+	VSUBPS       75328(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 75392(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y8
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y13, Y1
+	VANDPS Y12, Y1, Y1
+	VSUBPS Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS Y12, Y0, Y7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 75360(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y12, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y8, Y7, Y0, Y9
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y11, Y0, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y1, Y9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
 	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y2
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y6
 	VPERMPS   (CX), Y0, Y1
 	VPERMPS   33472(CX), Y0, Y0
-	VANDPS    Y2, Y0, Y0
+	VANDPS    Y6, Y0, Y0
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Y1, Y11, Y7
+	VMULPS Y1, Y7, Y7
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Y1, Y10, Y8
+	VMULPS Y1, Y8, Y8
 
 	// rules.go:41: fz += pull * at.DZ
 	VMULPS Y1, Y9, Y9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y0, Y2, Y1
+	VANDPS  Y0, Y6, Y1
 	VANDPS  Y7, Y1, Y0
-	VADDPS  Y0, Y3, Y3
+	VADDPS  Y0, Y2, Y2
 	VANDPS  Y8, Y1, Y0
-	VADDPS  Y0, Y4, Y4
+	VADDPS  Y0, Y3, Y3
 	VANDPS  Y9, Y1, Y0
-	VADDPS  Y0, Y5, Y5
+	VADDPS  Y0, Y4, Y4
 	VANDPS  shoalConstants<>+6464(SB), Y1, Y0
-	VADDPS  Y0, Y6, Y6
+	VADDPS  Y0, Y5, Y5
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
@@ -828,10 +816,7 @@ loop21:
 
 rest20:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y3, Y2
-	VMOVUPS Y4, Y3
-	VMOVUPS Y5, Y1
-	VMOVUPS Y6, Y5
+	VMOVUPS Y4, Y1
 
 join3:
 	VMOVUPS 76256(SI), Y14
@@ -1337,13 +1322,13 @@ paused42:
 	VMULPS Y0, Y5, Y3
 
 	// rules.go:47: a.X += dx
-	VADDPS 76704(SI), Y1, Y4
+	VADDPS 76800(SI), Y1, Y4
 
 	// rules.go:48: a.Y += dy
-	VADDPS 76672(SI), Y2, Y5
+	VADDPS 76768(SI), Y2, Y5
 
 	// rules.go:49: a.Z += dz
-	VADDPS 76640(SI), Y3, Y6
+	VADDPS 76736(SI), Y3, Y6
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Y1, Y1, Y1
@@ -1391,7 +1376,7 @@ paused44:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2520,11 +2505,11 @@ arm37:
 	JMP       join36
 
 pause41:
-	VMOVUPS Y0, 76736(SI)
-	VMOVUPS Y1, 76768(SI)
-	VMOVUPS Y2, 76800(SI)
-	VMOVUPS Y3, 76832(SI)
-	VMOVUPS Y4, 76864(SI)
+	VMOVUPS Y0, 76832(SI)
+	VMOVUPS Y1, 76864(SI)
+	VMOVUPS Y2, 76896(SI)
+	VMOVUPS Y3, 76928(SI)
+	VMOVUPS Y4, 76960(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2532,11 +2517,11 @@ pause41:
 	RET
 
 resume2:
-	VMOVUPS 76736(SI), Y0
-	VMOVUPS 76768(SI), Y1
-	VMOVUPS 76800(SI), Y2
-	VMOVUPS 76832(SI), Y3
-	VMOVUPS 76864(SI), Y4
+	VMOVUPS 76832(SI), Y0
+	VMOVUPS 76864(SI), Y1
+	VMOVUPS 76896(SI), Y2
+	VMOVUPS 76928(SI), Y3
+	VMOVUPS 76960(SI), Y4
 	JMP     paused42
 
 pause43:
@@ -2565,44 +2550,63 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 143360(SI)
+	VMOVUPS      Z14, 143552(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 143744(SI)
+	VMOVUPS      Z14, 143488(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 143296(SI)
+	VMOVUPS      Z14, 143424(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 143680(SI)
+	VMOVUPS      Z14, 143360(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 143232(SI)
+	VMOVUPS      Z14, 143296(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 143616(SI)
+	VMOVUPS      Z14, 143232(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 143552(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 143936(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 143488(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 143872(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 143424(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 143808(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 143360(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143552(SI)
+	VMOVUPS Z14, 143744(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 143296(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143488(SI)
+	VMOVUPS Z14, 143680(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 143232(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143424(SI)
+	VMOVUPS Z14, 143616(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 143936(SI)
+	VMOVUPS      Z14, 144128(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 143872(SI)
+	VMOVUPS      Z14, 144064(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 143808(SI)
+	VMOVUPS      Z14, 144000(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2619,11 +2623,11 @@ loop1:
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 143936(SI), Z14
+	VMOVUPS 144128(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 143872(SI), Z14
+	VMOVUPS 144064(SI), Z14
 	VMOVUPS Z14, 64(AX)
-	VMOVUPS 143808(SI), Z14
+	VMOVUPS 144000(SI), Z14
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
@@ -2678,22 +2682,25 @@ resume1:
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      Z14, 142976(SI)
 	MOVQ         96(R8), R12
-	VMOVUPS      142848(SI), Z16
-	VMOVUPS      143360(SI), Z13
-	VMOVUPS      143744(SI), Z5
-	VMOVUPS      143552(SI), Z12
+	VMOVUPS      142848(SI), Z19
+	VMOVUPS      143552(SI), Z18
+	VMOVUPS      143488(SI), Z17
+	VMOVUPS      143936(SI), Z16
+	VMOVUPS      143872(SI), Z13
 	MOVQ         128(R8), R13
-	VMOVUPS      142912(SI), Z11
-	VMOVUPS      143296(SI), Z10
-	VMOVUPS      143680(SI), Z4
-	VMOVUPS      143488(SI), Z9
+	VMOVUPS      142912(SI), Z12
+	VMOVUPS      143424(SI), Z11
+	VMOVUPS      143360(SI), Z10
+	VMOVUPS      143808(SI), Z9
+	VMOVUPS      143744(SI), Z8
 	MOVQ         160(R8), R14
-	VMOVUPS      142976(SI), Z8
-	VMOVUPS      143232(SI), Z7
+	VMOVUPS      142976(SI), Z7
+	VMOVUPS      143296(SI), Z6
+	VMOVUPS      143232(SI), Z5
+	VMOVUPS      143680(SI), Z4
 	VMOVUPS      143616(SI), Z3
-	VMOVUPS      143424(SI), Z6
-	VMOVUPS      shoalConstants<>+512(SB), Z17
-	KMOVW        K1, K3
+	VMOVUPS      shoalConstants<>+512(SB), Z20
+	KMOVW        K1, K2
 	LEAQ         8384(SI), CX
 	LEAQ         64(SI), R15
 	MOVQ         48(DI), AX
@@ -2714,37 +2721,29 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z16, Z0, Z0
+	VSUBPS       Z19, Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z13, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z18, K1
+	VMOVUPS Z0, Z2
+	VSUBPS  Z17, Z2, K1, Z2
 
-	// near.go:101: return d - a.size
-	VSUBPS Z5, Z0, Z1
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z12, Z0, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z5, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z16, Z0, K1
+	VSUBPS Z13, Z2, K1, Z2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z11, Z0, Z0
+	VSUBPS       Z12, Z0, Z1
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z10, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z1, Z11, K1
+	VMOVUPS Z1, Z0
+	VSUBPS  Z10, Z0, K1, Z0
 
-	// near.go:101: return d - a.size
-	VSUBPS Z4, Z0, Z1
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z9, Z0, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z4, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z9, Z1, K1
+	VSUBPS Z8, Z0, K1, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z2, Z2, Z1
@@ -2753,28 +2752,24 @@ loop7:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z8, Z0, Z0
+	VSUBPS       Z7, Z0, Z1
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z7, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z1, Z6, K1
+	VMOVUPS Z1, Z0
+	VSUBPS  Z5, Z0, K1, Z0
 
-	// near.go:101: return d - a.size
-	VSUBPS Z3, Z0, Z1
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z6, Z0, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z3, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z4, Z1, K1
+	VSUBPS Z3, Z0, K1, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z2, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS      $0x02, Z17, Z0, K1
-	KANDW       K1, K3, K1
+	VCMPPS      $0x02, Z20, Z0, K1
+	KANDW       K1, K2, K1
 	KMOVW       K1, AX
 	VCOMPRESSPS Z0, K1, Z0
 	VMOVUPS     Z0, (CX)
@@ -3078,21 +3073,24 @@ rest9:
 	VMOVUPS 142592(SI), Z3
 	VMOVUPS 142528(SI), Z4
 	MOVQ    96(R8), R12
-	VMOVUPS 142848(SI), Z22
-	VMOVUPS 143360(SI), Z21
-	VMOVUPS 143744(SI), Z11
-	VMOVUPS 143552(SI), Z20
+	VMOVUPS 142848(SI), Z25
+	VMOVUPS 143552(SI), Z24
+	VMOVUPS 143488(SI), Z23
+	VMOVUPS 143936(SI), Z22
+	VMOVUPS 143872(SI), Z21
 	MOVQ    128(R8), R13
-	VMOVUPS 142912(SI), Z19
-	VMOVUPS 143296(SI), Z18
-	VMOVUPS 143680(SI), Z10
-	VMOVUPS 143488(SI), Z17
+	VMOVUPS 142912(SI), Z20
+	VMOVUPS 143424(SI), Z19
+	VMOVUPS 143360(SI), Z18
+	VMOVUPS 143808(SI), Z17
+	VMOVUPS 143744(SI), Z16
 	MOVQ    160(R8), R14
-	VMOVUPS 142976(SI), Z16
-	VMOVUPS 143232(SI), Z13
+	VMOVUPS 142976(SI), Z13
+	VMOVUPS 143296(SI), Z12
+	VMOVUPS 143232(SI), Z11
+	VMOVUPS 143680(SI), Z10
 	VMOVUPS 143616(SI), Z9
-	VMOVUPS 143424(SI), Z12
-	VMOVUPS shoalConstants<>+6464(SB), Z23
+	VMOVUPS shoalConstants<>+6464(SB), Z26
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -3110,54 +3108,42 @@ loop21:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z22, Z0, Z0
+	VSUBPS       Z25, Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z21, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z24, K1
+	VMOVUPS Z0, Z8
+	VSUBPS  Z23, Z8, K1, Z8
 
-	// near.go:101: return d - a.size
-	VSUBPS Z11, Z0, Z5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z20, Z0, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z11, K1, Z0
-	VBLENDMPS Z5, Z0, K2, Z8
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z22, Z0, K1
+	VSUBPS Z21, Z8, K1, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z19, Z0, Z0
+	VSUBPS       Z20, Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z18, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z19, K1
+	VMOVUPS Z0, Z7
+	VSUBPS  Z18, Z7, K1, Z7
 
-	// near.go:101: return d - a.size
-	VSUBPS Z10, Z0, Z5
-
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
 	VCMPPS $0x01, Z17, Z0, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z10, K1, Z0
-	VBLENDMPS Z5, Z0, K2, Z6
+	VSUBPS Z16, Z7, K1, Z7
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z16, Z0, Z0
+	VSUBPS       Z13, Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z13, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z12, K1
+	VMOVUPS Z0, Z6
+	VSUBPS  Z11, Z6, K1, Z6
 
-	// near.go:101: return d - a.size
-	VSUBPS Z9, Z0, Z5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z12, Z0, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z9, K1, Z0
-	VBLENDMPS Z5, Z0, K2, Z7
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z10, Z0, K1
+	VSUBPS Z9, Z6, K1, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW     4(R10), K1
@@ -3171,17 +3157,17 @@ loop21:
 	VMULPS Z5, Z8, Z0
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Z5, Z6, Z6
+	VMULPS Z5, Z7, Z7
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z5, Z7, Z5
+	VMULPS Z5, Z6, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW   K2, K1, K1
 	VADDPS  Z0, Z1, K1, Z1
-	VADDPS  Z6, Z2, K1, Z2
+	VADDPS  Z7, Z2, K1, Z2
 	VADDPS  Z5, Z3, K1, Z3
-	VADDPS  Z23, Z4, K1, Z4
+	VADDPS  Z26, Z4, K1, Z4
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
@@ -3669,13 +3655,13 @@ paused42:
 	VMULPS Z0, Z4, Z3
 
 	// rules.go:47: a.X += dx
-	VADDPS 143936(SI), Z1, Z4
+	VADDPS 144128(SI), Z1, Z4
 
 	// rules.go:48: a.Y += dy
-	VADDPS 143872(SI), Z2, Z5
+	VADDPS 144064(SI), Z2, Z5
 
 	// rules.go:49: a.Z += dz
-	VADDPS 143808(SI), Z3, Z6
+	VADDPS 144000(SI), Z3, Z6
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Z1, Z1, Z1
@@ -3726,7 +3712,7 @@ paused44:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -4783,11 +4769,11 @@ arm37:
 	JMP       join36
 
 pause41:
-	KMOVW   K1, 144000(SI)
-	VMOVUPS Z0, 144064(SI)
-	VMOVUPS Z1, 144128(SI)
-	VMOVUPS Z2, 144192(SI)
-	VMOVUPS Z3, 144256(SI)
+	KMOVW   K1, 144192(SI)
+	VMOVUPS Z0, 144256(SI)
+	VMOVUPS Z1, 144320(SI)
+	VMOVUPS Z2, 144384(SI)
+	VMOVUPS Z3, 144448(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4795,11 +4781,11 @@ pause41:
 	RET
 
 resume2:
-	KMOVW   144000(SI), K1
-	VMOVUPS 144064(SI), Z0
-	VMOVUPS 144128(SI), Z1
-	VMOVUPS 144192(SI), Z2
-	VMOVUPS 144256(SI), Z3
+	KMOVW   144192(SI), K1
+	VMOVUPS 144256(SI), Z0
+	VMOVUPS 144320(SI), Z1
+	VMOVUPS 144384(SI), Z2
+	VMOVUPS 144448(SI), Z3
 	JMP     paused42
 
 pause43:

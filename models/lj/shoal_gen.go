@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "1-e6384472b7fdc1c4",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "1-7787ab79be16ee25",
 	asm.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: asm.Digest(shoalSources)},
 )
 
@@ -598,7 +598,7 @@ var shoalKernel_force = step.Kernel{
 	AVX2:     shoalAVX2_force,
 	AVX512:   shoalAVX512_force,
 	Portable: shoalPortable_force,
-	Scratch:  2304,
+	Scratch:  2496,
 }
 
 func shoalPortable_force(f *asm.Frame) {
@@ -620,285 +620,245 @@ func shoalPortable_force(f *asm.Frame) {
 	v6 := math.Float32frombits(f.Words[6])
 	// near.go:81
 	v7 := float32(v0 * v0)
-	// near.go:103
+	// near.go:105
 	v8 := -v1
-	v9 := -v3
-	v10 := -v5
+	// near.go:106
+	v9 := -v2
+	// near.go:105
+	v10 := -v3
+	// near.go:106
+	v11 := -v4
+	// near.go:105
+	v12 := -v5
+	// near.go:106
+	v13 := -v6
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v11 := *asm.At[float32](m0.Base, row)
-		v12 := *asm.At[float32](m1.Base, row)
-		v13 := *asm.At[float32](m2.Base, row)
+		v14 := *asm.At[float32](m0.Base, row)
+		v15 := *asm.At[float32](m1.Base, row)
+		v16 := *asm.At[float32](m2.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v11, v12, v13, v0, 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, v16, v0, 1, 1
 		_ = true
-		v14 := math.Float32frombits(0x0)
-		v15 := math.Float32frombits(0x0)
-		v16 := math.Float32frombits(0x0)
 		v17 := math.Float32frombits(0x0)
 		v18 := math.Float32frombits(0x0)
 		v19 := math.Float32frombits(0x0)
-		v20 := true
+		v20 := math.Float32frombits(0x0)
+		v21 := math.Float32frombits(0x0)
+		v22 := math.Float32frombits(0x0)
+		v23 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v21 := f.Tiles[0].Seam != 0
-			v22 := !v21
-			v23 := math.Float32frombits(0x0)
-			v24 := math.Float32frombits(0x0)
-			v25 := math.Float32frombits(0x0)
-			if v21 {
-				v26 := f.Tiles[0].X[0]
-				v27 := f.Tiles[0].Y[0]
-				v28 := f.Tiles[0].Z[0]
-				v29 := v14
-				v30 := v15
-				v31 := v16
-				for v32, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v32 < len(hits); v32++ {
-					v33 := uint32(hits[v32])
+			v24 := f.Tiles[0].Seam != 0
+			v25 := !v24
+			v26 := math.Float32frombits(0x0)
+			v27 := math.Float32frombits(0x0)
+			v28 := math.Float32frombits(0x0)
+			if v24 {
+				v29 := f.Tiles[0].X[0]
+				v30 := f.Tiles[0].Y[0]
+				v31 := f.Tiles[0].Z[0]
+				v32 := v17
+				v33 := v18
+				v34 := v19
+				for v35, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v35 < len(hits); v35++ {
+					v36 := uint32(hits[v35])
 					// near.go:84
-					v34 := *asm.At[float32](m3.Base, int(v33))
-					v35 := v34 - v26
-					// near.go:100
-					v36 := v1 < v35
-					v37 := !v36
-					v38 := math.Float32frombits(0x0)
-					if v36 {
-						// near.go:101
-						v39 := v35 - v2
-						v38 = v39
-					}
-					// near.go:99
-					v40 := false
-					v41 := math.Float32frombits(0x0)
-					if v37 {
+					v37 := *asm.At[float32](m3.Base, int(v36))
+					v38 := v37 - v29
+					// near.go:102
+					v39 := v1 < v38
+					v40 := v38
+					if v39 {
 						// near.go:103
-						v42 := v35 < v8
-						v43 := math.Float32frombits(0x0)
-						if v42 {
-							// near.go:104
-							v44 := v2 + v35
-							v43 = v44
-						}
-						v40, v41 = v42, v43
+						v41 := v38 - v2
+						v40 = v41
 					}
-					// near.go:84
-					v45 := v35
-					if v40 {
-						v45 = v41
-					}
-					v46 := v45
-					if v36 {
-						v46 = v38
+					// near.go:105
+					v42 := v38 < v8
+					v43 := v40
+					if v42 {
+						// near.go:106
+						v44 := v40 - v9
+						v43 = v44
 					}
 					// near.go:85
-					v47 := *asm.At[float32](m4.Base, int(v33))
-					v48 := v47 - v27
-					// near.go:100
-					v49 := v3 < v48
-					v50 := !v49
-					v51 := math.Float32frombits(0x0)
-					if v49 {
-						// near.go:101
-						v52 := v48 - v4
+					v45 := *asm.At[float32](m4.Base, int(v36))
+					v46 := v45 - v30
+					// near.go:102
+					v47 := v3 < v46
+					v48 := v46
+					if v47 {
+						// near.go:103
+						v49 := v46 - v4
+						v48 = v49
+					}
+					// near.go:105
+					v50 := v46 < v10
+					v51 := v48
+					if v50 {
+						// near.go:106
+						v52 := v48 - v11
 						v51 = v52
 					}
-					// near.go:99
-					v53 := false
-					v54 := math.Float32frombits(0x0)
-					if v50 {
-						// near.go:103
-						v55 := v48 < v9
-						v56 := math.Float32frombits(0x0)
-						if v55 {
-							// near.go:104
-							v57 := v4 + v48
-							v56 = v57
-						}
-						v53, v54 = v55, v56
-					}
-					// near.go:85
-					v58 := v48
-					if v53 {
-						v58 = v54
-					}
-					v59 := v58
-					if v49 {
-						v59 = v51
-					}
 					// near.go:86
-					v60 := float32(v46 * v46)
-					v61 := float32(v59 * v59)
-					v62 := v60 + v61
+					v53 := float32(v43 * v43)
+					v54 := float32(v51 * v51)
+					v55 := v53 + v54
 					// near.go:88
-					v63 := *asm.At[float32](m5.Base, int(v33))
-					v64 := v63 - v28
-					// near.go:100
-					v65 := v5 < v64
-					v66 := !v65
-					v67 := math.Float32frombits(0x0)
-					if v65 {
-						// near.go:101
-						v68 := v64 - v6
-						v67 = v68
+					v56 := *asm.At[float32](m5.Base, int(v36))
+					v57 := v56 - v31
+					// near.go:102
+					v58 := v5 < v57
+					v59 := v57
+					if v58 {
+						// near.go:103
+						v60 := v57 - v6
+						v59 = v60
 					}
-					// near.go:99
-					v69 := false
-					v70 := math.Float32frombits(0x0)
+					// near.go:105
+					v61 := v57 < v12
+					v62 := v59
+					if v61 {
+						// near.go:106
+						v63 := v59 - v13
+						v62 = v63
+					}
+					// near.go:89
+					v64 := float32(v62 * v62)
+					v65 := v55 + v64
+					// near.go:91
+					v66 := v65 <= v7
+					v67 := v32
+					v68 := v33
+					v69 := v34
 					if v66 {
-						// near.go:103
-						v71 := v64 < v10
-						v72 := math.Float32frombits(0x0)
-						if v71 {
-							// near.go:104
-							v73 := v6 + v64
-							v72 = v73
-						}
-						v69, v70 = v71, v72
-					}
-					// near.go:88
-					v74 := v64
-					if v69 {
-						v74 = v70
-					}
-					v75 := v74
-					if v65 {
-						v75 = v67
-					}
-					// near.go:89
-					v76 := float32(v75 * v75)
-					v77 := v62 + v76
-					// near.go:91
-					v78 := v77 <= v7
-					v79 := v29
-					v80 := v30
-					v81 := v31
-					if v78 {
 						// rules.go:48
-						v82 := math.Float32frombits(0x0) < v77
-						v83 := v29
-						v84 := v30
-						v85 := v31
-						if v82 {
+						v70 := math.Float32frombits(0x0) < v65
+						v71 := v32
+						v72 := v33
+						v73 := v34
+						if v70 {
 							// rules.go:49
-							v86 := float32(1) / v77
+							v74 := float32(1) / v65
 							// rules.go:50
-							v87 := float32(v86 * v86)
+							v75 := float32(v74 * v74)
 							// rules.go:51
-							v88 := float32(v87 * v87)
-							v89 := float32(v86 * v87)
-							v90 := v89 - float32(0.5)
-							v91 := float32(v88 * v90)
+							v76 := float32(v75 * v75)
+							v77 := float32(v74 * v75)
+							v78 := v77 - float32(0.5)
+							v79 := float32(v76 * v78)
 							// rules.go:52
-							v92 := float32(v46 * v91)
-							v93 := v29 + v92
+							v80 := float32(v43 * v79)
+							v81 := v32 + v80
 							// rules.go:53
-							v94 := float32(v59 * v91)
-							v95 := v30 + v94
+							v82 := float32(v51 * v79)
+							v83 := v33 + v82
 							// rules.go:54
-							v96 := float32(v75 * v91)
-							v97 := v31 + v96
-							v83, v84, v85 = v93, v95, v97
+							v84 := float32(v62 * v79)
+							v85 := v34 + v84
+							v71, v72, v73 = v81, v83, v85
 						}
-						v79, v80, v81 = v83, v84, v85
+						v67, v68, v69 = v71, v72, v73
 					}
-					v29, v30, v31 = v79, v80, v81
+					v32, v33, v34 = v67, v68, v69
 				}
 				// near.go:82
-				v98 := v29
-				v99 := v30
-				v100 := v31
-				v23, v24, v25 = v98, v99, v100
+				v86 := v32
+				v87 := v33
+				v88 := v34
+				v26, v27, v28 = v86, v87, v88
 			}
-			v101 := v23
-			v102 := v24
-			v103 := v25
-			if v22 {
-				v104 := f.Tiles[0].X[0]
-				v105 := f.Tiles[0].Y[0]
-				v106 := f.Tiles[0].Z[0]
-				v107 := v14
-				v108 := v15
-				v109 := v16
-				for v110, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v110 < len(hits); v110++ {
-					v111 := uint32(hits[v110])
+			v89 := v26
+			v90 := v27
+			v91 := v28
+			if v25 {
+				v92 := f.Tiles[0].X[0]
+				v93 := f.Tiles[0].Y[0]
+				v94 := f.Tiles[0].Z[0]
+				v95 := v17
+				v96 := v18
+				v97 := v19
+				for v98, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v98 < len(hits); v98++ {
+					v99 := uint32(hits[v98])
 					// near.go:84
-					v112 := *asm.At[float32](m3.Base, int(v111))
-					v113 := v112 - v104
+					v100 := *asm.At[float32](m3.Base, int(v99))
+					v101 := v100 - v92
 					// near.go:85
-					v114 := *asm.At[float32](m4.Base, int(v111))
-					v115 := v114 - v105
+					v102 := *asm.At[float32](m4.Base, int(v99))
+					v103 := v102 - v93
 					// near.go:86
-					v116 := float32(v113 * v113)
-					v117 := float32(v115 * v115)
-					v118 := v116 + v117
+					v104 := float32(v101 * v101)
+					v105 := float32(v103 * v103)
+					v106 := v104 + v105
 					// near.go:88
-					v119 := *asm.At[float32](m5.Base, int(v111))
-					v120 := v119 - v106
+					v107 := *asm.At[float32](m5.Base, int(v99))
+					v108 := v107 - v94
 					// near.go:89
-					v121 := float32(v120 * v120)
-					v122 := v118 + v121
+					v109 := float32(v108 * v108)
+					v110 := v106 + v109
 					// near.go:91
-					v123 := v122 <= v7
-					v124 := v107
-					v125 := v108
-					v126 := v109
-					if v123 {
+					v111 := v110 <= v7
+					v112 := v95
+					v113 := v96
+					v114 := v97
+					if v111 {
 						// rules.go:48
-						v127 := math.Float32frombits(0x0) < v122
-						v128 := v107
-						v129 := v108
-						v130 := v109
-						if v127 {
+						v115 := math.Float32frombits(0x0) < v110
+						v116 := v95
+						v117 := v96
+						v118 := v97
+						if v115 {
 							// rules.go:49
-							v131 := float32(1) / v122
+							v119 := float32(1) / v110
 							// rules.go:50
-							v132 := float32(v131 * v131)
+							v120 := float32(v119 * v119)
 							// rules.go:51
-							v133 := float32(v132 * v132)
-							v134 := float32(v131 * v132)
-							v135 := v134 - float32(0.5)
-							v136 := float32(v133 * v135)
+							v121 := float32(v120 * v120)
+							v122 := float32(v119 * v120)
+							v123 := v122 - float32(0.5)
+							v124 := float32(v121 * v123)
 							// rules.go:52
-							v137 := float32(v113 * v136)
-							v138 := v107 + v137
+							v125 := float32(v101 * v124)
+							v126 := v95 + v125
 							// rules.go:53
-							v139 := float32(v115 * v136)
-							v140 := v108 + v139
+							v127 := float32(v103 * v124)
+							v128 := v96 + v127
 							// rules.go:54
-							v141 := float32(v120 * v136)
-							v142 := v109 + v141
-							v128, v129, v130 = v138, v140, v142
+							v129 := float32(v108 * v124)
+							v130 := v97 + v129
+							v116, v117, v118 = v126, v128, v130
 						}
-						v124, v125, v126 = v128, v129, v130
+						v112, v113, v114 = v116, v117, v118
 					}
-					v107, v108, v109 = v124, v125, v126
+					v95, v96, v97 = v112, v113, v114
 				}
 				// near.go:82
-				v143 := v107
-				v144 := v108
-				v145 := v109
-				v101, v102, v103 = v143, v144, v145
+				v131 := v95
+				v132 := v96
+				v133 := v97
+				v89, v90, v91 = v131, v132, v133
 			}
-			v146 := f.Tiles[0].More != 0
-			v14, v15, v16, v17, v18, v19, v20 = v101, v102, v103, v101, v102, v103, v146
-			if !v20 {
+			v134 := f.Tiles[0].More != 0
+			v17, v18, v19, v20, v21, v22, v23 = v89, v90, v91, v89, v90, v91, v134
+			if !v23 {
 				break
 			}
-			if f.Budget -= 98304; f.Budget < 0 {
+			if f.Budget -= 89088; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v147 := v17
-		v148 := v18
-		v149 := v19
+		v135 := v20
+		v136 := v21
+		v137 := v22
 		// rules.go:57
-		v150 := float32(v147 * float32(-48))
-		v151 := float32(v148 * float32(-48))
-		v152 := float32(v149 * float32(-48))
-		*asm.At[float32](m6.Base, row) = v150
-		*asm.At[float32](m7.Base, row) = v151
-		*asm.At[float32](m8.Base, row) = v152
+		v138 := float32(v135 * float32(-48))
+		v139 := float32(v136 * float32(-48))
+		v140 := float32(v137 * float32(-48))
+		*asm.At[float32](m6.Base, row) = v138
+		*asm.At[float32](m7.Base, row) = v139
+		*asm.At[float32](m8.Base, row) = v140
 	}
 }
 
@@ -949,7 +909,7 @@ var shoalKernel_measure = step.Kernel{
 	AVX2:     shoalAVX2_measure,
 	AVX512:   shoalAVX512_measure,
 	Portable: shoalPortable_measure,
-	Scratch:  2816,
+	Scratch:  3008,
 }
 
 func shoalPortable_measure(f *asm.Frame) {
@@ -981,353 +941,313 @@ func shoalPortable_measure(f *asm.Frame) {
 	v9 := f.Words[9]
 	// near.go:81
 	v10 := float32(v0 * v0)
-	// near.go:103
+	// near.go:105
 	v11 := -v1
-	v12 := -v3
-	v13 := -v5
+	// near.go:106
+	v12 := -v2
+	// near.go:105
+	v13 := -v3
+	// near.go:106
+	v14 := -v4
+	// near.go:105
+	v15 := -v5
+	// near.go:106
+	v16 := -v6
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v14 := uint32(*asm.At[uint64](m0.Base, row))
-		v15 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v16 := *asm.At[float32](m1.Base, row)
-		v17 := *asm.At[float32](m2.Base, row)
-		v18 := *asm.At[float32](m3.Base, row)
-		v19 := *asm.At[float32](m4.Base, row)
-		v20 := *asm.At[float32](m5.Base, row)
-		v21 := *asm.At[float32](m6.Base, row)
+		v17 := uint32(*asm.At[uint64](m0.Base, row))
+		v18 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v19 := *asm.At[float32](m1.Base, row)
+		v20 := *asm.At[float32](m2.Base, row)
+		v21 := *asm.At[float32](m3.Base, row)
+		v22 := *asm.At[float32](m4.Base, row)
+		v23 := *asm.At[float32](m5.Base, row)
+		v24 := *asm.At[float32](m6.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v16, v17, v18, v0, 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v19, v20, v21, v0, 1, 1
 		_ = true
 		// ctx.go:41
-		v22 := v7 | v14
-		v23 := v8 | v15
+		v25 := v7 | v17
+		v26 := v8 | v18
 		// near.go:82
-		v24 := math.Float32frombits(0x0)
-		v25 := math.Float32frombits(0x0)
-		v26 := uint32(0x0)
 		v27 := math.Float32frombits(0x0)
 		v28 := math.Float32frombits(0x0)
 		v29 := uint32(0x0)
-		v30 := true
+		v30 := math.Float32frombits(0x0)
+		v31 := math.Float32frombits(0x0)
+		v32 := uint32(0x0)
+		v33 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v31 := f.Tiles[0].Seam != 0
-			v32 := !v31
-			v33 := math.Float32frombits(0x0)
-			v34 := math.Float32frombits(0x0)
-			v35 := uint32(0x0)
-			if v31 {
-				v36 := f.Tiles[0].X[0]
-				v37 := f.Tiles[0].Y[0]
-				v38 := f.Tiles[0].Z[0]
-				v39 := v24
-				v40 := v25
-				v41 := v26
-				for v42, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v42 < len(hits); v42++ {
-					v43 := uint32(hits[v42])
+			v34 := f.Tiles[0].Seam != 0
+			v35 := !v34
+			v36 := math.Float32frombits(0x0)
+			v37 := math.Float32frombits(0x0)
+			v38 := uint32(0x0)
+			if v34 {
+				v39 := f.Tiles[0].X[0]
+				v40 := f.Tiles[0].Y[0]
+				v41 := f.Tiles[0].Z[0]
+				v42 := v27
+				v43 := v28
+				v44 := v29
+				for v45, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v45 < len(hits); v45++ {
+					v46 := uint32(hits[v45])
 					// near.go:84
-					v44 := *asm.At[float32](m7.Base, int(v43))
-					v45 := v44 - v36
-					// near.go:100
-					v46 := v1 < v45
-					v47 := !v46
-					v48 := math.Float32frombits(0x0)
-					if v46 {
-						// near.go:101
-						v49 := v45 - v2
-						v48 = v49
-					}
-					// near.go:99
-					v50 := false
-					v51 := math.Float32frombits(0x0)
-					if v47 {
+					v47 := *asm.At[float32](m7.Base, int(v46))
+					v48 := v47 - v39
+					// near.go:102
+					v49 := v1 < v48
+					v50 := v48
+					if v49 {
 						// near.go:103
-						v52 := v45 < v11
-						v53 := math.Float32frombits(0x0)
-						if v52 {
-							// near.go:104
-							v54 := v2 + v45
-							v53 = v54
-						}
-						v50, v51 = v52, v53
+						v51 := v48 - v2
+						v50 = v51
 					}
-					// near.go:84
-					v55 := v45
-					if v50 {
-						v55 = v51
-					}
-					v56 := v55
-					if v46 {
-						v56 = v48
+					// near.go:105
+					v52 := v48 < v11
+					v53 := v50
+					if v52 {
+						// near.go:106
+						v54 := v50 - v12
+						v53 = v54
 					}
 					// near.go:85
-					v57 := *asm.At[float32](m8.Base, int(v43))
-					v58 := v57 - v37
-					// near.go:100
-					v59 := v3 < v58
-					v60 := !v59
-					v61 := math.Float32frombits(0x0)
-					if v59 {
-						// near.go:101
-						v62 := v58 - v4
+					v55 := *asm.At[float32](m8.Base, int(v46))
+					v56 := v55 - v40
+					// near.go:102
+					v57 := v3 < v56
+					v58 := v56
+					if v57 {
+						// near.go:103
+						v59 := v56 - v4
+						v58 = v59
+					}
+					// near.go:105
+					v60 := v56 < v13
+					v61 := v58
+					if v60 {
+						// near.go:106
+						v62 := v58 - v14
 						v61 = v62
 					}
-					// near.go:99
-					v63 := false
-					v64 := math.Float32frombits(0x0)
-					if v60 {
-						// near.go:103
-						v65 := v58 < v12
-						v66 := math.Float32frombits(0x0)
-						if v65 {
-							// near.go:104
-							v67 := v4 + v58
-							v66 = v67
-						}
-						v63, v64 = v65, v66
-					}
-					// near.go:85
-					v68 := v58
-					if v63 {
-						v68 = v64
-					}
-					v69 := v68
-					if v59 {
-						v69 = v61
-					}
 					// near.go:86
-					v70 := float32(v56 * v56)
-					v71 := float32(v69 * v69)
-					v72 := v70 + v71
+					v63 := float32(v53 * v53)
+					v64 := float32(v61 * v61)
+					v65 := v63 + v64
 					// near.go:88
-					v73 := *asm.At[float32](m9.Base, int(v43))
-					v74 := v73 - v38
-					// near.go:100
-					v75 := v5 < v74
-					v76 := !v75
-					v77 := math.Float32frombits(0x0)
-					if v75 {
-						// near.go:101
-						v78 := v74 - v6
-						v77 = v78
+					v66 := *asm.At[float32](m9.Base, int(v46))
+					v67 := v66 - v41
+					// near.go:102
+					v68 := v5 < v67
+					v69 := v67
+					if v68 {
+						// near.go:103
+						v70 := v67 - v6
+						v69 = v70
 					}
-					// near.go:99
-					v79 := false
-					v80 := math.Float32frombits(0x0)
+					// near.go:105
+					v71 := v67 < v15
+					v72 := v69
+					if v71 {
+						// near.go:106
+						v73 := v69 - v16
+						v72 = v73
+					}
+					// near.go:89
+					v74 := float32(v72 * v72)
+					v75 := v65 + v74
+					// near.go:91
+					v76 := v75 <= v10
+					v77 := v42
+					v78 := v43
+					v79 := v44
 					if v76 {
-						// near.go:103
-						v81 := v74 < v13
-						v82 := math.Float32frombits(0x0)
-						if v81 {
-							// near.go:104
-							v83 := v6 + v74
-							v82 = v83
-						}
-						v79, v80 = v81, v82
-					}
-					// near.go:88
-					v84 := v74
-					if v79 {
-						v84 = v80
-					}
-					v85 := v84
-					if v75 {
-						v85 = v77
-					}
-					// near.go:89
-					v86 := float32(v85 * v85)
-					v87 := v72 + v86
-					// near.go:91
-					v88 := v87 <= v10
-					v89 := v39
-					v90 := v40
-					v91 := v41
-					if v88 {
 						// near.go:76
-						v92 := uint32(*asm.At[int32](m10.Base, int(v43)))
-						v93 := v92 < v9
-						v94 := !v93
-						if v94 {
-							panic(asm.IndexFault("near.go:76", v92, v9))
+						v80 := uint32(*asm.At[int32](m10.Base, int(v46)))
+						v81 := v80 < v9
+						v82 := !v81
+						if v82 {
+							panic(asm.IndexFault("near.go:76", v80, v9))
 						}
-						var v95 uint32
-						if v92 < uint32(m11.Len) {
-							v95 = uint32(*asm.At[uint64](m11.Base, int(v92)))
+						var v83 uint32
+						if v80 < uint32(m11.Len) {
+							v83 = uint32(*asm.At[uint64](m11.Base, int(v80)))
 						}
-						var v96 uint32
-						if v92 < uint32(m11.Len) {
-							v96 = uint32(uint64(*asm.At[uint64](m11.Base, int(v92))) >> 32)
+						var v84 uint32
+						if v80 < uint32(m11.Len) {
+							v84 = uint32(uint64(*asm.At[uint64](m11.Base, int(v80))) >> 32)
 						}
-						v97 := v22 == v95
-						v98 := v23 == v96
-						v99 := v97 && v98
+						v85 := v25 == v83
+						v86 := v26 == v84
+						v87 := v85 && v86
 						// near.go:70
-						v100 := !v99
-						v101 := v39
-						v102 := v40
-						v103 := v41
-						if v100 {
+						v88 := !v87
+						v89 := v42
+						v90 := v43
+						v91 := v44
+						if v88 {
 							// rules.go:74
-							v104 := v87 == math.Float32frombits(0x0)
-							if v104 {
+							v92 := v75 == math.Float32frombits(0x0)
+							if v92 {
 								// rules.go:75
 								if true {
 									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v105 := float32(v87 * v87)
-							v106 := float32(v87 * v105)
-							v107 := float32(1) / v106
+							v93 := float32(v75 * v75)
+							v94 := float32(v75 * v93)
+							v95 := float32(1) / v94
 							// rules.go:78
-							v108 := float32(v107 * v107)
-							v109 := v39 + v108
+							v96 := float32(v95 * v95)
+							v97 := v42 + v96
 							// rules.go:79
-							v110 := v40 + v107
+							v98 := v43 + v95
 							// rules.go:80
-							v111 := v41 + uint32(0x1)
-							v101, v102, v103 = v109, v110, v111
+							v99 := v44 + uint32(0x1)
+							v89, v90, v91 = v97, v98, v99
 						}
-						v89, v90, v91 = v101, v102, v103
+						v77, v78, v79 = v89, v90, v91
 					}
-					v39, v40, v41 = v89, v90, v91
+					v42, v43, v44 = v77, v78, v79
 				}
 				// near.go:82
-				v112 := v39
-				v113 := v40
-				v114 := v41
-				v33, v34, v35 = v112, v113, v114
+				v100 := v42
+				v101 := v43
+				v102 := v44
+				v36, v37, v38 = v100, v101, v102
 			}
-			v115 := v33
-			v116 := v34
-			v117 := v35
-			if v32 {
-				v118 := f.Tiles[0].X[0]
-				v119 := f.Tiles[0].Y[0]
-				v120 := f.Tiles[0].Z[0]
-				v121 := v24
-				v122 := v25
-				v123 := v26
-				for v124, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v124 < len(hits); v124++ {
-					v125 := uint32(hits[v124])
+			v103 := v36
+			v104 := v37
+			v105 := v38
+			if v35 {
+				v106 := f.Tiles[0].X[0]
+				v107 := f.Tiles[0].Y[0]
+				v108 := f.Tiles[0].Z[0]
+				v109 := v27
+				v110 := v28
+				v111 := v29
+				for v112, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v112 < len(hits); v112++ {
+					v113 := uint32(hits[v112])
 					// near.go:84
-					v126 := *asm.At[float32](m7.Base, int(v125))
-					v127 := v126 - v118
+					v114 := *asm.At[float32](m7.Base, int(v113))
+					v115 := v114 - v106
 					// near.go:85
-					v128 := *asm.At[float32](m8.Base, int(v125))
-					v129 := v128 - v119
+					v116 := *asm.At[float32](m8.Base, int(v113))
+					v117 := v116 - v107
 					// near.go:86
-					v130 := float32(v127 * v127)
-					v131 := float32(v129 * v129)
-					v132 := v130 + v131
+					v118 := float32(v115 * v115)
+					v119 := float32(v117 * v117)
+					v120 := v118 + v119
 					// near.go:88
-					v133 := *asm.At[float32](m9.Base, int(v125))
-					v134 := v133 - v120
+					v121 := *asm.At[float32](m9.Base, int(v113))
+					v122 := v121 - v108
 					// near.go:89
-					v135 := float32(v134 * v134)
-					v136 := v132 + v135
+					v123 := float32(v122 * v122)
+					v124 := v120 + v123
 					// near.go:91
-					v137 := v136 <= v10
-					v138 := v121
-					v139 := v122
-					v140 := v123
-					if v137 {
+					v125 := v124 <= v10
+					v126 := v109
+					v127 := v110
+					v128 := v111
+					if v125 {
 						// near.go:76
-						v141 := uint32(*asm.At[int32](m10.Base, int(v125)))
-						v142 := v141 < v9
-						v143 := !v142
-						if v143 {
-							panic(asm.IndexFault("near.go:76", v141, v9))
+						v129 := uint32(*asm.At[int32](m10.Base, int(v113)))
+						v130 := v129 < v9
+						v131 := !v130
+						if v131 {
+							panic(asm.IndexFault("near.go:76", v129, v9))
 						}
-						var v144 uint32
-						if v141 < uint32(m11.Len) {
-							v144 = uint32(*asm.At[uint64](m11.Base, int(v141)))
+						var v132 uint32
+						if v129 < uint32(m11.Len) {
+							v132 = uint32(*asm.At[uint64](m11.Base, int(v129)))
 						}
-						var v145 uint32
-						if v141 < uint32(m11.Len) {
-							v145 = uint32(uint64(*asm.At[uint64](m11.Base, int(v141))) >> 32)
+						var v133 uint32
+						if v129 < uint32(m11.Len) {
+							v133 = uint32(uint64(*asm.At[uint64](m11.Base, int(v129))) >> 32)
 						}
-						v146 := v22 == v144
-						v147 := v23 == v145
-						v148 := v146 && v147
+						v134 := v25 == v132
+						v135 := v26 == v133
+						v136 := v134 && v135
 						// near.go:70
-						v149 := !v148
-						v150 := v121
-						v151 := v122
-						v152 := v123
-						if v149 {
+						v137 := !v136
+						v138 := v109
+						v139 := v110
+						v140 := v111
+						if v137 {
 							// rules.go:74
-							v153 := v136 == math.Float32frombits(0x0)
-							if v153 {
+							v141 := v124 == math.Float32frombits(0x0)
+							if v141 {
 								// rules.go:75
 								if true {
 									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v154 := float32(v136 * v136)
-							v155 := float32(v136 * v154)
-							v156 := float32(1) / v155
+							v142 := float32(v124 * v124)
+							v143 := float32(v124 * v142)
+							v144 := float32(1) / v143
 							// rules.go:78
-							v157 := float32(v156 * v156)
-							v158 := v121 + v157
+							v145 := float32(v144 * v144)
+							v146 := v109 + v145
 							// rules.go:79
-							v159 := v122 + v156
+							v147 := v110 + v144
 							// rules.go:80
-							v160 := v123 + uint32(0x1)
-							v150, v151, v152 = v158, v159, v160
+							v148 := v111 + uint32(0x1)
+							v138, v139, v140 = v146, v147, v148
 						}
-						v138, v139, v140 = v150, v151, v152
+						v126, v127, v128 = v138, v139, v140
 					}
-					v121, v122, v123 = v138, v139, v140
+					v109, v110, v111 = v126, v127, v128
 				}
 				// near.go:82
-				v161 := v121
-				v162 := v122
-				v163 := v123
-				v115, v116, v117 = v161, v162, v163
+				v149 := v109
+				v150 := v110
+				v151 := v111
+				v103, v104, v105 = v149, v150, v151
 			}
-			v164 := f.Tiles[0].More != 0
-			v24, v25, v26, v27, v28, v29, v30 = v115, v116, v117, v115, v116, v117, v164
-			if !v30 {
+			v152 := f.Tiles[0].More != 0
+			v27, v28, v29, v30, v31, v32, v33 = v103, v104, v105, v103, v104, v105, v152
+			if !v33 {
 				break
 			}
-			if f.Budget -= 118784; f.Budget < 0 {
+			if f.Budget -= 109568; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v165 := v27
-		v166 := v28
-		v167 := v29
+		v153 := v30
+		v154 := v31
+		v155 := v32
 		// rules.go:82
-		v168 := float64(v165)
+		v156 := float64(v153)
 		// total.go:15
-		v169 := v168 + math.Float64frombits(0x0)
-		v170 := uint32(math.Float64bits(v169) >> 0)
-		v171 := uint32(math.Float64bits(v169) >> 32)
+		v157 := v156 + math.Float64frombits(0x0)
+		v158 := uint32(math.Float64bits(v157) >> 0)
+		v159 := uint32(math.Float64bits(v157) >> 32)
 		// rules.go:83
-		v172 := float64(v166)
+		v160 := float64(v154)
 		// total.go:15
-		v173 := v172 + math.Float64frombits(0x0)
-		v174 := uint32(math.Float64bits(v173) >> 0)
-		v175 := uint32(math.Float64bits(v173) >> 32)
+		v161 := v160 + math.Float64frombits(0x0)
+		v162 := uint32(math.Float64bits(v161) >> 0)
+		v163 := uint32(math.Float64bits(v161) >> 32)
 		// rules.go:84
-		v176 := float32(v19 * v19)
-		v177 := float32(v20 * v20)
-		v178 := v176 + v177
-		v179 := float32(v21 * v21)
-		v180 := v178 + v179
-		v181 := float64(v180)
+		v164 := float32(v22 * v22)
+		v165 := float32(v23 * v23)
+		v166 := v164 + v165
+		v167 := float32(v24 * v24)
+		v168 := v166 + v167
+		v169 := float64(v168)
 		// total.go:15
-		v182 := v181 + math.Float64frombits(0x0)
-		v183 := uint32(math.Float64bits(v182) >> 0)
-		v184 := uint32(math.Float64bits(v182) >> 32)
+		v170 := v169 + math.Float64frombits(0x0)
+		v171 := uint32(math.Float64bits(v170) >> 0)
+		v172 := uint32(math.Float64bits(v170) >> 32)
 		// rules.go:85
-		v185 := uint32(int32(v167) >> uint32(0x1f))
-		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v170, v171))
-		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v174, v175))
-		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v183, v184))
-		*asm.At[int64](m15.Base, row) = int64(asm.Join(v167, v185))
+		v173 := uint32(int32(v155) >> uint32(0x1f))
+		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v158, v159))
+		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v162, v163))
+		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v171, v172))
+		*asm.At[int64](m15.Base, row) = int64(asm.Join(v155, v173))
 	}
 }

@@ -1685,41 +1685,60 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 928(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1184(SI), Y14
-	VMULPS  1184(SI), Y14, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS 1312(SI), Y14
+	VMULPS  1312(SI), Y14, Y14
+	VMOVUPS Y14, 896(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1088(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1056(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1024(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 992(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 960(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
+	VMOVUPS Y14, 1152(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 928(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 896(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
+	VMOVUPS Y14, 1120(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1734,10 +1753,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 864(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   832(SI), Y14
+	VMOVUPS   864(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -1746,14 +1765,14 @@ loop1:
 	VMOVUPS   Y3, (AX)
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1312(SI), Y14
 	VMOVUPS   Y14, 192(AX)
+	VMOVUPS   shoalConstants<>+64(SB), Y14
+	VMOVUPS   Y14, 736(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
 	VMOVUPS   Y14, 704(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
 	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 640(SI)
 	VXORPS    X3, X3, X3
 	VXORPS    X2, X2, X2
 	VXORPS    X1, X1, X1
@@ -1773,16 +1792,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
-	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      832(SI), Y14
-	VANDPS       736(SI), Y14, Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      864(SI), Y14
+	VANDPS       768(SI), Y14, Y14
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      800(SI), Y14
-	VANDPS       768(SI), Y14, Y0
+	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      832(SI), Y14
+	VANDPS       800(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -1791,35 +1810,41 @@ resume1:
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y2
-	VMOVUPS      704(SI), Y5
-	VMOVUPS      672(SI), Y6
-	VMOVUPS      640(SI), Y7
+	VMOVUPS      736(SI), Y5
+	VMOVUPS      704(SI), Y6
+	VMOVUPS      672(SI), Y7
 	MOVQ         96(R8), R12
-	VMOVUPS      Y0, 608(SI)
-	VMOVUPS      960(SI), Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      1152(SI), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y0, 640(SI)
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      Y14, 608(SI)
 	VMOVUPS      1056(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      1280(SI), Y14
 	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      1248(SI), Y14
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         128(R8), R13
-	VMOVUPS      Y1, 512(SI)
-	VMOVUPS      928(SI), Y14
-	VMOVUPS      Y14, 480(SI)
-	VMOVUPS      1120(SI), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y1, 480(SI)
 	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, 448(SI)
-	MOVQ         160(R8), R14
-	VMOVUPS      Y2, 416(SI)
-	VMOVUPS      896(SI), Y14
-	VMOVUPS      Y14, 384(SI)
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      Y14, 224(SI)
 	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1216(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      1184(SI), Y14
 	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      864(SI), Y14
-	VMOVUPS      Y14, 320(SI)
+	MOVQ         160(R8), R14
+	VMOVUPS      Y2, 320(SI)
+	VMOVUPS      960(SI), Y14
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      928(SI), Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      1152(SI), Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      1120(SI), Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      Y14, 160(SI)
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -1838,177 +1863,141 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y1
+	VSUBPS       640(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y10
-
-	// near.go:101: return d - a.size
-	VSUBPS 288(SI), Y1, Y8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 544(SI), Y1, Y3
+	// near.go:102: if d > a.half {
+	VMOVUPS 608(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  576(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y2
+	VSUBPS       640(SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y11
+	// near.go:102: if d > a.half {
+	VMOVUPS 608(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y0
+	VANDPS  576(SI), Y0, Y0
+	VSUBPS  Y0, Y2, Y4
 
-	// near.go:101: return d - a.size
-	VSUBPS 288(SI), Y2, Y9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 544(SI), Y2, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 288(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y10, Y8, Y0, Y14
-	VMOVUPS   Y14, 96(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       512(SI), Y0, Y3
-
-	// near.go:104: return d + a.size
-	VADDPS 288(SI), Y2, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y11, Y9, Y0, Y14
-	VMOVUPS   Y14, 64(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       512(SI), Y0, Y1
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y11
-
-	// near.go:101: return d - a.size
-	VSUBPS 256(SI), Y3, Y9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 448(SI), Y3, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 256(SI), Y3, Y0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y12
-
-	// near.go:101: return d - a.size
-	VSUBPS 256(SI), Y1, Y10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 448(SI), Y1, Y8
-
-	// near.go:104: return d + a.size
-	VADDPS 256(SI), Y1, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y11, Y9, Y0, Y13
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y4
-	VMULPS  Y13, Y13, Y3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y8, Y2, Y1, Y0
-	VBLENDVPS Y12, Y10, Y0, Y14
-	VMOVUPS   Y14, (SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y8
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y1
-	VADDPS  Y3, Y4, Y14
+	// near.go:105: if d < -a.half {
+	VCMPPS  $0x01, 544(SI), Y1, Y0
+	VANDPS  512(SI), Y0, Y0
+	VSUBPS  Y0, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       480(SI), Y0, Y3
+
+	// near.go:105: if d < -a.half {
+	VCMPPS  $0x01, 544(SI), Y2, Y0
+	VANDPS  512(SI), Y0, Y0
+	VSUBPS  Y0, Y4, Y14
+	VMOVUPS Y14, (SI)
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       480(SI), Y0, Y1
+
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x01, Y3, Y14, Y0
+	VANDPS  416(SI), Y0, Y0
+	VSUBPS  Y0, Y3, Y4
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 384(SI), Y3, Y2
+
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  416(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y8
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 384(SI), Y1, Y1
+	VANDPS 352(SI), Y2, Y0
+	VSUBPS Y0, Y4, Y10
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMOVUPS 32(SI), Y14
+	VMULPS  32(SI), Y14, Y3
+	VMULPS  Y10, Y10, Y2
+
+	// near.go:105: if d < -a.half {
+	VANDPS 352(SI), Y1, Y0
+	VSUBPS Y0, Y8, Y11
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMOVUPS (SI), Y14
+	VMULPS  (SI), Y14, Y4
+	VMULPS  Y11, Y11, Y1
+	VADDPS  Y2, Y3, Y13
+
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       416(SI), Y0, Y2
+	VSUBPS       320(SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y11
-
-	// near.go:101: return d - a.size
-	VSUBPS 224(SI), Y2, Y10
+	// near.go:102: if d > a.half {
+	VMOVUPS 288(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y0
+	VANDPS  256(SI), Y0, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y8, Y12
+	VADDPS Y1, Y4, Y12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       416(SI), Y0, Y0
+	VSUBPS       320(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y9
+	// near.go:102: if d > a.half {
+	VMOVUPS 288(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  256(SI), Y0, Y4
+	VSUBPS  Y3, Y2, Y3
 
-	// near.go:101: return d - a.size
-	VSUBPS 224(SI), Y0, Y4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 224(SI), Y2, Y0
+	VANDPS 192(SI), Y0, Y0
+	VSUBPS Y0, Y3, Y8
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 352(SI), Y2, Y3
+	// near.go:102: if d > a.half {
+	VSUBPS Y4, Y1, Y2
 
-	// near.go:104: return d + a.size
-	VADDPS 224(SI), Y2, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y3, Y1, Y2, Y1
-	VBLENDVPS Y11, Y10, Y1, Y8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 352(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 224(SI), Y0, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y9, Y4, Y0, Y9
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 224(SI), Y1, Y0
+	VANDPS 192(SI), Y0, Y0
+	VSUBPS Y0, Y2, Y9
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y8, Y8, Y0
-	VADDPS 32(SI), Y0, Y1
+	VADDPS Y0, Y13, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 320(SI), Y1, Y14
-	VMOVUPS Y14, 160(SI)
+	VCMPPS  $0x02, 160(SI), Y1, Y14
+	VMOVUPS Y14, 96(SI)
 
 	// rules.go:48: if at.D2 > 0 {
-	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y1, Y14
-	VMOVUPS Y14, 32(SI)
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Y1, Y13
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y9, Y9, Y0
 	VADDPS Y0, Y12, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 320(SI), Y0, Y14
-	VMOVUPS Y14, 192(SI)
+	VCMPPS  $0x02, 160(SI), Y0, Y14
+	VMOVUPS Y14, 128(SI)
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS Y14, 64(SI)
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Y14
@@ -2034,10 +2023,10 @@ loop7:
 	VMULPS Y1, Y3, Y0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS 96(SI), Y0, Y1
+	VMULPS 32(SI), Y0, Y1
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y13, Y10
+	VMULPS Y0, Y10, Y10
 
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y8, Y12
@@ -2046,22 +2035,21 @@ loop7:
 	VMULPS Y2, Y4, Y0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS 64(SI), Y0, Y4
+	VMULPS (SI), Y0, Y4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS (SI), Y0, Y11
+	VMULPS Y0, Y11, Y11
 
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y9, Y9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 160(SI), Y14
-	VANDPS  32(SI), Y14, Y2
+	VANDPS  96(SI), Y13, Y2
 	VANDPS  Y1, Y2, Y0
 	VADDPS  Y0, Y5, Y3
 	VANDPS  Y10, Y2, Y8
-	VMOVUPS 192(SI), Y14
-	VANDPS  128(SI), Y14, Y1
+	VMOVUPS 128(SI), Y14
+	VANDPS  64(SI), Y14, Y1
 	VANDPS  Y4, Y1, Y0
 	VADDPS  Y0, Y3, Y5
 	VANDPS  Y11, Y1, Y4
@@ -2084,81 +2072,63 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y0
+	VSUBPS       640(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 608(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  576(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 288(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 544(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 288(SI), Y0, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y9
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 544(SI), Y0, Y0
+	VANDPS 512(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       512(SI), Y0, Y0
+	VSUBPS       480(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  416(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 256(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 448(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 256(SI), Y0, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y8
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 384(SI), Y0, Y0
+	VANDPS 352(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y9, Y9, Y1
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y1, Y10
+	VMULPS Y8, Y8, Y1
+	VMULPS Y4, Y4, Y0
+	VADDPS Y0, Y1, Y2
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       416(SI), Y0, Y0
+	VSUBPS       320(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 288(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  256(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 224(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 352(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 224(SI), Y0, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 224(SI), Y0, Y0
+	VANDPS 192(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y10, Y0
+	VADDPS Y0, Y2, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 320(SI), Y0, Y11
+	VCMPPS $0x02, 160(SI), Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y10
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VMOVUPS shoalConstants<>+960(SB), Y14
@@ -2174,16 +2144,16 @@ loop9:
 	VMULPS Y0, Y2, Y0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y9, Y2
+	VMULPS Y0, Y8, Y2
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y8, Y4
+	VMULPS Y0, Y4, Y4
 
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y3, Y3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS Y10, Y11, Y1
+	VANDPS Y9, Y10, Y1
 	VANDPS Y2, Y1, Y0
 	VADDPS Y0, Y5, Y5
 	VANDPS Y4, Y1, Y0
@@ -2201,8 +2171,8 @@ rest8:
 	VMOVUPS Y7, Y5
 
 join3:
-	VMOVUPS 768(SI), Y14
-	VANDNPS 800(SI), Y14, Y0
+	VMOVUPS 800(SI), Y14
+	VANDNPS 832(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm11
 	MOVQ    48(DI), AX
@@ -2211,16 +2181,16 @@ join3:
 	VMOVUPS 64(AX), Y1
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y2
-	VMOVUPS 704(SI), Y3
-	VMOVUPS 672(SI), Y4
-	VMOVUPS 640(SI), Y5
+	VMOVUPS 736(SI), Y3
+	VMOVUPS 704(SI), Y4
+	VMOVUPS 672(SI), Y5
 	MOVQ    96(R8), R12
 	VMOVUPS Y0, 224(SI)
 	MOVQ    128(R8), R13
 	VMOVUPS Y1, 192(SI)
 	MOVQ    160(R8), R14
 	VMOVUPS Y2, 160(SI)
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -2439,22 +2409,22 @@ loop16:
 rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join10:
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      704(SI), Y15
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      736(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y3
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      672(SI), Y15
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y15
 	VBLENDVPS    Y14, Y4, Y15, Y2
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      640(SI), Y15
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      672(SI), Y15
 	VBLENDVPS    Y14, Y5, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
-	VANDPS       832(SI), Y0, Y0
-	VMOVUPS      Y3, 704(SI)
-	VMOVUPS      Y2, 672(SI)
-	VMOVUPS      Y1, 640(SI)
+	VANDPS       864(SI), Y0, Y0
+	VMOVUPS      Y3, 736(SI)
+	VMOVUPS      Y2, 704(SI)
+	VMOVUPS      Y1, 672(SI)
 	SUBQ         $0x00000064, 152(DI)
 	JS           pause17
 
@@ -2484,7 +2454,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2501,10 +2471,10 @@ arm11:
 	JMP join10
 
 pause17:
-	VMOVUPS Y0, 1216(SI)
-	VMOVUPS Y1, 1248(SI)
-	VMOVUPS Y2, 1280(SI)
-	VMOVUPS Y3, 1312(SI)
+	VMOVUPS Y0, 1344(SI)
+	VMOVUPS Y1, 1376(SI)
+	VMOVUPS Y2, 1408(SI)
+	VMOVUPS Y3, 1440(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2512,10 +2482,10 @@ pause17:
 	RET
 
 resume2:
-	VMOVUPS 1216(SI), Y0
-	VMOVUPS 1248(SI), Y1
-	VMOVUPS 1280(SI), Y2
-	VMOVUPS 1312(SI), Y3
+	VMOVUPS 1344(SI), Y0
+	VMOVUPS 1376(SI), Y1
+	VMOVUPS 1408(SI), Y2
+	VMOVUPS 1440(SI), Y3
 	JMP     paused18
 
 pause19:
@@ -2544,41 +2514,60 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 2176(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1408(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1984(SI), Z14
-	VMULPS  1984(SI), Z14, Z14
+	VMOVUPS 2176(SI), Z14
+	VMULPS  2176(SI), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1728(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 2112(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1664(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 2048(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1600(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1984(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 1536(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS Z14, 1920(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 1472(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
+	VMOVUPS Z14, 1856(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 1408(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS Z14, 1792(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2606,7 +2595,7 @@ loop1:
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z1, 128(AX)
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, 1024(SI)
@@ -2657,27 +2646,31 @@ resume1:
 	VMOVUPS      896(SI), Z3
 	MOVQ         96(R8), R12
 	VMOVUPS      Z0, 832(SI)
-	VMOVUPS      1536(SI), Z14
-	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      1920(SI), Z21
 	VMOVUPS      1728(SI), Z14
-	VMOVUPS      Z14, 704(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      Z4, 640(SI)
-	VMOVUPS      1472(SI), Z14
-	VMOVUPS      Z14, 576(SI)
-	VMOVUPS      1856(SI), Z20
+	VMOVUPS      Z14, 768(SI)
 	VMOVUPS      1664(SI), Z14
-	VMOVUPS      Z14, 512(SI)
-	MOVQ         160(R8), R14
-	VMOVUPS      Z5, 448(SI)
-	VMOVUPS      1408(SI), Z14
-	VMOVUPS      Z14, 384(SI)
-	VMOVUPS      1792(SI), Z19
+	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      2112(SI), Z14
+	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      2048(SI), Z14
+	VMOVUPS      Z14, 576(SI)
+	MOVQ         128(R8), R13
+	VMOVUPS      Z4, 512(SI)
 	VMOVUPS      1600(SI), Z14
+	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      1536(SI), Z14
+	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      1984(SI), Z14
 	VMOVUPS      Z14, 320(SI)
-	VMOVUPS      1344(SI), Z14
+	VMOVUPS      1920(SI), Z14
 	VMOVUPS      Z14, 256(SI)
+	MOVQ         160(R8), R14
+	VMOVUPS      Z5, 192(SI)
+	VMOVUPS      1472(SI), Z31
+	VMOVUPS      1408(SI), Z30
+	VMOVUPS      1856(SI), Z29
+	VMOVUPS      1792(SI), Z28
+	VMOVUPS      1344(SI), Z27
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -2698,306 +2691,252 @@ loop7:
 	VBROADCASTSS (R12)(BX*4), Z0
 	VSUBPS       832(SI), Z0, Z4
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z21, Z4, Z8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z4, K1
+	VCMPPS  $0x01, Z4, Z14, K1
+	VMOVUPS Z4, Z26
+	VSUBPS  704(SI), Z26, K1, Z26
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
 	VSUBPS       832(SI), Z0, Z5
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K6
-	KMOVW   K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z21, Z5, Z9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z5, K2
+	VCMPPS  $0x01, Z5, Z14, K1
+	VMOVUPS Z5, Z25
+	VSUBPS  704(SI), Z25, K1, Z25
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
 	VSUBPS       832(SI), Z0, Z6
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z6, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z21, Z6, Z10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z6, K3
+	VCMPPS  $0x01, Z6, Z14, K1
+	VMOVUPS Z6, Z24
+	VSUBPS  704(SI), Z24, K1, Z24
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
 	VSUBPS       832(SI), Z0, Z7
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K6
-	KMOVW   K6, 128(SI)
+	VCMPPS  $0x01, Z7, Z14, K1
+	VMOVUPS Z7, Z23
+	VSUBPS  704(SI), Z23, K1, Z23
 
-	// near.go:101: return d - a.size
-	VSUBPS Z21, Z7, Z11
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z7, K4
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z21, K1, Z4
-	VBLENDMPS Z8, Z4, K5, Z14
-	VMOVUPS   Z14, 192(SI)
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z4, K1
+	VSUBPS 576(SI), Z26, K1, Z26
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z8
+	VSUBPS       512(SI), Z0, Z8
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z5, Z21, K2, Z5
-	KMOVW     (SI), K6
-	VBLENDMPS Z9, Z5, K6, Z31
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z5, K1
+	VSUBPS 576(SI), Z25, K1, Z25
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z5
+	VSUBPS       512(SI), Z0, Z5
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z6, Z21, K3, Z6
-	KMOVW     64(SI), K6
-	VBLENDMPS Z10, Z6, K6, Z30
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z6, K1
+	VSUBPS 576(SI), Z24, K1, Z24
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z4
+	VSUBPS       512(SI), Z0, Z4
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z7, Z21, K4, Z7
-	KMOVW     128(SI), K6
-	VBLENDMPS Z11, Z7, K6, Z29
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z7, K1
+	VSUBPS 576(SI), Z23, K1, Z23
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z0
+	VSUBPS       512(SI), Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z8, Z14, K3
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Z14
+	VCMPPS  $0x01, Z8, Z14, K1
+	VMOVUPS Z8, Z16
+	VSUBPS  384(SI), Z16, K1, Z16
 
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z8, Z6
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 320(SI), Z8, K2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z8, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Z14
+	VCMPPS  $0x01, Z5, Z14, K1
+	VMOVUPS Z5, Z19
+	VSUBPS  384(SI), Z19, K1, Z19
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 320(SI), Z5, K3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z5, Z7
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Z14
+	VCMPPS  $0x01, Z4, Z14, K1
+	VMOVUPS Z4, Z20
+	VSUBPS  384(SI), Z20, K1, Z20
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z5, K2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 320(SI), Z4, K4
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K6
-	KMOVW   K6, 64(SI)
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Z14
+	VCMPPS  $0x01, Z0, Z14, K1
+	VMOVUPS Z0, Z22
+	VSUBPS  384(SI), Z22, K1, Z22
 
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z4, Z9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z4, K4
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K6
-	KMOVW   K6, 128(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z0, Z10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z0, K6
-	KMOVW  K6, (SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z8, Z20, K1, Z8
-	VBLENDMPS Z6, Z8, K3, Z22
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 192(SI), Z14
-	VMULPS  192(SI), Z14, Z8
-	VMULPS  Z22, Z22, Z6
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z20, K2, Z5
-	VBLENDMPS Z7, Z5, K5, Z23
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z31, Z31, Z7
-	VMULPS Z23, Z23, Z5
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z4, Z20, K4, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z4, K6, Z25
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z30, Z30, Z9
-	VMULPS Z25, Z25, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	KMOVW     (SI), K6
-	VADDPS    Z0, Z20, K6, Z0
-	KMOVW     128(SI), K6
-	VBLENDMPS Z10, Z0, K6, Z26
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z29, Z29, Z11
-	VMULPS Z26, Z26, Z10
-	VADDPS Z6, Z8, Z28
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z6
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z6, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z6, Z13
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z7, Z27
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z5
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K4
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z5, Z12
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z4, Z9, Z24
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z4
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K3
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z4, Z8
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z10, Z11, Z9
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z0
-
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z0, Z7
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z6, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z6, Z19, K1, Z6
-	VBLENDMPS Z13, Z6, K5, Z13
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z5, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z5, Z19, K1, Z5
-	VBLENDMPS Z12, Z5, K4, Z16
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z4, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z4, Z19, K1, Z4
-	VBLENDMPS Z8, Z4, K3, Z17
-
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
 	VCMPPS $0x01, 320(SI), Z0, K1
+	VSUBPS 256(SI), Z16, K2, Z16
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z26, Z26, Z4
+	VMULPS Z16, Z16, Z0
+
+	// near.go:105: if d < -a.half {
+	VSUBPS 256(SI), Z19, K3, Z19
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z25, Z25, Z6
+	VMULPS Z19, Z19, Z5
+
+	// near.go:105: if d < -a.half {
+	VSUBPS 256(SI), Z20, K4, Z20
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z24, Z24, Z8
+	VMULPS Z20, Z20, Z7
+
+	// near.go:105: if d < -a.half {
+	VSUBPS 256(SI), Z22, K1, Z22
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z23, Z23, Z10
+	VMULPS Z22, Z22, Z9
+	VADDPS Z0, Z4, Z17
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z19, K1, Z0
-	VBLENDMPS Z7, Z0, K2, Z18
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Z0
+	VSUBPS       192(SI), Z0, Z4
+
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z4, Z31, K1
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z5, Z6, Z13
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z0
+	VSUBPS       192(SI), Z0, Z5
+
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z5, Z31, K2
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z7, Z8, Z12
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         8(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z0
+	VSUBPS       192(SI), Z0, Z6
+
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z6, Z31, K3
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z9, Z10, Z7
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	MOVL         12(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z0
+	VSUBPS       192(SI), Z0, Z0
+
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z31, K4
+	VMOVUPS Z4, Z8
+	VSUBPS  Z30, Z8, K1, Z8
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z29, Z4, K1
+	VSUBPS Z28, Z8, K1, Z8
+
+	// near.go:102: if d > a.half {
+	VMOVUPS Z5, Z9
+	VSUBPS  Z30, Z9, K2, Z9
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z29, Z5, K1
+	VSUBPS Z28, Z9, K1, Z9
+
+	// near.go:102: if d > a.half {
+	VMOVUPS Z6, Z10
+	VSUBPS  Z30, Z10, K3, Z10
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z29, Z6, K1
+	VSUBPS Z28, Z10, K1, Z10
+
+	// near.go:102: if d > a.half {
+	VMOVUPS Z0, Z11
+	VSUBPS  Z30, Z11, K4, Z11
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z29, Z0, K1
+	VSUBPS Z28, Z11, K1, Z11
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z13, Z13, Z0
-	VADDPS Z0, Z28, Z4
+	VMULPS Z8, Z8, Z0
+	VADDPS Z0, Z17, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z4, K2
+	VCMPPS $0x02, Z27, Z4, K2
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Z4, K1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z16, Z16, Z0
-	VADDPS Z0, Z27, Z6
+	VMULPS Z9, Z9, Z0
+	VADDPS Z0, Z13, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z6, K4
+	VCMPPS $0x02, Z27, Z6, K4
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Z6, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z17, Z17, Z0
-	VADDPS Z0, Z24, Z5
+	VMULPS Z10, Z10, Z0
+	VADDPS Z0, Z12, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z5, K6
+	VCMPPS $0x02, Z27, Z5, K6
 	KMOVW  K6, (SI)
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Z5, K5
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z18, Z18, Z0
-	VADDPS Z0, Z9, Z0
+	VMULPS Z11, Z11, Z0
+	VADDPS Z0, Z7, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z0, K6
+	VCMPPS $0x02, Z27, Z0, K6
 	KMOVW  K6, 128(SI)
 
 	// rules.go:48: if at.D2 > 0 {
@@ -3018,15 +2957,15 @@ loop7:
 	VMULPS Z4, Z4, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z12
+	VMULPS Z0, Z0, Z21
 	VMULPS Z0, Z4, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z10
+	VSUBPS shoalConstants<>+0(SB), Z0, Z17
 
 	// rules.go:50: inv4 := inv2 * inv2
 	VMULPS Z6, Z6, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z11
+	VMULPS Z0, Z0, Z18
 	VMULPS Z0, Z6, Z0
 	VSUBPS shoalConstants<>+0(SB), Z0, Z4
 
@@ -3034,7 +2973,7 @@ loop7:
 	VMULPS Z5, Z5, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z9
+	VMULPS Z0, Z0, Z13
 	VMULPS Z0, Z5, Z0
 	VSUBPS shoalConstants<>+0(SB), Z0, Z5
 
@@ -3042,80 +2981,80 @@ loop7:
 	VMULPS Z7, Z7, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z8
+	VMULPS Z0, Z0, Z12
 	VMULPS Z0, Z7, Z0
 	VSUBPS shoalConstants<>+0(SB), Z0, Z6
-	VMULPS Z10, Z12, Z0
+	VMULPS Z17, Z21, Z0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS 192(SI), Z0, Z7
+	VMULPS Z0, Z26, Z7
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z22, Z10
+	VMULPS Z0, Z16, Z16
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z4, Z11, Z4
+	VMULPS Z4, Z18, Z4
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z4, Z31, Z11
+	VMULPS Z4, Z25, Z17
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z5, Z9, Z5
+	VMULPS Z5, Z13, Z5
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z5, Z30, Z9
+	VMULPS Z5, Z24, Z13
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z6, Z8, Z6
+	VMULPS Z6, Z12, Z6
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z6, Z29, Z8
+	VMULPS Z6, Z23, Z12
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z13, Z0
+	VMULPS Z0, Z8, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K1, K2, K1
 	VADDPS Z7, Z1, K1, Z1
-	VADDPS Z10, Z2, K1, Z2
+	VADDPS Z16, Z2, K1, Z2
 	VADDPS Z0, Z3, K1, Z3
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z4, Z23, Z0
+	VMULPS Z4, Z19, Z0
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z4, Z16, Z4
+	VMULPS Z4, Z9, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K3, K4, K1
-	VADDPS Z11, Z1, K1, Z1
+	VADDPS Z17, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z5, Z25, Z0
+	VMULPS Z5, Z20, Z0
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z5, Z17, Z5
+	VMULPS Z5, Z10, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS Z4, Z3, K1, Z3
 	KMOVW  (SI), K6
 	KANDW  K5, K6, K1
-	VADDPS Z9, Z1, K1, Z1
+	VADDPS Z13, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z6, Z26, Z0
+	VMULPS Z6, Z22, Z0
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z6, Z18, Z4
+	VMULPS Z6, Z11, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS Z5, Z3, K1, Z3
 	KMOVW  64(SI), K6
 	KMOVW  128(SI), K7
 	KANDW  K6, K7, K1
-	VADDPS Z8, Z1, K1, Z1
+	VADDPS Z12, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
 	VADDPS Z4, Z3, K1, Z3
 	ADDQ   $0x00000010, R10
@@ -3133,67 +3072,54 @@ loop9:
 	VBROADCASTSS (R12)(BX*4), Z0
 	VSUBPS       832(SI), Z0, Z0
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	VCMPPS  $0x01, Z0, Z14, K1
+	VMOVUPS Z0, Z8
+	VSUBPS  704(SI), Z8, K1, Z8
 
-	// near.go:101: return d - a.size
-	VSUBPS Z21, Z0, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z0, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z21, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z8
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z0, K1
+	VSUBPS 576(SI), Z8, K1, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       640(SI), Z0, Z0
+	VSUBPS       512(SI), Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 576(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	// near.go:102: if d > a.half {
+	VMOVUPS 448(SI), Z14
+	VCMPPS  $0x01, Z0, Z14, K1
+	VMOVUPS Z0, Z6
+	VSUBPS  384(SI), Z6, K1, Z6
 
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z0, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Z0, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z20, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z7
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 320(SI), Z0, K1
+	VSUBPS 256(SI), Z6, K1, Z6
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z8, Z8, Z4
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z4, Z5
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z4, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       448(SI), Z0, Z0
+	VSUBPS       192(SI), Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 384(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z31, K1
+	VMOVUPS Z0, Z5
+	VSUBPS  Z30, Z5, K1, Z5
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z0, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z0, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z0, Z19, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z6
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z29, Z0, K1
+	VSUBPS Z28, Z5, K1, Z5
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z5, Z0
+	VMULPS Z5, Z5, Z0
+	VADDPS Z0, Z4, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Z0, K2
+	VCMPPS $0x02, Z27, Z0, K2
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Z0, K1
@@ -3206,24 +3132,24 @@ loop9:
 	VMULPS Z4, Z4, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z5
+	VMULPS Z0, Z0, Z7
 	VMULPS Z0, Z4, Z0
 	VSUBPS shoalConstants<>+0(SB), Z0, Z0
-	VMULPS Z0, Z5, Z0
+	VMULPS Z0, Z7, Z0
 
 	// rules.go:52: fx += push * at.DX
 	VMULPS Z0, Z8, Z4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z7, Z5
+	VMULPS Z0, Z6, Z6
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z6, Z0
+	VMULPS Z0, Z5, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW  K1, K2, K1
 	VADDPS Z4, Z1, K1, Z1
-	VADDPS Z5, Z2, K1, Z2
+	VADDPS Z6, Z2, K1, Z2
 	VADDPS Z0, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
@@ -3638,7 +3564,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -3655,10 +3581,10 @@ arm11:
 	JMP join10
 
 pause17:
-	KMOVW   K1, 2048(SI)
-	VMOVUPS Z0, 2112(SI)
-	VMOVUPS Z1, 2176(SI)
-	VMOVUPS Z2, 2240(SI)
+	KMOVW   K1, 2240(SI)
+	VMOVUPS Z0, 2304(SI)
+	VMOVUPS Z1, 2368(SI)
+	VMOVUPS Z2, 2432(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3666,10 +3592,10 @@ pause17:
 	RET
 
 resume2:
-	KMOVW   2048(SI), K1
-	VMOVUPS 2112(SI), Z0
-	VMOVUPS 2176(SI), Z1
-	VMOVUPS 2240(SI), Z2
+	KMOVW   2240(SI), K1
+	VMOVUPS 2304(SI), Z0
+	VMOVUPS 2368(SI), Z1
+	VMOVUPS 2432(SI), Z2
 	JMP     paused18
 
 pause19:
@@ -3698,50 +3624,69 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 992(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 960(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 928(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
+	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 992(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 960(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1312(SI), Y14
-	VMULPS  1312(SI), Y14, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS 1472(SI), Y14
+	VMULPS  1472(SI), Y14, Y14
+	VMOVUPS Y14, 928(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1152(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1120(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1312(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1088(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1056(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1024(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 992(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS 960(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-	VMOVUPS 928(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 1184(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3760,23 +3705,23 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      Y14, 1440(SI)
 	MOVQ         160(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         192(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1408(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 832(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   768(SI), Y14
+	VMOVUPS   832(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -3785,22 +3730,22 @@ loop1:
 	VMOVUPS   Y3, (AX)
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1312(SI), Y14
+	VMOVUPS   1472(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1376(SI), Y5, Y14
-	VMOVUPS Y14, 832(SI)
-	VORPS   1344(SI), Y4, Y14
-	VMOVUPS Y14, 800(SI)
+	VORPS   1536(SI), Y5, Y14
+	VMOVUPS Y14, 896(SI)
+	VORPS   1504(SI), Y4, Y14
+	VMOVUPS Y14, 864(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS shoalConstants<>+64(SB), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS shoalConstants<>+64(SB), Y14
 	VMOVUPS Y14, 640(SI)
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 576(SI)
 	VXORPS  X3, X3, X3
 	VXORPS  X2, X2, X2
 	VXORPS  X1, X1, X1
@@ -3820,16 +3765,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
-	VMOVUPS      Y14, 672(SI)
-	VMOVUPS      768(SI), Y14
-	VANDPS       672(SI), Y14, Y14
 	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      832(SI), Y14
+	VANDPS       736(SI), Y14, Y14
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      736(SI), Y14
-	VANDPS       704(SI), Y14, Y1
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      800(SI), Y14
+	VANDPS       768(SI), Y14, Y1
 	VTESTPS      Y1, Y1
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -3838,44 +3783,50 @@ resume1:
 	VMOVUPS      64(AX), Y2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y3
-	VMOVUPS      640(SI), Y6
-	VMOVUPS      608(SI), Y7
-	VMOVUPS      576(SI), Y8
+	VMOVUPS      704(SI), Y6
+	VMOVUPS      672(SI), Y7
+	VMOVUPS      640(SI), Y8
 	MOVQ         224(R8), R12
-	VMOVUPS      Y0, 544(SI)
-	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y0, 608(SI)
+	VMOVUPS      1152(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      1120(SI), Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      1344(SI), Y14
 	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      1184(SI), Y14
-	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      1088(SI), Y14
+	VMOVUPS      1312(SI), Y14
 	VMOVUPS      Y14, 480(SI)
 	MOVQ         256(R8), R13
 	VMOVUPS      Y2, 448(SI)
-	VMOVUPS      960(SI), Y14
+	VMOVUPS      1088(SI), Y14
 	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      1152(SI), Y14
-	VMOVUPS      Y14, 64(SI)
 	VMOVUPS      1056(SI), Y14
 	VMOVUPS      Y14, 384(SI)
-	MOVQ         288(R8), R14
-	VMOVUPS      Y3, 352(SI)
-	VMOVUPS      928(SI), Y14
+	VMOVUPS      1280(SI), Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      1248(SI), Y14
 	VMOVUPS      Y14, 320(SI)
-	VMOVUPS      1120(SI), Y14
-	VMOVUPS      Y14, 32(SI)
+	MOVQ         288(R8), R14
+	VMOVUPS      Y3, 288(SI)
 	VMOVUPS      1024(SI), Y14
-	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      864(SI), Y14
 	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      Y1, 224(SI)
-	MOVQ         320(R8), R15
-	VMOVUPS      896(SI), Y14
+	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      1216(SI), Y14
 	VMOVUPS      Y14, 192(SI)
-	MOVQ         352(R8), CX
-	VMOVUPS      832(SI), Y14
+	VMOVUPS      1184(SI), Y14
 	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      800(SI), Y14
+	VMOVUPS      928(SI), Y14
 	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y1, 96(SI)
+	MOVQ         320(R8), R15
+	VMOVUPS      960(SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	MOVQ         352(R8), CX
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      864(SI), Y14
+	VMOVUPS      Y14, (SI)
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -3894,169 +3845,135 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y1
+	VSUBPS       608(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y10
-
-	// near.go:101: return d - a.size
-	VSUBPS 96(SI), Y1, Y5
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 480(SI), Y1, Y3
+	// near.go:102: if d > a.half {
+	VMOVUPS 576(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  544(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y3
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y2
+	VSUBPS       608(SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y11
+	// near.go:102: if d > a.half {
+	VMOVUPS 576(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y0
+	VANDPS  544(SI), Y0, Y0
+	VSUBPS  Y0, Y2, Y4
 
-	// near.go:101: return d - a.size
-	VSUBPS 96(SI), Y2, Y9
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 480(SI), Y2, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 96(SI), Y1, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y3, Y0, Y1, Y0
-	VBLENDVPS Y10, Y5, Y0, Y14
-	VMOVUPS   Y14, (SI)
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 512(SI), Y1, Y0
+	VANDPS 480(SI), Y0, Y0
+	VSUBPS Y0, Y3, Y10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       448(SI), Y0, Y3
 
-	// near.go:104: return d + a.size
-	VADDPS 96(SI), Y2, Y0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y4, Y0, Y2, Y0
-	VBLENDVPS Y11, Y9, Y0, Y13
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 512(SI), Y2, Y0
+	VANDPS 480(SI), Y0, Y0
+	VSUBPS Y0, Y4, Y9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       448(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y11
+	VCMPPS  $0x01, Y3, Y14, Y0
+	VANDPS  384(SI), Y0, Y0
+	VSUBPS  Y0, Y3, Y4
 
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y3, Y9
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 352(SI), Y3, Y2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y3, Y4
-
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y3, Y0
-
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y12
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  384(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y5
 
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y1, Y10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y1, Y5
-
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y1, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y4, Y0, Y3, Y0
-	VBLENDVPS Y11, Y9, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 352(SI), Y1, Y1
+	VANDPS 320(SI), Y2, Y0
+	VSUBPS Y0, Y4, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y4
-	VMULPS  Y0, Y0, Y3
+	VMULPS Y10, Y10, Y3
+	VMULPS Y0, Y0, Y2
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y5, Y2, Y1, Y0
-	VBLENDVPS Y12, Y10, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VANDPS 320(SI), Y1, Y0
+	VSUBPS Y0, Y5, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y13, Y13, Y5
+	VMULPS Y9, Y9, Y4
 	VMULPS Y0, Y0, Y1
-	VADDPS Y3, Y4, Y12
+	VADDPS Y2, Y3, Y9
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y2
+	VSUBPS       288(SI), Y0, Y2
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y10
-
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y2, Y9
+	// near.go:102: if d > a.half {
+	VMOVUPS 256(SI), Y14
+	VCMPPS  $0x01, Y2, Y14, Y0
+	VANDPS  224(SI), Y0, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y5, Y11
+	VADDPS Y1, Y4, Y5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y0
+	VSUBPS       288(SI), Y0, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y5
+	// near.go:102: if d > a.half {
+	VMOVUPS 256(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y0
+	VANDPS  224(SI), Y0, Y4
+	VSUBPS  Y3, Y2, Y3
 
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y0, Y4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 192(SI), Y2, Y0
+	VANDPS 160(SI), Y0, Y0
+	VSUBPS Y0, Y3, Y2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y2, Y3
+	// near.go:102: if d > a.half {
+	VSUBPS Y4, Y1, Y3
 
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y2, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y3, Y1, Y2, Y1
-	VBLENDVPS Y10, Y9, Y1, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y0, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y5, Y4, Y0, Y1
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 192(SI), Y1, Y0
+	VANDPS 160(SI), Y0, Y0
+	VSUBPS Y0, Y3, Y1
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y12, Y10
+	VMULPS Y2, Y2, Y0
+	VADDPS Y0, Y9, Y10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Y10, Y12
-	VANDPS 224(SI), Y12, Y3
+	VCMPPS $0x02, 128(SI), Y10, Y12
+	VANDPS 96(SI), Y12, Y3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y11, Y4
+	VADDPS Y0, Y5, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Y4, Y13
-	VANDPS 224(SI), Y13, Y11
+	VCMPPS $0x02, 128(SI), Y4, Y13
+	VANDPS 96(SI), Y13, Y11
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
 	VBROADCASTSS (R15)(BX*4), Y2
-	VPMAXUD      192(SI), Y2, Y0
+	VPMAXUD      64(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VANDNPS      Y3, Y0, Y0
@@ -4070,7 +3987,7 @@ loop7:
 	VBROADCASTSS (AX), Y5
 	MOVL         4(R10), BX
 	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      192(SI), Y1, Y0
+	VPMAXUD      64(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VANDNPS      Y11, Y0, Y0
@@ -4094,9 +4011,9 @@ loop7:
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
-	VMOVUPS      160(SI), Y14
+	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y5, Y14, Y1
-	VMOVUPS      128(SI), Y14
+	VMOVUPS      (SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y5
 
@@ -4104,9 +4021,9 @@ loop7:
 	VANDNPS Y3, Y5, Y3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  32(SI), Y14
 	VPCMPEQD Y9, Y14, Y1
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  (SI), Y14
 	VPCMPEQD Y2, Y14, Y0
 	VANDPS   Y0, Y1, Y9
 
@@ -4177,83 +4094,65 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y0
+	VSUBPS       608(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 576(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  544(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 96(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 480(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 96(SI), Y0, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y4
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 512(SI), Y0, Y0
+	VANDPS 480(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       448(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y5
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  384(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 64(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 64(SI), Y0, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y5, Y3, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 352(SI), Y0, Y0
+	VANDPS 320(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
+	VMULPS Y2, Y2, Y1
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y5
+	VADDPS Y0, Y1, Y2
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       352(SI), Y0, Y0
+	VSUBPS       288(SI), Y0, Y0
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y4
+	// near.go:102: if d > a.half {
+	VMOVUPS 256(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  224(SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
 
-	// near.go:101: return d - a.size
-	VSUBPS 32(SI), Y0, Y3
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 288(SI), Y0, Y2
-
-	// near.go:104: return d + a.size
-	VADDPS 32(SI), Y0, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 192(SI), Y0, Y0
+	VANDPS 160(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y5, Y3
+	VADDPS Y0, Y2, Y3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 256(SI), Y3, Y5
-	VANDPS 224(SI), Y5, Y4
+	VCMPPS $0x02, 128(SI), Y3, Y5
+	VANDPS 96(SI), Y5, Y4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      192(SI), Y1, Y0
+	VPMAXUD      64(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VANDNPS      Y4, Y0, Y0
@@ -4271,9 +4170,9 @@ loop9:
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      160(SI), Y14
+	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      128(SI), Y14
+	VMOVUPS      (SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y2
 
@@ -4316,8 +4215,8 @@ rest8:
 	VMOVUPS Y8, Y7
 
 join3:
-	VMOVUPS 704(SI), Y14
-	VANDNPS 736(SI), Y14, Y0
+	VMOVUPS 768(SI), Y14
+	VANDNPS 800(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm11
 	MOVQ    48(DI), AX
@@ -4326,25 +4225,25 @@ join3:
 	VMOVUPS 64(AX), Y2
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y3
-	VMOVUPS 640(SI), Y5
-	VMOVUPS 608(SI), Y6
-	VMOVUPS 576(SI), Y7
+	VMOVUPS 704(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 640(SI), Y7
 	MOVQ    224(R8), R12
 	VMOVUPS Y1, 256(SI)
 	MOVQ    256(R8), R13
 	VMOVUPS Y2, 224(SI)
 	MOVQ    288(R8), R14
 	VMOVUPS Y3, 192(SI)
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 928(SI), Y14
 	VMOVUPS Y14, 160(SI)
 	VMOVUPS Y0, 128(SI)
 	MOVQ    320(R8), R15
-	VMOVUPS 896(SI), Y14
+	VMOVUPS 960(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	MOVQ    352(R8), CX
-	VMOVUPS 832(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, 32(SI)
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -4629,22 +4528,22 @@ loop16:
 rest15:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join10:
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      640(SI), Y15
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      704(SI), Y15
 	VBLENDVPS    Y14, Y5, Y15, Y3
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      608(SI), Y15
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      672(SI), Y15
 	VBLENDVPS    Y14, Y6, Y15, Y2
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      576(SI), Y15
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      640(SI), Y15
 	VBLENDVPS    Y14, Y7, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
-	VANDPS       768(SI), Y0, Y0
-	VMOVUPS      Y3, 640(SI)
-	VMOVUPS      Y2, 608(SI)
-	VMOVUPS      Y1, 576(SI)
+	VANDPS       832(SI), Y0, Y0
+	VMOVUPS      Y3, 704(SI)
+	VMOVUPS      Y2, 672(SI)
+	VMOVUPS      Y1, 640(SI)
 	SUBQ         $0x0000007e, 152(DI)
 	JS           pause17
 
@@ -4679,13 +4578,13 @@ paused18:
 	VSHUFPS $0xdd, Y0, Y1, Y6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
-	VMOVUPS      1280(SI), Y14
-	VMULPS       1280(SI), Y14, Y1
-	VMOVUPS      1216(SI), Y14
-	VMULPS       1216(SI), Y14, Y0
+	VMOVUPS      1440(SI), Y14
+	VMULPS       1440(SI), Y14, Y1
+	VMOVUPS      1376(SI), Y14
+	VMULPS       1376(SI), Y14, Y0
 	VADDPS       Y0, Y1, Y1
-	VMOVUPS      1248(SI), Y14
-	VMULPS       1248(SI), Y14, Y0
+	VMOVUPS      1408(SI), Y14
+	VMULPS       1408(SI), Y14, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -4740,7 +4639,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -4763,10 +4662,10 @@ arm11:
 	JMP join10
 
 pause17:
-	VMOVUPS Y0, 1408(SI)
-	VMOVUPS Y1, 1440(SI)
-	VMOVUPS Y2, 1472(SI)
-	VMOVUPS Y3, 1504(SI)
+	VMOVUPS Y0, 1568(SI)
+	VMOVUPS Y1, 1600(SI)
+	VMOVUPS Y2, 1632(SI)
+	VMOVUPS Y3, 1664(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4774,10 +4673,10 @@ pause17:
 	RET
 
 resume2:
-	VMOVUPS 1408(SI), Y0
-	VMOVUPS 1440(SI), Y1
-	VMOVUPS 1472(SI), Y2
-	VMOVUPS 1504(SI), Y3
+	VMOVUPS 1568(SI), Y0
+	VMOVUPS 1600(SI), Y1
+	VMOVUPS 1632(SI), Y2
+	VMOVUPS 1664(SI), Y3
 	JMP     paused18
 
 pause19:
@@ -4806,50 +4705,69 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2368(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 2688(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2624(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
 	VMOVUPS      Z14, 1536(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 2368(SI), Z14
-	VMULPS  2368(SI), Z14, Z14
+	VMOVUPS 2560(SI), Z14
+	VMULPS  2560(SI), Z14, Z14
 	VMOVUPS Z14, 1472(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1920(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 2304(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1856(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 2240(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1792(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 2176(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 1728(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 2112(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 1664(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1856(SI)
+	VMOVUPS Z14, 2048(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 1600(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1792(SI)
+	VMOVUPS Z14, 1984(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -4870,13 +4788,13 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2304(SI)
+	VMOVUPS      Z14, 2496(SI)
 	MOVQ         160(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2176(SI)
+	VMOVUPS      Z14, 2368(SI)
 	MOVQ         192(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 2432(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -4896,13 +4814,13 @@ loop1:
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z1, 128(AX)
-	VMOVUPS 2368(SI), Z14
+	VMOVUPS 2560(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   2496(SI), Z5, Z14
+	VORPS   2688(SI), Z5, Z14
 	VMOVUPS Z14, 1408(SI)
-	VORPS   2432(SI), Z4, Z14
+	VORPS   2624(SI), Z4, Z14
 	VMOVUPS Z14, 1344(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -4955,28 +4873,32 @@ resume1:
 	VMOVUPS      896(SI), Z2
 	MOVQ         224(R8), R12
 	VMOVUPS      Z3, 832(SI)
-	VMOVUPS      1728(SI), Z14
-	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      2112(SI), Z20
 	VMOVUPS      1920(SI), Z14
+	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      1856(SI), Z14
 	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      2304(SI), Z14
+	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      2240(SI), Z31
 	MOVQ         256(R8), R13
-	VMOVUPS      Z4, 640(SI)
-	VMOVUPS      1664(SI), Z31
-	VMOVUPS      2048(SI), Z19
-	VMOVUPS      1856(SI), Z30
+	VMOVUPS      Z4, Z30
+	VMOVUPS      1792(SI), Z29
+	VMOVUPS      1728(SI), Z28
+	VMOVUPS      2176(SI), Z27
+	VMOVUPS      2112(SI), Z26
 	MOVQ         288(R8), R14
-	VMOVUPS      Z5, Z29
-	VMOVUPS      1600(SI), Z28
-	VMOVUPS      1984(SI), Z18
-	VMOVUPS      1792(SI), Z27
-	VMOVUPS      1472(SI), Z26
+	VMOVUPS      Z5, Z25
+	VMOVUPS      1664(SI), Z24
+	VMOVUPS      1600(SI), Z23
+	VMOVUPS      2048(SI), Z22
+	VMOVUPS      1984(SI), Z21
+	VMOVUPS      1472(SI), Z20
 	KMOVW        K1, 576(SI)
 	MOVQ         320(R8), R15
-	VMOVUPS      1536(SI), Z25
+	VMOVUPS      1536(SI), Z19
 	MOVQ         352(R8), CX
-	VMOVUPS      1408(SI), Z24
-	VMOVUPS      1344(SI), Z23
+	VMOVUPS      1408(SI), Z18
+	VMOVUPS      1344(SI), Z17
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -4997,298 +4919,250 @@ loop7:
 	VBROADCASTSS (R12)(BX*4), Z3
 	VSUBPS       832(SI), Z3, Z4
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z4, Z8
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z4, K1
+	VCMPPS  $0x01, Z4, Z14, K1
+	VMOVUPS Z4, Z11
+	VSUBPS  704(SI), Z11, K1, Z11
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z3
 	VSUBPS       832(SI), Z3, Z5
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K6
-	KMOVW   K6, (SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z5, Z10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z5, K2
+	VCMPPS  $0x01, Z5, Z14, K1
+	VMOVUPS Z5, Z10
+	VSUBPS  704(SI), Z10, K1, Z10
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z3
 	VSUBPS       832(SI), Z3, Z6
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z6, Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z6, Z12
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z6, K3
+	VCMPPS  $0x01, Z6, Z14, K1
+	VMOVUPS Z6, Z9
+	VSUBPS  704(SI), Z9, K1, Z9
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R12)(BX*4), Z3
 	VSUBPS       832(SI), Z3, Z7
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K6
-	KMOVW   K6, 128(SI)
+	VCMPPS  $0x01, Z7, Z14, K1
+	VMOVUPS Z7, Z8
+	VSUBPS  704(SI), Z8, K1, Z8
 
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z7, Z16
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z7, K4
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z4, Z20, K1, Z4
-	VBLENDMPS Z8, Z4, K5, Z17
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z4, K1
+	VSUBPS Z31, Z11, K1, Z11
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       640(SI), Z3, Z9
+	VSUBPS       Z30, Z3, Z4
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z5, Z20, K2, Z5
-	KMOVW     (SI), K6
-	VBLENDMPS Z10, Z5, K6, Z11
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z5, K1
+	VSUBPS Z31, Z10, K1, Z10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       640(SI), Z3, Z8
+	VSUBPS       Z30, Z3, Z5
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z6, Z20, K3, Z6
-	KMOVW     64(SI), K6
-	VBLENDMPS Z12, Z6, K6, Z13
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z6, K1
+	VSUBPS Z31, Z9, K1, Z9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       640(SI), Z3, Z5
+	VSUBPS       Z30, Z3, Z6
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z7, Z20, K4, Z7
-	KMOVW     128(SI), K6
-	VBLENDMPS Z16, Z7, K6, Z12
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z7, K1
+	VSUBPS Z31, Z8, K1, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       640(SI), Z3, Z4
+	VSUBPS       Z30, Z3, Z7
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z9, Z31, K3
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z4, Z29, K1
+	VMOVUPS Z4, Z3
+	VSUBPS  Z28, Z3, K1, Z3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z9, Z3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z27, Z4, K2
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z9, K1
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z5, Z29, K1
+	VMOVUPS Z5, Z4
+	VSUBPS  Z28, Z4, K1, Z4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z8, Z31, K5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z27, Z5, K3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z8, Z6
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z6, Z29, K1
+	VMOVUPS Z6, Z5
+	VSUBPS  Z28, Z5, K1, Z5
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z8, K2
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z27, Z6, K4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z5, Z31, K6
-	KMOVW  K6, 64(SI)
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z7, Z29, K1
+	VMOVUPS Z7, Z6
+	VSUBPS  Z28, Z6, K1, Z6
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z5, Z10
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z5, K4
-
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z4, Z31, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z4, Z16
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z4, K6
-	KMOVW  K6, (SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z9, Z19, K1, Z9
-	VBLENDMPS Z3, Z9, K3, Z3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z27, Z7, K1
+	VSUBPS Z26, Z3, K2, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z17, Z17, Z9
-	VMULPS Z3, Z3, Z7
+	VMULPS Z11, Z11, Z7
+	VMULPS Z3, Z3, Z3
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z8, Z19, K2, Z8
-	VBLENDMPS Z6, Z8, K5, Z3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z11, Z11, Z11
-	VMULPS Z3, Z3, Z8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z5, Z19, K4, Z5
-	KMOVW     64(SI), K6
-	VBLENDMPS Z10, Z5, K6, Z3
+	// near.go:105: if d < -a.half {
+	VSUBPS Z26, Z4, K3, Z4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z13, Z13, Z13
-	VMULPS Z3, Z3, Z10
+	VMULPS Z10, Z10, Z11
+	VMULPS Z4, Z4, Z10
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	KMOVW     (SI), K6
-	VADDPS    Z4, Z19, K6, Z4
-	KMOVW     128(SI), K6
-	VBLENDMPS Z16, Z4, K6, Z3
+	// near.go:105: if d < -a.half {
+	VSUBPS Z26, Z5, K4, Z5
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z12, Z12, Z16
-	VMULPS Z3, Z3, Z12
-	VADDPS Z7, Z9, Z22
+	VMULPS Z9, Z9, Z12
+	VMULPS Z5, Z5, Z9
+
+	// near.go:105: if d < -a.half {
+	VSUBPS Z26, Z6, K1, Z6
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z8, Z8, Z8
+	VMULPS Z6, Z6, Z6
+	VADDPS Z3, Z7, Z13
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z6
+	VSUBPS       Z25, Z3, Z4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z6, Z28, K5
-
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z6, Z17
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z4, Z24, K1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z8, Z11, Z21
+	VADDPS Z10, Z11, Z10
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z5
+	VSUBPS       Z25, Z3, Z5
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z5, Z28, K4
-
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z5, Z9
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z5, Z24, K2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z10, Z13, Z13
+	VADDPS Z9, Z12, Z9
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         8(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z4
+	VSUBPS       Z25, Z3, Z7
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z4, Z28, K3
-
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z4, Z8
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Z7, Z24, K3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z12, Z16, Z12
+	VADDPS Z6, Z8, Z12
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	MOVL         12(R10), BX
 	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z3
+	VSUBPS       Z25, Z3, Z8
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z28, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z8, Z24, K4
+	VMOVUPS Z4, Z3
+	VSUBPS  Z23, Z3, K1, Z3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z3, Z7
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z22, Z4, K1
+	VSUBPS Z21, Z3, K1, Z3
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z6, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS Z5, Z6
+	VSUBPS  Z23, Z6, K2, Z6
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z6, Z18, K1, Z6
-	VBLENDMPS Z17, Z6, K5, Z6
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z22, Z5, K1
+	VSUBPS Z21, Z6, K1, Z6
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z5, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS Z7, Z5
+	VSUBPS  Z23, Z5, K3, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z5, Z18, K1, Z5
-	VBLENDMPS Z9, Z5, K4, Z5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z22, Z7, K1
+	VSUBPS Z21, Z5, K1, Z5
 
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z4, K1
+	// near.go:102: if d > a.half {
+	VMOVUPS Z8, Z4
+	VSUBPS  Z23, Z4, K4, Z4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z4, Z18, K1, Z4
-	VBLENDMPS Z8, Z4, K3, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z3, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z18, K1, Z3
-	VBLENDMPS Z7, Z3, K2, Z7
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z22, Z8, K1
+	VSUBPS Z21, Z4, K1, Z4
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z3
-	VADDPS Z3, Z22, Z11
+	VMULPS Z3, Z3, Z3
+	VADDPS Z3, Z13, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z11, K6
+	VCMPPS $0x02, Z20, Z11, K6
 	KMOVW  K6, 320(SI)
 	KMOVW  320(SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z5, Z5, Z3
-	VADDPS Z3, Z21, Z10
+	VMULPS Z6, Z6, Z3
+	VADDPS Z3, Z10, Z10
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z10, K6
+	VCMPPS $0x02, Z20, Z10, K6
 	KMOVW  K6, 384(SI)
 	KMOVW  384(SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K4
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z4, Z4, Z3
-	VADDPS Z3, Z13, Z9
+	VMULPS Z5, Z5, Z3
+	VADDPS Z3, Z9, Z9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z9, K6
+	VCMPPS $0x02, Z20, Z9, K6
 	KMOVW  K6, 448(SI)
 	KMOVW  448(SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K5
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z7, Z7, Z3
+	VMULPS Z4, Z4, Z3
 	VADDPS Z3, Z12, Z8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z8, K6
+	VCMPPS $0x02, Z20, Z8, K6
 	KMOVW  K6, 512(SI)
 	KMOVW  512(SI), K6
 	KMOVW  576(SI), K7
@@ -5298,7 +5172,7 @@ loop7:
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
 	VBROADCASTSS (R15)(BX*4), Z6
-	VPCMPUD      $0x01, Z25, Z6, K1
+	VPCMPUD      $0x01, Z19, Z6, K1
 	KANDNW       K3, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -5310,7 +5184,7 @@ loop7:
 	VBROADCASTSS (AX), Z16
 	MOVL         4(R10), BX
 	VBROADCASTSS (R15)(BX*4), Z5
-	VPCMPUD      $0x01, Z25, Z5, K1
+	VPCMPUD      $0x01, Z19, Z5, K1
 	KANDNW       K4, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -5322,7 +5196,7 @@ loop7:
 	VBROADCASTSS (AX), Z13
 	MOVL         8(R10), BX
 	VBROADCASTSS (R15)(BX*4), Z4
-	VPCMPUD      $0x01, Z25, Z4, K1
+	VPCMPUD      $0x01, Z19, Z4, K1
 	KANDNW       K5, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -5334,7 +5208,7 @@ loop7:
 	VBROADCASTSS (AX), Z12
 	MOVL         12(R10), BX
 	VBROADCASTSS (R15)(BX*4), Z3
-	VPCMPUD      $0x01, Z25, Z3, K1
+	VPCMPUD      $0x01, Z19, Z3, K1
 	KMOVW        256(SI), K6
 	KANDNW       K6, K1, K1
 	KORTESTW     K1, K1
@@ -5369,8 +5243,8 @@ loop7:
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z3
-	VPCMPD       $0x00, Z16, Z24, K2
-	VPCMPD       $0x00, Z6, Z23, K1
+	VPCMPD       $0x00, Z16, Z18, K2
+	VPCMPD       $0x00, Z6, Z17, K1
 	KANDW        K1, K2, K6
 	KMOVW        K6, (SI)
 
@@ -5379,8 +5253,8 @@ loop7:
 	KANDNW K3, K6, K3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z13, Z24, K2
-	VPCMPD $0x00, Z5, Z23, K1
+	VPCMPD $0x00, Z13, Z18, K2
+	VPCMPD $0x00, Z5, Z17, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 64(SI)
 
@@ -5389,8 +5263,8 @@ loop7:
 	KANDNW K4, K6, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z12, Z24, K2
-	VPCMPD $0x00, Z4, Z23, K1
+	VPCMPD $0x00, Z12, Z18, K2
+	VPCMPD $0x00, Z4, Z17, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 128(SI)
 
@@ -5399,8 +5273,8 @@ loop7:
 	KANDNW K5, K6, K5
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z7, Z24, K2
-	VPCMPD $0x00, Z3, Z23, K1
+	VPCMPD $0x00, Z7, Z18, K2
+	VPCMPD $0x00, Z3, Z17, K1
 	KANDW  K1, K2, K6
 	KMOVW  K6, 192(SI)
 
@@ -5511,36 +5385,28 @@ loop9:
 	VBROADCASTSS (R12)(BX*4), Z3
 	VSUBPS       832(SI), Z3, Z3
 
-	// near.go:100: if d > a.half {
+	// near.go:102: if d > a.half {
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K2
+	VCMPPS  $0x01, Z3, Z14, K1
+	VMOVUPS Z3, Z5
+	VSUBPS  704(SI), Z5, K1, Z5
 
-	// near.go:101: return d - a.size
-	VSUBPS Z20, Z3, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 704(SI), Z3, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z3, Z20, K1, Z3
-	VBLENDMPS Z4, Z3, K2, Z5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 640(SI), Z3, K1
+	VSUBPS Z31, Z5, K1, Z5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       640(SI), Z3, Z3
+	VSUBPS       Z30, Z3, Z4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z31, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z4, Z29, K1
+	VMOVUPS Z4, Z3
+	VSUBPS  Z28, Z3, K1, Z3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z19, Z3, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z30, Z3, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z3, Z19, K1, Z3
-	VBLENDMPS Z4, Z3, K2, Z3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z27, Z4, K1
+	VSUBPS Z26, Z3, K1, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z4
@@ -5549,33 +5415,29 @@ loop9:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z3
+	VSUBPS       Z25, Z3, Z4
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z3, Z28, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z4, Z24, K1
+	VMOVUPS Z4, Z3
+	VSUBPS  Z23, Z3, K1, Z3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z18, Z3, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z27, Z3, K1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS    Z3, Z18, K1, Z3
-	VBLENDMPS Z4, Z3, K2, Z3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z22, Z4, K1
+	VSUBPS Z21, Z3, K1, Z3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z3, Z3, Z3
 	VADDPS Z3, Z5, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z26, Z4, K5
+	VCMPPS $0x02, Z20, Z4, K5
 	KMOVW  576(SI), K6
 	KANDW  K5, K6, K4
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Z3
-	VPCMPUD      $0x01, Z25, Z3, K1
+	VPCMPUD      $0x01, Z19, Z3, K1
 	KANDNW       K4, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -5591,8 +5453,8 @@ loop9:
 	CMPQ         BX, 360(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z3
-	VPCMPD       $0x00, Z5, Z24, K2
-	VPCMPD       $0x00, Z3, Z23, K1
+	VPCMPD       $0x00, Z5, Z18, K2
+	VPCMPD       $0x00, Z3, Z17, K1
 	KANDW        K1, K2, K3
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
@@ -6157,13 +6019,13 @@ paused18:
 	VSHUFPS $0xdd, Z0, Z1, Z6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
-	VMOVUPS       2304(SI), Z14
-	VMULPS        2304(SI), Z14, Z1
-	VMOVUPS       2176(SI), Z14
-	VMULPS        2176(SI), Z14, Z0
+	VMOVUPS       2496(SI), Z14
+	VMULPS        2496(SI), Z14, Z1
+	VMOVUPS       2368(SI), Z14
+	VMULPS        2368(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z1
-	VMOVUPS       2240(SI), Z14
-	VMULPS        2240(SI), Z14, Z0
+	VMOVUPS       2432(SI), Z14
+	VMULPS        2432(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z0
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z0, Z14, Z0
@@ -6227,7 +6089,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -6250,10 +6112,10 @@ arm11:
 	JMP join10
 
 pause17:
-	KMOVW   K1, 2560(SI)
-	VMOVUPS Z0, 2624(SI)
-	VMOVUPS Z1, 2688(SI)
-	VMOVUPS Z2, 2752(SI)
+	KMOVW   K1, 2752(SI)
+	VMOVUPS Z0, 2816(SI)
+	VMOVUPS Z1, 2880(SI)
+	VMOVUPS Z2, 2944(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6261,10 +6123,10 @@ pause17:
 	RET
 
 resume2:
-	KMOVW   2560(SI), K1
-	VMOVUPS 2624(SI), Z0
-	VMOVUPS 2688(SI), Z1
-	VMOVUPS 2752(SI), Z2
+	KMOVW   2752(SI), K1
+	VMOVUPS 2816(SI), Z0
+	VMOVUPS 2880(SI), Z1
+	VMOVUPS 2944(SI), Z2
 	JMP     paused18
 
 pause19:

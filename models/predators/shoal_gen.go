@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-e6384472b7fdc1c4",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-7787ab79be16ee25",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "180a5ad4ea8e55f6", Now: asm.Digest(shoalSources)},
 )
 
@@ -1815,7 +1815,7 @@ var shoalKernel_hunt = step.Kernel{
 	AVX2:     shoalAVX2_hunt,
 	AVX512:   shoalAVX512_hunt,
 	Portable: shoalPortable_hunt,
-	Scratch:  1024,
+	Scratch:  1152,
 }
 
 func shoalPortable_hunt(f *asm.Frame) {
@@ -1835,227 +1835,200 @@ func shoalPortable_hunt(f *asm.Frame) {
 	v4 := math.Float32frombits(f.Words[4])
 	// near.go:81
 	v5 := float32(v0 * v0)
-	// near.go:103
+	// near.go:105
 	v6 := -v1
-	v7 := -v3
+	// near.go:106
+	v7 := -v2
+	// near.go:105
+	v8 := -v3
+	// near.go:106
+	v9 := -v4
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v8 := *asm.At[float32](m0.Base, row)
-		v9 := *asm.At[float32](m1.Base, row)
+		v10 := *asm.At[float32](m0.Base, row)
+		v11 := *asm.At[float32](m1.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v8, v9, math.Float32frombits(0x0), v0, 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v10, v11, math.Float32frombits(0x0), v0, 1, 1
 		_ = true
-		v10 := float32(3.4028235e+38)
-		v11 := uint32(0x0)
-		v12 := uint32(0x0)
-		v13 := float32(3.4028235e+38)
+		v12 := float32(3.4028235e+38)
+		v13 := uint32(0x0)
 		v14 := uint32(0x0)
-		v15 := uint32(0x0)
-		v16 := true
+		v15 := float32(3.4028235e+38)
+		v16 := uint32(0x0)
+		v17 := uint32(0x0)
+		v18 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v17 := f.Tiles[0].Seam != 0
-			v18 := !v17
-			v19 := math.Float32frombits(0x0)
-			v20 := uint32(0x0)
-			v21 := uint32(0x0)
-			if v17 {
-				v22 := f.Tiles[0].X[0]
-				v23 := f.Tiles[0].Y[0]
-				v24 := v10
-				v25 := v11
+			v19 := f.Tiles[0].Seam != 0
+			v20 := !v19
+			v21 := math.Float32frombits(0x0)
+			v22 := uint32(0x0)
+			v23 := uint32(0x0)
+			if v19 {
+				v24 := f.Tiles[0].X[0]
+				v25 := f.Tiles[0].Y[0]
 				v26 := v12
-				for v27, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v27 < len(hits); v27++ {
-					v28 := uint32(hits[v27])
+				v27 := v13
+				v28 := v14
+				for v29, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v29 < len(hits); v29++ {
+					v30 := uint32(hits[v29])
 					// near.go:84
-					v29 := *asm.At[float32](m2.Base, int(v28))
-					v30 := v29 - v22
-					// near.go:100
-					v31 := v1 < v30
-					v32 := !v31
-					v33 := math.Float32frombits(0x0)
-					if v31 {
-						// near.go:101
-						v34 := v30 - v2
-						v33 = v34
-					}
-					// near.go:99
-					v35 := false
-					v36 := math.Float32frombits(0x0)
-					if v32 {
+					v31 := *asm.At[float32](m2.Base, int(v30))
+					v32 := v31 - v24
+					// near.go:102
+					v33 := v1 < v32
+					v34 := v32
+					if v33 {
 						// near.go:103
-						v37 := v30 < v6
-						v38 := math.Float32frombits(0x0)
-						if v37 {
-							// near.go:104
-							v39 := v2 + v30
-							v38 = v39
-						}
-						v35, v36 = v37, v38
+						v35 := v32 - v2
+						v34 = v35
 					}
-					// near.go:84
-					v40 := v30
-					if v35 {
-						v40 = v36
-					}
-					v41 := v40
-					if v31 {
-						v41 = v33
+					// near.go:105
+					v36 := v32 < v6
+					v37 := v34
+					if v36 {
+						// near.go:106
+						v38 := v34 - v7
+						v37 = v38
 					}
 					// near.go:85
-					v42 := *asm.At[float32](m3.Base, int(v28))
-					v43 := v42 - v23
-					// near.go:100
-					v44 := v3 < v43
-					v45 := !v44
-					v46 := math.Float32frombits(0x0)
-					if v44 {
-						// near.go:101
-						v47 := v43 - v4
-						v46 = v47
-					}
-					// near.go:99
-					v48 := false
-					v49 := math.Float32frombits(0x0)
-					if v45 {
+					v39 := *asm.At[float32](m3.Base, int(v30))
+					v40 := v39 - v25
+					// near.go:102
+					v41 := v3 < v40
+					v42 := v40
+					if v41 {
 						// near.go:103
-						v50 := v43 < v7
-						v51 := math.Float32frombits(0x0)
-						if v50 {
-							// near.go:104
-							v52 := v4 + v43
-							v51 = v52
-						}
-						v48, v49 = v50, v51
+						v43 := v40 - v4
+						v42 = v43
 					}
-					// near.go:85
-					v53 := v43
-					if v48 {
-						v53 = v49
-					}
-					v54 := v53
+					// near.go:105
+					v44 := v40 < v8
+					v45 := v42
 					if v44 {
-						v54 = v46
+						// near.go:106
+						v46 := v42 - v9
+						v45 = v46
 					}
 					// near.go:86
-					v55 := float32(v41 * v41)
-					v56 := float32(v54 * v54)
-					v57 := v55 + v56
+					v47 := float32(v37 * v37)
+					v48 := float32(v45 * v45)
+					v49 := v47 + v48
 					// near.go:91
-					v58 := v57 <= v5
-					v59 := v24
-					v60 := v25
-					v61 := v26
-					if v58 {
+					v50 := v49 <= v5
+					v51 := v26
+					v52 := v27
+					v53 := v28
+					if v50 {
 						// rules.go:90
-						v62 := v57 < v24
-						v63 := v24
-						if v62 {
-							v63 = v57
+						v54 := v49 < v26
+						v55 := v26
+						if v54 {
+							v55 = v49
 						}
-						v64 := v25
-						v65 := v26
-						if v62 {
+						v56 := v27
+						v57 := v28
+						if v54 {
 							// rules.go:91
-							v66 := uint32(*asm.At[uint64](m4.Base, int(v28)))
-							v67 := uint32(uint64(*asm.At[uint64](m4.Base, int(v28))) >> 32)
-							v64, v65 = v66, v67
+							v58 := uint32(*asm.At[uint64](m4.Base, int(v30)))
+							v59 := uint32(uint64(*asm.At[uint64](m4.Base, int(v30))) >> 32)
+							v56, v57 = v58, v59
 						}
-						v59, v60, v61 = v63, v64, v65
+						v51, v52, v53 = v55, v56, v57
 					}
-					v24, v25, v26 = v59, v60, v61
+					v26, v27, v28 = v51, v52, v53
 				}
 				// near.go:82
-				v68 := v24
-				v69 := v25
-				v70 := v26
-				v19, v20, v21 = v68, v69, v70
+				v60 := v26
+				v61 := v27
+				v62 := v28
+				v21, v22, v23 = v60, v61, v62
 			}
-			v71 := v19
-			v72 := v20
-			v73 := v21
-			if v18 {
-				v74 := f.Tiles[0].X[0]
-				v75 := f.Tiles[0].Y[0]
-				v76 := v10
-				v77 := v11
-				v78 := v12
-				for v79, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v79 < len(hits); v79++ {
-					v80 := uint32(hits[v79])
+			v63 := v21
+			v64 := v22
+			v65 := v23
+			if v20 {
+				v66 := f.Tiles[0].X[0]
+				v67 := f.Tiles[0].Y[0]
+				v68 := v12
+				v69 := v13
+				v70 := v14
+				for v71, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v71 < len(hits); v71++ {
+					v72 := uint32(hits[v71])
 					// near.go:84
-					v81 := *asm.At[float32](m2.Base, int(v80))
-					v82 := v81 - v74
+					v73 := *asm.At[float32](m2.Base, int(v72))
+					v74 := v73 - v66
 					// near.go:85
-					v83 := *asm.At[float32](m3.Base, int(v80))
-					v84 := v83 - v75
+					v75 := *asm.At[float32](m3.Base, int(v72))
+					v76 := v75 - v67
 					// near.go:86
-					v85 := float32(v82 * v82)
-					v86 := float32(v84 * v84)
-					v87 := v85 + v86
+					v77 := float32(v74 * v74)
+					v78 := float32(v76 * v76)
+					v79 := v77 + v78
 					// near.go:91
-					v88 := v87 <= v5
-					v89 := v76
-					v90 := v77
-					v91 := v78
-					if v88 {
+					v80 := v79 <= v5
+					v81 := v68
+					v82 := v69
+					v83 := v70
+					if v80 {
 						// rules.go:90
-						v92 := v87 < v76
-						v93 := v76
-						if v92 {
-							v93 = v87
+						v84 := v79 < v68
+						v85 := v68
+						if v84 {
+							v85 = v79
 						}
-						v94 := v77
-						v95 := v78
-						if v92 {
+						v86 := v69
+						v87 := v70
+						if v84 {
 							// rules.go:91
-							v96 := uint32(*asm.At[uint64](m4.Base, int(v80)))
-							v97 := uint32(uint64(*asm.At[uint64](m4.Base, int(v80))) >> 32)
-							v94, v95 = v96, v97
+							v88 := uint32(*asm.At[uint64](m4.Base, int(v72)))
+							v89 := uint32(uint64(*asm.At[uint64](m4.Base, int(v72))) >> 32)
+							v86, v87 = v88, v89
 						}
-						v89, v90, v91 = v93, v94, v95
+						v81, v82, v83 = v85, v86, v87
 					}
-					v76, v77, v78 = v89, v90, v91
+					v68, v69, v70 = v81, v82, v83
 				}
 				// near.go:82
-				v98 := v76
-				v99 := v77
-				v100 := v78
-				v71, v72, v73 = v98, v99, v100
+				v90 := v68
+				v91 := v69
+				v92 := v70
+				v63, v64, v65 = v90, v91, v92
 			}
-			v101 := f.Tiles[0].More != 0
-			v10, v11, v12, v13, v14, v15, v16 = v71, v72, v73, v71, v72, v73, v101
-			if !v16 {
+			v93 := f.Tiles[0].More != 0
+			v12, v13, v14, v15, v16, v17, v18 = v63, v64, v65, v63, v64, v65, v93
+			if !v18 {
 				break
 			}
-			if f.Budget -= 50176; f.Budget < 0 {
+			if f.Budget -= 44032; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v102 := v13
-		v103 := v14
-		v104 := v15
+		v94 := v15
+		v95 := v16
+		v96 := v17
 		// rules.go:94
-		v105 := v103 == uint32(0x0)
-		v106 := v104 == uint32(0x0)
-		v107 := v105 && v106
-		v108 := !v107
-		v109 := math.Float32frombits(0x0)
-		v110 := uint32(0x0)
-		v111 := uint32(0x0)
-		if v108 {
+		v97 := v95 == uint32(0x0)
+		v98 := v96 == uint32(0x0)
+		v99 := v97 && v98
+		v100 := !v99
+		v101 := math.Float32frombits(0x0)
+		v102 := uint32(0x0)
+		v103 := uint32(0x0)
+		if v100 {
 			// rules.go:95
-			v112 := -v102
-			v109, v110, v111 = v112, v103, v104
+			v104 := -v94
+			v101, v102, v103 = v104, v95, v96
 		}
-		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v103, v104))
-		v113 := uint32(0x1)
-		if v107 {
-			v113 = uint32(0x0)
+		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v95, v96))
+		v105 := uint32(0x1)
+		if v99 {
+			v105 = uint32(0x0)
 		}
-		*asm.At[bool](m6.Base, row) = v113 != 0
-		*asm.At[float32](m7.Base, row) = v109
-		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v110, v111))
+		*asm.At[bool](m6.Base, row) = v105 != 0
+		*asm.At[float32](m7.Base, row) = v101
+		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v102, v103))
 	}
 }
 

@@ -5035,32 +5035,44 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 416(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 576(SI), Y14
-	VMULPS  576(SI), Y14, Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS 672(SI), Y14
+	VMULPS  672(SI), Y14, Y14
+	VMOVUPS Y14, 384(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 512(SI), Y14
+	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VMOVUPS Y14, 640(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 480(SI), Y14
+	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 448(SI), Y14
+	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS 384(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
+	VMOVUPS Y14, 544(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -5073,10 +5085,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 352(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   320(SI), Y14
+	VMOVUPS   352(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -5086,7 +5098,7 @@ loop1:
 	VMOVUPS   Y1, 64(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   576(SI), Y14
+	VMOVUPS   672(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+2560(SB), Y14
 	VMOVUPS   Y14, 64(SI)
@@ -5113,38 +5125,42 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+3072(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+3072(SB), Y0, Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      320(SI), Y14
-	VANDPS       224(SI), Y14, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      352(SI), Y14
+	VANDPS       256(SI), Y14, Y14
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      288(SI), Y14
-	VANDPS       256(SI), Y14, Y0
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      320(SI), Y14
+	VANDPS       288(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
-	VMOVUPS      64(SI), Y1
+	VMOVUPS      64(SI), Y0
 	VMOVUPS      32(SI), Y3
 	VMOVUPS      (SI), Y4
 	MOVQ         64(R8), R12
-	VMOVUPS      Y0, 192(SI)
-	VMOVUPS      416(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      544(SI), Y10
+	VMOVUPS      Y1, 224(SI)
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      Y14, 192(SI)
 	VMOVUPS      480(SI), Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      640(SI), Y14
 	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      608(SI), Y14
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         96(R8), R13
-	VMOVUPS      Y2, 96(SI)
-	VMOVUPS      384(SI), Y13
-	VMOVUPS      512(SI), Y9
+	VMOVUPS      Y2, Y13
 	VMOVUPS      448(SI), Y12
-	VMOVUPS      352(SI), Y11
+	VMOVUPS      416(SI), Y11
+	VMOVUPS      576(SI), Y10
+	VMOVUPS      544(SI), Y9
+	VMOVUPS      384(SI), Y8
 	MOVQ         128(R8), R14
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -5163,77 +5179,66 @@ resume1:
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y0
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       224(SI), Y1, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 160(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y7
+	// near.go:102: if d > a.half {
+	VMOVUPS 192(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y2
+	VANDPS  160(SI), Y2, Y2
+	VSUBPS  Y2, Y1, Y2
 
-	// near.go:101: return d - a.size
-	VSUBPS Y10, Y0, Y6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 128(SI), Y0, Y5
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y10, Y2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y5, Y2, Y0, Y0
-	VBLENDVPS Y7, Y6, Y0, Y7
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, 128(SI), Y1, Y1
+	VANDPS 96(SI), Y1, Y1
+	VSUBPS Y1, Y2, Y5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       96(SI), Y0, Y0
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y13, Y1, Y1
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y0, Y13, Y8
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y1, Y12, Y2
+	VANDPS Y11, Y2, Y2
+	VSUBPS Y2, Y1, Y2
 
-	// near.go:101: return d - a.size
-	VSUBPS Y9, Y0, Y6
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y12, Y0, Y5
-
-	// near.go:104: return d + a.size
-	VADDPS Y0, Y9, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y5, Y2, Y0, Y0
-	VBLENDVPS Y8, Y6, Y0, Y0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y10, Y1, Y1
+	VANDPS Y9, Y1, Y1
+	VSUBPS Y1, Y2, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y7, Y7, Y2
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y2
+	VMULPS Y5, Y5, Y2
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y2, Y2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y11, Y2, Y5
+	VCMPPS $0x02, Y8, Y2, Y5
 
 	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Y1, Y2, Y0
+	VCMPPS $0x01, Y0, Y2, Y1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS    Y0, Y5, Y0
-	VBLENDVPS Y0, Y2, Y1, Y1
-	VBLENDVPS Y0, Y6, Y3, Y3
-	VBLENDVPS Y0, Y7, Y4, Y4
+	VANDPS    Y1, Y5, Y1
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VBLENDVPS Y1, Y6, Y3, Y3
+	VBLENDVPS Y1, Y7, Y4, Y4
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JLE       loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Y0, Y1
 	VMOVUPS Y3, Y2
 
 join3:
-	VMOVUPS 256(SI), Y14
-	VANDNPS 288(SI), Y14, Y0
+	VMOVUPS 288(SI), Y14
+	VANDNPS 320(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -5247,7 +5252,7 @@ join3:
 	VMOVUPS Y1, Y10
 	MOVQ    96(R8), R13
 	VMOVUPS Y4, Y9
-	VMOVUPS 352(SI), Y8
+	VMOVUPS 384(SI), Y8
 	MOVQ    128(R8), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -5303,19 +5308,19 @@ rest11:
 	VMOVUPS Y3, Y4
 
 join8:
-	VMOVUPS      224(SI), Y14
+	VMOVUPS      256(SI), Y14
 	VMOVUPS      64(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y3
-	VMOVUPS      224(SI), Y14
+	VMOVUPS      256(SI), Y14
 	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y2
-	VMOVUPS      224(SI), Y14
+	VMOVUPS      256(SI), Y14
 	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y4, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
-	VANDPS       320(SI), Y0, Y0
+	VANDPS       352(SI), Y0, Y0
 	VMOVUPS      Y3, 64(SI)
 	VMOVUPS      Y2, 32(SI)
 	VMOVUPS      Y1, (SI)
@@ -5374,7 +5379,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -5391,10 +5396,10 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 608(SI)
-	VMOVUPS Y1, 640(SI)
-	VMOVUPS Y2, 672(SI)
-	VMOVUPS Y3, 704(SI)
+	VMOVUPS Y0, 704(SI)
+	VMOVUPS Y1, 736(SI)
+	VMOVUPS Y2, 768(SI)
+	VMOVUPS Y3, 800(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5402,10 +5407,10 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 608(SI), Y0
-	VMOVUPS 640(SI), Y1
-	VMOVUPS 672(SI), Y2
-	VMOVUPS 704(SI), Y3
+	VMOVUPS 704(SI), Y0
+	VMOVUPS 736(SI), Y1
+	VMOVUPS 768(SI), Y2
+	VMOVUPS 800(SI), Y3
 	JMP     paused14
 
 pause15:
@@ -5434,32 +5439,44 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 832(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      Z14, 320(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 704(SI), Z14
-	VMULPS  704(SI), Z14, Z14
+	VMOVUPS 832(SI), Z14
+	VMULPS  832(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 512(SI), Z14
+	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 448(SI), Z14
+	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 512(SI)
+	VMOVUPS Z14, 640(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 448(SI)
+	VMOVUPS Z14, 576(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -5486,7 +5503,7 @@ loop1:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 704(SI), Z14
+	VMOVUPS 832(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+2560(SB), Z14
 	VMOVUPS Z14, 128(SI)
@@ -5523,21 +5540,23 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z0
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z4
+	VMOVUPS      64(AX), Z2
 	VMOVUPS      128(SI), Z1
-	VMOVUPS      64(SI), Z2
-	VMOVUPS      (SI), Z3
+	VMOVUPS      64(SI), Z4
+	VMOVUPS      (SI), Z5
 	MOVQ         64(R8), R12
-	VMOVUPS      Z0, Z16
-	VMOVUPS      384(SI), Z13
-	VMOVUPS      640(SI), Z7
-	VMOVUPS      512(SI), Z12
+	VMOVUPS      Z0, Z18
+	VMOVUPS      512(SI), Z17
+	VMOVUPS      448(SI), Z16
+	VMOVUPS      768(SI), Z13
+	VMOVUPS      704(SI), Z12
 	MOVQ         96(R8), R13
-	VMOVUPS      Z4, Z11
-	VMOVUPS      320(SI), Z10
-	VMOVUPS      576(SI), Z6
-	VMOVUPS      448(SI), Z9
-	VMOVUPS      256(SI), Z8
+	VMOVUPS      Z2, Z11
+	VMOVUPS      384(SI), Z10
+	VMOVUPS      320(SI), Z9
+	VMOVUPS      640(SI), Z8
+	VMOVUPS      576(SI), Z7
+	VMOVUPS      256(SI), Z6
 	MOVQ         128(R8), R14
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -5557,65 +5576,58 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z16, Z0, Z0
+	VSUBPS       Z18, Z0, Z0
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z13, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z0, Z17, K1
+	VMOVUPS Z0, Z3
+	VSUBPS  Z16, Z3, K1, Z3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z7, Z0, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z12, Z0, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z0, Z7, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z13, Z0, K1
+	VSUBPS Z12, Z3, K1, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z11, Z0, Z0
+	VSUBPS       Z11, Z0, Z2
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z0, Z10, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z2, Z10, K1
+	VMOVUPS Z2, Z0
+	VSUBPS  Z9, Z0, K1, Z0
 
-	// near.go:101: return d - a.size
-	VSUBPS Z6, Z0, Z4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z9, Z0, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z0, Z6, K1, Z0
-	VBLENDMPS Z4, Z0, K2, Z0
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z8, Z2, K1
+	VSUBPS Z7, Z0, K1, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z5, Z5, Z4
+	VMULPS Z3, Z3, Z2
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z0
+	VADDPS Z0, Z2, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z8, Z0, K2
+	VCMPPS $0x02, Z6, Z0, K2
 
 	// rules.go:90: if at.D2 < nearest {
 	VCMPPS $0x01, Z1, Z0, K1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
-	VBROADCASTSS (R14)(BX*8), Z4
-	VBROADCASTSS 4(R14)(BX*8), Z5
+	VBROADCASTSS (R14)(BX*8), Z2
+	VBROADCASTSS 4(R14)(BX*8), Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDW     K1, K2, K1
 	VBLENDMPS Z0, Z1, K1, Z1
-	VBLENDMPS Z4, Z2, K1, Z2
-	VBLENDMPS Z5, Z3, K1, Z3
+	VBLENDMPS Z2, Z4, K1, Z4
+	VBLENDMPS Z3, Z5, K1, Z5
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JLE       loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z0
+	VMOVUPS Z1, Z0
+	VMOVUPS Z5, Z3
 
 join3:
 	KANDNW   K5, K4, K1
@@ -5684,14 +5696,13 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z1
-	VMOVUPS Z2, Z0
+	VMOVUPS Z2, Z4
 
 join8:
 	VMOVUPS      128(SI), Z14
-	VBLENDMPS    Z1, Z14, K3, Z2
+	VBLENDMPS    Z0, Z14, K3, Z2
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z0, Z14, K3, Z1
+	VBLENDMPS    Z4, Z14, K3, Z1
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z3, Z14, K3, Z0
 	MOVQ         48(DI), AX
@@ -5760,7 +5771,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:103: if d < -a.half {
+	// near.go:106: wrapped -= -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -5768,8 +5779,8 @@ paused16:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
+	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	JMP    join3
 
@@ -5777,10 +5788,10 @@ arm9:
 	JMP join8
 
 pause13:
-	KMOVW   K1, 768(SI)
-	VMOVUPS Z0, 832(SI)
-	VMOVUPS Z1, 896(SI)
-	VMOVUPS Z2, 960(SI)
+	KMOVW   K1, 896(SI)
+	VMOVUPS Z0, 960(SI)
+	VMOVUPS Z1, 1024(SI)
+	VMOVUPS Z2, 1088(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5788,10 +5799,10 @@ pause13:
 	RET
 
 resume2:
-	KMOVW   768(SI), K1
-	VMOVUPS 832(SI), Z0
-	VMOVUPS 896(SI), Z1
-	VMOVUPS 960(SI), Z2
+	KMOVW   896(SI), K1
+	VMOVUPS 960(SI), Z0
+	VMOVUPS 1024(SI), Z1
+	VMOVUPS 1088(SI), Z2
 	JMP     paused14
 
 pause15:

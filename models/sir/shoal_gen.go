@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "1-e6384472b7fdc1c4",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "1-7787ab79be16ee25",
 	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "14e696538a333800", Now: asm.Digest(shoalSources)},
 )
 
@@ -930,7 +930,7 @@ var shoalKernel_spread = step.Kernel{
 	AVX2:     shoalAVX2_spread,
 	AVX512:   shoalAVX512_spread,
 	Portable: shoalPortable_spread,
-	Scratch:  2624,
+	Scratch:  2752,
 }
 
 func shoalPortable_spread(f *asm.Frame) {
@@ -956,28 +956,29 @@ func shoalPortable_spread(f *asm.Frame) {
 	v10 := f.Words[10]
 	// near.go:81
 	v11 := float32(v4 * v4)
-	// near.go:103
+	// near.go:105
 	v12 := -v5
-	v13 := -v7
+	// near.go:106
+	v13 := -v6
+	// near.go:105
+	v14 := -v7
+	// near.go:106
+	v15 := -v8
 	// philox.go:19
-	v14 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
-	v15 := v2 * uint32(0xcd9e8d57)
+	v16 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
+	v17 := v2 * uint32(0xcd9e8d57)
 	// philox.go:20
-	v16 := v1 ^ v3
+	v18 := v1 ^ v3
 	// philox.go:21
-	v17 := v0 + uint32(0x9e3779b9)
+	v19 := v0 + uint32(0x9e3779b9)
 	// philox.go:22
-	v18 := v1 + uint32(0xbb67ae85)
+	v20 := v1 + uint32(0xbb67ae85)
 	// philox.go:20
-	v19 := v15 ^ v17
+	v21 := v17 ^ v19
 	// philox.go:21
-	v20 := v17 + uint32(0x9e3779b9)
+	v22 := v19 + uint32(0x9e3779b9)
 	// philox.go:22
-	v21 := v18 + uint32(0xbb67ae85)
-	// philox.go:21
-	v22 := v20 + uint32(0x9e3779b9)
-	// philox.go:22
-	v23 := v21 + uint32(0xbb67ae85)
+	v23 := v20 + uint32(0xbb67ae85)
 	// philox.go:21
 	v24 := v22 + uint32(0x9e3779b9)
 	// philox.go:22
@@ -1000,191 +1001,174 @@ func shoalPortable_spread(f *asm.Frame) {
 	v33 := v31 + uint32(0xbb67ae85)
 	// philox.go:21
 	v34 := v32 + uint32(0x9e3779b9)
+	// philox.go:22
+	v35 := v33 + uint32(0xbb67ae85)
+	// philox.go:21
+	v36 := v34 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v35 := uint32(*asm.At[uint64](m0.Base, row))
-		v36 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v37 := *asm.At[float32](m1.Base, row)
-		v38 := *asm.At[float32](m2.Base, row)
-		v39 := uint32(*asm.At[uint8](m3.Base, row))
-		v40 := uint32(*asm.At[int32](m4.Base, row))
+		v37 := uint32(*asm.At[uint64](m0.Base, row))
+		v38 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v39 := *asm.At[float32](m1.Base, row)
+		v40 := *asm.At[float32](m2.Base, row)
+		v41 := uint32(*asm.At[uint8](m3.Base, row))
+		v42 := uint32(*asm.At[int32](m4.Base, row))
 		// rules.go:55
-		v41 := v39 == uint32(0x0)
-		v42 := !v41
-		v43 := uint32(0x0)
-		if v41 {
+		v43 := v41 == uint32(0x0)
+		v44 := !v43
+		v45 := uint32(0x0)
+		if v43 {
 			// near.go:82
-			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v37, v38, math.Float32frombits(0x0), v4, 1, 1
+			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v39, v40, math.Float32frombits(0x0), v4, 1, 1
 			_ = true
-			v44 := math.Float32frombits(0x0)
-			v45 := math.Float32frombits(0x0)
-			v46 := true
+			v46 := math.Float32frombits(0x0)
+			v47 := math.Float32frombits(0x0)
+			v48 := true
 			for {
 				f.Host.Ask(0)
 				f.Tiles[0].Fresh = 0
-				v47 := f.Tiles[0].Seam != 0
-				v48 := !v47
-				v49 := math.Float32frombits(0x0)
-				if v47 {
-					v50 := f.Tiles[0].X[0]
-					v51 := f.Tiles[0].Y[0]
-					v52 := v44
-					for v53, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v53 < len(hits); v53++ {
-						v54 := uint32(hits[v53])
+				v49 := f.Tiles[0].Seam != 0
+				v50 := !v49
+				v51 := math.Float32frombits(0x0)
+				if v49 {
+					v52 := f.Tiles[0].X[0]
+					v53 := f.Tiles[0].Y[0]
+					v54 := v46
+					for v55, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v55 < len(hits); v55++ {
+						v56 := uint32(hits[v55])
 						// near.go:84
-						v55 := *asm.At[float32](m5.Base, int(v54))
-						v56 := v55 - v50
-						// near.go:100
-						v57 := v5 < v56
-						v58 := !v57
-						v59 := math.Float32frombits(0x0)
-						if v57 {
-							// near.go:101
-							v60 := v56 - v6
-							v59 = v60
-						}
-						// near.go:99
-						v61 := false
-						v62 := math.Float32frombits(0x0)
-						if v58 {
+						v57 := *asm.At[float32](m5.Base, int(v56))
+						v58 := v57 - v52
+						// near.go:102
+						v59 := v5 < v58
+						v60 := v58
+						if v59 {
 							// near.go:103
-							v63 := v56 < v12
-							v64 := math.Float32frombits(0x0)
-							if v63 {
-								// near.go:104
-								v65 := v6 + v56
-								v64 = v65
-							}
-							v61, v62 = v63, v64
+							v61 := v58 - v6
+							v60 = v61
 						}
-						// near.go:84
-						v66 := v56
-						if v61 {
-							v66 = v62
-						}
-						v67 := v66
-						if v57 {
-							v67 = v59
+						// near.go:105
+						v62 := v58 < v12
+						v63 := v60
+						if v62 {
+							// near.go:106
+							v64 := v60 - v13
+							v63 = v64
 						}
 						// near.go:85
-						v68 := *asm.At[float32](m6.Base, int(v54))
-						v69 := v68 - v51
-						// near.go:100
-						v70 := v7 < v69
-						v71 := !v70
-						v72 := math.Float32frombits(0x0)
-						if v70 {
-							// near.go:101
-							v73 := v69 - v8
-							v72 = v73
-						}
-						// near.go:99
-						v74 := false
-						v75 := math.Float32frombits(0x0)
-						if v71 {
+						v65 := *asm.At[float32](m6.Base, int(v56))
+						v66 := v65 - v53
+						// near.go:102
+						v67 := v7 < v66
+						v68 := v66
+						if v67 {
 							// near.go:103
-							v76 := v69 < v13
-							v77 := math.Float32frombits(0x0)
-							if v76 {
-								// near.go:104
-								v78 := v8 + v69
-								v77 = v78
-							}
-							v74, v75 = v76, v77
+							v69 := v66 - v8
+							v68 = v69
 						}
-						// near.go:85
-						v79 := v69
-						if v74 {
-							v79 = v75
-						}
-						v80 := v79
+						// near.go:105
+						v70 := v66 < v14
+						v71 := v68
 						if v70 {
-							v80 = v72
+							// near.go:106
+							v72 := v68 - v15
+							v71 = v72
 						}
 						// near.go:86
-						v81 := float32(v67 * v67)
-						v82 := float32(v80 * v80)
-						v83 := v81 + v82
+						v73 := float32(v63 * v63)
+						v74 := float32(v71 * v71)
+						v75 := v73 + v74
 						// near.go:91
-						v84 := v83 <= v11
-						v85 := v52
-						if v84 {
+						v76 := v75 <= v11
+						v77 := v54
+						if v76 {
 							// rules.go:60
-							v86 := float32(1) - v52
-							v87 := float32(v9 * v86)
-							v88 := v52 + v87
-							v85 = v88
+							v78 := float32(1) - v54
+							v79 := float32(v9 * v78)
+							v80 := v54 + v79
+							v77 = v80
 						}
-						v52 = v85
+						v54 = v77
 					}
 					// near.go:82
-					v89 := v52
-					v49 = v89
+					v81 := v54
+					v51 = v81
 				}
-				v90 := v49
-				if v48 {
-					v91 := f.Tiles[0].X[0]
-					v92 := f.Tiles[0].Y[0]
-					v93 := v44
-					for v94, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v94 < len(hits); v94++ {
-						v95 := uint32(hits[v94])
+				v82 := v51
+				if v50 {
+					v83 := f.Tiles[0].X[0]
+					v84 := f.Tiles[0].Y[0]
+					v85 := v46
+					for v86, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v86 < len(hits); v86++ {
+						v87 := uint32(hits[v86])
 						// near.go:84
-						v96 := *asm.At[float32](m5.Base, int(v95))
-						v97 := v96 - v91
+						v88 := *asm.At[float32](m5.Base, int(v87))
+						v89 := v88 - v83
 						// near.go:85
-						v98 := *asm.At[float32](m6.Base, int(v95))
-						v99 := v98 - v92
+						v90 := *asm.At[float32](m6.Base, int(v87))
+						v91 := v90 - v84
 						// near.go:86
-						v100 := float32(v97 * v97)
-						v101 := float32(v99 * v99)
-						v102 := v100 + v101
+						v92 := float32(v89 * v89)
+						v93 := float32(v91 * v91)
+						v94 := v92 + v93
 						// near.go:91
-						v103 := v102 <= v11
-						v104 := v93
-						if v103 {
+						v95 := v94 <= v11
+						v96 := v85
+						if v95 {
 							// rules.go:60
-							v105 := float32(1) - v93
-							v106 := float32(v9 * v105)
-							v107 := v93 + v106
-							v104 = v107
+							v97 := float32(1) - v85
+							v98 := float32(v9 * v97)
+							v99 := v85 + v98
+							v96 = v99
 						}
-						v93 = v104
+						v85 = v96
 					}
 					// near.go:82
-					v108 := v93
-					v90 = v108
+					v100 := v85
+					v82 = v100
 				}
-				v109 := f.Tiles[0].More != 0
-				v44, v45, v46 = v90, v90, v109
-				if !v46 {
+				v101 := f.Tiles[0].More != 0
+				v46, v47, v48 = v82, v82, v101
+				if !v48 {
 					break
 				}
-				if f.Budget -= 50176; f.Budget < 0 {
+				if f.Budget -= 44032; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v110 := v45
+			v102 := v47
 			// rules.go:62
-			v111 := math.Float32frombits(0x0) < v110
-			v112 := false
-			if v111 {
+			v103 := math.Float32frombits(0x0) < v102
+			v104 := false
+			if v103 {
 				// philox.go:18
-				v113 := uint32(uint64(v35) * uint64(uint32(0xd2511f53)) >> 32)
-				v114 := v35 * uint32(0xd2511f53)
+				v105 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
+				v106 := v37 * uint32(0xd2511f53)
 				// philox.go:20
-				v115 := v0 ^ v36
-				v116 := v14 ^ v115
-				v117 := v16 ^ v113
+				v107 := v0 ^ v38
+				v108 := v16 ^ v107
+				v109 := v18 ^ v105
 				// philox.go:18
-				v118 := uint32(uint64(v116) * uint64(uint32(0xd2511f53)) >> 32)
-				v119 := v116 * uint32(0xd2511f53)
+				v110 := uint32(uint64(v108) * uint64(uint32(0xd2511f53)) >> 32)
+				v111 := v108 * uint32(0xd2511f53)
 				// philox.go:19
-				v120 := uint32(uint64(v117) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v121 := v117 * uint32(0xcd9e8d57)
+				v112 := uint32(uint64(v109) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v113 := v109 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v122 := v19 ^ v120
-				v123 := v18 ^ v114
-				v124 := v118 ^ v123
+				v114 := v21 ^ v112
+				v115 := v20 ^ v106
+				v116 := v110 ^ v115
+				// philox.go:18
+				v117 := uint32(uint64(v114) * uint64(uint32(0xd2511f53)) >> 32)
+				v118 := v114 * uint32(0xd2511f53)
+				// philox.go:19
+				v119 := uint32(uint64(v116) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v120 := v116 * uint32(0xcd9e8d57)
+				// philox.go:20
+				v121 := v22 ^ v113
+				v122 := v119 ^ v121
+				v123 := v23 ^ v111
+				v124 := v117 ^ v123
 				// philox.go:18
 				v125 := uint32(uint64(v122) * uint64(uint32(0xd2511f53)) >> 32)
 				v126 := v122 * uint32(0xd2511f53)
@@ -1192,9 +1176,9 @@ func shoalPortable_spread(f *asm.Frame) {
 				v127 := uint32(uint64(v124) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v128 := v124 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v129 := v20 ^ v121
+				v129 := v24 ^ v120
 				v130 := v127 ^ v129
-				v131 := v21 ^ v119
+				v131 := v25 ^ v118
 				v132 := v125 ^ v131
 				// philox.go:18
 				v133 := uint32(uint64(v130) * uint64(uint32(0xd2511f53)) >> 32)
@@ -1203,9 +1187,9 @@ func shoalPortable_spread(f *asm.Frame) {
 				v135 := uint32(uint64(v132) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v136 := v132 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v137 := v22 ^ v128
+				v137 := v26 ^ v128
 				v138 := v135 ^ v137
-				v139 := v23 ^ v126
+				v139 := v27 ^ v126
 				v140 := v133 ^ v139
 				// philox.go:18
 				v141 := uint32(uint64(v138) * uint64(uint32(0xd2511f53)) >> 32)
@@ -1214,9 +1198,9 @@ func shoalPortable_spread(f *asm.Frame) {
 				v143 := uint32(uint64(v140) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v144 := v140 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v145 := v24 ^ v136
+				v145 := v28 ^ v136
 				v146 := v143 ^ v145
-				v147 := v25 ^ v134
+				v147 := v29 ^ v134
 				v148 := v141 ^ v147
 				// philox.go:18
 				v149 := uint32(uint64(v146) * uint64(uint32(0xd2511f53)) >> 32)
@@ -1225,78 +1209,67 @@ func shoalPortable_spread(f *asm.Frame) {
 				v151 := uint32(uint64(v148) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v152 := v148 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v153 := v26 ^ v144
+				v153 := v30 ^ v144
 				v154 := v151 ^ v153
-				v155 := v27 ^ v142
+				v155 := v31 ^ v142
 				v156 := v149 ^ v155
 				// philox.go:18
 				v157 := uint32(uint64(v154) * uint64(uint32(0xd2511f53)) >> 32)
 				v158 := v154 * uint32(0xd2511f53)
 				// philox.go:19
 				v159 := uint32(uint64(v156) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v160 := v156 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v161 := v28 ^ v152
-				v162 := v159 ^ v161
-				v163 := v29 ^ v150
-				v164 := v157 ^ v163
+				v160 := v32 ^ v152
+				v161 := v159 ^ v160
+				v162 := v33 ^ v150
+				v163 := v157 ^ v162
 				// philox.go:18
-				v165 := uint32(uint64(v162) * uint64(uint32(0xd2511f53)) >> 32)
-				v166 := v162 * uint32(0xd2511f53)
+				v164 := uint32(uint64(v161) * uint64(uint32(0xd2511f53)) >> 32)
 				// philox.go:19
-				v167 := uint32(uint64(v164) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v165 := v163 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v168 := v30 ^ v160
-				v169 := v167 ^ v168
-				v170 := v31 ^ v158
-				v171 := v165 ^ v170
-				// philox.go:18
-				v172 := uint32(uint64(v169) * uint64(uint32(0xd2511f53)) >> 32)
+				v166 := v35 ^ v158
+				v167 := v164 ^ v166
 				// philox.go:19
-				v173 := v171 * uint32(0xcd9e8d57)
+				v168 := uint32(uint64(v167) * uint64(uint32(0xcd9e8d57)) >> 32)
 				// philox.go:20
-				v174 := v33 ^ v166
-				v175 := v172 ^ v174
-				// philox.go:19
-				v176 := uint32(uint64(v175) * uint64(uint32(0xcd9e8d57)) >> 32)
-				// philox.go:20
-				v177 := v34 ^ v173
-				v178 := v176 ^ v177
+				v169 := v36 ^ v165
+				v170 := v168 ^ v169
 				// distributions.go:11
-				v179 := v178 >> uint32(0x8)
-				v180 := float32(int32(v179))
-				v181 := float32(v180 * float32(5.9604645e-08))
+				v171 := v170 >> uint32(0x8)
+				v172 := float32(int32(v171))
+				v173 := float32(v172 * float32(5.9604645e-08))
 				// rules.go:62
-				v182 := v181 < v110
-				v112 = v182
+				v174 := v173 < v102
+				v104 = v174
 			}
-			v183 := v111 && v112
-			v184 := v39
-			if v183 {
-				v184 = uint32(0x1)
+			v175 := v103 && v104
+			v176 := v41
+			if v175 {
+				v176 = uint32(0x1)
 			}
-			v43 = v184
+			v45 = v176
 		}
 		// rules.go:55
-		v185 := v43
-		v186 := v40
-		if v42 {
-			v187 := v39 == uint32(0x1)
-			v188 := v39
-			v189 := v40
-			if v187 {
+		v177 := v45
+		v178 := v42
+		if v44 {
+			v179 := v41 == uint32(0x1)
+			v180 := v41
+			v181 := v42
+			if v179 {
 				// rules.go:66
-				v190 := v40 + uint32(0x1)
-				v191 := int32(v190) < int32(v10)
-				v192 := uint32(0x2)
-				if v191 {
-					v192 = v39
+				v182 := v42 + uint32(0x1)
+				v183 := int32(v182) < int32(v10)
+				v184 := uint32(0x2)
+				if v183 {
+					v184 = v41
 				}
-				v188, v189 = v192, v190
+				v180, v181 = v184, v182
 			}
-			v185, v186 = v188, v189
+			v177, v178 = v180, v181
 		}
-		*asm.At[uint8](m7.Base, row) = uint8(v185)
-		*asm.At[int32](m8.Base, row) = int32(v186)
+		*asm.At[uint8](m7.Base, row) = uint8(v177)
+		*asm.At[int32](m8.Base, row) = int32(v178)
 	}
 }

@@ -2467,7 +2467,7 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1248(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -2476,38 +2476,50 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 800(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 736(SI), Y14
-	VMULPS  736(SI), Y14, Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS 768(SI), Y14
+	VMULPS  768(SI), Y14, Y14
+	VMOVUPS Y14, 224(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 416(SI), Y14
+	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
+	VMOVUPS Y14, 512(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 480(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 320(SI), Y14
+	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -2515,118 +2527,118 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1376(SI)
+	VMOVUPS  Y14, 1408(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1344(SI)
+	VMOVUPS Y14, 1376(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1248(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1184(SI)
+	VMOVUPS Y14, 1216(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
+	VMOVUPS Y14, 1344(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1216(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1152(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1184(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1120(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1152(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1120(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1088(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1056(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1024(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 992(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 960(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 928(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 896(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 864(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 832(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1312(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1152(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1184(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1120(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1120(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1088(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1056(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1024(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 992(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 960(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 928(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 896(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 864(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 832(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 800(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1248(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2635,35 +2647,35 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y0
 
 	// rules.go:55: switch p.State {
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  288(SI), Y14
 	VPCMPEQD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
-	VANDPS   576(SI), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  Y14, 608(SI)
+	VANDPS   608(SI), Y0, Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  288(SI), Y14
 	VPCMPEQD shoalConstants<>+1216(SB), Y14, Y14
-	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  Y14, 576(SI)
 
 	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
-	VMOVUPS  640(SI), Y14
+	VMOVUPS  672(SI), Y14
 	VPADDD   shoalConstants<>+1216(SB), Y14, Y0
-	VMOVUPS  768(SI), Y14
+	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// rules.go:55: switch p.State {
-	VANDNPS   544(SI), Y0, Y0
-	VMOVUPS   320(SI), Y14
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y0, shoalConstants<>+1280(SB), Y14, Y14
-	VMOVUPS   Y14, 608(SI)
-	VMOVUPS   544(SI), Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   576(SI), Y14
 	VANDPS    shoalConstants<>+1216(SB), Y14, Y0
-	VPADDD    640(SI), Y0, Y2
-	VMOVUPS   192(SI), Y14
+	VPADDD    672(SI), Y0, Y2
+	VMOVUPS   160(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   160(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -2673,7 +2685,7 @@ loop1:
 	VMOVUPS   Y1, 64(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   768(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, (SI)
@@ -2694,16 +2706,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+3008(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+3008(SB), Y0, Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      192(SI), Y14
-	VANDPS       224(SI), Y14, Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      160(SI), Y14
+	VANDPS       192(SI), Y14, Y14
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      160(SI), Y14
-	VANDPS       128(SI), Y14, Y0
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      128(SI), Y14
+	VANDPS       96(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm6
 	MOVQ         48(DI), AX
@@ -2712,19 +2724,20 @@ resume1:
 	VMOVUPS      64(AX), Y2
 	VMOVUPS      (SI), Y0
 	MOVQ         160(R8), R12
-	VMOVUPS      Y1, 96(SI)
-	VMOVUPS      384(SI), Y14
-	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      512(SI), Y8
-	VMOVUPS      448(SI), Y14
+	VMOVUPS      Y1, 64(SI)
+	VMOVUPS      416(SI), Y14
 	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      384(SI), Y13
+	VMOVUPS      544(SI), Y12
+	VMOVUPS      512(SI), Y11
 	MOVQ         192(R8), R13
-	VMOVUPS      Y2, Y13
-	VMOVUPS      352(SI), Y12
+	VMOVUPS      Y2, Y10
+	VMOVUPS      352(SI), Y9
+	VMOVUPS      320(SI), Y8
 	VMOVUPS      480(SI), Y7
-	VMOVUPS      416(SI), Y11
-	VMOVUPS      256(SI), Y10
-	VMOVUPS      288(SI), Y9
+	VMOVUPS      448(SI), Y6
+	VMOVUPS      224(SI), Y5
+	VMOVUPS      256(SI), Y4
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -2743,57 +2756,45 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-	VSUBPS       96(SI), Y1, Y1
+	VSUBPS       64(SI), Y1, Y1
 
-	// near.go:100: if d > a.half {
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y5
+	// near.go:102: if d > a.half {
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x01, Y1, Y14, Y2
+	VANDPS  Y13, Y2, Y2
+	VSUBPS  Y2, Y1, Y2
 
-	// near.go:101: return d - a.size
-	VSUBPS Y8, Y1, Y4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, 32(SI), Y1, Y3
-
-	// near.go:104: return d + a.size
-	VADDPS Y1, Y8, Y2
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VBLENDVPS Y3, Y2, Y1, Y1
-	VBLENDVPS Y5, Y4, Y1, Y5
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y12, Y1, Y1
+	VANDPS Y11, Y1, Y1
+	VSUBPS Y1, Y2, Y3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
-	VSUBPS       Y13, Y1, Y1
+	VSUBPS       Y10, Y1, Y1
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Y1, Y12, Y6
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y1, Y9, Y2
+	VANDPS Y8, Y2, Y2
+	VSUBPS Y2, Y1, Y2
 
-	// near.go:101: return d - a.size
-	VSUBPS Y7, Y1, Y4
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Y11, Y1, Y3
-
-	// near.go:104: return d + a.size
-	VADDPS Y1, Y7, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBLENDVPS Y3, Y2, Y1, Y1
-	VBLENDVPS Y6, Y4, Y1, Y1
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y7, Y1, Y1
+	VANDPS Y6, Y1, Y1
+	VSUBPS Y1, Y2, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y2
+	VMULPS Y3, Y3, Y2
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y2, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y10, Y1, Y2
+	VCMPPS $0x02, Y5, Y1, Y2
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
 	VMOVUPS shoalConstants<>+3072(SB), Y14
 	VSUBPS  Y0, Y14, Y1
-	VMULPS  Y1, Y9, Y1
+	VMULPS  Y1, Y4, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS Y1, Y2, Y1
@@ -2807,8 +2808,8 @@ rest8:
 	VMOVUPS Y0, Y1
 
 join5:
-	VMOVUPS 128(SI), Y14
-	VANDNPS 160(SI), Y14, Y0
+	VMOVUPS 96(SI), Y14
+	VANDNPS 128(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm11
 	MOVQ    48(DI), AX
@@ -2820,9 +2821,9 @@ join5:
 	VMOVUPS Y1, Y6
 	MOVQ    192(R8), R13
 	VMOVUPS Y2, Y5
-	VMOVUPS 256(SI), Y4
+	VMOVUPS 224(SI), Y4
 	VMOVUPS shoalConstants<>+3072(SB), Y7
-	VMOVUPS 288(SI), Y3
+	VMOVUPS 256(SI), Y3
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -2871,13 +2872,13 @@ rest13:
 	VMOVUPS Y0, Y1
 
 join10:
-	VMOVUPS      224(SI), Y14
+	VMOVUPS      192(SI), Y14
 	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
-	VANDPS       192(SI), Y0, Y0
+	VANDPS       160(SI), Y0, Y0
 	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000032, 152(DI)
 	JS           pause17
@@ -2889,26 +2890,26 @@ paused18:
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
 	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y9
-	VANDPS  192(SI), Y9, Y0
+	VANDPS  160(SI), Y9, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm16
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  672(SI), Y14
+	VMOVUPS  704(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  672(SI), Y14
+	VMOVUPS  704(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  672(SI), Y14
+	VMOVUPS  704(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1216(SI), Y14
-	VXORPS  704(SI), Y14, Y0
-	VXORPS  1376(SI), Y0, Y1
-	VXORPS  1344(SI), Y2, Y3
+	VMOVUPS 1248(SI), Y14
+	VXORPS  736(SI), Y14, Y0
+	VXORPS  1408(SI), Y0, Y1
+	VXORPS  1376(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -2927,8 +2928,8 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1312(SI), Y0, Y1
-	VXORPS 1184(SI), Y5, Y0
+	VXORPS 1344(SI), Y0, Y1
+	VXORPS 1216(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2948,9 +2949,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1152(SI), Y4, Y0
+	VXORPS 1184(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1120(SI), Y6, Y0
+	VXORPS 1152(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2970,9 +2971,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1088(SI), Y5, Y0
+	VXORPS 1120(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1056(SI), Y7, Y0
+	VXORPS 1088(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2992,9 +2993,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Y4, Y0
+	VXORPS 1056(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 992(SI), Y6, Y0
+	VXORPS 1024(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3014,9 +3015,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Y5, Y0
+	VXORPS 992(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 928(SI), Y7, Y0
+	VXORPS 960(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3036,9 +3037,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Y6, Y0
+	VXORPS 928(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 864(SI), Y8, Y0
+	VXORPS 896(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3057,9 +3058,9 @@ paused18:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y4, Y0
+	VXORPS 864(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 800(SI), Y7, Y0
+	VXORPS 832(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3073,7 +3074,7 @@ paused18:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Y5, Y0
+	VXORPS 1312(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3084,7 +3085,7 @@ paused18:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y2, Y0
+	VXORPS 1280(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3097,22 +3098,22 @@ paused18:
 
 join15:
 	VANDPS    Y0, Y9, Y0
-	VMOVUPS   320(SI), Y14
+	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y0, shoalConstants<>+1216(SB), Y14, Y0
 
 	// rules.go:55: switch p.State {
-	VMOVUPS   576(SI), Y14
-	VMOVUPS   608(SI), Y15
+	VMOVUPS   608(SI), Y14
+	VMOVUPS   640(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y15
-	VMOVUPS   Y15, 608(SI)
-	VMOVUPS   576(SI), Y14
-	VANDNPS   544(SI), Y14, Y0
+	VMOVUPS   Y15, 640(SI)
+	VMOVUPS   608(SI), Y14
+	VANDNPS   576(SI), Y14, Y0
 	VANDPS    shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD    640(SI), Y0, Y2
+	VPADDD    672(SI), Y0, Y2
 
 join2:
 	MOVQ         224(R8), AX
-	VMOVUPS      608(SI), Y14
+	VMOVUPS      640(SI), Y14
 	VPSHUFB      shoalConstants<>+2816(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
@@ -3155,8 +3156,8 @@ arm16:
 	JMP    join15
 
 pause17:
-	VMOVUPS Y0, 1408(SI)
-	VMOVUPS Y1, 1440(SI)
+	VMOVUPS Y0, 1440(SI)
+	VMOVUPS Y1, 1472(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3164,8 +3165,8 @@ pause17:
 	RET
 
 resume2:
-	VMOVUPS 1408(SI), Y0
-	VMOVUPS 1440(SI), Y1
+	VMOVUPS 1440(SI), Y0
+	VMOVUPS 1472(SI), Y1
 	JMP     paused18
 
 pause19:
@@ -3194,7 +3195,7 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      Z14, 2240(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -3203,38 +3204,50 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      Z14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      Z14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
 	VMOVUPS      Z14, 192(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1344(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1152(SI), Z14
-	VMULPS  1152(SI), Z14, Z14
+	VMOVUPS 1280(SI), Z14
+	VMULPS  1280(SI), Z14, Z14
 	VMOVUPS Z14, 128(SI)
 
-	// near.go:103: if d < -a.half {
+	// near.go:105: if d < -a.half {
+	VMOVUPS 512(SI), Z14
+	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 448(SI), Z14
+	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
+
+	// near.go:105: if d < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 512(SI)
+	VMOVUPS Z14, 640(SI)
+
+	// near.go:106: wrapped -= -a.size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
-	VMOVUPS Z14, 448(SI)
+	VMOVUPS Z14, 576(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -3242,27 +3255,37 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 2432(SI)
+	VMOVUPS  Z14, 2560(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 2368(SI)
+	VMOVUPS Z14, 2496(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 2240(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 2176(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 2304(SI)
+	VMOVUPS Z14, 2432(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 2112(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 2176(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 2048(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 2112(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 1984(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -3312,26 +3335,16 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1472(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1344(SI)
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1408(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1344(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1280(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2240(SI)
+	VMOVUPS Z14, 2368(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2176(SI)
+	VMOVUPS Z14, 2304(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3339,13 +3352,13 @@ loop1:
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
 	MOVQ         64(R8), AX
@@ -3355,7 +3368,7 @@ loop1:
 	VMOVUPS      Z14, 256(SI)
 	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -3367,30 +3380,30 @@ loop1:
 	// rules.go:55: switch p.State {
 	VMOVUPS 256(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+192(SB), Z14, K6
-	KMOVW   K6, 832(SI)
-	KMOVW   832(SI), K6
+	KMOVW   K6, 960(SI)
+	KMOVW   960(SI), K6
 	KANDW   K6, K1, K6
 	KMOVW   K6, 64(SI)
 	VMOVUPS 256(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+1216(SB), Z14, K6
-	KMOVW   K6, 704(SI)
+	KMOVW   K6, 832(SI)
 
 	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VPADDD  shoalConstants<>+1216(SB), Z14, Z14
-	VMOVUPS Z14, 768(SI)
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, 1216(SI), Z14, K1
+	VMOVUPS Z14, 896(SI)
+	VMOVUPS 896(SI), Z14
+	VPCMPD  $0x01, 1344(SI), Z14, K1
 
 	// rules.go:55: switch p.State {
-	KMOVW     704(SI), K6
+	KMOVW     832(SI), K6
 	KANDNW    K6, K1, K1
 	VMOVUPS   256(SI), Z14
 	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z14
-	VMOVUPS   Z14, 896(SI)
-	VMOVUPS   960(SI), Z14
-	KMOVW     704(SI), K6
-	VBLENDMPS 768(SI), Z14, K6, Z1
+	VMOVUPS   Z14, 1024(SI)
+	VMOVUPS   1088(SI), Z14
+	KMOVW     832(SI), K6
+	VBLENDMPS 896(SI), Z14, K6, Z1
 	KMOVW     64(SI), K6
 	KORTESTW  K6, K6
 	JEQ       arm3
@@ -3406,7 +3419,7 @@ loop1:
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, (SI)
@@ -3424,14 +3437,14 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K5
+	KMOVW        4628(AX), K4
 	KMOVW        64(SI), K6
-	KANDW        K5, K6, K4
+	KANDW        K4, K6, K3
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K3
-	KANDW        K3, K4, K1
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
 	KORTESTW     K1, K1
 	JEQ          arm6
 	MOVQ         48(DI), AX
@@ -3440,18 +3453,20 @@ resume1:
 	VMOVUPS      64(AX), Z2
 	VMOVUPS      (SI), Z0
 	MOVQ         160(R8), R12
-	VMOVUPS      Z1, Z13
-	VMOVUPS      384(SI), Z12
-	VMOVUPS      640(SI), Z5
-	VMOVUPS      512(SI), Z11
+	VMOVUPS      Z1, Z17
+	VMOVUPS      512(SI), Z16
+	VMOVUPS      448(SI), Z13
+	VMOVUPS      768(SI), Z12
+	VMOVUPS      704(SI), Z11
 	MOVQ         192(R8), R13
 	VMOVUPS      Z2, Z10
-	VMOVUPS      320(SI), Z9
-	VMOVUPS      576(SI), Z4
-	VMOVUPS      448(SI), Z8
-	VMOVUPS      128(SI), Z7
-	VMOVUPS      shoalConstants<>+3072(SB), Z16
-	VMOVUPS      192(SI), Z6
+	VMOVUPS      384(SI), Z9
+	VMOVUPS      320(SI), Z8
+	VMOVUPS      640(SI), Z7
+	VMOVUPS      576(SI), Z6
+	VMOVUPS      128(SI), Z5
+	VMOVUPS      shoalConstants<>+3072(SB), Z18
+	VMOVUPS      192(SI), Z4
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -3470,37 +3485,29 @@ loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Z1
-	VSUBPS       Z13, Z1, Z1
+	VSUBPS       Z17, Z1, Z1
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z12, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z1, Z16, K1
+	VMOVUPS Z1, Z3
+	VSUBPS  Z13, Z3, K1, Z3
 
-	// near.go:101: return d - a.size
-	VSUBPS Z5, Z1, Z2
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z11, Z1, K1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VADDPS    Z1, Z5, K1, Z1
-	VBLENDMPS Z2, Z1, K2, Z3
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z12, Z1, K1
+	VSUBPS Z11, Z3, K1, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Z1
-	VSUBPS       Z10, Z1, Z1
+	VSUBPS       Z10, Z1, Z2
 
-	// near.go:100: if d > a.half {
-	VCMPPS $0x01, Z1, Z9, K2
+	// near.go:102: if d > a.half {
+	VCMPPS  $0x01, Z2, Z9, K1
+	VMOVUPS Z2, Z1
+	VSUBPS  Z8, Z1, K1, Z1
 
-	// near.go:101: return d - a.size
-	VSUBPS Z4, Z1, Z2
-
-	// near.go:103: if d < -a.half {
-	VCMPPS $0x01, Z8, Z1, K1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS    Z1, Z4, K1, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Z7, Z2, K1
+	VSUBPS Z6, Z1, K1, Z1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z3, Z3, Z2
@@ -3508,11 +3515,11 @@ loop9:
 	VADDPS Z1, Z2, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z7, Z1, K1
+	VCMPPS $0x02, Z5, Z1, K1
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
-	VSUBPS Z0, Z16, Z1
-	VMULPS Z1, Z6, Z1
+	VSUBPS Z0, Z18, Z1
+	VMULPS Z1, Z4, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS Z1, Z0, K1, Z0
@@ -3523,7 +3530,7 @@ loop9:
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join5:
-	KANDNW   K4, K3, K1
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JEQ      arm11
 	MOVQ     48(DI), AX
@@ -3584,7 +3591,7 @@ rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join10:
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K5, Z0
+	VBLENDMPS    Z0, Z14, K4, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z1
 	VMOVUPS      shoalConstants<>+192(SB), Z14
@@ -3608,21 +3615,21 @@ paused18:
 	JEQ      arm16
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  1024(SI), Z14
+	VMOVUPS  1152(SI), Z14
 	VPMULUDQ shoalConstants<>+320(SB), Z14, Z1
-	VMOVUPS  1024(SI), Z14
+	VMOVUPS  1152(SI), Z14
 	VPSRLQ   $0x20, Z14, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VMOVUPS  1024(SI), Z14
+	VMOVUPS  1152(SI), Z14
 	VPMULLD  shoalConstants<>+320(SB), Z14, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 2112(SI), Z14
-	VXORPS  1088(SI), Z14, Z0
-	VXORPS  2432(SI), Z0, Z1
-	VXORPS  2368(SI), Z2, Z3
+	VMOVUPS 2240(SI), Z14
+	VXORPS  1216(SI), Z14, Z0
+	VXORPS  2560(SI), Z0, Z1
+	VXORPS  2496(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -3641,8 +3648,8 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2304(SI), Z0, Z1
-	VXORPS 2048(SI), Z5, Z0
+	VXORPS 2432(SI), Z0, Z1
+	VXORPS 2176(SI), Z5, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3662,9 +3669,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1984(SI), Z4, Z0
+	VXORPS 2112(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1920(SI), Z6, Z0
+	VXORPS 2048(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3684,9 +3691,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z5, Z0
+	VXORPS 1984(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1792(SI), Z7, Z0
+	VXORPS 1920(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3706,9 +3713,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z4, Z0
+	VXORPS 1856(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1664(SI), Z6, Z0
+	VXORPS 1792(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3728,9 +3735,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z5, Z0
+	VXORPS 1728(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1536(SI), Z7, Z0
+	VXORPS 1664(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3750,9 +3757,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z6, Z0
+	VXORPS 1600(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1408(SI), Z8, Z0
+	VXORPS 1536(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3771,9 +3778,9 @@ paused18:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Z4, Z0
+	VXORPS 1472(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1280(SI), Z7, Z0
+	VXORPS 1408(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3787,7 +3794,7 @@ paused18:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2240(SI), Z5, Z0
+	VXORPS 2368(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3798,7 +3805,7 @@ paused18:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2176(SI), Z2, Z0
+	VXORPS 2304(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3815,19 +3822,19 @@ join15:
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
 
 	// rules.go:55: switch p.State {
-	VMOVUPS   896(SI), Z14
-	KMOVW     832(SI), K6
+	VMOVUPS   1024(SI), Z14
+	KMOVW     960(SI), K6
 	VBLENDMPS Z0, Z14, K6, Z14
-	VMOVUPS   Z14, 896(SI)
-	KMOVW     704(SI), K6
-	KMOVW     832(SI), K7
+	VMOVUPS   Z14, 1024(SI)
+	KMOVW     832(SI), K6
+	KMOVW     960(SI), K7
 	KANDNW    K6, K7, K1
-	VMOVUPS   960(SI), Z14
-	VBLENDMPS 768(SI), Z14, K1, Z1
+	VMOVUPS   1088(SI), Z14
+	VBLENDMPS 896(SI), Z14, K1, Z1
 
 join2:
 	MOVQ    224(R8), AX
-	VMOVUPS 896(SI), Z14
+	VMOVUPS 1024(SI), Z14
 	VPMOVDB Z14, X0
 	VMOVUPS X0, (AX)(R9*1)
 	MOVQ    256(R8), AX
@@ -3868,8 +3875,8 @@ arm16:
 	JMP   join15
 
 pause17:
-	KMOVW   K1, 2496(SI)
-	VMOVUPS Z0, 2560(SI)
+	KMOVW   K1, 2624(SI)
+	VMOVUPS Z0, 2688(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3877,8 +3884,8 @@ pause17:
 	RET
 
 resume2:
-	KMOVW   2496(SI), K1
-	VMOVUPS 2560(SI), Z0
+	KMOVW   2624(SI), K1
+	VMOVUPS 2688(SI), Z0
 	JMP     paused18
 
 pause19:
