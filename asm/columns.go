@@ -25,8 +25,10 @@ func OverlapError(function, a, b string) error {
 
 // Overlap reports whether a and b share memory.
 func Overlap[A, B any](a []A, b []B) bool {
-	startA, startB := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
-	return max(startA, startB) < min(startA+uintptr(len(a))*unsafe.Sizeof(a[0]), startB+uintptr(len(b))*unsafe.Sizeof(b[0]))
+	sizeA, sizeB := uintptr(len(a))*unsafe.Sizeof(a[0]), uintptr(len(b))*unsafe.Sizeof(b[0])
+	// The distance from b's start to a's end. It wraps if a lies first, so one test clears most pairs.
+	reach := uintptr(unsafe.Pointer(unsafe.SliceData(a))) + sizeA - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	return reach < sizeA+sizeB && reach > 0 && sizeA > 0 && sizeB > 0
 }
 
 // Shifted reports whether a and b share memory without starting at the same element.

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/shoal/shoal/gen/front"
@@ -77,8 +78,8 @@ func (k *kernel) elem(s front.Slice) types.Type {
 	return k.fn.Scope().Lookup(s.Name).Type().Underlying().(*types.Slice).Elem()
 }
 
-// dispatch runs the rows in stretches that fit the budget of a call. Assembly does the whole tiles. The twin does the
-// rest, and any tile at which assembly stops: one that fails, or loops for too long.
+// dispatch runs the rows in stretches that fit the budget of a call. Assembly does the whole tiles, the widest first.
+// The twin does the rest, and any tile at which assembly stops: one that fails, or loops for too long.
 func (w *writer) dispatch(k *kernel) {
 	args := k.arguments()
 	// Even the lightest tile waits for memory.
@@ -86,9 +87,12 @@ func (w *writer) dispatch(k *kernel) {
 	w.printf("for shoalRow := 0; shoalRow < len(%s); {", k.Slices[0].Name)
 	w.printf("shoalEnd := shoalRow + min(len(%s)-shoalRow, (asm.Budget/%d+1)*asm.MaxLanes)", k.Slices[0].Name, 2*tileCost)
 	w.printf("switch asm.Active() {")
-	for _, isa := range x86.ISAs {
+	for i, isa := range slices.Backward(x86.ISAs) {
 		w.printf("case asm.%s:\nshoalRow = %s(shoalRow, shoalEnd%s)", isa.Name(), k.symbol(isa.Name()), args)
 		w.printf("shoalEnd = min(shoalEnd, shoalRow+%d)", isa.Lanes())
+		if i > 0 {
+			w.printf("if shoalEnd-shoalRow < %d {\nbreak\n}\nfallthrough", x86.ISAs[i-1].Lanes())
+		}
 	}
 	w.printf("}\nif shoalRow < shoalEnd {\n%s(shoalRow, shoalEnd%s)\n}", k.symbol("Portable"), args)
 	w.printf("if shoalRow = shoalEnd; shoalRow < len(%s) {\nasm.SafePoint()\n}\n}", k.Slices[0].Name)

@@ -118,17 +118,10 @@ func TestComparisons(t *testing.T) {
 	}
 }
 
-func TestMasks(t *testing.T) {
+func TestSelect(t *testing.T) {
 	eachISA(t, func(t *testing.T) {
-		a, b, dst := []bool{false, false, true, true}, []bool{false, true, false, true}, make([]bool, 4)
-		require.NoError(t, kernels.And(dst, a, b))
-		assert.Equal(t, []bool{false, false, false, true}, dst)
-		require.NoError(t, kernels.Or(dst, a, b))
-		assert.Equal(t, []bool{false, true, true, true}, dst)
-		require.NoError(t, kernels.Not(dst, dst))
-		assert.Equal(t, []bool{true, false, false, false}, dst)
 		x := column{1, 2, 3, 4}
-		require.NoError(t, kernels.Select(x, b, column{5, 6, 7, 8}, x))
+		require.NoError(t, kernels.Select(x, []bool{false, true, false, true}, column{5, 6, 7, 8}, x))
 		assert.Equal(t, column{1, 6, 3, 8}, x)
 	})
 }

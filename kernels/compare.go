@@ -55,35 +55,6 @@ func within(dst []bool, x []float32, lo, hi float32) {
 	}
 }
 
-// And sets dst[i] = a[i] && b[i].
-//
-//shoal:kernel And
-func and(dst, a, b []bool) {
-	for i := range dst {
-		p, q := a[i], b[i]
-		dst[i] = p && q
-	}
-}
-
-// Or sets dst[i] = a[i] || b[i].
-//
-//shoal:kernel Or
-func or(dst, a, b []bool) {
-	for i := range dst {
-		p, q := a[i], b[i]
-		dst[i] = p || q
-	}
-}
-
-// Not sets dst[i] = !a[i].
-//
-//shoal:kernel Not
-func not(dst, a []bool) {
-	for i := range dst {
-		dst[i] = !a[i]
-	}
-}
-
 // Select sets dst[i] to yes[i] where mask[i] is true, and to no[i] elsewhere.
 //
 //shoal:kernel Select

@@ -11,7 +11,7 @@
 //   - The maths, for each element: [SinInto], [ClampInto], [WrapInto], [LerpInto] and so on.
 //   - Motion: [Integrate2D], [Length2D], [Normalize2D], [LimitSpeed2D], and the same in 3D.
 //   - Totals: [Sum], [Dot], [Mean], [MeanVariance], [MinOf], [MaxOf], [Extent].
-//   - Make a mask: [Less], [LessEqual], [Equal], [Below], [Above], [Within], [And], [Or], [Not].
+//   - Make a mask: [Less], [LessEqual], [Equal], [Below], [Above], [Within].
 //   - Use a mask: [Select], [Count], [Compact].
 //
 // Outputs come first. An output may be the very same slice as an input, so Add(x, x, y) adds in place. Unequal lengths

@@ -44,33 +44,23 @@ func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 
 // Log returns the natural logarithm of x, within 1 ulp. It is −Inf for either zero, and NaN for x < 0.
 func Log(x float32) float32 {
-	y := logScaled(x, 0)
-	// One comparison finds everything but the positive normal numbers: the sum moves those to the top of int32.
-	if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-		y = logRare(x)
+	y := logOf(split(x))
+	if !positiveNormal(x) {
+		y = logOf(splitAny(x))
+		switch {
+		case x < 0:
+			y = nan()
+		case x == 0:
+			y = -inf()
+		case !(x < minNormal): // +Inf or NaN.
+			y = x
+		}
 	}
 	return y
 }
 
-func logRare(x float32) float32 {
-	switch {
-	case x < 0:
-		return nan()
-	case x == 0:
-		return -inf()
-	case x < minNormal:
-		return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	}
-	return x
-}
-
-// logScaled returns the logarithm of x·2ᵉ, for a positive normal x.
-func logScaled(x float32, e int32) float32 {
-	// Split x into 2ⁿ·(1 + f), with 1 + f in [√½, √2).
-	const sqrtHalfBits = 0x3F3504F3
-	above := math.Float32bits(x) - sqrtHalfBits
-	n := float32(int32(above)>>fractionBits + e)
-	f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+// logOf returns the logarithm of 2ⁿ·(1 + f).
+func logOf(n, f float32) float32 {
 	// ln(1 + f) = 2·atanh(s) = f − s·(f − p), where p is a minimax fit. The exact f carries most of the result.
 	s := f / (2 + f)
 	z := float32(s * s)

@@ -31,3 +31,25 @@ func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Flo
 func mad(a, b, c float32) float32 { return float32(a*b) + c }
 
 func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+
+// positiveNormal takes one comparison: the sum moves those numbers, and no others, to the top of int32.
+func positiveNormal(x float32) bool {
+	return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+}
+
+// split writes a positive normal x as 2ⁿ·(1 + f), exactly, with 1 + f in [√½, √2).
+func split(x float32) (n, f float32) {
+	const sqrtHalfBits = 0x3F3504F3
+	above := math.Float32bits(x) - sqrtHalfBits
+	return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+}
+
+// splitAny is split for subnormals too.
+func splitAny(x float32) (n, f float32) {
+	var raised float32
+	if x < minNormal {
+		x, raised = float32(x*(1<<fractionBits)), fractionBits
+	}
+	n, f = split(x)
+	return n - raised, f
+}

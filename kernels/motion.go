@@ -44,8 +44,9 @@ func (v vector) limited(limit float32) vector {
 		limit = 0
 	}
 	scaled, length, unit := v.measure()
+	slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	if length*unit > limit {
-		return scaled.times(1 / length).times(limit) // limit/length could underflow.
+		return slowed
 	}
 	return v
 }

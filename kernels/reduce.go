@@ -29,7 +29,7 @@ func sum(x []float32) (total float64) {
 // Dot returns the sum of x[i]·y[i], with the accuracy of [Sum].
 func Dot(x, y []float32) (float32, error) {
 	if len(x) != len(y) {
-		return 0, asm.LengthError("kernels.Dot", "y", len(y), "x", len(x))
+		return 0, asm.LengthError("Dot", "y", len(y), "x", len(x))
 	}
 	var total float64
 	for ; len(x) > sumBlock; x, y = x[sumBlock:], y[sumBlock:] {
@@ -119,7 +119,7 @@ func Count(mask []bool) (n int) {
 // Compact copies the elements of x for which keep is true to the start of dst, in order, and returns their number.
 // dst needs room for those alone, and the rest of it is left as it was. It may start where x does.
 func Compact(dst, x []float32, keep []bool) (int, error) {
-	const name = "kernels.Compact"
+	const name = "Compact"
 	if len(keep) != len(x) {
 		return 0, asm.LengthError(name, "keep", len(keep), "x", len(x))
 	}

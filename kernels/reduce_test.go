@@ -115,7 +115,7 @@ func TestCompact(t *testing.T) {
 func TestReductionsRefuseBadColumns(t *testing.T) {
 	x, keep := []float32{1, 2, 3, 4}, []bool{false, true, true, true}
 	_, err := kernels.Dot(x, x[:3])
-	require.EqualError(t, err, "kernels.Dot: columns differ in length: len(y) is 3, but len(x) is 4")
+	require.EqualError(t, err, "Dot: columns differ in length: len(y) is 3, but len(x) is 4")
 	_, err = kernels.Compact(x, x, keep[:3])
 	require.ErrorIs(t, err, asm.ErrLength)
 	_, err = kernels.Compact(x[:2], x, keep)

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-7787ab79be16ee25")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-156c7137d171fab7")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -19,12 +19,16 @@ func Fill(dst []float32, value float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
@@ -66,12 +70,16 @@ func Add(dst []float32, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -116,12 +124,16 @@ func Sub(dst []float32, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -166,12 +178,16 @@ func Mul(dst []float32, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -216,12 +232,16 @@ func Div(dst []float32, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -260,12 +280,16 @@ func Offset(dst []float32, x []float32, by float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
@@ -304,12 +328,16 @@ func Scale(dst []float32, x []float32, by float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
@@ -348,12 +376,16 @@ func Axpy(y []float32, a float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(y); {
 		shoalEnd := shoalRow + min(len(y)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
@@ -400,12 +432,16 @@ func Less(dst []bool, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -454,12 +490,16 @@ func LessEqual(dst []bool, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -508,12 +548,16 @@ func Equal(dst []bool, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -556,12 +600,16 @@ func Below(dst []bool, x []float32, limit float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
@@ -604,12 +652,16 @@ func Above(dst []bool, x []float32, limit float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
@@ -652,12 +704,16 @@ func Within(dst []bool, x []float32, lo float32, hi float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
@@ -693,167 +749,6 @@ func shoalPortable_Within(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0
 	}
 }
 
-// And sets dst[i] = a[i] && b[i].
-func And(dst []bool, a []bool, b []bool) error {
-	if shoalStale != nil {
-		return shoalStale
-	}
-	if len(a) != len(dst) {
-		return asm.LengthError("And", "a", len(a), "dst", len(dst))
-	}
-	if len(b) != len(dst) {
-		return asm.LengthError("And", "b", len(b), "dst", len(dst))
-	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("And", "dst", "a")
-	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("And", "dst", "b")
-	}
-	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_And(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
-		case asm.AVX512:
-			shoalRow = shoalAVX512_And(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
-		}
-		if shoalRow < shoalEnd {
-			shoalPortable_And(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-		}
-		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
-		}
-	}
-	return nil
-}
-
-// The source is kept in use.
-var _ = and
-
-func shoalPortable_And(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
-	for ; row < end; row++ {
-		v0 := asm.Bit(*asm.At[bool](p0, row))
-		v1 := asm.Bit(*asm.At[bool](p1, row))
-		// compare.go:63
-		v2 := v0 == uint32(0x0)
-		v3 := v1 == uint32(0x0)
-		// compare.go:64
-		v4 := v2 || v3
-		v5 := uint32(0x1)
-		if v4 {
-			v5 = uint32(0x0)
-		}
-		*asm.At[bool](p2, row) = v5 != 0
-	}
-}
-
-// Or sets dst[i] = a[i] || b[i].
-func Or(dst []bool, a []bool, b []bool) error {
-	if shoalStale != nil {
-		return shoalStale
-	}
-	if len(a) != len(dst) {
-		return asm.LengthError("Or", "a", len(a), "dst", len(dst))
-	}
-	if len(b) != len(dst) {
-		return asm.LengthError("Or", "b", len(b), "dst", len(dst))
-	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("Or", "dst", "a")
-	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("Or", "dst", "b")
-	}
-	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Or(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
-		case asm.AVX512:
-			shoalRow = shoalAVX512_Or(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
-		}
-		if shoalRow < shoalEnd {
-			shoalPortable_Or(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-		}
-		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
-		}
-	}
-	return nil
-}
-
-// The source is kept in use.
-var _ = or
-
-func shoalPortable_Or(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
-	for ; row < end; row++ {
-		v0 := asm.Bit(*asm.At[bool](p0, row))
-		v1 := asm.Bit(*asm.At[bool](p1, row))
-		// compare.go:73
-		v2 := v0 == uint32(0x0)
-		v3 := v1 == uint32(0x0)
-		// compare.go:74
-		v4 := v2 && v3
-		v5 := uint32(0x1)
-		if v4 {
-			v5 = uint32(0x0)
-		}
-		*asm.At[bool](p2, row) = v5 != 0
-	}
-}
-
-// Not sets dst[i] = !a[i].
-func Not(dst []bool, a []bool) error {
-	if shoalStale != nil {
-		return shoalStale
-	}
-	if len(a) != len(dst) {
-		return asm.LengthError("Not", "a", len(a), "dst", len(dst))
-	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("Not", "dst", "a")
-	}
-	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Not(shoalRow, shoalEnd, asm.Base(a), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
-		case asm.AVX512:
-			shoalRow = shoalAVX512_Not(shoalRow, shoalEnd, asm.Base(a), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
-		}
-		if shoalRow < shoalEnd {
-			shoalPortable_Not(shoalRow, shoalEnd, asm.Base(a), asm.Base(dst))
-		}
-		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
-		}
-	}
-	return nil
-}
-
-// The source is kept in use.
-var _ = not
-
-func shoalPortable_Not(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
-	for ; row < end; row++ {
-		v0 := asm.Bit(*asm.At[bool](p0, row))
-		// compare.go:83
-		v1 := v0 == uint32(0x0)
-		v2 := uint32(0x0)
-		if v1 {
-			v2 = uint32(0x1)
-		}
-		*asm.At[bool](p1, row) = v2 != 0
-	}
-}
-
 // Select sets dst[i] to yes[i] where mask[i] is true, and to no[i] elsewhere.
 func Select(dst []float32, mask []bool, yes []float32, no []float32) error {
 	if shoalStale != nil {
@@ -880,12 +775,16 @@ func Select(dst []float32, mask []bool, yes []float32, no []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
@@ -905,7 +804,7 @@ func shoalPortable_Select(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2
 		v0 := *asm.At[float32](p0, row)
 		v1 := asm.Bit(*asm.At[bool](p1, row))
 		v2 := *asm.At[float32](p2, row)
-		// compare.go:93
+		// compare.go:64
 		v3 := v1 == uint32(0x0)
 		v4 := v2
 		if v3 {
@@ -929,12 +828,16 @@ func SqrtInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -972,12 +875,16 @@ func AbsInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1017,12 +924,16 @@ func FloorInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1060,12 +971,16 @@ func RoundInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1110,12 +1025,16 @@ func SinInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/218+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1341,12 +1260,16 @@ func CosInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/220+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1572,12 +1495,16 @@ func ExpInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1662,14 +1589,18 @@ func LogInto(dst []float32, x []float32) error {
 		return asm.OverlapError("LogInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/140+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/144+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1687,122 +1618,110 @@ var _ = logInto
 func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *asm.At[float32](p0, row)
-		// exp.go:71
+		// float.go:43
 		v1 := math.Float32bits(v0)
 		v2 := v1 - uint32(0x3f3504f3)
-		// exp.go:72
-		v3 := uint32(int32(v2) >> uint32(0x17))
-		v4 := float32(int32(v3))
-		// exp.go:73
-		v5 := v2 & uint32(0x7fffff)
-		v6 := v5 + uint32(0x3f3504f3)
-		v7 := math.Float32frombits(v6)
-		v8 := v7 - float32(1)
-		// exp.go:75
+		// float.go:44
+		v3 := v2 & uint32(0x7fffff)
+		v4 := v3 + uint32(0x3f3504f3)
+		v5 := math.Float32frombits(v4)
+		v6 := uint32(int32(v2) >> uint32(0x17))
+		v7 := float32(int32(v6))
+		v8 := v5 - float32(1)
+		// exp.go:65
 		v9 := v8 + float32(2)
 		v10 := v8 / v9
-		// exp.go:76
+		// exp.go:66
 		v11 := float32(v10 * v10)
 		// float.go:31
 		v12 := float32(v11 * float32(0.29870805))
 		v13 := v12 + float32(0.39977583)
 		v14 := float32(v11 * v13)
 		v15 := v14 + float32(0.66666776)
-		// exp.go:77
+		// exp.go:67
 		v16 := float32(v11 * v15)
-		// exp.go:78
+		// exp.go:68
 		v17 := v8 - v16
-		v18 := float32(v4 * float32(-1.4286068e-06))
+		v18 := float32(v7 * float32(-1.4286068e-06))
 		// float.go:31
 		v19 := float32(v10 * v17)
 		v20 := v18 + v19
-		// exp.go:78
+		// exp.go:68
 		v21 := v8 - v20
 		// float.go:31
-		v22 := float32(v4 * float32(0.69314575))
+		v22 := float32(v7 * float32(0.69314575))
 		v23 := v21 + v22
-		// exp.go:49
+		// float.go:37
 		v24 := v1 + uint32(0x800000)
 		v25 := int32(v24) < int32(16777216)
+		// exp.go:48
 		v26 := v23
 		if v25 {
-			// exp.go:57
-			v27 := v0 < math.Float32frombits(0x0)
-			// exp.go:56
-			v28 := !v27
-			v29 := false
-			v30 := math.Float32frombits(0x0)
-			v31 := false
-			if v28 {
-				// exp.go:59
-				v32 := v0 == math.Float32frombits(0x0)
-				// exp.go:56
-				v33 := !v32
-				v34 := false
-				v35 := math.Float32frombits(0x0)
-				if v33 {
-					// exp.go:61
-					v36 := v0 < float32(1.1754944e-38)
-					// exp.go:56
-					v37 := math.Float32frombits(0x0)
-					if v36 {
-						// exp.go:62
-						v38 := float32(v0 * float32(8.388608e+06))
-						// exp.go:71
-						v39 := math.Float32bits(v38)
-						v40 := v39 - uint32(0x3f3504f3)
-						// exp.go:72
-						v41 := uint32(int32(v40) >> uint32(0x17))
-						v42 := v41 + uint32(0xffffffe9)
-						v43 := float32(int32(v42))
-						// exp.go:73
-						v44 := v40 & uint32(0x7fffff)
-						v45 := v44 + uint32(0x3f3504f3)
-						v46 := math.Float32frombits(v45)
-						v47 := v46 - float32(1)
-						// exp.go:75
-						v48 := v47 + float32(2)
-						v49 := v47 / v48
-						// exp.go:76
-						v50 := float32(v49 * v49)
-						// float.go:31
-						v51 := float32(v50 * float32(0.29870805))
-						v52 := v51 + float32(0.39977583)
-						v53 := float32(v50 * v52)
-						v54 := v53 + float32(0.66666776)
-						// exp.go:77
-						v55 := float32(v50 * v54)
-						// exp.go:78
-						v56 := v47 - v55
-						v57 := float32(v43 * float32(-1.4286068e-06))
-						// float.go:31
-						v58 := float32(v49 * v56)
-						v59 := v57 + v58
-						// exp.go:78
-						v60 := v47 - v59
-						// float.go:31
-						v61 := float32(v43 * float32(0.69314575))
-						v62 := v60 + v61
-						v37 = v62
-					}
-					v34, v35 = v36, v37
-				}
-				v29, v30, v31 = v34, v35, v32
-			}
-			// exp.go:50
-			v63 := v0
-			if v29 {
-				v63 = v30
-			}
-			v64 := v63
-			if v31 {
-				v64 = math.Float32frombits(0xff800000)
-			}
-			v65 := v64
+			// float.go:50
+			v27 := v0 < float32(1.1754944e-38)
+			v28 := v0
+			v29 := math.Float32frombits(0x0)
 			if v27 {
-				v65 = math.Float32frombits(0x7fc00000)
+				// float.go:51
+				v30 := float32(v0 * float32(8.388608e+06))
+				v28, v29 = v30, float32(23)
 			}
-			v26 = v65
+			// float.go:43
+			v31 := math.Float32bits(v28)
+			v32 := v31 - uint32(0x3f3504f3)
+			// float.go:44
+			v33 := v32 & uint32(0x7fffff)
+			v34 := v33 + uint32(0x3f3504f3)
+			v35 := math.Float32frombits(v34)
+			v36 := uint32(int32(v32) >> uint32(0x17))
+			v37 := float32(int32(v36))
+			v38 := v35 - float32(1)
+			// float.go:54
+			v39 := v37 - v29
+			// exp.go:65
+			v40 := v38 + float32(2)
+			v41 := v38 / v40
+			// exp.go:66
+			v42 := float32(v41 * v41)
+			// float.go:31
+			v43 := float32(v42 * float32(0.29870805))
+			v44 := v43 + float32(0.39977583)
+			v45 := float32(v42 * v44)
+			v46 := v45 + float32(0.66666776)
+			// exp.go:67
+			v47 := float32(v42 * v46)
+			// exp.go:68
+			v48 := v38 - v47
+			v49 := float32(v39 * float32(-1.4286068e-06))
+			// float.go:31
+			v50 := float32(v41 * v48)
+			v51 := v49 + v50
+			// exp.go:68
+			v52 := v38 - v51
+			// float.go:31
+			v53 := float32(v39 * float32(0.69314575))
+			v54 := v52 + v53
+			// exp.go:51
+			v55 := v0 < math.Float32frombits(0x0)
+			// exp.go:50
+			v56 := !v55
+			v57 := math.Float32frombits(0x7fc00000)
+			if v56 {
+				// exp.go:53
+				v58 := v0 == math.Float32frombits(0x0)
+				// exp.go:50
+				v59 := !v58
+				v60 := math.Float32frombits(0xff800000)
+				if v59 {
+					v61 := v0
+					if v27 {
+						v61 = v54
+					}
+					v60 = v61
+				}
+				v57 = v60
+			}
+			v26 = v57
 		}
 		*asm.At[float32](p1, row) = v26
 	}
@@ -1822,12 +1741,16 @@ func TanhInto(dst []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/72+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1923,12 +1846,16 @@ func MinInto(dst []float32, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -1973,12 +1900,16 @@ func MaxInto(dst []float32, a []float32, b []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
@@ -2023,12 +1954,16 @@ func Atan2Into(dst []float32, y []float32, x []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/90+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
@@ -2144,14 +2079,18 @@ func PowInto(dst []float32, x []float32, y []float32) error {
 		return asm.OverlapError("PowInto", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/404+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/626+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
@@ -2170,313 +2109,438 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 	for ; row < end; row++ {
 		v0 := *asm.At[float32](p0, row)
 		v1 := *asm.At[float32](p1, row)
-		// exact.go:11
+		// float.go:43
 		v2 := math.Float32bits(v0)
-		v3 := v2 & uint32(0x7fffffff)
-		v4 := math.Float32frombits(v3)
-		// pow.go:10
-		v5 := float64(v4)
-		v6 := uint32(math.Float64bits(v5) >> 0)
-		v7 := uint32(math.Float64bits(v5) >> 32)
-		// pow.go:41
-		v8 := v7 - uint32(0x3fe6a09e)
-		// pow.go:42
-		v9 := uint32(int32(v8) >> uint32(0x14))
-		v10 := float64(int32(v9))
-		// pow.go:43
-		v11 := v8 & uint32(0xfffff)
-		v12 := v11 + uint32(0x3fe6a09e)
-		// pow.go:44
-		v13 := math.Float64frombits(asm.Join(v6, v12))
-		v14 := v13 - float64(1)
-		v15 := v13 + float64(1)
-		v16 := v14 / v15
-		// pow.go:45
-		v17 := float64(v16 * v16)
-		// float.go:33
-		v18 := float64(v17 * float64(0.3407405507148079))
-		v19 := v18 + float64(0.4116720977286331)
-		v20 := float64(v17 * v19)
-		v21 := v20 + float64(0.5770835965670723)
-		v22 := float64(v17 * float64(0.9617966732716057))
-		v23 := v22 + float64(2.885390081790159)
+		v3 := v2 - uint32(0x3f3504f3)
+		// float.go:44
+		v4 := v3 & uint32(0x7fffff)
+		v5 := v4 + uint32(0x3f3504f3)
+		v6 := math.Float32frombits(v5)
+		v7 := uint32(int32(v3) >> uint32(0x17))
+		v8 := float32(int32(v7))
+		v9 := v6 - float32(1)
+		// pow.go:46
+		v10 := float64(v9)
+		v11 := v10 + float64(2)
+		v12 := v10 / v11
 		// pow.go:47
-		v24 := float64(v17 * v17)
+		v13 := float64(v12 * v12)
 		// float.go:33
-		v25 := float64(v21 * v24)
-		v26 := v23 + v25
-		v27 := float64(v16 * v26)
-		v28 := v10 + v27
+		v14 := float64(v13 * float64(0.3407405507148079))
+		v15 := v14 + float64(0.4116720977286331)
+		v16 := float64(v13 * v15)
+		v17 := v16 + float64(0.5770835965670723)
+		v18 := float64(v13 * float64(0.9617966732716057))
+		v19 := v18 + float64(2.885390081790159)
+		// pow.go:49
+		v20 := float64(v13 * v13)
+		// float.go:33
+		v21 := float64(v17 * v20)
+		v22 := v19 + v21
+		// pow.go:50
+		v23 := float64(v8)
+		// float.go:33
+		v24 := float64(v12 * v22)
+		v25 := v23 + v24
 		// pow.go:10
-		v29 := float64(v1)
-		v30 := float64(v28 * v29)
-		v31 := uint32(math.Float64bits(v30) >> 0)
-		v32 := uint32(math.Float64bits(v30) >> 32)
-		// pow.go:54
-		v33 := float64(200) < v30
-		v34 := v31
-		if v33 {
-			v34 = uint32(0x0)
-		}
-		v35 := v32
-		if v33 {
-			v35 = uint32(0x40690000)
-		}
-		// pow.go:57
-		v36 := math.Float64frombits(asm.Join(v34, v35))
-		v37 := v36 < float64(-200)
-		v38 := v34
-		if v37 {
-			v38 = uint32(0x0)
-		}
-		v39 := v35
-		if v37 {
-			v39 = uint32(0xc0690000)
-		}
-		// pow.go:61
-		v40 := math.Float64frombits(asm.Join(v38, v39))
-		v41 := v40 + float64(6.755399441056767e+15)
-		v42 := uint32(math.Float64bits(v41) >> 0)
-		// pow.go:62
-		v43 := v41 - float64(6.755399441056767e+15)
-		v44 := v40 - v43
-		// pow.go:64
-		v45 := float64(v44 * v44)
+		v26 := float64(v1)
+		v27 := float64(v25 * v26)
+		// pow.go:55
+		v28 := float32(v27)
+		v29 := v28 + float32(1.2582912e+07)
+		// pow.go:56
+		v30 := v29 - float32(1.2582912e+07)
+		v31 := float64(v30)
+		v32 := v27 - v31
+		// pow.go:58
+		v33 := float64(v32 * v32)
 		// float.go:33
-		v46 := float64(v44 * float64(0.0013398874445556634))
-		v47 := v46 + float64(0.009618437358285324)
-		v48 := float64(v45 * float64(0.0001535336181922514))
-		v49 := v47 + v48
-		v50 := float64(v44 * float64(0.055503324710265214))
-		v51 := v50 + float64(0.24022647913619757)
-		v52 := float64(v45 * v49)
-		v53 := v51 + v52
-		v54 := float64(v44 * float64(0.6931472028551285))
-		v55 := v54 + float64(1)
-		v56 := float64(v45 * v53)
-		v57 := v55 + v56
-		// pow.go:68
-		v58 := v42 << uint32(0x14)
-		v59 := math.Float64frombits(asm.Join(uint32(0x0), v58))
-		v60 := float64(v57 * v59)
-		v61 := float32(v60)
-		// pow.go:11
-		v62 := math.Float32frombits(0x0) < v0
-		v63 := !v62
-		v64 := false
-		if v62 {
-			v65 := v0 <= float32(3.4028235e+38)
-			v64 = v65
-		}
-		v66 := v62 && v64
-		v67 := false
-		if v66 {
+		v34 := float64(v32 * float64(0.0013398874445556634))
+		v35 := v34 + float64(0.009618437358285324)
+		v36 := float64(v33 * float64(0.0001535336181922514))
+		v37 := v35 + v36
+		v38 := float64(v32 * float64(0.055503324710265214))
+		v39 := v38 + float64(0.24022647913619757)
+		v40 := float64(v33 * v37)
+		v41 := v39 + v40
+		v42 := float64(v32 * float64(0.6931472028551285))
+		v43 := v42 + float64(1)
+		v44 := float64(v33 * v41)
+		v45 := v43 + v44
+		// pow.go:61
+		v46 := math.Float32bits(v29)
+		// pow.go:12
+		v47 := float32(v45)
+		v48 := math.Float32bits(v47)
+		v49 := v46 << uint32(0x17)
+		v50 := v48 + v49
+		v51 := math.Float32frombits(v50)
+		// float.go:37
+		v52 := v2 + uint32(0x800000)
+		v53 := int32(v52) < int32(16777216)
+		v54 := !v53
+		// pow.go:13
+		v55 := false
+		if v54 {
 			// exact.go:11
-			v68 := math.Float32bits(v1)
-			v69 := v68 & uint32(0x7fffffff)
-			v70 := math.Float32frombits(v69)
-			// pow.go:11
-			v71 := v70 <= float32(3.4028235e+38)
-			v67 = v71
+			v56 := math.Float32bits(v28)
+			v57 := v56 & uint32(0x7fffffff)
+			v58 := math.Float32frombits(v57)
+			// pow.go:13
+			v59 := v58 < float32(125)
+			v60 := !v59
+			v55 = v60
 		}
-		v72 := v66 && v67
-		v73 := !v72
+		v61 := v53 || v55
 		// into.go:116
-		v74 := v61
-		if v73 {
-			// pow.go:21
-			v75 := v1 == math.Float32frombits(0x0)
-			// pow.go:20
-			v76 := !v75
-			v77 := false
-			if v76 {
-				// pow.go:21
-				v78 := v0 == float32(1)
-				v77 = v78
+		v62 := v51
+		if v61 {
+			// exact.go:11
+			v63 := v2 & uint32(0x7fffffff)
+			v64 := math.Float32frombits(v63)
+			// float.go:50
+			v65 := v64 < float32(1.1754944e-38)
+			v66 := v64
+			v67 := math.Float32frombits(0x0)
+			if v65 {
+				// float.go:51
+				v68 := float32(v64 * float32(8.388608e+06))
+				v66, v67 = v68, float32(23)
 			}
-			// pow.go:20
-			v79 := v75 || v77
-			v80 := !v79
-			v81 := false
-			if v80 {
-				// pow.go:21
-				v82 := v4 == float32(1)
-				// pow.go:20
-				v83 := false
-				if v82 {
+			// float.go:43
+			v69 := math.Float32bits(v66)
+			v70 := v69 - uint32(0x3f3504f3)
+			// float.go:44
+			v71 := v70 & uint32(0x7fffff)
+			v72 := v71 + uint32(0x3f3504f3)
+			v73 := math.Float32frombits(v72)
+			v74 := uint32(int32(v70) >> uint32(0x17))
+			v75 := float32(int32(v74))
+			v76 := v73 - float32(1)
+			// float.go:54
+			v77 := v75 - v67
+			// pow.go:46
+			v78 := float64(v76)
+			v79 := v78 + float64(2)
+			v80 := v78 / v79
+			// pow.go:47
+			v81 := float64(v80 * v80)
+			// float.go:33
+			v82 := float64(v81 * float64(0.3407405507148079))
+			v83 := v82 + float64(0.4116720977286331)
+			v84 := float64(v81 * v83)
+			v85 := v84 + float64(0.5770835965670723)
+			v86 := float64(v81 * float64(0.9617966732716057))
+			v87 := v86 + float64(2.885390081790159)
+			// pow.go:49
+			v88 := float64(v81 * v81)
+			// float.go:33
+			v89 := float64(v85 * v88)
+			v90 := v87 + v89
+			// pow.go:50
+			v91 := float64(v77)
+			// float.go:33
+			v92 := float64(v80 * v90)
+			v93 := v91 + v92
+			// pow.go:23
+			v94 := float64(v26 * v93)
+			v95 := -v94
+			v96 := uint32(math.Float64bits(v95) >> 0)
+			v97 := uint32(math.Float64bits(v95) >> 32)
+			v98 := v95 < float64(200)
+			v99 := !v98
+			v100 := false
+			v101 := false
+			if v99 {
+				v102 := float64(200) < v95
+				v103 := !v102
+				v100, v101 = v103, v102
+			}
+			v104 := v99 && v100
+			v105 := v96
+			if v101 {
+				v105 = uint32(0x0)
+			}
+			v106 := uint32(0x0)
+			if v104 {
+				v107 := v97 | uint32(0x40690000)
+				v106 = v107
+			}
+			v108 := v106
+			if v101 {
+				v108 = uint32(0x40690000)
+			}
+			v109 := v105
+			if v98 {
+				v109 = v96
+			}
+			v110 := v108
+			if v98 {
+				v110 = v97
+			}
+			v111 := math.Float64frombits(asm.Join(v109, v110))
+			v112 := -v111
+			v113 := uint32(math.Float64bits(v112) >> 0)
+			v114 := uint32(math.Float64bits(v112) >> 32)
+			v115 := v112 < float64(200)
+			v116 := !v115
+			v117 := false
+			v118 := false
+			if v116 {
+				v119 := float64(200) < v112
+				v120 := !v119
+				v117, v118 = v120, v119
+			}
+			v121 := v116 && v117
+			v122 := v113
+			if v118 {
+				v122 = uint32(0x0)
+			}
+			v123 := uint32(0x0)
+			if v121 {
+				v124 := v114 | uint32(0x40690000)
+				v123 = v124
+			}
+			v125 := v123
+			if v118 {
+				v125 = uint32(0x40690000)
+			}
+			v126 := v122
+			if v115 {
+				v126 = v113
+			}
+			v127 := v125
+			if v115 {
+				v127 = v114
+			}
+			// pow.go:55
+			v128 := math.Float64frombits(asm.Join(v126, v127))
+			v129 := float32(v128)
+			v130 := v129 + float32(1.2583166e+07)
+			// pow.go:56
+			v131 := v130 - float32(1.2583166e+07)
+			v132 := float64(v131)
+			v133 := v128 - v132
+			// pow.go:58
+			v134 := float64(v133 * v133)
+			// float.go:33
+			v135 := float64(v133 * float64(0.0013398874445556634))
+			v136 := v135 + float64(0.009618437358285324)
+			v137 := float64(v134 * float64(0.0001535336181922514))
+			v138 := v136 + v137
+			v139 := float64(v133 * float64(0.055503324710265214))
+			v140 := v139 + float64(0.24022647913619757)
+			v141 := float64(v134 * v138)
+			v142 := v140 + v141
+			v143 := float64(v133 * float64(0.6931472028551285))
+			v144 := v143 + float64(1)
+			v145 := float64(v134 * v142)
+			v146 := v144 + v145
+			// pow.go:61
+			v147 := math.Float32bits(v130)
+			// pow.go:24
+			v148 := v147 >> uint32(0x1)
+			// exp.go:43
+			v149 := v148 << uint32(0x17)
+			v150 := math.Float32frombits(v149)
+			// pow.go:24
+			v151 := v147 - v148
+			// exp.go:43
+			v152 := v151 << uint32(0x17)
+			v153 := math.Float32frombits(v152)
+			// pow.go:24
+			v154 := float64(v150)
+			v155 := float64(v146 * v154)
+			v156 := float64(v153)
+			v157 := float64(v155 * v156)
+			v158 := float32(v157)
+			// exact.go:34
+			v159 := float32(math.Floor(float64(v1)))
+			// pow.go:25
+			v160 := v1 == v159
+			// pow.go:27
+			v161 := v1 == math.Float32frombits(0x0)
+			// pow.go:26
+			v162 := !v161
+			v163 := false
+			if v162 {
+				// pow.go:27
+				v164 := v0 == float32(1)
+				v163 = v164
+			}
+			// pow.go:26
+			v165 := v161 || v163
+			v166 := !v165
+			v167 := false
+			if v166 {
+				// pow.go:27
+				v168 := v64 == float32(1)
+				// pow.go:26
+				v169 := false
+				if v168 {
 					// exact.go:11
-					v84 := math.Float32bits(v1)
-					v85 := v84 & uint32(0x7fffffff)
-					v86 := math.Float32frombits(v85)
-					// pow.go:21
-					v87 := v86 == math.Float32frombits(0x7f800000)
-					v83 = v87
+					v170 := math.Float32bits(v1)
+					v171 := v170 & uint32(0x7fffffff)
+					v172 := math.Float32frombits(v171)
+					// pow.go:27
+					v173 := v172 == math.Float32frombits(0x7f800000)
+					v169 = v173
 				}
-				// pow.go:20
-				v88 := v82 && v83
-				v81 = v88
+				// pow.go:26
+				v174 := v168 && v169
+				v167 = v174
 			}
-			v89 := v79 || v81
-			v90 := !v89
-			v91 := false
-			v92 := math.Float32frombits(0x0)
-			v93 := false
-			v94 := false
-			v95 := false
-			if v90 {
-				// pow.go:23
-				v96 := v4 == math.Float32frombits(0x0)
-				// pow.go:20
-				v97 := false
-				if v96 {
-					// pow.go:23
-					v98 := math.Float32frombits(0x0) < v1
-					v97 = v98
+			v175 := v165 || v167
+			v176 := !v175
+			v177 := false
+			v178 := math.Float32frombits(0x0)
+			v179 := false
+			v180 := false
+			v181 := false
+			if v176 {
+				// pow.go:29
+				v182 := v64 == math.Float32frombits(0x0)
+				// pow.go:26
+				v183 := false
+				if v182 {
+					// pow.go:29
+					v184 := math.Float32frombits(0x0) < v1
+					v183 = v184
 				}
-				// pow.go:20
-				v99 := v96 && v97
-				v100 := !v99
-				v101 := false
-				if v100 {
-					// pow.go:23
-					v102 := v4 == math.Float32frombits(0x7f800000)
-					// pow.go:20
-					v103 := false
-					if v102 {
-						// pow.go:23
-						v104 := v1 < math.Float32frombits(0x0)
-						v103 = v104
+				// pow.go:26
+				v185 := v182 && v183
+				v186 := !v185
+				v187 := false
+				if v186 {
+					// pow.go:29
+					v188 := v64 == math.Float32frombits(0x7f800000)
+					// pow.go:26
+					v189 := false
+					if v188 {
+						// pow.go:29
+						v190 := v1 < math.Float32frombits(0x0)
+						v189 = v190
 					}
-					// pow.go:20
-					v105 := v102 && v103
-					v101 = v105
+					// pow.go:26
+					v191 := v188 && v189
+					v187 = v191
 				}
-				v106 := v99 || v101
-				v107 := !v106
-				v108 := math.Float32frombits(0x0)
-				v109 := false
-				v110 := false
-				v111 := false
-				if v107 {
-					v112 := false
-					if v96 {
-						// pow.go:25
-						v113 := v1 < math.Float32frombits(0x0)
-						v112 = v113
+				v192 := v185 || v187
+				v193 := !v192
+				v194 := math.Float32frombits(0x0)
+				v195 := false
+				v196 := false
+				v197 := false
+				if v193 {
+					v198 := false
+					if v182 {
+						// pow.go:31
+						v199 := v1 < math.Float32frombits(0x0)
+						v198 = v199
 					}
-					// pow.go:20
-					v114 := v96 && v112
-					v115 := !v114
-					v116 := false
-					if v115 {
-						// pow.go:25
-						v117 := v4 == math.Float32frombits(0x7f800000)
-						// pow.go:20
-						v118 := false
-						if v117 {
-							// pow.go:25
-							v119 := math.Float32frombits(0x0) < v1
-							v118 = v119
+					// pow.go:26
+					v200 := v182 && v198
+					v201 := !v200
+					v202 := false
+					if v201 {
+						// pow.go:31
+						v203 := v64 == math.Float32frombits(0x7f800000)
+						// pow.go:26
+						v204 := false
+						if v203 {
+							// pow.go:31
+							v205 := math.Float32frombits(0x0) < v1
+							v204 = v205
 						}
-						// pow.go:20
-						v120 := v117 && v118
-						v116 = v120
+						// pow.go:26
+						v206 := v203 && v204
+						v202 = v206
 					}
-					v121 := v114 || v116
-					v122 := !v121
-					v123 := math.Float32frombits(0x7f800000)
-					v124 := false
-					v125 := false
-					if v122 {
-						// pow.go:27
-						v126 := math.Float32frombits(0x0) < v4
-						// pow.go:20
-						v127 := false
-						if v126 {
-							// pow.go:27
-							v128 := v4 < math.Float32frombits(0x7f800000)
-							v127 = v128
+					v207 := v200 || v202
+					v208 := !v207
+					v209 := math.Float32frombits(0x7f800000)
+					v210 := false
+					v211 := false
+					if v208 {
+						// pow.go:33
+						v212 := math.Float32frombits(0x0) < v64
+						// pow.go:26
+						v213 := false
+						if v212 {
+							// pow.go:33
+							v214 := v64 < math.Float32frombits(0x7f800000)
+							v213 = v214
 						}
-						// pow.go:20
-						v129 := v126 && v127
-						v130 := false
-						if v129 {
-							v131 := false
-							if v63 {
-								// exact.go:34
-								v132 := float32(math.Floor(float64(v1)))
-								// pow.go:27
-								v133 := v1 == v132
-								v131 = v133
-							}
-							// pow.go:20
-							v134 := v62 || v131
-							v130 = v134
+						// pow.go:26
+						v215 := v212 && v213
+						v216 := false
+						if v215 {
+							// pow.go:33
+							v217 := math.Float32frombits(0x0) < v0
+							// pow.go:26
+							v218 := v160 || v217
+							v216 = v218
 						}
-						v135 := v129 && v130
-						v136 := !v135
-						v123, v124, v125 = v61, v135, v136
+						v219 := v215 && v216
+						v220 := !v219
+						v209, v210, v211 = v158, v219, v220
 					}
-					v137 := v122 && v124
-					v138 := v121 || v137
-					v108, v109, v110, v111 = v123, v138, v122, v125
+					v221 := v208 && v210
+					v222 := v207 || v221
+					v194, v195, v196, v197 = v209, v222, v208, v211
 				}
-				v139 := v107 && v109
-				v140 := v106 || v139
-				v91, v92, v93, v94, v95 = v140, v108, v107, v110, v111
+				v223 := v193 && v195
+				v224 := v192 || v223
+				v177, v178, v179, v180, v181 = v224, v194, v193, v196, v197
 			}
-			// pow.go:14
-			v141 := v90 && v91
-			v142 := false
-			v143 := math.Float32frombits(0x0)
-			if v141 {
-				// pow.go:31
-				v144 := float32(v1 * float32(0.5))
-				// exact.go:34
-				v145 := float32(math.Floor(float64(v1)))
-				// pow.go:31
-				v146 := v1 == v145
-				v147 := !v146
-				v148 := false
-				if v146 {
+			// pow.go:16
+			v225 := v176 && v177
+			v226 := false
+			v227 := math.Float32frombits(0x0)
+			if v225 {
+				// pow.go:37
+				v228 := float32(v1 * float32(0.5))
+				v229 := !v160
+				v230 := false
+				if v160 {
 					// exact.go:34
-					v149 := float32(math.Floor(float64(v144)))
-					// pow.go:31
-					v150 := v144 == v149
-					v148 = v150
+					v231 := float32(math.Floor(float64(v228)))
+					// pow.go:37
+					v232 := v228 == v231
+					v230 = v232
 				}
-				v151 := v147 || v148
-				v152 := !v151
-				v153 := math.Float32frombits(0x0)
-				if v152 {
+				v233 := v229 || v230
+				v234 := !v233
+				v235 := math.Float32frombits(0x0)
+				if v234 {
 					// float.go:25
-					v154 := v2 & uint32(0x80000000)
+					v236 := v2 & uint32(0x80000000)
 					// float.go:28
-					v155 := math.Float32bits(v92)
-					v156 := v154 ^ v155
-					v157 := math.Float32frombits(v156)
-					v153 = v157
+					v237 := math.Float32bits(v178)
+					v238 := v236 ^ v237
+					v239 := math.Float32frombits(v238)
+					v235 = v239
 				}
-				v142, v143 = v151, v153
+				v226, v227 = v233, v235
 			}
-			// pow.go:14
-			v158 := v143
-			if v142 {
-				v158 = v92
+			// pow.go:16
+			v240 := v227
+			if v226 {
+				v240 = v178
 			}
-			v159 := v93 && v94
-			v160 := v95 && v159
-			v161 := v158
-			if v160 {
-				v161 = math.Float32frombits(0x7fc00000)
+			v241 := v179 && v180
+			v242 := v181 && v241
+			v243 := v240
+			if v242 {
+				v243 = math.Float32frombits(0x7fc00000)
 			}
-			v162 := v161
-			if v89 {
-				v162 = float32(1)
+			v244 := v243
+			if v175 {
+				v244 = float32(1)
 			}
-			v74 = v162
+			v62 = v244
 		}
-		*asm.At[float32](p2, row) = v74
+		*asm.At[float32](p2, row) = v62
 	}
 }
 
@@ -2494,12 +2558,16 @@ func ClampInto(dst []float32, x []float32, lo float32, hi float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
@@ -2549,12 +2617,16 @@ func WrapInto(dst []float32, x []float32, w float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/176+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
@@ -2732,12 +2804,16 @@ func LerpInto(dst []float32, a []float32, b []float32, t float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
@@ -2798,12 +2874,16 @@ func Integrate2D(x []float32, y []float32, vx []float32, vy []float32, dt float3
 	for shoalRow := 0; shoalRow < len(x); {
 		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
@@ -2894,12 +2974,16 @@ func Integrate3D(x []float32, y []float32, z []float32, vx []float32, vy []float
 	for shoalRow := 0; shoalRow < len(x); {
 		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
@@ -2956,12 +3040,16 @@ func Length2D(dst []float32, x []float32, y []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/76+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
@@ -3055,12 +3143,16 @@ func Length3D(dst []float32, x []float32, y []float32, z []float32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/88+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
@@ -3148,12 +3240,16 @@ func Normalize2D(x []float32, y []float32) error {
 	for shoalRow := 0; shoalRow < len(x); {
 		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/94+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
@@ -3254,12 +3350,16 @@ func Normalize3D(x []float32, y []float32, z []float32) error {
 	for shoalRow := 0; shoalRow < len(x); {
 		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/112+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
@@ -3359,14 +3459,18 @@ func LimitSpeed2D(vx []float32, vy []float32, limit float32) error {
 		return asm.OverlapError("LimitSpeed2D", "vx", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/112+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/110+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
@@ -3438,22 +3542,26 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 			v15, v16, v17, v18 = v21, v22, v30, v23
 		}
 		// motion.go:47
-		v31 := float32(v17 * v18)
-		v32 := v2 < v31
-		v33 := v3
-		v34 := v4
-		if v32 {
-			// motion.go:48
-			v35 := float32(1) / v17
-			// motion.go:9
-			v36 := float32(v15 * v35)
-			v37 := float32(v16 * v35)
-			v38 := float32(v2 * v36)
-			v39 := float32(v2 * v37)
-			v33, v34 = v38, v39
+		v31 := float32(1) / v17
+		// motion.go:9
+		v32 := float32(v15 * v31)
+		v33 := float32(v16 * v31)
+		v34 := float32(v2 * v32)
+		v35 := float32(v2 * v33)
+		// motion.go:48
+		v36 := float32(v17 * v18)
+		v37 := v2 < v36
+		// motion.go:116
+		v38 := v3
+		if v37 {
+			v38 = v34
 		}
-		*asm.At[float32](p0, row) = v33
-		*asm.At[float32](p1, row) = v34
+		v39 := v4
+		if v37 {
+			v39 = v35
+		}
+		*asm.At[float32](p0, row) = v38
+		*asm.At[float32](p1, row) = v39
 	}
 }
 
@@ -3478,14 +3586,18 @@ func LimitSpeed3D(vx []float32, vy []float32, vz []float32, limit float32) error
 		return asm.OverlapError("LimitSpeed3D", "vy", "vz")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/134+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/132+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
@@ -3564,25 +3676,32 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 			v17, v18, v19, v20, v21 = v25, v26, v27, v37, v28
 		}
 		// motion.go:47
-		v38 := float32(v20 * v21)
-		v39 := v2 < v38
-		v40 := v3
-		v41 := v4
-		v42 := v5
-		if v39 {
-			// motion.go:48
-			v43 := float32(1) / v20
-			// motion.go:9
-			v44 := float32(v17 * v43)
-			v45 := float32(v18 * v43)
-			v46 := float32(v19 * v43)
-			v47 := float32(v2 * v44)
-			v48 := float32(v2 * v45)
-			v49 := float32(v2 * v46)
-			v40, v41, v42 = v47, v48, v49
+		v38 := float32(1) / v20
+		// motion.go:9
+		v39 := float32(v17 * v38)
+		v40 := float32(v18 * v38)
+		v41 := float32(v19 * v38)
+		v42 := float32(v2 * v39)
+		v43 := float32(v2 * v40)
+		v44 := float32(v2 * v41)
+		// motion.go:48
+		v45 := float32(v20 * v21)
+		v46 := v2 < v45
+		// motion.go:126
+		v47 := v3
+		if v46 {
+			v47 = v42
 		}
-		*asm.At[float32](p0, row) = v40
-		*asm.At[float32](p1, row) = v41
-		*asm.At[float32](p2, row) = v42
+		v48 := v4
+		if v46 {
+			v48 = v43
+		}
+		v49 := v5
+		if v46 {
+			v49 = v44
+		}
+		*asm.At[float32](p0, row) = v47
+		*asm.At[float32](p1, row) = v48
+		*asm.At[float32](p2, row) = v49
 	}
 }

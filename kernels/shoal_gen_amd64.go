@@ -93,24 +93,6 @@ func shoalAVX2_Within(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uin
 func shoalAVX512_Within(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32, w1 uint32) int
 
 //go:noescape
-func shoalAVX2_And(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-
-//go:noescape
-func shoalAVX512_And(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-
-//go:noescape
-func shoalAVX2_Or(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-
-//go:noescape
-func shoalAVX512_Or(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-
-//go:noescape
-func shoalAVX2_Not(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-
-//go:noescape
-func shoalAVX512_Not(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-
-//go:noescape
 func shoalAVX2_Select(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
 
 //go:noescape

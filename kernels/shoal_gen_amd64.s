@@ -1752,521 +1752,6 @@ rest4:
 	VZEROUPPER
 	RET
 
-// func shoalAVX2_And(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX, AVX2
-TEXT ·shoalAVX2_And(SB), $0-48
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+0(SB), Y12
-	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+64(SB), Y11
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VPMOVZXBD (DI)(R9*1), Y0
-	VPMOVZXBD (R8)(R9*1), Y1
-
-	// compare.go:63: p, q := a[i], b[i]
-	VPCMPEQD  Y10, Y0, Y3
-	VPCMPEQD  Y10, Y1, Y2
-	VPMOVZXBD 8(DI)(R9*1), Y0
-	VPMOVZXBD 8(R8)(R9*1), Y1
-	VPCMPEQD  Y10, Y0, Y5
-	VPCMPEQD  Y10, Y1, Y4
-	VPMOVZXBD 16(DI)(R9*1), Y0
-	VPMOVZXBD 16(R8)(R9*1), Y1
-	VPCMPEQD  Y10, Y0, Y7
-	VPCMPEQD  Y10, Y1, Y6
-	VPMOVZXBD 24(DI)(R9*1), Y0
-	VPMOVZXBD 24(R8)(R9*1), Y1
-	VPCMPEQD  Y10, Y0, Y9
-	VPCMPEQD  Y10, Y1, Y8
-
-	// compare.go:64: dst[i] = p && q
-	VORPS        Y2, Y3, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (R12)(R9*1)
-	VORPS        Y4, Y5, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 8(R12)(R9*1)
-	VORPS        Y6, Y7, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 16(R12)(R9*1)
-	VORPS        Y8, Y9, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 24(R12)(R9*1)
-	ADDQ         $0x00000020, R9
-	CMPQ         R9, R11
-	JLE          loop3
-
-rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VPMOVZXBD (DI)(R9*1), Y0
-	VPMOVZXBD (R8)(R9*1), Y1
-
-	// compare.go:63: p, q := a[i], b[i]
-	VPCMPEQD Y10, Y0, Y2
-	VPCMPEQD Y10, Y1, Y0
-
-	// compare.go:64: dst[i] = p && q
-	VORPS        Y0, Y2, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (R12)(R9*1)
-	ADDQ         $0x00000008, R9
-	CMPQ         R9, R11
-	JLE          loop5
-
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX512_And(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX, AVX512F
-TEXT ·shoalAVX512_And(SB), $256-48
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	VXORPS  X2, X2, X2
-	VMOVUPS shoalConstants<>+0(SB), Z3
-	MOVQ    p2+32(FP), R12
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VPMOVZXBD (DI)(R9*1), Z0
-	VPMOVZXBD (R8)(R9*1), Z1
-
-	// compare.go:63: p, q := a[i], b[i]
-	VPCMPD    $0x00, Z2, Z0, K5
-	VPCMPD    $0x00, Z2, Z1, K1
-	VPMOVZXBD 16(DI)(R9*1), Z0
-	VPMOVZXBD 16(R8)(R9*1), Z1
-	VPCMPD    $0x00, Z2, Z0, K6
-	KMOVW     K6, (SI)
-	VPCMPD    $0x00, Z2, Z1, K2
-	VPMOVZXBD 32(DI)(R9*1), Z0
-	VPMOVZXBD 32(R8)(R9*1), Z1
-	VPCMPD    $0x00, Z2, Z0, K6
-	KMOVW     K6, 64(SI)
-	VPCMPD    $0x00, Z2, Z1, K3
-	VPMOVZXBD 48(DI)(R9*1), Z0
-	VPMOVZXBD 48(R8)(R9*1), Z1
-	VPCMPD    $0x00, Z2, Z0, K6
-	KMOVW     K6, 128(SI)
-	VPCMPD    $0x00, Z2, Z1, K4
-
-	// compare.go:64: dst[i] = p && q
-	KORW      K1, K5, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	KMOVW     (SI), K6
-	KORW      K2, K6, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 16(R12)(R9*1)
-	KMOVW     64(SI), K6
-	KORW      K3, K6, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 32(R12)(R9*1)
-	KMOVW     128(SI), K6
-	KORW      K4, K6, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 48(R12)(R9*1)
-	ADDQ      $0x00000040, R9
-	CMPQ      R9, R11
-	JLE       loop3
-
-rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VPMOVZXBD (DI)(R9*1), Z0
-	VPMOVZXBD (R8)(R9*1), Z1
-
-	// compare.go:63: p, q := a[i], b[i]
-	VPCMPD $0x00, Z2, Z0, K2
-	VPCMPD $0x00, Z2, Z1, K1
-
-	// compare.go:64: dst[i] = p && q
-	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop5
-
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX2_Or(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX, AVX2
-TEXT ·shoalAVX2_Or(SB), $0-48
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+0(SB), Y12
-	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+64(SB), Y11
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VPMOVZXBD (DI)(R9*1), Y0
-	VPMOVZXBD (R8)(R9*1), Y1
-
-	// compare.go:73: p, q := a[i], b[i]
-	VPCMPEQD  Y10, Y0, Y3
-	VPCMPEQD  Y10, Y1, Y2
-	VPMOVZXBD 8(DI)(R9*1), Y0
-	VPMOVZXBD 8(R8)(R9*1), Y1
-	VPCMPEQD  Y10, Y0, Y5
-	VPCMPEQD  Y10, Y1, Y4
-	VPMOVZXBD 16(DI)(R9*1), Y0
-	VPMOVZXBD 16(R8)(R9*1), Y1
-	VPCMPEQD  Y10, Y0, Y7
-	VPCMPEQD  Y10, Y1, Y6
-	VPMOVZXBD 24(DI)(R9*1), Y0
-	VPMOVZXBD 24(R8)(R9*1), Y1
-	VPCMPEQD  Y10, Y0, Y9
-	VPCMPEQD  Y10, Y1, Y8
-
-	// compare.go:74: dst[i] = p || q
-	VANDPS       Y2, Y3, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (R12)(R9*1)
-	VANDPS       Y4, Y5, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 8(R12)(R9*1)
-	VANDPS       Y6, Y7, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 16(R12)(R9*1)
-	VANDPS       Y8, Y9, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 24(R12)(R9*1)
-	ADDQ         $0x00000020, R9
-	CMPQ         R9, R11
-	JLE          loop3
-
-rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VPMOVZXBD (DI)(R9*1), Y0
-	VPMOVZXBD (R8)(R9*1), Y1
-
-	// compare.go:73: p, q := a[i], b[i]
-	VPCMPEQD Y10, Y0, Y2
-	VPCMPEQD Y10, Y1, Y0
-
-	// compare.go:74: dst[i] = p || q
-	VANDPS       Y0, Y2, Y0
-	VANDNPS      Y12, Y0, Y0
-	VPSHUFB      Y11, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (R12)(R9*1)
-	ADDQ         $0x00000008, R9
-	CMPQ         R9, R11
-	JLE          loop5
-
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX512_Or(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Or(SB), $256-48
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	VXORPS  X2, X2, X2
-	VMOVUPS shoalConstants<>+0(SB), Z3
-	MOVQ    p2+32(FP), R12
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VPMOVZXBD (DI)(R9*1), Z0
-	VPMOVZXBD (R8)(R9*1), Z1
-
-	// compare.go:73: p, q := a[i], b[i]
-	VPCMPD    $0x00, Z2, Z0, K5
-	VPCMPD    $0x00, Z2, Z1, K1
-	VPMOVZXBD 16(DI)(R9*1), Z0
-	VPMOVZXBD 16(R8)(R9*1), Z1
-	VPCMPD    $0x00, Z2, Z0, K6
-	KMOVW     K6, (SI)
-	VPCMPD    $0x00, Z2, Z1, K2
-	VPMOVZXBD 32(DI)(R9*1), Z0
-	VPMOVZXBD 32(R8)(R9*1), Z1
-	VPCMPD    $0x00, Z2, Z0, K6
-	KMOVW     K6, 64(SI)
-	VPCMPD    $0x00, Z2, Z1, K3
-	VPMOVZXBD 48(DI)(R9*1), Z0
-	VPMOVZXBD 48(R8)(R9*1), Z1
-	VPCMPD    $0x00, Z2, Z0, K6
-	KMOVW     K6, 128(SI)
-	VPCMPD    $0x00, Z2, Z1, K4
-
-	// compare.go:74: dst[i] = p || q
-	KANDW     K1, K5, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	KMOVW     (SI), K6
-	KANDW     K2, K6, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 16(R12)(R9*1)
-	KMOVW     64(SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 32(R12)(R9*1)
-	KMOVW     128(SI), K6
-	KANDW     K4, K6, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 48(R12)(R9*1)
-	ADDQ      $0x00000040, R9
-	CMPQ      R9, R11
-	JLE       loop3
-
-rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VPMOVZXBD (DI)(R9*1), Z0
-	VPMOVZXBD (R8)(R9*1), Z1
-
-	// compare.go:73: p, q := a[i], b[i]
-	VPCMPD $0x00, Z2, Z0, K2
-	VPCMPD $0x00, Z2, Z1, K1
-
-	// compare.go:74: dst[i] = p || q
-	KANDW     K1, K2, K1
-	VBLENDMPS Z2, Z3, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop5
-
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX2_Not(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX, AVX2
-TEXT ·shoalAVX2_Not(SB), $0-40
-	MOVQ    p0+16(FP), DI
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+0(SB), Y3
-	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+64(SB), Y2
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VPMOVZXBD (DI)(R9*1), Y0
-
-	// compare.go:83: dst[i] = !a[i]
-	VPCMPEQD     Y4, Y0, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (R8)(R9*1)
-	VPMOVZXBD    8(DI)(R9*1), Y0
-	VPCMPEQD     Y4, Y0, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 8(R8)(R9*1)
-	VPMOVZXBD    16(DI)(R9*1), Y0
-	VPCMPEQD     Y4, Y0, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 16(R8)(R9*1)
-	VPMOVZXBD    24(DI)(R9*1), Y0
-	VPCMPEQD     Y4, Y0, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, 24(R8)(R9*1)
-	ADDQ         $0x00000020, R9
-	CMPQ         R9, R11
-	JLE          loop3
-
-rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VPMOVZXBD    (DI)(R9*1), Y0
-	VPCMPEQD     Y4, Y0, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (R8)(R9*1)
-	ADDQ         $0x00000008, R9
-	CMPQ         R9, R11
-	JLE          loop5
-
-rest4:
-	MOVQ R9, ret+32(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX512_Not(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Not(SB), $0-40
-	MOVQ    p0+16(FP), DI
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Z2
-	MOVQ    p1+24(FP), R8
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VPMOVZXBD (DI)(R9*1), Z0
-
-	// compare.go:83: dst[i] = !a[i]
-	VPCMPD    $0x00, Z1, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R8)(R9*1)
-	VPMOVZXBD 16(DI)(R9*1), Z0
-	VPCMPD    $0x00, Z1, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 16(R8)(R9*1)
-	VPMOVZXBD 32(DI)(R9*1), Z0
-	VPCMPD    $0x00, Z1, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 32(R8)(R9*1)
-	VPMOVZXBD 48(DI)(R9*1), Z0
-	VPCMPD    $0x00, Z1, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 48(R8)(R9*1)
-	ADDQ      $0x00000040, R9
-	CMPQ      R9, R11
-	JLE       loop3
-
-rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VPMOVZXBD (DI)(R9*1), Z0
-	VPCMPD    $0x00, Z1, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R8)(R9*1)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop5
-
-rest4:
-	MOVQ R9, ret+32(FP)
-	VZEROUPPER
-	RET
-
 // func shoalAVX2_Select(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_Select(SB), $0-56
@@ -2289,7 +1774,7 @@ loop3:
 	VPMOVZXBD (R8)(R9*1), Y0
 	VMOVUPS   (R12)(R9*4), Y10
 
-	// compare.go:93: if mask[i] {
+	// compare.go:64: if mask[i] {
 	VPCMPEQD  Y13, Y0, Y9
 	VMOVUPS   32(DI)(R9*4), Y11
 	VPMOVZXBD 8(R8)(R9*1), Y0
@@ -2358,7 +1843,7 @@ loop3:
 	VPMOVZXBD (R8)(R9*1), Z0
 	VMOVUPS   (R12)(R9*4), Z6
 
-	// compare.go:93: if mask[i] {
+	// compare.go:64: if mask[i] {
 	VPCMPD    $0x00, Z9, Z0, K4
 	VMOVUPS   64(DI)(R9*4), Z7
 	VPMOVZXBD 16(R8)(R9*1), Z0
@@ -6503,10 +5988,9 @@ rest4:
 
 // func shoalAVX2_LogInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_LogInto(SB), $192-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX2_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+3072(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -6518,42 +6002,40 @@ TEXT ·shoalAVX2_LogInto(SB), $192-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y9
+	VMOVUPS (DI)(R9*4), Y11
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y9, Y1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y11, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Y1, Y0
+	VPADDD  Y13, Y0, Y3
+	VMOVUPS 32(DI)(R9*4), Y12
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y12, Y2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y2, Y0
+	VPADDD    Y13, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y11
-	VMOVUPS   32(DI)(R9*4), Y10
+	VCVTDQ2PS Y0, Y9
+	VSUBPS    shoalConstants<>+3008(SB), Y3, Y6
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y10, Y2
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y0
-	VCVTDQ2PS Y0, Y12
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y1, Y0
-	VPADDD shoalConstants<>+3072(SB), Y0, Y0
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y6
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y1
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y2, Y0
-	VPADDD shoalConstants<>+3072(SB), Y0, Y0
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y7
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Y2, Y0
+	VCVTDQ2PS Y0, Y10
+	VSUBPS    shoalConstants<>+3008(SB), Y4, Y7
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y0
 	VDIVPS Y1, Y6, Y5
 	VDIVPS Y0, Y7, Y8
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6561,7 +6043,7 @@ loop3:
 	VADDPS shoalConstants<>+3200(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6570,117 +6052,70 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+3264(SB), Y3, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+3328(SB), Y11, Y3
+	VMULPS shoalConstants<>+3328(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+3264(SB), Y4, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+3328(SB), Y12, Y4
+	VMULPS shoalConstants<>+3328(SB), Y10, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y11, Y1
+	VMULPS shoalConstants<>+2624(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+2624(SB), Y12, Y2
-	VADDPS  Y1, Y3, Y14
-	VMOVUPS Y14, 64(SI)
+	VMULPS shoalConstants<>+2624(SB), Y10, Y2
+	VADDPS Y1, Y3, Y5
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+832(SB), Y9, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+832(SB), Y11, Y0
 	VMOVUPS  shoalConstants<>+3392(SB), Y14
-	VPCMPGTD Y0, Y14, Y12
+	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y9, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS  Y2, Y4, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+832(SB), Y10, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
-	VPCMPGTD Y0, Y14, Y11
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y10, Y8
-
-	// exp.go:56: switch {
-	VANDNPS Y12, Y5, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y9, Y2
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y2, Y1
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y9, Y3
-
-	// exp.go:56: switch {
-	VANDNPS Y11, Y8, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y10, Y4
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y4, Y6
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y10, Y7
-
-	// exp.go:56: switch {
-	VANDPS  Y3, Y1, Y0
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y9, Y0
-	VBLENDVPS Y5, shoalConstants<>+3648(SB), Y0, Y2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y2, Y4, Y1
 
-	// exp.go:56: switch {
-	VANDPS  Y7, Y6, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+832(SB), Y12, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y0
+
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y10, Y0
-	VBLENDVPS Y8, shoalConstants<>+3648(SB), Y0, Y1
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y12, Y2, Y14, Y0
-	VMOVUPS   Y0, (R8)(R9*4)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y11, Y1, Y14, Y0
-	VMOVUPS   Y0, 32(R8)(R9*4)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop3
+	VMOVUPS Y5, (R8)(R9*4)
+	VMOVUPS Y1, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
 
 rest2:
 	ADDQ $+8, R11
@@ -6688,25 +6123,23 @@ rest2:
 	JGT  rest8
 
 loop9:
-	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (DI)(R9*4), Y5
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y4, Y1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y5, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y1, Y0
+	VPADDD    Y13, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y5
+	VCVTDQ2PS Y0, Y4
+	VSUBPS    shoalConstants<>+3008(SB), Y2, Y3
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y1, Y0
-	VPADDD shoalConstants<>+3072(SB), Y0, Y0
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y3
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6715,60 +6148,38 @@ loop9:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+3264(SB), Y0, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+3328(SB), Y5, Y1
+	VMULPS shoalConstants<>+3328(SB), Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y5, Y0
-	VADDPS Y0, Y1, Y7
+	VMULPS shoalConstants<>+2624(SB), Y4, Y0
+	VADDPS Y0, Y1, Y1
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+832(SB), Y4, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+832(SB), Y5, Y0
 	VMOVUPS  shoalConstants<>+3392(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
+	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y4, Y3
-
-	// exp.go:56: switch {
-	VANDNPS Y5, Y3, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y4, Y2
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y2, Y0
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y4, Y1
-
-	// exp.go:56: switch {
-	VANDPS  Y1, Y0, Y0
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm11
 
 join10:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y4, Y0
-	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y0, Y0
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VBLENDVPS Y5, Y0, Y7, Y0
-	VMOVUPS   Y0, (R8)(R9*4)
-	ADDQ      $0x00000008, R9
-	CMPQ      R9, R11
-	JLE       loop9
+	VMOVUPS Y1, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop9
 
 rest8:
 	MOVQ R9, ret+32(FP)
@@ -6776,180 +6187,224 @@ rest8:
 	RET
 
 arm5:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Y9, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y11, Y9
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y0, Y1
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+3456(SB), Y11, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+3520(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y14
-	VMOVUPS   Y14, 96(SI)
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y9, Y1, Y11, Y1
+	VANDPS    shoalConstants<>+3520(SB), Y9, Y8
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+768(SB), Y1, Y0
-	VPADDD  shoalConstants<>+3072(SB), Y0, Y0
-	VSUBPS  shoalConstants<>+3008(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y1, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VMOVUPS (SI), Y14
-	VADDPS  shoalConstants<>+1728(SB), Y14, Y0
-	VMOVUPS (SI), Y14
-	VDIVPS  Y0, Y14, Y13
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y3, Y1
+	VPADDD    Y13, Y1, Y6
+	VPSRAD    $0x17, Y3, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3008(SB), Y6, Y7
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y13, Y13, Y1
+	// float.go:54: return n - raised, f
+	VSUBPS Y8, Y1, Y8
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
-	VADDPS shoalConstants<>+3200(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y7, Y1
+	VDIVPS Y1, Y7, Y6
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS (SI), Y14
-	VSUBPS  Y0, Y14, Y0
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+3328(SB), Y14, Y1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y13, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS shoalConstants<>+3136(SB), Y3, Y1
+	VADDPS shoalConstants<>+3200(SB), Y1, Y1
+	VMULPS Y1, Y3, Y1
+	VADDPS shoalConstants<>+3264(SB), Y1, Y1
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS (SI), Y14
-	VSUBPS  Y0, Y14, Y1
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y3, Y1
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y1
+	VMULPS shoalConstants<>+3328(SB), Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y0
-	VADDPS  Y0, Y1, Y0
+	VMULPS Y1, Y6, Y1
+	VADDPS Y1, Y3, Y1
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y3, Y0, Y9, Y9
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2624(SB), Y8, Y1
+	VADDPS Y1, Y3, Y1
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y11, Y6
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y11, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y9, Y1, Y11, Y1
+	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+3648(SB), Y1, Y1
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
 arm7:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Y10, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y12, Y8
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y0, Y1
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+3456(SB), Y12, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+3520(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y6
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y8, Y2, Y12, Y2
+	VANDPS    shoalConstants<>+3520(SB), Y8, Y7
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y1, Y0
-	VPADDD shoalConstants<>+3072(SB), Y0, Y0
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y5
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y2, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y5, Y0
-	VDIVPS Y0, Y5, Y3
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y3, Y2
+	VPADDD    Y13, Y2, Y4
+	VPSRAD    $0x17, Y3, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS    shoalConstants<>+3008(SB), Y4, Y6
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y3, Y3, Y1
+	// float.go:54: return n - raised, f
+	VSUBPS Y7, Y2, Y7
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
-	VADDPS shoalConstants<>+3200(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y6, Y2
+	VDIVPS Y2, Y6, Y4
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y0
-	VMULPS shoalConstants<>+3328(SB), Y6, Y1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y3, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS shoalConstants<>+3136(SB), Y3, Y2
+	VADDPS shoalConstants<>+3200(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+3264(SB), Y2, Y2
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y1
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y2, Y3, Y2
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y2
+	VMULPS shoalConstants<>+3328(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y6, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS Y2, Y4, Y2
+	VADDPS Y2, Y3, Y2
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y7, Y0, Y10, Y10
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2624(SB), Y7, Y2
+	VADDPS Y2, Y3, Y2
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y12, Y4
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y12, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y8, Y2, Y12, Y2
+	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+3648(SB), Y2, Y2
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join6
 
 arm11:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Y4, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y5, Y8
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y0, Y6
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+3456(SB), Y5, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y6, Y0
-	VPADDD    shoalConstants<>+3520(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y10
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y8, Y2, Y5, Y2
+	VANDPS    shoalConstants<>+3520(SB), Y8, Y7
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Y6, Y0
-	VPADDD shoalConstants<>+3072(SB), Y0, Y0
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y9
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y2, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y9, Y0
-	VDIVPS Y0, Y9, Y8
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y3, Y2
+	VPADDD    Y13, Y2, Y4
+	VPSRAD    $0x17, Y3, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS    shoalConstants<>+3008(SB), Y4, Y6
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y8, Y8, Y6
+	// float.go:54: return n - raised, f
+	VSUBPS Y7, Y2, Y7
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y6, Y0
-	VADDPS shoalConstants<>+3200(SB), Y0, Y0
-	VMULPS Y0, Y6, Y0
-	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y6, Y2
+	VDIVPS Y2, Y6, Y4
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y6, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y9, Y0
-	VMULPS shoalConstants<>+3328(SB), Y10, Y6
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y6, Y0
+	VMULPS shoalConstants<>+3136(SB), Y3, Y2
+	VADDPS shoalConstants<>+3200(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+3264(SB), Y2, Y2
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y9, Y6
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y2, Y3, Y2
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y2
+	VMULPS shoalConstants<>+3328(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y10, Y0
-	VADDPS Y0, Y6, Y0
+	VMULPS Y2, Y4, Y2
+	VADDPS Y2, Y3, Y2
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y1, Y0, Y4, Y4
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2624(SB), Y7, Y2
+	VADDPS Y2, Y3, Y2
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y5, Y4
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y5, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y8, Y2, Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+3648(SB), Y2, Y2
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join10
 
 // func shoalAVX512_LogInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_LogInto(SB), $1088-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX512_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+3072(SB), Z27
-	VMOVUPS shoalConstants<>+3328(SB), Z31
-	VMOVUPS shoalConstants<>+2624(SB), Z30
-	VMOVUPS shoalConstants<>+832(SB), Z29
-	VXORPS  X28, X28, X28
+	VMOVUPS shoalConstants<>+3264(SB), Z31
+	VMOVUPS shoalConstants<>+3328(SB), Z30
+	VMOVUPS shoalConstants<>+2624(SB), Z29
+	VMOVUPS shoalConstants<>+832(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -6961,76 +6416,74 @@ TEXT ·shoalAVX512_LogInto(SB), $1088-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z19
+	VMOVUPS (DI)(R9*4), Z23
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z19, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z23, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Z1, Z0
+	VPADDD  Z27, Z0, Z5
+	VMOVUPS 64(DI)(R9*4), Z24
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z24, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Z2, Z0
+	VPADDD  Z27, Z0, Z7
+	VMOVUPS 128(DI)(R9*4), Z25
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z25, Z3
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Z3, Z0
+	VPADDD  Z27, Z0, Z8
+	VMOVUPS 192(DI)(R9*4), Z26
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z26, Z4
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z4, Z0
+	VPADDD    Z27, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z23
-	VMOVUPS   64(DI)(R9*4), Z20
+	VCVTDQ2PS Z0, Z19
+	VSUBPS    shoalConstants<>+3008(SB), Z5, Z6
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z20, Z2
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z24
-	VMOVUPS   128(DI)(R9*4), Z21
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z21, Z3
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z3, Z0
-	VCVTDQ2PS Z0, Z25
-	VMOVUPS   192(DI)(R9*4), Z22
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z22, Z4
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z4, Z0
-	VCVTDQ2PS Z0, Z26
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z6
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z6, Z5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z2, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z7
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z20
+	VSUBPS    shoalConstants<>+3008(SB), Z7, Z7
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z7, Z2
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z3, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z8
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Z3, Z0
+	VCVTDQ2PS Z0, Z21
+	VSUBPS    shoalConstants<>+3008(SB), Z8, Z8
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z8, Z1
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z4, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z9
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Z4, Z0
+	VCVTDQ2PS Z0, Z22
+	VSUBPS    shoalConstants<>+3008(SB), Z9, Z9
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z9, Z0
 	VDIVPS Z5, Z6, Z5
 	VDIVPS Z2, Z7, Z16
 	VDIVPS Z1, Z8, Z17
 	VDIVPS Z0, Z9, Z18
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7038,7 +6491,7 @@ loop3:
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7046,7 +6499,7 @@ loop3:
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7054,266 +6507,139 @@ loop3:
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3136(SB), Z4, Z0
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z4, Z13
-	VADDPS shoalConstants<>+3264(SB), Z10, Z0
+	VADDPS Z31, Z10, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z1
-	VMULPS Z31, Z23, Z10
+	VMULPS Z30, Z19, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3264(SB), Z11, Z0
+	VADDPS Z31, Z11, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z2
-	VMULPS Z31, Z24, Z11
+	VMULPS Z30, Z20, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3264(SB), Z12, Z0
+	VADDPS Z31, Z12, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z3
-	VMULPS Z31, Z25, Z12
+	VMULPS Z30, Z21, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3264(SB), Z13, Z0
+	VADDPS Z31, Z13, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z4
-	VMULPS Z31, Z26, Z13
+	VMULPS Z30, Z22, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z5, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z23, Z1
+	VMULPS Z29, Z19, Z1
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z24, Z2
+	VMULPS Z29, Z20, Z2
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z25, Z3
+	VMULPS Z29, Z21, Z3
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z13, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z9, Z8
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z9, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z26, Z4
-	VADDPS Z1, Z5, Z11
+	VMULPS Z29, Z22, Z8
+	VADDPS Z1, Z5, Z10
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z19, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
-	KMOVW  K6, 960(SI)
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z23, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z28, Z19, K6
-	KMOVW  K6, 128(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z10
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z20, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
-	KMOVW  K6, 896(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z28, Z20, K6
-	KMOVW  K6, 320(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z9
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z21, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
-	KMOVW  K6, 832(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z28, Z21, K6
-	KMOVW  K6, 448(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z8, Z7
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z22, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K6
-	KMOVW  K6, 768(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z28, Z22, K6
-	KMOVW  K6, 576(SI)
-
-	// exp.go:56: switch {
-	KMOVW  960(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z28, Z19, K2
-
-	// exp.go:56: switch {
-	KANDNW K1, K2, K3
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z19, K5
-
-	// exp.go:56: switch {
-	KMOVW  896(SI), K6
-	KMOVW  320(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z28, Z20, K4
-
-	// exp.go:56: switch {
-	KANDNW K1, K4, K6
-	KMOVW  K6, 64(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z20, K6
-	KMOVW  K6, 256(SI)
-
-	// exp.go:56: switch {
-	KMOVW  832(SI), K6
-	KMOVW  448(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z28, Z21, K6
-	KMOVW  K6, (SI)
-
-	// exp.go:56: switch {
-	KMOVW  (SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 384(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z21, K6
-	KMOVW  K6, 512(SI)
-
-	// exp.go:56: switch {
-	KMOVW  768(SI), K6
-	KMOVW  576(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z28, Z22, K6
-	KMOVW  K6, 192(SI)
-
-	// exp.go:56: switch {
-	KMOVW  192(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 640(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z22, K6
-	KMOVW  K6, 704(SI)
-
-	// exp.go:56: switch {
-	KANDW    K5, K3, K1
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+3584(SB), Z19, K2, Z0
-	KMOVW     128(SI), K6
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z6
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z5
 
-	// exp.go:56: switch {
-	KMOVW    256(SI), K6
-	KMOVW    64(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z24, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+3584(SB), Z20, K4, Z0
-	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z3
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z3
 
-	// exp.go:56: switch {
-	KMOVW    512(SI), K6
-	KMOVW    384(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z25, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	// exp.go:50: y = logRare(x)
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+3584(SB), Z21, K6, Z0
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z8, Z9, Z1
 
-	// exp.go:56: switch {
-	KMOVW    704(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z26, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// exp.go:50: y = logRare(x)
-	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+3584(SB), Z22, K6, Z0
-	KMOVW     576(SI), K6
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K6, Z1
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     960(SI), K6
-	VBLENDMPS Z6, Z11, K6, Z0
-	VMOVUPS   Z0, (R8)(R9*4)
-	KMOVW     896(SI), K6
-	VBLENDMPS Z3, Z10, K6, Z0
-	VMOVUPS   Z0, 64(R8)(R9*4)
-	KMOVW     832(SI), K6
-	VBLENDMPS Z2, Z9, K6, Z0
-	VMOVUPS   Z0, 128(R8)(R9*4)
-	KMOVW     768(SI), K6
-	VBLENDMPS Z1, Z7, K6, Z0
-	VMOVUPS   Z0, 192(R8)(R9*4)
-	ADDQ      $0x00000040, R9
-	CMPQ      R9, R11
-	JLE       loop3
+	VMOVUPS Z10, (R8)(R9*4)
+	VMOVUPS Z5, 64(R8)(R9*4)
+	VMOVUPS Z3, 128(R8)(R9*4)
+	VMOVUPS Z1, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JLE     loop3
 
 rest2:
 	ADDQ $+48, R11
@@ -7321,86 +6647,62 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Z4
+	VMOVUPS (DI)(R9*4), Z5
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z4, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z5, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z5
+	VCVTDQ2PS Z0, Z4
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z3
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3136(SB), Z1, Z0
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VADDPS Z31, Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS Z31, Z5, Z1
+	VMULPS Z30, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z5, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS Z29, Z4, Z0
+	VADDPS Z0, Z1, Z1
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z4, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K5
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z5, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z28, Z4, K4
-
-	// exp.go:56: switch {
-	KANDNW K5, K4, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z28, Z4, K3
-
-	// exp.go:56: switch {
-	KANDNW K1, K3, K1
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z4, K2
-
-	// exp.go:56: switch {
-	KANDW    K2, K1, K1
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K4, Z0
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VBLENDMPS Z0, Z2, K5, Z0
-	VMOVUPS   Z0, (R8)(R9*4)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop13
+	VMOVUPS Z1, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop13
 
 rest12:
 	MOVQ R9, ret+32(FP)
@@ -7408,266 +6710,338 @@ rest12:
 	RET
 
 arm5:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Z19, Z0
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z23, K4
+	VMOVUPS   Z23, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z11
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z4
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z4
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z4, Z5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
+	// float.go:54: return n - raised, f
+	VSUBPS Z11, Z0, Z11
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS Z31, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS Z0, Z19, K5, Z19
-	JMP       join4
-
-arm7:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Z20, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z4
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z3
-
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS Z31, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	KMOVW     256(SI), K6
-	VBLENDMPS Z0, Z20, K6, Z20
-	JMP       join6
-
-arm9:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Z21, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z5
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z4
-
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z31, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	KMOVW     512(SI), K6
-	VBLENDMPS Z0, Z21, K6, Z21
-	JMP       join8
-
-arm11:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Z22, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z5
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3136(SB), Z1, Z0
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VADDPS Z31, Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
-	VMULPS Z31, Z8, Z1
+	VMULPS Z30, Z11, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z8, Z0
+	VMULPS Z29, Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:50: y = logRare(x)
-	KMOVW     704(SI), K6
-	VBLENDMPS Z0, Z22, K6, Z22
-	JMP       join10
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z23, K3
 
-arm15:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+3456(SB), Z4, Z0
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z23, K2
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z23, K4, Z0
+	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z10, K1, Z10
+	JMP       join4
+
+arm7:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z24, K4
+	VMOVUPS   Z24, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z6
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z6
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z4
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+768(SB), Z1, Z0
-	VPADDD Z27, Z0, Z0
-	VSUBPS shoalConstants<>+3008(SB), Z0, Z5
+	// float.go:54: return n - raised, f
+	VSUBPS Z6, Z0, Z6
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z3
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z3, Z3, Z1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3136(SB), Z1, Z0
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VADDPS Z31, Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS Z31, Z6, Z1
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z30, Z6, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z29, Z6, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z24, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z24, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z24, K4, Z0
+	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z5, K1, Z5
+	JMP       join6
+
+arm9:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z25, K4
+	VMOVUPS   Z25, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z6
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z4
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z6, Z0, Z6
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z1, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z31, Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z30, Z6, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z29, Z6, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z25, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z25, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z25, K4, Z0
+	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       join8
+
+arm11:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z26, K4
+	VMOVUPS   Z26, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z7
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    Z27, Z0, Z4
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z4, Z6
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z7, Z0, Z7
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z6, Z0
+	VDIVPS Z0, Z6, Z4
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z4, Z4, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z2, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z31, Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z0
+	VMULPS Z30, Z7, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z4, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z6, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z29, Z7, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z26, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z26, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z26, K4, Z0
+	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       join10
+
+arm15:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z5, K4
+	VMOVUPS   Z5, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z6
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    Z27, Z0, Z3
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z3, Z4
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z6, Z0, Z6
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z3
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z3, Z3, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3136(SB), Z2, Z0
+	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z31, Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z30, Z6, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z6, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z29, Z6, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS Z0, Z4, K2, Z4
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z5, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z5, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z5, K4, Z0
+	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 
 // func shoalAVX2_TanhInto(row int, end int, p0 *byte, p1 *byte) int
@@ -9129,7 +8503,7 @@ rest4:
 
 // func shoalAVX2_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_PowInto(SB), $512-48
+TEXT ·shoalAVX2_PowInto(SB), $640-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -9146,395 +8520,340 @@ TEXT ·shoalAVX2_PowInto(SB), $512-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS (R8)(R9*4), Y14
 	VMOVUPS Y14, 320(SI)
+	VMOVUPS (R8)(R9*4), Y14
+	VMOVUPS Y14, 512(SI)
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 256(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 384(SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 320(SI), Y14
+	VPSUBD  shoalConstants<>+3072(SB), Y14, Y0
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VPERMPD      $0xd8, 384(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y4
-	VCVTPS2PD    X1, Y3
-	VMOVUPS      32(DI)(R9*4), Y14
-	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      32(R8)(R9*4), Y14
-	VMOVUPS      Y14, 352(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 288(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y14
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Y0, Y1
+	VMOVUPS 32(DI)(R9*4), Y14
 	VMOVUPS Y14, 416(SI)
+	VMOVUPS 32(R8)(R9*4), Y14
+	VMOVUPS Y14, 544(SI)
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VPERMPD      $0xd8, 416(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y2
-	VCVTPS2PD    X1, Y1
-	VSHUFPS      $0x88, Y3, Y4, Y7
-	VSHUFPS      $0xdd, Y3, Y4, Y0
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 416(SI), Y14
+	VPSUBD  shoalConstants<>+3072(SB), Y14, Y2
 
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Y0, Y3
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y2, Y3
+	VPADDD    shoalConstants<>+3072(SB), Y1, Y1
+	VPSRAD    $0x17, Y0, Y0
+	VCVTDQ2PS Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+	VSUBPS    shoalConstants<>+3008(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3072(SB), Y3, Y1
+	VPSRAD    $0x17, Y2, Y0
+	VCVTDQ2PS Y0, Y14
+	VMOVUPS   Y14, 160(SI)
+	VSUBPS    shoalConstants<>+3008(SB), Y1, Y2
 
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD $0x14, Y3, Y4
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Y1, Y2, Y8
-	VSHUFPS $0xdd, Y1, Y2, Y0
-
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Y0, Y5
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD       $0x14, Y5, Y6
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 192(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 224(SI)
-
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Y3, Y0
-	VPADDD shoalConstants<>+4480(SB), Y0, Y2
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPERMPD      $0xd8, Y6, Y0
+	VCVTPS2PD    X0, Y4
+	VCVTPS2PD    X1, Y5
+	VADDPD       shoalConstants<>+4480(SB), Y4, Y6
+	VADDPD       shoalConstants<>+4480(SB), Y5, Y7
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 128(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 160(SI)
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       shoalConstants<>+4480(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4480(SB), Y1, Y3
+	VDIVPD       Y6, Y4, Y14
+	VMOVUPS      Y14, (SI)
+	VDIVPD       Y7, Y5, Y14
+	VMOVUPS      Y14, 32(SI)
+	VDIVPD       Y2, Y0, Y14
+	VMOVUPS      Y14, 64(SI)
+	VDIVPD       Y3, Y1, Y14
+	VMOVUPS      Y14, 96(SI)
 
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Y5, Y0
-	VPADDD shoalConstants<>+4480(SB), Y0, Y0
-
-	// pow.go:44: s := (m - 1) / (m + 1)
-	VUNPCKLPS Y2, Y7, Y1
-	VUNPCKHPS Y2, Y7, Y2
-	VSUBPD    shoalConstants<>+4608(SB), Y1, Y5
-	VSUBPD    shoalConstants<>+4608(SB), Y2, Y6
-	VUNPCKLPS Y0, Y8, Y3
-	VUNPCKHPS Y0, Y8, Y4
-	VSUBPD    shoalConstants<>+4608(SB), Y3, Y7
-	VSUBPD    shoalConstants<>+4608(SB), Y4, Y8
-	VADDPD    shoalConstants<>+4608(SB), Y1, Y0
-	VADDPD    shoalConstants<>+4608(SB), Y2, Y1
-	VDIVPD    Y0, Y5, Y10
-	VDIVPD    Y1, Y6, Y11
-	VADDPD    shoalConstants<>+4608(SB), Y3, Y0
-	VADDPD    shoalConstants<>+4608(SB), Y4, Y1
-	VDIVPD    Y0, Y7, Y12
-	VDIVPD    Y1, Y8, Y13
-
-	// pow.go:45: z := float64(s * s)
-	VMULPD Y10, Y10, Y2
-	VMULPD Y11, Y11, Y3
+	// pow.go:47: z := float64(s * s)
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y2
+	VMOVUPS 32(SI), Y14
+	VMULPD  32(SI), Y14, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Y2, Y0
-	VMULPD shoalConstants<>+4672(SB), Y3, Y1
+	VMULPD shoalConstants<>+4544(SB), Y2, Y0
+	VMULPD shoalConstants<>+4544(SB), Y3, Y1
 
-	// pow.go:45: z := float64(s * s)
-	VMULPD Y12, Y12, Y4
-	VMULPD Y13, Y13, Y5
+	// pow.go:47: z := float64(s * s)
+	VMOVUPS 64(SI), Y14
+	VMULPD  64(SI), Y14, Y4
+	VMOVUPS 96(SI), Y14
+	VMULPD  96(SI), Y14, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4672(SB), Y4, Y6
-	VMULPD  shoalConstants<>+4672(SB), Y5, Y7
-	VADDPD  shoalConstants<>+4736(SB), Y0, Y0
-	VADDPD  shoalConstants<>+4736(SB), Y1, Y1
-	VMULPD  Y0, Y2, Y8
-	VMULPD  Y1, Y3, Y9
-	VADDPD  shoalConstants<>+4736(SB), Y6, Y0
-	VADDPD  shoalConstants<>+4736(SB), Y7, Y1
-	VMULPD  Y0, Y4, Y0
-	VMULPD  Y1, Y5, Y1
-	VADDPD  shoalConstants<>+4800(SB), Y8, Y14
-	VMOVUPS Y14, (SI)
-	VADDPD  shoalConstants<>+4800(SB), Y9, Y14
-	VMOVUPS Y14, 32(SI)
-	VMULPD  shoalConstants<>+4864(SB), Y2, Y6
-	VMULPD  shoalConstants<>+4864(SB), Y3, Y7
-	VADDPD  shoalConstants<>+4800(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-	VADDPD  shoalConstants<>+4800(SB), Y1, Y14
-	VMOVUPS Y14, 96(SI)
-	VMULPD  shoalConstants<>+4864(SB), Y4, Y0
-	VMULPD  shoalConstants<>+4864(SB), Y5, Y1
-	VADDPD  shoalConstants<>+4928(SB), Y6, Y6
-	VADDPD  shoalConstants<>+4928(SB), Y7, Y7
+	VMULPD shoalConstants<>+4544(SB), Y4, Y6
+	VMULPD shoalConstants<>+4544(SB), Y5, Y7
+	VADDPD shoalConstants<>+4608(SB), Y0, Y0
+	VADDPD shoalConstants<>+4608(SB), Y1, Y1
+	VMULPD Y0, Y2, Y8
+	VMULPD Y1, Y3, Y9
+	VADDPD shoalConstants<>+4608(SB), Y6, Y0
+	VADDPD shoalConstants<>+4608(SB), Y7, Y1
+	VMULPD Y0, Y4, Y0
+	VMULPD Y1, Y5, Y1
+	VADDPD shoalConstants<>+4672(SB), Y8, Y10
+	VADDPD shoalConstants<>+4672(SB), Y9, Y11
+	VMULPD shoalConstants<>+4736(SB), Y2, Y6
+	VMULPD shoalConstants<>+4736(SB), Y3, Y7
+	VADDPD shoalConstants<>+4672(SB), Y0, Y12
+	VADDPD shoalConstants<>+4672(SB), Y1, Y13
+	VMULPD shoalConstants<>+4736(SB), Y4, Y0
+	VMULPD shoalConstants<>+4736(SB), Y5, Y1
+	VADDPD shoalConstants<>+4800(SB), Y6, Y6
+	VADDPD shoalConstants<>+4800(SB), Y7, Y7
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y2, Y2, Y2
 	VMULPD Y3, Y3, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4928(SB), Y0, Y8
-	VADDPD shoalConstants<>+4928(SB), Y1, Y9
+	VADDPD shoalConstants<>+4800(SB), Y0, Y8
+	VADDPD shoalConstants<>+4800(SB), Y1, Y9
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y4, Y4, Y4
 	VMULPD Y5, Y5, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD (SI), Y2, Y0
-	VMULPD 32(SI), Y3, Y1
-	VADDPD Y0, Y6, Y2
-	VADDPD Y1, Y7, Y3
-	VMULPD 64(SI), Y4, Y0
-	VMULPD 96(SI), Y5, Y1
-	VADDPD Y0, Y8, Y4
-	VADDPD Y1, Y9, Y5
 	VMULPD Y2, Y10, Y0
 	VMULPD Y3, Y11, Y1
-	VADDPD 192(SI), Y0, Y2
-	VADDPD 224(SI), Y1, Y3
+	VADDPD Y0, Y6, Y2
+	VADDPD Y1, Y7, Y3
 	VMULPD Y4, Y12, Y0
 	VMULPD Y5, Y13, Y1
-	VADDPD 128(SI), Y0, Y4
-	VADDPD 160(SI), Y1, Y5
+	VADDPD Y0, Y8, Y4
+	VADDPD Y1, Y9, Y5
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VPERMPD      $0xd8, 320(SI), Y0
+	// pow.go:50: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, 128(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VMULPD       Y0, Y2, Y2
-	VMULPD       Y1, Y3, Y3
-	VPERMPD      $0xd8, 352(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y1, Y5, Y5
-	VSHUFPS      $0x88, Y3, Y2, Y10
-	VSHUFPS      $0xdd, Y3, Y2, Y8
-
-	// pow.go:54: if t > limit {
-	VMOVUPS shoalConstants<>+4992(SB), Y14
-	VCMPPD  $0x01, Y2, Y14, Y1
-	VMOVUPS shoalConstants<>+4992(SB), Y14
-	VCMPPD  $0x01, Y3, Y14, Y0
-	VSHUFPS $0x88, Y0, Y1, Y2
-	VXORPS  shoalConstants<>+1664(SB), Y2, Y12
-	VANDNPS Y10, Y2, Y6
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Y5, Y4, Y9
-	VSHUFPS $0xdd, Y5, Y4, Y7
-
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y1
-	VMOVUPS   shoalConstants<>+4992(SB), Y14
-	VCMPPD    $0x01, Y5, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y3
-	VXORPS    shoalConstants<>+1664(SB), Y3, Y11
-	VANDNPS   Y9, Y3, Y5
-	VBLENDVPS Y2, shoalConstants<>+5056(SB), Y8, Y4
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Y4, Y6, Y0
-	VUNPCKHPS Y4, Y6, Y1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Y0, Y2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y6
-
-	// pow.go:54: if t > limit {
-	VBLENDVPS Y3, shoalConstants<>+5056(SB), Y7, Y3
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Y3, Y5, Y0
-	VUNPCKHPS Y3, Y5, Y1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Y0, Y2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y2
-	VANDNPS   Y12, Y6, Y0
-	VANDPS    Y10, Y0, Y1
-	VBLENDVPS Y6, shoalConstants<>+5184(SB), Y4, Y0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Y0, Y1, Y6
-	VUNPCKHPS Y0, Y1, Y7
-
-	// pow.go:57: if t < -limit {
-	VANDNPS   Y11, Y2, Y0
-	VANDPS    Y9, Y0, Y1
-	VBLENDVPS Y2, shoalConstants<>+5184(SB), Y3, Y0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Y0, Y1, Y4
-	VUNPCKHPS Y0, Y1, Y5
-	VADDPD    shoalConstants<>+5248(SB), Y6, Y0
-	VADDPD    shoalConstants<>+5248(SB), Y7, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y14
-	VMOVUPS   Y14, 128(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Y0, Y2
-	VSUBPD shoalConstants<>+5248(SB), Y1, Y3
-
-	// pow.go:61: sum := t + biasedRounder
-	VADDPD  shoalConstants<>+5248(SB), Y4, Y0
-	VADDPD  shoalConstants<>+5248(SB), Y5, Y1
-	VSHUFPS $0x88, Y1, Y0, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Y0, Y0
-	VSUBPD shoalConstants<>+5248(SB), Y1, Y1
-	VSUBPD Y2, Y6, Y2
-	VSUBPD Y3, Y7, Y3
-
-	// pow.go:64: z := float64(r * r)
-	VMULPD  Y2, Y2, Y14
-	VMOVUPS Y14, (SI)
-	VMULPD  Y3, Y3, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD Y0, Y4, Y4
-	VSUBPD Y1, Y5, Y5
-
-	// pow.go:64: z := float64(r * r)
-	VMULPD  Y4, Y4, Y14
-	VMOVUPS Y14, 64(SI)
-	VMULPD  Y5, Y5, Y14
-	VMOVUPS Y14, 96(SI)
+	VCVTPS2PD    X0, Y6
+	VCVTPS2PD    X1, Y7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+5312(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5312(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5376(SB), Y0, Y6
-	VADDPD  shoalConstants<>+5376(SB), Y1, Y7
-	VMULPD  shoalConstants<>+5312(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5312(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5376(SB), Y0, Y8
-	VADDPD  shoalConstants<>+5376(SB), Y1, Y9
-	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+5440(SB), Y14, Y0
-	VMOVUPS 32(SI), Y14
-	VMULPD  shoalConstants<>+5440(SB), Y14, Y1
-	VADDPD  Y0, Y6, Y10
-	VADDPD  Y1, Y7, Y11
-	VMOVUPS 64(SI), Y14
-	VMULPD  shoalConstants<>+5440(SB), Y14, Y0
-	VMOVUPS 96(SI), Y14
-	VMULPD  shoalConstants<>+5440(SB), Y14, Y1
-	VADDPD  Y0, Y8, Y12
-	VADDPD  Y1, Y9, Y13
-	VMULPD  shoalConstants<>+5504(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5504(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5568(SB), Y0, Y6
-	VADDPD  shoalConstants<>+5568(SB), Y1, Y7
-	VMULPD  shoalConstants<>+5504(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5504(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5568(SB), Y0, Y8
-	VADDPD  shoalConstants<>+5568(SB), Y1, Y9
-	VMULPD  (SI), Y10, Y0
-	VMULPD  32(SI), Y11, Y1
-	VADDPD  Y0, Y6, Y6
-	VADDPD  Y1, Y7, Y7
-	VMULPD  64(SI), Y12, Y0
-	VMULPD  96(SI), Y13, Y1
-	VADDPD  Y0, Y8, Y8
-	VADDPD  Y1, Y9, Y9
-	VMULPD  shoalConstants<>+5632(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5632(SB), Y3, Y1
-	VADDPD  shoalConstants<>+4608(SB), Y0, Y2
-	VADDPD  shoalConstants<>+4608(SB), Y1, Y3
-	VMULPD  shoalConstants<>+5632(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5632(SB), Y5, Y1
-	VADDPD  shoalConstants<>+4608(SB), Y0, Y4
-	VADDPD  shoalConstants<>+4608(SB), Y1, Y5
-	VMULPD  (SI), Y6, Y0
-	VMULPD  32(SI), Y7, Y1
-	VADDPD  Y0, Y2, Y2
-	VADDPD  Y1, Y3, Y3
-	VMULPD  64(SI), Y8, Y0
-	VMULPD  96(SI), Y9, Y1
-	VADDPD  Y0, Y4, Y4
-	VADDPD  Y1, Y5, Y5
+	VMULPD (SI), Y2, Y2
+	VMULPD 32(SI), Y3, Y3
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
-	VMOVUPS     128(SI), Y14
-	VPSLLD      $0x14, Y14, Y0
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VUNPCKLPS   Y0, Y14, Y1
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VUNPCKHPS   Y0, Y14, Y0
-	VMULPD      Y1, Y2, Y2
-	VMULPD      Y0, Y3, Y3
-	VMOVUPS     160(SI), Y14
-	VPSLLD      $0x14, Y14, Y0
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VUNPCKLPS   Y0, Y14, Y1
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VUNPCKHPS   Y0, Y14, Y0
-	VMULPD      Y1, Y4, Y4
-	VMULPD      Y0, Y5, Y5
+	// pow.go:50: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, 160(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y8
+	VCVTPS2PD    X1, Y9
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD 64(SI), Y4, Y4
+	VMULPD 96(SI), Y5, Y5
+	VADDPD Y2, Y6, Y2
+	VADDPD Y3, Y7, Y3
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VPERMPD      $0xd8, 512(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y14
+	VMOVUPS      Y14, 384(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 352(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Y4, Y8, Y4
+	VADDPD Y5, Y9, Y5
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VPERMPD      $0xd8, 544(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y14
+	VMOVUPS      Y14, 480(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 448(SI)
+	VMULPD       384(SI), Y2, Y2
+	VMULPD       352(SI), Y3, Y3
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
 	VCVTPD2PSY  Y2, X1
 	VCVTPD2PSY  Y3, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y9
+	VPERMPD     $0xd8, Y0, Y14
+	VMOVUPS     Y14, 288(SI)
+	VMOVUPS     288(SI), Y14
+	VADDPS      shoalConstants<>+448(SB), Y14, Y14
+	VMOVUPS     Y14, 192(SI)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VMOVUPS 256(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
-	VMOVUPS 256(SI), Y14
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y14, Y0
-	VANDPS  Y0, Y6, Y3
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMULPD 480(SI), Y4, Y4
+	VMULPD 448(SI), Y5, Y5
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
+	// pow.go:55: sum := float32(t) + (rounder + offset)
 	VCVTPD2PSY  Y4, X1
 	VCVTPD2PSY  Y5, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y8
+	VPERMPD     $0xd8, Y0, Y14
+	VMOVUPS     Y14, 256(SI)
+	VMOVUPS     256(SI), Y14
+	VADDPS      shoalConstants<>+448(SB), Y14, Y14
+	VMOVUPS     Y14, 224(SI)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y14, Y0
-	VANDPS  Y0, Y5, Y4
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VMOVUPS      192(SI), Y14
+	VSUBPS       shoalConstants<>+448(SB), Y14, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSUBPD       Y0, Y2, Y6
+	VSUBPD       Y1, Y3, Y7
+	VMOVUPS      224(SI), Y14
+	VSUBPS       shoalConstants<>+448(SB), Y14, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Y6, Y6, Y14
+	VMOVUPS Y14, 64(SI)
+	VMULPD  Y7, Y7, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Y6, Y0
+	VMULPD shoalConstants<>+4864(SB), Y7, Y1
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Y4, Y4, Y14
+	VMOVUPS Y14, 128(SI)
+	VMULPD  Y5, Y5, Y14
+	VMOVUPS Y14, 160(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  shoalConstants<>+4864(SB), Y4, Y2
+	VMULPD  shoalConstants<>+4864(SB), Y5, Y3
+	VADDPD  shoalConstants<>+4928(SB), Y0, Y8
+	VADDPD  shoalConstants<>+4928(SB), Y1, Y9
+	VMOVUPS 64(SI), Y14
+	VMULPD  shoalConstants<>+4992(SB), Y14, Y0
+	VMOVUPS 96(SI), Y14
+	VMULPD  shoalConstants<>+4992(SB), Y14, Y1
+	VADDPD  shoalConstants<>+4928(SB), Y2, Y10
+	VADDPD  shoalConstants<>+4928(SB), Y3, Y11
+	VMOVUPS 128(SI), Y14
+	VMULPD  shoalConstants<>+4992(SB), Y14, Y2
+	VMOVUPS 160(SI), Y14
+	VMULPD  shoalConstants<>+4992(SB), Y14, Y3
+	VADDPD  Y0, Y8, Y12
+	VADDPD  Y1, Y9, Y13
+	VMULPD  shoalConstants<>+5056(SB), Y6, Y0
+	VMULPD  shoalConstants<>+5056(SB), Y7, Y1
+	VADDPD  Y2, Y10, Y14
+	VMOVUPS Y14, (SI)
+	VADDPD  Y3, Y11, Y14
+	VMOVUPS Y14, 32(SI)
+	VMULPD  shoalConstants<>+5056(SB), Y4, Y2
+	VMULPD  shoalConstants<>+5056(SB), Y5, Y3
+	VADDPD  shoalConstants<>+5120(SB), Y0, Y8
+	VADDPD  shoalConstants<>+5120(SB), Y1, Y9
+	VMULPD  64(SI), Y12, Y0
+	VMULPD  96(SI), Y13, Y1
+	VADDPD  shoalConstants<>+5120(SB), Y2, Y10
+	VADDPD  shoalConstants<>+5120(SB), Y3, Y11
+	VMOVUPS 128(SI), Y14
+	VMULPD  (SI), Y14, Y2
+	VMOVUPS 160(SI), Y14
+	VMULPD  32(SI), Y14, Y3
+	VADDPD  Y0, Y8, Y8
+	VADDPD  Y1, Y9, Y9
+	VMULPD  shoalConstants<>+5184(SB), Y6, Y0
+	VMULPD  shoalConstants<>+5184(SB), Y7, Y1
+	VADDPD  Y2, Y10, Y6
+	VADDPD  Y3, Y11, Y7
+	VMULPD  shoalConstants<>+5184(SB), Y4, Y2
+	VMULPD  shoalConstants<>+5184(SB), Y5, Y3
+	VADDPD  shoalConstants<>+5248(SB), Y0, Y4
+	VADDPD  shoalConstants<>+5248(SB), Y1, Y5
+	VMULPD  64(SI), Y8, Y0
+	VMULPD  96(SI), Y9, Y1
+	VADDPD  shoalConstants<>+5248(SB), Y2, Y8
+	VADDPD  shoalConstants<>+5248(SB), Y3, Y9
+	VMULPD  128(SI), Y6, Y3
+	VMULPD  160(SI), Y7, Y6
+	VADDPD  Y0, Y4, Y0
+	VADDPD  Y1, Y5, Y1
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y5
+	VMOVUPS     192(SI), Y14
+	VPSLLD      $0x17, Y14, Y4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Y3, Y8, Y0
+	VADDPD Y6, Y9, Y1
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y3
+	VMOVUPS     224(SI), Y14
+	VPSLLD      $0x17, Y14, Y1
+	VPADDD      Y4, Y5, Y6
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VMOVUPS  320(SI), Y14
+	VPADDD   shoalConstants<>+832(SB), Y14, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y2
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Y2, Y0
-	VANDPS Y0, Y3, Y1
-	VXORPS shoalConstants<>+1664(SB), Y1, Y0
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VPADDD Y1, Y3, Y8
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VMOVUPS  416(SI), Y14
+	VPADDD   shoalConstants<>+832(SB), Y14, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 256(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y3
+
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Y2, Y0
+	VORPS  Y0, Y4, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 352(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y2
+	VMOVUPS Y6, (R12)(R9*4)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Y2, Y0
-	VANDPS Y0, Y4, Y1
-	VXORPS shoalConstants<>+1664(SB), Y1, Y0
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Y3, Y0
+	VORPS  Y0, Y5, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm9
 
 join8:
-	VMOVUPS Y9, (R12)(R9*4)
 	VMOVUPS Y8, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -9546,181 +8865,151 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Y11
-	VMOVUPS (R8)(R9*4), Y12
+	VMOVUPS (DI)(R9*4), Y13
+	VMOVUPS (R8)(R9*4), Y14
+	VMOVUPS Y14, 32(SI)
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y11, Y13
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y13, Y1
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VPERMPD      $0xd8, Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTPS2PD    X0, Y1
-	VCVTPS2PD    X2, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y3
-	VSHUFPS      $0xdd, Y0, Y1, Y0
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y1, Y0
+	VPADDD    shoalConstants<>+3072(SB), Y0, Y2
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y8
+	VSUBPS    shoalConstants<>+3008(SB), Y2, Y0
 
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Y0, Y2
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD       $0x14, Y2, Y0
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y8
-	VCVTDQ2PD    X1, Y9
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       shoalConstants<>+4480(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4480(SB), Y1, Y3
+	VDIVPD       Y2, Y0, Y6
+	VDIVPD       Y3, Y1, Y7
 
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Y2, Y0
-	VPADDD shoalConstants<>+4480(SB), Y0, Y0
-
-	// pow.go:44: s := (m - 1) / (m + 1)
-	VUNPCKLPS Y0, Y3, Y1
-	VUNPCKHPS Y0, Y3, Y0
-	VSUBPD    shoalConstants<>+4608(SB), Y1, Y2
-	VSUBPD    shoalConstants<>+4608(SB), Y0, Y3
-	VADDPD    shoalConstants<>+4608(SB), Y1, Y1
-	VADDPD    shoalConstants<>+4608(SB), Y0, Y0
-	VDIVPD    Y1, Y2, Y4
-	VDIVPD    Y0, Y3, Y5
-
-	// pow.go:45: z := float64(s * s)
-	VMULPD Y4, Y4, Y0
-	VMULPD Y5, Y5, Y1
+	// pow.go:47: z := float64(s * s)
+	VMULPD Y6, Y6, Y0
+	VMULPD Y7, Y7, Y1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Y0, Y2
-	VMULPD shoalConstants<>+4672(SB), Y1, Y3
-	VADDPD shoalConstants<>+4736(SB), Y2, Y2
-	VADDPD shoalConstants<>+4736(SB), Y3, Y3
+	VMULPD shoalConstants<>+4544(SB), Y0, Y2
+	VMULPD shoalConstants<>+4544(SB), Y1, Y3
+	VADDPD shoalConstants<>+4608(SB), Y2, Y2
+	VADDPD shoalConstants<>+4608(SB), Y3, Y3
 	VMULPD Y2, Y0, Y2
 	VMULPD Y3, Y1, Y3
-	VADDPD shoalConstants<>+4800(SB), Y2, Y6
-	VADDPD shoalConstants<>+4800(SB), Y3, Y7
-	VMULPD shoalConstants<>+4864(SB), Y0, Y2
-	VMULPD shoalConstants<>+4864(SB), Y1, Y3
-	VADDPD shoalConstants<>+4928(SB), Y2, Y2
-	VADDPD shoalConstants<>+4928(SB), Y3, Y3
+	VADDPD shoalConstants<>+4672(SB), Y2, Y4
+	VADDPD shoalConstants<>+4672(SB), Y3, Y5
+	VMULPD shoalConstants<>+4736(SB), Y0, Y2
+	VMULPD shoalConstants<>+4736(SB), Y1, Y3
+	VADDPD shoalConstants<>+4800(SB), Y2, Y2
+	VADDPD shoalConstants<>+4800(SB), Y3, Y3
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y0, Y0, Y0
 	VMULPD Y1, Y1, Y1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y0, Y6, Y0
-	VMULPD Y1, Y7, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y3, Y1
 	VMULPD Y0, Y4, Y0
 	VMULPD Y1, Y5, Y1
-	VADDPD Y0, Y8, Y2
-	VADDPD Y1, Y9, Y3
+	VADDPD Y0, Y2, Y4
+	VADDPD Y1, Y3, Y5
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VPERMPD      $0xd8, Y12, Y0
+	// pow.go:50: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, Y8, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y4, Y6, Y0
+	VMULPD Y5, Y7, Y1
+	VADDPD Y0, Y2, Y2
+	VADDPD Y1, Y3, Y3
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VPERMPD      $0xd8, 32(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y14
+	VMOVUPS      Y14, (SI)
+	VCVTPS2PD    X1, Y12
+	VMULPD       (SI), Y2, Y2
+	VMULPD       Y12, Y3, Y3
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y3, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y11
+	VADDPS      shoalConstants<>+448(SB), Y11, Y10
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS       shoalConstants<>+448(SB), Y10, Y0
+	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
-	VSHUFPS      $0x88, Y1, Y0, Y4
-	VSHUFPS      $0xdd, Y1, Y0, Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
 
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Y14
-	VCMPPD    $0x01, Y0, Y14, Y2
-	VMOVUPS   shoalConstants<>+4992(SB), Y14
-	VCMPPD    $0x01, Y1, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y0
-	VXORPS    shoalConstants<>+1664(SB), Y0, Y5
-	VANDNPS   Y4, Y0, Y1
-	VBLENDVPS Y0, shoalConstants<>+5056(SB), Y3, Y3
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Y3, Y1, Y0
-	VUNPCKHPS Y3, Y1, Y1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Y0, Y2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Y1, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y1
-	VANDNPS   Y5, Y1, Y0
-	VANDPS    Y4, Y0, Y2
-	VBLENDVPS Y1, shoalConstants<>+5184(SB), Y3, Y0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Y0, Y2, Y3
-	VUNPCKHPS Y0, Y2, Y4
-	VADDPD    shoalConstants<>+5248(SB), Y3, Y0
-	VADDPD    shoalConstants<>+5248(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y10
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Y0, Y0
-	VSUBPD shoalConstants<>+5248(SB), Y1, Y1
-	VSUBPD Y0, Y3, Y2
-	VSUBPD Y1, Y4, Y3
-
-	// pow.go:64: z := float64(r * r)
+	// pow.go:58: z := float64(r * r)
 	VMULPD Y2, Y2, Y8
 	VMULPD Y3, Y3, Y9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5312(SB), Y2, Y0
-	VMULPD shoalConstants<>+5312(SB), Y3, Y1
-	VADDPD shoalConstants<>+5376(SB), Y0, Y4
-	VADDPD shoalConstants<>+5376(SB), Y1, Y5
-	VMULPD shoalConstants<>+5440(SB), Y8, Y0
-	VMULPD shoalConstants<>+5440(SB), Y9, Y1
+	VMULPD shoalConstants<>+4864(SB), Y2, Y0
+	VMULPD shoalConstants<>+4864(SB), Y3, Y1
+	VADDPD shoalConstants<>+4928(SB), Y0, Y4
+	VADDPD shoalConstants<>+4928(SB), Y1, Y5
+	VMULPD shoalConstants<>+4992(SB), Y8, Y0
+	VMULPD shoalConstants<>+4992(SB), Y9, Y1
 	VADDPD Y0, Y4, Y6
 	VADDPD Y1, Y5, Y7
-	VMULPD shoalConstants<>+5504(SB), Y2, Y0
-	VMULPD shoalConstants<>+5504(SB), Y3, Y1
-	VADDPD shoalConstants<>+5568(SB), Y0, Y4
-	VADDPD shoalConstants<>+5568(SB), Y1, Y5
+	VMULPD shoalConstants<>+5056(SB), Y2, Y0
+	VMULPD shoalConstants<>+5056(SB), Y3, Y1
+	VADDPD shoalConstants<>+5120(SB), Y0, Y4
+	VADDPD shoalConstants<>+5120(SB), Y1, Y5
 	VMULPD Y6, Y8, Y0
 	VMULPD Y7, Y9, Y1
 	VADDPD Y0, Y4, Y4
 	VADDPD Y1, Y5, Y5
-	VMULPD shoalConstants<>+5632(SB), Y2, Y0
-	VMULPD shoalConstants<>+5632(SB), Y3, Y1
-	VADDPD shoalConstants<>+4608(SB), Y0, Y2
-	VADDPD shoalConstants<>+4608(SB), Y1, Y3
+	VMULPD shoalConstants<>+5184(SB), Y2, Y0
+	VMULPD shoalConstants<>+5184(SB), Y3, Y1
+	VADDPD shoalConstants<>+5248(SB), Y0, Y2
+	VADDPD shoalConstants<>+5248(SB), Y1, Y3
 	VMULPD Y4, Y8, Y0
 	VMULPD Y5, Y9, Y1
-	VADDPD Y0, Y2, Y2
-	VADDPD Y1, Y3, Y3
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y3, Y1
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
-	VPSLLD      $0x14, Y10, Y0
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VUNPCKLPS   Y0, Y14, Y1
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VUNPCKHPS   Y0, Y14, Y0
-	VMULPD      Y1, Y2, Y1
-	VMULPD      Y0, Y3, Y0
-	VCVTPD2PSY  Y1, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y4
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+	VPSLLD      $0x17, Y10, Y0
+	VPADDD      Y0, Y1, Y2
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y11, Y3
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Y11, Y0
-	VANDPS Y0, Y3, Y1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+832(SB), Y13, Y0
+	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y12, Y2
+	VANDPS shoalConstants<>+192(SB), Y11, Y0
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Y2, Y0
-	VANDPS Y0, Y1, Y1
-	VXORPS shoalConstants<>+1664(SB), Y1, Y0
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Y0, Y0
+	VORPS  Y0, Y1, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm15
 
 join14:
-	VMOVUPS Y4, (R12)(R9*4)
+	VMOVUPS Y2, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop13
@@ -9731,340 +9020,953 @@ rest12:
 	RET
 
 arm7:
-	// pow.go:20: switch {
-	VANDPS Y3, Y12, Y2
-	VANDPS Y7, Y11, Y0
-	VORPS  Y0, Y2, Y3
-	VXORPS shoalConstants<>+1664(SB), Y3, Y10
+	// pow.go:26: switch {
+	VANDPS Y4, Y11, Y2
+	VANDPS Y7, Y10, Y1
+	VORPS  Y1, Y2, Y4
+	VXORPS shoalConstants<>+1664(SB), Y4, Y10
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 384(SI), Y14
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 64(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5760(SB), Y14, Y0
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS Y0, Y2, Y2
+	// pow.go:26: switch {
+	VANDPS Y1, Y2, Y2
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 320(SI), Y0
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x00, Y0, Y14, Y0
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VORPS     Y0, Y6, Y0
-	VANDPS    Y0, Y2, Y0
-	VXORPS    shoalConstants<>+1664(SB), Y0, Y7
-	VBLENDVPS Y3, shoalConstants<>+5760(SB), Y9, Y0
-	VANDNPS   Y0, Y13, Y6
+	// pow.go:26: switch {
+	VORPS     (SI), Y1, Y1
+	VANDPS    Y1, Y2, Y1
+	VXORPS    shoalConstants<>+1664(SB), Y1, Y9
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y4, shoalConstants<>+5568(SB), Y14, Y1
+	VANDNPS   Y1, Y12, Y7
 	JMP       join6
 
 arm5:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y7
-	VMOVUPS 256(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y3
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 64(SI)
 
-	// pow.go:20: switch {
-	VORPS Y3, Y7, Y7
+	// float.go:50: if x < minNormal {
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
 
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y3
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Y2, Y2
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMOVUPS 64(SI), Y14
+	VMULPS  shoalConstants<>+3456(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS  Y2, Y3, Y2
-	VORPS   Y2, Y7, Y14
+	// float.go:50: if x < minNormal {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y2, Y1, Y14, Y1
+	VANDPS    shoalConstants<>+3520(SB), Y2, Y7
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y1, Y2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y2, Y1
+	VPADDD    shoalConstants<>+3072(SB), Y1, Y4
+	VPSRAD    $0x17, Y2, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3008(SB), Y4, Y2
+
+	// float.go:54: return n - raised, f
+	VSUBPS Y7, Y1, Y13
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VADDPD       shoalConstants<>+4480(SB), Y1, Y4
+	VADDPD       shoalConstants<>+4480(SB), Y2, Y7
+	VDIVPD       Y4, Y1, Y11
+	VDIVPD       Y7, Y2, Y12
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Y11, Y11, Y1
+	VMULPD Y12, Y12, Y2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Y1, Y4
+	VMULPD shoalConstants<>+4544(SB), Y2, Y7
+	VADDPD shoalConstants<>+4608(SB), Y4, Y4
+	VADDPD shoalConstants<>+4608(SB), Y7, Y7
+	VMULPD Y4, Y1, Y4
+	VMULPD Y7, Y2, Y7
+	VADDPD shoalConstants<>+4672(SB), Y4, Y9
+	VADDPD shoalConstants<>+4672(SB), Y7, Y10
+	VMULPD shoalConstants<>+4736(SB), Y1, Y4
+	VMULPD shoalConstants<>+4736(SB), Y2, Y7
+	VADDPD shoalConstants<>+4800(SB), Y4, Y4
+	VADDPD shoalConstants<>+4800(SB), Y7, Y7
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Y1, Y1, Y1
+	VMULPD Y2, Y2, Y2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y9, Y1
+	VMULPD Y2, Y10, Y2
+	VADDPD Y1, Y4, Y9
+	VADDPD Y2, Y7, Y10
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, Y13, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X2, Y7
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y9, Y11, Y1
+	VMULPD Y10, Y12, Y2
+	VADDPD Y1, Y4, Y1
+	VADDPD Y2, Y7, Y2
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    384(SI), Y1, Y1
+	VMULPD    352(SI), Y2, Y4
+	VXORPS    shoalConstants<>+5376(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5376(SB), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y2, Y10
+	VSHUFPS   $0xdd, Y4, Y2, Y9
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y7
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VSHUFPS   $0x88, Y1, Y7, Y7
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y2, Y14, Y2
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y4, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y2, Y2
+	VORPS     shoalConstants<>+5504(SB), Y9, Y1
+	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y4
+	VANDNPS   Y2, Y7, Y1
+	VANDNPS   Y10, Y1, Y2
+	VBLENDVPS Y7, Y9, Y4, Y1
+	VUNPCKLPS Y1, Y2, Y4
+	VUNPCKHPS Y1, Y2, Y1
+	VXORPS    shoalConstants<>+5376(SB), Y4, Y2
+	VXORPS    shoalConstants<>+5376(SB), Y1, Y4
+	VSHUFPS   $0x88, Y4, Y2, Y10
+	VSHUFPS   $0xdd, Y4, Y2, Y9
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y7
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VSHUFPS   $0x88, Y1, Y7, Y7
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y2, Y14, Y2
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y4, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y2, Y2
+	VORPS     shoalConstants<>+5504(SB), Y9, Y1
+	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y4
+	VANDNPS   Y2, Y7, Y1
+	VANDNPS   Y10, Y1, Y2
+	VBLENDVPS Y7, Y9, Y4, Y1
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS   Y1, Y2, Y4
+	VUNPCKHPS   Y1, Y2, Y7
+	VCVTPD2PSY  Y4, X2
+	VCVTPD2PSY  Y7, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+	VADDPS      shoalConstants<>+2560(SB), Y1, Y14
+	VMOVUPS     Y14, 32(SI)
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VMOVUPS      32(SI), Y14
+	VSUBPS       shoalConstants<>+2560(SB), Y14, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y2, Y7, Y7
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Y4, Y4, Y13
+	VMULPD  Y7, Y7, Y14
 	VMOVUPS Y14, (SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  shoalConstants<>+4864(SB), Y4, Y1
+	VMULPD  shoalConstants<>+4864(SB), Y7, Y2
+	VADDPD  shoalConstants<>+4928(SB), Y1, Y9
+	VADDPD  shoalConstants<>+4928(SB), Y2, Y10
+	VMULPD  shoalConstants<>+4992(SB), Y13, Y1
 	VMOVUPS (SI), Y14
-	VANDNPS Y0, Y14, Y10
+	VMULPD  shoalConstants<>+4992(SB), Y14, Y2
+	VADDPD  Y1, Y9, Y11
+	VADDPD  Y2, Y10, Y12
+	VMULPD  shoalConstants<>+5056(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5056(SB), Y7, Y2
+	VADDPD  shoalConstants<>+5120(SB), Y1, Y9
+	VADDPD  shoalConstants<>+5120(SB), Y2, Y10
+	VMULPD  Y11, Y13, Y1
+	VMULPD  (SI), Y12, Y2
+	VADDPD  Y1, Y9, Y9
+	VADDPD  Y2, Y10, Y10
+	VMULPD  shoalConstants<>+5184(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y7, Y2
+	VADDPD  shoalConstants<>+5248(SB), Y1, Y4
+	VADDPD  shoalConstants<>+5248(SB), Y2, Y7
+	VMULPD  Y9, Y13, Y1
+	VMULPD  (SI), Y10, Y2
+	VADDPD  Y1, Y4, Y4
+	VADDPD  Y2, Y7, Y7
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y12
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS 32(SI), Y14
+	VPSRLD  $0x01, Y14, Y1
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y2
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS 32(SI), Y14
+	VPSUBD  Y1, Y14, Y1
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y9
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y1, Y4, Y4
+	VMULPD       Y2, Y7, Y7
+	VPERMPD      $0xd8, Y9, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y2, Y7, Y2
+	VCVTPD2PSY   Y1, X4
+	VCVTPD2PSY   Y2, X1
+	VINSERTF128  $0x01, X1, Y4, Y1
+	VPERMPD      $0xd8, Y1, Y14
+	VMOVUPS      Y14, 32(SI)
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, 512(SI), Y1
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 512(SI), Y14
+	VCMPPS  $0x00, Y1, Y14, Y14
+	VMOVUPS Y14, (SI)
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 512(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y11
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS Y11, Y12, Y2
+	// pow.go:26: switch {
+	VORPS Y1, Y2, Y4
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 384(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Y14, Y7
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y3
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y2
 
-	// pow.go:20: switch {
-	VANDPS  Y3, Y7, Y0
-	VORPS   Y0, Y2, Y13
-	VANDNPS Y10, Y13, Y0
-	VTESTPS Y0, Y0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 512(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y1
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Y1, Y1
+
+	// pow.go:26: switch {
+	VANDPS  Y1, Y2, Y1
+	VORPS   Y1, Y4, Y13
+	VANDNPS Y0, Y13, Y9
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y11
+	VMOVUPS 512(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y10
+
+	// pow.go:26: switch {
+	VANDPS Y10, Y11, Y2
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Y14, Y7
+	VMOVUPS 512(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
+
+	// pow.go:26: switch {
+	VANDPS  Y4, Y7, Y1
+	VORPS   Y1, Y2, Y12
+	VANDNPS Y9, Y12, Y1
+	VTESTPS Y1, Y1
 	JNE     arm7
-	VXORPS  X6, X6, X6
-	VXORPS  X10, X10, X10
 	VXORPS  X7, X7, X7
+	VXORPS  X10, X10, X10
+	VXORPS  X9, X9, X9
 
 join6:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 320(SI), Y14
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 512(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VMOVUPS (SI), Y14
+	VXORPS  shoalConstants<>+1664(SB), Y14, Y4
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 320(SI), Y0
+	VROUNDPS $0x09, Y2, Y1
 
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x04, Y0, Y14, Y3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y2, Y0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Y0, Y2, Y0
-	VORPS  Y0, Y3, Y2
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Y1, Y2, Y1
+	VORPS  Y1, Y4, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 256(SI), Y14
-	VANDPS  shoalConstants<>+256(SB), Y14, Y0
+	VMOVUPS 320(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y6, Y0, Y0
+	VXORPS Y7, Y1, Y1
 
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDVPS Y2, Y6, Y0, Y2
-	VANDNPS   Y10, Y13, Y0
-	VANDPS    Y0, Y7, Y0
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y2, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3008(SB), Y0, Y0
+	// pow.go:16: return powRare(x, y)
+	VBLENDVPS Y2, Y7, Y1, Y2
+	VANDNPS   Y10, Y12, Y1
+	VANDPS    Y1, Y9, Y1
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y2, Y1
+	VBLENDVPS Y13, shoalConstants<>+3008(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y1, Y9, Y0, Y9
+	VBLENDVPS Y0, Y1, Y6, Y6
 	JMP       join4
 
 arm11:
-	// pow.go:20: switch {
-	VANDPS Y3, Y10, Y2
-	VANDPS Y4, Y7, Y0
-	VORPS  Y0, Y2, Y3
+	// pow.go:26: switch {
+	VANDPS Y3, Y7, Y2
+	VANDPS Y4, Y6, Y1
+	VORPS  Y1, Y2, Y3
 	VXORPS shoalConstants<>+1664(SB), Y3, Y6
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Y13, Y2
+	VCMPPS $0x01, shoalConstants<>+5568(SB), Y13, Y1
+
+	// pow.go:26: switch {
+	VANDPS Y1, Y2, Y2
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5760(SB), Y14, Y0
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS Y0, Y2, Y2
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 352(SI), Y0
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x00, Y0, Y14, Y0
-
-	// pow.go:20: switch {
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y2, Y0
-	VXORPS    shoalConstants<>+1664(SB), Y0, Y5
-	VBLENDVPS Y3, shoalConstants<>+5760(SB), Y8, Y0
-	VANDNPS   Y0, Y11, Y4
+	// pow.go:26: switch {
+	VORPS     Y1, Y11, Y1
+	VANDPS    Y1, Y2, Y1
+	VXORPS    shoalConstants<>+1664(SB), Y1, Y5
+	VBLENDVPS Y3, shoalConstants<>+5568(SB), Y12, Y1
+	VANDNPS   Y1, Y9, Y4
 	JMP       join10
 
 arm9:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y4
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y3
-
-	// pow.go:20: switch {
-	VORPS Y3, Y4, Y4
-
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y3
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Y2, Y2
+	VANDPS  shoalConstants<>+192(SB), Y14, Y13
 
-	// pow.go:20: switch {
-	VANDPS  Y2, Y3, Y2
-	VORPS   Y2, Y4, Y12
-	VANDNPS Y0, Y12, Y6
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y13, Y2
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+3456(SB), Y13, Y1
+
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y2, Y1, Y13, Y1
+	VANDPS    shoalConstants<>+3520(SB), Y2, Y4
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y1, Y2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y2, Y1
+	VPADDD    shoalConstants<>+3072(SB), Y1, Y3
+	VPSRAD    $0x17, Y2, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3008(SB), Y3, Y2
+
+	// float.go:54: return n - raised, f
+	VSUBPS Y4, Y1, Y10
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VADDPD       shoalConstants<>+4480(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4480(SB), Y2, Y4
+	VDIVPD       Y3, Y1, Y7
+	VDIVPD       Y4, Y2, Y9
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Y7, Y7, Y1
+	VMULPD Y9, Y9, Y2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Y1, Y3
+	VMULPD shoalConstants<>+4544(SB), Y2, Y4
+	VADDPD shoalConstants<>+4608(SB), Y3, Y3
+	VADDPD shoalConstants<>+4608(SB), Y4, Y4
+	VMULPD Y3, Y1, Y3
+	VMULPD Y4, Y2, Y4
+	VADDPD shoalConstants<>+4672(SB), Y3, Y5
+	VADDPD shoalConstants<>+4672(SB), Y4, Y6
+	VMULPD shoalConstants<>+4736(SB), Y1, Y3
+	VMULPD shoalConstants<>+4736(SB), Y2, Y4
+	VADDPD shoalConstants<>+4800(SB), Y3, Y3
+	VADDPD shoalConstants<>+4800(SB), Y4, Y4
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Y1, Y1, Y1
+	VMULPD Y2, Y2, Y2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y5, Y1
+	VMULPD Y2, Y6, Y2
+	VADDPD Y1, Y3, Y5
+	VADDPD Y2, Y4, Y6
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, Y10, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y3
+	VCVTPS2PD    X2, Y4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y5, Y7, Y1
+	VMULPD Y6, Y9, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    480(SI), Y1, Y1
+	VMULPD    448(SI), Y2, Y3
+	VXORPS    shoalConstants<>+5376(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5376(SB), Y3, Y3
+	VSHUFPS   $0x88, Y3, Y2, Y6
+	VSHUFPS   $0xdd, Y3, Y2, Y5
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y1
+	VSHUFPS   $0x88, Y1, Y4, Y4
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y2, Y14, Y2
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y2, Y2
+	VORPS     shoalConstants<>+5504(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y3
+	VANDNPS   Y2, Y4, Y1
+	VANDNPS   Y6, Y1, Y2
+	VBLENDVPS Y4, Y5, Y3, Y1
+	VUNPCKLPS Y1, Y2, Y3
+	VUNPCKHPS Y1, Y2, Y1
+	VXORPS    shoalConstants<>+5376(SB), Y3, Y2
+	VXORPS    shoalConstants<>+5376(SB), Y1, Y3
+	VSHUFPS   $0x88, Y3, Y2, Y6
+	VSHUFPS   $0xdd, Y3, Y2, Y5
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y1
+	VSHUFPS   $0x88, Y1, Y4, Y4
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y2, Y14, Y2
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y2, Y2
+	VORPS     shoalConstants<>+5504(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y3
+	VANDNPS   Y2, Y4, Y1
+	VANDNPS   Y6, Y1, Y2
+	VBLENDVPS Y4, Y5, Y3, Y1
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS   Y1, Y2, Y3
+	VUNPCKHPS   Y1, Y2, Y4
+	VCVTPD2PSY  Y3, X2
+	VCVTPD2PSY  Y4, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+	VADDPS      shoalConstants<>+2560(SB), Y1, Y12
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS       shoalConstants<>+2560(SB), Y12, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VSUBPD       Y2, Y4, Y4
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Y3, Y3, Y10
+	VMULPD Y4, Y4, Y11
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Y3, Y1
+	VMULPD shoalConstants<>+4864(SB), Y4, Y2
+	VADDPD shoalConstants<>+4928(SB), Y1, Y5
+	VADDPD shoalConstants<>+4928(SB), Y2, Y6
+	VMULPD shoalConstants<>+4992(SB), Y10, Y1
+	VMULPD shoalConstants<>+4992(SB), Y11, Y2
+	VADDPD Y1, Y5, Y7
+	VADDPD Y2, Y6, Y9
+	VMULPD shoalConstants<>+5056(SB), Y3, Y1
+	VMULPD shoalConstants<>+5056(SB), Y4, Y2
+	VADDPD shoalConstants<>+5120(SB), Y1, Y5
+	VADDPD shoalConstants<>+5120(SB), Y2, Y6
+	VMULPD Y7, Y10, Y1
+	VMULPD Y9, Y11, Y2
+	VADDPD Y1, Y5, Y5
+	VADDPD Y2, Y6, Y6
+	VMULPD shoalConstants<>+5184(SB), Y3, Y1
+	VMULPD shoalConstants<>+5184(SB), Y4, Y2
+	VADDPD shoalConstants<>+5248(SB), Y1, Y3
+	VADDPD shoalConstants<>+5248(SB), Y2, Y4
+	VMULPD Y5, Y10, Y1
+	VMULPD Y6, Y11, Y2
+	VADDPD Y1, Y3, Y3
+	VADDPD Y2, Y4, Y4
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Y12, Y1
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y2
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Y1, Y12, Y1
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y5
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y1, Y3, Y3
+	VMULPD       Y2, Y4, Y4
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y1, Y3, Y1
+	VMULPD       Y2, Y4, Y2
+	VCVTPD2PSY   Y1, X3
+	VCVTPD2PSY   Y2, X1
+	VINSERTF128  $0x01, X1, Y3, Y1
+	VPERMPD      $0xd8, Y1, Y12
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, 544(SI), Y1
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x00, Y1, Y14, Y11
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y10
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y7
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS Y7, Y10, Y2
+	// pow.go:26: switch {
+	VORPS Y1, Y2, Y3
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Y14, Y4
-	VMOVUPS 352(SI), Y14
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Y13, Y2
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 544(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y1
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Y1, Y1
+
+	// pow.go:26: switch {
+	VANDPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y10
+	VANDNPS Y0, Y10, Y5
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y13, Y7
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
+
+	// pow.go:26: switch {
+	VANDPS Y6, Y7, Y2
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Y13, Y4
+	VMOVUPS 544(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y3
 
-	// pow.go:20: switch {
-	VANDPS  Y3, Y4, Y0
-	VORPS   Y0, Y2, Y11
-	VANDNPS Y6, Y11, Y0
-	VTESTPS Y0, Y0
+	// pow.go:26: switch {
+	VANDPS  Y3, Y4, Y1
+	VORPS   Y1, Y2, Y9
+	VANDNPS Y5, Y9, Y1
+	VTESTPS Y1, Y1
 	JNE     arm11
 	VXORPS  X4, X4, X4
 	VXORPS  X6, X6, X6
 	VXORPS  X5, X5, X5
 
 join10:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 352(SI), Y14
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 544(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VXORPS  shoalConstants<>+1664(SB), Y11, Y3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 352(SI), Y0
+	VROUNDPS $0x09, Y2, Y1
 
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x04, Y0, Y14, Y3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y2, Y0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Y0, Y2, Y0
-	VORPS  Y0, Y3, Y2
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Y1, Y2, Y1
+	VORPS  Y1, Y3, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 288(SI), Y14
-	VANDPS  shoalConstants<>+256(SB), Y14, Y0
+	VMOVUPS 416(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y4, Y0, Y0
+	VXORPS Y4, Y1, Y1
 
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDVPS Y2, Y4, Y0, Y2
-	VANDNPS   Y6, Y11, Y0
-	VANDPS    Y0, Y5, Y0
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y2, Y0
-	VBLENDVPS Y12, shoalConstants<>+3008(SB), Y0, Y0
+	// pow.go:16: return powRare(x, y)
+	VBLENDVPS Y2, Y4, Y1, Y2
+	VANDNPS   Y6, Y9, Y1
+	VANDPS    Y1, Y5, Y1
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y2, Y1
+	VBLENDVPS Y10, shoalConstants<>+3008(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y1, Y8, Y0, Y8
+	VBLENDVPS Y0, Y1, Y8, Y8
 	JMP       join8
 
 arm17:
-	// pow.go:20: switch {
-	VANDPS Y5, Y9, Y2
-	VANDPS Y6, Y8, Y0
-	VORPS  Y0, Y2, Y5
-	VXORPS shoalConstants<>+1664(SB), Y5, Y7
+	// pow.go:26: switch {
+	VANDPS Y4, Y8, Y3
+	VANDPS Y5, Y7, Y1
+	VORPS  Y1, Y3, Y4
+	VXORPS shoalConstants<>+1664(SB), Y4, Y7
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y13, Y2
-	VCMPPS $0x01, shoalConstants<>+5760(SB), Y13, Y0
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y3
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS Y0, Y2, Y2
+	// pow.go:26: switch {
+	VANDPS Y1, Y3, Y3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y12, Y0
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Y13, Y1
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VCMPPS $0x00, Y0, Y12, Y0
-
-	// pow.go:20: switch {
-	VORPS     Y0, Y3, Y0
-	VANDPS    Y0, Y2, Y0
-	VXORPS    shoalConstants<>+1664(SB), Y0, Y6
-	VBLENDVPS Y5, shoalConstants<>+5760(SB), Y4, Y0
-	VANDNPS   Y0, Y10, Y5
+	// pow.go:26: switch {
+	VORPS     Y1, Y11, Y1
+	VANDPS    Y1, Y3, Y1
+	VXORPS    shoalConstants<>+1664(SB), Y1, Y6
+	VBLENDVPS Y4, shoalConstants<>+5568(SB), Y12, Y1
+	VANDNPS   Y1, Y9, Y5
 	JMP       join16
 
 arm15:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y12, Y6
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Y11, Y5
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS  shoalConstants<>+192(SB), Y13, Y14
+	VMOVUPS Y14, 64(SI)
 
-	// pow.go:20: switch {
-	VORPS Y5, Y6, Y6
+	// float.go:50: if x < minNormal {
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y3
 
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Y13, Y5
-	VCMPPS $0x00, shoalConstants<>+5760(SB), Y2, Y2
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMOVUPS 64(SI), Y14
+	VMULPS  shoalConstants<>+3456(SB), Y14, Y1
 
-	// pow.go:20: switch {
-	VANDPS  Y2, Y5, Y2
-	VORPS   Y2, Y6, Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS (SI), Y14
-	VANDNPS Y0, Y14, Y7
+	// float.go:50: if x < minNormal {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y3, Y1, Y14, Y1
+	VANDPS    shoalConstants<>+3520(SB), Y3, Y5
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y13, Y9
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y12, Y8
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Y1, Y3
 
-	// pow.go:20: switch {
-	VANDPS Y8, Y9, Y2
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y3, Y1
+	VPADDD    shoalConstants<>+3072(SB), Y1, Y4
+	VPSRAD    $0x17, Y3, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3008(SB), Y4, Y3
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+5760(SB), Y13, Y6
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y12, Y5
+	// float.go:54: return n - raised, f
+	VSUBPS Y5, Y1, Y10
 
-	// pow.go:20: switch {
-	VANDPS  Y5, Y6, Y0
-	VORPS   Y0, Y2, Y10
-	VANDNPS Y7, Y10, Y0
-	VTESTPS Y0, Y0
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VADDPD       shoalConstants<>+4480(SB), Y1, Y4
+	VADDPD       shoalConstants<>+4480(SB), Y3, Y5
+	VDIVPD       Y4, Y1, Y8
+	VDIVPD       Y5, Y3, Y9
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Y8, Y8, Y1
+	VMULPD Y9, Y9, Y3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Y1, Y4
+	VMULPD shoalConstants<>+4544(SB), Y3, Y5
+	VADDPD shoalConstants<>+4608(SB), Y4, Y4
+	VADDPD shoalConstants<>+4608(SB), Y5, Y5
+	VMULPD Y4, Y1, Y4
+	VMULPD Y5, Y3, Y5
+	VADDPD shoalConstants<>+4672(SB), Y4, Y6
+	VADDPD shoalConstants<>+4672(SB), Y5, Y7
+	VMULPD shoalConstants<>+4736(SB), Y1, Y4
+	VMULPD shoalConstants<>+4736(SB), Y3, Y5
+	VADDPD shoalConstants<>+4800(SB), Y4, Y4
+	VADDPD shoalConstants<>+4800(SB), Y5, Y5
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Y1, Y1, Y1
+	VMULPD Y3, Y3, Y3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y6, Y1
+	VMULPD Y3, Y7, Y3
+	VADDPD Y1, Y4, Y6
+	VADDPD Y3, Y5, Y7
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, Y10, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X3, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y6, Y8, Y1
+	VMULPD Y7, Y9, Y3
+	VADDPD Y1, Y4, Y1
+	VADDPD Y3, Y5, Y3
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    (SI), Y1, Y1
+	VMULPD    Y3, Y12, Y4
+	VXORPS    shoalConstants<>+5376(SB), Y1, Y3
+	VXORPS    shoalConstants<>+5376(SB), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y7
+	VSHUFPS   $0xdd, Y4, Y3, Y6
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y5
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VSHUFPS   $0x88, Y1, Y5, Y5
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y3
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y4, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y3
+	VORPS     shoalConstants<>+5504(SB), Y6, Y1
+	VBLENDVPS Y3, shoalConstants<>+5504(SB), Y1, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y7, Y1, Y3
+	VBLENDVPS Y5, Y6, Y4, Y1
+	VUNPCKLPS Y1, Y3, Y4
+	VUNPCKHPS Y1, Y3, Y1
+	VXORPS    shoalConstants<>+5376(SB), Y4, Y3
+	VXORPS    shoalConstants<>+5376(SB), Y1, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y7
+	VSHUFPS   $0xdd, Y4, Y3, Y6
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y5
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VSHUFPS   $0x88, Y1, Y5, Y5
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y3
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VCMPPD    $0x01, Y4, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y3
+	VORPS     shoalConstants<>+5504(SB), Y6, Y1
+	VBLENDVPS Y3, shoalConstants<>+5504(SB), Y1, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y7, Y1, Y3
+	VBLENDVPS Y5, Y6, Y4, Y1
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS   Y1, Y3, Y4
+	VUNPCKHPS   Y1, Y3, Y5
+	VCVTPD2PSY  Y4, X3
+	VCVTPD2PSY  Y5, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+	VADDPS      shoalConstants<>+2560(SB), Y1, Y12
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS       shoalConstants<>+2560(SB), Y12, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y3, Y5, Y5
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Y4, Y4, Y10
+	VMULPD Y5, Y5, Y11
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Y4, Y1
+	VMULPD shoalConstants<>+4864(SB), Y5, Y3
+	VADDPD shoalConstants<>+4928(SB), Y1, Y6
+	VADDPD shoalConstants<>+4928(SB), Y3, Y7
+	VMULPD shoalConstants<>+4992(SB), Y10, Y1
+	VMULPD shoalConstants<>+4992(SB), Y11, Y3
+	VADDPD Y1, Y6, Y8
+	VADDPD Y3, Y7, Y9
+	VMULPD shoalConstants<>+5056(SB), Y4, Y1
+	VMULPD shoalConstants<>+5056(SB), Y5, Y3
+	VADDPD shoalConstants<>+5120(SB), Y1, Y6
+	VADDPD shoalConstants<>+5120(SB), Y3, Y7
+	VMULPD Y8, Y10, Y1
+	VMULPD Y9, Y11, Y3
+	VADDPD Y1, Y6, Y6
+	VADDPD Y3, Y7, Y7
+	VMULPD shoalConstants<>+5184(SB), Y4, Y1
+	VMULPD shoalConstants<>+5184(SB), Y5, Y3
+	VADDPD shoalConstants<>+5248(SB), Y1, Y4
+	VADDPD shoalConstants<>+5248(SB), Y3, Y5
+	VMULPD Y6, Y10, Y1
+	VMULPD Y7, Y11, Y3
+	VADDPD Y1, Y4, Y4
+	VADDPD Y3, Y5, Y5
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Y12, Y1
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y3
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Y1, Y12, Y1
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y6
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y1, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y3, Y5, Y3
+	VCVTPD2PSY   Y1, X4
+	VCVTPD2PSY   Y3, X1
+	VINSERTF128  $0x01, X1, Y4, Y1
+	VPERMPD      $0xd8, Y1, Y12
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, 32(SI), Y1
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x00, Y1, Y14, Y11
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y3
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y13, Y1
+
+	// pow.go:26: switch {
+	VORPS Y1, Y3, Y4
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 32(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y1
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Y1, Y1
+
+	// pow.go:26: switch {
+	VANDPS  Y1, Y3, Y1
+	VORPS   Y1, Y4, Y10
+	VANDNPS Y0, Y10, Y6
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y8
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y7
+
+	// pow.go:26: switch {
+	VANDPS Y7, Y8, Y3
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Y14, Y5
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
+
+	// pow.go:26: switch {
+	VANDPS  Y4, Y5, Y1
+	VORPS   Y1, Y3, Y9
+	VANDNPS Y6, Y9, Y1
+	VTESTPS Y1, Y1
 	JNE     arm17
 	VXORPS  X5, X5, X5
 	VXORPS  X7, X7, X7
 	VXORPS  X6, X6, X6
 
 join16:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMULPS shoalConstants<>+2304(SB), Y12, Y2
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 32(SI), Y14
+	VMULPS  shoalConstants<>+2304(SB), Y14, Y3
+	VXORPS  shoalConstants<>+1664(SB), Y11, Y4
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y12, Y0
+	VROUNDPS $0x09, Y3, Y1
 
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x04, Y0, Y12, Y3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y2, Y0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Y0, Y2, Y0
-	VORPS  Y0, Y3, Y2
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Y1, Y3, Y1
+	VORPS  Y1, Y4, Y3
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Y11, Y0
+	VANDPS shoalConstants<>+256(SB), Y13, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y0, Y0
+	VXORPS Y5, Y1, Y1
 
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDVPS Y2, Y5, Y0, Y2
-	VANDNPS   Y7, Y10, Y0
-	VANDPS    Y0, Y6, Y0
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y2, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3008(SB), Y0, Y0
+	// pow.go:16: return powRare(x, y)
+	VBLENDVPS Y3, Y5, Y1, Y3
+	VANDNPS   Y7, Y9, Y1
+	VANDPS    Y1, Y6, Y1
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y3, Y1
+	VBLENDVPS Y10, shoalConstants<>+3008(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y1, Y4, Y0, Y4
+	VBLENDVPS Y0, Y1, Y2, Y2
 	JMP       join14
 
 // func shoalAVX512_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_PowInto(SB), $1600-48
+TEXT ·shoalAVX512_PowInto(SB), $2240-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -10081,858 +9983,691 @@ TEXT ·shoalAVX512_PowInto(SB), $1600-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Z14
-	VMOVUPS Z14, 768(SI)
+	VMOVUPS Z14, 1152(SI)
 	VMOVUPS (R8)(R9*4), Z14
-	VMOVUPS Z14, 1024(SI)
+	VMOVUPS Z14, 1920(SI)
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 768(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1280(SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1152(SI), Z14
+	VPSUBD  shoalConstants<>+3072(SB), Z14, Z0
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1280(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z5
-	VMOVUPS       64(DI)(R9*4), Z14
-	VMOVUPS       Z14, 832(SI)
-	VMOVUPS       64(R8)(R9*4), Z14
-	VMOVUPS       Z14, 1088(SI)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Z0, Z1
+	VMOVUPS 64(DI)(R9*4), Z14
+	VMOVUPS Z14, 1216(SI)
+	VMOVUPS 64(R8)(R9*4), Z14
+	VMOVUPS Z14, 1984(SI)
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 832(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1216(SI), Z14
+	VPSUBD  shoalConstants<>+3072(SB), Z14, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Z2, Z5
+	VMOVUPS 128(DI)(R9*4), Z14
 	VMOVUPS Z14, 1344(SI)
+	VMOVUPS 128(R8)(R9*4), Z14
+	VMOVUPS Z14, 2048(SI)
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1344(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z7
-	VCVTPS2PD     Y1, Z6
-	VMOVUPS       128(DI)(R9*4), Z14
-	VMOVUPS       Z14, 896(SI)
-	VMOVUPS       128(R8)(R9*4), Z14
-	VMOVUPS       Z14, 1152(SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1344(SI), Z14
+	VPSUBD  shoalConstants<>+3072(SB), Z14, Z3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 896(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1408(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z4
-	VCVTPS2PD     Y1, Z3
-	VMOVUPS       192(DI)(R9*4), Z14
-	VMOVUPS       Z14, 960(SI)
-	VMOVUPS       192(R8)(R9*4), Z14
-	VMOVUPS       Z14, 1216(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 960(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS  shoalConstants<>+768(SB), Z3, Z6
+	VMOVUPS 192(DI)(R9*4), Z14
 	VMOVUPS Z14, 1472(SI)
+	VMOVUPS 192(R8)(R9*4), Z14
+	VMOVUPS Z14, 2112(SI)
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1472(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z5, Z8, Z12
-	VSHUFPS       $0xdd, Z5, Z8, Z0
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1472(SI), Z14
+	VPSUBD  shoalConstants<>+3072(SB), Z14, Z4
 
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Z0, Z5
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z4, Z7
+	VPADDD    shoalConstants<>+3072(SB), Z1, Z1
+	VPSRAD    $0x17, Z0, Z0
+	VCVTDQ2PS Z0, Z14
+	VMOVUPS   Z14, 256(SI)
+	VSUBPS    shoalConstants<>+3008(SB), Z1, Z8
+	VPADDD    shoalConstants<>+3072(SB), Z5, Z1
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z14
+	VMOVUPS   Z14, 320(SI)
+	VSUBPS    shoalConstants<>+3008(SB), Z1, Z2
+	VPADDD    shoalConstants<>+3072(SB), Z6, Z1
+	VPSRAD    $0x17, Z3, Z0
+	VCVTDQ2PS Z0, Z14
+	VMOVUPS   Z14, 384(SI)
+	VSUBPS    shoalConstants<>+3008(SB), Z1, Z3
+	VPADDD    shoalConstants<>+3072(SB), Z7, Z1
+	VPSRAD    $0x17, Z4, Z0
+	VCVTDQ2PS Z0, Z14
+	VMOVUPS   Z14, 448(SI)
+	VSUBPS    shoalConstants<>+3008(SB), Z1, Z4
 
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD $0x14, Z5, Z8
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Z6, Z7, Z13
-	VSHUFPS $0xdd, Z6, Z7, Z0
-
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Z0, Z6
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD $0x14, Z6, Z9
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Z3, Z4, Z16
-	VSHUFPS $0xdd, Z3, Z4, Z0
-
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Z0, Z4
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD $0x14, Z4, Z10
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Z1, Z2, Z17
-	VSHUFPS $0xdd, Z1, Z2, Z0
-
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Z0, Z7
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD        $0x14, Z7, Z11
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z8, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 640(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 704(SI)
-
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Z5, Z0
-	VPADDD shoalConstants<>+4480(SB), Z0, Z3
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
+	VADDPD        shoalConstants<>+4480(SB), Z8, Z16
+	VADDPD        shoalConstants<>+4480(SB), Z9, Z17
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 512(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 576(SI)
-
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Z6, Z0
-	VPADDD shoalConstants<>+4480(SB), Z0, Z5
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VADDPD        shoalConstants<>+4480(SB), Z6, Z12
+	VADDPD        shoalConstants<>+4480(SB), Z7, Z13
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 384(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 448(SI)
-
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Z4, Z0
-	VPADDD shoalConstants<>+4480(SB), Z0, Z2
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+	VADDPD        shoalConstants<>+4480(SB), Z2, Z10
+	VADDPD        shoalConstants<>+4480(SB), Z3, Z11
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 256(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 320(SI)
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z4
+	VADDPD        shoalConstants<>+4480(SB), Z1, Z5
+	VDIVPD        Z16, Z8, Z20
+	VDIVPD        Z17, Z9, Z21
+	VDIVPD        Z12, Z6, Z30
+	VDIVPD        Z13, Z7, Z31
+	VDIVPD        Z10, Z2, Z14
+	VMOVUPS       Z14, (SI)
+	VDIVPD        Z11, Z3, Z14
+	VMOVUPS       Z14, 64(SI)
+	VDIVPD        Z4, Z0, Z14
+	VMOVUPS       Z14, 128(SI)
+	VDIVPD        Z5, Z1, Z14
+	VMOVUPS       Z14, 192(SI)
 
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Z7, Z0
-	VPADDD shoalConstants<>+4480(SB), Z0, Z0
-
-	// pow.go:44: s := (m - 1) / (m + 1)
-	VUNPCKLPS Z3, Z12, Z1
-	VUNPCKHPS Z3, Z12, Z3
-	VSUBPD    shoalConstants<>+4608(SB), Z1, Z9
-	VSUBPD    shoalConstants<>+4608(SB), Z3, Z10
-	VUNPCKLPS Z5, Z13, Z4
-	VUNPCKHPS Z5, Z13, Z5
-	VSUBPD    shoalConstants<>+4608(SB), Z4, Z11
-	VSUBPD    shoalConstants<>+4608(SB), Z5, Z12
-	VUNPCKLPS Z2, Z16, Z6
-	VUNPCKHPS Z2, Z16, Z2
-	VSUBPD    shoalConstants<>+4608(SB), Z6, Z13
-	VSUBPD    shoalConstants<>+4608(SB), Z2, Z16
-	VUNPCKLPS Z0, Z17, Z7
-	VUNPCKHPS Z0, Z17, Z8
-	VSUBPD    shoalConstants<>+4608(SB), Z7, Z17
-	VSUBPD    shoalConstants<>+4608(SB), Z8, Z18
-	VADDPD    shoalConstants<>+4608(SB), Z1, Z0
-	VADDPD    shoalConstants<>+4608(SB), Z3, Z1
-	VDIVPD    Z0, Z9, Z28
-	VDIVPD    Z1, Z10, Z29
-	VADDPD    shoalConstants<>+4608(SB), Z4, Z0
-	VADDPD    shoalConstants<>+4608(SB), Z5, Z1
-	VDIVPD    Z0, Z11, Z30
-	VDIVPD    Z1, Z12, Z31
-	VADDPD    shoalConstants<>+4608(SB), Z6, Z0
-	VADDPD    shoalConstants<>+4608(SB), Z2, Z1
-	VDIVPD    Z0, Z13, Z14
-	VMOVUPS   Z14, (SI)
-	VDIVPD    Z1, Z16, Z14
-	VMOVUPS   Z14, 64(SI)
-	VADDPD    shoalConstants<>+4608(SB), Z7, Z0
-	VADDPD    shoalConstants<>+4608(SB), Z8, Z1
-	VDIVPD    Z0, Z17, Z14
-	VMOVUPS   Z14, 128(SI)
-	VDIVPD    Z1, Z18, Z14
-	VMOVUPS   Z14, 192(SI)
-
-	// pow.go:45: z := float64(s * s)
-	VMULPD Z28, Z28, Z2
-	VMULPD Z29, Z29, Z3
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z20, Z20, Z2
+	VMULPD Z21, Z21, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Z2, Z0
-	VMULPD shoalConstants<>+4672(SB), Z3, Z1
+	VMULPD shoalConstants<>+4544(SB), Z2, Z0
+	VMULPD shoalConstants<>+4544(SB), Z3, Z1
 
-	// pow.go:45: z := float64(s * s)
+	// pow.go:47: z := float64(s * s)
 	VMULPD Z30, Z30, Z4
 	VMULPD Z31, Z31, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Z4, Z10
-	VMULPD shoalConstants<>+4672(SB), Z5, Z11
+	VMULPD shoalConstants<>+4544(SB), Z4, Z10
+	VMULPD shoalConstants<>+4544(SB), Z5, Z11
 
-	// pow.go:45: z := float64(s * s)
+	// pow.go:47: z := float64(s * s)
 	VMOVUPS (SI), Z14
 	VMULPD  (SI), Z14, Z6
 	VMOVUPS 64(SI), Z14
 	VMULPD  64(SI), Z14, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Z6, Z12
-	VMULPD shoalConstants<>+4672(SB), Z7, Z13
+	VMULPD shoalConstants<>+4544(SB), Z6, Z12
+	VMULPD shoalConstants<>+4544(SB), Z7, Z13
 
-	// pow.go:45: z := float64(s * s)
+	// pow.go:47: z := float64(s * s)
 	VMOVUPS 128(SI), Z14
 	VMULPD  128(SI), Z14, Z8
 	VMOVUPS 192(SI), Z14
 	VMULPD  192(SI), Z14, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Z8, Z16
-	VMULPD shoalConstants<>+4672(SB), Z9, Z17
-	VADDPD shoalConstants<>+4736(SB), Z0, Z0
-	VADDPD shoalConstants<>+4736(SB), Z1, Z1
+	VMULPD shoalConstants<>+4544(SB), Z8, Z16
+	VMULPD shoalConstants<>+4544(SB), Z9, Z17
+	VADDPD shoalConstants<>+4608(SB), Z0, Z0
+	VADDPD shoalConstants<>+4608(SB), Z1, Z1
 	VMULPD Z0, Z2, Z18
 	VMULPD Z1, Z3, Z19
-	VADDPD shoalConstants<>+4736(SB), Z10, Z0
-	VADDPD shoalConstants<>+4736(SB), Z11, Z1
+	VADDPD shoalConstants<>+4608(SB), Z10, Z0
+	VADDPD shoalConstants<>+4608(SB), Z11, Z1
 	VMULPD Z0, Z4, Z10
 	VMULPD Z1, Z5, Z11
-	VADDPD shoalConstants<>+4736(SB), Z12, Z0
-	VADDPD shoalConstants<>+4736(SB), Z13, Z1
+	VADDPD shoalConstants<>+4608(SB), Z12, Z0
+	VADDPD shoalConstants<>+4608(SB), Z13, Z1
 	VMULPD Z0, Z6, Z12
 	VMULPD Z1, Z7, Z13
-	VADDPD shoalConstants<>+4736(SB), Z16, Z0
-	VADDPD shoalConstants<>+4736(SB), Z17, Z1
+	VADDPD shoalConstants<>+4608(SB), Z16, Z0
+	VADDPD shoalConstants<>+4608(SB), Z17, Z1
 	VMULPD Z0, Z8, Z0
 	VMULPD Z1, Z9, Z1
-	VADDPD shoalConstants<>+4800(SB), Z18, Z20
-	VADDPD shoalConstants<>+4800(SB), Z19, Z21
-	VMULPD shoalConstants<>+4864(SB), Z2, Z16
-	VMULPD shoalConstants<>+4864(SB), Z3, Z17
-	VADDPD shoalConstants<>+4800(SB), Z10, Z22
-	VADDPD shoalConstants<>+4800(SB), Z11, Z23
-	VMULPD shoalConstants<>+4864(SB), Z4, Z10
-	VMULPD shoalConstants<>+4864(SB), Z5, Z11
-	VADDPD shoalConstants<>+4800(SB), Z12, Z24
-	VADDPD shoalConstants<>+4800(SB), Z13, Z25
-	VMULPD shoalConstants<>+4864(SB), Z6, Z12
-	VMULPD shoalConstants<>+4864(SB), Z7, Z13
-	VADDPD shoalConstants<>+4800(SB), Z0, Z26
-	VADDPD shoalConstants<>+4800(SB), Z1, Z27
-	VMULPD shoalConstants<>+4864(SB), Z8, Z0
-	VMULPD shoalConstants<>+4864(SB), Z9, Z1
-	VADDPD shoalConstants<>+4928(SB), Z16, Z16
-	VADDPD shoalConstants<>+4928(SB), Z17, Z17
+	VADDPD shoalConstants<>+4672(SB), Z18, Z22
+	VADDPD shoalConstants<>+4672(SB), Z19, Z23
+	VMULPD shoalConstants<>+4736(SB), Z2, Z16
+	VMULPD shoalConstants<>+4736(SB), Z3, Z17
+	VADDPD shoalConstants<>+4672(SB), Z10, Z24
+	VADDPD shoalConstants<>+4672(SB), Z11, Z25
+	VMULPD shoalConstants<>+4736(SB), Z4, Z10
+	VMULPD shoalConstants<>+4736(SB), Z5, Z11
+	VADDPD shoalConstants<>+4672(SB), Z12, Z26
+	VADDPD shoalConstants<>+4672(SB), Z13, Z27
+	VMULPD shoalConstants<>+4736(SB), Z6, Z12
+	VMULPD shoalConstants<>+4736(SB), Z7, Z13
+	VADDPD shoalConstants<>+4672(SB), Z0, Z28
+	VADDPD shoalConstants<>+4672(SB), Z1, Z29
+	VMULPD shoalConstants<>+4736(SB), Z8, Z0
+	VMULPD shoalConstants<>+4736(SB), Z9, Z1
+	VADDPD shoalConstants<>+4800(SB), Z16, Z16
+	VADDPD shoalConstants<>+4800(SB), Z17, Z17
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z2, Z2, Z2
 	VMULPD Z3, Z3, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4928(SB), Z10, Z10
-	VADDPD shoalConstants<>+4928(SB), Z11, Z11
+	VADDPD shoalConstants<>+4800(SB), Z10, Z10
+	VADDPD shoalConstants<>+4800(SB), Z11, Z11
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4928(SB), Z12, Z12
-	VADDPD shoalConstants<>+4928(SB), Z13, Z13
+	VADDPD shoalConstants<>+4800(SB), Z12, Z12
+	VADDPD shoalConstants<>+4800(SB), Z13, Z13
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z6, Z6, Z6
 	VMULPD Z7, Z7, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4928(SB), Z0, Z18
-	VADDPD shoalConstants<>+4928(SB), Z1, Z19
+	VADDPD shoalConstants<>+4800(SB), Z0, Z18
+	VADDPD shoalConstants<>+4800(SB), Z1, Z19
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z8, Z8, Z8
 	VMULPD Z9, Z9, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z2, Z20, Z0
-	VMULPD Z3, Z21, Z1
+	VMULPD Z2, Z22, Z0
+	VMULPD Z3, Z23, Z1
 	VADDPD Z0, Z16, Z2
 	VADDPD Z1, Z17, Z3
-	VMULPD Z4, Z22, Z0
-	VMULPD Z5, Z23, Z1
+	VMULPD Z4, Z24, Z0
+	VMULPD Z5, Z25, Z1
 	VADDPD Z0, Z10, Z4
 	VADDPD Z1, Z11, Z5
-	VMULPD Z6, Z24, Z0
-	VMULPD Z7, Z25, Z1
+	VMULPD Z6, Z26, Z0
+	VMULPD Z7, Z27, Z1
 	VADDPD Z0, Z12, Z6
 	VADDPD Z1, Z13, Z7
-	VMULPD Z8, Z26, Z0
-	VMULPD Z9, Z27, Z1
+	VMULPD Z8, Z28, Z0
+	VMULPD Z9, Z29, Z1
 	VADDPD Z0, Z18, Z8
 	VADDPD Z1, Z19, Z9
-	VMULPD Z2, Z28, Z0
-	VMULPD Z3, Z29, Z1
-	VADDPD 640(SI), Z0, Z2
-	VADDPD 704(SI), Z1, Z3
-	VMULPD Z4, Z30, Z0
-	VMULPD Z5, Z31, Z1
-	VADDPD 512(SI), Z0, Z4
-	VADDPD 576(SI), Z1, Z5
-	VMULPD (SI), Z6, Z0
-	VMULPD 64(SI), Z7, Z1
-	VADDPD 384(SI), Z0, Z6
-	VADDPD 448(SI), Z1, Z7
-	VMULPD 128(SI), Z8, Z0
-	VMULPD 192(SI), Z9, Z1
-	VADDPD 256(SI), Z0, Z8
-	VADDPD 320(SI), Z1, Z9
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
+	// pow.go:50: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1024(SI), Z14, Z0
+	VPERMPD       256(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z2
-	VMULPD        Z1, Z3, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1088(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z4, Z4
-	VMULPD        Z1, Z5, Z5
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1152(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z6, Z6
-	VMULPD        Z1, Z7, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1216(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z8, Z8
-	VMULPD        Z1, Z9, Z9
-	VSHUFPS       $0x88, Z3, Z2, Z17
-	VSHUFPS       $0xdd, Z3, Z2, Z16
-
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K1
-	VPMOVM2Q  K1, Z1
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z3, Z14, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K5
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K5, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS shoalConstants<>+128(SB), Z17, K5, Z2
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Z5, Z4, Z19
-	VSHUFPS $0xdd, Z5, Z4, Z13
-
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z4, Z14, K1
-	VPMOVM2Q  K1, Z1
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z5, Z14, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K4
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K4, K6
-	KMOVW     K6, 128(SI)
-	VBLENDMPS shoalConstants<>+128(SB), Z19, K4, Z4
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Z7, Z6, Z11
-	VSHUFPS $0xdd, Z7, Z6, Z12
-
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z6, Z14, K1
-	VPMOVM2Q  K1, Z1
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z7, Z14, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K3
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K3, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS shoalConstants<>+128(SB), Z11, K3, Z3
-
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VSHUFPS $0x88, Z9, Z8, Z18
-	VSHUFPS $0xdd, Z9, Z8, Z10
-
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z8, Z14, K1
-	VPMOVM2Q  K1, Z1
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z9, Z14, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K2, K6
-	KMOVW     K6, (SI)
-	VBLENDMPS shoalConstants<>+128(SB), Z18, K2, Z7
-	VBLENDMPS shoalConstants<>+5056(SB), Z16, K5, Z6
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Z6, Z2, Z0
-	VUNPCKHPS Z6, Z2, Z1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z0, K1
-	VPMOVM2Q  K1, Z2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z1, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K5
-
-	// pow.go:54: if t > limit {
-	VBLENDMPS shoalConstants<>+5056(SB), Z13, K4, Z5
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Z5, Z4, Z0
-	VUNPCKHPS Z5, Z4, Z1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z0, K1
-	VPMOVM2Q  K1, Z2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z1, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K4
-
-	// pow.go:54: if t > limit {
-	VBLENDMPS shoalConstants<>+5056(SB), Z12, K3, Z4
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Z4, Z3, Z0
-	VUNPCKHPS Z4, Z3, Z1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z0, K1
-	VPMOVM2Q  K1, Z2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z1, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K3
-
-	// pow.go:54: if t > limit {
-	VBLENDMPS shoalConstants<>+5056(SB), Z10, K2, Z3
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Z3, Z7, Z0
-	VUNPCKHPS Z3, Z7, Z1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z0, K1
-	VPMOVM2Q  K1, Z2
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z1, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	KMOVW     192(SI), K6
-	KANDNW    K6, K5, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z17, Z14, K1, Z1
-	VBLENDMPS shoalConstants<>+5184(SB), Z6, K5, Z0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Z0, Z1, Z16
-	VUNPCKHPS Z0, Z1, Z17
-
-	// pow.go:57: if t < -limit {
-	KMOVW     128(SI), K6
-	KANDNW    K6, K4, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z19, Z14, K1, Z1
-	VBLENDMPS shoalConstants<>+5184(SB), Z5, K4, Z0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Z0, Z1, Z12
-	VUNPCKHPS Z0, Z1, Z13
-
-	// pow.go:57: if t < -limit {
-	KMOVW     64(SI), K6
-	KANDNW    K6, K3, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z1
-	VBLENDMPS shoalConstants<>+5184(SB), Z4, K3, Z0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Z0, Z1, Z10
-	VUNPCKHPS Z0, Z1, Z11
-
-	// pow.go:57: if t < -limit {
-	KMOVW     (SI), K6
-	KANDNW    K6, K2, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z18, Z14, K1, Z1
-	VBLENDMPS shoalConstants<>+5184(SB), Z3, K2, Z0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Z0, Z1, Z8
-	VUNPCKHPS Z0, Z1, Z9
-	VADDPD    shoalConstants<>+5248(SB), Z16, Z0
-	VADDPD    shoalConstants<>+5248(SB), Z17, Z1
-	VSHUFPS   $0x88, Z1, Z0, Z14
-	VMOVUPS   Z14, 256(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Z0, Z2
-	VSUBPD shoalConstants<>+5248(SB), Z1, Z3
-
-	// pow.go:61: sum := t + biasedRounder
-	VADDPD  shoalConstants<>+5248(SB), Z12, Z0
-	VADDPD  shoalConstants<>+5248(SB), Z13, Z1
-	VSHUFPS $0x88, Z1, Z0, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Z0, Z4
-	VSUBPD shoalConstants<>+5248(SB), Z1, Z5
-
-	// pow.go:61: sum := t + biasedRounder
-	VADDPD  shoalConstants<>+5248(SB), Z10, Z0
-	VADDPD  shoalConstants<>+5248(SB), Z11, Z1
-	VSHUFPS $0x88, Z1, Z0, Z14
-	VMOVUPS Z14, 384(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Z0, Z6
-	VSUBPD shoalConstants<>+5248(SB), Z1, Z7
-
-	// pow.go:61: sum := t + biasedRounder
-	VADDPD  shoalConstants<>+5248(SB), Z8, Z0
-	VADDPD  shoalConstants<>+5248(SB), Z9, Z1
-	VSHUFPS $0x88, Z1, Z0, Z14
-	VMOVUPS Z14, 448(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Z0, Z0
-	VSUBPD shoalConstants<>+5248(SB), Z1, Z1
-	VSUBPD Z2, Z16, Z2
-	VSUBPD Z3, Z17, Z3
-
-	// pow.go:64: z := float64(r * r)
-	VMULPD Z2, Z2, Z28
-	VMULPD Z3, Z3, Z29
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD Z4, Z12, Z4
-	VSUBPD Z5, Z13, Z5
-
-	// pow.go:64: z := float64(r * r)
-	VMULPD Z4, Z4, Z30
-	VMULPD Z5, Z5, Z31
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD Z6, Z10, Z6
-	VSUBPD Z7, Z11, Z7
-
-	// pow.go:64: z := float64(r * r)
-	VMULPD  Z6, Z6, Z14
-	VMOVUPS Z14, (SI)
-	VMULPD  Z7, Z7, Z14
-	VMOVUPS Z14, 64(SI)
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD Z0, Z8, Z8
-	VSUBPD Z1, Z9, Z9
-
-	// pow.go:64: z := float64(r * r)
-	VMULPD  Z8, Z8, Z14
-	VMOVUPS Z14, 128(SI)
-	VMULPD  Z9, Z9, Z14
-	VMOVUPS Z14, 192(SI)
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+5312(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5312(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5376(SB), Z0, Z10
-	VADDPD  shoalConstants<>+5376(SB), Z1, Z11
-	VMULPD  shoalConstants<>+5312(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5312(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5376(SB), Z0, Z12
-	VADDPD  shoalConstants<>+5376(SB), Z1, Z13
-	VMULPD  shoalConstants<>+5312(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5312(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5376(SB), Z0, Z16
-	VADDPD  shoalConstants<>+5376(SB), Z1, Z17
-	VMULPD  shoalConstants<>+5312(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5312(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5376(SB), Z0, Z18
-	VADDPD  shoalConstants<>+5376(SB), Z1, Z19
-	VMULPD  shoalConstants<>+5440(SB), Z28, Z0
-	VMULPD  shoalConstants<>+5440(SB), Z29, Z1
-	VADDPD  Z0, Z10, Z20
-	VADDPD  Z1, Z11, Z21
-	VMULPD  shoalConstants<>+5440(SB), Z30, Z0
-	VMULPD  shoalConstants<>+5440(SB), Z31, Z1
-	VADDPD  Z0, Z12, Z22
-	VADDPD  Z1, Z13, Z23
-	VMOVUPS (SI), Z14
-	VMULPD  shoalConstants<>+5440(SB), Z14, Z0
-	VMOVUPS 64(SI), Z14
-	VMULPD  shoalConstants<>+5440(SB), Z14, Z1
-	VADDPD  Z0, Z16, Z24
-	VADDPD  Z1, Z17, Z25
-	VMOVUPS 128(SI), Z14
-	VMULPD  shoalConstants<>+5440(SB), Z14, Z0
-	VMOVUPS 192(SI), Z14
-	VMULPD  shoalConstants<>+5440(SB), Z14, Z1
-	VADDPD  Z0, Z18, Z26
-	VADDPD  Z1, Z19, Z27
-	VMULPD  shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z10
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z11
-	VMULPD  shoalConstants<>+5504(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z12
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z13
-	VMULPD  shoalConstants<>+5504(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z16
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z17
-	VMULPD  shoalConstants<>+5504(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z18
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z19
-	VMULPD  Z20, Z28, Z0
-	VMULPD  Z21, Z29, Z1
-	VADDPD  Z0, Z10, Z10
-	VADDPD  Z1, Z11, Z11
-	VMULPD  Z22, Z30, Z0
-	VMULPD  Z23, Z31, Z1
-	VADDPD  Z0, Z12, Z12
-	VADDPD  Z1, Z13, Z13
-	VMULPD  (SI), Z24, Z0
-	VMULPD  64(SI), Z25, Z1
-	VADDPD  Z0, Z16, Z16
-	VADDPD  Z1, Z17, Z17
-	VMULPD  128(SI), Z26, Z0
-	VMULPD  192(SI), Z27, Z1
-	VADDPD  Z0, Z18, Z18
-	VADDPD  Z1, Z19, Z19
-	VMULPD  shoalConstants<>+5632(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5632(SB), Z3, Z1
-	VADDPD  shoalConstants<>+4608(SB), Z0, Z2
-	VADDPD  shoalConstants<>+4608(SB), Z1, Z3
-	VMULPD  shoalConstants<>+5632(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5632(SB), Z5, Z1
-	VADDPD  shoalConstants<>+4608(SB), Z0, Z4
-	VADDPD  shoalConstants<>+4608(SB), Z1, Z5
-	VMULPD  shoalConstants<>+5632(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5632(SB), Z7, Z1
-	VADDPD  shoalConstants<>+4608(SB), Z0, Z6
-	VADDPD  shoalConstants<>+4608(SB), Z1, Z7
-	VMULPD  shoalConstants<>+5632(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5632(SB), Z9, Z1
-	VADDPD  shoalConstants<>+4608(SB), Z0, Z8
-	VADDPD  shoalConstants<>+4608(SB), Z1, Z9
-	VMULPD  Z10, Z28, Z0
-	VMULPD  Z11, Z29, Z1
-	VADDPD  Z0, Z2, Z2
-	VADDPD  Z1, Z3, Z3
-	VMULPD  Z12, Z30, Z0
-	VMULPD  Z13, Z31, Z1
-	VADDPD  Z0, Z4, Z4
-	VADDPD  Z1, Z5, Z5
-	VMULPD  (SI), Z16, Z0
-	VMULPD  64(SI), Z17, Z1
-	VADDPD  Z0, Z6, Z6
-	VADDPD  Z1, Z7, Z7
-	VMULPD  128(SI), Z18, Z0
-	VMULPD  192(SI), Z19, Z1
-	VADDPD  Z0, Z8, Z8
-	VADDPD  Z1, Z9, Z9
+	VMULPD Z2, Z20, Z2
+	VMULPD Z3, Z21, Z3
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
-	VMOVUPS      256(SI), Z14
-	VPSLLD       $0x14, Z14, Z0
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKLPS    Z0, Z14, Z1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKHPS    Z0, Z14, Z0
-	VMULPD       Z1, Z2, Z2
-	VMULPD       Z0, Z3, Z3
-	VMOVUPS      320(SI), Z14
-	VPSLLD       $0x14, Z14, Z0
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKLPS    Z0, Z14, Z1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKHPS    Z0, Z14, Z0
-	VMULPD       Z1, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMOVUPS      384(SI), Z14
-	VPSLLD       $0x14, Z14, Z0
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKLPS    Z0, Z14, Z1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKHPS    Z0, Z14, Z0
-	VMULPD       Z1, Z6, Z6
-	VMULPD       Z0, Z7, Z7
-	VMOVUPS      448(SI), Z14
-	VPSLLD       $0x14, Z14, Z0
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKLPS    Z0, Z14, Z1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKHPS    Z0, Z14, Z0
-	VMULPD       Z1, Z8, Z8
-	VMULPD       Z0, Z9, Z9
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       320(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z12
+	VCVTPS2PD     Y1, Z13
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z4, Z30, Z4
+	VMULPD Z5, Z31, Z5
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       384(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z16
+	VCVTPS2PD     Y1, Z17
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD (SI), Z6, Z6
+	VMULPD 64(SI), Z7, Z7
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       448(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z18
+	VCVTPS2PD     Y1, Z19
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD 128(SI), Z8, Z8
+	VMULPD 192(SI), Z9, Z9
+	VADDPD Z2, Z10, Z2
+	VADDPD Z3, Z11, Z3
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       1920(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1408(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1280(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z4, Z12, Z4
+	VADDPD Z5, Z13, Z5
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       1984(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1600(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1536(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z6, Z16, Z6
+	VADDPD Z7, Z17, Z7
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       2048(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1728(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1664(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z8, Z18, Z8
+	VADDPD Z9, Z19, Z9
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       2112(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1856(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1792(SI)
+	VMULPD        1408(SI), Z2, Z2
+	VMULPD        1280(SI), Z3, Z3
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
 	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z3, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z10
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      1088(SI), Z14
+	VADDPS       shoalConstants<>+448(SB), Z14, Z14
+	VMOVUPS      Z14, 640(SI)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, (SI)
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Z14, K1
-	KMOVW   (SI), K6
-	KANDW   K1, K6, K2
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMULPD 1600(SI), Z4, Z4
+	VMULPD 1536(SI), Z5, Z5
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
+	// pow.go:55: sum := float32(t) + (rounder + offset)
 	VCVTPD2PS    Z4, Y1
 	VCVTPD2PS    Z5, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z4
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      1024(SI), Z14
+	VADDPS       shoalConstants<>+448(SB), Z14, Z14
+	VMOVUPS      Z14, 704(SI)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 128(SI)
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Z14, K1
-	KMOVW   128(SI), K6
-	KANDW   K1, K6, K5
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMULPD 1728(SI), Z6, Z6
+	VMULPD 1664(SI), Z7, Z7
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
+	// pow.go:55: sum := float32(t) + (rounder + offset)
 	VCVTPD2PS    Z6, Y1
 	VCVTPD2PS    Z7, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z3
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      960(SI), Z14
+	VADDPS       shoalConstants<>+448(SB), Z14, Z14
+	VMOVUPS      Z14, 768(SI)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VMOVUPS 896(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS 896(SI), Z14
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Z14, K1
-	KMOVW   256(SI), K6
-	KANDW   K1, K6, K6
-	KMOVW   K6, 64(SI)
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMULPD 1856(SI), Z8, Z8
+	VMULPD 1792(SI), Z9, Z9
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
+	// pow.go:55: sum := float32(t) + (rounder + offset)
 	VCVTPD2PS    Z8, Y1
 	VCVTPD2PS    Z9, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      896(SI), Z14
+	VADDPS       shoalConstants<>+448(SB), Z14, Z14
+	VMOVUPS      Z14, 832(SI)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 384(SI)
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Z14, K1
-	KMOVW   384(SI), K6
-	KANDW   K1, K6, K6
-	KMOVW   K6, 192(SI)
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VMOVUPS       640(SI), Z14
+	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z24
+	VSUBPD        Z1, Z3, Z25
+	VMOVUPS       704(SI), Z14
+	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z4, Z12
+	VSUBPD        Z1, Z5, Z13
+	VMOVUPS       768(SI), Z14
+	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z6, Z10
+	VSUBPD        Z1, Z7, Z11
+	VMOVUPS       832(SI), Z14
+	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z8, Z8
+	VSUBPD        Z1, Z9, Z9
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Z24, Z24, Z14
+	VMOVUPS Z14, 128(SI)
+	VMULPD  Z25, Z25, Z14
+	VMOVUPS Z14, 192(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z24, Z0
+	VMULPD shoalConstants<>+4864(SB), Z25, Z1
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Z12, Z12, Z14
+	VMOVUPS Z14, 256(SI)
+	VMULPD  Z13, Z13, Z14
+	VMOVUPS Z14, 320(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z12, Z2
+	VMULPD shoalConstants<>+4864(SB), Z13, Z3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Z10, Z10, Z14
+	VMOVUPS Z14, 384(SI)
+	VMULPD  Z11, Z11, Z14
+	VMOVUPS Z14, 448(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z10, Z4
+	VMULPD shoalConstants<>+4864(SB), Z11, Z5
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Z8, Z8, Z14
+	VMOVUPS Z14, 512(SI)
+	VMULPD  Z9, Z9, Z14
+	VMOVUPS Z14, 576(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  shoalConstants<>+4864(SB), Z8, Z6
+	VMULPD  shoalConstants<>+4864(SB), Z9, Z7
+	VADDPD  shoalConstants<>+4928(SB), Z0, Z16
+	VADDPD  shoalConstants<>+4928(SB), Z1, Z17
+	VMOVUPS 128(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z0
+	VMOVUPS 192(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z1
+	VADDPD  shoalConstants<>+4928(SB), Z2, Z18
+	VADDPD  shoalConstants<>+4928(SB), Z3, Z19
+	VMOVUPS 256(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z2
+	VMOVUPS 320(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z3
+	VADDPD  shoalConstants<>+4928(SB), Z4, Z20
+	VADDPD  shoalConstants<>+4928(SB), Z5, Z21
+	VMOVUPS 384(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z4
+	VMOVUPS 448(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z5
+	VADDPD  shoalConstants<>+4928(SB), Z6, Z22
+	VADDPD  shoalConstants<>+4928(SB), Z7, Z23
+	VMOVUPS 512(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z6
+	VMOVUPS 576(SI), Z14
+	VMULPD  shoalConstants<>+4992(SB), Z14, Z7
+	VADDPD  Z0, Z16, Z26
+	VADDPD  Z1, Z17, Z27
+	VMULPD  shoalConstants<>+5056(SB), Z24, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z25, Z1
+	VADDPD  Z2, Z18, Z28
+	VADDPD  Z3, Z19, Z29
+	VMULPD  shoalConstants<>+5056(SB), Z12, Z2
+	VMULPD  shoalConstants<>+5056(SB), Z13, Z3
+	VADDPD  Z4, Z20, Z30
+	VADDPD  Z5, Z21, Z31
+	VMULPD  shoalConstants<>+5056(SB), Z10, Z4
+	VMULPD  shoalConstants<>+5056(SB), Z11, Z5
+	VADDPD  Z6, Z22, Z14
+	VMOVUPS Z14, (SI)
+	VADDPD  Z7, Z23, Z14
+	VMOVUPS Z14, 64(SI)
+	VMULPD  shoalConstants<>+5056(SB), Z8, Z6
+	VMULPD  shoalConstants<>+5056(SB), Z9, Z7
+	VADDPD  shoalConstants<>+5120(SB), Z0, Z16
+	VADDPD  shoalConstants<>+5120(SB), Z1, Z17
+	VMULPD  128(SI), Z26, Z0
+	VMULPD  192(SI), Z27, Z1
+	VADDPD  shoalConstants<>+5120(SB), Z2, Z18
+	VADDPD  shoalConstants<>+5120(SB), Z3, Z19
+	VMULPD  256(SI), Z28, Z2
+	VMULPD  320(SI), Z29, Z3
+	VADDPD  shoalConstants<>+5120(SB), Z4, Z20
+	VADDPD  shoalConstants<>+5120(SB), Z5, Z21
+	VMULPD  384(SI), Z30, Z4
+	VMULPD  448(SI), Z31, Z5
+	VADDPD  shoalConstants<>+5120(SB), Z6, Z22
+	VADDPD  shoalConstants<>+5120(SB), Z7, Z23
+	VMOVUPS 512(SI), Z14
+	VMULPD  (SI), Z14, Z6
+	VMOVUPS 576(SI), Z14
+	VMULPD  64(SI), Z14, Z7
+	VADDPD  Z0, Z16, Z16
+	VADDPD  Z1, Z17, Z17
+	VMULPD  shoalConstants<>+5184(SB), Z24, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z25, Z1
+	VADDPD  Z2, Z18, Z18
+	VADDPD  Z3, Z19, Z19
+	VMULPD  shoalConstants<>+5184(SB), Z12, Z2
+	VMULPD  shoalConstants<>+5184(SB), Z13, Z3
+	VADDPD  Z4, Z20, Z12
+	VADDPD  Z5, Z21, Z13
+	VMULPD  shoalConstants<>+5184(SB), Z10, Z4
+	VMULPD  shoalConstants<>+5184(SB), Z11, Z5
+	VADDPD  Z6, Z22, Z11
+	VADDPD  Z7, Z23, Z20
+	VMULPD  shoalConstants<>+5184(SB), Z8, Z6
+	VMULPD  shoalConstants<>+5184(SB), Z9, Z7
+	VADDPD  shoalConstants<>+5248(SB), Z0, Z8
+	VADDPD  shoalConstants<>+5248(SB), Z1, Z9
+	VMULPD  128(SI), Z16, Z0
+	VMULPD  192(SI), Z17, Z1
+	VADDPD  shoalConstants<>+5248(SB), Z2, Z16
+	VADDPD  shoalConstants<>+5248(SB), Z3, Z17
+	VMULPD  256(SI), Z18, Z3
+	VMULPD  320(SI), Z19, Z10
+	VADDPD  shoalConstants<>+5248(SB), Z4, Z18
+	VADDPD  shoalConstants<>+5248(SB), Z5, Z19
+	VMULPD  384(SI), Z12, Z4
+	VMULPD  448(SI), Z13, Z5
+	VADDPD  shoalConstants<>+5248(SB), Z6, Z13
+	VADDPD  shoalConstants<>+5248(SB), Z7, Z21
+	VMULPD  512(SI), Z11, Z11
+	VMULPD  576(SI), Z20, Z12
+	VADDPD  Z0, Z8, Z0
+	VADDPD  Z1, Z9, Z1
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z9
+	VMOVUPS      640(SI), Z14
+	VPSLLD       $0x17, Z14, Z8
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z3, Z16, Z0
+	VADDPD Z10, Z17, Z1
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMOVUPS      704(SI), Z14
+	VPSLLD       $0x17, Z14, Z6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z4, Z18, Z0
+	VADDPD Z5, Z19, Z1
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z5
+	VMOVUPS      768(SI), Z14
+	VPSLLD       $0x17, Z14, Z4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z11, Z13, Z0
+	VADDPD Z12, Z21, Z1
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z3
+	VMOVUPS      832(SI), Z14
+	VPSLLD       $0x17, Z14, Z1
+	VPADDD       Z8, Z9, Z8
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VMOVUPS 1152(SI), Z14
+	VPADDD  shoalConstants<>+832(SB), Z14, Z0
+	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K2
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1088(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z2
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VPADDD Z6, Z7, Z7
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VMOVUPS 1216(SI), Z14
+	VPADDD  shoalConstants<>+832(SB), Z14, Z0
+	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1024(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+	VANDPS  shoalConstants<>+192(SB), Z14, Z6
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Z0, K1
-	KANDW  K1, K2, K2
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KXORW  K6, K2, K1
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VPADDD Z4, Z5, Z11
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VMOVUPS 1344(SI), Z14
+	VPADDD  shoalConstants<>+832(SB), Z14, Z0
+	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K5
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 960(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z4
+
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VPADDD Z1, Z3, Z12
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VMOVUPS 1472(SI), Z14
+	VPADDD  shoalConstants<>+832(SB), Z14, Z0
+	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K6
+	KMOVW   K6, (SI)
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 896(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z5
+
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Z2, K1
+	KORW   K1, K2, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1088(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+	VMOVUPS Z8, (R12)(R9*4)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Z0, K1
-	KANDW  K1, K5, K2
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KXORW  K6, K2, K1
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Z6, K1
+	KORW   K1, K4, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1152(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+	VMOVUPS Z7, 64(R12)(R9*4)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Z0, K1
-	KMOVW  64(SI), K6
-	KANDW  K1, K6, K2
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KXORW  K6, K2, K1
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Z4, K1
+	KORW   K1, K5, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm13
 
 join12:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1216(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+	VMOVUPS Z11, 128(R12)(R9*4)
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Z0, K1
-	KMOVW  192(SI), K6
-	KANDW  K1, K6, K2
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KXORW  K6, K2, K1
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Z5, K1
+	KMOVW  (SI), K6
+	KORW   K1, K6, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm17
 
 join16:
-	VMOVUPS Z10, (R12)(R9*4)
-	VMOVUPS Z4, 64(R12)(R9*4)
-	VMOVUPS Z3, 128(R12)(R9*4)
-	VMOVUPS Z2, 192(R12)(R9*4)
+	VMOVUPS Z12, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -10943,187 +10678,147 @@ rest2:
 	JGT  rest20
 
 loop21:
-	VMOVUPS (DI)(R9*4), Z11
-	VMOVUPS (R8)(R9*4), Z12
+	VMOVUPS (DI)(R9*4), Z13
+	VMOVUPS (R8)(R9*4), Z17
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z11, Z13
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Z13, Z1
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z1
-	VCVTPS2PD     Y2, Z0
-	VSHUFPS       $0x88, Z0, Z1, Z3
-	VSHUFPS       $0xdd, Z0, Z1, Z0
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z8
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z0
 
-	// pow.go:41: above := math.Float64bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+4480(SB), Z0, Z2
-
-	// pow.go:42: n := float64(int32(above>>32) >> 20)
-	VPSRAD        $0x14, Z2, Z0
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z9
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VDIVPD        Z2, Z0, Z6
+	VDIVPD        Z3, Z1, Z7
 
-	// pow.go:43: m := math.Float64frombits(above&(1<<52-1) + sqrtHalfBits)
-	VANDPS shoalConstants<>+4544(SB), Z2, Z0
-	VPADDD shoalConstants<>+4480(SB), Z0, Z0
-
-	// pow.go:44: s := (m - 1) / (m + 1)
-	VUNPCKLPS Z0, Z3, Z1
-	VUNPCKHPS Z0, Z3, Z0
-	VSUBPD    shoalConstants<>+4608(SB), Z1, Z2
-	VSUBPD    shoalConstants<>+4608(SB), Z0, Z3
-	VADDPD    shoalConstants<>+4608(SB), Z1, Z1
-	VADDPD    shoalConstants<>+4608(SB), Z0, Z0
-	VDIVPD    Z1, Z2, Z4
-	VDIVPD    Z0, Z3, Z5
-
-	// pow.go:45: z := float64(s * s)
-	VMULPD Z4, Z4, Z0
-	VMULPD Z5, Z5, Z1
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z6, Z6, Z0
+	VMULPD Z7, Z7, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4672(SB), Z0, Z2
-	VMULPD shoalConstants<>+4672(SB), Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z2
-	VADDPD shoalConstants<>+4736(SB), Z3, Z3
+	VMULPD shoalConstants<>+4544(SB), Z0, Z2
+	VMULPD shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD shoalConstants<>+4608(SB), Z2, Z2
+	VADDPD shoalConstants<>+4608(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4800(SB), Z2, Z6
-	VADDPD shoalConstants<>+4800(SB), Z3, Z7
-	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z3
-	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z4
+	VADDPD shoalConstants<>+4672(SB), Z3, Z5
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z3
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
 
-	// pow.go:47: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
 	VMULPD Z1, Z1, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z6, Z0
-	VMULPD Z1, Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
 	VMULPD Z0, Z4, Z0
 	VMULPD Z1, Z5, Z1
-	VADDPD Z0, Z8, Z2
-	VADDPD Z1, Z9, Z3
+	VADDPD Z0, Z2, Z4
+	VADDPD Z1, Z3, Z5
 
-	// pow.go:10: p := exp2(float64(float64(y) * log2(float64(Abs(x)))))
+	// pow.go:50: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z0
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z4, Z6, Z0
+	VMULPD Z5, Z7, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+
+	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z16
+	VCVTPS2PD     Y1, Z12
+	VMULPD        Z16, Z2, Z2
+	VMULPD        Z12, Z3, Z3
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z11
+	VADDPS       shoalConstants<>+448(SB), Z11, Z10
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS        shoalConstants<>+448(SB), Z10, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z0
-	VMULPD        Z1, Z3, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z4
-	VSHUFPS       $0xdd, Z1, Z0, Z3
+	VSUBPD        Z0, Z2, Z2
+	VSUBPD        Z1, Z3, Z3
 
-	// pow.go:54: if t > limit {
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z0, Z14, K1
-	VPMOVM2Q  K1, Z2
-	VMOVUPS   shoalConstants<>+4992(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K1
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K1, K3
-	VBLENDMPS shoalConstants<>+128(SB), Z4, K1, Z0
-	VBLENDMPS shoalConstants<>+5056(SB), Z3, K1, Z2
-
-	// pow.go:57: if t < -limit {
-	VUNPCKLPS Z2, Z0, Z1
-	VUNPCKHPS Z2, Z0, Z0
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z1, K1
-	VPMOVM2Q  K1, Z1
-	VCMPPD    $0x01, shoalConstants<>+5120(SB), Z0, K1
-	VPMOVM2Q  K1, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	KANDNW    K3, K2, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z4, Z14, K1, Z1
-	VBLENDMPS shoalConstants<>+5184(SB), Z2, K2, Z0
-
-	// pow.go:61: sum := t + biasedRounder
-	VUNPCKLPS Z0, Z1, Z2
-	VUNPCKHPS Z0, Z1, Z3
-	VADDPD    shoalConstants<>+5248(SB), Z2, Z0
-	VADDPD    shoalConstants<>+5248(SB), Z3, Z1
-	VSHUFPS   $0x88, Z1, Z0, Z10
-
-	// pow.go:62: r := t - (sum - biasedRounder)
-	VSUBPD shoalConstants<>+5248(SB), Z0, Z0
-	VSUBPD shoalConstants<>+5248(SB), Z1, Z1
-	VSUBPD Z0, Z2, Z2
-	VSUBPD Z1, Z3, Z3
-
-	// pow.go:64: z := float64(r * r)
+	// pow.go:58: z := float64(r * r)
 	VMULPD Z2, Z2, Z8
 	VMULPD Z3, Z3, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5312(SB), Z2, Z0
-	VMULPD shoalConstants<>+5312(SB), Z3, Z1
-	VADDPD shoalConstants<>+5376(SB), Z0, Z4
-	VADDPD shoalConstants<>+5376(SB), Z1, Z5
-	VMULPD shoalConstants<>+5440(SB), Z8, Z0
-	VMULPD shoalConstants<>+5440(SB), Z9, Z1
+	VMULPD shoalConstants<>+4864(SB), Z2, Z0
+	VMULPD shoalConstants<>+4864(SB), Z3, Z1
+	VADDPD shoalConstants<>+4928(SB), Z0, Z4
+	VADDPD shoalConstants<>+4928(SB), Z1, Z5
+	VMULPD shoalConstants<>+4992(SB), Z8, Z0
+	VMULPD shoalConstants<>+4992(SB), Z9, Z1
 	VADDPD Z0, Z4, Z6
 	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD shoalConstants<>+5568(SB), Z0, Z4
-	VADDPD shoalConstants<>+5568(SB), Z1, Z5
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z4
+	VADDPD shoalConstants<>+5120(SB), Z1, Z5
 	VMULPD Z6, Z8, Z0
 	VMULPD Z7, Z9, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5632(SB), Z2, Z0
-	VMULPD shoalConstants<>+5632(SB), Z3, Z1
-	VADDPD shoalConstants<>+4608(SB), Z0, Z2
-	VADDPD shoalConstants<>+4608(SB), Z1, Z3
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z2
+	VADDPD shoalConstants<>+5248(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
-	VADDPD Z0, Z2, Z2
-	VADDPD Z1, Z3, Z3
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// pow.go:68: return float32(p * math.Float64frombits(math.Float64bits(sum)<<52))
-	VPSLLD       $0x14, Z10, Z0
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKLPS    Z0, Z14, Z1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VUNPCKHPS    Z0, Z14, Z0
-	VMULPD       Z1, Z2, Z1
-	VMULPD       Z0, Z3, Z0
-	VCVTPD2PS    Z1, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z1
+	VPSLLD       $0x17, Z10, Z0
+	VPADDD       Z0, Z1, Z1
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z11, K3
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Z11, K1
-	KANDW  K1, K3, K2
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD shoalConstants<>+832(SB), Z13, Z0
+	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z12, Z0
+	VANDPS shoalConstants<>+192(SB), Z11, Z0
 
-	// pow.go:11: if x > 0 && x <= math.MaxFloat32 && Abs(y) <= math.MaxFloat32 {
-	VCMPPS $0x02, shoalConstants<>+5696(SB), Z0, K1
-	KANDW  K1, K2, K2
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KXORW  K6, K2, K1
+	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	VCMPPS $0x05, shoalConstants<>+5312(SB), Z0, K1
+	KORW   K1, K2, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
@@ -11141,671 +10836,1748 @@ rest20:
 	RET
 
 arm7:
-	// pow.go:20: switch {
-	KMOVW 576(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 320(SI), K6
-	KMOVW 512(SI), K7
-	KANDW K6, K7, K1
-	KORW  K1, K3, K6
-	KMOVW K6, 448(SI)
+	// pow.go:26: switch {
+	KMOVW 64(SI), K6
+	KMOVW 320(SI), K7
+	KANDW K6, K7, K3
+	KMOVW 128(SI), K6
+	KMOVW 256(SI), K7
+	KANDW K6, K7, K2
+	KORW  K2, K3, K6
+	KMOVW K6, 192(SI)
 	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW 448(SI), K7
+	KMOVW 192(SI), K7
 	KXORW K6, K7, K6
-	KMOVW K6, 320(SI)
+	KMOVW K6, 128(SI)
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+5760(SB), Z14, K1
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z20, K3
+	VCMPPS $0x01, shoalConstants<>+5568(SB), Z20, K2
 
-	// pow.go:20: switch {
-	KANDW K1, K3, K3
+	// pow.go:26: switch {
+	KANDW K2, K3, K3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1024(SI), Z0
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 1152(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K1
-
-	// pow.go:20: switch {
-	KMOVW     (SI), K6
-	KORW      K1, K6, K1
-	KANDW     K1, K3, K1
+	// pow.go:26: switch {
+	KMOVW     512(SI), K6
+	KORW      K2, K6, K2
+	KANDW     K2, K3, K2
 	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K1, K4
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+5760(SB), Z10, K6, Z0
-	KMOVW     640(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z5
+	KXORW     K6, K2, K6
+	KMOVW     K6, 64(SI)
+	KMOVW     192(SI), K6
+	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	KMOVW     384(SI), K6
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
 	JMP       join6
 
 arm5:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K4
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K3
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1152(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z20
 
-	// pow.go:20: switch {
-	KORW  K3, K4, K6
-	KMOVW K6, 320(SI)
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z20, K2
+	VMOVUPS   Z20, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
 
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K4
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z0, K3
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
 
-	// pow.go:20: switch {
-	KANDW  K3, K4, K3
-	KMOVW  320(SI), K6
-	KORW   K3, K6, K6
-	KMOVW  K6, 704(SI)
-	KMOVW  704(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 448(SI)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 576(SI)
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
+	// float.go:54: return n - raised, f
+	VSUBPS Z3, Z0, Z17
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VDIVPD        Z2, Z0, Z13
+	VDIVPD        Z3, Z1, Z16
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z13, Z13, Z0
+	VMULPD Z16, Z16, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Z0, Z2
+	VMULPD shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD shoalConstants<>+4608(SB), Z2, Z2
+	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD Z2, Z0, Z2
+	VMULPD Z3, Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z9
+	VADDPD shoalConstants<>+4672(SB), Z3, Z10
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z3
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z1, Z1, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z9, Z0
+	VMULPD Z1, Z10, Z1
+	VADDPD Z0, Z2, Z9
+	VADDPD Z1, Z3, Z10
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z9, Z13, Z0
+	VMULPD Z10, Z16, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    1408(SI), Z0, Z0
+	VMULPD    1280(SI), Z1, Z2
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z10
+	VSHUFPS   $0xdd, Z2, Z1, Z9
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z9, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z10, K2, Z1
+	VBLENDMPS Z9, Z0, K3, Z0
+	VUNPCKLPS Z0, Z1, Z2
+	VUNPCKHPS Z0, Z1, Z0
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z10
+	VSHUFPS   $0xdd, Z2, Z1, Z9
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z9, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z10, K2, Z1
+	VBLENDMPS Z9, Z0, K3, Z0
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z3
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+	VADDPS       shoalConstants<>+2560(SB), Z0, Z19
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS        shoalConstants<>+2560(SB), Z19, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z2
+	VSUBPD        Z1, Z3, Z3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Z2, Z2, Z17
+	VMULPD Z3, Z3, Z18
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z2, Z0
+	VMULPD shoalConstants<>+4864(SB), Z3, Z1
+	VADDPD shoalConstants<>+4928(SB), Z0, Z9
+	VADDPD shoalConstants<>+4928(SB), Z1, Z10
+	VMULPD shoalConstants<>+4992(SB), Z17, Z0
+	VMULPD shoalConstants<>+4992(SB), Z18, Z1
+	VADDPD Z0, Z9, Z13
+	VADDPD Z1, Z10, Z16
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z9
+	VADDPD shoalConstants<>+5120(SB), Z1, Z10
+	VMULPD Z13, Z17, Z0
+	VMULPD Z16, Z18, Z1
+	VADDPD Z0, Z9, Z9
+	VADDPD Z1, Z10, Z10
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z2
+	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD Z9, Z17, Z0
+	VMULPD Z10, Z18, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z19, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z19, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z9
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z2
+	VMULPD        Z1, Z3, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z1
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, 1920(SI), Z0
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x00, Z0, Z14, K6
 	KMOVW   K6, 512(SI)
 
-	// pow.go:20: switch {
-	KMOVW 512(SI), K6
-	KMOVW 576(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z14, K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
-
-	// pow.go:20: switch {
-	KMOVW    320(SI), K6
-	KANDW    K4, K6, K1
-	KORW     K1, K3, K6
-	KMOVW    K6, 640(SI)
-	KMOVW    448(SI), K6
-	KMOVW    640(SI), K7
-	KANDNW   K6, K7, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	VXORPS   X5, X5, X5
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, 320(SI)
-	KMOVW    shoalConstants<>+128(SB), K4
-
-join6:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1024(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1024(SI), Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1024(SI), Z14
-	VCMPPS  $0x04, Z0, Z14, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z1, Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K1
-	KORW   K1, K3, K1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 768(SI), Z14
-	VANDPS  shoalConstants<>+256(SB), Z14, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
-
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDMPS Z5, Z0, K1, Z0
-	KMOVW     320(SI), K6
-	KMOVW     640(SI), K7
-	KANDNW    K6, K7, K1
-	KANDW     K1, K4, K1
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K1, Z0
-	KMOVW     704(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z10, Z0, K2, Z10
-	JMP       join4
-
-arm11:
-	// pow.go:20: switch {
-	KMOVW 448(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 320(SI), K6
-	KANDW K5, K6, K1
-	KORW  K1, K3, K6
-	KMOVW K6, (SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW (SI), K7
-	KXORW K6, K7, K5
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 1344(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1344(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+5760(SB), Z14, K1
-
-	// pow.go:20: switch {
-	KANDW K1, K3, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1088(SI), Z0
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 1088(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K1
-
-	// pow.go:20: switch {
-	KMOVW     128(SI), K6
-	KORW      K1, K6, K1
-	KANDW     K1, K3, K1
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K1, K4
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5760(SB), Z4, K6, Z0
-	KMOVW     512(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z5
-	JMP       join10
-
-arm9:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1088(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K4
-	VMOVUPS 832(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K3
-
-	// pow.go:20: switch {
-	KORW K3, K4, K5
-
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1344(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K4
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z0, K3
-
-	// pow.go:20: switch {
-	KANDW  K3, K4, K3
-	KORW   K3, K5, K6
-	KMOVW  K6, 576(SI)
-	KMOVW  576(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, (SI)
-
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1344(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 448(SI)
-	VMOVUPS 1088(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 320(SI)
-
-	// pow.go:20: switch {
-	KMOVW 320(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1344(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z14, K5
-	VMOVUPS 1088(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
-
-	// pow.go:20: switch {
-	KANDW    K4, K5, K1
-	KORW     K1, K3, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    (SI), K6
-	KMOVW    512(SI), K7
-	KANDNW   K6, K7, K1
-	KORTESTW K1, K1
-	JNE      arm11
-	VXORPS   X5, X5, X5
-	KMOVW    shoalConstants<>+128(SB), K5
-	KMOVW    shoalConstants<>+128(SB), K4
-
-join10:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1088(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1088(SI), Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1088(SI), Z14
-	VCMPPS  $0x04, Z0, Z14, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z1, Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K1
-	KORW   K1, K3, K1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 832(SI), Z14
-	VANDPS  shoalConstants<>+256(SB), Z14, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
-
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDMPS Z5, Z0, K1, Z0
-	KMOVW     512(SI), K6
-	KANDNW    K5, K6, K1
-	KANDW     K1, K4, K1
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K1, Z0
-	KMOVW     576(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z4, Z0, K2, Z4
-	JMP       join8
-
-arm15:
-	// pow.go:20: switch {
-	KMOVW 128(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 64(SI), K6
-	KANDW K5, K6, K1
-	KORW  K1, K3, K6
-	KMOVW K6, (SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW (SI), K7
-	KXORW K6, K7, K5
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 1408(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1408(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+5760(SB), Z14, K1
-
-	// pow.go:20: switch {
-	KANDW K1, K3, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1152(SI), Z0
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K1
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
 
-	// pow.go:20: switch {
-	KMOVW     256(SI), K6
-	KORW      K1, K6, K1
-	KANDW     K1, K3, K1
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K1, K4
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5760(SB), Z3, K6, Z0
-	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z5
-	JMP       join14
+	// pow.go:26: switch {
+	KORW  K2, K3, K6
+	KMOVW K6, 64(SI)
 
-arm13:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K4
-	VMOVUPS 896(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K3
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Z20, K3
 
-	// pow.go:20: switch {
-	KORW K3, K4, K5
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1920(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1408(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K4
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z0, K3
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
 
-	// pow.go:20: switch {
-	KANDW  K3, K4, K3
-	KORW   K3, K5, K6
+	// pow.go:26: switch {
+	KANDW  K2, K3, K2
+	KMOVW  64(SI), K6
+	KORW   K2, K6, K6
 	KMOVW  K6, 448(SI)
 	KMOVW  448(SI), K6
 	KANDNW K1, K6, K6
-	KMOVW  K6, (SI)
+	KMOVW  K6, 192(SI)
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1408(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 128(SI)
-	VMOVUPS 1152(SI), Z14
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z20, K6
+	KMOVW   K6, 320(SI)
+	VMOVUPS 1920(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 64(SI)
+	KMOVW   K6, 256(SI)
 
-	// pow.go:20: switch {
-	KMOVW 64(SI), K6
-	KMOVW 128(SI), K7
+	// pow.go:26: switch {
+	KMOVW 256(SI), K6
+	KMOVW 320(SI), K7
 	KANDW K6, K7, K3
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1408(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z14, K5
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z20, K6
+	KMOVW   K6, 128(SI)
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
+	KMOVW   K6, 64(SI)
+
+	// pow.go:26: switch {
+	KMOVW    64(SI), K6
+	KMOVW    128(SI), K7
+	KANDW    K6, K7, K2
+	KORW     K2, K3, K6
+	KMOVW    K6, 384(SI)
+	KMOVW    192(SI), K6
+	KMOVW    384(SI), K7
+	KANDNW   K6, K7, K2
+	KORTESTW K2, K2
+	JNE      arm7
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K6
+	KMOVW    K6, 128(SI)
+	KMOVW    shoalConstants<>+128(SB), K6
+	KMOVW    K6, 64(SI)
+
+join6:
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 1920(SI), Z14
+	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+	KMOVW   shoalConstants<>+1664(SB), K6
+	KMOVW   512(SI), K7
+	KXORW   K6, K7, K3
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z1, Z0
+
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z1, K2
+	KORW   K2, K3, K2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VMOVUPS 1152(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z2, Z0, Z0
+
+	// pow.go:16: return powRare(x, y)
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     128(SI), K6
+	KMOVW     384(SI), K7
+	KANDNW    K6, K7, K2
+	KMOVW     64(SI), K6
+	KANDW     K2, K6, K2
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	KMOVW     448(SI), K6
+	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDMPS Z0, Z8, K1, Z8
+	JMP       join4
+
+arm11:
+	// pow.go:26: switch {
+	KMOVW 256(SI), K6
+	KANDW K4, K6, K3
+	KMOVW 64(SI), K6
+	KMOVW 192(SI), K7
+	KANDW K6, K7, K2
+	KORW  K2, K3, K6
+	KMOVW K6, 128(SI)
+	KMOVW shoalConstants<>+1664(SB), K6
+	KMOVW 128(SI), K7
+	KXORW K6, K7, K6
+	KMOVW K6, 64(SI)
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
+	VCMPPS $0x01, shoalConstants<>+5568(SB), Z18, K2
+
+	// pow.go:26: switch {
+	KANDW K2, K3, K3
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 1216(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
+
+	// pow.go:26: switch {
+	KMOVW     448(SI), K6
+	KORW      K2, K6, K2
+	KANDW     K2, K3, K2
+	KMOVW     shoalConstants<>+1664(SB), K6
+	KXORW     K6, K2, K4
+	KMOVW     128(SI), K6
+	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	KMOVW     320(SI), K6
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
+	JMP       join10
+
+arm9:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1216(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z18
+
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
+	VMOVUPS   Z18, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z3, Z0, Z13
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VDIVPD        Z2, Z0, Z9
+	VDIVPD        Z3, Z1, Z10
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z9, Z9, Z0
+	VMULPD Z10, Z10, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Z0, Z2
+	VMULPD shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD shoalConstants<>+4608(SB), Z2, Z2
+	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD Z2, Z0, Z2
+	VMULPD Z3, Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z6
+	VADDPD shoalConstants<>+4672(SB), Z3, Z8
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z3
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z1, Z1, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z6, Z0
+	VMULPD Z1, Z8, Z1
+	VADDPD Z0, Z2, Z6
+	VADDPD Z1, Z3, Z8
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z6, Z9, Z0
+	VMULPD Z8, Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    1600(SI), Z0, Z0
+	VMULPD    1536(SI), Z1, Z2
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z8
+	VSHUFPS   $0xdd, Z2, Z1, Z6
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z6, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
+	VBLENDMPS Z6, Z0, K3, Z0
+	VUNPCKLPS Z0, Z1, Z2
+	VUNPCKHPS Z0, Z1, Z0
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z8
+	VSHUFPS   $0xdd, Z2, Z1, Z6
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z6, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
+	VBLENDMPS Z6, Z0, K3, Z0
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z3
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+	VADDPS       shoalConstants<>+2560(SB), Z0, Z17
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS        shoalConstants<>+2560(SB), Z17, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z2
+	VSUBPD        Z1, Z3, Z3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Z2, Z2, Z13
+	VMULPD Z3, Z3, Z16
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z2, Z0
+	VMULPD shoalConstants<>+4864(SB), Z3, Z1
+	VADDPD shoalConstants<>+4928(SB), Z0, Z6
+	VADDPD shoalConstants<>+4928(SB), Z1, Z8
+	VMULPD shoalConstants<>+4992(SB), Z13, Z0
+	VMULPD shoalConstants<>+4992(SB), Z16, Z1
+	VADDPD Z0, Z6, Z9
+	VADDPD Z1, Z8, Z10
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z6
+	VADDPD shoalConstants<>+5120(SB), Z1, Z8
+	VMULPD Z9, Z13, Z0
+	VMULPD Z10, Z16, Z1
+	VADDPD Z0, Z6, Z6
+	VADDPD Z1, Z8, Z8
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z2
+	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD Z6, Z13, Z0
+	VMULPD Z8, Z16, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z17, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z17, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z6
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z2
+	VMULPD        Z1, Z3, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z6, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z1
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, 1984(SI), Z0
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x00, Z0, Z14, K6
+	KMOVW   K6, 448(SI)
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
+	VMOVUPS 1216(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+
+	// pow.go:26: switch {
+	KORW K2, K3, K4
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Z18, K3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1984(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+
+	// pow.go:26: switch {
+	KANDW  K2, K3, K2
+	KORW   K2, K4, K6
+	KMOVW  K6, 384(SI)
+	KMOVW  384(SI), K6
+	KANDNW K1, K6, K6
+	KMOVW  K6, 128(SI)
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z18, K6
+	KMOVW   K6, 256(SI)
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
+	KMOVW   K6, 192(SI)
+
+	// pow.go:26: switch {
+	KMOVW 192(SI), K6
+	KMOVW 256(SI), K7
+	KANDW K6, K7, K3
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z18, K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS 1984(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
-	// pow.go:20: switch {
-	KANDW    K4, K5, K1
-	KORW     K1, K3, K6
+	// pow.go:26: switch {
+	KMOVW    64(SI), K6
+	KANDW    K4, K6, K2
+	KORW     K2, K3, K6
 	KMOVW    K6, 320(SI)
-	KMOVW    (SI), K6
+	KMOVW    128(SI), K6
 	KMOVW    320(SI), K7
-	KANDNW   K6, K7, K1
-	KORTESTW K1, K1
+	KANDNW   K6, K7, K2
+	KORTESTW K2, K2
+	JNE      arm11
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K6
+	KMOVW    K6, 64(SI)
+	KMOVW    shoalConstants<>+128(SB), K4
+
+join10:
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 1984(SI), Z14
+	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+	KMOVW   shoalConstants<>+1664(SB), K6
+	KMOVW   448(SI), K7
+	KXORW   K6, K7, K3
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z1, Z0
+
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z1, K2
+	KORW   K2, K3, K2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 1216(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z2, Z0, Z0
+
+	// pow.go:16: return powRare(x, y)
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     64(SI), K6
+	KMOVW     320(SI), K7
+	KANDNW    K6, K7, K2
+	KANDW     K2, K4, K2
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	KMOVW     384(SI), K6
+	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDMPS Z0, Z7, K1, Z7
+	JMP       join8
+
+arm15:
+	// pow.go:26: switch {
+	KMOVW 192(SI), K6
+	KANDW K4, K6, K3
+	KMOVW 128(SI), K6
+	KANDW K5, K6, K2
+	KORW  K2, K3, K6
+	KMOVW K6, 64(SI)
+	KMOVW shoalConstants<>+1664(SB), K6
+	KMOVW 64(SI), K7
+	KXORW K6, K7, K5
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
+	VCMPPS $0x01, shoalConstants<>+5568(SB), Z16, K2
+
+	// pow.go:26: switch {
+	KANDW K2, K3, K3
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 1344(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
+
+	// pow.go:26: switch {
+	KMOVW     384(SI), K6
+	KORW      K2, K6, K2
+	KANDW     K2, K3, K2
+	KMOVW     shoalConstants<>+1664(SB), K6
+	KXORW     K6, K2, K4
+	KMOVW     64(SI), K6
+	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	KMOVW     256(SI), K6
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
+	JMP       join14
+
+arm13:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1344(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z16
+
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z16, K2
+	VMOVUPS   Z16, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z3, Z0, Z9
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VDIVPD        Z2, Z0, Z7
+	VDIVPD        Z3, Z1, Z8
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z7, Z7, Z0
+	VMULPD Z8, Z8, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Z0, Z2
+	VMULPD shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD shoalConstants<>+4608(SB), Z2, Z2
+	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD Z2, Z0, Z2
+	VMULPD Z3, Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z4
+	VADDPD shoalConstants<>+4672(SB), Z3, Z6
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z3
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z1, Z1, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z4, Z0
+	VMULPD Z1, Z6, Z1
+	VADDPD Z0, Z2, Z4
+	VADDPD Z1, Z3, Z6
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z4, Z7, Z0
+	VMULPD Z6, Z8, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    1728(SI), Z0, Z0
+	VMULPD    1664(SI), Z1, Z2
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z6
+	VSHUFPS   $0xdd, Z2, Z1, Z4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
+	VBLENDMPS Z4, Z0, K3, Z0
+	VUNPCKLPS Z0, Z1, Z2
+	VUNPCKHPS Z0, Z1, Z0
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z6
+	VSHUFPS   $0xdd, Z2, Z1, Z4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
+	VBLENDMPS Z4, Z0, K3, Z0
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z3
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+	VADDPS       shoalConstants<>+2560(SB), Z0, Z13
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS        shoalConstants<>+2560(SB), Z13, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z2
+	VSUBPD        Z1, Z3, Z3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Z2, Z2, Z9
+	VMULPD Z3, Z3, Z10
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z2, Z0
+	VMULPD shoalConstants<>+4864(SB), Z3, Z1
+	VADDPD shoalConstants<>+4928(SB), Z0, Z4
+	VADDPD shoalConstants<>+4928(SB), Z1, Z6
+	VMULPD shoalConstants<>+4992(SB), Z9, Z0
+	VMULPD shoalConstants<>+4992(SB), Z10, Z1
+	VADDPD Z0, Z4, Z7
+	VADDPD Z1, Z6, Z8
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z4
+	VADDPD shoalConstants<>+5120(SB), Z1, Z6
+	VMULPD Z7, Z9, Z0
+	VMULPD Z8, Z10, Z1
+	VADDPD Z0, Z4, Z4
+	VADDPD Z1, Z6, Z6
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z2
+	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD Z4, Z9, Z0
+	VMULPD Z6, Z10, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z13, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z13, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z4
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z2
+	VMULPD        Z1, Z3, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z1
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, 2048(SI), Z0
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 2048(SI), Z14
+	VCMPPS  $0x00, Z0, Z14, K6
+	KMOVW   K6, 384(SI)
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 2048(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
+	VMOVUPS 1344(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+
+	// pow.go:26: switch {
+	KORW K2, K3, K4
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Z16, K3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 2048(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+
+	// pow.go:26: switch {
+	KANDW  K2, K3, K2
+	KORW   K2, K4, K6
+	KMOVW  K6, 320(SI)
+	KMOVW  320(SI), K6
+	KANDNW K1, K6, K6
+	KMOVW  K6, 64(SI)
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z16, K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS 2048(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
+	KMOVW   K6, 128(SI)
+
+	// pow.go:26: switch {
+	KMOVW 128(SI), K6
+	KMOVW 192(SI), K7
+	KANDW K6, K7, K3
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z16, K5
+	VMOVUPS 2048(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
+
+	// pow.go:26: switch {
+	KANDW    K4, K5, K2
+	KORW     K2, K3, K6
+	KMOVW    K6, 256(SI)
+	KMOVW    64(SI), K6
+	KMOVW    256(SI), K7
+	KANDNW   K6, K7, K2
+	KORTESTW K2, K2
 	JNE      arm15
-	VXORPS   X5, X5, X5
+	VXORPS   X2, X2, X2
 	KMOVW    shoalConstants<>+128(SB), K5
 	KMOVW    shoalConstants<>+128(SB), K4
 
 join14:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1152(SI), Z14
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 2048(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1152(SI), Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x04, Z0, Z14, K3
+	KMOVW   shoalConstants<>+1664(SB), K6
+	KMOVW   384(SI), K7
+	KXORW   K6, K7, K3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z1, Z0
 
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K1
-	KORW   K1, K3, K1
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z1, K2
+	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 896(SI), Z14
+	VMOVUPS 1344(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
+	VXORPS Z2, Z0, Z0
 
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDMPS Z5, Z0, K1, Z0
+	// pow.go:16: return powRare(x, y)
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     256(SI), K6
+	KANDNW    K5, K6, K2
+	KANDW     K2, K4, K2
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
 	KMOVW     320(SI), K6
-	KANDNW    K5, K6, K1
-	KANDW     K1, K4, K1
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K1, Z0
-	KMOVW     448(SI), K6
 	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z3, Z0, K2, Z3
+	VBLENDMPS Z0, Z11, K1, Z11
 	JMP       join12
 
 arm19:
-	// pow.go:20: switch {
+	// pow.go:26: switch {
 	KMOVW 128(SI), K6
 	KANDW K4, K6, K3
 	KMOVW 64(SI), K6
-	KANDW K5, K6, K1
-	KORW  K1, K3, K6
+	KANDW K5, K6, K2
+	KORW  K2, K3, K6
 	KMOVW K6, (SI)
 	KMOVW shoalConstants<>+1664(SB), K6
 	KMOVW (SI), K7
 	KXORW K6, K7, K5
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z11, K3
+	VCMPPS $0x01, shoalConstants<>+5568(SB), Z11, K2
+
+	// pow.go:26: switch {
+	KANDW K2, K3, K3
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 1472(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1472(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+5760(SB), Z14, K1
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
 
-	// pow.go:20: switch {
-	KANDW K1, K3, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1216(SI), Z0
-
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VMOVUPS 1216(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K1
-
-	// pow.go:20: switch {
-	KMOVW     384(SI), K6
-	KORW      K1, K6, K1
-	KANDW     K1, K3, K1
+	// pow.go:26: switch {
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K2
+	KANDW     K2, K3, K2
 	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K1, K4
+	KXORW     K6, K2, K4
 	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5760(SB), Z2, K6, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
 	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z5
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
 	JMP       join18
 
 arm17:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1216(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K4
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K3
-
-	// pow.go:20: switch {
-	KORW K3, K4, K5
-
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1472(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K4
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z0, K3
+	VANDPS  shoalConstants<>+192(SB), Z14, Z11
 
-	// pow.go:20: switch {
-	KANDW  K3, K4, K3
-	KORW   K3, K5, K6
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z11, K2
+	VMOVUPS   Z11, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z3, Z0, Z8
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VDIVPD        Z2, Z0, Z6
+	VDIVPD        Z3, Z1, Z7
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z6, Z6, Z0
+	VMULPD Z7, Z7, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Z0, Z2
+	VMULPD shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD shoalConstants<>+4608(SB), Z2, Z2
+	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD Z2, Z0, Z2
+	VMULPD Z3, Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z4
+	VADDPD shoalConstants<>+4672(SB), Z3, Z5
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z3
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z1, Z1, Z1
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z4, Z0
+	VMULPD Z1, Z5, Z1
+	VADDPD Z0, Z2, Z4
+	VADDPD Z1, Z3, Z5
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z4, Z6, Z0
+	VMULPD Z5, Z7, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    1856(SI), Z0, Z0
+	VMULPD    1792(SI), Z1, Z2
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z5
+	VSHUFPS   $0xdd, Z2, Z1, Z4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
+	VBLENDMPS Z4, Z0, K3, Z0
+	VUNPCKLPS Z0, Z1, Z2
+	VUNPCKHPS Z0, Z1, Z0
+	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VSHUFPS   $0x88, Z2, Z1, Z5
+	VSHUFPS   $0xdd, Z2, Z1, Z4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VPMOVM2Q  K2, Z3
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z3, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z1, Z14, K2
+	VPMOVM2Q  K2, Z1
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z1, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
+	VBLENDMPS Z4, Z0, K3, Z0
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z3
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+	VADDPS       shoalConstants<>+2560(SB), Z0, Z10
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS        shoalConstants<>+2560(SB), Z10, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z2
+	VSUBPD        Z1, Z3, Z3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Z2, Z2, Z8
+	VMULPD Z3, Z3, Z9
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z2, Z0
+	VMULPD shoalConstants<>+4864(SB), Z3, Z1
+	VADDPD shoalConstants<>+4928(SB), Z0, Z4
+	VADDPD shoalConstants<>+4928(SB), Z1, Z5
+	VMULPD shoalConstants<>+4992(SB), Z8, Z0
+	VMULPD shoalConstants<>+4992(SB), Z9, Z1
+	VADDPD Z0, Z4, Z6
+	VADDPD Z1, Z5, Z7
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z4
+	VADDPD shoalConstants<>+5120(SB), Z1, Z5
+	VMULPD Z6, Z8, Z0
+	VMULPD Z7, Z9, Z1
+	VADDPD Z0, Z4, Z4
+	VADDPD Z1, Z5, Z5
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z2
+	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD Z4, Z8, Z0
+	VMULPD Z5, Z9, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z10, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z10, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z4
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z1, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z2
+	VMULPD        Z1, Z3, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z1
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, 2112(SI), Z0
+
+	// pow.go:25: whole := Floor(y) == y
+	VMOVUPS 2112(SI), Z14
+	VCMPPS  $0x00, Z0, Z14, K6
+	KMOVW   K6, 320(SI)
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 2112(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
+	VMOVUPS 1472(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+
+	// pow.go:26: switch {
+	KORW K2, K3, K4
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Z11, K3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 2112(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+
+	// pow.go:26: switch {
+	KANDW  K2, K3, K2
+	KORW   K2, K4, K6
 	KMOVW  K6, 256(SI)
 	KMOVW  256(SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, (SI)
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1472(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K6
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z11, K6
 	KMOVW   K6, 128(SI)
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 2112(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
 	KMOVW   K6, 64(SI)
 
-	// pow.go:20: switch {
+	// pow.go:26: switch {
 	KMOVW 64(SI), K6
 	KMOVW 128(SI), K7
 	KANDW K6, K7, K3
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1472(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+5760(SB), Z14, K5
-	VMOVUPS 1216(SI), Z14
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z11, K5
+	VMOVUPS 2112(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
-	// pow.go:20: switch {
-	KANDW    K4, K5, K1
-	KORW     K1, K3, K6
+	// pow.go:26: switch {
+	KANDW    K4, K5, K2
+	KORW     K2, K3, K6
 	KMOVW    K6, 192(SI)
 	KMOVW    (SI), K6
 	KMOVW    192(SI), K7
-	KANDNW   K6, K7, K1
-	KORTESTW K1, K1
+	KANDNW   K6, K7, K2
+	KORTESTW K2, K2
 	JNE      arm19
-	VXORPS   X5, X5, X5
+	VXORPS   X2, X2, X2
 	KMOVW    shoalConstants<>+128(SB), K5
 	KMOVW    shoalConstants<>+128(SB), K4
 
 join18:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1216(SI), Z14
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 2112(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1216(SI), Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMOVUPS 1216(SI), Z14
-	VCMPPS  $0x04, Z0, Z14, K3
+	KMOVW   shoalConstants<>+1664(SB), K6
+	KMOVW   320(SI), K7
+	KXORW   K6, K7, K3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z1, Z0
 
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K1
-	KORW   K1, K3, K1
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z1, K2
+	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
+	VXORPS Z2, Z0, Z0
 
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDMPS Z5, Z0, K1, Z0
+	// pow.go:16: return powRare(x, y)
+	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     192(SI), K6
-	KANDNW    K5, K6, K1
-	KANDW     K1, K4, K1
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K1, Z0
+	KANDNW    K5, K6, K2
+	KANDW     K2, K4, K2
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
 	KMOVW     256(SI), K6
 	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z2, Z0, K2, Z2
+	VBLENDMPS Z0, Z12, K1, Z12
 	JMP       join16
 
 arm25:
-	// pow.go:20: switch {
-	KMOVW 192(SI), K6
-	KANDW K5, K6, K5
-	KMOVW (SI), K6
-	KMOVW 128(SI), K7
-	KANDW K6, K7, K1
-	KORW  K1, K5, K6
-	KMOVW K6, 64(SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW 64(SI), K7
-	KXORW K6, K7, K6
+	// pow.go:26: switch {
+	KMOVW 128(SI), K6
+	KANDW K4, K6, K3
+	KMOVW 64(SI), K6
+	KANDW K5, K6, K2
+	KORW  K2, K3, K6
 	KMOVW K6, (SI)
+	KMOVW shoalConstants<>+1664(SB), K6
+	KMOVW (SI), K7
+	KXORW K6, K7, K5
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K5
-	VCMPPS $0x01, shoalConstants<>+5760(SB), Z13, K1
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
+	VCMPPS $0x01, shoalConstants<>+5568(SB), Z18, K2
 
-	// pow.go:20: switch {
-	KANDW K1, K5, K5
+	// pow.go:26: switch {
+	KANDW K2, K3, K3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z12, Z0
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K2
 
-	// pow.go:27: case a > 0 && a < inf() && (x > 0 || Floor(y) == y):
-	VCMPPS $0x00, Z0, Z12, K1
-
-	// pow.go:20: switch {
-	KORW      K1, K3, K1
-	KANDW     K1, K5, K1
+	// pow.go:26: switch {
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K2
+	KANDW     K2, K3, K2
 	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K1, K5
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+5760(SB), Z1, K6, Z0
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K4, Z3
+	KXORW     K6, K2, K4
+	KMOVW     (SI), K6
+	VBLENDMPS shoalConstants<>+5568(SB), Z2, K6, Z0
+	KMOVW     192(SI), K6
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z3
 	JMP       join24
 
 arm23:
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z12, K5
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z11, K4
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z13, Z18
 
-	// pow.go:20: switch {
-	KORW  K4, K5, K6
-	KMOVW K6, (SI)
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
+	VMOVUPS   Z18, Z0
+	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z4
 
-	// pow.go:21: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z13, K5
-	VCMPPS $0x00, shoalConstants<>+5760(SB), Z0, K4
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3072(SB), Z0, Z2
 
-	// pow.go:20: switch {
-	KANDW  K4, K5, K4
-	KMOVW  (SI), K6
-	KORW   K4, K6, K6
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    shoalConstants<>+3072(SB), Z0, Z3
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3008(SB), Z3, Z2
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z4, Z0, Z9
+
+	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        shoalConstants<>+4480(SB), Z0, Z3
+	VADDPD        shoalConstants<>+4480(SB), Z2, Z4
+	VDIVPD        Z3, Z0, Z7
+	VDIVPD        Z4, Z2, Z8
+
+	// pow.go:47: z := float64(s * s)
+	VMULPD Z7, Z7, Z0
+	VMULPD Z8, Z8, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4544(SB), Z0, Z3
+	VMULPD shoalConstants<>+4544(SB), Z2, Z4
+	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VADDPD shoalConstants<>+4608(SB), Z4, Z4
+	VMULPD Z3, Z0, Z3
+	VMULPD Z4, Z2, Z4
+	VADDPD shoalConstants<>+4672(SB), Z3, Z5
+	VADDPD shoalConstants<>+4672(SB), Z4, Z6
+	VMULPD shoalConstants<>+4736(SB), Z0, Z3
+	VMULPD shoalConstants<>+4736(SB), Z2, Z4
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4800(SB), Z4, Z4
+
+	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z2, Z2, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z5, Z0
+	VMULPD Z2, Z6, Z2
+	VADDPD Z0, Z3, Z5
+	VADDPD Z2, Z4, Z6
+
+	// pow.go:50: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z3
+	VCVTPS2PD     Y2, Z4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z5, Z7, Z0
+	VMULPD Z6, Z8, Z2
+	VADDPD Z0, Z3, Z0
+	VADDPD Z2, Z4, Z2
+
+	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	VMULPD    Z0, Z16, Z0
+	VMULPD    Z2, Z12, Z3
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5376(SB), Z3, Z3
+	VSHUFPS   $0x88, Z3, Z2, Z6
+	VSHUFPS   $0xdd, Z3, Z2, Z5
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z3, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z4, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z3, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
+	VBLENDMPS Z5, Z0, K3, Z0
+	VUNPCKLPS Z0, Z2, Z3
+	VUNPCKHPS Z0, Z2, Z0
+	VXORPS    shoalConstants<>+5376(SB), Z3, Z2
+	VXORPS    shoalConstants<>+5376(SB), Z0, Z3
+	VSHUFPS   $0x88, Z3, Z2, Z6
+	VSHUFPS   $0xdd, Z3, Z2, Z5
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VPMOVM2Q  K2, Z4
+	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z3, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z4, Z0
+	VPMOVD2M  Z0, K3
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VCMPPD    $0x01, Z3, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5504(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	KANDNW    K2, K3, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
+	VBLENDMPS Z5, Z0, K3, Z0
+
+	// pow.go:55: sum := float32(t) + (rounder + offset)
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z4
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z4, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+	VADDPS       shoalConstants<>+2560(SB), Z0, Z11
+
+	// pow.go:56: r := t - float64(sum-(rounder+offset))
+	VSUBPS        shoalConstants<>+2560(SB), Z11, Z0
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VSUBPD        Z0, Z3, Z3
+	VSUBPD        Z2, Z4, Z4
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Z3, Z3, Z9
+	VMULPD Z4, Z4, Z10
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z3, Z0
+	VMULPD shoalConstants<>+4864(SB), Z4, Z2
+	VADDPD shoalConstants<>+4928(SB), Z0, Z5
+	VADDPD shoalConstants<>+4928(SB), Z2, Z6
+	VMULPD shoalConstants<>+4992(SB), Z9, Z0
+	VMULPD shoalConstants<>+4992(SB), Z10, Z2
+	VADDPD Z0, Z5, Z7
+	VADDPD Z2, Z6, Z8
+	VMULPD shoalConstants<>+5056(SB), Z3, Z0
+	VMULPD shoalConstants<>+5056(SB), Z4, Z2
+	VADDPD shoalConstants<>+5120(SB), Z0, Z5
+	VADDPD shoalConstants<>+5120(SB), Z2, Z6
+	VMULPD Z7, Z9, Z0
+	VMULPD Z8, Z10, Z2
+	VADDPD Z0, Z5, Z5
+	VADDPD Z2, Z6, Z6
+	VMULPD shoalConstants<>+5184(SB), Z3, Z0
+	VMULPD shoalConstants<>+5184(SB), Z4, Z2
+	VADDPD shoalConstants<>+5248(SB), Z0, Z3
+	VADDPD shoalConstants<>+5248(SB), Z2, Z4
+	VMULPD Z5, Z9, Z0
+	VMULPD Z6, Z10, Z2
+	VADDPD Z0, Z3, Z3
+	VADDPD Z2, Z4, Z4
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z11, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z2
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z11, Z0
+
+	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z5
+
+	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z3, Z3
+	VMULPD        Z2, Z4, Z4
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z3, Z0
+	VMULPD        Z2, Z4, Z2
+	VCVTPD2PS     Z0, Y3
+	VCVTPD2PS     Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z2
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z17, Z0
+
+	// pow.go:25: whole := Floor(y) == y
+	VCMPPS $0x00, Z0, Z17, K6
+	KMOVW  K6, 320(SI)
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Z13, K2
+
+	// pow.go:26: switch {
+	KORW K2, K3, K4
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3008(SB), Z18, K3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z17, Z0
+
+	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+
+	// pow.go:26: switch {
+	KANDW  K2, K3, K2
+	KORW   K2, K4, K6
 	KMOVW  K6, 256(SI)
 	KMOVW  256(SI), K6
 	KANDNW K1, K6, K6
+	KMOVW  K6, (SI)
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z18, K6
+	KMOVW  K6, 128(SI)
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K6
 	KMOVW  K6, 64(SI)
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z13, K6
-	KMOVW  K6, 192(SI)
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z12, K6
-	KMOVW  K6, 128(SI)
+	// pow.go:26: switch {
+	KMOVW 64(SI), K6
+	KMOVW 128(SI), K7
+	KANDW K6, K7, K3
 
-	// pow.go:20: switch {
-	KMOVW 128(SI), K6
-	KMOVW 192(SI), K7
-	KANDW K6, K7, K4
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS $0x00, shoalConstants<>+5568(SB), Z18, K5
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K4
 
-	// pow.go:23: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+5760(SB), Z13, K6
-	KMOVW  K6, (SI)
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z12, K5
-
-	// pow.go:20: switch {
+	// pow.go:26: switch {
+	KANDW    K4, K5, K2
+	KORW     K2, K3, K6
+	KMOVW    K6, 192(SI)
 	KMOVW    (SI), K6
-	KANDW    K5, K6, K1
-	KORW     K1, K4, K4
-	KMOVW    64(SI), K6
-	KANDNW   K6, K4, K1
-	KORTESTW K1, K1
+	KMOVW    192(SI), K7
+	KANDNW   K6, K7, K2
+	KORTESTW K2, K2
 	JNE      arm25
 	VXORPS   X3, X3, X3
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, (SI)
 	KMOVW    shoalConstants<>+128(SB), K5
+	KMOVW    shoalConstants<>+128(SB), K4
 
 join24:
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VMULPS shoalConstants<>+2304(SB), Z12, Z2
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z12, Z0
-
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x04, Z0, Z12, K3
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMULPS shoalConstants<>+2304(SB), Z17, Z2
+	KMOVW  shoalConstants<>+1664(SB), K6
+	KMOVW  320(SI), K7
+	KXORW  K6, K7, K3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z2, Z0
 
-	// pow.go:31: if half := float32(y * 0.5); Floor(y) == y && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z2, K1
-	KORW   K1, K3, K1
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z2, K2
+	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Z11, Z0
+	VANDPS shoalConstants<>+256(SB), Z13, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z3, Z0, Z0
 
-	// pow.go:14: return powRare(x, y, p)
-	VBLENDMPS Z3, Z0, K1, Z0
-	KMOVW     (SI), K6
-	KANDNW    K6, K4, K1
-	KANDW     K1, K5, K1
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K1, Z0
+	// pow.go:16: return powRare(x, y)
+	VBLENDMPS Z3, Z0, K2, Z0
+	KMOVW     192(SI), K6
+	KANDNW    K5, K6, K2
+	KANDW     K2, K4, K2
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
 	KMOVW     256(SI), K6
 	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z1, Z0, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join22
 
 // func shoalAVX2_ClampInto(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
@@ -12013,7 +12785,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS  $0x02, shoalConstants<>+5632(SB), Y0, Y0
 	VANDPS  Y0, Y13, Y1
 	VANDNPS Y1, Y4, Y0
 	VTESTPS Y0, Y0
@@ -12064,7 +12836,7 @@ loop8:
 	VROUNDPD  $0x0b, Y6, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+5888(SB), Y6, Y0
+	VANDPS    shoalConstants<>+5760(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
@@ -12078,8 +12850,8 @@ loop8:
 	VSHUFPS   $0xdd, Y2, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+5824(SB), Y0, Y0
-	VANDPS    shoalConstants<>+5824(SB), Y2, Y2
+	VANDPS    shoalConstants<>+5696(SB), Y0, Y0
+	VANDPS    shoalConstants<>+5696(SB), Y2, Y2
 	VMOVUPS   160(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
@@ -12117,8 +12889,8 @@ arm5:
 	VMOVUPS      Y14, 96(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+5824(SB), Y2, Y2
-	VANDPS  shoalConstants<>+5824(SB), Y6, Y6
+	VANDPS  shoalConstants<>+5696(SB), Y2, Y2
+	VANDPS  shoalConstants<>+5696(SB), Y6, Y6
 	VMOVUPS 256(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y7
 	VMOVUPS 224(SI), Y14
@@ -12213,7 +12985,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS   $0x02, shoalConstants<>+5632(SB), Z0, K1
 	KMOVW    128(SI), K6
 	KANDW    K1, K6, K2
 	KANDNW   K2, K3, K1
@@ -12249,8 +13021,8 @@ arm7:
 	KMOVW   shoalConstants<>+1664(SB), K4
 	VMOVUPS Z16, Z12
 	VMOVUPS Z13, Z11
-	VMOVUPS shoalConstants<>+5888(SB), Z18
-	VMOVUPS shoalConstants<>+5824(SB), Z17
+	VMOVUPS shoalConstants<>+5760(SB), Z18
+	VMOVUPS shoalConstants<>+5696(SB), Z17
 	KMOVW   K1, 320(SI)
 	PCALIGN $0x20
 
@@ -12317,8 +13089,8 @@ arm5:
 	VSHUFPS       $0xdd, Z2, Z0, Z10
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+5824(SB), Z0, Z0
-	VANDPS   shoalConstants<>+5824(SB), Z2, Z2
+	VANDPS   shoalConstants<>+5696(SB), Z0, Z0
+	VANDPS   shoalConstants<>+5696(SB), Z2, Z2
 	VCMPPD   $0x02, Z0, Z16, K4
 	VPMOVM2Q K4, Z4
 	VCMPPD   $0x02, Z2, Z13, K4
@@ -12973,37 +13745,37 @@ loop3:
 	VMOVUPS Y14, (SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y1, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
 	VORPS  Y0, Y3, Y11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y5, Y1
+	VMULPS shoalConstants<>+5888(SB), Y5, Y1
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y4
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
 	VORPS  Y0, Y4, Y12
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y7, Y2
-	VMULPS shoalConstants<>+6016(SB), Y6, Y9
-	VMULPS shoalConstants<>+6080(SB), Y5, Y0
-	VMULPS shoalConstants<>+6080(SB), Y6, Y5
+	VMULPS shoalConstants<>+5888(SB), Y7, Y2
+	VMULPS shoalConstants<>+5888(SB), Y6, Y9
+	VMULPS shoalConstants<>+5952(SB), Y5, Y0
+	VMULPS shoalConstants<>+5952(SB), Y6, Y5
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y1, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y8, Y10
-	VMULPS shoalConstants<>+6080(SB), Y7, Y0
-	VMULPS shoalConstants<>+6080(SB), Y8, Y6
+	VMULPS shoalConstants<>+5888(SB), Y8, Y10
+	VMULPS shoalConstants<>+5952(SB), Y7, Y0
+	VMULPS shoalConstants<>+5952(SB), Y8, Y6
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y4, Y0, Y2, Y2
 	VBLENDVPS Y3, Y5, Y9, Y0
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y7
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y1, Y1, Y5
@@ -13013,8 +13785,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y4, Y6, Y10, Y0
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y4, shoalConstants<>+5952(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y4, shoalConstants<>+5824(SB), Y14, Y6
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y2, Y2, Y4
@@ -13077,21 +13849,21 @@ loop5:
 	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y0, Y2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y2, Y7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y3, Y5
-	VMULPS shoalConstants<>+6016(SB), Y4, Y6
-	VMULPS shoalConstants<>+6080(SB), Y3, Y0
-	VMULPS shoalConstants<>+6080(SB), Y4, Y1
+	VMULPS shoalConstants<>+5888(SB), Y3, Y5
+	VMULPS shoalConstants<>+5888(SB), Y4, Y6
+	VMULPS shoalConstants<>+5952(SB), Y3, Y0
+	VMULPS shoalConstants<>+5952(SB), Y4, Y1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y2, Y0, Y5, Y0
 	VBLENDVPS Y2, Y1, Y6, Y1
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5952(SB), Y14, Y3
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y14, Y3
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y0, Y0, Y2
@@ -13129,11 +13901,11 @@ TEXT ·shoalAVX512_Length2D(SB), $256-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X22, X22, X22
-	VMOVUPS shoalConstants<>+5952(SB), Z21
-	VMOVUPS shoalConstants<>+5696(SB), Z29
-	VMOVUPS shoalConstants<>+6016(SB), Z20
-	VMOVUPS shoalConstants<>+6080(SB), Z19
-	VMOVUPS shoalConstants<>+6144(SB), Z28
+	VMOVUPS shoalConstants<>+5824(SB), Z21
+	VMOVUPS shoalConstants<>+5632(SB), Z29
+	VMOVUPS shoalConstants<>+5888(SB), Z20
+	VMOVUPS shoalConstants<>+5952(SB), Z19
+	VMOVUPS shoalConstants<>+6016(SB), Z28
 	VMOVUPS shoalConstants<>+3008(SB), Z27
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
@@ -13485,33 +14257,33 @@ loop3:
 	VMOVUPS Y14, 160(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5952(SB), Y2, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y2, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y2, Y0
 	VORPS   Y0, Y3, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+6016(SB), Y4, Y14
+	VMULPS  shoalConstants<>+5888(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5952(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y1, Y0
 	VORPS   Y0, Y2, Y14
 	VMOVUPS Y14, 96(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+6016(SB), Y6, Y14
+	VMULPS  shoalConstants<>+5888(SB), Y6, Y14
 	VMOVUPS Y14, 32(SI)
-	VMULPS  shoalConstants<>+6016(SB), Y5, Y10
-	VMULPS  shoalConstants<>+6016(SB), Y8, Y11
-	VMULPS  shoalConstants<>+6080(SB), Y4, Y1
-	VMULPS  shoalConstants<>+6080(SB), Y5, Y4
-	VMULPS  shoalConstants<>+6016(SB), Y7, Y12
-	VMULPS  shoalConstants<>+6016(SB), Y9, Y13
-	VMULPS  shoalConstants<>+6080(SB), Y6, Y5
-	VMULPS  shoalConstants<>+6080(SB), Y7, Y6
-	VMULPS  shoalConstants<>+6080(SB), Y8, Y0
+	VMULPS  shoalConstants<>+5888(SB), Y5, Y10
+	VMULPS  shoalConstants<>+5888(SB), Y8, Y11
+	VMULPS  shoalConstants<>+5952(SB), Y4, Y1
+	VMULPS  shoalConstants<>+5952(SB), Y5, Y4
+	VMULPS  shoalConstants<>+5888(SB), Y7, Y12
+	VMULPS  shoalConstants<>+5888(SB), Y9, Y13
+	VMULPS  shoalConstants<>+5952(SB), Y6, Y5
+	VMULPS  shoalConstants<>+5952(SB), Y7, Y6
+	VMULPS  shoalConstants<>+5952(SB), Y8, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   (SI), Y14
@@ -13520,15 +14292,15 @@ loop3:
 	VBLENDVPS Y3, Y0, Y11, Y8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6080(SB), Y9, Y0
+	VMULPS shoalConstants<>+5952(SB), Y9, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y2, Y5, Y14, Y5
 	VBLENDVPS Y2, Y6, Y12, Y6
 	VBLENDVPS Y2, Y0, Y13, Y7
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y14, Y9
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y1, Y1, Y1
@@ -13538,8 +14310,8 @@ loop3:
 	VADDPS Y0, Y1, Y3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5952(SB), Y14, Y4
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y14, Y4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y5, Y5, Y1
@@ -13610,24 +14382,24 @@ loop5:
 	VSQRTPS Y0, Y9
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y1, Y8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y2, Y5
-	VMULPS shoalConstants<>+6016(SB), Y3, Y6
-	VMULPS shoalConstants<>+6016(SB), Y4, Y7
-	VMULPS shoalConstants<>+6080(SB), Y2, Y0
-	VMULPS shoalConstants<>+6080(SB), Y3, Y2
-	VMULPS shoalConstants<>+6080(SB), Y4, Y3
+	VMULPS shoalConstants<>+5888(SB), Y2, Y5
+	VMULPS shoalConstants<>+5888(SB), Y3, Y6
+	VMULPS shoalConstants<>+5888(SB), Y4, Y7
+	VMULPS shoalConstants<>+5952(SB), Y2, Y0
+	VMULPS shoalConstants<>+5952(SB), Y3, Y2
+	VMULPS shoalConstants<>+5952(SB), Y4, Y3
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y5, Y0
 	VBLENDVPS Y1, Y2, Y6, Y2
 	VBLENDVPS Y1, Y3, Y7, Y3
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5952(SB), Y14, Y4
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y0, Y0, Y1
@@ -13666,9 +14438,9 @@ TEXT ·shoalAVX512_Length3D(SB), $512-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+5952(SB), Z31
-	VMOVUPS shoalConstants<>+6016(SB), Z30
-	VMOVUPS shoalConstants<>+6080(SB), Z29
+	VMOVUPS shoalConstants<>+5824(SB), Z31
+	VMOVUPS shoalConstants<>+5888(SB), Z30
+	VMOVUPS shoalConstants<>+5952(SB), Z29
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -13729,7 +14501,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
@@ -13738,7 +14510,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
@@ -13747,7 +14519,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z4, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
@@ -13756,7 +14528,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -13807,7 +14579,7 @@ loop3:
 	VBLENDMPS Z7, Z28, K5, Z7
 	VBLENDMPS Z8, Z9, K5, Z8
 	VBLENDMPS Z0, Z10, K5, Z9
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
 	VBLENDMPS Z31, Z14, K2, Z16
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -13818,7 +14590,7 @@ loop3:
 	VADDPS Z0, Z1, Z10
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
 	VBLENDMPS Z31, Z14, K3, Z17
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -13829,7 +14601,7 @@ loop3:
 	VADDPS Z0, Z1, Z3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
 	VBLENDMPS Z31, Z14, K4, Z18
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -13840,7 +14612,7 @@ loop3:
 	VADDPS Z0, Z1, Z4
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
 	VBLENDMPS Z31, Z14, K5, Z5
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -13949,7 +14721,7 @@ loop5:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -13964,7 +14736,7 @@ loop5:
 	VBLENDMPS Z0, Z5, K2, Z0
 	VBLENDMPS Z1, Z6, K2, Z1
 	VBLENDMPS Z2, Z7, K2, Z3
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
 	VBLENDMPS Z31, Z14, K2, Z4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -14045,34 +14817,34 @@ loop3:
 	VMOVUPS Y14, 128(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5952(SB), Y1, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y1, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y1, Y0
 	VORPS   Y0, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y9, Y4
+	VMULPS shoalConstants<>+5888(SB), Y9, Y4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5952(SB), Y2, Y5
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y2, Y5
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y2, Y0
 	VORPS   Y0, Y5, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y11, Y2
-	VMULPS shoalConstants<>+6016(SB), Y10, Y13
-	VMULPS shoalConstants<>+6080(SB), Y9, Y0
-	VMULPS shoalConstants<>+6080(SB), Y10, Y1
+	VMULPS shoalConstants<>+5888(SB), Y11, Y2
+	VMULPS shoalConstants<>+5888(SB), Y10, Y13
+	VMULPS shoalConstants<>+5952(SB), Y9, Y0
+	VMULPS shoalConstants<>+5952(SB), Y10, Y1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y4, Y6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+6016(SB), Y12, Y14
+	VMULPS  shoalConstants<>+5888(SB), Y12, Y14
 	VMOVUPS Y14, (SI)
-	VMULPS  shoalConstants<>+6080(SB), Y11, Y0
-	VMULPS  shoalConstants<>+6080(SB), Y12, Y8
+	VMULPS  shoalConstants<>+5952(SB), Y11, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y12, Y8
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y5, Y0, Y2, Y7
@@ -14176,15 +14948,15 @@ loop5:
 	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y0, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y3, Y7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y4, Y1
-	VMULPS shoalConstants<>+6016(SB), Y5, Y6
-	VMULPS shoalConstants<>+6080(SB), Y4, Y0
-	VMULPS shoalConstants<>+6080(SB), Y5, Y2
+	VMULPS shoalConstants<>+5888(SB), Y4, Y1
+	VMULPS shoalConstants<>+5888(SB), Y5, Y6
+	VMULPS shoalConstants<>+5952(SB), Y4, Y0
+	VMULPS shoalConstants<>+5952(SB), Y5, Y2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y1, Y1
@@ -14236,8 +15008,8 @@ TEXT ·shoalAVX512_Normalize2D(SB), $384-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X26, X26, X26
-	VMOVUPS shoalConstants<>+6016(SB), Z29
-	VMOVUPS shoalConstants<>+6080(SB), Z28
+	VMOVUPS shoalConstants<>+5888(SB), Z29
+	VMOVUPS shoalConstants<>+5952(SB), Z28
 	VMOVUPS shoalConstants<>+3008(SB), Z27
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -14311,8 +15083,8 @@ loop3:
 	VMOVUPS Z14, 256(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z1, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z1, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z1, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
@@ -14320,8 +15092,8 @@ loop3:
 	VMULPS Z29, Z16, Z4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z2, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
@@ -14329,8 +15101,8 @@ loop3:
 	VMULPS Z29, Z18, Z2
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z3, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K4
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
@@ -14338,8 +15110,8 @@ loop3:
 	VMULPS Z29, Z20, Z5
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -14542,8 +15314,8 @@ loop5:
 	VSQRTPS Z0, Z6
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -14649,40 +15421,40 @@ loop3:
 	VMOVUPS Y14, 256(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y2, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
 	VORPS  Y0, Y3, Y11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y13, Y5
+	VMULPS shoalConstants<>+5888(SB), Y13, Y5
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y1, Y2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
 	VORPS  Y0, Y2, Y12
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y14
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y6
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y6
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y7
-	VMULPS  shoalConstants<>+6080(SB), Y13, Y1
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y7
+	VMULPS  shoalConstants<>+5952(SB), Y13, Y1
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y4
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y4
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y10
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y10
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y14
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y14
 	VMOVUPS Y14, 160(SI)
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y8
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y8
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y9
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y9
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y1, Y5, Y5
@@ -14691,7 +15463,7 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   192(SI), Y14
@@ -14799,17 +15571,17 @@ loop5:
 	VSQRTPS Y0, Y11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y1, Y5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y6, Y2
-	VMULPS shoalConstants<>+6016(SB), Y7, Y9
-	VMULPS shoalConstants<>+6016(SB), Y8, Y10
-	VMULPS shoalConstants<>+6080(SB), Y6, Y0
-	VMULPS shoalConstants<>+6080(SB), Y7, Y3
-	VMULPS shoalConstants<>+6080(SB), Y8, Y4
+	VMULPS shoalConstants<>+5888(SB), Y6, Y2
+	VMULPS shoalConstants<>+5888(SB), Y7, Y9
+	VMULPS shoalConstants<>+5888(SB), Y8, Y10
+	VMULPS shoalConstants<>+5952(SB), Y6, Y0
+	VMULPS shoalConstants<>+5952(SB), Y7, Y3
+	VMULPS shoalConstants<>+5952(SB), Y8, Y4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y2, Y2
@@ -14930,61 +15702,61 @@ loop3:
 	VMOVUPS Z14, 576(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z23, Z8
+	VMULPS shoalConstants<>+5888(SB), Z23, Z8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z26, Z11
+	VMULPS shoalConstants<>+5888(SB), Z26, Z11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z4, K4
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z4, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z29, Z16
+	VMULPS shoalConstants<>+5888(SB), Z29, Z16
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z19
-	VMULPS  shoalConstants<>+6016(SB), Z24, Z9
-	VMULPS  shoalConstants<>+6016(SB), Z25, Z10
-	VMULPS  shoalConstants<>+6080(SB), Z23, Z1
-	VMULPS  shoalConstants<>+6080(SB), Z24, Z2
-	VMULPS  shoalConstants<>+6016(SB), Z27, Z12
-	VMULPS  shoalConstants<>+6016(SB), Z28, Z13
-	VMULPS  shoalConstants<>+6080(SB), Z26, Z3
-	VMULPS  shoalConstants<>+6080(SB), Z27, Z4
-	VMULPS  shoalConstants<>+6016(SB), Z30, Z17
-	VMULPS  shoalConstants<>+6016(SB), Z31, Z18
-	VMULPS  shoalConstants<>+6080(SB), Z29, Z5
-	VMULPS  shoalConstants<>+6080(SB), Z30, Z6
+	VMULPS  shoalConstants<>+5888(SB), Z14, Z19
+	VMULPS  shoalConstants<>+5888(SB), Z24, Z9
+	VMULPS  shoalConstants<>+5888(SB), Z25, Z10
+	VMULPS  shoalConstants<>+5952(SB), Z23, Z1
+	VMULPS  shoalConstants<>+5952(SB), Z24, Z2
+	VMULPS  shoalConstants<>+5888(SB), Z27, Z12
+	VMULPS  shoalConstants<>+5888(SB), Z28, Z13
+	VMULPS  shoalConstants<>+5952(SB), Z26, Z3
+	VMULPS  shoalConstants<>+5952(SB), Z27, Z4
+	VMULPS  shoalConstants<>+5888(SB), Z30, Z17
+	VMULPS  shoalConstants<>+5888(SB), Z31, Z18
+	VMULPS  shoalConstants<>+5952(SB), Z29, Z5
+	VMULPS  shoalConstants<>+5952(SB), Z30, Z6
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z21
+	VMULPS  shoalConstants<>+5888(SB), Z14, Z21
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z22
+	VMULPS  shoalConstants<>+5888(SB), Z14, Z22
 	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+6080(SB), Z14, Z7
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z7
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+6080(SB), Z14, Z20
-	VMULPS  shoalConstants<>+6080(SB), Z25, Z0
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z20
+	VMULPS  shoalConstants<>+5952(SB), Z25, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z1, Z8, K2, Z8
@@ -14992,7 +15764,7 @@ loop3:
 	VBLENDMPS Z0, Z10, K2, Z10
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6080(SB), Z28, Z0
+	VMULPS shoalConstants<>+5952(SB), Z28, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z3, Z11, K3, Z11
@@ -15000,7 +15772,7 @@ loop3:
 	VBLENDMPS Z0, Z13, K3, Z13
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6080(SB), Z31, Z0
+	VMULPS shoalConstants<>+5952(SB), Z31, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z5, Z16, K4, Z16
@@ -15009,7 +15781,7 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+6080(SB), Z14, Z0
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z7, Z19, K5, Z19
@@ -15191,17 +15963,17 @@ loop5:
 	VSQRTPS Z0, Z9
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z5, Z2
-	VMULPS shoalConstants<>+6016(SB), Z6, Z3
-	VMULPS shoalConstants<>+6016(SB), Z7, Z8
-	VMULPS shoalConstants<>+6080(SB), Z5, Z0
-	VMULPS shoalConstants<>+6080(SB), Z6, Z1
-	VMULPS shoalConstants<>+6080(SB), Z7, Z4
+	VMULPS shoalConstants<>+5888(SB), Z5, Z2
+	VMULPS shoalConstants<>+5888(SB), Z6, Z3
+	VMULPS shoalConstants<>+5888(SB), Z7, Z8
+	VMULPS shoalConstants<>+5952(SB), Z5, Z0
+	VMULPS shoalConstants<>+5952(SB), Z6, Z1
+	VMULPS shoalConstants<>+5952(SB), Z7, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
@@ -15252,7 +16024,7 @@ rest4:
 
 // func shoalAVX2_LimitSpeed2D(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX
-TEXT ·shoalAVX2_LimitSpeed2D(SB), $288-48
+TEXT ·shoalAVX2_LimitSpeed2D(SB), $256-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+32(FP), Y0
@@ -15298,7 +16070,7 @@ loop3:
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 128(SI)
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y2, Y3, Y0
@@ -15306,44 +16078,44 @@ loop3:
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y14, 160(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y1, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
 	VORPS  Y0, Y3, Y8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y12, Y4
+	VMULPS shoalConstants<>+5888(SB), Y12, Y4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y2, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
 	VORPS  Y0, Y1, Y9
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y5
-	VMULPS  shoalConstants<>+6016(SB), Y13, Y10
-	VMULPS  shoalConstants<>+6080(SB), Y12, Y0
-	VMULPS  shoalConstants<>+6080(SB), Y13, Y2
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y5
+	VMULPS  shoalConstants<>+5888(SB), Y13, Y10
+	VMULPS  shoalConstants<>+5952(SB), Y12, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y13, Y2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y4, Y6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y11
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y11
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y4
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y5, Y7
 	VBLENDVPS Y3, Y2, Y10, Y2
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y14, Y14
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y14
 	VMOVUPS   Y14, 96(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -15354,9 +16126,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y4, Y11, Y3
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5952(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y11
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y7, Y7, Y4
@@ -15374,63 +16145,63 @@ loop3:
 	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y4
+	VSQRTPS Y0, Y0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y8, Y6, Y12, Y10
-	VBLENDVPS Y8, Y2, Y13, Y11
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y8, Y5, Y14, Y1
+	VBLENDVPS Y8, Y6, Y12, Y1
+	VBLENDVPS Y8, Y2, Y13, Y4
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y8, Y5, Y14, Y10
 	VMOVUPS   shoalConstants<>+3008(SB), Y14
-	VBLENDVPS Y8, 96(SI), Y14, Y0
+	VBLENDVPS Y8, 96(SI), Y14, Y8
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y9, Y7, Y14, Y5
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y9, Y3, Y14, Y8
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y9, Y4, Y14, Y2
+	VBLENDVPS Y9, Y3, Y14, Y6
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y9, Y0, Y14, Y7
 	VMOVUPS   shoalConstants<>+3008(SB), Y14
-	VBLENDVPS Y9, 128(SI), Y14, Y3
+	VBLENDVPS Y9, Y11, Y14, Y9
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y6
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Y14
-	VDIVPS  Y1, Y14, Y1
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS  Y3, Y2, Y0
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y7
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  Y10, Y14, Y0
 	VMOVUPS shoalConstants<>+3008(SB), Y14
-	VDIVPS  Y2, Y14, Y2
+	VDIVPS  Y7, Y14, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y1, Y10, Y0
-	VMULPS Y1, Y11, Y1
-	VMULPS 64(SI), Y0, Y3
-	VMULPS 64(SI), Y1, Y4
+	VMULPS Y0, Y1, Y1
+	VMULPS Y0, Y4, Y0
+	VMULPS 64(SI), Y1, Y3
+	VMULPS 64(SI), Y0, Y4
 	VMULPS Y2, Y5, Y0
-	VMULPS Y2, Y8, Y1
-	VMULPS 64(SI), Y0, Y2
-	VMULPS 64(SI), Y1, Y5
+	VMULPS Y2, Y6, Y1
+	VMULPS 64(SI), Y0, Y5
+	VMULPS 64(SI), Y1, Y6
 
-	// motion.go:115: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y6, Y3, Y12, Y0
-	VBLENDVPS Y6, Y4, Y13, Y1
-	VMOVUPS   Y0, (DI)(R9*4)
-	VMOVUPS   Y1, (R8)(R9*4)
+	// motion.go:48: if length*unit > limit {
+	VMULPS  Y8, Y10, Y0
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y0
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDVPS Y0, Y3, Y12, Y2
+	VBLENDVPS Y0, Y4, Y13, Y3
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS  Y9, Y7, Y0
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y0
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
 	VMOVUPS   (SI), Y14
-	VBLENDVPS Y7, Y2, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y1
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y7, Y5, Y14, Y1
-	VMOVUPS   Y0, 32(DI)(R9*4)
-	VMOVUPS   Y1, 32(R8)(R9*4)
+	VBLENDVPS Y0, Y6, Y14, Y0
+	VMOVUPS   Y2, (DI)(R9*4)
+	VMOVUPS   Y3, (R8)(R9*4)
+	VMOVUPS   Y1, 32(DI)(R9*4)
+	VMOVUPS   Y0, 32(R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
 	JLE       loop3
@@ -15453,24 +16224,24 @@ loop5:
 	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y9
+	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y1, Y4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y6, Y3
-	VMULPS shoalConstants<>+6016(SB), Y7, Y5
-	VMULPS shoalConstants<>+6080(SB), Y6, Y0
-	VMULPS shoalConstants<>+6080(SB), Y7, Y2
+	VMULPS shoalConstants<>+5888(SB), Y6, Y3
+	VMULPS shoalConstants<>+5888(SB), Y7, Y5
+	VMULPS shoalConstants<>+5952(SB), Y6, Y0
+	VMULPS shoalConstants<>+5952(SB), Y7, Y2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y3, Y3
 	VBLENDVPS Y1, Y2, Y5, Y2
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5952(SB), Y14, Y8
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y5
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y3, Y3, Y1
@@ -15484,30 +16255,30 @@ loop5:
 	VSQRTPS Y0, Y0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y4, Y3, Y6, Y3
-	VBLENDVPS Y4, Y2, Y7, Y5
-	VBLENDVPS Y4, Y0, Y9, Y1
+	VBLENDVPS Y4, Y3, Y6, Y1
+	VBLENDVPS Y4, Y2, Y7, Y3
+	VBLENDVPS Y4, Y0, Y8, Y2
 	VMOVUPS   shoalConstants<>+3008(SB), Y14
-	VBLENDVPS Y4, Y8, Y14, Y0
+	VBLENDVPS Y4, Y5, Y14, Y4
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y2
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Y14
-	VDIVPS  Y1, Y14, Y0
+	VDIVPS  Y2, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y3, Y1
-	VMULPS Y0, Y5, Y0
+	VMULPS Y0, Y1, Y1
+	VMULPS Y0, Y3, Y0
 	VMULPS 64(SI), Y1, Y1
-	VMULPS 64(SI), Y0, Y0
+	VMULPS 64(SI), Y0, Y3
 
-	// motion.go:115: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y2, Y1, Y6, Y1
-	VBLENDVPS Y2, Y0, Y7, Y0
+	// motion.go:48: if length*unit > limit {
+	VMULPS  Y4, Y2, Y0
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y0
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDVPS Y0, Y1, Y6, Y1
+	VBLENDVPS Y0, Y3, Y7, Y0
 	VMOVUPS   Y1, (DI)(R9*4)
 	VMOVUPS   Y0, (R8)(R9*4)
 	ADDQ      $0x00000008, R9
@@ -15606,72 +16377,72 @@ loop3:
 	VMOVUPS Z14, 384(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z1, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z1, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z1, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z20, Z4
+	VMULPS shoalConstants<>+5888(SB), Z20, Z4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z2, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z22, Z6
+	VMULPS shoalConstants<>+5888(SB), Z22, Z6
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z3, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K4
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z24, Z7
+	VMULPS shoalConstants<>+5888(SB), Z24, Z7
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z26, Z8
-	VMULPS shoalConstants<>+6016(SB), Z21, Z9
-	VMULPS shoalConstants<>+6080(SB), Z20, Z0
-	VMULPS shoalConstants<>+6080(SB), Z21, Z1
+	VMULPS shoalConstants<>+5888(SB), Z26, Z8
+	VMULPS shoalConstants<>+5888(SB), Z21, Z9
+	VMULPS shoalConstants<>+5952(SB), Z20, Z0
+	VMULPS shoalConstants<>+5952(SB), Z21, Z1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z4, K2, Z13
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z23, Z10
-	VMULPS shoalConstants<>+6080(SB), Z22, Z0
-	VMULPS shoalConstants<>+6080(SB), Z23, Z2
+	VMULPS shoalConstants<>+5888(SB), Z23, Z10
+	VMULPS shoalConstants<>+5952(SB), Z22, Z0
+	VMULPS shoalConstants<>+5952(SB), Z23, Z2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z6, K3, Z16
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z25, Z6
-	VMULPS shoalConstants<>+6080(SB), Z24, Z0
-	VMULPS shoalConstants<>+6080(SB), Z25, Z3
+	VMULPS shoalConstants<>+5888(SB), Z25, Z6
+	VMULPS shoalConstants<>+5952(SB), Z24, Z0
+	VMULPS shoalConstants<>+5952(SB), Z25, Z3
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z7, K4, Z17
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z27, Z19
-	VMULPS shoalConstants<>+6080(SB), Z26, Z0
-	VMULPS shoalConstants<>+6080(SB), Z27, Z4
+	VMULPS shoalConstants<>+5888(SB), Z27, Z19
+	VMULPS shoalConstants<>+5952(SB), Z26, Z0
+	VMULPS shoalConstants<>+5952(SB), Z27, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z8, K5, Z18
 	VBLENDMPS Z1, Z9, K2, Z1
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K2, Z28
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z28
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z13, Z13, Z11
@@ -15681,8 +16452,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z2, Z10, K3, Z2
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K3, Z29
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K3, Z29
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z16, Z16, Z12
@@ -15692,8 +16463,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z3, Z6, K4, Z3
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K4, Z30
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K4, Z30
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z17, Z17, Z10
@@ -15702,15 +16473,15 @@ loop3:
 	VMULPS Z3, Z3, Z7
 
 	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z4, Z19, K5, Z6
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K5, Z31
+	VBLENDMPS Z4, Z19, K5, Z4
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K5, Z31
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z18, Z18, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z4
+	VMULPS Z4, Z4, Z6
 	VADDPS Z0, Z11, Z0
 	VADDPS shoalConstants<>+128(SB), Z0, Z0
 
@@ -15732,115 +16503,116 @@ loop3:
 	VSQRTPS Z0, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z8, Z0
+	VADDPS Z6, Z8, Z0
 	VADDPS shoalConstants<>+128(SB), Z0, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z10
+	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	KMOVW     (SI), K6
-	VBLENDMPS Z13, Z20, K6, Z12
+	VBLENDMPS Z13, Z20, K6, Z6
 	KMOVW     (SI), K6
-	VBLENDMPS Z1, Z21, K6, Z13
+	VBLENDMPS Z1, Z21, K6, Z8
 	VMOVUPS   192(SI), Z14
 	KMOVW     (SI), K6
-	VBLENDMPS Z11, Z14, K6, Z1
+	VBLENDMPS Z11, Z14, K6, Z12
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	KMOVW     (SI), K6
-	VBLENDMPS Z28, Z14, K6, Z0
+	VBLENDMPS Z28, Z14, K6, Z14
+	VMOVUPS   Z14, (SI)
 	KMOVW     64(SI), K6
-	VBLENDMPS Z16, Z22, K6, Z11
+	VBLENDMPS Z16, Z22, K6, Z10
 	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z23, K6, Z16
+	VBLENDMPS Z2, Z23, K6, Z11
 	VMOVUPS   256(SI), Z14
 	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z14, K6, Z2
+	VBLENDMPS Z9, Z14, K6, Z13
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	KMOVW     64(SI), K6
-	VBLENDMPS Z29, Z14, K6, Z8
+	VBLENDMPS Z29, Z14, K6, Z29
 	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z24, K6, Z9
+	VBLENDMPS Z17, Z24, K6, Z19
 	KMOVW     128(SI), K6
-	VBLENDMPS Z3, Z25, K6, Z17
+	VBLENDMPS Z3, Z25, K6, Z28
 	VMOVUPS   320(SI), Z14
 	KMOVW     128(SI), K6
-	VBLENDMPS Z7, Z14, K6, Z4
+	VBLENDMPS Z7, Z14, K6, Z16
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	KMOVW     128(SI), K6
-	VBLENDMPS Z30, Z14, K6, Z7
-	VBLENDMPS Z18, Z26, K1, Z18
-	VBLENDMPS Z6, Z27, K1, Z19
+	VBLENDMPS Z30, Z14, K6, Z30
+	VBLENDMPS Z18, Z26, K1, Z7
+	VBLENDMPS Z4, Z27, K1, Z18
 	VMOVUPS   384(SI), Z14
-	VBLENDMPS Z10, Z14, K1, Z3
+	VBLENDMPS Z0, Z14, K1, Z17
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VBLENDMPS Z31, Z14, K1, Z6
+	VBLENDMPS Z31, Z14, K1, Z31
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z1, Z0
-	VCMPPS $0x01, Z0, Z5, K1
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z1, Z14, Z1
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z8, Z2, Z0
-	VCMPPS $0x01, Z0, Z5, K2
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  Z12, Z14, Z1
 	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z2, Z14, Z2
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z7, Z4, Z0
-	VCMPPS $0x01, Z0, Z5, K3
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  Z13, Z14, Z2
 	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z4, Z14, Z4
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z6, Z3, Z0
-	VCMPPS $0x01, Z0, Z5, K4
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  Z16, Z14, Z3
 	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z3, Z14, Z3
+	VDIVPS  Z17, Z14, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z12, Z0
-	VMULPS Z1, Z13, Z1
+	VMULPS Z1, Z6, Z0
+	VMULPS Z1, Z8, Z1
 	VMULPS Z0, Z5, Z6
-	VMULPS Z1, Z5, Z7
-	VMULPS Z2, Z11, Z0
-	VMULPS Z2, Z16, Z1
-	VMULPS Z0, Z5, Z2
 	VMULPS Z1, Z5, Z8
-	VMULPS Z4, Z9, Z0
-	VMULPS Z4, Z17, Z1
-	VMULPS Z0, Z5, Z4
+	VMULPS Z2, Z10, Z0
+	VMULPS Z2, Z11, Z1
+	VMULPS Z0, Z5, Z2
 	VMULPS Z1, Z5, Z9
-	VMULPS Z3, Z18, Z0
-	VMULPS Z3, Z19, Z1
+	VMULPS Z3, Z19, Z0
+	VMULPS Z3, Z28, Z1
 	VMULPS Z0, Z5, Z3
 	VMULPS Z1, Z5, Z10
+	VMULPS Z4, Z7, Z0
+	VMULPS Z4, Z18, Z1
+	VMULPS Z0, Z5, Z11
+	VMULPS Z1, Z5, Z1
 
-	// motion.go:115: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z6, Z20, K1, Z0
-	VBLENDMPS Z7, Z21, K1, Z1
-	VMOVUPS   Z0, (DI)(R9*4)
-	VMOVUPS   Z1, (R8)(R9*4)
-	VBLENDMPS Z2, Z22, K2, Z0
-	VBLENDMPS Z8, Z23, K2, Z1
-	VMOVUPS   Z0, 64(DI)(R9*4)
-	VMOVUPS   Z1, 64(R8)(R9*4)
-	VBLENDMPS Z4, Z24, K3, Z0
-	VBLENDMPS Z9, Z25, K3, Z1
-	VMOVUPS   Z0, 128(DI)(R9*4)
-	VMOVUPS   Z1, 128(R8)(R9*4)
-	VBLENDMPS Z3, Z26, K4, Z0
-	VBLENDMPS Z10, Z27, K4, Z1
+	// motion.go:48: if length*unit > limit {
+	VMULPS (SI), Z12, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z6, Z20, K1, Z7
+	VBLENDMPS Z8, Z21, K1, Z8
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z29, Z13, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z2, Z22, K1, Z4
+	VBLENDMPS Z9, Z23, K1, Z6
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z30, Z16, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z3, Z24, K1, Z2
+	VBLENDMPS Z10, Z25, K1, Z3
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z31, Z17, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z11, Z26, K1, Z0
+	VBLENDMPS Z1, Z27, K1, Z1
+	VMOVUPS   Z7, (DI)(R9*4)
+	VMOVUPS   Z8, (R8)(R9*4)
+	VMOVUPS   Z4, 64(DI)(R9*4)
+	VMOVUPS   Z6, 64(R8)(R9*4)
+	VMOVUPS   Z2, 128(DI)(R9*4)
+	VMOVUPS   Z3, 128(R8)(R9*4)
 	VMOVUPS   Z0, 192(DI)(R9*4)
 	VMOVUPS   Z1, 192(R8)(R9*4)
 	ADDQ      $0x00000040, R9
@@ -15868,21 +16640,21 @@ loop5:
 	VSQRTPS Z0, Z8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z4, Z2
-	VMULPS shoalConstants<>+6016(SB), Z6, Z3
-	VMULPS shoalConstants<>+6080(SB), Z4, Z0
-	VMULPS shoalConstants<>+6080(SB), Z6, Z1
+	VMULPS shoalConstants<>+5888(SB), Z4, Z2
+	VMULPS shoalConstants<>+5888(SB), Z6, Z3
+	VMULPS shoalConstants<>+5952(SB), Z4, Z0
+	VMULPS shoalConstants<>+5952(SB), Z6, Z1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K2, Z7
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z7
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -15896,31 +16668,31 @@ loop5:
 	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z4, K1, Z2
+	VBLENDMPS Z2, Z4, K1, Z1
 	VBLENDMPS Z3, Z6, K1, Z3
-	VBLENDMPS Z0, Z8, K1, Z1
+	VBLENDMPS Z0, Z8, K1, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VBLENDMPS Z7, Z14, K1, Z0
+	VBLENDMPS Z7, Z14, K1, Z7
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z1, Z0
-	VCMPPS $0x01, Z0, Z5, K1
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z1, Z14, Z0
+	VDIVPS  Z2, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z2, Z1
+	VMULPS Z0, Z1, Z1
 	VMULPS Z0, Z3, Z0
 	VMULPS Z1, Z5, Z1
-	VMULPS Z0, Z5, Z0
+	VMULPS Z0, Z5, Z3
 
-	// motion.go:115: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z0, Z6, K1, Z0
-	VMOVUPS   Z1, (DI)(R9*4)
-	VMOVUPS   Z0, (R8)(R9*4)
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z7, Z2, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z1, Z4, K1, Z0
+	VBLENDMPS Z3, Z6, K1, Z1
+	VMOVUPS   Z0, (DI)(R9*4)
+	VMOVUPS   Z1, (R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
 	JLE       loop5
@@ -15960,29 +16732,29 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS (R12)(R9*4), Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 96(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMOVUPS 32(SI), Y14
 	VMULPS  32(SI), Y14, Y1
 	VMOVUPS 32(DI)(R9*4), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 32(R8)(R9*4), Y14
 	VMOVUPS Y14, 128(SI)
+	VMOVUPS 32(R8)(R9*4), Y14
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS 32(R12)(R9*4), Y14
 	VMOVUPS Y14, 192(SI)
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y3
+	VMOVUPS 128(SI), Y14
+	VMULPS  128(SI), Y14, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMOVUPS 64(SI), Y14
 	VMULPS  64(SI), Y14, Y0
 	VADDPS  Y0, Y1, Y1
+	VMOVUPS 96(SI), Y14
+	VMULPS  96(SI), Y14, Y0
+	VADDPS  Y0, Y1, Y2
 	VMOVUPS 160(SI), Y14
 	VMULPS  160(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y2
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y0
 	VADDPS  Y0, Y3, Y1
 	VMOVUPS 192(SI), Y14
 	VMULPS  192(SI), Y14, Y0
@@ -15995,41 +16767,41 @@ loop3:
 	VMOVUPS Y14, 288(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y2, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS  Y0, Y3, Y10
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VORPS  Y0, Y3, Y11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y1, Y2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS  Y0, Y2, Y11
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VORPS  Y0, Y2, Y10
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y14
+	VMOVUPS 128(SI), Y14
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y14
 	VMOVUPS Y14, 224(SI)
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y6
-	VMOVUPS 160(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y9
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y1
-	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y5
-	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y12
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y13
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y6
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y7
-	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y8
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y9
+	VMOVUPS 32(SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 64(SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y5
 	VMOVUPS 160(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y0
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y12
+	VMOVUPS 192(SI), Y14
+	VMULPS  shoalConstants<>+5888(SB), Y14, Y13
+	VMOVUPS 128(SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y7
+	VMOVUPS 160(SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y8
+	VMOVUPS 96(SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y1, Y4, Y4
@@ -16038,15 +16810,16 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+6080(SB), Y14, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y2, Y7, Y14, Y7
 	VBLENDVPS Y2, Y8, Y12, Y8
 	VBLENDVPS Y2, Y0, Y13, Y9
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y14, Y13
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y14
+	VMOVUPS   Y14, 224(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y4, Y4, Y1
@@ -16056,9 +16829,8 @@ loop3:
 	VADDPS Y0, Y1, Y3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5952(SB), Y14, Y14
-	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y14, Y13
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y7, Y7, Y1
@@ -16081,82 +16853,80 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y10, Y4, Y14, Y3
+	VBLENDVPS Y11, Y4, Y14, Y3
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y10, Y5, Y14, Y4
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y10, Y6, Y14, Y5
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y10, Y2, Y14, Y1
+	VBLENDVPS Y11, Y5, Y14, Y4
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y11, Y7, Y14, Y6
+	VBLENDVPS Y11, Y6, Y14, Y5
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y11, Y2, Y14, Y6
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y11, Y8, Y14, Y12
+	VBLENDVPS Y10, Y7, Y14, Y12
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y10, Y8, Y14, Y8
 	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y11, Y9, Y14, Y9
+	VBLENDVPS Y10, Y9, Y14, Y9
 	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y11, Y0, Y14, Y2
+	VBLENDVPS Y10, Y0, Y14, Y7
 	VMOVUPS   shoalConstants<>+3008(SB), Y14
-	VBLENDVPS Y10, Y13, Y14, Y0
+	VBLENDVPS Y11, 224(SI), Y14, Y11
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y7
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Y14
-	VDIVPS  Y1, Y14, Y1
+	VDIVPS  Y6, Y14, Y0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VMOVUPS   shoalConstants<>+3008(SB), Y14
-	VBLENDVPS Y11, 224(SI), Y14, Y0
+	VBLENDVPS Y10, Y13, Y14, Y13
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS  Y0, Y2, Y0
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y8
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Y14
-	VDIVPS  Y2, Y14, Y0
+	VDIVPS  Y7, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y1, Y3, Y2
-	VMULPS Y1, Y4, Y3
-	VMULPS Y1, Y5, Y4
-	VMULPS (SI), Y2, Y2
-	VMULPS Y0, Y6, Y1
-	VMULPS Y0, Y12, Y5
-	VMULPS Y0, Y9, Y6
-	VMULPS (SI), Y1, Y1
-	VMULPS (SI), Y3, Y0
-	VMULPS (SI), Y4, Y3
+	VMULPS Y0, Y3, Y2
+	VMULPS Y0, Y4, Y3
+	VMULPS Y0, Y5, Y4
+	VMULPS (SI), Y2, Y10
+	VMULPS Y1, Y12, Y0
+	VMULPS Y1, Y8, Y2
+	VMULPS Y1, Y9, Y5
+	VMULPS (SI), Y0, Y8
+	VMULPS (SI), Y3, Y3
+	VMULPS (SI), Y4, Y4
 
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	// motion.go:48: if length*unit > limit {
+	VMULPS  Y11, Y6, Y0
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS (SI), Y2, Y6
+	VMULPS (SI), Y5, Y5
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS  Y13, Y7, Y0
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y0
+
+	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y7, Y2, Y14, Y2
+	VBLENDVPS Y1, Y10, Y14, Y2
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y7, Y0, Y14, Y4
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS (SI), Y5, Y0
-	VMULPS (SI), Y6, Y5
-
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDVPS Y1, Y3, Y14, Y3
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y8, Y1, Y14, Y1
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y8, Y0, Y14, Y6
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y7, Y3, Y14, Y0
+	VBLENDVPS Y1, Y4, Y14, Y4
 	VMOVUPS   Y2, (DI)(R9*4)
-	VMOVUPS   Y4, (R8)(R9*4)
-	VMOVUPS   Y0, (R12)(R9*4)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y1
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y2
 	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y8, Y5, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y0
 	VMOVUPS   Y1, 32(DI)(R9*4)
-	VMOVUPS   Y6, 32(R8)(R9*4)
+	VMOVUPS   Y3, (R8)(R9*4)
+	VMOVUPS   Y4, (R12)(R9*4)
+	VMOVUPS   Y2, 32(R8)(R9*4)
 	VMOVUPS   Y0, 32(R12)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
@@ -16185,24 +16955,24 @@ loop5:
 	VSQRTPS Y0, Y11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y1, Y5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y6, Y2
-	VMULPS shoalConstants<>+6016(SB), Y7, Y9
-	VMULPS shoalConstants<>+6016(SB), Y8, Y10
-	VMULPS shoalConstants<>+6080(SB), Y6, Y0
-	VMULPS shoalConstants<>+6080(SB), Y7, Y3
-	VMULPS shoalConstants<>+6080(SB), Y8, Y4
+	VMULPS shoalConstants<>+5888(SB), Y6, Y2
+	VMULPS shoalConstants<>+5888(SB), Y7, Y9
+	VMULPS shoalConstants<>+5888(SB), Y8, Y10
+	VMULPS shoalConstants<>+5952(SB), Y6, Y0
+	VMULPS shoalConstants<>+5952(SB), Y7, Y3
+	VMULPS shoalConstants<>+5952(SB), Y8, Y4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y2, Y2
 	VBLENDVPS Y1, Y3, Y9, Y3
 	VBLENDVPS Y1, Y4, Y10, Y4
-	VMOVUPS   shoalConstants<>+6144(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5952(SB), Y14, Y10
+	VMOVUPS   shoalConstants<>+6016(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y2, Y2, Y1
@@ -16217,36 +16987,36 @@ loop5:
 	VSQRTPS Y0, Y0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y5, Y2, Y6, Y9
-	VBLENDVPS Y5, Y3, Y7, Y3
+	VBLENDVPS Y5, Y2, Y6, Y1
+	VBLENDVPS Y5, Y3, Y7, Y2
 	VBLENDVPS Y5, Y4, Y8, Y4
-	VBLENDVPS Y5, Y0, Y11, Y1
+	VBLENDVPS Y5, Y0, Y11, Y3
 	VMOVUPS   shoalConstants<>+3008(SB), Y14
-	VBLENDVPS Y5, Y10, Y14, Y0
+	VBLENDVPS Y5, Y9, Y14, Y5
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y2
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Y14
-	VDIVPS  Y1, Y14, Y0
+	VDIVPS  Y3, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y9, Y1
-	VMULPS Y0, Y3, Y3
+	VMULPS Y0, Y1, Y1
+	VMULPS Y0, Y2, Y2
 	VMULPS Y0, Y4, Y0
 	VMULPS (SI), Y1, Y1
-	VMULPS (SI), Y3, Y3
-	VMULPS (SI), Y0, Y0
+	VMULPS (SI), Y2, Y2
+	VMULPS (SI), Y0, Y4
 
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDVPS Y2, Y1, Y6, Y1
-	VBLENDVPS Y2, Y3, Y7, Y3
-	VBLENDVPS Y2, Y0, Y8, Y0
+	// motion.go:48: if length*unit > limit {
+	VMULPS  Y5, Y3, Y0
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y0
+
+	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDVPS Y0, Y1, Y6, Y1
+	VBLENDVPS Y0, Y2, Y7, Y2
+	VBLENDVPS Y0, Y4, Y8, Y0
 	VMOVUPS   Y1, (DI)(R9*4)
-	VMOVUPS   Y3, (R8)(R9*4)
+	VMOVUPS   Y2, (R8)(R9*4)
 	VMOVUPS   Y0, (R12)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
@@ -16260,7 +17030,7 @@ rest4:
 
 // func shoalAVX512_LimitSpeed3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_LimitSpeed3D(SB), $896-56
+TEXT ·shoalAVX512_LimitSpeed3D(SB), $960-56
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+40(FP), Z0
@@ -16281,42 +17051,44 @@ TEXT ·shoalAVX512_LimitSpeed3D(SB), $896-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z22
-	VMOVUPS (R8)(R9*4), Z23
-	VMOVUPS (R12)(R9*4), Z30
+	VMOVUPS (DI)(R9*4), Z23
+	VMOVUPS (R8)(R9*4), Z24
+	VMOVUPS (R12)(R9*4), Z25
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Z22, Z22, Z1
-	VMOVUPS 64(DI)(R9*4), Z24
-	VMOVUPS 64(R8)(R9*4), Z25
-	VMOVUPS 64(R12)(R9*4), Z31
-	VMULPS  Z24, Z24, Z3
-	VMOVUPS 128(DI)(R9*4), Z26
-	VMOVUPS 128(R8)(R9*4), Z27
-	VMOVUPS 128(R12)(R9*4), Z14
+	VMULPS  Z23, Z23, Z1
+	VMOVUPS 64(DI)(R9*4), Z26
+	VMOVUPS 64(R8)(R9*4), Z27
+	VMOVUPS 64(R12)(R9*4), Z28
+	VMULPS  Z26, Z26, Z3
+	VMOVUPS 128(DI)(R9*4), Z29
+	VMOVUPS 128(R8)(R9*4), Z30
+	VMOVUPS 128(R12)(R9*4), Z31
+	VMULPS  Z29, Z29, Z4
+	VMOVUPS 192(DI)(R9*4), Z14
+	VMOVUPS Z14, 192(SI)
+	VMOVUPS 192(R8)(R9*4), Z14
 	VMOVUPS Z14, 256(SI)
-	VMULPS  Z26, Z26, Z4
-	VMOVUPS 192(DI)(R9*4), Z28
-	VMOVUPS 192(R8)(R9*4), Z29
 	VMOVUPS 192(R12)(R9*4), Z14
 	VMOVUPS Z14, 320(SI)
-	VMULPS  Z28, Z28, Z6
+	VMOVUPS 192(SI), Z14
+	VMULPS  192(SI), Z14, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z23, Z23, Z0
+	VMULPS  Z24, Z24, Z0
 	VADDPS  Z0, Z1, Z1
-	VMULPS  Z30, Z30, Z0
-	VADDPS  Z0, Z1, Z2
 	VMULPS  Z25, Z25, Z0
-	VADDPS  Z0, Z3, Z1
-	VMULPS  Z31, Z31, Z0
-	VADDPS  Z0, Z1, Z3
+	VADDPS  Z0, Z1, Z2
 	VMULPS  Z27, Z27, Z0
+	VADDPS  Z0, Z3, Z1
+	VMULPS  Z28, Z28, Z0
+	VADDPS  Z0, Z1, Z3
+	VMULPS  Z30, Z30, Z0
 	VADDPS  Z0, Z4, Z1
+	VMULPS  Z31, Z31, Z0
+	VADDPS  Z0, Z1, Z4
 	VMOVUPS 256(SI), Z14
 	VMULPS  256(SI), Z14, Z0
-	VADDPS  Z0, Z1, Z4
-	VMULPS  Z29, Z29, Z0
 	VADDPS  Z0, Z6, Z1
 	VMOVUPS 320(SI), Z14
 	VMULPS  320(SI), Z14, Z0
@@ -16324,70 +17096,71 @@ loop3:
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 576(SI)
-	VSQRTPS Z3, Z14
 	VMOVUPS Z14, 640(SI)
-	VSQRTPS Z4, Z14
+	VSQRTPS Z3, Z14
 	VMOVUPS Z14, 704(SI)
-	VSQRTPS Z0, Z14
+	VSQRTPS Z4, Z14
 	VMOVUPS Z14, 768(SI)
+	VSQRTPS Z0, Z14
+	VMOVUPS Z14, 832(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
 	KORW   K1, K2, K6
-	KMOVW  K6, (SI)
+	KMOVW  K6, 128(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z22, Z6
+	VMULPS shoalConstants<>+5888(SB), Z23, Z6
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K3
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z24, Z9
+	VMULPS shoalConstants<>+5888(SB), Z26, Z9
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z4, K4
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z4, K1
 	KORW   K1, K4, K6
-	KMOVW  K6, 128(SI)
+	KMOVW  K6, (SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+6016(SB), Z26, Z14
-	VMOVUPS Z14, 384(SI)
+	VMULPS shoalConstants<>+5888(SB), Z29, Z22
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K5, K6
-	KMOVW  K6, 192(SI)
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+6016(SB), Z28, Z14
-	VMOVUPS Z14, 448(SI)
-	VMULPS  shoalConstants<>+6016(SB), Z23, Z7
-	VMULPS  shoalConstants<>+6016(SB), Z30, Z8
-	VMULPS  shoalConstants<>+6080(SB), Z22, Z1
-	VMULPS  shoalConstants<>+6080(SB), Z23, Z2
-	VMULPS  shoalConstants<>+6016(SB), Z25, Z10
-	VMULPS  shoalConstants<>+6016(SB), Z31, Z11
-	VMULPS  shoalConstants<>+6080(SB), Z24, Z3
-	VMULPS  shoalConstants<>+6080(SB), Z25, Z4
-	VMULPS  shoalConstants<>+6016(SB), Z27, Z16
+	VMOVUPS 192(SI), Z14
+	VMULPS  shoalConstants<>+5888(SB), Z14, Z14
+	VMOVUPS Z14, 384(SI)
+	VMULPS  shoalConstants<>+5888(SB), Z24, Z7
+	VMULPS  shoalConstants<>+5888(SB), Z25, Z8
+	VMULPS  shoalConstants<>+5952(SB), Z23, Z1
+	VMULPS  shoalConstants<>+5952(SB), Z24, Z2
+	VMULPS  shoalConstants<>+5888(SB), Z27, Z10
+	VMULPS  shoalConstants<>+5888(SB), Z28, Z11
+	VMULPS  shoalConstants<>+5952(SB), Z26, Z3
+	VMULPS  shoalConstants<>+5952(SB), Z27, Z4
+	VMULPS  shoalConstants<>+5888(SB), Z30, Z16
+	VMULPS  shoalConstants<>+5888(SB), Z31, Z19
+	VMULPS  shoalConstants<>+5952(SB), Z29, Z12
+	VMULPS  shoalConstants<>+5952(SB), Z30, Z13
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z19
-	VMULPS  shoalConstants<>+6080(SB), Z26, Z12
-	VMULPS  shoalConstants<>+6080(SB), Z27, Z13
-	VMULPS  shoalConstants<>+6016(SB), Z29, Z20
+	VMULPS  shoalConstants<>+5888(SB), Z14, Z20
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z21
-	VMULPS  shoalConstants<>+6080(SB), Z28, Z17
-	VMULPS  shoalConstants<>+6080(SB), Z29, Z18
-	VMULPS  shoalConstants<>+6080(SB), Z30, Z0
+	VMULPS  shoalConstants<>+5888(SB), Z14, Z21
+	VMOVUPS 192(SI), Z14
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z17
+	VMOVUPS 256(SI), Z14
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z18
+	VMULPS  shoalConstants<>+5952(SB), Z25, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z1, Z6, K2, Z6
@@ -16395,7 +17168,7 @@ loop3:
 	VBLENDMPS Z0, Z8, K2, Z8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6080(SB), Z31, Z0
+	VMULPS shoalConstants<>+5952(SB), Z28, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z3, Z9, K3, Z9
@@ -16403,26 +17176,25 @@ loop3:
 	VBLENDMPS Z0, Z11, K3, Z11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+6080(SB), Z14, Z0
+	VMULPS shoalConstants<>+5952(SB), Z31, Z0
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS Z12, Z14, K4, Z12
+	VBLENDMPS Z12, Z22, K4, Z12
 	VBLENDMPS Z13, Z16, K4, Z13
 	VBLENDMPS Z0, Z19, K4, Z16
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+6080(SB), Z14, Z0
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z0
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   448(SI), Z14
+	VMOVUPS   384(SI), Z14
 	VBLENDMPS Z17, Z14, K5, Z17
 	VBLENDMPS Z18, Z20, K5, Z18
 	VBLENDMPS Z0, Z21, K5, Z19
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K2, Z21
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z14
+	VMOVUPS   Z14, 576(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z6, Z6, Z1
@@ -16432,9 +17204,9 @@ loop3:
 	VADDPS Z0, Z1, Z4
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K3, Z14
-	VMOVUPS   Z14, 384(SI)
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K3, Z14
+	VMOVUPS   Z14, 512(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z9, Z9, Z1
@@ -16444,8 +17216,8 @@ loop3:
 	VADDPS Z0, Z1, Z3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K4, Z14
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K4, Z14
 	VMOVUPS   Z14, 448(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -16456,9 +17228,9 @@ loop3:
 	VADDPS Z0, Z1, Z2
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K5, Z14
-	VMOVUPS   Z14, 512(SI)
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K5, Z14
+	VMOVUPS   Z14, 384(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z17, Z17, Z1
@@ -16484,7 +17256,7 @@ loop3:
 	VADDPS Z0, Z2, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z20
+	VSQRTPS Z0, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z19, Z19, Z0
@@ -16494,160 +17266,157 @@ loop3:
 	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z22, K6, Z6
-	KMOVW     (SI), K6
-	VBLENDMPS Z7, Z23, K6, Z7
-	KMOVW     (SI), K6
-	VBLENDMPS Z8, Z30, K6, Z8
-	VMOVUPS   576(SI), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z4, Z14, K6, Z1
-	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z24, K6, Z9
-	KMOVW     64(SI), K6
-	VBLENDMPS Z10, Z25, K6, Z10
-	KMOVW     64(SI), K6
-	VBLENDMPS Z11, Z31, K6, Z11
+	KMOVW     128(SI), K6
+	VBLENDMPS Z6, Z23, K6, Z1
+	KMOVW     128(SI), K6
+	VBLENDMPS Z7, Z24, K6, Z6
+	KMOVW     128(SI), K6
+	VBLENDMPS Z8, Z25, K6, Z7
 	VMOVUPS   640(SI), Z14
+	KMOVW     128(SI), K6
+	VBLENDMPS Z4, Z14, K6, Z20
 	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z14, K6, Z2
-	KMOVW     128(SI), K6
-	VBLENDMPS Z12, Z26, K6, Z12
-	KMOVW     128(SI), K6
-	VBLENDMPS Z13, Z27, K6, Z13
-	VMOVUPS   256(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z16, Z14, K6, Z16
+	VBLENDMPS Z9, Z26, K6, Z8
+	KMOVW     64(SI), K6
+	VBLENDMPS Z10, Z27, K6, Z9
+	KMOVW     64(SI), K6
+	VBLENDMPS Z11, Z28, K6, Z11
 	VMOVUPS   704(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z20, Z14, K6, Z3
-	KMOVW     192(SI), K6
-	VBLENDMPS Z17, Z28, K6, Z17
-	KMOVW     192(SI), K6
-	VBLENDMPS Z18, Z29, K6, Z18
-	VMOVUPS   320(SI), Z14
-	KMOVW     192(SI), K6
-	VBLENDMPS Z19, Z14, K6, Z19
+	KMOVW     64(SI), K6
+	VBLENDMPS Z3, Z14, K6, Z10
+	KMOVW     (SI), K6
+	VBLENDMPS Z12, Z29, K6, Z21
+	KMOVW     (SI), K6
+	VBLENDMPS Z13, Z30, K6, Z13
+	KMOVW     (SI), K6
+	VBLENDMPS Z16, Z31, K6, Z22
 	VMOVUPS   768(SI), Z14
-	KMOVW     192(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z4
+	KMOVW     (SI), K6
+	VBLENDMPS Z2, Z14, K6, Z12
+	VMOVUPS   192(SI), Z14
+	VBLENDMPS Z17, Z14, K1, Z17
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS Z18, Z14, K1, Z18
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS Z19, Z14, K1, Z19
+	VMOVUPS   832(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z16
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	KMOVW     128(SI), K6
+	VBLENDMPS 576(SI), Z14, K6, Z14
+	VMOVUPS   Z14, 128(SI)
+
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VDIVPS  Z20, Z14, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	KMOVW     64(SI), K6
+	VBLENDMPS 512(SI), Z14, K6, Z14
+	VMOVUPS   Z14, 64(SI)
+
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VDIVPS  Z10, Z14, Z2
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	KMOVW     (SI), K6
-	VBLENDMPS Z21, Z14, K6, Z0
+	VBLENDMPS 448(SI), Z14, K6, Z14
+	VMOVUPS   Z14, 448(SI)
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z1, Z0
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VDIVPS  Z12, Z14, Z3
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VBLENDMPS 384(SI), Z14, K1, Z14
+	VMOVUPS   Z14, 512(SI)
+
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VDIVPS  Z16, Z14, Z4
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z0, Z1, Z1
+	VMULPS  Z0, Z6, Z6
+	VMULPS  Z0, Z7, Z7
+	VMULPS  Z1, Z5, Z14
+	VMOVUPS Z14, (SI)
+	VMULPS  Z2, Z8, Z0
+	VMULPS  Z2, Z9, Z1
+	VMULPS  Z2, Z11, Z2
+	VMULPS  Z0, Z5, Z14
+	VMOVUPS Z14, 384(SI)
+	VMULPS  Z3, Z21, Z0
+	VMULPS  Z3, Z13, Z8
+	VMULPS  Z3, Z22, Z3
+	VMULPS  Z0, Z5, Z21
+	VMULPS  Z4, Z17, Z0
+	VMULPS  Z4, Z18, Z9
+	VMULPS  Z4, Z19, Z4
+	VMULPS  Z0, Z5, Z17
+	VMULPS  Z6, Z5, Z6
+	VMULPS  Z7, Z5, Z7
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS 128(SI), Z20, Z0
 	VCMPPS $0x01, Z0, Z5, K1
 
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z1, Z14, Z1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS 384(SI), Z14, K6, Z0
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z2, Z0
-	VCMPPS $0x01, Z0, Z5, K2
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z2, Z14, Z2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS 448(SI), Z14, K6, Z0
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z3, Z0
-	VCMPPS $0x01, Z0, Z5, K3
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z3, Z14, Z3
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	KMOVW     192(SI), K6
-	VBLENDMPS 512(SI), Z14, K6, Z0
-
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z4, Z0
-	VCMPPS $0x01, Z0, Z5, K4
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z4, Z14, Z4
-
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z6, Z0
-	VMULPS Z1, Z7, Z6
-	VMULPS Z1, Z8, Z1
-	VMULPS Z0, Z5, Z7
-	VMULPS Z2, Z9, Z0
-	VMULPS Z2, Z10, Z8
-	VMULPS Z2, Z11, Z2
-	VMULPS Z0, Z5, Z9
-	VMULPS Z3, Z12, Z0
-	VMULPS Z3, Z13, Z10
-	VMULPS Z3, Z16, Z3
-	VMULPS Z0, Z5, Z11
-	VMULPS Z4, Z17, Z0
-	VMULPS Z4, Z18, Z12
-	VMULPS Z4, Z19, Z4
-	VMULPS Z0, Z5, Z13
-	VMULPS Z6, Z5, Z0
 	VMULPS Z1, Z5, Z1
-
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z7, Z22, K1, Z6
-	VBLENDMPS Z0, Z23, K1, Z7
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z8, Z5, Z0
 	VMULPS Z2, Z5, Z2
 
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z9, Z24, K2, Z8
-	VBLENDMPS Z0, Z25, K2, Z9
+	// motion.go:48: if length*unit > limit {
+	VMULPS 64(SI), Z10, Z0
+	VCMPPS $0x01, Z0, Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z10, Z5, Z0
-	VMULPS Z3, Z5, Z3
+	VMULPS Z8, Z5, Z10
+	VMULPS Z3, Z5, Z11
 
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z11, Z26, K3, Z10
-	VBLENDMPS Z0, Z27, K3, Z11
+	// motion.go:48: if length*unit > limit {
+	VMULPS 448(SI), Z12, Z0
+	VCMPPS $0x01, Z0, Z5, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z12, Z5, Z0
-	VMULPS Z4, Z5, Z4
+	VMULPS Z9, Z5, Z12
+	VMULPS Z4, Z5, Z13
 
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z13, Z28, K4, Z12
-	VBLENDMPS Z0, Z29, K4, Z13
-	VBLENDMPS Z1, Z30, K1, Z0
-	VMOVUPS   Z6, (DI)(R9*4)
-	VMOVUPS   Z7, (R8)(R9*4)
-	VMOVUPS   Z0, (R12)(R9*4)
-	VBLENDMPS Z2, Z31, K2, Z0
-	VMOVUPS   Z8, 64(DI)(R9*4)
-	VMOVUPS   Z9, 64(R8)(R9*4)
-	VMOVUPS   Z0, 64(R12)(R9*4)
+	// motion.go:48: if length*unit > limit {
+	VMULPS 512(SI), Z16, Z0
+	VCMPPS $0x01, Z0, Z5, K4
+
+	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS (SI), Z23, K1, Z0
+	VBLENDMPS Z6, Z24, K1, Z8
+	VBLENDMPS Z7, Z25, K1, Z9
+	VMOVUPS   Z0, (DI)(R9*4)
+	VBLENDMPS 384(SI), Z26, K2, Z0
+	VBLENDMPS Z1, Z27, K2, Z6
+	VBLENDMPS Z2, Z28, K2, Z7
+	VMOVUPS   Z0, 64(DI)(R9*4)
+	VBLENDMPS Z21, Z29, K3, Z0
+	VBLENDMPS Z10, Z30, K3, Z3
+	VBLENDMPS Z11, Z31, K3, Z4
+	VMOVUPS   Z0, 128(DI)(R9*4)
+	VMOVUPS   192(SI), Z14
+	VBLENDMPS Z17, Z14, K4, Z0
 	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z3, Z14, K3, Z0
-	VMOVUPS   Z10, 128(DI)(R9*4)
-	VMOVUPS   Z11, 128(R8)(R9*4)
-	VMOVUPS   Z0, 128(R12)(R9*4)
+	VBLENDMPS Z12, Z14, K4, Z1
 	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z4, Z14, K4, Z0
-	VMOVUPS   Z12, 192(DI)(R9*4)
-	VMOVUPS   Z13, 192(R8)(R9*4)
-	VMOVUPS   Z0, 192(R12)(R9*4)
+	VBLENDMPS Z13, Z14, K4, Z2
+	VMOVUPS   Z0, 192(DI)(R9*4)
+	VMOVUPS   Z8, (R8)(R9*4)
+	VMOVUPS   Z9, (R12)(R9*4)
+	VMOVUPS   Z6, 64(R8)(R9*4)
+	VMOVUPS   Z7, 64(R12)(R9*4)
+	VMOVUPS   Z3, 128(R8)(R9*4)
+	VMOVUPS   Z4, 128(R12)(R9*4)
+	VMOVUPS   Z1, 192(R8)(R9*4)
+	VMOVUPS   Z2, 192(R12)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
 	JLE       loop3
@@ -16675,24 +17444,24 @@ loop5:
 	VSQRTPS Z0, Z10
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5952(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z6, Z2
-	VMULPS shoalConstants<>+6016(SB), Z7, Z3
-	VMULPS shoalConstants<>+6016(SB), Z8, Z9
-	VMULPS shoalConstants<>+6080(SB), Z6, Z0
-	VMULPS shoalConstants<>+6080(SB), Z7, Z1
-	VMULPS shoalConstants<>+6080(SB), Z8, Z4
+	VMULPS shoalConstants<>+5888(SB), Z6, Z2
+	VMULPS shoalConstants<>+5888(SB), Z7, Z3
+	VMULPS shoalConstants<>+5888(SB), Z8, Z9
+	VMULPS shoalConstants<>+5952(SB), Z6, Z0
+	VMULPS shoalConstants<>+5952(SB), Z7, Z1
+	VMULPS shoalConstants<>+5952(SB), Z8, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
 	VBLENDMPS Z4, Z9, K2, Z4
-	VMOVUPS   shoalConstants<>+6144(SB), Z14
-	VBLENDMPS shoalConstants<>+5952(SB), Z14, K2, Z9
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -16707,36 +17476,36 @@ loop5:
 	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z6, K1, Z2
-	VBLENDMPS Z3, Z7, K1, Z3
+	VBLENDMPS Z2, Z6, K1, Z1
+	VBLENDMPS Z3, Z7, K1, Z2
 	VBLENDMPS Z4, Z8, K1, Z4
-	VBLENDMPS Z0, Z10, K1, Z1
+	VBLENDMPS Z0, Z10, K1, Z3
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VBLENDMPS Z9, Z14, K1, Z0
+	VBLENDMPS Z9, Z14, K1, Z9
 
-	// motion.go:47: if length*unit > limit {
-	VMULPS Z0, Z1, Z0
-	VCMPPS $0x01, Z0, Z5, K1
-
-	// motion.go:48: return scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+3008(SB), Z14
-	VDIVPS  Z1, Z14, Z0
+	VDIVPS  Z3, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z2, Z1
-	VMULPS Z0, Z3, Z2
+	VMULPS Z0, Z1, Z1
+	VMULPS Z0, Z2, Z2
 	VMULPS Z0, Z4, Z0
 	VMULPS Z1, Z5, Z1
 	VMULPS Z2, Z5, Z2
-	VMULPS Z0, Z5, Z0
+	VMULPS Z0, Z5, Z4
 
-	// motion.go:125: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z1, Z6, K1, Z1
-	VBLENDMPS Z2, Z7, K1, Z2
-	VBLENDMPS Z0, Z8, K1, Z0
-	VMOVUPS   Z1, (DI)(R9*4)
-	VMOVUPS   Z2, (R8)(R9*4)
-	VMOVUPS   Z0, (R12)(R9*4)
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z9, Z3, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z1, Z6, K1, Z0
+	VBLENDMPS Z2, Z7, K1, Z1
+	VBLENDMPS Z4, Z8, K1, Z2
+	VMOVUPS   Z0, (DI)(R9*4)
+	VMOVUPS   Z1, (R8)(R9*4)
+	VMOVUPS   Z2, (R12)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
 	JLE       loop5
@@ -17187,14 +17956,14 @@ DATA shoalConstants<>+3488(SB)/8, $0x4b0000004b000000
 DATA shoalConstants<>+3496(SB)/8, $0x4b0000004b000000
 DATA shoalConstants<>+3504(SB)/8, $0x4b0000004b000000
 DATA shoalConstants<>+3512(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3520(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3528(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3536(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3544(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3552(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3560(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3568(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+3576(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+3520(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3528(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3536(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3544(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3552(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3560(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3568(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3576(SB)/8, $0x41b8000041b80000
 DATA shoalConstants<>+3584(SB)/8, $0xff800000ff800000
 DATA shoalConstants<>+3592(SB)/8, $0xff800000ff800000
 DATA shoalConstants<>+3600(SB)/8, $0xff800000ff800000
@@ -17307,220 +18076,204 @@ DATA shoalConstants<>+4448(SB)/8, $0x40490fdb40490fdb
 DATA shoalConstants<>+4456(SB)/8, $0x40490fdb40490fdb
 DATA shoalConstants<>+4464(SB)/8, $0x40490fdb40490fdb
 DATA shoalConstants<>+4472(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4480(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4488(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4496(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4504(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4512(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4520(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4528(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4536(SB)/8, $0x3fe6a09e3fe6a09e
-DATA shoalConstants<>+4544(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4552(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4560(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4568(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4576(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4584(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4592(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4600(SB)/8, $0x000fffff000fffff
-DATA shoalConstants<>+4608(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4616(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4624(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4632(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4640(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4648(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4656(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4664(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+4672(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4680(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4688(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4696(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4704(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4712(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4720(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4728(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4736(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4744(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4752(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4760(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4768(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4776(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4784(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4792(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4800(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4808(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4816(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4824(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4832(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4840(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4848(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4856(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4864(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4872(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4880(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4888(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4896(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4904(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4912(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4920(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4928(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4936(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4944(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4952(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4960(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4968(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4976(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4984(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4992(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5000(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5008(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5016(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5024(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5032(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5040(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5048(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5056(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5064(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5072(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5080(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5088(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5096(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5104(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5112(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5120(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5128(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5136(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5144(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5152(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5160(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5168(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5176(SB)/8, $0xc069000000000000
-DATA shoalConstants<>+5184(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5192(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5200(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5208(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5216(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5224(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5232(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5240(SB)/8, $0xc0690000c0690000
-DATA shoalConstants<>+5248(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5256(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5264(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5272(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5280(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5288(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5296(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5304(SB)/8, $0x43380000000003ff
-DATA shoalConstants<>+5312(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5320(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5328(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5336(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5344(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5352(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5360(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5368(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5376(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5384(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5392(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5400(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5408(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5416(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5424(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5432(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5440(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5448(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5456(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5464(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5472(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5480(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5488(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5496(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5504(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5512(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5520(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5528(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5536(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5544(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5552(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5560(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5568(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5576(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5584(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5592(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5600(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5608(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5616(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5624(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5632(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5640(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5648(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5656(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5664(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5672(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5680(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5688(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5696(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5704(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5712(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5720(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5728(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5736(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5744(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5752(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5760(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5768(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5776(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5784(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5792(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5800(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5808(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5816(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5824(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5832(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5840(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5848(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5856(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5864(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5872(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5880(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5888(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5896(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5904(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5912(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5920(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5928(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5936(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5944(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5952(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5960(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5968(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5976(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5984(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5992(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6000(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6008(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6016(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6024(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6032(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6040(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6048(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6056(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6064(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6072(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6080(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6088(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6096(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6104(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6112(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6120(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6128(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6136(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6144(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6152(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6160(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6168(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6176(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6184(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6192(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6200(SB)/8, $0x6280000062800000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6208
+DATA shoalConstants<>+4480(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4488(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4496(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4504(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4512(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4520(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4528(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4536(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4544(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4552(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4560(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4568(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4576(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4584(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4592(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4600(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4608(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4616(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4624(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4632(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4640(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4648(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4656(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4664(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4672(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4680(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4688(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4696(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4704(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4712(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4720(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4728(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4736(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4744(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4752(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4760(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4768(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4776(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4784(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4792(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4800(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4808(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4816(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4824(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4832(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4840(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4848(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4856(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4864(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4872(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4880(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4888(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4896(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4904(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4912(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4920(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4928(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4936(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4944(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4952(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4960(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4968(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4976(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4984(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+4992(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5000(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5008(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5016(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5024(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5032(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5040(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5048(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5056(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5064(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5072(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5080(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5088(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5096(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5104(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5112(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5120(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5128(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5136(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5144(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5152(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5160(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5168(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5176(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5184(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5192(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5200(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5208(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5216(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5224(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5232(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5240(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5248(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5256(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5264(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5272(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5280(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5288(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5296(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5304(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5312(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5320(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5328(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5336(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5344(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5352(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5360(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5368(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5376(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5384(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5392(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5400(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5408(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5416(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5424(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5432(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5440(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5448(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5456(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5464(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5472(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5480(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5488(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5496(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5504(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5512(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5520(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5528(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5536(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5544(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5552(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5560(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5568(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5576(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5584(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5592(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5600(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5608(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5616(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5624(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5632(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5640(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5648(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5656(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5664(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5672(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5680(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5688(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5696(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5704(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5712(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5720(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5728(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5736(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5744(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5752(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5760(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5768(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5776(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5784(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5792(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5800(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5808(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5816(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5824(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5832(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5840(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5848(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5856(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5864(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5872(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5880(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5888(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5896(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5904(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5912(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5920(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5928(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5936(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5944(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5952(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+5960(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+5968(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+5976(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+5984(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+5992(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6000(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6008(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6016(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6024(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6032(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6040(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6048(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6056(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6064(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6072(SB)/8, $0x6280000062800000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6080

@@ -120,30 +120,6 @@ func shoalAVX512_Within(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 u
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_And(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
-	panic("this build has no assembly")
-}
-
-func shoalAVX512_And(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
-	panic("this build has no assembly")
-}
-
-func shoalAVX2_Or(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
-	panic("this build has no assembly")
-}
-
-func shoalAVX512_Or(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
-	panic("this build has no assembly")
-}
-
-func shoalAVX2_Not(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
-	panic("this build has no assembly")
-}
-
-func shoalAVX512_Not(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
-	panic("this build has no assembly")
-}
-
 func shoalAVX2_Select(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int {
 	panic("this build has no assembly")
 }

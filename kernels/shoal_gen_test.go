@@ -180,41 +180,6 @@ func FuzzShoal_Within(shoalF *testing.F) {
 	})
 }
 
-func FuzzShoal_And(shoalF *testing.F) {
-	columntest.Fuzz(shoalF, columntest.Func{
-		Source:   reflect.ValueOf(and),
-		Compiled: reflect.ValueOf(And),
-		Params: []columntest.Param{
-			{Name: "dst", Use: columntest.Written},
-			{Name: "a", Use: columntest.Read},
-			{Name: "b", Use: columntest.Read},
-		},
-	})
-}
-
-func FuzzShoal_Or(shoalF *testing.F) {
-	columntest.Fuzz(shoalF, columntest.Func{
-		Source:   reflect.ValueOf(or),
-		Compiled: reflect.ValueOf(Or),
-		Params: []columntest.Param{
-			{Name: "dst", Use: columntest.Written},
-			{Name: "a", Use: columntest.Read},
-			{Name: "b", Use: columntest.Read},
-		},
-	})
-}
-
-func FuzzShoal_Not(shoalF *testing.F) {
-	columntest.Fuzz(shoalF, columntest.Func{
-		Source:   reflect.ValueOf(not),
-		Compiled: reflect.ValueOf(Not),
-		Params: []columntest.Param{
-			{Name: "dst", Use: columntest.Written},
-			{Name: "a", Use: columntest.Read},
-		},
-	})
-}
-
 func FuzzShoal_Select(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(selectBy),

@@ -2,30 +2,6 @@ package rng
 
 import "github.com/shoal/shoal/asm"
 
-const (
-	// stretch is the number of words made at a time, on the stack.
-	stretch = 512
-	// few is the length below which single draws beat setting up a stretch.
-	few = 32
-)
-
-// FillUint32 sets each element of dst in turn to [Stream.Uint32].
-func (s *Stream) FillUint32(dst []uint32) {
-	for len(dst) > 0 && s.left > 0 {
-		dst[0], dst = s.Uint32(), dst[1:]
-	}
-	for len(dst) >= few {
-		var w [4][stretch / 4]uint32
-		n := min(len(dst), stretch) / 4
-		_ = fillBlocks(w[0][:n], w[1][:n], w[2][:n], w[3][:n], s.key, s.id, s.blocks) // These cannot be refused.
-		asm.Interleave(dst, w[0][:n], w[1][:n], w[2][:n], w[3][:n])
-		dst, s.blocks = dst[4*n:], s.blocks+uint64(n)
-	}
-	for i := range dst {
-		dst[i] = s.Uint32()
-	}
-}
-
 // FillFloat32 sets each element of dst in turn to [Stream.Float32].
 func (s *Stream) FillFloat32(dst []float32) { s.fill(dst, uniformDistribution) }
 
@@ -44,20 +20,49 @@ const (
 	exponentialDistribution
 )
 
+// The numbers of words made at a time. Go clears stack space, which for the long stretch would double a short fill's cost.
+const short, long = 4 * asm.MaxLanes, 64 * asm.MaxLanes
+
 func (s *Stream) fill(dst []float32, from distribution) {
-	var buffer [stretch]uint32
-	for ; len(dst) > 0; dst = dst[min(len(dst), stretch):] {
-		part := dst[:min(len(dst), stretch)]
-		words := buffer[:len(part)]
-		s.FillUint32(words)
+	var scratch []uint32
+	if len(dst) <= 2*short {
+		scratch = make([]uint32, 2*short)
+	} else {
+		scratch = make([]uint32, 2*long)
+	}
+	stretch := len(scratch) / 2
+	for len(dst) > 0 {
+		n := min(len(dst), stretch)
+		words := scratch[:n]
+		s.fillWords(words, scratch[stretch:])
 		// Columns of one length, one of them private, cannot be refused.
 		switch from {
 		case uniformDistribution:
-			_ = fillUniforms(part, words)
+			_ = fillUniforms(dst[:n], words)
 		case normalDistribution:
-			_ = fillNormals(part, words)
+			_ = fillNormals(dst[:n], words)
 		case exponentialDistribution:
-			_ = fillExponentials(part, words)
+			_ = fillExponentials(dst[:n], words)
 		}
+		dst = dst[n:]
+	}
+}
+
+// fillWords draws each element of dst in turn. The scratch space is as long as dst, rounded up to the short stretch.
+func (s *Stream) fillWords(dst, scratch []uint32) {
+	for len(dst) > 0 && s.left > 0 {
+		dst[0], dst = s.Uint32(), dst[1:]
+	}
+	if n := len(dst) / 4; n > 0 {
+		// A whole vector of blocks costs less than a few single ones.
+		spare := asm.Active().Lanes() - 1
+		m := (n + spare) &^ spare
+		w0, w1, w2, w3 := scratch[:m], scratch[m:2*m], scratch[2*m:3*m], scratch[3*m:4*m]
+		_ = fillBlocks(w0, w1, w2, w3, s.key, s.id, s.blocks)
+		asm.Interleave(dst, w0[:n], w1, w2, w3)
+		dst, s.blocks = dst[4*n:], s.blocks+uint64(n)
+	}
+	for i := range dst {
+		dst[i] = s.Uint32()
 	}
 }

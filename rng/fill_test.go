@@ -28,7 +28,6 @@ func checkFill[T any](c *kerneltest.Case, fill func(*Stream, []T), draw func(*St
 
 func TestFillsAreSuccessiveDraws(t *testing.T) {
 	check := func(c *kerneltest.Case) {
-		checkFill(c, (*Stream).FillUint32, (*Stream).Uint32)
 		checkFill(c, (*Stream).FillFloat32, (*Stream).Float32)
 		checkFill(c, (*Stream).FillNormal, (*Stream).Normal)
 		checkFill(c, (*Stream).FillExponential, (*Stream).Exponential)
@@ -37,7 +36,7 @@ func TestFillsAreSuccessiveDraws(t *testing.T) {
 		t.Run(isa.String(), func(t *testing.T) {
 			defer asm.Use(isa)()
 			kerneltest.Sweep(t, check)
-			for _, n := range []int{stretch - 1, stretch, stretch + 1, 20_003} {
+			for _, n := range []int{long - 1, long, long + 1, 20_003} {
 				kerneltest.Run(t, n, check)
 			}
 			assert.Zero(t, testing.AllocsPerRun(3, func() {

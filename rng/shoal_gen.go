@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "1-7787ab79be16ee25")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "1-156c7137d171fab7")
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {
@@ -58,12 +58,16 @@ func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id 
 	for shoalRow := 0; shoalRow < len(w0); {
 		shoalEnd := shoalRow + min(len(w0)-shoalRow, (asm.Budget/378+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
@@ -306,12 +310,16 @@ func fillFirstBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key
 	for shoalRow := 0; shoalRow < len(w0); {
 		shoalEnd := shoalRow + min(len(w0)-shoalRow, (asm.Budget/368+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
@@ -503,12 +511,16 @@ func fillUniforms(dst []float32, words []uint32) error {
 	for shoalRow := 0; shoalRow < len(dst); {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -546,14 +558,18 @@ func fillNormals(dst []float32, words []uint32) error {
 		return asm.OverlapError("fillNormals", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/246+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/250+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -579,181 +595,169 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// distributions.go:28
 		v5 := float32(2) - v4
 		v6 := float32(v4 * v5)
-		// exp.go:71
+		// float.go:43
 		v7 := math.Float32bits(v6)
 		v8 := v7 - uint32(0x3f3504f3)
-		// exp.go:72
-		v9 := uint32(int32(v8) >> uint32(0x17))
-		v10 := float32(int32(v9))
-		// exp.go:73
-		v11 := v8 & uint32(0x7fffff)
-		v12 := v11 + uint32(0x3f3504f3)
-		v13 := math.Float32frombits(v12)
-		v14 := v13 - float32(1)
-		// exp.go:75
+		// float.go:44
+		v9 := v8 & uint32(0x7fffff)
+		v10 := v9 + uint32(0x3f3504f3)
+		v11 := math.Float32frombits(v10)
+		v12 := uint32(int32(v8) >> uint32(0x17))
+		v13 := float32(int32(v12))
+		v14 := v11 - float32(1)
+		// exp.go:65
 		v15 := v14 + float32(2)
 		v16 := v14 / v15
-		// exp.go:76
+		// exp.go:66
 		v17 := float32(v16 * v16)
 		// float.go:31
 		v18 := float32(v17 * float32(0.29870805))
 		v19 := v18 + float32(0.39977583)
 		v20 := float32(v17 * v19)
 		v21 := v20 + float32(0.66666776)
-		// exp.go:77
+		// exp.go:67
 		v22 := float32(v17 * v21)
-		// exp.go:78
+		// exp.go:68
 		v23 := v14 - v22
-		v24 := float32(v10 * float32(-1.4286068e-06))
+		v24 := float32(v13 * float32(-1.4286068e-06))
 		// float.go:31
 		v25 := float32(v16 * v23)
 		v26 := v24 + v25
-		// exp.go:78
+		// exp.go:68
 		v27 := v14 - v26
 		// float.go:31
-		v28 := float32(v10 * float32(0.69314575))
+		v28 := float32(v13 * float32(0.69314575))
 		v29 := v27 + v28
-		// exp.go:49
+		// float.go:37
 		v30 := v7 + uint32(0x800000)
 		v31 := int32(v30) < int32(16777216)
+		// exp.go:48
 		v32 := v29
 		if v31 {
-			// exp.go:57
-			v33 := v6 < math.Float32frombits(0x0)
-			// exp.go:56
-			v34 := !v33
-			v35 := false
-			v36 := math.Float32frombits(0x0)
-			v37 := false
-			if v34 {
-				// exp.go:59
-				v38 := v6 == math.Float32frombits(0x0)
-				// exp.go:56
-				v39 := !v38
-				v40 := false
-				v41 := math.Float32frombits(0x0)
-				if v39 {
-					// exp.go:61
-					v42 := v6 < float32(1.1754944e-38)
-					// exp.go:56
-					v43 := math.Float32frombits(0x0)
-					if v42 {
-						// exp.go:62
-						v44 := float32(v6 * float32(8.388608e+06))
-						// exp.go:71
-						v45 := math.Float32bits(v44)
-						v46 := v45 - uint32(0x3f3504f3)
-						// exp.go:72
-						v47 := uint32(int32(v46) >> uint32(0x17))
-						v48 := v47 + uint32(0xffffffe9)
-						v49 := float32(int32(v48))
-						// exp.go:73
-						v50 := v46 & uint32(0x7fffff)
-						v51 := v50 + uint32(0x3f3504f3)
-						v52 := math.Float32frombits(v51)
-						v53 := v52 - float32(1)
-						// exp.go:75
-						v54 := v53 + float32(2)
-						v55 := v53 / v54
-						// exp.go:76
-						v56 := float32(v55 * v55)
-						// float.go:31
-						v57 := float32(v56 * float32(0.29870805))
-						v58 := v57 + float32(0.39977583)
-						v59 := float32(v56 * v58)
-						v60 := v59 + float32(0.66666776)
-						// exp.go:77
-						v61 := float32(v56 * v60)
-						// exp.go:78
-						v62 := v53 - v61
-						v63 := float32(v49 * float32(-1.4286068e-06))
-						// float.go:31
-						v64 := float32(v55 * v62)
-						v65 := v63 + v64
-						// exp.go:78
-						v66 := v53 - v65
-						// float.go:31
-						v67 := float32(v49 * float32(0.69314575))
-						v68 := v66 + v67
-						v43 = v68
-					}
-					v40, v41 = v42, v43
-				}
-				v35, v36, v37 = v40, v41, v38
-			}
-			// exp.go:50
-			v69 := v6
-			if v35 {
-				v69 = v36
-			}
-			v70 := v69
-			if v37 {
-				v70 = math.Float32frombits(0xff800000)
-			}
-			v71 := v70
+			// float.go:50
+			v33 := v6 < float32(1.1754944e-38)
+			v34 := v6
+			v35 := math.Float32frombits(0x0)
 			if v33 {
-				v71 = math.Float32frombits(0x7fc00000)
+				// float.go:51
+				v36 := float32(v6 * float32(8.388608e+06))
+				v34, v35 = v36, float32(23)
 			}
-			v32 = v71
+			// float.go:43
+			v37 := math.Float32bits(v34)
+			v38 := v37 - uint32(0x3f3504f3)
+			// float.go:44
+			v39 := v38 & uint32(0x7fffff)
+			v40 := v39 + uint32(0x3f3504f3)
+			v41 := math.Float32frombits(v40)
+			v42 := uint32(int32(v38) >> uint32(0x17))
+			v43 := float32(int32(v42))
+			v44 := v41 - float32(1)
+			// float.go:54
+			v45 := v43 - v35
+			// exp.go:65
+			v46 := v44 + float32(2)
+			v47 := v44 / v46
+			// exp.go:66
+			v48 := float32(v47 * v47)
+			// float.go:31
+			v49 := float32(v48 * float32(0.29870805))
+			v50 := v49 + float32(0.39977583)
+			v51 := float32(v48 * v50)
+			v52 := v51 + float32(0.66666776)
+			// exp.go:67
+			v53 := float32(v48 * v52)
+			// exp.go:68
+			v54 := v44 - v53
+			v55 := float32(v45 * float32(-1.4286068e-06))
+			// float.go:31
+			v56 := float32(v47 * v54)
+			v57 := v55 + v56
+			// exp.go:68
+			v58 := v44 - v57
+			// float.go:31
+			v59 := float32(v45 * float32(0.69314575))
+			v60 := v58 + v59
+			// exp.go:51
+			v61 := v6 < math.Float32frombits(0x0)
+			// exp.go:50
+			v62 := !v61
+			v63 := math.Float32frombits(0x7fc00000)
+			if v62 {
+				// exp.go:53
+				v64 := v6 == math.Float32frombits(0x0)
+				// exp.go:50
+				v65 := !v64
+				v66 := math.Float32frombits(0xff800000)
+				if v65 {
+					v67 := v6
+					if v33 {
+						v67 = v60
+					}
+					v66 = v67
+				}
+				v63 = v66
+			}
+			v32 = v63
 		}
 		// distributions.go:28
-		v72 := -v32
+		v68 := -v32
 		// distributions.go:29
-		v73 := v72 - float32(2.5)
+		v69 := v68 - float32(2.5)
 		// distributions.go:43
-		v74 := float32(v73 * float32(4.4739969e-07))
-		v75 := v74 + float32(-4.5061192e-06)
-		v76 := float32(v73 * v75)
-		v77 := v76 + float32(-5.8049945e-06)
-		v78 := float32(v73 * v77)
-		v79 := v78 + float32(0.00030736282)
+		v70 := float32(v69 * float32(4.4739969e-07))
+		v71 := v70 + float32(-4.5061192e-06)
+		v72 := float32(v69 * v71)
+		v73 := v72 + float32(-5.8049945e-06)
+		v74 := float32(v69 * v73)
+		v75 := v74 + float32(0.00030736282)
 		// distributions.go:31
-		v80 := float32(v73 * v79)
-		v81 := v80 + float32(-0.0017742491)
+		v76 := float32(v69 * v75)
+		v77 := v76 + float32(-0.0017742491)
 		// distributions.go:43
-		v82 := float32(v73 * v81)
-		v83 := v82 + float32(-0.0059061144)
-		v84 := float32(v73 * v83)
-		v85 := v84 + float32(0.34880355)
-		v86 := float32(v73 * v85)
-		v87 := v86 + float32(2.1233132)
+		v78 := float32(v69 * v77)
+		v79 := v78 + float32(-0.0059061144)
+		v80 := float32(v69 * v79)
+		v81 := v80 + float32(0.34880355)
+		v82 := float32(v69 * v81)
+		v83 := v82 + float32(2.1233132)
 		// distributions.go:32
-		v88 := float32(5) <= v72
-		v89 := v87
-		if v88 {
+		v84 := float32(5) <= v68
+		v85 := v83
+		if v84 {
 			// exact.go:8
-			v90 := float32(math.Sqrt(float64(v72)))
+			v86 := float32(math.Sqrt(float64(v68)))
 			// distributions.go:33
-			v91 := v90 - float32(3.5)
+			v87 := v86 - float32(3.5)
 			// distributions.go:43
-			v92 := float32(v91 * float32(6.3246276e-05))
-			v93 := v92 + float32(3.4212833e-05)
-			v94 := float32(v91 * v93)
-			v95 := v94 + float32(-0.00045378017)
-			v96 := float32(v91 * v95)
-			v97 := v96 + float32(0.0006971153)
-			v98 := float32(v91 * v97)
-			v99 := v98 + float32(-0.00085370627)
-			v100 := float32(v91 * v99)
-			v101 := v100 + float32(0.0015080412)
-			v102 := float32(v91 * v101)
-			v103 := v102 + float32(-0.0029511743)
-			v104 := float32(v91 * v103)
-			v105 := v104 + float32(0.004639211)
-			v106 := float32(v91 * v105)
-			v107 := v106 + float32(1.4246373)
-			v108 := float32(v91 * v107)
-			v109 := v108 + float32(4.717089)
-			v89 = v109
+			v88 := float32(v87 * float32(6.3246276e-05))
+			v89 := v88 + float32(3.4212833e-05)
+			v90 := float32(v87 * v89)
+			v91 := v90 + float32(-0.00045378017)
+			v92 := float32(v87 * v91)
+			v93 := v92 + float32(0.0006971153)
+			v94 := float32(v87 * v93)
+			v95 := v94 + float32(-0.00085370627)
+			v96 := float32(v87 * v95)
+			v97 := v96 + float32(0.0015080412)
+			v98 := float32(v87 * v97)
+			v99 := v98 + float32(-0.0029511743)
+			v100 := float32(v87 * v99)
+			v101 := v100 + float32(0.004639211)
+			v102 := float32(v87 * v101)
+			v103 := v102 + float32(1.4246373)
+			v104 := float32(v87 * v103)
+			v105 := v104 + float32(4.717089)
+			v85 = v105
 		}
 		// distributions.go:38
-		v110 := float32(1) - v4
-		v111 := float32(v89 * v110)
-		v112 := math.Float32bits(v111)
-		v113 := v0 & uint32(0x80000000)
-		v114 := v112 ^ v113
-		v115 := math.Float32frombits(v114)
-		*asm.At[float32](p1, row) = v115
+		v106 := float32(1) - v4
+		v107 := float32(v85 * v106)
+		v108 := math.Float32bits(v107)
+		v109 := v0 & uint32(0x80000000)
+		v110 := v108 ^ v109
+		v111 := math.Float32frombits(v110)
+		*asm.At[float32](p1, row) = v111
 	}
 }
 
@@ -769,14 +773,18 @@ func fillExponentials(dst []float32, words []uint32) error {
 		return asm.OverlapError("fillExponentials", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/150+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/154+1)*asm.MaxLanes)
 		switch asm.Active() {
-		case asm.AVX2:
-			shoalRow = shoalAVX2_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -799,125 +807,113 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		v2 := float32(int32(v1))
 		v3 := v2 + float32(0.5)
 		v4 := float32(v3 * float32(4.656613e-10))
-		// exp.go:71
+		// float.go:43
 		v5 := math.Float32bits(v4)
 		v6 := v5 - uint32(0x3f3504f3)
-		// exp.go:72
-		v7 := uint32(int32(v6) >> uint32(0x17))
-		v8 := float32(int32(v7))
-		// exp.go:73
-		v9 := v6 & uint32(0x7fffff)
-		v10 := v9 + uint32(0x3f3504f3)
-		v11 := math.Float32frombits(v10)
-		v12 := v11 - float32(1)
-		// exp.go:75
+		// float.go:44
+		v7 := v6 & uint32(0x7fffff)
+		v8 := v7 + uint32(0x3f3504f3)
+		v9 := math.Float32frombits(v8)
+		v10 := uint32(int32(v6) >> uint32(0x17))
+		v11 := float32(int32(v10))
+		v12 := v9 - float32(1)
+		// exp.go:65
 		v13 := v12 + float32(2)
 		v14 := v12 / v13
-		// exp.go:76
+		// exp.go:66
 		v15 := float32(v14 * v14)
 		// float.go:31
 		v16 := float32(v15 * float32(0.29870805))
 		v17 := v16 + float32(0.39977583)
 		v18 := float32(v15 * v17)
 		v19 := v18 + float32(0.66666776)
-		// exp.go:77
+		// exp.go:67
 		v20 := float32(v15 * v19)
-		// exp.go:78
+		// exp.go:68
 		v21 := v12 - v20
-		v22 := float32(v8 * float32(-1.4286068e-06))
+		v22 := float32(v11 * float32(-1.4286068e-06))
 		// float.go:31
 		v23 := float32(v14 * v21)
 		v24 := v22 + v23
-		// exp.go:78
+		// exp.go:68
 		v25 := v12 - v24
 		// float.go:31
-		v26 := float32(v8 * float32(0.69314575))
+		v26 := float32(v11 * float32(0.69314575))
 		v27 := v25 + v26
-		// exp.go:49
+		// float.go:37
 		v28 := v5 + uint32(0x800000)
 		v29 := int32(v28) < int32(16777216)
+		// exp.go:48
 		v30 := v27
 		if v29 {
-			// exp.go:57
-			v31 := v4 < math.Float32frombits(0x0)
-			// exp.go:56
-			v32 := !v31
-			v33 := false
-			v34 := math.Float32frombits(0x0)
-			v35 := false
-			if v32 {
-				// exp.go:59
-				v36 := v4 == math.Float32frombits(0x0)
-				// exp.go:56
-				v37 := !v36
-				v38 := false
-				v39 := math.Float32frombits(0x0)
-				if v37 {
-					// exp.go:61
-					v40 := v4 < float32(1.1754944e-38)
-					// exp.go:56
-					v41 := math.Float32frombits(0x0)
-					if v40 {
-						// exp.go:62
-						v42 := float32(v4 * float32(8.388608e+06))
-						// exp.go:71
-						v43 := math.Float32bits(v42)
-						v44 := v43 - uint32(0x3f3504f3)
-						// exp.go:72
-						v45 := uint32(int32(v44) >> uint32(0x17))
-						v46 := v45 + uint32(0xffffffe9)
-						v47 := float32(int32(v46))
-						// exp.go:73
-						v48 := v44 & uint32(0x7fffff)
-						v49 := v48 + uint32(0x3f3504f3)
-						v50 := math.Float32frombits(v49)
-						v51 := v50 - float32(1)
-						// exp.go:75
-						v52 := v51 + float32(2)
-						v53 := v51 / v52
-						// exp.go:76
-						v54 := float32(v53 * v53)
-						// float.go:31
-						v55 := float32(v54 * float32(0.29870805))
-						v56 := v55 + float32(0.39977583)
-						v57 := float32(v54 * v56)
-						v58 := v57 + float32(0.66666776)
-						// exp.go:77
-						v59 := float32(v54 * v58)
-						// exp.go:78
-						v60 := v51 - v59
-						v61 := float32(v47 * float32(-1.4286068e-06))
-						// float.go:31
-						v62 := float32(v53 * v60)
-						v63 := v61 + v62
-						// exp.go:78
-						v64 := v51 - v63
-						// float.go:31
-						v65 := float32(v47 * float32(0.69314575))
-						v66 := v64 + v65
-						v41 = v66
-					}
-					v38, v39 = v40, v41
-				}
-				v33, v34, v35 = v38, v39, v36
-			}
-			// exp.go:50
-			v67 := v4
-			if v33 {
-				v67 = v34
-			}
-			v68 := v67
-			if v35 {
-				v68 = math.Float32frombits(0xff800000)
-			}
-			v69 := v68
+			// float.go:50
+			v31 := v4 < float32(1.1754944e-38)
+			v32 := v4
+			v33 := math.Float32frombits(0x0)
 			if v31 {
-				v69 = math.Float32frombits(0x7fc00000)
+				// float.go:51
+				v34 := float32(v4 * float32(8.388608e+06))
+				v32, v33 = v34, float32(23)
 			}
-			v30 = v69
+			// float.go:43
+			v35 := math.Float32bits(v32)
+			v36 := v35 - uint32(0x3f3504f3)
+			// float.go:44
+			v37 := v36 & uint32(0x7fffff)
+			v38 := v37 + uint32(0x3f3504f3)
+			v39 := math.Float32frombits(v38)
+			v40 := uint32(int32(v36) >> uint32(0x17))
+			v41 := float32(int32(v40))
+			v42 := v39 - float32(1)
+			// float.go:54
+			v43 := v41 - v33
+			// exp.go:65
+			v44 := v42 + float32(2)
+			v45 := v42 / v44
+			// exp.go:66
+			v46 := float32(v45 * v45)
+			// float.go:31
+			v47 := float32(v46 * float32(0.29870805))
+			v48 := v47 + float32(0.39977583)
+			v49 := float32(v46 * v48)
+			v50 := v49 + float32(0.66666776)
+			// exp.go:67
+			v51 := float32(v46 * v50)
+			// exp.go:68
+			v52 := v42 - v51
+			v53 := float32(v43 * float32(-1.4286068e-06))
+			// float.go:31
+			v54 := float32(v45 * v52)
+			v55 := v53 + v54
+			// exp.go:68
+			v56 := v42 - v55
+			// float.go:31
+			v57 := float32(v43 * float32(0.69314575))
+			v58 := v56 + v57
+			// exp.go:51
+			v59 := v4 < math.Float32frombits(0x0)
+			// exp.go:50
+			v60 := !v59
+			v61 := math.Float32frombits(0x7fc00000)
+			if v60 {
+				// exp.go:53
+				v62 := v4 == math.Float32frombits(0x0)
+				// exp.go:50
+				v63 := !v62
+				v64 := math.Float32frombits(0xff800000)
+				if v63 {
+					v65 := v4
+					if v31 {
+						v65 = v58
+					}
+					v64 = v65
+				}
+				v61 = v64
+			}
+			v30 = v61
 		}
 		// distributions.go:21
-		v70 := math.Float32frombits(0x0) - v30
-		*asm.At[float32](p1, row) = v70
+		v66 := math.Float32frombits(0x0) - v30
+		*asm.At[float32](p1, row) = v66
 	}
 }

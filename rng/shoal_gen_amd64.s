@@ -3680,7 +3680,7 @@ rest4:
 
 // func shoalAVX2_fillNormals(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_fillNormals(SB), $320-40
+TEXT ·shoalAVX2_fillNormals(SB), $160-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -3696,71 +3696,64 @@ TEXT ·shoalAVX2_fillNormals(SB), $320-40
 
 loop3:
 	VMOVUPS (DI)(R9*4), Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 64(SI)
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   64(SI), Y14
 	VANDPS    shoalConstants<>+704(SB), Y14, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y1
 	VMOVUPS   32(DI)(R9*4), Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   32(SI), Y14
 	VANDPS    shoalConstants<>+704(SB), Y14, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
-	VMULPS    shoalConstants<>+832(SB), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
+	VMULPS    shoalConstants<>+832(SB), Y1, Y13
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  96(SI), Y14, Y0
-	VMULPS  96(SI), Y0, Y9
+	VSUBPS  Y13, Y14, Y0
+	VMULPS  Y0, Y13, Y11
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y9, Y1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y11, Y1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS  shoalConstants<>+832(SB), Y2, Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS Y14, (SI)
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  128(SI), Y14, Y0
-	VMULPS  128(SI), Y0, Y10
+	VSUBPS  (SI), Y14, Y0
+	VMULPS  (SI), Y0, Y12
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y10, Y2
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y12, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD    shoalConstants<>+960(SB), Y0, Y3
 	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y11
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y3
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VCVTDQ2PS Y0, Y9
+	VANDPS    shoalConstants<>+1024(SB), Y2, Y0
+	VPADDD    shoalConstants<>+960(SB), Y0, Y1
 	VPSRAD    $0x17, Y2, Y0
-	VCVTDQ2PS Y0, Y12
+	VCVTDQ2PS Y0, Y10
+	VSUBPS    shoalConstants<>+1088(SB), Y3, Y5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y2, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y1
-	VSUBPS shoalConstants<>+1088(SB), Y3, Y5
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y5, Y0
 	VDIVPS Y0, Y5, Y7
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Y1, Y6
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y0
 	VDIVPS Y0, Y6, Y8
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y7, Y7, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3768,7 +3761,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3777,195 +3770,143 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+1280(SB), Y3, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y5, Y1
-	VMULPS shoalConstants<>+1344(SB), Y11, Y3
+	VMULPS shoalConstants<>+1344(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Y4, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y2
-	VMULPS shoalConstants<>+1344(SB), Y12, Y4
+	VMULPS shoalConstants<>+1344(SB), Y10, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y7, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y5, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y11, Y1
+	VMULPS shoalConstants<>+1408(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+1408(SB), Y12, Y2
-	VADDPS  Y1, Y3, Y14
-	VMOVUPS Y14, 32(SI)
+	VMULPS shoalConstants<>+1408(SB), Y10, Y2
+	VADDPS Y1, Y3, Y5
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+1472(SB), Y9, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+1472(SB), Y11, Y0
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y11
+	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y9, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS  Y2, Y4, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+1472(SB), Y10, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y12
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y10, Y8
-
-	// exp.go:56: switch {
-	VANDNPS Y11, Y5, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y9, Y2
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y2, Y1
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y9, Y3
-
-	// exp.go:56: switch {
-	VANDNPS Y12, Y8, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y10, Y4
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y4, Y6
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y10, Y7
-
-	// exp.go:56: switch {
-	VANDPS  Y3, Y1, Y0
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y9, Y0
-	VBLENDVPS Y5, shoalConstants<>+1792(SB), Y0, Y1
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y2, Y4, Y2
 
-	// exp.go:56: switch {
-	VANDPS  Y7, Y6, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+1472(SB), Y12, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y0
+
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y4, shoalConstants<>+1728(SB), Y10, Y0
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y0, Y2
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y11, Y1, Y14, Y0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Y0, Y6
+	VXORPS shoalConstants<>+1856(SB), Y5, Y5
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y6, Y1
+	VSUBPS shoalConstants<>+1920(SB), Y5, Y1
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y1, Y3
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y12, Y2, Y14, Y0
+	VMULPS shoalConstants<>+1984(SB), Y1, Y0
+	VADDPS shoalConstants<>+2048(SB), Y0, Y3
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Y0, Y7
+	VXORPS shoalConstants<>+1856(SB), Y2, Y6
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y7, Y2
+	VSUBPS shoalConstants<>+1920(SB), Y6, Y2
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y2, Y4
-	VADDPS shoalConstants<>+2048(SB), Y3, Y0
+	VMULPS shoalConstants<>+1984(SB), Y2, Y0
+	VADDPS shoalConstants<>+2048(SB), Y0, Y4
+	VMULPS Y3, Y1, Y0
+	VADDPS shoalConstants<>+2112(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2176(SB), Y0, Y3
+	VMULPS Y4, Y2, Y0
 	VADDPS shoalConstants<>+2112(SB), Y0, Y0
-	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+2048(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2112(SB), Y0, Y0
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+2176(SB), Y3, Y0
+	VADDPS shoalConstants<>+2176(SB), Y0, Y4
 
 	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Y0, Y1, Y0
+	VMULPS Y3, Y1, Y0
 	VADDPS shoalConstants<>+2240(SB), Y0, Y0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+2176(SB), Y4, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2304(SB), Y0, Y3
 
 	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Y0, Y2, Y0
+	VMULPS Y4, Y2, Y0
 	VADDPS shoalConstants<>+2240(SB), Y0, Y0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+2304(SB), Y3, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y1
-	VADDPS shoalConstants<>+2304(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+2304(SB), Y0, Y4
+	VMULPS Y3, Y1, Y0
 	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y2, Y2
-	VADDPS shoalConstants<>+2432(SB), Y1, Y5
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+2432(SB), Y0, Y3
+	VMULPS Y4, Y2, Y0
+	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+2432(SB), Y0, Y4
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y6, Y0
+	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y5, Y0
 	VTESTPS Y0, Y0
 	JNE     arm9
 
 join8:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
-	VSUBPS  96(SI), Y14, Y1
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VADDPS shoalConstants<>+2432(SB), Y2, Y3
+	VSUBPS  Y13, Y14, Y0
+	VMULPS  Y0, Y3, Y2
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y7, Y0
+	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y6, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
 
 join10:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
-	VSUBPS  128(SI), Y14, Y2
-	VMULPS  Y1, Y5, Y1
-	VMOVUPS 160(SI), Y14
+	VSUBPS  (SI), Y14, Y0
+	VMULPS  Y0, Y4, Y1
+	VMOVUPS 64(SI), Y14
 	VANDPS  shoalConstants<>+1856(SB), Y14, Y0
-	VXORPS  Y0, Y1, Y0
+	VXORPS  Y0, Y2, Y0
 	VMOVUPS Y0, (R8)(R9*4)
-	VMULPS  Y2, Y3, Y1
-	VMOVUPS 192(SI), Y14
+	VMOVUPS 32(SI), Y14
 	VANDPS  shoalConstants<>+1856(SB), Y14, Y0
 	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
@@ -3979,36 +3920,34 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Y11
+	VMOVUPS (DI)(R9*4), Y8
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+704(SB), Y11, Y0
+	VANDPS    shoalConstants<>+704(SB), Y8, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
-	VMULPS    shoalConstants<>+832(SB), Y0, Y8
+	VMULPS    shoalConstants<>+832(SB), Y0, Y6
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  Y8, Y14, Y0
-	VMULPS  Y0, Y8, Y4
+	VSUBPS  Y6, Y14, Y0
+	VMULPS  Y0, Y6, Y5
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y4, Y1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y5, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD    shoalConstants<>+960(SB), Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y5
+	VCVTDQ2PS Y0, Y4
+	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y3
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4017,59 +3956,36 @@ loop13:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+1344(SB), Y5, Y1
+	VMULPS shoalConstants<>+1344(SB), Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y5, Y0
-	VADDPS Y0, Y1, Y7
+	VMULPS shoalConstants<>+1408(SB), Y4, Y0
+	VADDPS Y0, Y1, Y1
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+1472(SB), Y4, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+1472(SB), Y5, Y0
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
+	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y4, Y3
-
-	// exp.go:56: switch {
-	VANDNPS Y5, Y3, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y4, Y2
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y2, Y0
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y4, Y1
-
-	// exp.go:56: switch {
-	VANDPS  Y1, Y0, Y0
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm15
 
 join14:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y4, Y0
-	VBLENDVPS Y3, shoalConstants<>+1792(SB), Y0, Y0
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VBLENDVPS Y5, Y0, Y7, Y0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Y0, Y2
+	VXORPS shoalConstants<>+1856(SB), Y1, Y2
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1920(SB), Y2, Y0
@@ -4102,9 +4018,9 @@ join14:
 join16:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
-	VSUBPS  Y8, Y14, Y0
+	VSUBPS  Y6, Y14, Y0
 	VMULPS  Y0, Y1, Y1
-	VANDPS  shoalConstants<>+1856(SB), Y11, Y0
+	VANDPS  shoalConstants<>+1856(SB), Y8, Y0
 	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
@@ -4117,118 +4033,177 @@ rest12:
 	RET
 
 arm5:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Y9, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y11, Y9
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y1
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+1600(SB), Y11, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y14
-	VMOVUPS   Y14, 224(SI)
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y9, Y1, Y11, Y1
+	VANDPS    shoalConstants<>+1664(SB), Y9, Y8
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD  shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS  shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y1, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VMOVUPS (SI), Y14
-	VADDPS  shoalConstants<>+896(SB), Y14, Y0
-	VMOVUPS (SI), Y14
-	VDIVPS  Y0, Y14, Y13
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y3, Y1
+	VPADDD    shoalConstants<>+960(SB), Y1, Y6
+	VPSRAD    $0x17, Y3, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+1088(SB), Y6, Y7
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y13, Y13, Y1
+	// float.go:54: return n - raised, f
+	VSUBPS Y8, Y1, Y8
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y7, Y1
+	VDIVPS Y1, Y7, Y6
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS (SI), Y14
-	VSUBPS  Y0, Y14, Y0
-	VMOVUPS 224(SI), Y14
-	VMULPS  shoalConstants<>+1344(SB), Y14, Y1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y13, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS shoalConstants<>+1152(SB), Y3, Y1
+	VADDPS shoalConstants<>+1216(SB), Y1, Y1
+	VMULPS Y1, Y3, Y1
+	VADDPS shoalConstants<>+1280(SB), Y1, Y1
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS (SI), Y14
-	VSUBPS  Y0, Y14, Y1
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y3, Y1
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y1
+	VMULPS shoalConstants<>+1344(SB), Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 224(SI), Y14
-	VMULPS  shoalConstants<>+1408(SB), Y14, Y0
-	VADDPS  Y0, Y1, Y0
+	VMULPS Y1, Y6, Y1
+	VADDPS Y1, Y3, Y1
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y3, Y0, Y9, Y9
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y8, Y1
+	VADDPS Y1, Y3, Y1
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y11, Y6
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y11, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y9, Y1, Y11, Y1
+	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+1792(SB), Y1, Y1
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
 arm7:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Y10, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y12, Y8
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y2
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+1600(SB), Y12, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y0
-	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y6
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y8, Y1, Y12, Y1
+	VANDPS    shoalConstants<>+1664(SB), Y8, Y7
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y2, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y5
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y1, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y5, Y0
-	VDIVPS Y0, Y5, Y3
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y3, Y1
+	VPADDD    shoalConstants<>+960(SB), Y1, Y4
+	VPSRAD    $0x17, Y3, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+1088(SB), Y4, Y6
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y3, Y3, Y2
+	// float.go:54: return n - raised, f
+	VSUBPS Y7, Y1, Y7
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y2, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y6, Y1
+	VDIVPS Y1, Y6, Y4
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y2, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y0
-	VMULPS shoalConstants<>+1344(SB), Y6, Y2
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y3, Y0
-	VADDPS Y0, Y2, Y0
+	VMULPS shoalConstants<>+1152(SB), Y3, Y1
+	VADDPS shoalConstants<>+1216(SB), Y1, Y1
+	VMULPS Y1, Y3, Y1
+	VADDPS shoalConstants<>+1280(SB), Y1, Y1
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y2
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y3, Y1
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y6, Y1
+	VMULPS shoalConstants<>+1344(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y6, Y0
-	VADDPS Y0, Y2, Y0
+	VMULPS Y1, Y4, Y1
+	VADDPS Y1, Y3, Y1
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y7, Y0, Y10, Y10
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y7, Y1
+	VADDPS Y1, Y3, Y1
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y12, Y4
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y12, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y8, Y1, Y12, Y1
+	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y1, Y1
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y1, Y2, Y2
 	JMP       join6
 
 arm9:
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y5, Y1
+
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2560(SB), Y1, Y1
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2624(SB), Y1, Y2
+	VADDPS shoalConstants<>+2688(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+2752(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+2816(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+2880(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+2944(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+3008(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+3072(SB), Y2, Y2
+	VMULPS Y2, Y1, Y2
+	VADDPS shoalConstants<>+3136(SB), Y2, Y2
+	VMULPS Y2, Y1, Y1
+	VADDPS shoalConstants<>+3200(SB), Y1, Y1
+
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDVPS Y0, Y1, Y3, Y3
+	JMP       join8
+
+arm11:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y6, Y1
 
@@ -4256,90 +4231,77 @@ arm9:
 	VADDPS shoalConstants<>+3200(SB), Y1, Y1
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDVPS Y0, Y1, Y5, Y5
-	JMP       join8
-
-arm11:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y7, Y2
-
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Y2, Y2
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Y2, Y4
-	VADDPS shoalConstants<>+2688(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+2752(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+2816(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+2880(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+2944(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+3008(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+3072(SB), Y4, Y4
-	VMULPS Y4, Y2, Y4
-	VADDPS shoalConstants<>+3136(SB), Y4, Y4
-	VMULPS Y4, Y2, Y2
-	VADDPS shoalConstants<>+3200(SB), Y2, Y2
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDVPS Y0, Y2, Y3, Y3
+	VBLENDVPS Y0, Y1, Y4, Y4
 	JMP       join10
 
 arm15:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Y4, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y5, Y10
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y6
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+1600(SB), Y5, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y6, Y0
-	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y12
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y10, Y2, Y5, Y2
+	VANDPS    shoalConstants<>+1664(SB), Y10, Y9
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y6, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y10
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+960(SB), Y2, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y10, Y0
-	VDIVPS Y0, Y10, Y9
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y3, Y2
+	VPADDD    shoalConstants<>+960(SB), Y2, Y4
+	VPSRAD    $0x17, Y3, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS    shoalConstants<>+1088(SB), Y4, Y7
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y9, Y9, Y6
+	// float.go:54: return n - raised, f
+	VSUBPS Y9, Y2, Y9
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y6, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y6, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y7, Y2
+	VDIVPS Y2, Y7, Y4
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y6, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y10, Y0
-	VMULPS shoalConstants<>+1344(SB), Y12, Y6
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y9, Y0
-	VADDPS Y0, Y6, Y0
+	VMULPS shoalConstants<>+1152(SB), Y3, Y2
+	VADDPS shoalConstants<>+1216(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+1280(SB), Y2, Y2
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y10, Y6
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y2, Y3, Y2
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y7, Y2
+	VMULPS shoalConstants<>+1344(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y12, Y0
-	VADDPS Y0, Y6, Y0
+	VMULPS Y2, Y4, Y2
+	VADDPS Y2, Y3, Y2
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y1, Y0, Y4, Y4
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y7, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y9, Y2
+	VADDPS Y2, Y3, Y2
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y5, Y4
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y5, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y10, Y2, Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join14
 
 arm17:
@@ -4375,7 +4337,7 @@ arm17:
 
 // func shoalAVX512_fillNormals(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_fillNormals(SB), $1344-40
+TEXT ·shoalAVX512_fillNormals(SB), $320-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -4392,28 +4354,28 @@ TEXT ·shoalAVX512_fillNormals(SB), $1344-40
 
 loop3:
 	VMOVUPS (DI)(R9*4), Z14
-	VMOVUPS Z14, 1024(SI)
+	VMOVUPS Z14, 192(SI)
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMOVUPS   1024(SI), Z14
+	VMOVUPS   192(SI), Z14
 	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z1
 	VMOVUPS   64(DI)(R9*4), Z14
-	VMOVUPS   Z14, 1088(SI)
-	VMOVUPS   1088(SI), Z14
+	VMOVUPS   Z14, 128(SI)
+	VMOVUPS   128(SI), Z14
 	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z2
 	VMOVUPS   128(DI)(R9*4), Z14
-	VMOVUPS   Z14, 1152(SI)
-	VMOVUPS   1152(SI), Z14
+	VMOVUPS   Z14, 64(SI)
+	VMOVUPS   64(SI), Z14
 	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z3
 	VMOVUPS   192(DI)(R9*4), Z14
-	VMOVUPS   Z14, 1216(SI)
-	VMOVUPS   1216(SI), Z14
+	VMOVUPS   Z14, (SI)
+	VMOVUPS   (SI), Z14
 	VANDPS    shoalConstants<>+704(SB), Z14, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
@@ -4422,10 +4384,10 @@ loop3:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z27, Z14, Z0
-	VMULPS  Z0, Z27, Z19
+	VMULPS  Z0, Z27, Z23
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z19, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z23, Z1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z2, Z28
@@ -4433,10 +4395,10 @@ loop3:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z28, Z14, Z0
-	VMULPS  Z0, Z28, Z20
+	VMULPS  Z0, Z28, Z24
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z20, Z2
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z24, Z2
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z3, Z29
@@ -4444,10 +4406,10 @@ loop3:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z29, Z14, Z0
-	VMULPS  Z0, Z29, Z21
+	VMULPS  Z0, Z29, Z25
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z21, Z3
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z25, Z3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z4, Z30
@@ -4455,70 +4417,56 @@ loop3:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z30, Z14, Z0
-	VMULPS  Z0, Z30, Z22
+	VMULPS  Z0, Z30, Z26
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z22, Z4
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z26, Z4
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z31, Z0, Z5
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z23
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z5
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VCVTDQ2PS Z0, Z19
+	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD    Z31, Z0, Z6
 	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z24
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD Z31, Z0, Z6
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VCVTDQ2PS Z0, Z20
+	VANDPS    shoalConstants<>+1024(SB), Z3, Z0
+	VPADDD    Z31, Z0, Z2
 	VPSRAD    $0x17, Z3, Z0
-	VCVTDQ2PS Z0, Z25
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z3, Z0
-	VPADDD Z31, Z0, Z2
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	VCVTDQ2PS Z0, Z21
+	VANDPS    shoalConstants<>+1024(SB), Z4, Z0
+	VPADDD    Z31, Z0, Z1
 	VPSRAD    $0x17, Z4, Z0
-	VCVTDQ2PS Z0, Z26
+	VCVTDQ2PS Z0, Z22
+	VSUBPS    shoalConstants<>+1088(SB), Z5, Z5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z4, Z0
-	VPADDD Z31, Z0, Z1
-	VSUBPS shoalConstants<>+1088(SB), Z5, Z5
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z13
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Z6, Z6
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z6, Z0
 	VDIVPS Z0, Z6, Z16
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Z2, Z7
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z7, Z0
 	VDIVPS Z0, Z7, Z17
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Z1, Z8
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z8, Z0
 	VDIVPS Z0, Z8, Z18
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z13, Z13, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4526,7 +4474,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z9
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4534,7 +4482,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z2, Z10
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4542,7 +4490,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z3, Z11
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4551,357 +4499,226 @@ loop3:
 	VMULPS Z0, Z4, Z12
 	VADDPS shoalConstants<>+1280(SB), Z9, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+1344(SB), Z23, Z9
+	VMULPS shoalConstants<>+1344(SB), Z19, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Z10, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z2
-	VMULPS shoalConstants<>+1344(SB), Z24, Z10
+	VMULPS shoalConstants<>+1344(SB), Z20, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Z11, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z3
-	VMULPS shoalConstants<>+1344(SB), Z25, Z11
+	VMULPS shoalConstants<>+1344(SB), Z21, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Z12, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z4
-	VMULPS shoalConstants<>+1344(SB), Z26, Z12
+	VMULPS shoalConstants<>+1344(SB), Z22, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z13, Z0
 	VADDPS Z0, Z9, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z23, Z1
+	VMULPS shoalConstants<>+1408(SB), Z19, Z1
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z24, Z2
+	VMULPS shoalConstants<>+1408(SB), Z20, Z2
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z25, Z3
+	VMULPS shoalConstants<>+1408(SB), Z21, Z3
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z8
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z8, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z26, Z4
-	VADDPS Z1, Z5, Z9
+	VMULPS shoalConstants<>+1408(SB), Z22, Z8
+	VADDPS Z1, Z5, Z10
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD shoalConstants<>+1472(SB), Z19, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 768(SI)
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD shoalConstants<>+1472(SB), Z23, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z19, K6
-	KMOVW  K6, 128(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z10
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD shoalConstants<>+1472(SB), Z20, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 832(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z20, K6
-	KMOVW  K6, 320(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z7
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD shoalConstants<>+1472(SB), Z21, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 896(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z21, K6
-	KMOVW  K6, 448(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z8, Z8
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD shoalConstants<>+1472(SB), Z22, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 960(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z22, K6
-	KMOVW  K6, 576(SI)
-
-	// exp.go:56: switch {
-	KMOVW  768(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z19, K2
-
-	// exp.go:56: switch {
-	KANDNW K1, K2, K3
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Z19, K5
-
-	// exp.go:56: switch {
-	KMOVW  832(SI), K6
-	KMOVW  320(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z20, K4
-
-	// exp.go:56: switch {
-	KANDNW K1, K4, K6
-	KMOVW  K6, 64(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Z20, K6
-	KMOVW  K6, 256(SI)
-
-	// exp.go:56: switch {
-	KMOVW  896(SI), K6
-	KMOVW  448(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z21, K6
-	KMOVW  K6, (SI)
-
-	// exp.go:56: switch {
-	KMOVW  (SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 384(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Z21, K6
-	KMOVW  K6, 512(SI)
-
-	// exp.go:56: switch {
-	KMOVW  960(SI), K6
-	KMOVW  576(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z22, K6
-	KMOVW  K6, 192(SI)
-
-	// exp.go:56: switch {
-	KMOVW  192(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 640(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Z22, K6
-	KMOVW  K6, 704(SI)
-
-	// exp.go:56: switch {
-	KANDW    K5, K3, K1
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+1728(SB), Z19, K2, Z0
-	KMOVW     128(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z6
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z6
 
-	// exp.go:56: switch {
-	KMOVW    256(SI), K6
-	KMOVW    64(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD shoalConstants<>+1472(SB), Z24, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+1728(SB), Z20, K4, Z0
-	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z3
 
-	// exp.go:56: switch {
-	KMOVW    512(SI), K6
-	KMOVW    384(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD shoalConstants<>+1472(SB), Z25, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	// exp.go:50: y = logRare(x)
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z21, K6, Z0
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z3
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z8, Z9, Z4
 
-	// exp.go:56: switch {
-	KMOVW    704(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD shoalConstants<>+1472(SB), Z26, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// exp.go:50: y = logRare(x)
-	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z22, K6, Z0
-	KMOVW     576(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z4
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     768(SI), K6
-	VBLENDMPS Z6, Z9, K6, Z0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z0, Z9
+	VXORPS shoalConstants<>+1856(SB), Z10, Z9
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1920(SB), Z9, Z1
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z1, Z5
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     832(SI), K6
-	VBLENDMPS Z2, Z10, K6, Z0
+	VMULPS shoalConstants<>+1984(SB), Z1, Z0
+	VADDPS shoalConstants<>+2048(SB), Z0, Z5
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z0, Z11
+	VXORPS shoalConstants<>+1856(SB), Z6, Z10
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z11, Z2
+	VSUBPS shoalConstants<>+1920(SB), Z10, Z2
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z2, Z6
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     896(SI), K6
-	VBLENDMPS Z3, Z7, K6, Z0
+	VMULPS shoalConstants<>+1984(SB), Z2, Z0
+	VADDPS shoalConstants<>+2048(SB), Z0, Z6
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z0, Z12
+	VXORPS shoalConstants<>+1856(SB), Z3, Z11
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z12, Z3
+	VSUBPS shoalConstants<>+1920(SB), Z11, Z3
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z3, Z7
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     960(SI), K6
-	VBLENDMPS Z4, Z8, K6, Z0
+	VMULPS shoalConstants<>+1984(SB), Z3, Z0
+	VADDPS shoalConstants<>+2048(SB), Z0, Z7
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z0, Z13
+	VXORPS shoalConstants<>+1856(SB), Z4, Z12
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z13, Z4
+	VSUBPS shoalConstants<>+1920(SB), Z12, Z4
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z4, Z8
-	VADDPS shoalConstants<>+2048(SB), Z5, Z0
+	VMULPS shoalConstants<>+1984(SB), Z4, Z0
+	VADDPS shoalConstants<>+2048(SB), Z0, Z8
+	VMULPS Z5, Z1, Z0
+	VADDPS shoalConstants<>+2112(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2176(SB), Z0, Z5
+	VMULPS Z6, Z2, Z0
 	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+2048(SB), Z6, Z0
 	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+2176(SB), Z0, Z6
+	VMULPS Z7, Z3, Z0
 	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+2048(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+2176(SB), Z0, Z7
+	VMULPS Z8, Z4, Z0
 	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+2048(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+2176(SB), Z5, Z0
+	VADDPS shoalConstants<>+2176(SB), Z0, Z8
 
 	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z5, Z1, Z0
+	VADDPS shoalConstants<>+2240(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2304(SB), Z0, Z5
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z6, Z2, Z0
 	VADDPS shoalConstants<>+2240(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+2176(SB), Z6, Z0
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+2304(SB), Z0, Z6
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z7, Z3, Z0
 	VADDPS shoalConstants<>+2240(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+2176(SB), Z7, Z0
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+2176(SB), Z8, Z0
+	VADDPS shoalConstants<>+2304(SB), Z0, Z7
 
 	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z0, Z4, Z0
+	VMULPS Z8, Z4, Z0
 	VADDPS shoalConstants<>+2240(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+2304(SB), Z5, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+2304(SB), Z0, Z8
+	VMULPS Z5, Z1, Z0
+	VADDPS shoalConstants<>+2368(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+2432(SB), Z0, Z5
+	VMULPS Z6, Z2, Z0
 	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z1
-	VADDPS shoalConstants<>+2304(SB), Z6, Z0
 	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+2432(SB), Z0, Z2
+	VMULPS Z7, Z3, Z0
 	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z2, Z2
-	VADDPS shoalConstants<>+2304(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+2432(SB), Z0, Z6
+	VMULPS Z8, Z4, Z0
 	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z3, Z3
-	VADDPS shoalConstants<>+2304(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z4, Z4
-	VADDPS shoalConstants<>+2432(SB), Z1, Z10
+	VADDPS shoalConstants<>+2432(SB), Z0, Z7
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
 	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z9, K1
@@ -4911,63 +4728,54 @@ join10:
 join12:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z27, Z14, Z7
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VADDPS shoalConstants<>+2432(SB), Z2, Z8
+	VSUBPS  Z27, Z14, Z0
+	VMULPS  Z0, Z5, Z4
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z11, K1
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z10, K1
 	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z28, Z14, Z5
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VADDPS shoalConstants<>+2432(SB), Z3, Z6
+	VSUBPS  Z28, Z14, Z0
+	VMULPS  Z0, Z2, Z3
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z12, K1
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z11, K1
 	KORTESTW K1, K1
 	JNE      arm17
 
 join16:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z29, Z14, Z3
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VADDPS shoalConstants<>+2432(SB), Z4, Z4
+	VSUBPS  Z29, Z14, Z0
+	VMULPS  Z0, Z6, Z2
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z13, K1
+	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z12, K1
 	KORTESTW K1, K1
 	JNE      arm19
 
 join18:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z30, Z14, Z2
-	VMULPS  Z7, Z10, Z1
-	VMOVUPS 1024(SI), Z14
+	VSUBPS  Z30, Z14, Z0
+	VMULPS  Z0, Z7, Z1
+	VMOVUPS 192(SI), Z14
 	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
-	VXORPS  Z0, Z1, Z0
+	VXORPS  Z0, Z4, Z0
 	VMOVUPS Z0, (R8)(R9*4)
-	VMULPS  Z5, Z8, Z1
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 128(SI), Z14
 	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
-	VXORPS  Z0, Z1, Z0
+	VXORPS  Z0, Z3, Z0
 	VMOVUPS Z0, 64(R8)(R9*4)
-	VMULPS  Z3, Z6, Z1
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 64(SI), Z14
 	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
-	VXORPS  Z0, Z1, Z0
+	VXORPS  Z0, Z2, Z0
 	VMOVUPS Z0, 128(R8)(R9*4)
-	VMULPS  Z2, Z4, Z1
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS (SI), Z14
 	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
 	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
@@ -4992,25 +4800,23 @@ loop21:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z6, Z14, Z0
-	VMULPS  Z0, Z6, Z4
+	VMULPS  Z0, Z6, Z5
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z4, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z5, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z31, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z5
+	VCVTDQ2PS Z0, Z4
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5019,58 +4825,35 @@ loop21:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1344(SB), Z5, Z1
+	VMULPS shoalConstants<>+1344(SB), Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z5, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS shoalConstants<>+1408(SB), Z4, Z0
+	VADDPS Z0, Z1, Z1
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD shoalConstants<>+1472(SB), Z4, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K5
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD shoalConstants<>+1472(SB), Z5, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z4, K4
-
-	// exp.go:56: switch {
-	KANDNW K5, K4, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z4, K3
-
-	// exp.go:56: switch {
-	KANDNW K1, K3, K1
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Z4, K2
-
-	// exp.go:56: switch {
-	KANDW    K2, K1, K1
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm23
 
 join22:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K3, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VBLENDMPS Z0, Z2, K5, Z0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z0, Z2
+	VXORPS shoalConstants<>+1856(SB), Z1, Z2
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1920(SB), Z2, Z0
@@ -5118,185 +4901,31 @@ rest20:
 	RET
 
 arm5:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z19, Z0
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z23, K4
+	VMOVUPS   Z23, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z11
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z31, Z0, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z31, Z0, Z4
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z4
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z4, Z5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
+	// float.go:54: return n - raised, f
+	VSUBPS Z11, Z0, Z11
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1344(SB), Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS Z0, Z19, K5, Z19
-	JMP       join4
-
-arm7:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z20, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z4
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
-
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1344(SB), Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	KMOVW     256(SI), K6
-	VBLENDMPS Z0, Z20, K6, Z20
-	JMP       join6
-
-arm9:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z21, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z5
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z4
-
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z3
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z3, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS shoalConstants<>+1344(SB), Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	KMOVW     512(SI), K6
-	VBLENDMPS Z0, Z21, K6, Z21
-	JMP       join8
-
-arm11:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z22, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z11
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5305,10 +4934,10 @@ arm11:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
 	VMULPS shoalConstants<>+1344(SB), Z11, Z1
 
@@ -5316,16 +4945,227 @@ arm11:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:50: y = logRare(x)
-	KMOVW     704(SI), K6
-	VBLENDMPS Z0, Z22, K6, Z22
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z23, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z23, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z23, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z10, K1, Z10
+	JMP       join4
+
+arm7:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z24, K4
+	VMOVUPS   Z24, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z31, Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z5, Z0, Z5
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS shoalConstants<>+1344(SB), Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z24, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z24, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z24, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z6, K1, Z6
+	JMP       join6
+
+arm9:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z25, K4
+	VMOVUPS   Z25, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z31, Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z5, Z0, Z5
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS shoalConstants<>+1344(SB), Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z25, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z25, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z25, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       join8
+
+arm11:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z26, K4
+	VMOVUPS   Z26, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z7
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z31, Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z5
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z7, Z0, Z7
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z2
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z0
+	VMULPS shoalConstants<>+1344(SB), Z7, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Z7, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z26, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z26, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z26, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z4, K1, Z4
 	JMP       join10
 
 arm13:
@@ -5356,12 +5196,12 @@ arm13:
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z10, K1, Z10
+	VBLENDMPS Z0, Z5, K1, Z5
 	JMP       join12
 
 arm15:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z11, Z0
+	VSQRTPS Z10, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
 	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
@@ -5387,12 +5227,12 @@ arm15:
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z8, K1, Z8
+	VBLENDMPS Z0, Z2, K1, Z2
 	JMP       join14
 
 arm17:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z12, Z0
+	VSQRTPS Z11, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
 	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
@@ -5423,7 +5263,7 @@ arm17:
 
 arm19:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z13, Z0
+	VSQRTPS Z12, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
 	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
@@ -5449,59 +5289,74 @@ arm19:
 	VADDPS shoalConstants<>+3200(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z4, K1, Z4
+	VBLENDMPS Z0, Z7, K1, Z7
 	JMP       join18
 
 arm23:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z4, Z0
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z5, K4
+	VMOVUPS   Z5, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z8
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z31, Z0, Z2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD    Z31, Z0, Z3
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z3, Z4
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z31, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
+	// float.go:54: return n - raised, f
+	VSUBPS Z8, Z0, Z8
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z3
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z3
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z3, Z3, Z1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z3, Z3, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VMULPS shoalConstants<>+1152(SB), Z2, Z0
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
+	VMULPS Z0, Z2, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS shoalConstants<>+1344(SB), Z8, Z1
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS shoalConstants<>+1344(SB), Z8, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z8, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS Z0, Z4, K2, Z4
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z5, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z5, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z5, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join22
 
 arm25:
@@ -5537,10 +5392,9 @@ arm25:
 
 // func shoalAVX2_fillExponentials(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_fillExponentials(SB), $192-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX2_fillExponentials(SB), $0-40
 	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+960(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -5562,44 +5416,42 @@ loop3:
 	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
-	VMULPS    shoalConstants<>+832(SB), Y1, Y9
+	VMULPS    shoalConstants<>+832(SB), Y1, Y11
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y9, Y1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y11, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y11
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD Y13, Y0, Y3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Y2, Y10
+	VMULPS shoalConstants<>+832(SB), Y2, Y12
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y10, Y2
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y12, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y2, Y0
-	VCVTDQ2PS Y0, Y12
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y2, Y0
+	VPADDD    Y13, Y0, Y4
+	VPSRAD    $0x17, Y1, Y0
+	VCVTDQ2PS Y0, Y9
+	VSUBPS    shoalConstants<>+1088(SB), Y3, Y6
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y6
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y1
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y2, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y7
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Y2, Y0
+	VCVTDQ2PS Y0, Y10
+	VSUBPS    shoalConstants<>+1088(SB), Y4, Y7
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y7, Y0
 	VDIVPS Y1, Y6, Y5
 	VDIVPS Y0, Y7, Y8
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5607,7 +5459,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5616,123 +5468,71 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+1280(SB), Y3, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+1344(SB), Y11, Y3
+	VMULPS shoalConstants<>+1344(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Y4, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+1344(SB), Y12, Y4
+	VMULPS shoalConstants<>+1344(SB), Y10, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y11, Y1
+	VMULPS shoalConstants<>+1408(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+1408(SB), Y12, Y2
-	VADDPS  Y1, Y3, Y14
-	VMOVUPS Y14, 64(SI)
+	VMULPS shoalConstants<>+1408(SB), Y10, Y2
+	VADDPS Y1, Y3, Y5
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+1472(SB), Y9, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+1472(SB), Y11, Y0
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y12
+	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y9, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS  Y2, Y4, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+1472(SB), Y10, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y11
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y10, Y8
-
-	// exp.go:56: switch {
-	VANDNPS Y12, Y5, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y9, Y2
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y2, Y1
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y9, Y3
-
-	// exp.go:56: switch {
-	VANDNPS Y11, Y8, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y10, Y4
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y4, Y6
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y10, Y7
-
-	// exp.go:56: switch {
-	VANDPS  Y3, Y1, Y0
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y9, Y0
-	VBLENDVPS Y5, shoalConstants<>+1792(SB), Y0, Y2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y2, Y4, Y1
 
-	// exp.go:56: switch {
-	VANDPS  Y7, Y6, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+1472(SB), Y12, Y0
+	VMOVUPS  shoalConstants<>+1536(SB), Y14
+	VPCMPGTD Y0, Y14, Y0
+
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y4, shoalConstants<>+1728(SB), Y10, Y0
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y0, Y1
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y12, Y2, Y14, Y0
-
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y0, Y14, Y0
+	VSUBPS  Y5, Y14, Y0
 	VMOVUPS Y0, (R8)(R9*4)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y11, Y1, Y14, Y0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y0, Y14, Y0
+	VSUBPS  Y1, Y14, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -5750,25 +5550,23 @@ loop9:
 	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
-	VMULPS    shoalConstants<>+832(SB), Y0, Y4
+	VMULPS    shoalConstants<>+832(SB), Y0, Y5
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y4, Y1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y5, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
+	VPADDD    Y13, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y5
+	VCVTDQ2PS Y0, Y4
+	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y3
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5777,60 +5575,37 @@ loop9:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+1344(SB), Y5, Y1
+	VMULPS shoalConstants<>+1344(SB), Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y5, Y0
-	VADDPS Y0, Y1, Y7
+	VMULPS shoalConstants<>+1408(SB), Y4, Y0
+	VADDPS Y0, Y1, Y1
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD   shoalConstants<>+1472(SB), Y4, Y0
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD   shoalConstants<>+1472(SB), Y5, Y0
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
+	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y4, Y3
-
-	// exp.go:56: switch {
-	VANDNPS Y5, Y3, Y0
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y4, Y2
-
-	// exp.go:56: switch {
-	VANDNPS Y0, Y2, Y0
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y4, Y1
-
-	// exp.go:56: switch {
-	VANDPS  Y1, Y0, Y0
+	// exp.go:48: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm11
 
 join10:
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y4, Y0
-	VBLENDVPS Y3, shoalConstants<>+1792(SB), Y0, Y0
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VBLENDVPS Y5, Y0, Y7, Y0
-
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y0, Y14, Y0
+	VSUBPS  Y1, Y14, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
@@ -5842,180 +5617,224 @@ rest8:
 	RET
 
 arm5:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Y9, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y11, Y9
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y1
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+1600(SB), Y11, Y1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y14
-	VMOVUPS   Y14, 96(SI)
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y9, Y1, Y11, Y1
+	VANDPS    shoalConstants<>+1664(SB), Y9, Y8
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD  shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS  shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y1, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VMOVUPS (SI), Y14
-	VADDPS  shoalConstants<>+896(SB), Y14, Y0
-	VMOVUPS (SI), Y14
-	VDIVPS  Y0, Y14, Y13
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y3, Y1
+	VPADDD    Y13, Y1, Y6
+	VPSRAD    $0x17, Y3, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+1088(SB), Y6, Y7
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y13, Y13, Y1
+	// float.go:54: return n - raised, f
+	VSUBPS Y8, Y1, Y8
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y7, Y1
+	VDIVPS Y1, Y7, Y6
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS (SI), Y14
-	VSUBPS  Y0, Y14, Y0
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+1344(SB), Y14, Y1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y13, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS shoalConstants<>+1152(SB), Y3, Y1
+	VADDPS shoalConstants<>+1216(SB), Y1, Y1
+	VMULPS Y1, Y3, Y1
+	VADDPS shoalConstants<>+1280(SB), Y1, Y1
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VMOVUPS (SI), Y14
-	VSUBPS  Y0, Y14, Y1
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y3, Y1
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y1
+	VMULPS shoalConstants<>+1344(SB), Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+1408(SB), Y14, Y0
-	VADDPS  Y0, Y1, Y0
+	VMULPS Y1, Y6, Y1
+	VADDPS Y1, Y3, Y1
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y3, Y0, Y9, Y9
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y8, Y1
+	VADDPS Y1, Y3, Y1
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y11, Y6
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y11, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y9, Y1, Y11, Y1
+	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+1792(SB), Y1, Y1
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
 arm7:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Y10, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y12, Y8
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y1
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+1600(SB), Y12, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y1, Y0
-	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y6
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y8, Y2, Y12, Y2
+	VANDPS    shoalConstants<>+1664(SB), Y8, Y7
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y5
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y2, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y5, Y0
-	VDIVPS Y0, Y5, Y3
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y3, Y2
+	VPADDD    Y13, Y2, Y4
+	VPSRAD    $0x17, Y3, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS    shoalConstants<>+1088(SB), Y4, Y6
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y3, Y3, Y1
+	// float.go:54: return n - raised, f
+	VSUBPS Y7, Y2, Y7
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y6, Y2
+	VDIVPS Y2, Y6, Y4
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y0
-	VMULPS shoalConstants<>+1344(SB), Y6, Y1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y3, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS shoalConstants<>+1152(SB), Y3, Y2
+	VADDPS shoalConstants<>+1216(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+1280(SB), Y2, Y2
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y1
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y2, Y3, Y2
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y2
+	VMULPS shoalConstants<>+1344(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y6, Y0
-	VADDPS Y0, Y1, Y0
+	VMULPS Y2, Y4, Y2
+	VADDPS Y2, Y3, Y2
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y7, Y0, Y10, Y10
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y7, Y2
+	VADDPS Y2, Y3, Y2
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y12, Y4
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y12, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y8, Y2, Y12, Y2
+	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join6
 
 arm11:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Y4, Y0
+	// float.go:50: if x < minNormal {
+	VCMPPS $0x01, shoalConstants<>+1472(SB), Y5, Y8
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y6
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+1600(SB), Y5, Y2
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Y6, Y0
-	VPADDD    shoalConstants<>+1664(SB), Y0, Y0
-	VCVTDQ2PS Y0, Y10
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y8, Y2, Y5, Y2
+	VANDPS    shoalConstants<>+1664(SB), Y8, Y7
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Y6, Y0
-	VPADDD shoalConstants<>+960(SB), Y0, Y0
-	VSUBPS shoalConstants<>+1088(SB), Y0, Y9
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y2, Y3
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y9, Y0
-	VDIVPS Y0, Y9, Y8
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Y3, Y2
+	VPADDD    Y13, Y2, Y4
+	VPSRAD    $0x17, Y3, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS    shoalConstants<>+1088(SB), Y4, Y6
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Y8, Y8, Y6
+	// float.go:54: return n - raised, f
+	VSUBPS Y7, Y2, Y7
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y6, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y6, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Y6, Y2
+	VDIVPS Y2, Y6, Y4
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y6, Y0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y9, Y0
-	VMULPS shoalConstants<>+1344(SB), Y10, Y6
+	// exp.go:66: z := float32(s * s)
+	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y6, Y0
+	VMULPS shoalConstants<>+1152(SB), Y3, Y2
+	VADDPS shoalConstants<>+1216(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+1280(SB), Y2, Y2
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y9, Y6
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y2, Y3, Y2
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y2
+	VMULPS shoalConstants<>+1344(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y10, Y0
-	VADDPS Y0, Y6, Y0
+	VMULPS Y2, Y4, Y2
+	VADDPS Y2, Y3, Y2
 
-	// exp.go:50: y = logRare(x)
-	VBLENDVPS Y1, Y0, Y4, Y4
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y2, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1408(SB), Y7, Y2
+	VADDPS Y2, Y3, Y2
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Y5, Y4
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Y5, Y3
+
+	// exp.go:50: switch {
+	VBLENDVPS Y8, Y2, Y5, Y2
+	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join10
 
 // func shoalAVX512_fillExponentials(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_fillExponentials(SB), $1088-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX512_fillExponentials(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+960(SB), Z28
-	VMOVUPS shoalConstants<>+1344(SB), Z31
-	VMOVUPS shoalConstants<>+1408(SB), Z30
-	VMOVUPS shoalConstants<>+1472(SB), Z29
-	VXORPS  X27, X27, X27
+	VMOVUPS shoalConstants<>+960(SB), Z27
+	VMOVUPS shoalConstants<>+1280(SB), Z31
+	VMOVUPS shoalConstants<>+1344(SB), Z30
+	VMOVUPS shoalConstants<>+1408(SB), Z29
+	VMOVUPS shoalConstants<>+1472(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -6045,82 +5864,80 @@ loop3:
 	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
-	VMULPS    shoalConstants<>+832(SB), Z1, Z19
+	VMULPS    shoalConstants<>+832(SB), Z1, Z23
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z19, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z23, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z23
-
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z2, Z20
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z20, Z2
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z24
-
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z3, Z21
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z21, Z3
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z3, Z0
-	VCVTDQ2PS Z0, Z25
-
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z4, Z22
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z22, Z4
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z4, Z0
-	VCVTDQ2PS Z0, Z26
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z6
+	VPADDD Z27, Z0, Z5
 
-	// exp.go:75: s := f / (2 + f)
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMULPS shoalConstants<>+832(SB), Z2, Z24
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z24, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD Z27, Z0, Z7
+
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMULPS shoalConstants<>+832(SB), Z3, Z25
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z25, Z3
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS shoalConstants<>+1024(SB), Z3, Z0
+	VPADDD Z27, Z0, Z8
+
+	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	VMULPS shoalConstants<>+832(SB), Z4, Z26
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z26, Z4
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z4, Z0
+	VPADDD    Z27, Z0, Z9
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z19
+	VSUBPS    shoalConstants<>+1088(SB), Z5, Z6
+
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z6, Z5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z7
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z20
+	VSUBPS    shoalConstants<>+1088(SB), Z7, Z7
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z7, Z2
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z3, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z8
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Z3, Z0
+	VCVTDQ2PS Z0, Z21
+	VSUBPS    shoalConstants<>+1088(SB), Z8, Z8
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z8, Z1
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z4, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z9
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VPSRAD    $0x17, Z4, Z0
+	VCVTDQ2PS Z0, Z22
+	VSUBPS    shoalConstants<>+1088(SB), Z9, Z9
 
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z9, Z0
 	VDIVPS Z5, Z6, Z5
 	VDIVPS Z2, Z7, Z16
 	VDIVPS Z1, Z8, Z17
 	VDIVPS Z0, Z9, Z18
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6128,7 +5945,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6136,7 +5953,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6144,280 +5961,144 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1152(SB), Z4, Z0
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z4, Z13
-	VADDPS shoalConstants<>+1280(SB), Z10, Z0
+	VADDPS Z31, Z10, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z1
-	VMULPS Z31, Z23, Z10
+	VMULPS Z30, Z19, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Z11, Z0
+	VADDPS Z31, Z11, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z2
-	VMULPS Z31, Z24, Z11
+	VMULPS Z30, Z20, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Z12, Z0
+	VADDPS Z31, Z12, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z3
-	VMULPS Z31, Z25, Z12
+	VMULPS Z30, Z21, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Z13, Z0
+	VADDPS Z31, Z13, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z4
-	VMULPS Z31, Z26, Z13
+	VMULPS Z30, Z22, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z5, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z23, Z1
+	VMULPS Z29, Z19, Z1
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z24, Z2
+	VMULPS Z29, Z20, Z2
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z25, Z3
+	VMULPS Z29, Z21, Z3
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z13, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z9, Z8
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z9, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z26, Z4
-	VADDPS Z1, Z5, Z11
+	VMULPS Z29, Z22, Z8
+	VADDPS Z1, Z5, Z10
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z19, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 960(SI)
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z23, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z27, Z19, K6
-	KMOVW  K6, 128(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z10
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z20, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 896(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z27, Z20, K6
-	KMOVW  K6, 320(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z9
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z21, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 832(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z27, Z21, K6
-	KMOVW  K6, 448(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z8, Z7
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z22, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K6
-	KMOVW  K6, 768(SI)
-
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z27, Z22, K6
-	KMOVW  K6, 576(SI)
-
-	// exp.go:56: switch {
-	KMOVW  960(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z27, Z19, K2
-
-	// exp.go:56: switch {
-	KANDNW K1, K2, K3
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z19, K5
-
-	// exp.go:56: switch {
-	KMOVW  896(SI), K6
-	KMOVW  320(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z27, Z20, K4
-
-	// exp.go:56: switch {
-	KANDNW K1, K4, K6
-	KMOVW  K6, 64(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z20, K6
-	KMOVW  K6, 256(SI)
-
-	// exp.go:56: switch {
-	KMOVW  832(SI), K6
-	KMOVW  448(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z27, Z21, K6
-	KMOVW  K6, (SI)
-
-	// exp.go:56: switch {
-	KMOVW  (SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 384(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z21, K6
-	KMOVW  K6, 512(SI)
-
-	// exp.go:56: switch {
-	KMOVW  768(SI), K6
-	KMOVW  576(SI), K7
-	KANDNW K6, K7, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z27, Z22, K6
-	KMOVW  K6, 192(SI)
-
-	// exp.go:56: switch {
-	KMOVW  192(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 640(SI)
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z22, K6
-	KMOVW  K6, 704(SI)
-
-	// exp.go:56: switch {
-	KANDW    K5, K3, K1
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+1728(SB), Z19, K2, Z0
-	KMOVW     128(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z6
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z6
 
-	// exp.go:56: switch {
-	KMOVW    256(SI), K6
-	KMOVW    64(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z24, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+1728(SB), Z20, K4, Z0
-	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z3
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z3
 
-	// exp.go:56: switch {
-	KMOVW    512(SI), K6
-	KMOVW    384(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z25, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	// exp.go:50: y = logRare(x)
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z21, K6, Z0
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z8, Z9, Z1
 
-	// exp.go:56: switch {
-	KMOVW    704(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K1
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z26, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// exp.go:50: y = logRare(x)
-	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+1728(SB), Z22, K6, Z0
-	KMOVW     576(SI), K6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K6, Z1
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     960(SI), K6
-	VBLENDMPS Z6, Z11, K6, Z0
-
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z27, Z0
+	VMOVUPS shoalConstants<>+448(SB), Z14
+	VSUBPS  Z10, Z14, Z0
 	VMOVUPS Z0, (R8)(R9*4)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     896(SI), K6
-	VBLENDMPS Z3, Z10, K6, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z27, Z0
+	VMOVUPS shoalConstants<>+448(SB), Z14
+	VSUBPS  Z6, Z14, Z0
 	VMOVUPS Z0, 64(R8)(R9*4)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     832(SI), K6
-	VBLENDMPS Z2, Z9, K6, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z27, Z0
+	VMOVUPS shoalConstants<>+448(SB), Z14
+	VSUBPS  Z3, Z14, Z0
 	VMOVUPS Z0, 128(R8)(R9*4)
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	KMOVW     768(SI), K6
-	VBLENDMPS Z1, Z7, K6, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z27, Z0
+	VMOVUPS shoalConstants<>+448(SB), Z14
+	VSUBPS  Z1, Z14, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -6435,85 +6116,61 @@ loop13:
 	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z0
-	VMULPS    shoalConstants<>+832(SB), Z0, Z4
+	VMULPS    shoalConstants<>+832(SB), Z0, Z5
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z4, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z5, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z5
+	VCVTDQ2PS Z0, Z4
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1152(SB), Z1, Z0
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+	VADDPS Z31, Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS Z31, Z5, Z1
+	VMULPS Z30, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z5, Z0
-	VADDPS Z0, Z1, Z2
+	VMULPS Z29, Z4, Z0
+	VADDPS Z0, Z1, Z1
 
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VPADDD Z29, Z4, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K5
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z5, Z0
+	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:57: case x < 0:
-	VCMPPS $0x01, Z27, Z4, K4
-
-	// exp.go:56: switch {
-	KANDNW K5, K4, K1
-
-	// exp.go:59: case x == 0:
-	VCMPPS $0x00, Z27, Z4, K3
-
-	// exp.go:56: switch {
-	KANDNW K1, K3, K1
-
-	// exp.go:61: case x < minNormal:
-	VCMPPS $0x01, Z29, Z4, K2
-
-	// exp.go:56: switch {
-	KANDW    K2, K1, K1
+	// exp.go:48: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS shoalConstants<>+1728(SB), Z4, K3, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-
-	// exp.go:49: if int32(math.Float32bits(x)+(signBit-infBits)) < 2<<fractionBits {
-	VBLENDMPS Z0, Z2, K5, Z0
-
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z27, Z0
+	VMOVUPS shoalConstants<>+448(SB), Z14
+	VSUBPS  Z1, Z14, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -6525,266 +6182,338 @@ rest12:
 	RET
 
 arm5:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z19, Z0
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z23, K4
+	VMOVUPS   Z23, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z11
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z0, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z4
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z4
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z4, Z5
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
+	// float.go:54: return n - raised, f
+	VSUBPS Z11, Z0, Z11
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS Z31, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS Z0, Z19, K5, Z19
-	JMP       join4
-
-arm7:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z20, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z4
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z3
-
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS Z31, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	KMOVW     256(SI), K6
-	VBLENDMPS Z0, Z20, K6, Z20
-	JMP       join6
-
-arm9:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z21, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z5
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z4
-
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
-
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z31, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:50: y = logRare(x)
-	KMOVW     512(SI), K6
-	VBLENDMPS Z0, Z21, K6, Z21
-	JMP       join8
-
-arm11:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z22, Z0
-
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z0, Z1
-
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
-	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z8
-
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
-
-	// exp.go:75: s := f / (2 + f)
+	// exp.go:65: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:76: z := float32(s * s)
+	// exp.go:66: z := float32(s * s)
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1152(SB), Z1, Z0
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+	VADDPS Z31, Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
-	VMULPS Z31, Z8, Z1
+	VMULPS Z30, Z11, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z8, Z0
+	VMULPS Z29, Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:50: y = logRare(x)
-	KMOVW     704(SI), K6
-	VBLENDMPS Z0, Z22, K6, Z22
-	JMP       join10
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z23, K3
 
-arm15:
-	// exp.go:62: return logScaled(float32(x*(1<<fractionBits)), -fractionBits)
-	VMULPS shoalConstants<>+1600(SB), Z4, Z0
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z23, K2
 
-	// exp.go:71: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z28, Z0, Z1
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z23, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:72: n := float32(int32(above)>>fractionBits + e)
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z10, K1, Z10
+	JMP       join4
+
+arm7:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z24, K4
+	VMOVUPS   Z24, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
-	VPADDD    shoalConstants<>+1664(SB), Z0, Z0
-	VCVTDQ2PS Z0, Z6
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
 
-	// exp.go:73: f := math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z28, Z0, Z0
-	VSUBPS shoalConstants<>+1088(SB), Z0, Z5
+	// float.go:54: return n - raised, f
+	VSUBPS Z5, Z0, Z5
 
-	// exp.go:75: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z3
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
 
-	// exp.go:76: z := float32(s * s)
-	VMULPS Z3, Z3, Z1
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1152(SB), Z1, Z0
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+	VADDPS Z31, Z0, Z0
 
-	// exp.go:77: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z30, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z29, Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z24, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z24, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z24, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z6, K1, Z6
+	JMP       join6
+
+arm9:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z25, K4
+	VMOVUPS   Z25, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z1
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
+	VPADDD    Z27, Z0, Z2
+	VPSRAD    $0x17, Z1, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z5, Z0, Z5
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z2
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z31, Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z30, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z29, Z5, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z25, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z25, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z25, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       join8
+
+arm11:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z26, K4
+	VMOVUPS   Z26, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z7
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD    Z27, Z0, Z4
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z4, Z5
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z7, Z0, Z7
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS Z0, Z5, Z4
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z4, Z4, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z2, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z31, Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
-	VMULPS Z31, Z6, Z1
+	VMULPS Z30, Z7, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z0, Z4, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z5, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z29, Z7, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z26, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z26, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z26, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       join10
+
+arm15:
+	// float.go:50: if x < minNormal {
+	VCMPPS    $0x01, Z28, Z5, K4
+	VMOVUPS   Z5, Z0
+	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
+	VMOVUPS   shoalConstants<>+448(SB), Z14
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z6
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z0, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
+	VPADDD    Z27, Z0, Z3
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+1088(SB), Z3, Z4
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z6, Z0, Z6
+
+	// exp.go:65: s := f / (2 + f)
+	VADDPS shoalConstants<>+896(SB), Z4, Z0
+	VDIVPS Z0, Z4, Z3
+
+	// exp.go:66: z := float32(s * s)
+	VMULPS Z3, Z3, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+1152(SB), Z2, Z0
+	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z31, Z0, Z0
+
+	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z0
+	VMULPS Z30, Z6, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z1, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:78: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
+	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z0, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z6, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z29, Z6, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:50: y = logRare(x)
-	VBLENDMPS Z0, Z4, K2, Z4
+	// exp.go:51: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+448(SB), Z5, K3
+
+	// exp.go:53: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+448(SB), Z5, K2
+
+	// exp.go:50: switch {
+	VBLENDMPS Z0, Z5, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+
+	// exp.go:48: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 
 DATA shoalConstants<>+0(SB)/8, $0xd2511f53d2511f53
@@ -6995,14 +6724,14 @@ DATA shoalConstants<>+1632(SB)/8, $0x4b0000004b000000
 DATA shoalConstants<>+1640(SB)/8, $0x4b0000004b000000
 DATA shoalConstants<>+1648(SB)/8, $0x4b0000004b000000
 DATA shoalConstants<>+1656(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1664(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1672(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1680(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1688(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1696(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1704(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1712(SB)/8, $0xffffffe9ffffffe9
-DATA shoalConstants<>+1720(SB)/8, $0xffffffe9ffffffe9
+DATA shoalConstants<>+1664(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1672(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1680(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1688(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1696(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1704(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1712(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+1720(SB)/8, $0x41b8000041b80000
 DATA shoalConstants<>+1728(SB)/8, $0xff800000ff800000
 DATA shoalConstants<>+1736(SB)/8, $0xff800000ff800000
 DATA shoalConstants<>+1744(SB)/8, $0xff800000ff800000

@@ -212,33 +212,6 @@ func BenchmarkMasks(b *testing.B) {
 				}
 			},
 		}},
-		{"And", func(c *columns) error { return kernels.And(c.out, c.out, c.mask) }, peers{
-			"go": func(c *columns) {
-				out, mask := c.out, c.mask[:len(c.out)]
-				for i := range out {
-					out[i] = out[i] && mask[i]
-				}
-			},
-			"vek": func(c *columns) { vek32.And_Inplace(c.out, c.mask) },
-		}},
-		{"Or", func(c *columns) error { return kernels.Or(c.out, c.out, c.mask) }, peers{
-			"go": func(c *columns) {
-				out, mask := c.out, c.mask[:len(c.out)]
-				for i := range out {
-					out[i] = out[i] || mask[i]
-				}
-			},
-			"vek": func(c *columns) { vek32.Or_Inplace(c.out, c.mask) },
-		}},
-		{"Not", func(c *columns) error { return kernels.Not(c.out, c.out) }, peers{
-			"go": func(c *columns) {
-				out := c.out
-				for i := range out {
-					out[i] = !out[i]
-				}
-			},
-			"vek": func(c *columns) { vek32.Not_Inplace(c.out) },
-		}},
 		{"Select", func(c *columns) error { return kernels.Select(c.dst, c.mask, c.x, c.y) }, peers{
 			"go": func(c *columns) {
 				dst, mask, x, y := c.dst, c.mask[:len(c.dst)], c.x[:len(c.dst)], c.y[:len(c.dst)]

@@ -19,11 +19,10 @@ import (
 type columns struct {
 	x, y, z    []float32 // In [-10, 10).
 	u, v, w    []float32 // In [0.5, 1.5).
-	ones       []float32
 	dst, spare []float32
 	mask, out  []bool
 
-	x64, u64, ones64, dst64 []float64
+	x64, u64, dst64 []float64
 
 	// Results go here, so that the compiler cannot drop the work.
 	value float32
@@ -32,18 +31,18 @@ type columns struct {
 
 func newColumns(n int) *columns {
 	c := &columns{mask: make([]bool, n), out: make([]bool, n)}
-	for _, column := range []*[]float32{&c.x, &c.y, &c.z, &c.u, &c.v, &c.w, &c.ones, &c.dst, &c.spare} {
+	for _, column := range []*[]float32{&c.x, &c.y, &c.z, &c.u, &c.v, &c.w, &c.dst, &c.spare} {
 		*column = make([]float32, n)
 	}
-	for _, column := range []*[]float64{&c.x64, &c.u64, &c.ones64, &c.dst64} {
+	for _, column := range []*[]float64{&c.x64, &c.u64, &c.dst64} {
 		*column = make([]float64, n)
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	for i := range n {
 		c.x[i], c.y[i], c.z[i] = 20*r.Float32()-10, 20*r.Float32()-10, 20*r.Float32()-10
 		c.u[i], c.v[i], c.w[i] = r.Float32()+0.5, r.Float32()+0.5, r.Float32()+0.5
-		c.ones[i], c.dst[i], c.spare[i], c.mask[i], c.out[i] = 1, 1, 1, r.IntN(2) == 0, true
-		c.x64[i], c.u64[i], c.ones64[i], c.dst64[i] = float64(c.x[i]), float64(c.u[i]), 1, 1
+		c.dst[i], c.spare[i], c.mask[i] = 1, 1, r.IntN(2) == 0
+		c.x64[i], c.u64[i], c.dst64[i] = float64(c.x[i]), float64(c.u[i]), 1
 	}
 	return c
 }
