@@ -75,7 +75,9 @@ func (f *numberFlag) Set(text string) error {
 func (s *setup) parse(p Program, args []string) (err error) {
 	err = s.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(p.Stdout, "Usage: %s %s\n\nFlags:\n%s\n", p.Name, s.synopsis, s.FlagUsagesWrapped(120))
+		const switchValues = "[=true|false]" // Clutter, after each flag that takes no value.
+		flags := strings.ReplaceAll(s.FlagUsages(), switchValues, strings.Repeat(" ", len(switchValues)))
+		fmt.Fprintf(p.Stdout, "Usage: %s %s\n\nFlags:\n%s\n", p.Name, s.synopsis, flags)
 		if m, unnamed := p.model(s.Args()); unnamed == nil {
 			printModel(p.Stdout, m)
 		} else {

@@ -23,6 +23,7 @@ type pictures struct {
 	first     uint64 // The tick of the first frame.
 	stride    uint64 // Ticks between frames.
 	last      *image.RGBA
+	drawn     uint64 // The tick that last shows, plus 1.
 }
 
 func (c *runCommand) newPictures(run *model.Run) (_ *pictures, err error) {
@@ -45,28 +46,27 @@ func (c *runCommand) newPictures(run *model.Run) (_ *pictures, err error) {
 }
 
 func (p *pictures) observe() error {
-	if p.last = nil; p.animation == nil || (p.run.Tick()-p.first)%p.stride != 0 {
-		return nil
-	}
-	return p.draw()
-}
-
-// end draws the final state, unless it was the last frame.
-func (p *pictures) end() error {
-	if p.scene == nil || p.last != nil {
+	if p.animation == nil || (p.run.Tick()-p.first)%p.stride != 0 {
 		return nil
 	}
 	return p.draw()
 }
 
 func (p *pictures) draw() (err error) {
+	p.drawn = p.run.Tick() + 1
 	if p.last, err = p.scene.Draw(p.run.Tables(), p.run.Tick()); err == nil && p.animation != nil {
 		p.animation.Add(p.last)
 	}
 	return err
 }
 
+// write draws the final state, unless it was the last frame, and writes the files.
 func (p *pictures) write() (err error) {
+	if p.scene != nil && p.drawn != p.run.Tick()+1 {
+		if err := p.draw(); err != nil {
+			return err
+		}
+	}
 	if p.gif != "" {
 		err = atomicfile.Write(p.gif, p.animation.Encode)
 	}

@@ -70,10 +70,10 @@ func printTiming(to io.Writer, t layer.Timing) {
 	for _, l := range t.Layers {
 		row(l.Name, "", "", l.Total)
 		for _, s := range l.Steps {
-			if s.Sealing.Total > 0 {
-				row("", "(finalizing lists)", "", s.Sealing.Total)
+			row("", s.Name, s.Path, s.Total)
+			if s.Sealing.Total > s.Total/100 {
+				row("", "  of it, finalizing lists", "", s.Sealing.Total)
 			}
-			row("", s.Name, s.Path, s.Total-s.Sealing.Total)
 		}
 	}
 	row("total", "", "", t.Total)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,11 +86,11 @@ func (p Program) run(ctx context.Context, args []string) error {
 	}
 	saving.Before = records.sync
 	err = c.profiled(func() error { return c.advance(ctx, p, run, saving, records, pictures) })
-	if err := errors.Join(err, records.close()); err != nil {
-		return err
+	if run.TicksTo(c.steps) > 0 || run.Whole() != nil {
+		return cmp.Or(err, records.close())
 	}
-	// One output that fails loses none of the others.
-	return errors.Join(c.writeAgents(run), pictures.write(), records.writeChart(), c.report(p, run))
+	// The run has reached its end, so one output that fails loses none of the others.
+	return errors.Join(cmp.Or(err, records.end(), records.close()), c.writeAgents(run), pictures.write(), records.writeChart(), c.report(p, run))
 }
 
 // check finds what would otherwise fail only after the run, and returns the schedule of checkpoints.
@@ -139,8 +140,6 @@ func (c *runCommand) advance(ctx context.Context, p Program, run *model.Run, sav
 		err = run.RunSaving(ctx, ticks, saving)
 	}
 	switch cause := context.Cause(ctx); {
-	case err == nil:
-		return errors.Join(records.end(), pictures.end())
 	case saving.Path != "" && cause != nil && errors.Is(err, cause):
 		return fmt.Errorf("%w: saved at tick %d; carry on with --resume %s", cause, run.Tick(), saving.Path)
 	case cause != nil && errors.Is(err, ctx.Err()):

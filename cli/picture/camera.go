@@ -27,7 +27,7 @@ func fit(marks []mark) (b box) {
 		low, high = max(quantile(values, 0), low-(high-low)/2), min(quantile(values, 1), high+(high-low)/2)
 		b.low[axis], b.high[axis] = low, high
 	}
-	margin := 0.05 * max(b.side(0), b.side(1), b.side(2))
+	margin := 0.02 * max(b.side(0), b.side(1), b.side(2))
 	if !(margin > 0) {
 		margin = max(1, math.Abs(b.low[0]), math.Abs(b.low[1]))
 	}

@@ -100,15 +100,15 @@ func (c *Chart) drawPanel(canvas *canvas, plot image.Rectangle, ticks axis, metr
 	for _, s := range c.spans[metric] {
 		values = values.including(s.low.y).including(s.high.y)
 	}
-	values = values.opened()
+	values = values.opened().padded()
 	place := func(p point) point {
 		return point{
 			float64(plot.Min.X) + ticks.share(p.x)*float64(plot.Dx()),
-			float64(plot.Max.Y) - (0.06+0.88*values.share(p.y))*float64(plot.Dy()),
+			float64(plot.Max.Y) - values.share(p.y)*float64(plot.Dy()),
 		}
 	}
 	canvas.fill(plot, panel)
-	for _, t := range values.marks(plot.Dy() / 36) {
+	for _, t := range values.marks(plot.Dy() / 30) {
 		y := int(place(point{y: t.value}).y)
 		canvas.fill(image.Rect(plot.Min.X, y, plot.Max.X, y+1), faint)
 		canvas.text(plot.Min.X-10-canvas.textWidth(t.label), y+5, t.label, muted)
@@ -148,6 +148,12 @@ func (a axis) opened() axis {
 		return axis{max(a.low-pad, -math.MaxFloat64), min(a.high+pad, math.MaxFloat64)}
 	}
 	return a
+}
+
+// padded keeps a curve off the panel's edges.
+func (a axis) padded() axis {
+	pad := a.high/14 - a.low/14
+	return axis{max(a.low-pad, -math.MaxFloat64), min(a.high+pad, math.MaxFloat64)}
 }
 
 // share places v on the axis, from 0 to 1. Halving keeps the widest axis finite.

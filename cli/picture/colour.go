@@ -18,8 +18,8 @@ var (
 	bare  = rgb(0x1c1a1e)
 	grown = rgb(0x1f5238)
 
-	// hues tell categories apart, also to the colour-blind: Okabe and Ito's set, with its darkest lightened.
-	hues = ramp{rgb(0x56b4e9), rgb(0xf5862e), rgb(0x2fc49a), rgb(0xf0e442), rgb(0xe08fc0), rgb(0x6f7ff0), rgb(0xe5484d), rgb(0xc8cedd)}
+	// hues tell categories apart. The first three differ in lightness too, for the colour-blind.
+	hues = ramp{rgb(0x56b4e9), rgb(0xffa03c), rgb(0x9a5fc8), rgb(0x5fd08a), rgb(0xf0e442), rgb(0xf08fb8), rgb(0xe5484d), rgb(0xc8cedd)}
 	// heat rises steadily in lightness.
 	heat = ramp{rgb(0x4a4fc4), rgb(0x2f8fd0), rgb(0x2fc4a8), rgb(0xa5e05a), rgb(0xfdf07a)}
 	// wheel ends where it begins, for directions.

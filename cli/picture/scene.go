@@ -178,8 +178,8 @@ func (s *Scene) colour(m mark) color.RGBA {
 		return muted
 	case s.byDirection():
 		return wheel.at(math.Atan2(m.heading.y, m.heading.x)/(2*math.Pi) + 0.5)
-	case s.high == s.low:
-		return heat.at(0.5 + (m.value-s.low)*math.MaxFloat64)
+	case s.high == s.low && m.value == s.low:
+		return heat.at(0.5)
 	}
 	return heat.at((m.value - s.low) / (s.high - s.low))
 }

@@ -92,7 +92,7 @@ func (j Job) Submit(ctx context.Context, log io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(log, "submitted job array %s of %d tasks; logs are in %s\n", array, len(j.Tasks), j.Dir)
+	fmt.Fprintf(log, "submitted job array %s with tasks %.200s; logs are in %s\n", array, ranges(j.Tasks), j.Dir)
 
 	j.Options = slices.DeleteFunc(slices.Clone(j.Options), func(o string) bool { return strings.HasPrefix(o, "--dependency") })
 	options := []string{"--job-name=" + j.Name + "-merge", "--output=%j_merge.log", "--dependency=afterany:" + array}

@@ -7,8 +7,11 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/internal/atomicfile"
@@ -105,17 +108,21 @@ func (f *Folder) claim(ours manifest, text []byte) error {
 
 // differs describes the first difference between two sweeps, or returns "".
 func (m manifest) differs(ours manifest) string {
-	for _, part := range [][3]string{
+	parts := [][3]string{
 		{"format", fmt.Sprint(m.Format), fmt.Sprint(ours.Format)},
 		{"model", m.Model, ours.Model},
 		{"grid", fmt.Sprintf("%q", m.Axes), fmt.Sprintf("%q", ours.Axes)},
-		{"set of parameters", fmt.Sprintf("%q", m.Fixed), fmt.Sprintf("%q", ours.Fixed)},
+		{"list of parameters", fmt.Sprint(slices.Sorted(maps.Keys(m.Fixed))), fmt.Sprint(slices.Sorted(maps.Keys(ours.Fixed)))},
 		{"first seed", fmt.Sprint(m.FirstSeed), fmt.Sprint(ours.FirstSeed)},
 		{"number of seeds", fmt.Sprint(m.Seeds), fmt.Sprint(ours.Seeds)},
 		{"number of steps", fmt.Sprint(m.Steps), fmt.Sprint(ours.Steps)},
 		{"table's SHA-256", fmt.Sprintf("%q", m.Table), fmt.Sprintf("%q", ours.Table)},
 		{"list of metrics", fmt.Sprint(m.Metrics), fmt.Sprint(ours.Metrics)},
-	} {
+	}
+	for _, name := range slices.Sorted(maps.Keys(ours.Fixed)) {
+		parts = append(parts, [3]string{"parameter " + name, strconv.Quote(m.Fixed[name]), strconv.Quote(ours.Fixed[name])})
+	}
+	for _, part := range parts {
 		if part[1] != part[2] {
 			return fmt.Sprintf("its %s is %.300s, not %.300s", part[0], part[1], part[2])
 		}

@@ -53,7 +53,7 @@ configure() {
 	CONF
 }
 
-inside() { SLURM_CONF=$dir/slurm.conf nsenter --net="/proc/$(cat "$dir/munged.process")/ns/net" "$@"; }
+inside() { SHOAL_TEST_SLURM=1 SLURM_CONF=$dir/slurm.conf nsenter --net="/proc/$(cat "$dir/munged.process")/ns/net" "$@"; }
 
 # await COMMAND...: tries for a minute.
 await() {
