@@ -2,7 +2,10 @@
 
 package asm
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 func (s *Sieve) siftVectors(yield Yield, p *Probes, first, end, from, to int, room *Found) (found int, done bool) {
 	routine := siftAVX2
@@ -28,14 +31,19 @@ func (s *Sieve) form(yield Yield) int {
 	return form
 }
 
-func rankVectors(keys, places []int64, rows []int32, d2 []float32) (done bool) {
-	switch Active() {
-	case AVX512:
-		rankAVX512(keys, places, rows, d2)
-	case AVX2:
-		rankAVX2(keys, places, rows, d2)
-	default:
+func (s *Sorter) rankVectors(rows []int32, d2 []float32) (done bool) {
+	isa := Active()
+	if isa == Portable {
 		return false
+	}
+	const most = math.MaxInt32
+	last := math.Float32frombits(most)
+	*(*[4]int32)(s.rows[copy(s.rows[:], rows):]) = [4]int32{most, most, most, most}
+	*(*[4]float32)(s.d2[copy(s.d2[:], d2):]) = [4]float32{last, last, last, last}
+	if isa == AVX512 {
+		rankAVX512(&s.rows[0], &s.d2[0], &s.places[0], rows, &d2[0])
+	} else {
+		rankAVX2(&s.rows[0], &s.d2[0], &s.places[0], rows, &d2[0])
 	}
 	return true
 }

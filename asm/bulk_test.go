@@ -48,7 +48,7 @@ func TestSiftMatchesItsTwin(t *testing.T) {
 		for i := range hits {
 			hits[i], p.Row[i%MaxLanes], p.Count[i%MaxLanes] = int32(i), int32(c.Rand.IntN(c.N)), int32(i)
 		}
-		s.Add(hits, &at, hits)
+		copy(s.Add(&at, c.N), hits)
 		first := c.Rand.IntN(MaxLanes)
 		end := first + 1 + c.Rand.IntN(MaxLanes-first)
 
@@ -76,6 +76,11 @@ func TestSiftMatchesItsTwin(t *testing.T) {
 func TestSorterOrdersByDistanceThenRow(t *testing.T) {
 	sweepEachISA(t, func(c *kerneltest.Case) {
 		distance := lattice(c, c.N)
+		if c.Rand.IntN(2) == 0 {
+			for i := range distance {
+				distance[i] = c.Rand.Float32()
+			}
+		}
 		rows, d2 := kerneltest.Buffer[int32](c, c.N), kerneltest.Buffer[float32](c, c.N)
 		for i, row := range c.Rand.Perm(c.N) {
 			distance[row] = float32(math.Abs(float64(distance[row])))
@@ -87,7 +92,7 @@ func TestSorterOrdersByDistanceThenRow(t *testing.T) {
 		want := slices.SortedFunc(slices.Values(rows), func(a, b int32) int {
 			return cmp.Or(cmp.Compare(distance[a], distance[b]), cmp.Compare(a, b))
 		})
-		s := Sorter{kerneltest.Buffer[int64](c, c.N+8), kerneltest.Buffer[int64](c, c.N+8)}
+		var s Sorter
 		k := min(1+c.Rand.IntN(c.N+9), c.N)
 		s.Least(k, rows, d2)
 		kerneltest.Equal(c, want[:k], rows[:k])

@@ -5,11 +5,17 @@ import (
 	"slices"
 )
 
-// maxRanked is the most keys that are sorted by counting smaller ones, which takes quadratic time.
-const maxRanked = 384
+// maxRanked is the most entries that are sorted by counting smaller ones, which takes quadratic time.
+const maxRanked = 768
 
 // Sorter orders neighbours by distance. It keeps its buffers from call to call.
-type Sorter struct{ keys, places []int64 }
+type Sorter struct {
+	keys []int64
+
+	// The routine's copy of its input, and its places, each with a vector of padding.
+	rows, places [maxRanked + MaxLanes]int32
+	d2           [maxRanked + MaxLanes]float32
+}
 
 // Least puts the k least of two columns first, ordered by (d2, row), and leaves the rest in ruins. The columns are of one
 // length, at least k. The rows must differ, and nothing may be negative.
@@ -38,22 +44,16 @@ func sortKey(row int32, d2 float32) int64 {
 }
 
 func (s *Sorter) sort(rows []int32, d2 []float32) {
-	const padding = 8
-	n := len(rows)
-	if len(s.keys) < n+padding {
-		s.keys, s.places = make([]int64, 2*n+padding), make([]int64, min(2*n, maxRanked)+padding)
-	}
-	keys, d2 := s.keys[:n], d2[:n]
-	for i, row := range rows {
-		keys[i] = sortKey(row, d2[i])
-	}
-	const last = math.MaxInt64
-	*(*[padding]int64)(s.keys[n:]) = [padding]int64{last, last, last, last, last, last, last, last}
-	if n < 2 || n <= maxRanked && rankVectors(s.keys, s.places, rows, d2) {
+	d2 = d2[:len(rows)]
+	if len(rows) < 2 || len(rows) <= maxRanked && s.rankVectors(rows, d2) {
 		return
 	}
-	slices.Sort(keys)
-	for i, key := range keys {
+	s.keys = s.keys[:0]
+	for i, row := range rows {
+		s.keys = append(s.keys, sortKey(row, d2[i]))
+	}
+	slices.Sort(s.keys)
+	for i, key := range s.keys {
 		rows[i], d2[i] = int32(key), math.Float32frombits(uint32(key>>32))
 	}
 }

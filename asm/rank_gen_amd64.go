@@ -5,7 +5,7 @@
 package asm
 
 //go:noescape
-func rankAVX2(keys []int64, places []int64, rows []int32, d2 []float32)
+func rankAVX2(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)
 
 //go:noescape
-func rankAVX512(keys []int64, places []int64, rows []int32, d2 []float32)
+func rankAVX512(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)

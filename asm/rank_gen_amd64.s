@@ -4,133 +4,265 @@
 
 #include "textflag.h"
 
-// func rankAVX2(keys []int64, places []int64, rows []int32, d2 []float32)
+// func rankAVX2(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)
 // Requires: AVX, AVX2
-TEXT ·rankAVX2(SB), NOSPLIT, $0-96
-	MOVQ         keys_base+0(FP), AX
-	MOVQ         places_base+24(FP), CX
-	MOVQ         rows_len+56(FP), DX
+TEXT ·rankAVX2(SB), NOSPLIT, $0-56
+	MOVQ         inRows+0(FP), AX
+	MOVQ         inD2+8(FP), CX
+	MOVQ         places+16(FP), DX
+	MOVQ         rows_len+32(FP), BX
 	VBROADCASTSS xffffffff<>+0(SB), Y0
-	XORL         BX, BX
+	XORL         SI, SI
 
-vector:
-	VMOVUPS (AX)(BX*8), Y0
+plain:
+	VMOVUPS (CX)(SI*4), Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	XORL    SI, SI
+	XORL    DI, DI
 
-others:
-	// smaller += keys[j] < own
-	VPBROADCASTQ (AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y1, Y1
-	VPBROADCASTQ 8(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y2, Y2
-	VPBROADCASTQ 16(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y1, Y1
-	VPBROADCASTQ 24(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y2, Y2
-	VPBROADCASTQ 32(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y1, Y1
-	VPBROADCASTQ 40(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y2, Y2
-	VPBROADCASTQ 48(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y1, Y1
-	VPBROADCASTQ 56(AX)(SI*8), Y3
-	VPCMPGTQ     Y3, Y0, Y3
-	VPSUBQ       Y3, Y2, Y2
+plainOthers:
+	VBROADCASTSS (CX)(DI*4), Y3
+	VPCMPGTD     Y3, Y0, Y3
+	VPSUBD       Y3, Y1, Y1
+	VBROADCASTSS 4(CX)(DI*4), Y3
+	VPCMPGTD     Y3, Y0, Y3
+	VPSUBD       Y3, Y2, Y2
+	VBROADCASTSS 8(CX)(DI*4), Y3
+	VPCMPGTD     Y3, Y0, Y3
+	VPSUBD       Y3, Y1, Y1
+	VBROADCASTSS 12(CX)(DI*4), Y3
+	VPCMPGTD     Y3, Y0, Y3
+	VPSUBD       Y3, Y2, Y2
+	ADDQ         $0x04, DI
+	CMPQ         DI, BX
+	JLT          plainOthers
+	VPADDD       Y2, Y1, Y0
+	VMOVUPS      Y0, (DX)(SI*4)
 	ADDQ         $0x08, SI
-	CMPQ         SI, DX
-	JLT          others
-	VPADDQ       Y2, Y1, Y0
-	VMOVUPS      Y0, (CX)(BX*8)
-	ADDQ         $0x04, BX
-	CMPQ         BX, DX
-	JLT          vector
-	MOVQ         rows_base+48(FP), BX
-	MOVQ         d2_base+72(FP), SI
+	CMPQ         SI, BX
+	JLT          plain
+	MOVQ         rows_base+24(FP), SI
+	MOVQ         d2+48(FP), DI
+	MOVQ         rows_len+32(FP), R8
+	XORL         R11, R11
 
-scatter:
-	// rows[place], d2[place] = the halves of the key
-	MOVQ -8(CX)(DX*8), DI
-	MOVQ -8(AX)(DX*8), R8
-	MOVL R8, (BX)(DI*4)
-	SHRQ $0x20, R8
-	MOVL R8, (SI)(DI*4)
-	DECQ DX
-	JNZ  scatter
+plainScatter:
+	MOVL -4(DX)(R8*4), R9
+	ADDQ R9, R11
+	MOVL -4(AX)(R8*4), R10
+	MOVL R10, (SI)(R9*4)
+	MOVL -4(CX)(R8*4), R10
+	MOVL R10, (DI)(R9*4)
+	DECQ R8
+	JNZ  plainScatter
+
+	// Without ties, the places add up to n(n-1)/2
+	LEAQ  (BX)(R11*2), R11
+	MOVQ  rows_len+32(FP), SI
+	IMULQ SI, SI
+	CMPQ  R11, SI
+	JEQ   done
+	XORL  SI, SI
+
+tied:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (AX)(SI*4), Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	XORL    DI, DI
+
+tiedOthers:
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Y0, Y4
+	VBROADCASTSS (AX)(DI*4), Y4
+	VPCMPGTD     Y4, Y1, Y4
+	VPSUBD       Y4, Y0, Y4
+	VBROADCASTSS (CX)(DI*4), Y5
+	VPCMPGTD     Y5, Y4, Y4
+	VPSUBD       Y4, Y2, Y2
+
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Y0, Y4
+	VBROADCASTSS 4(AX)(DI*4), Y4
+	VPCMPGTD     Y4, Y1, Y4
+	VPSUBD       Y4, Y0, Y4
+	VBROADCASTSS 4(CX)(DI*4), Y5
+	VPCMPGTD     Y5, Y4, Y4
+	VPSUBD       Y4, Y3, Y3
+
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Y0, Y4
+	VBROADCASTSS 8(AX)(DI*4), Y4
+	VPCMPGTD     Y4, Y1, Y4
+	VPSUBD       Y4, Y0, Y4
+	VBROADCASTSS 8(CX)(DI*4), Y5
+	VPCMPGTD     Y5, Y4, Y4
+	VPSUBD       Y4, Y2, Y2
+
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Y0, Y4
+	VBROADCASTSS 12(AX)(DI*4), Y4
+	VPCMPGTD     Y4, Y1, Y4
+	VPSUBD       Y4, Y0, Y4
+	VBROADCASTSS 12(CX)(DI*4), Y5
+	VPCMPGTD     Y5, Y4, Y4
+	VPSUBD       Y4, Y3, Y3
+	ADDQ         $0x04, DI
+	CMPQ         DI, BX
+	JLT          tiedOthers
+	VPADDD       Y3, Y2, Y0
+	VMOVUPS      Y0, (DX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          tied
+	MOVQ         rows_base+24(FP), BX
+	MOVQ         d2+48(FP), SI
+	MOVQ         rows_len+32(FP), DI
+	XORL         R10, R10
+
+tiedScatter:
+	MOVL -4(DX)(DI*4), R8
+	ADDQ R8, R10
+	MOVL -4(AX)(DI*4), R9
+	MOVL R9, (BX)(R8*4)
+	MOVL -4(CX)(DI*4), R9
+	MOVL R9, (SI)(R8*4)
+	DECQ DI
+	JNZ  tiedScatter
+
+done:
 	VZEROUPPER
 	RET
 
 DATA xffffffff<>+0(SB)/4, $0xffffffff
 GLOBL xffffffff<>(SB), RODATA|NOPTR, $4
 
-// func rankAVX512(keys []int64, places []int64, rows []int32, d2 []float32)
+// func rankAVX512(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·rankAVX512(SB), NOSPLIT, $0-96
-	MOVQ         keys_base+0(FP), AX
-	MOVQ         places_base+24(FP), CX
-	MOVQ         rows_len+56(FP), DX
+TEXT ·rankAVX512(SB), NOSPLIT, $0-56
+	MOVQ         inRows+0(FP), AX
+	MOVQ         inD2+8(FP), CX
+	MOVQ         places+16(FP), DX
+	MOVQ         rows_len+32(FP), BX
 	VBROADCASTSS xffffffff<>+0(SB), Z0
-	XORL         BX, BX
+	XORL         SI, SI
 
-vector:
-	VMOVUPS (AX)(BX*8), Z1
+plain:
+	VMOVUPS (CX)(SI*4), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	XORL    SI, SI
+	XORL    DI, DI
 
-others:
-	// smaller += keys[j] < own
-	VPBROADCASTQ (AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z2, K1, Z2
-	VPBROADCASTQ 8(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z3, K1, Z3
-	VPBROADCASTQ 16(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z2, K1, Z2
-	VPBROADCASTQ 24(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z3, K1, Z3
-	VPBROADCASTQ 32(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z2, K1, Z2
-	VPBROADCASTQ 40(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z3, K1, Z3
-	VPBROADCASTQ 48(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z2, K1, Z2
-	VPBROADCASTQ 56(AX)(SI*8), Z4
-	VPCMPGTQ     Z4, Z1, K1
-	VPSUBQ       Z0, Z3, K1, Z3
-	ADDQ         $0x08, SI
-	CMPQ         SI, DX
-	JLT          others
-	VPADDQ       Z3, Z2, Z1
-	VMOVUPS      Z1, (CX)(BX*8)
-	ADDQ         $0x08, BX
-	CMPQ         BX, DX
-	JLT          vector
-	MOVQ         rows_base+48(FP), BX
-	MOVQ         d2_base+72(FP), SI
+plainOthers:
+	VBROADCASTSS (CX)(DI*4), Z4
+	VPCMPGTD     Z4, Z1, K1
+	VPSUBD       Z0, Z2, K1, Z2
+	VBROADCASTSS 4(CX)(DI*4), Z4
+	VPCMPGTD     Z4, Z1, K1
+	VPSUBD       Z0, Z3, K1, Z3
+	VBROADCASTSS 8(CX)(DI*4), Z4
+	VPCMPGTD     Z4, Z1, K1
+	VPSUBD       Z0, Z2, K1, Z2
+	VBROADCASTSS 12(CX)(DI*4), Z4
+	VPCMPGTD     Z4, Z1, K1
+	VPSUBD       Z0, Z3, K1, Z3
+	ADDQ         $0x04, DI
+	CMPQ         DI, BX
+	JLT          plainOthers
+	VPADDD       Z3, Z2, Z1
+	VMOVUPS      Z1, (DX)(SI*4)
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLT          plain
+	MOVQ         rows_base+24(FP), SI
+	MOVQ         d2+48(FP), DI
+	MOVQ         rows_len+32(FP), R8
+	XORL         R11, R11
 
-scatter:
-	// rows[place], d2[place] = the halves of the key
-	MOVQ -8(CX)(DX*8), DI
-	MOVQ -8(AX)(DX*8), R8
-	MOVL R8, (BX)(DI*4)
-	SHRQ $0x20, R8
-	MOVL R8, (SI)(DI*4)
-	DECQ DX
-	JNZ  scatter
+plainScatter:
+	MOVL -4(DX)(R8*4), R9
+	ADDQ R9, R11
+	MOVL -4(AX)(R8*4), R10
+	MOVL R10, (SI)(R9*4)
+	MOVL -4(CX)(R8*4), R10
+	MOVL R10, (DI)(R9*4)
+	DECQ R8
+	JNZ  plainScatter
+
+	// Without ties, the places add up to n(n-1)/2
+	LEAQ  (BX)(R11*2), R11
+	MOVQ  rows_len+32(FP), SI
+	IMULQ SI, SI
+	CMPQ  R11, SI
+	JEQ   done
+	XORL  SI, SI
+
+tied:
+	VMOVUPS (CX)(SI*4), Z1
+	VMOVUPS (AX)(SI*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	XORL    DI, DI
+
+tiedOthers:
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Z1, Z5
+	VBROADCASTSS (AX)(DI*4), Z6
+	VPCMPGTD     Z6, Z2, K1
+	VPSUBD       Z0, Z1, K1, Z5
+	VBROADCASTSS (CX)(DI*4), Z6
+	VPCMPGTD     Z6, Z5, K1
+	VPSUBD       Z0, Z3, K1, Z3
+
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Z1, Z5
+	VBROADCASTSS 4(AX)(DI*4), Z6
+	VPCMPGTD     Z6, Z2, K1
+	VPSUBD       Z0, Z1, K1, Z5
+	VBROADCASTSS 4(CX)(DI*4), Z6
+	VPCMPGTD     Z6, Z5, K1
+	VPSUBD       Z0, Z4, K1, Z4
+
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Z1, Z5
+	VBROADCASTSS 8(AX)(DI*4), Z6
+	VPCMPGTD     Z6, Z2, K1
+	VPSUBD       Z0, Z1, K1, Z5
+	VBROADCASTSS 8(CX)(DI*4), Z6
+	VPCMPGTD     Z6, Z5, K1
+	VPSUBD       Z0, Z3, K1, Z3
+
+	// bar = d2 + (rows[j] < row)
+	VMOVUPS      Z1, Z5
+	VBROADCASTSS 12(AX)(DI*4), Z6
+	VPCMPGTD     Z6, Z2, K1
+	VPSUBD       Z0, Z1, K1, Z5
+	VBROADCASTSS 12(CX)(DI*4), Z6
+	VPCMPGTD     Z6, Z5, K1
+	VPSUBD       Z0, Z4, K1, Z4
+	ADDQ         $0x04, DI
+	CMPQ         DI, BX
+	JLT          tiedOthers
+	VPADDD       Z4, Z3, Z1
+	VMOVUPS      Z1, (DX)(SI*4)
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLT          tied
+	MOVQ         rows_base+24(FP), BX
+	MOVQ         d2+48(FP), SI
+	MOVQ         rows_len+32(FP), DI
+	XORL         R10, R10
+
+tiedScatter:
+	MOVL -4(DX)(DI*4), R8
+	ADDQ R8, R10
+	MOVL -4(AX)(DI*4), R9
+	MOVL R9, (BX)(R8*4)
+	MOVL -4(CX)(DI*4), R9
+	MOVL R9, (SI)(R8*4)
+	DECQ DI
+	JNZ  tiedScatter
+
+done:
 	VZEROUPPER
 	RET

@@ -56,24 +56,21 @@ func (s *Sieve) Len() int { return len(s.rows) }
 // Reset drops the candidates.
 func (s *Sieve) Reset() { s.rows = s.rows[:0] }
 
-// Add appends a filter's hits, with the positions that it kept. Their rows are rows[hit].
-func (s *Sieve) Add(hits []int32, at *Kept, rows []int32) {
-	n, grown := len(s.rows), len(s.rows)+len(hits)
+// Add appends the first positions that a filter kept, and returns their rows for the caller to fill in.
+func (s *Sieve) Add(at *Kept, count int) (rows []int32) {
+	n, grown := len(s.rows), len(s.rows)+count
 	if grown+2*MaxLanes > cap(s.rows) {
-		s.rows = slices.Grow(s.rows, len(hits)+2*MaxLanes)
+		s.rows = slices.Grow(s.rows, count+2*MaxLanes)
 		for axis, column := range s.at {
 			s.at[axis] = append(column, make([]float32, cap(s.rows)-len(column))...)
 		}
 	}
 	for axis, column := range s.at[:s.Dims] {
-		copy(column[n:], at[axis][:len(hits)])
+		copy(column[n:], at[axis][:count])
 	}
 	*(*[2 * MaxLanes]float32)(s.at[0][grown:]) = nowhere
 	s.rows = s.rows[:grown]
-	to := s.rows[n:][:len(hits)]
-	for i, hit := range hits {
-		to[i] = rows[hit]
-	}
+	return s.rows[n:]
 }
 
 // nowhere pads the candidates: it is near no probe.

@@ -120,28 +120,31 @@ func (s *Search) Build(p Points) error {
 // Len returns the number of points.
 func (s *Search) Len() int { return s.points.Len() }
 
-// spacing returns a valid radius that holds a score of points, as the median over a few of them. Unlike a figure from the
-// bounding box, it is not fooled by clumps, sheets or outliers.
+// spacing returns a valid radius that holds some fifty points where they are dense. Unlike a figure from the bounding box,
+// it is not fooled by clumps, sheets or outliers. It errs on the small side, which costs far less than the other.
 func spacing(at *[3][]float32) float32 {
-	var spans [5]float32
-	for i := range spans {
-		if n := len(at[0]); n > 0 {
-			spans[i] = twentieth(at, pointAt(at, n/len(spans)*i+n/len(spans)/2))
+	var buffer [16]float32
+	spans, n := buffer[:0], uint64(len(at[0]))
+	for i := range uint32(min(n/8, uint64(len(buffer)))) {
+		// Steps of the golden ratio fall in with no pattern in the rows.
+		if d2 := eighth(at, pointAt(at, int(uint64((i+1)*0x9e3779b9)*n>>32))); d2 > 0 {
+			spans = append(spans, d2)
 		}
 	}
-	slices.Sort(spans[:])
-	if r := float32(math.Sqrt(float64(spans[len(spans)/2]))); r > 0 {
-		return min(max(r, minLength), maxLength)
+	if len(spans) == 0 {
+		return 1
 	}
-	return 1
+	slices.Sort(spans)
+	return min(max(float32(math.Sqrt(float64(spans[len(spans)/16]))), minLength), maxLength)
 }
 
-// twentieth returns the squared distance to the twentieth nearest point that is apart from the centre, or to the last.
-func twentieth(at *[3][]float32, centre [3]float32) float32 {
-	var buffer [20]float32
+// eighth returns the squared distance to the eighth nearest of every seventh point, or to the last if there are fewer. It
+// passes over those at the centre itself.
+func eighth(at *[3][]float32, centre [3]float32) float32 {
+	var buffer [8]float32
 	nearest, bar := buffer[:0], infinity()
-	for i, x := range at[0] {
-		dx, dy, dz := x-centre[0], at[1][i]-centre[1], float32(0)
+	for i := 0; i < len(at[0]); i += 7 {
+		dx, dy, dz := at[0][i]-centre[0], at[1][i]-centre[1], float32(0)
 		if at[2] != nil {
 			dz = at[2][i] - centre[2]
 		}

@@ -15,6 +15,12 @@ type pass struct {
 	pool           *parallel.Pool
 	finders        []*finder // One for each worker.
 
+	// What a tile holds unless the query says otherwise for each asker.
+	common struct {
+		radii, limits [asm.MaxLanes]float32
+		rows          [asm.MaxLanes]int32
+	}
+
 	serve   func(f *finder, lanes uint32) // Answers the tile that a finder has loaded.
 	stopped atomic.Bool
 	k       int       // The most entries in a list.
@@ -107,23 +113,30 @@ func (f *finder) cut(task int) (first int) {
 func (f *finder) load(first, n int) (lanes uint32) {
 	f.first, f.rows = first, f.askers.order[first:first+n]
 	t, p := &f.tile, &f.probes
-	for axis, column := range f.askers.At[:f.askers.dims] {
-		p.At[axis] = [asm.MaxLanes]float32(column[first : first+asm.MaxLanes])
+	at := &f.askers.At
+	t.X, t.Y = vector(at[0], first), vector(at[1], first)
+	if at[2] != nil {
+		t.Z = vector(at[2], first)
 	}
-	t.X, t.Y, t.Z = p.At[0], p.At[1], p.At[2]
-	for lane, row := range f.rows {
-		radius, own := f.radius, int32(-1)
-		if f.hasRadii {
-			radius = f.radii[row]
+	p.At[0], p.At[1], p.At[2] = t.X, t.Y, t.Z
+	t.R, p.Limit, p.Row = f.common.radii, f.common.limits, f.common.rows
+	if f.hasRadii {
+		for lane, row := range f.rows {
+			radius := f.radii[row]
+			t.R[lane], p.Limit[lane] = radius, radius*radius
 		}
-		if f.others {
-			own = row
-		} else if f.hasExcept {
-			own = f.except[row]
-		}
-		t.R[lane], p.Limit[lane], p.Row[lane] = radius, radius*radius, own
+	}
+	if f.others {
+		copy(p.Row[:], f.rows)
+	} else if f.hasExcept {
+		gather(p.Row[:], f.except, f.rows)
 	}
 	return 1<<n - 1
+}
+
+// vector returns a tile's worth of a sorted column, which has that much spare capacity.
+func vector(column []float32, first int) [asm.MaxLanes]float32 {
+	return [asm.MaxLanes]float32(column[first : first+asm.MaxLanes])
 }
 
 // gather fills the sieve for the first of the lanes and those near it, and returns them. It takes no point that comes
@@ -144,8 +157,8 @@ func (f *finder) gather(lanes uint32, floor int32) (served uint32) {
 		}
 		if !rs.Empty() {
 			rs.At[rs.Next].Lo = max(rs.At[rs.Next].Lo, floor)
-			hits := t.Hits[:asm.MaxHits]
-			f.sieve.Add(hits[:ix.NearBox(&s.box, s.seam, rs, hits, &f.kept)], &f.kept, ix.order)
+			n := ix.NearBox(&s.box, s.seam, rs, t.Hits[:], &f.kept)
+			gather(f.sieve.Add(&f.kept, n), ix.order, t.Hits[:n])
 		}
 	}
 	return s.lanes

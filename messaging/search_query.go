@@ -98,6 +98,9 @@ func (s *Search) prepare(q Query) (*pass, error) {
 	}
 	p := &s.pass
 	p.Query, p.points, p.askers, p.pool = q, &s.points, askers, s.Pool
+	for lane := range asm.MaxLanes {
+		p.common.radii[lane], p.common.limits[lane], p.common.rows[lane] = q.radius, q.radius*q.radius, -1
+	}
 	for len(p.finders) < s.Pool.Workers() {
 		p.finders = append(p.finders, newFinder(p, len(p.finders)))
 	}

@@ -5,52 +5,86 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// rank builds asm.Sorter's routine. A key's place is the number of smaller keys, so the sort has no branch on the data. The
-// keys are padded to a multiple of 8 with keys that are smaller than none.
+// rank builds asm.Sorter's routine. An entry's place is the number of lesser ones, so the sort has no branch on the data.
+// It first goes by distance alone, which takes half the time, and looks at rows only if that put two in one place. The
+// inputs are followed by four entries that are less than none, and then by room for a vector.
 func rank(t *target) {
-	t.routine("rank", "func(keys, places []int64, rows []int32, d2 []float32)")
-	keys, places, n := t.base("keys"), t.base("places"), t.length("rows")
-	i, j := t.GP64(), t.GP64()
-	at := func(base, index reg.Register, ahead int) operand.Mem {
-		return operand.Mem{Base: base, Index: index, Scale: 8, Disp: 8 * ahead}
-	}
-	minusOne := t.splat(1<<32 - 1)
-	t.XORL(i.As32(), i.As32())
-
-	t.Label("vector")
-	own := t.load(at(keys, i, 0))
-	smaller := [2]reg.VecVirtual{t.zero(), t.zero()}
-	t.XORL(j.As32(), j.As32())
-	t.Label("others")
-	t.Comment("smaller += keys[j] < own")
-	const unroll = 8
-	for ahead := range unroll {
-		sum, other, mask := smaller[ahead%2], t.vec(), t.mask()
-		t.VPBROADCASTQ(at(keys, j, ahead), other)
-		t.VPCMPGTQ(other, own, mask)
-		if t.wide {
-			t.VPSUBQ(minusOne, sum, mask, sum)
-		} else {
-			t.VPSUBQ(mask, sum, sum)
-		}
-	}
-	t.ADDQ(operand.U8(unroll), j)
-	t.CMPQ(j, n)
-	t.JLT(jump("others"))
-	t.VMOVUPS(t.op(t.VPADDQ, smaller[0], smaller[1]), at(places, i, 0))
-	t.ADDQ(operand.U8(t.lanes/2), i)
-	t.CMPQ(i, n)
-	t.JLT(jump("vector"))
-
-	rows, d2, place, key := t.base("rows"), t.base("d2"), t.GP64(), t.GP64()
-	t.Label("scatter")
-	t.Comment("rows[place], d2[place] = the halves of the key")
-	t.MOVQ(at(places, n, -1), place)
-	t.MOVQ(at(keys, n, -1), key)
-	t.MOVL(key.As32(), element(rows, place))
-	t.SHRQ(operand.U8(32), key)
-	t.MOVL(key.As32(), element(d2, place))
-	t.DECQ(n)
-	t.JNZ(jump("scatter"))
+	t.routine("rank", "func(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)")
+	r := ranker{t, t.arg("inRows"), t.arg("inD2"), t.arg("places"), t.length("rows"), t.splat(1<<32 - 1)}
+	r.count("plain", false)
+	sum := r.scatter("plainScatter")
+	t.Comment("Without ties, the places add up to n(n-1)/2")
+	t.LEAQ(operand.Mem{Base: r.n, Index: sum, Scale: 2}, sum)
+	square := t.length("rows")
+	t.IMULQ(square, square)
+	t.CMPQ(sum, square)
+	t.JEQ(jump("done"))
+	r.count("tied", true)
+	r.scatter("tiedScatter")
+	t.Label("done")
 	t.ret()
+}
+
+type ranker struct {
+	*target
+	rows, d2, places, n reg.GPVirtual
+	minusOne            reg.VecVirtual
+}
+
+// increment sets sum to v + 1 in the mask's lanes, and to v in the others. On AVX-512, sum must hold v already.
+func (r ranker) increment(mask reg.Register, v, sum reg.VecVirtual) {
+	if r.wide {
+		r.VPSUBD(r.minusOne, v, mask, sum)
+	} else {
+		r.VPSUBD(mask, v, sum)
+	}
+}
+
+// count finds each entry's place. Distances are not negative, so they order as their bits do.
+func (r ranker) count(label string, ties bool) {
+	const unroll = 4
+	i, j := r.GP64(), r.GP64()
+	r.XORL(i.As32(), i.As32())
+	r.Label(label)
+	own := r.load(element(r.d2, i))
+	var ownRows reg.VecVirtual
+	if ties {
+		ownRows = r.load(element(r.rows, i))
+	}
+	lesser := [2]reg.VecVirtual{r.zero(), r.zero()}
+	r.XORL(j.As32(), j.As32())
+	r.Label(label + "Others")
+	for ahead := range unroll {
+		bar := own
+		if ties {
+			r.Comment("bar = d2 + (rows[j] < row)")
+			bar = r.load(own)
+			r.increment(r.greater(ownRows, r.broadcast(element(r.rows, j).Offset(4*ahead))), own, bar)
+		}
+		sum := lesser[ahead%2]
+		r.increment(r.greater(bar, r.broadcast(element(r.d2, j).Offset(4*ahead))), sum, sum)
+	}
+	r.ADDQ(operand.U8(unroll), j)
+	r.CMPQ(j, r.n)
+	r.JLT(jump(label + "Others"))
+	r.VMOVUPS(r.op(r.VPADDD, lesser[0], lesser[1]), element(r.places, i))
+	r.ADDQ(operand.U8(r.lanes), i)
+	r.CMPQ(i, r.n)
+	r.JLT(jump(label))
+}
+
+// scatter moves each entry to its place in the output, and returns the sum of the places.
+func (r ranker) scatter(label string) (sum reg.GPVirtual) {
+	rows, d2, i, place, value, sum := r.base("rows"), r.arg("d2"), r.length("rows"), r.GP64(), r.GP32(), r.GP64()
+	r.XORL(sum.As32(), sum.As32())
+	r.Label(label)
+	r.MOVL(element(r.places, i).Offset(-4), place.As32())
+	r.ADDQ(place, sum)
+	for _, column := range [][2]reg.GPVirtual{{r.rows, rows}, {r.d2, d2}} {
+		r.MOVL(element(column[0], i).Offset(-4), value)
+		r.MOVL(value, element(column[1], place))
+	}
+	r.DECQ(i)
+	r.JNZ(jump(label))
+	return sum
 }
