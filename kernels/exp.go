@@ -12,9 +12,14 @@ const (
 
 // Exp returns eˣ, within 1.1 ulp. It overflows to +Inf above 88.72, and passes through the subnormals to 0 below −103.97.
 func Exp(x float32) float32 {
-	q, k := expParts(Clamp(x, -105, 89), 2*bias)
-	// Two factors, since 2ⁿ itself may be out of range where the result is not.
-	return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	q, k := expParts(x, 0)
+	y := timesTwoTo(1+q, k)
+	if !(Abs(x) < 86) {
+		// Two factors, since 2ⁿ itself may be out of range where the result is not.
+		q, k = expParts(Clamp(x, -105, 89), 2*bias)
+		y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	}
+	return y
 }
 
 // Tanh returns the hyperbolic tangent of x, within 3 ulp, and never outside [−1, 1].
@@ -38,9 +43,6 @@ func expParts(x, offset float32) (q float32, k uint32) {
 	p := mad(mad(mad(0.0013870646, r, 0.008366259), r, 0.041667435), z, mad(0.16666546, r, 0.49999997))
 	return mad(z, p, r), math.Float32bits(sum)
 }
-
-// twoTo returns the power of two whose biased exponent is in the low 9 bits of k.
-func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 
 // Log returns the natural logarithm of x, within 1 ulp. It is −Inf for either zero, and NaN for x < 0.
 func Log(x float32) float32 {

@@ -53,3 +53,11 @@ func splitAny(x float32) (n, f float32) {
 	n, f = split(x)
 	return n - raised, f
 }
+
+// twoTo returns the power of two whose biased exponent is in the low 9 bits of k.
+func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+
+// timesTwoTo returns x·2ⁿ, where n is in the low 9 bits of k. Both x and the result must be normal.
+func timesTwoTo(x float32, k uint32) float32 {
+	return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+}

@@ -9,7 +9,7 @@ import "math"
 func Pow(x, y float32) float32 {
 	t := float64(float64(y) * log2(split(x)))
 	m, k := exp2Parts(t, 0)
-	p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	p := timesTwoTo(float32(m), k)
 	if positiveNormal(x) && Abs(float32(t)) < bias-2 {
 		return p
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-156c7137d171fab7")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-2fd2fceccf4ec7b7")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -1493,7 +1493,7 @@ func ExpInto(dst []float32, x []float32) error {
 		return asm.OverlapError("ExpInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/112+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
@@ -1522,58 +1522,101 @@ var _ = expInto
 func shoalPortable_ExpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *asm.At[float32](p0, row)
-		// exact.go:21
-		v1 := v0 < float32(-105)
-		v2 := v0
-		if v1 {
-			v2 = float32(-105)
-		}
-		// exact.go:24
-		v3 := float32(89) < v2
-		v4 := v2
-		if v3 {
-			v4 = float32(89)
-		}
 		// float.go:31
-		v5 := float32(v4 * float32(1.442695))
-		v6 := v5 + float32(1.2583166e+07)
-		// exp.go:34
-		v7 := v6 - float32(1.2583166e+07)
-		// exp.go:35
-		v8 := float32(v7 * float32(0.69314575))
-		v9 := v4 - v8
-		v10 := float32(v7 * float32(1.4286068e-06))
-		v11 := v9 - v10
-		// exp.go:37
-		v12 := float32(v11 * v11)
-		// float.go:31
-		v13 := float32(v11 * float32(0.0013870646))
-		v14 := v13 + float32(0.008366259)
-		v15 := float32(v11 * v14)
-		v16 := v15 + float32(0.041667435)
-		v17 := float32(v11 * float32(0.16666546))
-		v18 := v17 + float32(0.49999997)
-		v19 := float32(v12 * v16)
-		v20 := v18 + v19
-		v21 := float32(v12 * v20)
-		v22 := v11 + v21
+		v1 := float32(v0 * float32(1.442695))
+		v2 := v1 + float32(1.2582912e+07)
 		// exp.go:39
-		v23 := math.Float32bits(v6)
+		v3 := v2 - float32(1.2582912e+07)
+		// exp.go:40
+		v4 := float32(v3 * float32(0.69314575))
+		v5 := v0 - v4
+		v6 := float32(v3 * float32(1.4286068e-06))
+		v7 := v5 - v6
+		// exp.go:42
+		v8 := float32(v7 * v7)
+		// float.go:31
+		v9 := float32(v7 * float32(0.0013870646))
+		v10 := v9 + float32(0.008366259)
+		v11 := float32(v7 * v10)
+		v12 := v11 + float32(0.041667435)
+		v13 := float32(v7 * float32(0.16666546))
+		v14 := v13 + float32(0.49999997)
+		v15 := float32(v8 * v12)
+		v16 := v14 + v15
+		v17 := float32(v8 * v16)
+		v18 := v7 + v17
+		// exp.go:44
+		v19 := math.Float32bits(v2)
+		// exp.go:16
+		v20 := v18 + float32(1)
+		// float.go:62
+		v21 := math.Float32bits(v20)
+		v22 := v19 << uint32(0x17)
+		v23 := v21 + v22
+		v24 := math.Float32frombits(v23)
+		// exact.go:11
+		v25 := math.Float32bits(v0)
+		v26 := v25 & uint32(0x7fffffff)
+		v27 := math.Float32frombits(v26)
 		// exp.go:17
-		v24 := v23 >> uint32(0x1)
-		// exp.go:43
-		v25 := v24 << uint32(0x17)
-		v26 := math.Float32frombits(v25)
-		// exp.go:17
-		v27 := v23 - v24
-		// exp.go:43
-		v28 := v27 << uint32(0x17)
-		v29 := math.Float32frombits(v28)
-		// exp.go:17
-		v30 := v22 + float32(1)
-		v31 := float32(v26 * v30)
-		v32 := float32(v29 * v31)
-		*asm.At[float32](p1, row) = v32
+		v28 := v27 < float32(86)
+		v29 := !v28
+		v30 := v24
+		if v29 {
+			// exact.go:21
+			v31 := v0 < float32(-105)
+			v32 := v0
+			if v31 {
+				v32 = float32(-105)
+			}
+			// exact.go:24
+			v33 := float32(89) < v32
+			v34 := v32
+			if v33 {
+				v34 = float32(89)
+			}
+			// float.go:31
+			v35 := float32(v34 * float32(1.442695))
+			v36 := v35 + float32(1.2583166e+07)
+			// exp.go:39
+			v37 := v36 - float32(1.2583166e+07)
+			// exp.go:40
+			v38 := float32(v37 * float32(0.69314575))
+			v39 := v34 - v38
+			v40 := float32(v37 * float32(1.4286068e-06))
+			v41 := v39 - v40
+			// exp.go:42
+			v42 := float32(v41 * v41)
+			// float.go:31
+			v43 := float32(v41 * float32(0.0013870646))
+			v44 := v43 + float32(0.008366259)
+			v45 := float32(v41 * v44)
+			v46 := v45 + float32(0.041667435)
+			v47 := float32(v41 * float32(0.16666546))
+			v48 := v47 + float32(0.49999997)
+			v49 := float32(v42 * v46)
+			v50 := v48 + v49
+			v51 := float32(v42 * v50)
+			v52 := v41 + v51
+			// exp.go:44
+			v53 := math.Float32bits(v36)
+			// exp.go:20
+			v54 := v53 >> uint32(0x1)
+			// float.go:58
+			v55 := v54 << uint32(0x17)
+			v56 := math.Float32frombits(v55)
+			// exp.go:20
+			v57 := v53 - v54
+			// float.go:58
+			v58 := v57 << uint32(0x17)
+			v59 := math.Float32frombits(v58)
+			// exp.go:20
+			v60 := v52 + float32(1)
+			v61 := float32(v56 * v60)
+			v62 := float32(v59 * v61)
+			v30 = v62
+		}
+		*asm.At[float32](p1, row) = v30
 	}
 }
 
@@ -1628,25 +1671,25 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v6 := uint32(int32(v2) >> uint32(0x17))
 		v7 := float32(int32(v6))
 		v8 := v5 - float32(1)
-		// exp.go:65
+		// exp.go:67
 		v9 := v8 + float32(2)
 		v10 := v8 / v9
-		// exp.go:66
+		// exp.go:68
 		v11 := float32(v10 * v10)
 		// float.go:31
 		v12 := float32(v11 * float32(0.29870805))
 		v13 := v12 + float32(0.39977583)
 		v14 := float32(v11 * v13)
 		v15 := v14 + float32(0.66666776)
-		// exp.go:67
+		// exp.go:69
 		v16 := float32(v11 * v15)
-		// exp.go:68
+		// exp.go:70
 		v17 := v8 - v16
 		v18 := float32(v7 * float32(-1.4286068e-06))
 		// float.go:31
 		v19 := float32(v10 * v17)
 		v20 := v18 + v19
-		// exp.go:68
+		// exp.go:70
 		v21 := v8 - v20
 		// float.go:31
 		v22 := float32(v7 * float32(0.69314575))
@@ -1654,7 +1697,7 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		// float.go:37
 		v24 := v1 + uint32(0x800000)
 		v25 := int32(v24) < int32(16777216)
-		// exp.go:48
+		// exp.go:50
 		v26 := v23
 		if v25 {
 			// float.go:50
@@ -1678,38 +1721,38 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 			v38 := v35 - float32(1)
 			// float.go:54
 			v39 := v37 - v29
-			// exp.go:65
+			// exp.go:67
 			v40 := v38 + float32(2)
 			v41 := v38 / v40
-			// exp.go:66
+			// exp.go:68
 			v42 := float32(v41 * v41)
 			// float.go:31
 			v43 := float32(v42 * float32(0.29870805))
 			v44 := v43 + float32(0.39977583)
 			v45 := float32(v42 * v44)
 			v46 := v45 + float32(0.66666776)
-			// exp.go:67
+			// exp.go:69
 			v47 := float32(v42 * v46)
-			// exp.go:68
+			// exp.go:70
 			v48 := v38 - v47
 			v49 := float32(v39 * float32(-1.4286068e-06))
 			// float.go:31
 			v50 := float32(v41 * v48)
 			v51 := v49 + v50
-			// exp.go:68
+			// exp.go:70
 			v52 := v38 - v51
 			// float.go:31
 			v53 := float32(v39 * float32(0.69314575))
 			v54 := v52 + v53
-			// exp.go:51
+			// exp.go:53
 			v55 := v0 < math.Float32frombits(0x0)
-			// exp.go:50
+			// exp.go:52
 			v56 := !v55
 			v57 := math.Float32frombits(0x7fc00000)
 			if v56 {
-				// exp.go:53
+				// exp.go:55
 				v58 := v0 == math.Float32frombits(0x0)
-				// exp.go:50
+				// exp.go:52
 				v59 := !v58
 				v60 := math.Float32frombits(0xff800000)
 				if v59 {
@@ -1772,25 +1815,25 @@ func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) 
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
 		v3 := math.Float32frombits(v2)
-		// exp.go:23
+		// exp.go:28
 		v4 := float32(10) < v3
 		v5 := v3
 		if v4 {
 			v5 = float32(10)
 		}
-		// exp.go:26
+		// exp.go:31
 		v6 := v5 + v5
 		// float.go:31
 		v7 := float32(v6 * float32(1.442695))
 		v8 := v7 + float32(1.2583039e+07)
-		// exp.go:34
+		// exp.go:39
 		v9 := v8 - float32(1.2583039e+07)
-		// exp.go:35
+		// exp.go:40
 		v10 := float32(v9 * float32(0.69314575))
 		v11 := v6 - v10
 		v12 := float32(v9 * float32(1.4286068e-06))
 		v13 := v11 - v12
-		// exp.go:37
+		// exp.go:42
 		v14 := float32(v13 * v13)
 		// float.go:31
 		v15 := float32(v13 * float32(0.0013870646))
@@ -1803,19 +1846,19 @@ func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) 
 		v22 := v20 + v21
 		v23 := float32(v14 * v22)
 		v24 := v13 + v23
-		// exp.go:39
+		// exp.go:44
 		v25 := math.Float32bits(v8)
-		// exp.go:43
+		// float.go:58
 		v26 := v25 << uint32(0x17)
 		v27 := math.Float32frombits(v26)
-		// exp.go:27
+		// exp.go:32
 		v28 := v27 - float32(1)
 		// float.go:31
 		v29 := float32(v24 * v27)
 		v30 := v28 + v29
 		// float.go:25
 		v31 := v1 & uint32(0x80000000)
-		// exp.go:28
+		// exp.go:33
 		v32 := v30 + float32(2)
 		v33 := v30 / v32
 		// float.go:28
@@ -2171,6 +2214,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 		v46 := math.Float32bits(v29)
 		// pow.go:12
 		v47 := float32(v45)
+		// float.go:62
 		v48 := math.Float32bits(v47)
 		v49 := v46 << uint32(0x17)
 		v50 := v48 + v49
@@ -2340,12 +2384,12 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 			v147 := math.Float32bits(v130)
 			// pow.go:24
 			v148 := v147 >> uint32(0x1)
-			// exp.go:43
+			// float.go:58
 			v149 := v148 << uint32(0x17)
 			v150 := math.Float32frombits(v149)
 			// pow.go:24
 			v151 := v147 - v148
-			// exp.go:43
+			// float.go:58
 			v152 := v151 << uint32(0x17)
 			v153 := math.Float32frombits(v152)
 			// pow.go:24

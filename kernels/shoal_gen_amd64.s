@@ -444,19 +444,19 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y0
 
 	// arithmetic.go:44: dst[i] = a[i] / b[i]
-	VDIVPS  Y0, Y1, Y4
+	VDIVPS  Y0, Y1, Y0
+	VMOVUPS Y0, (R12)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y1
 	VMOVUPS 32(R8)(R9*4), Y0
-	VDIVPS  Y0, Y1, Y3
+	VDIVPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(R12)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Y1
 	VMOVUPS 64(R8)(R9*4), Y0
-	VDIVPS  Y0, Y1, Y2
+	VDIVPS  Y0, Y1, Y0
+	VMOVUPS Y0, 64(R12)(R9*4)
 	VMOVUPS 96(DI)(R9*4), Y1
 	VMOVUPS 96(R8)(R9*4), Y0
 	VDIVPS  Y0, Y1, Y0
-	VMOVUPS Y4, (R12)(R9*4)
-	VMOVUPS Y3, 32(R12)(R9*4)
-	VMOVUPS Y2, 64(R12)(R9*4)
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
@@ -501,19 +501,19 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z0
 
 	// arithmetic.go:44: dst[i] = a[i] / b[i]
-	VDIVPS  Z0, Z1, Z4
+	VDIVPS  Z0, Z1, Z0
+	VMOVUPS Z0, (R12)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z1
 	VMOVUPS 64(R8)(R9*4), Z0
-	VDIVPS  Z0, Z1, Z3
+	VDIVPS  Z0, Z1, Z0
+	VMOVUPS Z0, 64(R12)(R9*4)
 	VMOVUPS 128(DI)(R9*4), Z1
 	VMOVUPS 128(R8)(R9*4), Z0
-	VDIVPS  Z0, Z1, Z2
+	VDIVPS  Z0, Z1, Z0
+	VMOVUPS Z0, 128(R12)(R9*4)
 	VMOVUPS 192(DI)(R9*4), Z1
 	VMOVUPS 192(R8)(R9*4), Z0
 	VDIVPS  Z0, Z1, Z0
-	VMOVUPS Z4, (R12)(R9*4)
-	VMOVUPS Z3, 64(R12)(R9*4)
-	VMOVUPS Z2, 128(R12)(R9*4)
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -749,7 +749,7 @@ rest4:
 // func shoalAVX2_Axpy(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX
 TEXT ·shoalAVX2_Axpy(SB), $0-48
-	VBROADCASTSS w0+32(FP), Y3
+	VBROADCASTSS w0+32(FP), Y2
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
@@ -766,23 +766,23 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y3, Y0
-	VADDPS  Y0, Y1, Y5
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, (R8)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y0
 	VMOVUPS 32(R8)(R9*4), Y1
-	VMULPS  Y0, Y3, Y0
-	VADDPS  Y0, Y1, Y4
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Y0
 	VMOVUPS 64(R8)(R9*4), Y1
-	VMULPS  Y0, Y3, Y0
-	VADDPS  Y0, Y1, Y2
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, 64(R8)(R9*4)
 	VMOVUPS 96(DI)(R9*4), Y0
 	VMOVUPS 96(R8)(R9*4), Y1
-	VMULPS  Y0, Y3, Y0
+	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y5, (R8)(R9*4)
-	VMOVUPS Y4, 32(R8)(R9*4)
-	VMOVUPS Y2, 64(R8)(R9*4)
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
@@ -796,7 +796,7 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
 	VMOVUPS (R8)(R9*4), Y1
-	VMULPS  Y0, Y3, Y0
+	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
@@ -811,7 +811,7 @@ rest4:
 // func shoalAVX512_Axpy(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_Axpy(SB), $0-48
-	VBROADCASTSS w0+32(FP), Z3
+	VBROADCASTSS w0+32(FP), Z2
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
@@ -828,23 +828,23 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z3, Z0
-	VADDPS  Z0, Z1, Z5
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS Z0, (R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z0
 	VMOVUPS 64(R8)(R9*4), Z1
-	VMULPS  Z0, Z3, Z0
-	VADDPS  Z0, Z1, Z4
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
 	VMOVUPS 128(DI)(R9*4), Z0
 	VMOVUPS 128(R8)(R9*4), Z1
-	VMULPS  Z0, Z3, Z0
-	VADDPS  Z0, Z1, Z2
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
 	VMOVUPS 192(DI)(R9*4), Z0
 	VMOVUPS 192(R8)(R9*4), Z1
-	VMULPS  Z0, Z3, Z0
+	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z5, (R8)(R9*4)
-	VMOVUPS Z4, 64(R8)(R9*4)
-	VMOVUPS Z2, 128(R8)(R9*4)
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -858,7 +858,7 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
 	VMOVUPS (R8)(R9*4), Z1
-	VMULPS  Z0, Z3, Z0
+	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
@@ -875,9 +875,9 @@ rest4:
 TEXT ·shoalAVX2_Less(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+0(SB), Y7
+	VMOVUPS shoalConstants<>+0(SB), Y3
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+64(SB), Y6
+	VMOVUPS shoalConstants<>+64(SB), Y2
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -893,32 +893,32 @@ loop3:
 
 	// compare.go:8: dst[i] = a[i] < b[i]
 	VCMPPS       $0x01, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y2
-	VMOVUPS      32(DI)(R9*4), Y1
-	VMOVUPS      32(R8)(R9*4), Y0
-	VCMPPS       $0x01, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y3
-	VMOVUPS      64(DI)(R9*4), Y1
-	VMOVUPS      64(R8)(R9*4), Y0
-	VCMPPS       $0x01, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y4
-	VMOVUPS      96(DI)(R9*4), Y1
-	VMOVUPS      96(R8)(R9*4), Y0
-	VCMPPS       $0x01, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y5
-	VPSHUFB      Y6, Y2, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R12)(R9*1)
-	VPSHUFB      Y6, Y3, Y0
+	VMOVUPS      32(DI)(R9*4), Y1
+	VMOVUPS      32(R8)(R9*4), Y0
+	VCMPPS       $0x01, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 8(R12)(R9*1)
-	VPSHUFB      Y6, Y4, Y0
+	VMOVUPS      64(DI)(R9*4), Y1
+	VMOVUPS      64(R8)(R9*4), Y0
+	VCMPPS       $0x01, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 16(R12)(R9*1)
-	VPSHUFB      Y6, Y5, Y0
+	VMOVUPS      96(DI)(R9*4), Y1
+	VMOVUPS      96(R8)(R9*4), Y0
+	VCMPPS       $0x01, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 24(R12)(R9*1)
@@ -935,8 +935,8 @@ loop5:
 	VMOVUPS      (DI)(R9*4), Y1
 	VMOVUPS      (R8)(R9*4), Y0
 	VCMPPS       $0x01, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y0
-	VPSHUFB      Y6, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R12)(R9*1)
@@ -954,8 +954,8 @@ rest4:
 TEXT ·shoalAVX512_Less(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+0(SB), Z6
-	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+0(SB), Z3
+	VXORPS  X2, X2, X2
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -972,26 +972,26 @@ loop3:
 
 	// compare.go:8: dst[i] = a[i] < b[i]
 	VCMPPS    $0x01, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z4
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (R12)(R9*1)
 	VMOVUPS   64(DI)(R9*4), Z1
 	VMOVUPS   64(R8)(R9*4), Z0
 	VCMPPS    $0x01, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z3
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 16(R12)(R9*1)
 	VMOVUPS   128(DI)(R9*4), Z1
 	VMOVUPS   128(R8)(R9*4), Z0
 	VCMPPS    $0x01, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z2
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 32(R12)(R9*1)
 	VMOVUPS   192(DI)(R9*4), Z1
 	VMOVUPS   192(R8)(R9*4), Z0
 	VCMPPS    $0x01, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z1
-	VPMOVDB   Z4, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	VPMOVDB   Z3, X0
-	VMOVUPS   X0, 16(R12)(R9*1)
-	VPMOVDB   Z2, X0
-	VMOVUPS   X0, 32(R12)(R9*1)
-	VPMOVDB   Z1, X0
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 48(R12)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
@@ -1006,7 +1006,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Z1
 	VMOVUPS   (R8)(R9*4), Z0
 	VCMPPS    $0x01, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z0
+	VBLENDMPS Z3, Z2, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (R12)(R9*1)
 	ADDQ      $0x00000010, R9
@@ -1023,9 +1023,9 @@ rest4:
 TEXT ·shoalAVX2_LessEqual(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+0(SB), Y7
+	VMOVUPS shoalConstants<>+0(SB), Y3
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+64(SB), Y6
+	VMOVUPS shoalConstants<>+64(SB), Y2
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -1041,32 +1041,32 @@ loop3:
 
 	// compare.go:17: dst[i] = a[i] <= b[i]
 	VCMPPS       $0x02, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y2
-	VMOVUPS      32(DI)(R9*4), Y1
-	VMOVUPS      32(R8)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y3
-	VMOVUPS      64(DI)(R9*4), Y1
-	VMOVUPS      64(R8)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y4
-	VMOVUPS      96(DI)(R9*4), Y1
-	VMOVUPS      96(R8)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y5
-	VPSHUFB      Y6, Y2, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R12)(R9*1)
-	VPSHUFB      Y6, Y3, Y0
+	VMOVUPS      32(DI)(R9*4), Y1
+	VMOVUPS      32(R8)(R9*4), Y0
+	VCMPPS       $0x02, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 8(R12)(R9*1)
-	VPSHUFB      Y6, Y4, Y0
+	VMOVUPS      64(DI)(R9*4), Y1
+	VMOVUPS      64(R8)(R9*4), Y0
+	VCMPPS       $0x02, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 16(R12)(R9*1)
-	VPSHUFB      Y6, Y5, Y0
+	VMOVUPS      96(DI)(R9*4), Y1
+	VMOVUPS      96(R8)(R9*4), Y0
+	VCMPPS       $0x02, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 24(R12)(R9*1)
@@ -1083,8 +1083,8 @@ loop5:
 	VMOVUPS      (DI)(R9*4), Y1
 	VMOVUPS      (R8)(R9*4), Y0
 	VCMPPS       $0x02, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y0
-	VPSHUFB      Y6, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R12)(R9*1)
@@ -1102,8 +1102,8 @@ rest4:
 TEXT ·shoalAVX512_LessEqual(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+0(SB), Z6
-	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+0(SB), Z3
+	VXORPS  X2, X2, X2
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -1120,26 +1120,26 @@ loop3:
 
 	// compare.go:17: dst[i] = a[i] <= b[i]
 	VCMPPS    $0x02, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z4
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (R12)(R9*1)
 	VMOVUPS   64(DI)(R9*4), Z1
 	VMOVUPS   64(R8)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z3
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 16(R12)(R9*1)
 	VMOVUPS   128(DI)(R9*4), Z1
 	VMOVUPS   128(R8)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z2
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 32(R12)(R9*1)
 	VMOVUPS   192(DI)(R9*4), Z1
 	VMOVUPS   192(R8)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z1
-	VPMOVDB   Z4, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	VPMOVDB   Z3, X0
-	VMOVUPS   X0, 16(R12)(R9*1)
-	VPMOVDB   Z2, X0
-	VMOVUPS   X0, 32(R12)(R9*1)
-	VPMOVDB   Z1, X0
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 48(R12)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
@@ -1154,7 +1154,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Z1
 	VMOVUPS   (R8)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z0
+	VBLENDMPS Z3, Z2, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (R12)(R9*1)
 	ADDQ      $0x00000010, R9
@@ -1171,9 +1171,9 @@ rest4:
 TEXT ·shoalAVX2_Equal(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+0(SB), Y7
+	VMOVUPS shoalConstants<>+0(SB), Y3
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+64(SB), Y6
+	VMOVUPS shoalConstants<>+64(SB), Y2
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -1189,32 +1189,32 @@ loop3:
 
 	// compare.go:26: dst[i] = a[i] == b[i]
 	VCMPPS       $0x00, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y2
-	VMOVUPS      32(DI)(R9*4), Y1
-	VMOVUPS      32(R8)(R9*4), Y0
-	VCMPPS       $0x00, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y3
-	VMOVUPS      64(DI)(R9*4), Y1
-	VMOVUPS      64(R8)(R9*4), Y0
-	VCMPPS       $0x00, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y4
-	VMOVUPS      96(DI)(R9*4), Y1
-	VMOVUPS      96(R8)(R9*4), Y0
-	VCMPPS       $0x00, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y5
-	VPSHUFB      Y6, Y2, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R12)(R9*1)
-	VPSHUFB      Y6, Y3, Y0
+	VMOVUPS      32(DI)(R9*4), Y1
+	VMOVUPS      32(R8)(R9*4), Y0
+	VCMPPS       $0x00, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 8(R12)(R9*1)
-	VPSHUFB      Y6, Y4, Y0
+	VMOVUPS      64(DI)(R9*4), Y1
+	VMOVUPS      64(R8)(R9*4), Y0
+	VCMPPS       $0x00, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 16(R12)(R9*1)
-	VPSHUFB      Y6, Y5, Y0
+	VMOVUPS      96(DI)(R9*4), Y1
+	VMOVUPS      96(R8)(R9*4), Y0
+	VCMPPS       $0x00, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 24(R12)(R9*1)
@@ -1231,8 +1231,8 @@ loop5:
 	VMOVUPS      (DI)(R9*4), Y1
 	VMOVUPS      (R8)(R9*4), Y0
 	VCMPPS       $0x00, Y0, Y1, Y0
-	VANDPS       Y7, Y0, Y0
-	VPSHUFB      Y6, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R12)(R9*1)
@@ -1250,8 +1250,8 @@ rest4:
 TEXT ·shoalAVX512_Equal(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+0(SB), Z6
-	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+0(SB), Z3
+	VXORPS  X2, X2, X2
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -1268,26 +1268,26 @@ loop3:
 
 	// compare.go:26: dst[i] = a[i] == b[i]
 	VCMPPS    $0x00, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z4
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (R12)(R9*1)
 	VMOVUPS   64(DI)(R9*4), Z1
 	VMOVUPS   64(R8)(R9*4), Z0
 	VCMPPS    $0x00, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z3
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 16(R12)(R9*1)
 	VMOVUPS   128(DI)(R9*4), Z1
 	VMOVUPS   128(R8)(R9*4), Z0
 	VCMPPS    $0x00, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z2
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 32(R12)(R9*1)
 	VMOVUPS   192(DI)(R9*4), Z1
 	VMOVUPS   192(R8)(R9*4), Z0
 	VCMPPS    $0x00, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z1
-	VPMOVDB   Z4, X0
-	VMOVUPS   X0, (R12)(R9*1)
-	VPMOVDB   Z3, X0
-	VMOVUPS   X0, 16(R12)(R9*1)
-	VPMOVDB   Z2, X0
-	VMOVUPS   X0, 32(R12)(R9*1)
-	VPMOVDB   Z1, X0
+	VBLENDMPS Z3, Z2, K1, Z0
+	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 48(R12)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
@@ -1302,7 +1302,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Z1
 	VMOVUPS   (R8)(R9*4), Z0
 	VCMPPS    $0x00, Z0, Z1, K1
-	VBLENDMPS Z6, Z5, K1, Z0
+	VBLENDMPS Z3, Z2, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (R12)(R9*1)
 	ADDQ      $0x00000010, R9
@@ -1595,12 +1595,12 @@ rest4:
 // func shoalAVX2_Within(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_Within(SB), $0-48
-	VBROADCASTSS w0+32(FP), Y5
-	VBROADCASTSS w1+36(FP), Y4
+	VBROADCASTSS w0+32(FP), Y3
+	VBROADCASTSS w1+36(FP), Y2
 	MOVQ         p0+16(FP), DI
-	VMOVUPS      shoalConstants<>+0(SB), Y9
+	VMOVUPS      shoalConstants<>+0(SB), Y5
 	MOVQ         p1+24(FP), R8
-	VMOVUPS      shoalConstants<>+64(SB), Y8
+	VMOVUPS      shoalConstants<>+64(SB), Y4
 	MOVQ         row+0(FP), AX
 	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
@@ -1614,38 +1614,38 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// compare.go:54: dst[i] = lo <= v && v <= hi
-	VCMPPS       $0x02, Y0, Y5, Y1
-	VCMPPS       $0x02, Y4, Y0, Y0
-	VANDPS       Y0, Y1, Y2
-	VMOVUPS      32(DI)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y5, Y1
-	VCMPPS       $0x02, Y4, Y0, Y0
-	VANDPS       Y0, Y1, Y3
-	VMOVUPS      64(DI)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y5, Y1
-	VCMPPS       $0x02, Y4, Y0, Y0
-	VANDPS       Y0, Y1, Y6
-	VMOVUPS      96(DI)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y5, Y1
-	VCMPPS       $0x02, Y4, Y0, Y0
-	VANDPS       Y0, Y1, Y7
-	VANDPS       Y9, Y2, Y0
-	VPSHUFB      Y8, Y0, Y0
+	VCMPPS       $0x02, Y0, Y3, Y1
+	VCMPPS       $0x02, Y2, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VANDPS       Y5, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R8)(R9*1)
-	VANDPS       Y9, Y3, Y0
-	VPSHUFB      Y8, Y0, Y0
+	VMOVUPS      32(DI)(R9*4), Y0
+	VCMPPS       $0x02, Y0, Y3, Y1
+	VCMPPS       $0x02, Y2, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VANDPS       Y5, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 8(R8)(R9*1)
-	VANDPS       Y9, Y6, Y0
-	VPSHUFB      Y8, Y0, Y0
+	VMOVUPS      64(DI)(R9*4), Y0
+	VCMPPS       $0x02, Y0, Y3, Y1
+	VCMPPS       $0x02, Y2, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VANDPS       Y5, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 16(R8)(R9*1)
-	VANDPS       Y9, Y7, Y0
-	VPSHUFB      Y8, Y0, Y0
+	VMOVUPS      96(DI)(R9*4), Y0
+	VCMPPS       $0x02, Y0, Y3, Y1
+	VCMPPS       $0x02, Y2, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VANDPS       Y5, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, 24(R8)(R9*1)
@@ -1660,11 +1660,11 @@ rest2:
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y0
-	VCMPPS       $0x02, Y0, Y5, Y1
-	VCMPPS       $0x02, Y4, Y0, Y0
+	VCMPPS       $0x02, Y0, Y3, Y1
+	VCMPPS       $0x02, Y2, Y0, Y0
 	VANDPS       Y0, Y1, Y0
-	VANDPS       Y9, Y0, Y0
-	VPSHUFB      Y8, Y0, Y0
+	VANDPS       Y5, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (R8)(R9*1)
@@ -1701,28 +1701,28 @@ loop3:
 	// compare.go:54: dst[i] = lo <= v && v <= hi
 	VCMPPS    $0x02, Z0, Z2, K2
 	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K5
+	KANDW     K1, K2, K1
+	VBLENDMPS Z4, Z3, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (R8)(R9*1)
 	VMOVUPS   64(DI)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z2, K2
 	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K4
+	KANDW     K1, K2, K1
+	VBLENDMPS Z4, Z3, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 16(R8)(R9*1)
 	VMOVUPS   128(DI)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z2, K2
 	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K3
+	KANDW     K1, K2, K1
+	VBLENDMPS Z4, Z3, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 32(R8)(R9*1)
 	VMOVUPS   192(DI)(R9*4), Z0
 	VCMPPS    $0x02, Z0, Z2, K2
 	VCMPPS    $0x02, Z1, Z0, K1
 	KANDW     K1, K2, K1
-	VBLENDMPS Z4, Z3, K5, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, (R8)(R9*1)
-	VBLENDMPS Z4, Z3, K4, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 16(R8)(R9*1)
-	VBLENDMPS Z4, Z3, K3, Z0
-	VPMOVDB   Z0, X0
-	VMOVUPS   X0, 32(R8)(R9*1)
 	VBLENDMPS Z4, Z3, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 48(R8)(R9*1)
@@ -1758,7 +1758,7 @@ TEXT ·shoalAVX2_Select(SB), $0-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VXORPS  X13, X13, X13
+	VXORPS  X3, X3, X3
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -1770,31 +1770,31 @@ TEXT ·shoalAVX2_Select(SB), $0-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS   (DI)(R9*4), Y12
+	VMOVUPS   (DI)(R9*4), Y2
 	VPMOVZXBD (R8)(R9*1), Y0
-	VMOVUPS   (R12)(R9*4), Y10
+	VMOVUPS   (R12)(R9*4), Y1
 
 	// compare.go:64: if mask[i] {
-	VPCMPEQD  Y13, Y0, Y9
-	VMOVUPS   32(DI)(R9*4), Y11
-	VPMOVZXBD 8(R8)(R9*1), Y0
-	VMOVUPS   32(R12)(R9*4), Y7
-	VPCMPEQD  Y13, Y0, Y6
-	VMOVUPS   64(DI)(R9*4), Y8
-	VPMOVZXBD 16(R8)(R9*1), Y0
-	VMOVUPS   64(R12)(R9*4), Y4
-	VPCMPEQD  Y13, Y0, Y3
-	VMOVUPS   96(DI)(R9*4), Y5
-	VPMOVZXBD 24(R8)(R9*1), Y0
-	VMOVUPS   96(R12)(R9*4), Y2
-	VPCMPEQD  Y13, Y0, Y1
-	VBLENDVPS Y9, Y12, Y10, Y0
+	VPCMPEQD  Y3, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
 	VMOVUPS   Y0, (R13)(R9*4)
-	VBLENDVPS Y6, Y11, Y7, Y0
+	VMOVUPS   32(DI)(R9*4), Y2
+	VPMOVZXBD 8(R8)(R9*1), Y0
+	VMOVUPS   32(R12)(R9*4), Y1
+	VPCMPEQD  Y3, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
 	VMOVUPS   Y0, 32(R13)(R9*4)
-	VBLENDVPS Y3, Y8, Y4, Y0
+	VMOVUPS   64(DI)(R9*4), Y2
+	VPMOVZXBD 16(R8)(R9*1), Y0
+	VMOVUPS   64(R12)(R9*4), Y1
+	VPCMPEQD  Y3, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
 	VMOVUPS   Y0, 64(R13)(R9*4)
-	VBLENDVPS Y1, Y5, Y2, Y0
+	VMOVUPS   96(DI)(R9*4), Y2
+	VPMOVZXBD 24(R8)(R9*1), Y0
+	VMOVUPS   96(R12)(R9*4), Y1
+	VPCMPEQD  Y3, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
 	VMOVUPS   Y0, 96(R13)(R9*4)
 	ADDQ      $0x00000020, R9
 	CMPQ      R9, R11
@@ -1809,7 +1809,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Y2
 	VPMOVZXBD (R8)(R9*1), Y0
 	VMOVUPS   (R12)(R9*4), Y1
-	VPCMPEQD  Y13, Y0, Y0
+	VPCMPEQD  Y3, Y0, Y0
 	VBLENDVPS Y0, Y2, Y1, Y0
 	VMOVUPS   Y0, (R13)(R9*4)
 	ADDQ      $0x00000008, R9
@@ -1827,7 +1827,7 @@ TEXT ·shoalAVX512_Select(SB), $0-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VXORPS  X9, X9, X9
+	VXORPS  X3, X3, X3
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -1839,31 +1839,31 @@ TEXT ·shoalAVX512_Select(SB), $0-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS   (DI)(R9*4), Z8
+	VMOVUPS   (DI)(R9*4), Z2
 	VPMOVZXBD (R8)(R9*1), Z0
-	VMOVUPS   (R12)(R9*4), Z6
+	VMOVUPS   (R12)(R9*4), Z1
 
 	// compare.go:64: if mask[i] {
-	VPCMPD    $0x00, Z9, Z0, K4
-	VMOVUPS   64(DI)(R9*4), Z7
+	VPCMPD    $0x00, Z3, Z0, K1
+	VBLENDMPS Z2, Z1, K1, Z0
+	VMOVUPS   Z0, (R13)(R9*4)
+	VMOVUPS   64(DI)(R9*4), Z2
 	VPMOVZXBD 16(R8)(R9*1), Z0
-	VMOVUPS   64(R12)(R9*4), Z4
-	VPCMPD    $0x00, Z9, Z0, K3
-	VMOVUPS   128(DI)(R9*4), Z5
+	VMOVUPS   64(R12)(R9*4), Z1
+	VPCMPD    $0x00, Z3, Z0, K1
+	VBLENDMPS Z2, Z1, K1, Z0
+	VMOVUPS   Z0, 64(R13)(R9*4)
+	VMOVUPS   128(DI)(R9*4), Z2
 	VPMOVZXBD 32(R8)(R9*1), Z0
-	VMOVUPS   128(R12)(R9*4), Z2
-	VPCMPD    $0x00, Z9, Z0, K2
-	VMOVUPS   192(DI)(R9*4), Z3
+	VMOVUPS   128(R12)(R9*4), Z1
+	VPCMPD    $0x00, Z3, Z0, K1
+	VBLENDMPS Z2, Z1, K1, Z0
+	VMOVUPS   Z0, 128(R13)(R9*4)
+	VMOVUPS   192(DI)(R9*4), Z2
 	VPMOVZXBD 48(R8)(R9*1), Z0
 	VMOVUPS   192(R12)(R9*4), Z1
-	VPCMPD    $0x00, Z9, Z0, K1
-	VBLENDMPS Z8, Z6, K4, Z0
-	VMOVUPS   Z0, (R13)(R9*4)
-	VBLENDMPS Z7, Z4, K3, Z0
-	VMOVUPS   Z0, 64(R13)(R9*4)
-	VBLENDMPS Z5, Z2, K2, Z0
-	VMOVUPS   Z0, 128(R13)(R9*4)
-	VBLENDMPS Z3, Z1, K1, Z0
+	VPCMPD    $0x00, Z3, Z0, K1
+	VBLENDMPS Z2, Z1, K1, Z0
 	VMOVUPS   Z0, 192(R13)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
@@ -1878,7 +1878,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Z2
 	VPMOVZXBD (R8)(R9*1), Z0
 	VMOVUPS   (R12)(R9*4), Z1
-	VPCMPD    $0x00, Z9, Z0, K1
+	VPCMPD    $0x00, Z3, Z0, K1
 	VBLENDMPS Z2, Z1, K1, Z0
 	VMOVUPS   Z0, (R13)(R9*4)
 	ADDQ      $0x00000010, R9
@@ -1908,16 +1908,16 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y3
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, (R8)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y0
-	VSQRTPS Y0, Y2
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Y0
-	VSQRTPS Y0, Y1
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, 64(R8)(R9*4)
 	VMOVUPS 96(DI)(R9*4), Y0
 	VSQRTPS Y0, Y0
-	VMOVUPS Y3, (R8)(R9*4)
-	VMOVUPS Y2, 32(R8)(R9*4)
-	VMOVUPS Y1, 64(R8)(R9*4)
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
@@ -1959,16 +1959,16 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z3
+	VSQRTPS Z0, Z0
+	VMOVUPS Z0, (R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z0
-	VSQRTPS Z0, Z2
+	VSQRTPS Z0, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
 	VMOVUPS 128(DI)(R9*4), Z0
-	VSQRTPS Z0, Z1
+	VSQRTPS Z0, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
 	VMOVUPS 192(DI)(R9*4), Z0
 	VSQRTPS Z0, Z0
-	VMOVUPS Z3, (R8)(R9*4)
-	VMOVUPS Z2, 64(R8)(R9*4)
-	VMOVUPS Z1, 128(R8)(R9*4)
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -2202,8 +2202,8 @@ rest4:
 // Requires: AVX
 TEXT ·shoalAVX2_RoundInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS shoalConstants<>+320(SB), Y5
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS shoalConstants<>+320(SB), Y2
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -2218,50 +2218,50 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Y6, Y1, Y0
+	VANDPS Y3, Y1, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y0, Y0
+	VXORPS Y2, Y0, Y0
 
 	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS  Y0, Y1, Y4
-	VMOVUPS 32(DI)(R9*4), Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Y6, Y1, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y0, Y0
-
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS  Y0, Y1, Y3
-	VMOVUPS 64(DI)(R9*4), Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Y6, Y1, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y0, Y0
-
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS  Y0, Y1, Y2
-	VMOVUPS 96(DI)(R9*4), Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Y6, Y1, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y0, Y0
-
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS   Y0, Y1, Y1
-	VROUNDPS $0x0b, Y4, Y0
+	VADDPS   Y0, Y1, Y0
+	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, (R8)(R9*4)
-	VROUNDPS $0x0b, Y3, Y0
+	VMOVUPS  32(DI)(R9*4), Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS Y3, Y1, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y2, Y0, Y0
+
+	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	VADDPS   Y0, Y1, Y0
+	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, 32(R8)(R9*4)
-	VROUNDPS $0x0b, Y2, Y0
+	VMOVUPS  64(DI)(R9*4), Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS Y3, Y1, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y2, Y0, Y0
+
+	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	VADDPS   Y0, Y1, Y0
+	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, 64(R8)(R9*4)
-	VROUNDPS $0x0b, Y1, Y0
+	VMOVUPS  96(DI)(R9*4), Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS Y3, Y1, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y2, Y0, Y0
+
+	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	VADDPS   Y0, Y1, Y0
+	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, 96(R8)(R9*4)
 	ADDQ     $0x00000020, R9
 	CMPQ     R9, R11
@@ -2276,10 +2276,10 @@ loop5:
 	VMOVUPS (DI)(R9*4), Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Y6, Y1, Y0
+	VANDPS Y3, Y1, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y0, Y0
+	VXORPS Y2, Y0, Y0
 
 	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS   Y0, Y1, Y0
@@ -2298,8 +2298,8 @@ rest4:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_RoundInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+256(SB), Z6
-	VMOVUPS shoalConstants<>+320(SB), Z5
+	VMOVUPS shoalConstants<>+256(SB), Z3
+	VMOVUPS shoalConstants<>+320(SB), Z2
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -2314,50 +2314,50 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Z6, Z1, Z0
+	VANDPS Z3, Z1, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
+	VXORPS Z2, Z0, Z0
 
 	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS  Z0, Z1, Z4
-	VMOVUPS 64(DI)(R9*4), Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Z6, Z1, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
-
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS  Z0, Z1, Z3
-	VMOVUPS 128(DI)(R9*4), Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Z6, Z1, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
-
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS  Z0, Z1, Z2
-	VMOVUPS 192(DI)(R9*4), Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Z6, Z1, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
-
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
-	VADDPS      Z0, Z1, Z1
-	VRNDSCALEPS $0x0b, Z4, Z0
+	VADDPS      Z0, Z1, Z0
+	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, (R8)(R9*4)
-	VRNDSCALEPS $0x0b, Z3, Z0
+	VMOVUPS     64(DI)(R9*4), Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS Z3, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z2, Z0, Z0
+
+	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	VADDPS      Z0, Z1, Z0
+	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, 64(R8)(R9*4)
-	VRNDSCALEPS $0x0b, Z2, Z0
+	VMOVUPS     128(DI)(R9*4), Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS Z3, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z2, Z0, Z0
+
+	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	VADDPS      Z0, Z1, Z0
+	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, 128(R8)(R9*4)
-	VRNDSCALEPS $0x0b, Z1, Z0
+	VMOVUPS     192(DI)(R9*4), Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS Z3, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z2, Z0, Z0
+
+	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	VADDPS      Z0, Z1, Z0
+	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, 192(R8)(R9*4)
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R11
@@ -2372,10 +2372,10 @@ loop5:
 	VMOVUPS (DI)(R9*4), Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS Z6, Z1, Z0
+	VANDPS Z3, Z1, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z5, Z0, Z0
+	VXORPS Z2, Z0, Z0
 
 	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS      Z0, Z1, Z0
@@ -5463,9 +5463,7 @@ arm15:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2560(SB), Y11
-	VMOVUPS shoalConstants<>+320(SB), Y13
-	VMOVUPS shoalConstants<>+3008(SB), Y12
+	VMOVUPS shoalConstants<>+448(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -5477,118 +5475,102 @@ TEXT ·shoalAVX2_ExpInto(SB), $0-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Y14
-	VMAXPS  Y0, Y14, Y1
-
-	// exact.go:24: if x > hi {
-	VMOVUPS 32(DI)(R9*4), Y0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Y14
-	VMAXPS  Y0, Y14, Y3
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Y14
-	VMINPS  Y1, Y14, Y1
+	VMOVUPS (DI)(R9*4), Y9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Y1, Y0
-	VADDPS Y11, Y0, Y9
+	VMULPS shoalConstants<>+2368(SB), Y9, Y0
+	VADDPS Y13, Y0, Y11
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Y11, Y9, Y2
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Y14
-	VMINPS  Y3, Y14, Y4
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS  Y13, Y11, Y2
+	VMOVUPS 32(DI)(R9*4), Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Y4, Y0
-	VADDPS Y11, Y0, Y10
+	VMULPS shoalConstants<>+2368(SB), Y10, Y0
+	VADDPS Y13, Y0, Y12
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Y11, Y10, Y3
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS Y13, Y12, Y3
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+2688(SB), Y2, Y0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y2, Y0
+	VSUBPS Y0, Y9, Y1
+	VMULPS shoalConstants<>+2496(SB), Y2, Y0
 	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+2624(SB), Y3, Y0
-	VSUBPS Y0, Y4, Y1
-	VMULPS shoalConstants<>+2688(SB), Y3, Y0
+	VMULPS shoalConstants<>+2432(SB), Y3, Y0
+	VSUBPS Y0, Y10, Y1
+	VMULPS shoalConstants<>+2496(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y1
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Y2, Y2, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y2, Y0
-	VADDPS shoalConstants<>+2816(SB), Y0, Y0
+	VMULPS shoalConstants<>+2560(SB), Y2, Y0
+	VADDPS shoalConstants<>+2624(SB), Y0, Y0
 	VMULPS Y0, Y2, Y3
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Y1, Y1, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y1, Y0
-	VADDPS shoalConstants<>+2816(SB), Y0, Y0
+	VMULPS shoalConstants<>+2560(SB), Y1, Y0
+	VADDPS shoalConstants<>+2624(SB), Y0, Y0
 	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+2880(SB), Y3, Y3
-	VMULPS shoalConstants<>+2944(SB), Y2, Y0
-	VADDPS Y13, Y0, Y6
+	VADDPS shoalConstants<>+2688(SB), Y3, Y3
+	VMULPS shoalConstants<>+2752(SB), Y2, Y0
+	VADDPS shoalConstants<>+320(SB), Y0, Y6
 	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+2880(SB), Y4, Y3
-	VMULPS shoalConstants<>+2944(SB), Y1, Y0
-	VADDPS Y13, Y0, Y4
+	VADDPS shoalConstants<>+2688(SB), Y4, Y3
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
+	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y8, Y3
 	VADDPS Y5, Y6, Y0
 	VMULPS Y0, Y7, Y0
-	VADDPS Y0, Y2, Y5
+	VADDPS Y0, Y2, Y0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Y9, Y2
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS shoalConstants<>+2816(SB), Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y3, Y4, Y0
 	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y1, Y7
+	VADDPS Y0, Y1, Y0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Y10, Y1
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS shoalConstants<>+2816(SB), Y0, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y2, Y6
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Y11, Y0
+	VPADDD Y0, Y2, Y3
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Y2, Y9, Y0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y9, Y0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y4
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS $0x01, shoalConstants<>+2880(SB), Y0, Y2
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Y12, Y5, Y2
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Y12, Y0
+	VPADDD Y0, Y1, Y5
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y5
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y10, Y0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Y1, Y10, Y0
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS  $0x01, shoalConstants<>+2880(SB), Y0, Y1
+	VXORPS  shoalConstants<>+1664(SB), Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y3
+join4:
+	VMOVUPS Y3, (R8)(R9*4)
+	VXORPS  shoalConstants<>+1664(SB), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS  Y12, Y7, Y1
-	VMULPS  Y2, Y6, Y0
-	VMULPS  Y0, Y4, Y0
-	VMOVUPS Y0, (R8)(R9*4)
-	VMULPS  Y1, Y5, Y0
-	VMULPS  Y0, Y3, Y0
-	VMOVUPS Y0, 32(R8)(R9*4)
+join6:
+	VMOVUPS Y5, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -5596,85 +5578,249 @@ loop3:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest8
 
-loop5:
-	VMOVUPS (DI)(R9*4), Y0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Y14
-	VMAXPS  Y0, Y14, Y0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Y14
-	VMINPS  Y0, Y14, Y2
+loop9:
+	VMOVUPS (DI)(R9*4), Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Y2, Y0
-	VADDPS Y11, Y0, Y5
+	VMULPS shoalConstants<>+2368(SB), Y5, Y0
+	VADDPS Y13, Y0, Y6
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Y11, Y5, Y1
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS Y13, Y6, Y1
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+2688(SB), Y1, Y0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y1, Y0
+	VSUBPS Y0, Y5, Y2
+	VMULPS shoalConstants<>+2496(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y0, Y1
-	VADDPS shoalConstants<>+2816(SB), Y1, Y1
+	VMULPS shoalConstants<>+2560(SB), Y0, Y1
+	VADDPS shoalConstants<>+2624(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2880(SB), Y1, Y3
-	VMULPS shoalConstants<>+2944(SB), Y0, Y1
-	VADDPS Y13, Y1, Y2
+	VADDPS shoalConstants<>+2688(SB), Y1, Y3
+	VMULPS shoalConstants<>+2752(SB), Y0, Y1
+	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
 	VMULPS Y1, Y4, Y1
-	VADDPS Y1, Y0, Y3
+	VADDPS Y1, Y0, Y0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Y5, Y0
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS shoalConstants<>+2816(SB), Y0, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y2
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Y6, Y0
+	VPADDD Y0, Y1, Y2
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Y0, Y5, Y0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y5, Y0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y1
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS  $0x01, shoalConstants<>+2880(SB), Y0, Y1
+	VXORPS  shoalConstants<>+1664(SB), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS  Y12, Y3, Y0
-	VMULPS  Y0, Y2, Y0
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R8)(R9*4)
+join10:
+	VMOVUPS Y2, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JLE     loop9
 
-rest4:
+rest8:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
+arm5:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Y14
+	VMAXPS  Y9, Y14, Y0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMINPS  Y0, Y14, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Y6, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y9
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Y9, Y4
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y4, Y0
+	VSUBPS Y0, Y6, Y6
+	VMULPS shoalConstants<>+2496(SB), Y4, Y0
+	VSUBPS Y0, Y6, Y0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Y0, Y0, Y8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Y0, Y4
+	VADDPS shoalConstants<>+2624(SB), Y4, Y4
+	VMULPS Y4, Y0, Y4
+	VADDPS shoalConstants<>+2688(SB), Y4, Y7
+	VMULPS shoalConstants<>+2752(SB), Y0, Y4
+	VADDPS shoalConstants<>+320(SB), Y4, Y6
+	VMULPS Y7, Y8, Y4
+	VADDPS Y4, Y6, Y4
+	VMULPS Y4, Y8, Y4
+	VADDPS Y4, Y0, Y7
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Y9, Y0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y0, Y6
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Y0, Y9, Y0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y0, Y4
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS shoalConstants<>+2816(SB), Y7, Y0
+	VMULPS Y0, Y6, Y0
+	VMULPS Y0, Y4, Y0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDVPS Y2, Y3, Y0, Y3
+	JMP       join4
+
+arm7:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Y14
+	VMAXPS  Y10, Y14, Y0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMINPS  Y0, Y14, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Y3, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y7
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Y7, Y2
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y2, Y0
+	VSUBPS Y0, Y3, Y3
+	VMULPS shoalConstants<>+2496(SB), Y2, Y0
+	VSUBPS Y0, Y3, Y0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Y0, Y0, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Y0, Y2
+	VADDPS shoalConstants<>+2624(SB), Y2, Y2
+	VMULPS Y2, Y0, Y2
+	VADDPS shoalConstants<>+2688(SB), Y2, Y4
+	VMULPS shoalConstants<>+2752(SB), Y0, Y2
+	VADDPS shoalConstants<>+320(SB), Y2, Y3
+	VMULPS Y4, Y6, Y2
+	VADDPS Y2, Y3, Y2
+	VMULPS Y2, Y6, Y2
+	VADDPS Y2, Y0, Y4
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Y7, Y0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y0, Y3
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Y0, Y7, Y0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y0, Y2
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS shoalConstants<>+2816(SB), Y4, Y0
+	VMULPS Y0, Y3, Y0
+	VMULPS Y0, Y2, Y0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDVPS Y1, Y5, Y0, Y5
+	JMP       join6
+
+arm11:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Y14
+	VMAXPS  Y5, Y14, Y0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMINPS  Y0, Y14, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Y4, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y7
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Y7, Y3
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y3, Y0
+	VSUBPS Y0, Y4, Y4
+	VMULPS shoalConstants<>+2496(SB), Y3, Y0
+	VSUBPS Y0, Y4, Y0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Y0, Y0, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Y0, Y3
+	VADDPS shoalConstants<>+2624(SB), Y3, Y3
+	VMULPS Y3, Y0, Y3
+	VADDPS shoalConstants<>+2688(SB), Y3, Y5
+	VMULPS shoalConstants<>+2752(SB), Y0, Y3
+	VADDPS shoalConstants<>+320(SB), Y3, Y4
+	VMULPS Y5, Y6, Y3
+	VADDPS Y3, Y4, Y3
+	VMULPS Y3, Y6, Y3
+	VADDPS Y3, Y0, Y5
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Y7, Y0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y0, Y4
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Y0, Y7, Y0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y0, Y3
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS shoalConstants<>+2816(SB), Y5, Y0
+	VMULPS Y0, Y4, Y0
+	VMULPS Y0, Y3, Y0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDVPS Y1, Y2, Y0, Y2
+	JMP       join10
+
 // func shoalAVX512_ExpInto(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2560(SB), Z24
+	VMOVUPS shoalConstants<>+448(SB), Z27
 	VMOVUPS shoalConstants<>+2688(SB), Z31
 	VMOVUPS shoalConstants<>+2752(SB), Z30
-	VMOVUPS shoalConstants<>+2816(SB), Z29
-	VMOVUPS shoalConstants<>+2880(SB), Z28
-	VMOVUPS shoalConstants<>+2944(SB), Z27
-	VMOVUPS shoalConstants<>+320(SB), Z26
-	VMOVUPS shoalConstants<>+3008(SB), Z25
+	VMOVUPS shoalConstants<>+320(SB), Z29
+	VMOVUPS shoalConstants<>+2816(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -5686,232 +5832,202 @@ TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Z14
-	VMAXPS  Z0, Z14, Z1
-
-	// exact.go:24: if x > hi {
-	VMOVUPS 64(DI)(R9*4), Z0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Z14
-	VMAXPS  Z0, Z14, Z3
-
-	// exact.go:24: if x > hi {
-	VMOVUPS 128(DI)(R9*4), Z0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Z14
-	VMAXPS  Z0, Z14, Z4
-
-	// exact.go:24: if x > hi {
-	VMOVUPS 192(DI)(R9*4), Z0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Z14
-	VMAXPS  Z0, Z14, Z5
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Z14
-	VMINPS  Z1, Z14, Z1
+	VMOVUPS (DI)(R9*4), Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
-	VADDPS Z24, Z0, Z20
+	VMULPS shoalConstants<>+2368(SB), Z19, Z0
+	VADDPS Z27, Z0, Z23
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Z24, Z20, Z2
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Z14
-	VMINPS  Z3, Z14, Z6
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS  Z27, Z23, Z2
+	VMOVUPS 64(DI)(R9*4), Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z6, Z0
-	VADDPS Z24, Z0, Z21
+	VMULPS shoalConstants<>+2368(SB), Z20, Z0
+	VADDPS Z27, Z0, Z24
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Z24, Z21, Z3
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Z14
-	VMINPS  Z4, Z14, Z7
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS  Z27, Z24, Z3
+	VMOVUPS 128(DI)(R9*4), Z21
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z7, Z0
-	VADDPS Z24, Z0, Z22
+	VMULPS shoalConstants<>+2368(SB), Z21, Z0
+	VADDPS Z27, Z0, Z25
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Z24, Z22, Z4
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Z14
-	VMINPS  Z5, Z14, Z8
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS  Z27, Z25, Z4
+	VMOVUPS 192(DI)(R9*4), Z22
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z8, Z0
-	VADDPS Z24, Z0, Z23
+	VMULPS shoalConstants<>+2368(SB), Z22, Z0
+	VADDPS Z27, Z0, Z26
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Z24, Z23, Z5
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS Z27, Z26, Z5
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS Z31, Z2, Z0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z2, Z0
+	VSUBPS Z0, Z19, Z1
+	VMULPS shoalConstants<>+2496(SB), Z2, Z0
 	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2624(SB), Z3, Z0
-	VSUBPS Z0, Z6, Z1
-	VMULPS Z31, Z3, Z0
+	VMULPS shoalConstants<>+2432(SB), Z3, Z0
+	VSUBPS Z0, Z20, Z1
+	VMULPS shoalConstants<>+2496(SB), Z3, Z0
 	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2624(SB), Z4, Z0
-	VSUBPS Z0, Z7, Z1
-	VMULPS Z31, Z4, Z0
+	VMULPS shoalConstants<>+2432(SB), Z4, Z0
+	VSUBPS Z0, Z21, Z1
+	VMULPS shoalConstants<>+2496(SB), Z4, Z0
 	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2624(SB), Z5, Z0
-	VSUBPS Z0, Z8, Z1
-	VMULPS Z31, Z5, Z0
+	VMULPS shoalConstants<>+2432(SB), Z5, Z0
+	VSUBPS Z0, Z22, Z1
+	VMULPS shoalConstants<>+2496(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z5
 
-	// exp.go:37: z := float32(r * r)
-	VMULPS Z2, Z2, Z16
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z2, Z2, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z2, Z0
-	VADDPS Z29, Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z2, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z2, Z1
 
-	// exp.go:37: z := float32(r * r)
-	VMULPS Z3, Z3, Z17
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z3, Z3, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z3, Z0
-	VADDPS Z29, Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z3, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z3, Z6
 
-	// exp.go:37: z := float32(r * r)
-	VMULPS Z4, Z4, Z18
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z4, Z4, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z4, Z0
-	VADDPS Z29, Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z4, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z4, Z7
 
-	// exp.go:37: z := float32(r * r)
-	VMULPS Z5, Z5, Z19
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z5, Z5, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z5, Z0
-	VADDPS Z29, Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z5, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z5, Z8
-	VADDPS Z28, Z1, Z1
-	VMULPS Z27, Z2, Z0
-	VADDPS Z26, Z0, Z10
-	VMULPS Z1, Z16, Z9
-	VADDPS Z28, Z6, Z1
-	VMULPS Z27, Z3, Z0
-	VADDPS Z26, Z0, Z11
-	VMULPS Z1, Z17, Z6
-	VADDPS Z28, Z7, Z1
-	VMULPS Z27, Z4, Z0
-	VADDPS Z26, Z0, Z12
-	VMULPS Z1, Z18, Z7
-	VADDPS Z28, Z8, Z1
-	VMULPS Z27, Z5, Z0
-	VADDPS Z26, Z0, Z13
-	VMULPS Z1, Z19, Z8
+	VADDPS Z31, Z1, Z1
+	VMULPS Z30, Z2, Z0
+	VADDPS Z29, Z0, Z10
+	VMULPS Z1, Z13, Z9
+	VADDPS Z31, Z6, Z1
+	VMULPS Z30, Z3, Z0
+	VADDPS Z29, Z0, Z11
+	VMULPS Z1, Z16, Z6
+	VADDPS Z31, Z7, Z1
+	VMULPS Z30, Z4, Z0
+	VADDPS Z29, Z0, Z12
+	VMULPS Z1, Z17, Z7
+	VADDPS Z31, Z8, Z1
+	VMULPS Z30, Z5, Z0
+	VADDPS Z29, Z0, Z8
+	VMULPS Z1, Z18, Z1
 	VADDPS Z9, Z10, Z0
-	VMULPS Z0, Z16, Z0
-	VADDPS Z0, Z2, Z9
+	VMULPS Z0, Z13, Z0
+	VADDPS Z0, Z2, Z0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z20, Z1
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS Z28, Z0, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z6, Z11, Z0
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z3, Z10
+	VMULPS Z0, Z16, Z0
+	VADDPS Z0, Z3, Z0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z21, Z2
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS Z28, Z0, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z7, Z12, Z0
-	VMULPS Z0, Z18, Z0
-	VADDPS Z0, Z4, Z16
+	VMULPS Z0, Z17, Z0
+	VADDPS Z0, Z4, Z0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z22, Z3
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS Z28, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z8, Z13, Z0
-	VMULPS Z0, Z19, Z0
-	VADDPS Z0, Z5, Z17
+	VADDPS Z1, Z8, Z0
+	VMULPS Z0, Z18, Z0
+	VADDPS Z0, Z5, Z0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z23, Z4
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS Z28, Z0, Z1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z1, Z13
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z23, Z0
+	VPADDD Z0, Z2, Z2
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z1, Z20, Z0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z19, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z11
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS $0x01, shoalConstants<>+2880(SB), Z0, K2
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z25, Z9, Z6
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z24, Z0
+	VPADDD Z0, Z3, Z5
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z2, Z12
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z20, Z0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z2, Z21, Z0
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS $0x01, shoalConstants<>+2880(SB), Z0, K3
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z9
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z25, Z0
+	VPADDD Z0, Z4, Z4
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z25, Z10, Z5
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z21, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z3, Z10
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS $0x01, shoalConstants<>+2880(SB), Z0, K4
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z3, Z22, Z0
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z26, Z0
+	VPADDD Z0, Z1, Z7
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z7
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z22, Z0
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z25, Z16, Z2
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS   $0x01, shoalConstants<>+2880(SB), Z0, K5
+	KMOVW    shoalConstants<>+1664(SB), K6
+	KXORW    K6, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z4, Z8
+join4:
+	VMOVUPS  Z2, (R8)(R9*4)
+	KMOVW    shoalConstants<>+1664(SB), K6
+	KXORW    K6, K3, K1
+	KORTESTW K1, K1
+	JNE      arm7
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z4, Z23, Z0
+join6:
+	VMOVUPS  Z5, 64(R8)(R9*4)
+	KMOVW    shoalConstants<>+1664(SB), K6
+	KXORW    K6, K4, K1
+	KORTESTW K1, K1
+	JNE      arm9
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z3
+join8:
+	VMOVUPS  Z4, 128(R8)(R9*4)
+	KMOVW    shoalConstants<>+1664(SB), K6
+	KXORW    K6, K5, K1
+	KORTESTW K1, K1
+	JNE      arm11
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS  Z25, Z17, Z1
-	VMULPS  Z6, Z13, Z0
-	VMULPS  Z0, Z11, Z0
-	VMOVUPS Z0, (R8)(R9*4)
-	VMULPS  Z5, Z12, Z0
-	VMULPS  Z0, Z9, Z0
-	VMOVUPS Z0, 64(R8)(R9*4)
-	VMULPS  Z2, Z10, Z0
-	VMULPS  Z0, Z7, Z0
-	VMOVUPS Z0, 128(R8)(R9*4)
-	VMULPS  Z1, Z8, Z0
-	VMULPS  Z0, Z3, Z0
-	VMOVUPS Z0, 192(R8)(R9*4)
+join10:
+	VMOVUPS Z7, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -5919,78 +6035,362 @@ loop3:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest12
 
-loop5:
-	VMOVUPS (DI)(R9*4), Z0
-
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2368(SB), Z14
-	VMAXPS  Z0, Z14, Z0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+2432(SB), Z14
-	VMINPS  Z0, Z14, Z2
+loop13:
+	VMOVUPS (DI)(R9*4), Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z2, Z0
-	VADDPS Z24, Z0, Z5
+	VMULPS shoalConstants<>+2368(SB), Z5, Z0
+	VADDPS Z27, Z0, Z6
 
-	// exp.go:34: n := sum - (rounder + offset)
-	VSUBPS Z24, Z5, Z1
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS Z27, Z6, Z1
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS Z31, Z1, Z0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VSUBPS Z0, Z5, Z2
+	VMULPS shoalConstants<>+2496(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z0, Z1
-	VADDPS Z29, Z1, Z1
+	VMULPS shoalConstants<>+2560(SB), Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS Z28, Z1, Z3
-	VMULPS Z27, Z0, Z1
-	VADDPS Z26, Z1, Z2
+	VADDPS Z31, Z1, Z3
+	VMULPS Z30, Z0, Z1
+	VADDPS Z29, Z1, Z2
+	VMULPS Z3, Z4, Z1
+	VADDPS Z1, Z2, Z1
+	VMULPS Z1, Z4, Z1
+	VADDPS Z1, Z0, Z0
+
+	// exp.go:16: y := timesTwoTo(1+q, k)
+	VADDPS Z28, Z0, Z1
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z6, Z0
+	VPADDD Z0, Z1, Z1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z5, Z0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VCMPPS   $0x01, shoalConstants<>+2880(SB), Z0, K2
+	KMOVW    shoalConstants<>+1664(SB), K6
+	KXORW    K6, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+
+join14:
+	VMOVUPS Z1, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop13
+
+rest12:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMAXPS  Z19, Z14, Z0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMINPS  Z0, Z14, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Z3, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z9
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Z9, Z1
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VSUBPS Z0, Z3, Z3
+	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VSUBPS Z0, Z3, Z0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z0, Z0, Z8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS Z31, Z1, Z6
+	VMULPS Z30, Z0, Z1
+	VADDPS Z29, Z1, Z3
+	VMULPS Z6, Z8, Z1
+	VADDPS Z1, Z3, Z1
+	VMULPS Z1, Z8, Z1
+	VADDPS Z1, Z0, Z6
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Z9, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z3
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Z0, Z9, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS Z28, Z6, Z0
+	VMULPS Z0, Z3, Z0
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDMPS Z2, Z0, K2, Z2
+	JMP       join4
+
+arm7:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMAXPS  Z20, Z14, Z0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMINPS  Z0, Z14, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Z2, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z8
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Z8, Z1
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z0, Z0, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS Z31, Z1, Z3
+	VMULPS Z30, Z0, Z1
+	VADDPS Z29, Z1, Z2
+	VMULPS Z3, Z6, Z1
+	VADDPS Z1, Z2, Z1
+	VMULPS Z1, Z6, Z1
+	VADDPS Z1, Z0, Z3
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Z8, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z2
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Z0, Z8, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS Z28, Z3, Z0
+	VMULPS Z0, Z2, Z0
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDMPS Z5, Z0, K3, Z5
+	JMP       join6
+
+arm9:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMAXPS  Z21, Z14, Z0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMINPS  Z0, Z14, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Z2, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z6
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Z6, Z1
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z0, Z0, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS Z31, Z1, Z3
+	VMULPS Z30, Z0, Z1
+	VADDPS Z29, Z1, Z2
+	VMULPS Z3, Z5, Z1
+	VADDPS Z1, Z2, Z1
+	VMULPS Z1, Z5, Z1
+	VADDPS Z1, Z0, Z3
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Z6, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z2
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Z0, Z6, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z1
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS Z28, Z3, Z0
+	VMULPS Z0, Z2, Z0
+	VMULPS Z0, Z1, Z0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDMPS Z4, Z0, K4, Z4
+	JMP       join8
+
+arm11:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMAXPS  Z22, Z14, Z0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMINPS  Z0, Z14, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Z2, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z5
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Z5, Z1
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z0, Z0, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS Z31, Z1, Z3
+	VMULPS Z30, Z0, Z1
+	VADDPS Z29, Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
 	VMULPS Z1, Z4, Z1
 	VADDPS Z1, Z0, Z3
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
 	VPSRLD $0x01, Z5, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z2
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
 	VPSUBD Z0, Z5, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z1
 
-	// exp.go:17: return float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS  Z25, Z3, Z0
-	VMULPS  Z0, Z2, Z0
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop5
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS Z28, Z3, Z0
+	VMULPS Z0, Z2, Z0
+	VMULPS Z0, Z1, Z0
 
-rest4:
-	MOVQ R9, ret+32(FP)
-	VZEROUPPER
-	RET
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDMPS Z7, Z0, K5, Z7
+	JMP       join10
+
+arm15:
+	// exact.go:21: if x < lo {
+	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMAXPS  Z5, Z14, Z0
+
+	// exact.go:24: if x > hi {
+	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMINPS  Z0, Z14, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2368(SB), Z3, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z6
+
+	// exp.go:39: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+3072(SB), Z6, Z2
+
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z2, Z0
+	VSUBPS Z0, Z3, Z3
+	VMULPS shoalConstants<>+2496(SB), Z2, Z0
+	VSUBPS Z0, Z3, Z0
+
+	// exp.go:42: z := float32(r * r)
+	VMULPS Z0, Z0, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2560(SB), Z0, Z2
+	VADDPS shoalConstants<>+2624(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS Z31, Z2, Z4
+	VMULPS Z30, Z0, Z2
+	VADDPS Z29, Z2, Z3
+	VMULPS Z4, Z5, Z2
+	VADDPS Z2, Z3, Z2
+	VMULPS Z2, Z5, Z2
+	VADDPS Z2, Z0, Z4
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSRLD $0x01, Z6, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z3
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VPSUBD Z0, Z6, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z2
+
+	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	VADDPS Z28, Z4, Z0
+	VMULPS Z0, Z3, Z0
+	VMULPS Z0, Z2, Z0
+
+	// exp.go:17: if !(Abs(x) < 86) {
+	VBLENDMPS Z1, Z0, K2, Z1
+	JMP       join14
 
 // func shoalAVX2_LogInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3072(SB), Y13
+	VMOVUPS shoalConstants<>+3136(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -6020,80 +6420,80 @@ loop3:
 	VPADDD    Y13, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y9
-	VSUBPS    shoalConstants<>+3008(SB), Y3, Y6
+	VSUBPS    shoalConstants<>+2816(SB), Y3, Y6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y10
-	VSUBPS    shoalConstants<>+3008(SB), Y4, Y7
+	VSUBPS    shoalConstants<>+2816(SB), Y4, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y0
 	VDIVPS Y1, Y6, Y5
 	VDIVPS Y0, Y7, Y8
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
-	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS shoalConstants<>+3200(SB), Y1, Y0
+	VADDPS shoalConstants<>+3264(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y2, Y0
-	VADDPS shoalConstants<>+3200(SB), Y0, Y0
+	VMULPS shoalConstants<>+3200(SB), Y2, Y0
+	VADDPS shoalConstants<>+3264(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+3264(SB), Y3, Y0
+	VADDPS shoalConstants<>+3328(SB), Y3, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+3328(SB), Y9, Y3
+	VMULPS shoalConstants<>+3392(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3264(SB), Y4, Y0
+	VADDPS shoalConstants<>+3328(SB), Y4, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+3328(SB), Y10, Y4
+	VMULPS shoalConstants<>+3392(SB), Y10, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y9, Y1
+	VMULPS shoalConstants<>+2432(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y10, Y2
+	VMULPS shoalConstants<>+2432(SB), Y10, Y2
 	VADDPS Y1, Y3, Y5
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y11, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
@@ -6103,10 +6503,10 @@ join4:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y12, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm7
 
@@ -6133,45 +6533,45 @@ loop9:
 	VPADDD    Y13, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
-	VSUBPS    shoalConstants<>+3008(SB), Y2, Y3
+	VSUBPS    shoalConstants<>+2816(SB), Y2, Y3
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
-	VADDPS shoalConstants<>+3200(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
+	VMULPS shoalConstants<>+3200(SB), Y1, Y0
 	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+3328(SB), Y0, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+3328(SB), Y4, Y1
+	VMULPS shoalConstants<>+3392(SB), Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y4, Y0
+	VMULPS shoalConstants<>+2432(SB), Y4, Y0
 	VADDPS Y0, Y1, Y1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y5, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm11
 
@@ -6191,11 +6591,11 @@ arm5:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y11, Y9
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3456(SB), Y11, Y1
+	VMULPS shoalConstants<>+3520(SB), Y11, Y1
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y9, Y1, Y11, Y1
-	VANDPS    shoalConstants<>+3520(SB), Y9, Y8
+	VANDPS    shoalConstants<>+3584(SB), Y9, Y8
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y1, Y3
@@ -6205,54 +6605,54 @@ arm5:
 	VPADDD    Y13, Y1, Y6
 	VPSRAD    $0x17, Y3, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3008(SB), Y6, Y7
+	VSUBPS    shoalConstants<>+2816(SB), Y6, Y7
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y8, Y1, Y8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y1
 	VDIVPS Y1, Y7, Y6
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y3, Y1
-	VADDPS shoalConstants<>+3200(SB), Y1, Y1
-	VMULPS Y1, Y3, Y1
+	VMULPS shoalConstants<>+3200(SB), Y3, Y1
 	VADDPS shoalConstants<>+3264(SB), Y1, Y1
+	VMULPS Y1, Y3, Y1
+	VADDPS shoalConstants<>+3328(SB), Y1, Y1
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y1
-	VMULPS shoalConstants<>+3328(SB), Y8, Y3
+	VMULPS shoalConstants<>+3392(SB), Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y6, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y8, Y1
+	VMULPS shoalConstants<>+2432(SB), Y8, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y11, Y6
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Y11, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y9, Y1, Y11, Y1
-	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+3648(SB), Y1, Y1
+	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+3712(SB), Y1, Y1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
@@ -6261,11 +6661,11 @@ arm7:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y12, Y8
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3456(SB), Y12, Y2
+	VMULPS shoalConstants<>+3520(SB), Y12, Y2
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y8, Y2, Y12, Y2
-	VANDPS    shoalConstants<>+3520(SB), Y8, Y7
+	VANDPS    shoalConstants<>+3584(SB), Y8, Y7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y2, Y3
@@ -6275,54 +6675,54 @@ arm7:
 	VPADDD    Y13, Y2, Y4
 	VPSRAD    $0x17, Y3, Y2
 	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+3008(SB), Y4, Y6
+	VSUBPS    shoalConstants<>+2816(SB), Y4, Y6
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y2, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y2
 	VDIVPS Y2, Y6, Y4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y3, Y2
-	VADDPS shoalConstants<>+3200(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
+	VMULPS shoalConstants<>+3200(SB), Y3, Y2
 	VADDPS shoalConstants<>+3264(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+3328(SB), Y2, Y2
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+3328(SB), Y7, Y3
+	VMULPS shoalConstants<>+3392(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y4, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y7, Y2
+	VMULPS shoalConstants<>+2432(SB), Y7, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y12, Y4
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Y12, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y8, Y2, Y12, Y2
-	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+3648(SB), Y2, Y2
+	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+3712(SB), Y2, Y2
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join6
 
@@ -6331,11 +6731,11 @@ arm11:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y5, Y8
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3456(SB), Y5, Y2
+	VMULPS shoalConstants<>+3520(SB), Y5, Y2
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y8, Y2, Y5, Y2
-	VANDPS    shoalConstants<>+3520(SB), Y8, Y7
+	VANDPS    shoalConstants<>+3584(SB), Y8, Y7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y2, Y3
@@ -6345,54 +6745,54 @@ arm11:
 	VPADDD    Y13, Y2, Y4
 	VPSRAD    $0x17, Y3, Y2
 	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+3008(SB), Y4, Y6
+	VSUBPS    shoalConstants<>+2816(SB), Y4, Y6
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y2, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y2
 	VDIVPS Y2, Y6, Y4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Y3, Y2
-	VADDPS shoalConstants<>+3200(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
+	VMULPS shoalConstants<>+3200(SB), Y3, Y2
 	VADDPS shoalConstants<>+3264(SB), Y2, Y2
+	VMULPS Y2, Y3, Y2
+	VADDPS shoalConstants<>+3328(SB), Y2, Y2
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+3328(SB), Y7, Y3
+	VMULPS shoalConstants<>+3392(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y4, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2624(SB), Y7, Y2
+	VMULPS shoalConstants<>+2432(SB), Y7, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y5, Y4
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Y5, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y8, Y2, Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3584(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+3648(SB), Y2, Y2
+	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+3712(SB), Y2, Y2
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join10
 
@@ -6400,10 +6800,10 @@ arm11:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3072(SB), Z27
-	VMOVUPS shoalConstants<>+3264(SB), Z31
-	VMOVUPS shoalConstants<>+3328(SB), Z30
-	VMOVUPS shoalConstants<>+2624(SB), Z29
+	VMOVUPS shoalConstants<>+3136(SB), Z27
+	VMOVUPS shoalConstants<>+3328(SB), Z31
+	VMOVUPS shoalConstants<>+3392(SB), Z30
+	VMOVUPS shoalConstants<>+2432(SB), Z29
 	VMOVUPS shoalConstants<>+832(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
@@ -6450,106 +6850,106 @@ loop3:
 	VPADDD    Z27, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z19
-	VSUBPS    shoalConstants<>+3008(SB), Z5, Z6
+	VSUBPS    shoalConstants<>+2816(SB), Z5, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z6, Z5
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z20
-	VSUBPS    shoalConstants<>+3008(SB), Z7, Z7
+	VSUBPS    shoalConstants<>+2816(SB), Z7, Z7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z7, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z21
-	VSUBPS    shoalConstants<>+3008(SB), Z8, Z8
+	VSUBPS    shoalConstants<>+2816(SB), Z8, Z8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z8, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z22
-	VSUBPS    shoalConstants<>+3008(SB), Z9, Z9
+	VSUBPS    shoalConstants<>+2816(SB), Z9, Z9
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z9, Z0
 	VDIVPS Z5, Z6, Z5
 	VDIVPS Z2, Z7, Z16
 	VDIVPS Z1, Z8, Z17
 	VDIVPS Z0, Z9, Z18
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z2, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z2, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z3, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z3, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z4, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z4, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z4, Z13
 	VADDPS Z31, Z10, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z1
 	VMULPS Z30, Z19, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z31, Z11, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z2
 	VMULPS Z30, Z20, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z31, Z12, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z3
 	VMULPS Z30, Z21, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z31, Z13, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z4
 	VMULPS Z30, Z22, Z13
 
@@ -6557,7 +6957,7 @@ loop3:
 	VMULPS Z1, Z5, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6565,7 +6965,7 @@ loop3:
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6573,7 +6973,7 @@ loop3:
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6581,7 +6981,7 @@ loop3:
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z13, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6590,9 +6990,9 @@ loop3:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z23, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
@@ -6602,9 +7002,9 @@ join4:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z24, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm7
 
@@ -6614,9 +7014,9 @@ join6:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z25, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
@@ -6626,9 +7026,9 @@ join8:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z26, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm11
 
@@ -6657,25 +7057,25 @@ loop13:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z3
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z3
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
 	VMULPS Z30, Z4, Z1
 
@@ -6683,7 +7083,7 @@ loop13:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6692,9 +7092,9 @@ loop13:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z5, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm15
 
@@ -6713,9 +7113,9 @@ arm5:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z23, K4
 	VMOVUPS   Z23, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z11
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z11
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
@@ -6725,28 +7125,28 @@ arm5:
 	VPADDD    Z27, Z0, Z4
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z4, Z5
+	VSUBPS    shoalConstants<>+2816(SB), Z4, Z5
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z11, Z0, Z11
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
 	VMULPS Z30, Z11, Z1
 
@@ -6754,25 +7154,25 @@ arm5:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z23, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z23, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z23, K4, Z0
-	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join4
 
@@ -6780,9 +7180,9 @@ arm7:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z24, K4
 	VMOVUPS   Z24, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
@@ -6792,28 +7192,28 @@ arm7:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z4
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z4
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS Z30, Z6, Z1
 
@@ -6821,25 +7221,25 @@ arm7:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z6, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z24, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z24, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z24, K4, Z0
-	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z5, K1, Z5
 	JMP       join6
 
@@ -6847,9 +7247,9 @@ arm9:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z25, K4
 	VMOVUPS   Z25, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
@@ -6859,28 +7259,28 @@ arm9:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z4
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z4
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z1, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS Z30, Z6, Z1
 
@@ -6888,25 +7288,25 @@ arm9:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z6, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z25, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z25, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z25, K4, Z0
-	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z3, K1, Z3
 	JMP       join8
 
@@ -6914,9 +7314,9 @@ arm11:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z26, K4
 	VMOVUPS   Z26, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z7
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z2
@@ -6926,28 +7326,28 @@ arm11:
 	VPADDD    Z27, Z0, Z4
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z4, Z6
+	VSUBPS    shoalConstants<>+2816(SB), Z4, Z6
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z7, Z0, Z7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z6, Z0
 	VDIVPS Z0, Z6, Z4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z4, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z2, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z2, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z2, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z0
 	VMULPS Z30, Z7, Z2
 
@@ -6955,25 +7355,25 @@ arm11:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z7, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z26, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z26, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z26, K4, Z0
-	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join10
 
@@ -6981,9 +7381,9 @@ arm15:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z5, K4
 	VMOVUPS   Z5, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z2
@@ -6993,28 +7393,28 @@ arm15:
 	VPADDD    Z27, Z0, Z3
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z3, Z4
+	VSUBPS    shoalConstants<>+2816(SB), Z3, Z4
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z3
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z3, Z3, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3136(SB), Z2, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VMULPS shoalConstants<>+3200(SB), Z2, Z0
+	VADDPS shoalConstants<>+3264(SB), Z0, Z0
 	VMULPS Z0, Z2, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS Z30, Z6, Z2
 
@@ -7022,25 +7422,25 @@ arm15:
 	VMULPS Z0, Z3, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z6, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z5, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z5, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z5, K4, Z0
-	VBLENDMPS shoalConstants<>+3584(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 
@@ -7048,7 +7448,7 @@ arm15:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3776(SB), Y13
+	VMOVUPS shoalConstants<>+3840(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -7065,76 +7465,76 @@ loop3:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y11, Y0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Y14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Y14
 	VMINPS  Y0, Y14, Y1
 	VMOVUPS 32(DI)(R9*4), Y12
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y12, Y0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Y14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Y14
 	VMINPS  Y0, Y14, Y2
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Y1, Y1, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Y1, Y0
+	VMULPS shoalConstants<>+2368(SB), Y1, Y0
 	VADDPS Y13, Y0, Y9
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y9, Y3
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Y2, Y2, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Y5, Y0
+	VMULPS shoalConstants<>+2368(SB), Y5, Y0
 	VADDPS Y13, Y0, Y10
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y10, Y4
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Y3, Y0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+2688(SB), Y3, Y0
+	VMULPS shoalConstants<>+2496(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+2624(SB), Y4, Y0
+	VMULPS shoalConstants<>+2432(SB), Y4, Y0
 	VSUBPS Y0, Y5, Y1
-	VMULPS shoalConstants<>+2688(SB), Y4, Y0
+	VMULPS shoalConstants<>+2496(SB), Y4, Y0
 	VSUBPS Y0, Y1, Y1
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Y2, Y2, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y2, Y0
-	VADDPS shoalConstants<>+2816(SB), Y0, Y0
+	VMULPS shoalConstants<>+2560(SB), Y2, Y0
+	VADDPS shoalConstants<>+2624(SB), Y0, Y0
 	VMULPS Y0, Y2, Y3
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Y1, Y1, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y1, Y0
-	VADDPS shoalConstants<>+2816(SB), Y0, Y0
+	VMULPS shoalConstants<>+2560(SB), Y1, Y0
+	VADDPS shoalConstants<>+2624(SB), Y0, Y0
 	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+2880(SB), Y3, Y3
-	VMULPS shoalConstants<>+2944(SB), Y2, Y0
+	VADDPS shoalConstants<>+2688(SB), Y3, Y3
+	VMULPS shoalConstants<>+2752(SB), Y2, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y6
 	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+2880(SB), Y4, Y3
-	VMULPS shoalConstants<>+2944(SB), Y1, Y0
+	VADDPS shoalConstants<>+2688(SB), Y4, Y3
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y8, Y3
 	VADDPS Y5, Y6, Y0
 	VMULPS Y0, Y7, Y0
 	VADDPS Y0, Y2, Y5
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y9, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7142,11 +7542,11 @@ loop3:
 	VMULPS Y0, Y8, Y0
 	VADDPS Y0, Y1, Y4
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y10, Y3
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3008(SB), Y2, Y1
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	VSUBPS shoalConstants<>+2816(SB), Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y5, Y0
@@ -7155,8 +7555,8 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y11, Y5
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3008(SB), Y3, Y1
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	VSUBPS shoalConstants<>+2816(SB), Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y4, Y0
@@ -7165,7 +7565,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y12, Y3
 
-	// exp.go:28: return flip(t/(t+2), signOf(x))
+	// exp.go:33: return flip(t/(t+2), signOf(x))
 	VADDPS shoalConstants<>+1728(SB), Y2, Y0
 	VDIVPS Y0, Y2, Y2
 	VADDPS shoalConstants<>+1728(SB), Y1, Y0
@@ -7191,46 +7591,46 @@ loop5:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y6, Y0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Y14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Y14
 	VMINPS  Y0, Y14, Y0
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Y0, Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Y2, Y0
+	VMULPS shoalConstants<>+2368(SB), Y2, Y0
 	VADDPS Y13, Y0, Y5
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y5, Y1
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Y1, Y0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+2688(SB), Y1, Y0
+	VMULPS shoalConstants<>+2496(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y0, Y1
-	VADDPS shoalConstants<>+2816(SB), Y1, Y1
+	VMULPS shoalConstants<>+2560(SB), Y0, Y1
+	VADDPS shoalConstants<>+2624(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2880(SB), Y1, Y3
-	VMULPS shoalConstants<>+2944(SB), Y0, Y1
+	VADDPS shoalConstants<>+2688(SB), Y1, Y3
+	VMULPS shoalConstants<>+2752(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
 	VMULPS Y1, Y4, Y1
 	VADDPS Y1, Y0, Y2
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y5, Y0
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3008(SB), Y0, Y1
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	VSUBPS shoalConstants<>+2816(SB), Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
@@ -7239,7 +7639,7 @@ loop5:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y6, Y2
 
-	// exp.go:28: return flip(t/(t+2), signOf(x))
+	// exp.go:33: return flip(t/(t+2), signOf(x))
 	VADDPS shoalConstants<>+1728(SB), Y1, Y0
 	VDIVPS Y0, Y1, Y0
 
@@ -7259,9 +7659,9 @@ rest4:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3776(SB), Z27
+	VMOVUPS shoalConstants<>+3840(SB), Z27
 	VMOVUPS shoalConstants<>+320(SB), Z31
-	VMOVUPS shoalConstants<>+3008(SB), Z30
+	VMOVUPS shoalConstants<>+2816(SB), Z30
 	VMOVUPS shoalConstants<>+256(SB), Z29
 	VMOVUPS shoalConstants<>+1728(SB), Z28
 	MOVQ    p1+24(FP), R8
@@ -7280,144 +7680,144 @@ loop3:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z23, Z0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Z14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Z14
 	VMINPS  Z0, Z14, Z1
 	VMOVUPS 64(DI)(R9*4), Z24
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z24, Z0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Z14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Z14
 	VMINPS  Z0, Z14, Z2
 	VMOVUPS 128(DI)(R9*4), Z25
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z25, Z0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Z14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Z14
 	VMINPS  Z0, Z14, Z3
 	VMOVUPS 192(DI)(R9*4), Z26
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z26, Z0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Z14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Z14
 	VMINPS  Z0, Z14, Z4
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z1, Z1, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2368(SB), Z1, Z0
 	VADDPS Z27, Z0, Z19
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z19, Z5
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z2, Z2, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z9, Z0
+	VMULPS shoalConstants<>+2368(SB), Z9, Z0
 	VADDPS Z27, Z0, Z20
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z20, Z6
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z3, Z3, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z10, Z0
+	VMULPS shoalConstants<>+2368(SB), Z10, Z0
 	VADDPS Z27, Z0, Z21
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z21, Z7
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z4, Z4, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z11, Z0
+	VMULPS shoalConstants<>+2368(SB), Z11, Z0
 	VADDPS Z27, Z0, Z22
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z22, Z8
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Z5, Z0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+2688(SB), Z5, Z0
+	VMULPS shoalConstants<>+2496(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2624(SB), Z6, Z0
+	VMULPS shoalConstants<>+2432(SB), Z6, Z0
 	VSUBPS Z0, Z9, Z1
-	VMULPS shoalConstants<>+2688(SB), Z6, Z0
+	VMULPS shoalConstants<>+2496(SB), Z6, Z0
 	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2624(SB), Z7, Z0
+	VMULPS shoalConstants<>+2432(SB), Z7, Z0
 	VSUBPS Z0, Z10, Z1
-	VMULPS shoalConstants<>+2688(SB), Z7, Z0
+	VMULPS shoalConstants<>+2496(SB), Z7, Z0
 	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2624(SB), Z8, Z0
+	VMULPS shoalConstants<>+2432(SB), Z8, Z0
 	VSUBPS Z0, Z11, Z1
-	VMULPS shoalConstants<>+2688(SB), Z8, Z0
+	VMULPS shoalConstants<>+2496(SB), Z8, Z0
 	VSUBPS Z0, Z1, Z5
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Z2, Z2, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z2, Z0
-	VADDPS shoalConstants<>+2816(SB), Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z2, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z2, Z1
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Z3, Z3, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z3, Z0
-	VADDPS shoalConstants<>+2816(SB), Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z3, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z3, Z6
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Z4, Z4, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z4, Z0
-	VADDPS shoalConstants<>+2816(SB), Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z4, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z4, Z7
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Z5, Z5, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z5, Z0
-	VADDPS shoalConstants<>+2816(SB), Z0, Z0
+	VMULPS shoalConstants<>+2560(SB), Z5, Z0
+	VADDPS shoalConstants<>+2624(SB), Z0, Z0
 	VMULPS Z0, Z5, Z8
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS shoalConstants<>+2944(SB), Z2, Z0
+	VADDPS shoalConstants<>+2688(SB), Z1, Z1
+	VMULPS shoalConstants<>+2752(SB), Z2, Z0
 	VADDPS Z31, Z0, Z10
 	VMULPS Z1, Z13, Z9
-	VADDPS shoalConstants<>+2880(SB), Z6, Z1
-	VMULPS shoalConstants<>+2944(SB), Z3, Z0
+	VADDPS shoalConstants<>+2688(SB), Z6, Z1
+	VMULPS shoalConstants<>+2752(SB), Z3, Z0
 	VADDPS Z31, Z0, Z11
 	VMULPS Z1, Z16, Z6
-	VADDPS shoalConstants<>+2880(SB), Z7, Z1
-	VMULPS shoalConstants<>+2944(SB), Z4, Z0
+	VADDPS shoalConstants<>+2688(SB), Z7, Z1
+	VMULPS shoalConstants<>+2752(SB), Z4, Z0
 	VADDPS Z31, Z0, Z12
 	VMULPS Z1, Z17, Z7
-	VADDPS shoalConstants<>+2880(SB), Z8, Z1
-	VMULPS shoalConstants<>+2944(SB), Z5, Z0
+	VADDPS shoalConstants<>+2688(SB), Z8, Z1
+	VMULPS shoalConstants<>+2752(SB), Z5, Z0
 	VADDPS Z31, Z0, Z8
 	VMULPS Z1, Z18, Z1
 	VADDPS Z9, Z10, Z0
 	VMULPS Z0, Z13, Z0
 	VADDPS Z0, Z2, Z9
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z19, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7425,7 +7825,7 @@ loop3:
 	VMULPS Z0, Z16, Z0
 	VADDPS Z0, Z3, Z10
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z20, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7433,7 +7833,7 @@ loop3:
 	VMULPS Z0, Z17, Z0
 	VADDPS Z0, Z4, Z7
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z21, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7441,10 +7841,10 @@ loop3:
 	VMULPS Z0, Z18, Z0
 	VADDPS Z0, Z5, Z8
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z22, Z5
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7454,7 +7854,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z23, Z11
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7464,7 +7864,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z24, Z9
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7474,7 +7874,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z25, Z7
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7484,7 +7884,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z26, Z5
 
-	// exp.go:28: return flip(t/(t+2), signOf(x))
+	// exp.go:33: return flip(t/(t+2), signOf(x))
 	VADDPS Z28, Z6, Z0
 	VDIVPS Z0, Z6, Z4
 	VADDPS Z28, Z3, Z0
@@ -7518,45 +7918,45 @@ loop5:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z6, Z0
 
-	// exp.go:23: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3712(SB), Z14
+	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	VMOVUPS shoalConstants<>+3776(SB), Z14
 	VMINPS  Z0, Z14, Z0
 
-	// exp.go:26: q, k := expParts(a+a, bias)
+	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z0, Z0, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2496(SB), Z2, Z0
+	VMULPS shoalConstants<>+2368(SB), Z2, Z0
 	VADDPS Z27, Z0, Z5
 
-	// exp.go:34: n := sum - (rounder + offset)
+	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z5, Z1
 
-	// exp.go:35: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2624(SB), Z1, Z0
+	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2432(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2688(SB), Z1, Z0
+	VMULPS shoalConstants<>+2496(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
-	// exp.go:37: z := float32(r * r)
+	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
+	VMULPS shoalConstants<>+2560(SB), Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z3
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+2688(SB), Z1, Z3
+	VMULPS shoalConstants<>+2752(SB), Z0, Z1
 	VADDPS Z31, Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
 	VMULPS Z1, Z4, Z1
 	VADDPS Z1, Z0, Z2
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z5, Z0
 
-	// exp.go:27: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z0, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7566,7 +7966,7 @@ loop5:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z6, Z2
 
-	// exp.go:28: return flip(t/(t+2), signOf(x))
+	// exp.go:33: return flip(t/(t+2), signOf(x))
 	VADDPS Z28, Z1, Z0
 	VDIVPS Z0, Z1, Z0
 
@@ -7922,7 +8322,7 @@ loop3:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+3008(SB), Y0, Y0
+	VANDNPS shoalConstants<>+2816(SB), Y0, Y0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y6, Y6
@@ -7930,7 +8330,7 @@ loop3:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y1, Y0
-	VANDNPS shoalConstants<>+3008(SB), Y0, Y0
+	VANDNPS shoalConstants<>+2816(SB), Y0, Y0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y3, Y7
@@ -7939,44 +8339,44 @@ loop3:
 	VMULPS Y6, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Y1, Y0
-	VADDPS shoalConstants<>+3904(SB), Y0, Y0
+	VMULPS shoalConstants<>+3904(SB), Y1, Y0
+	VADDPS shoalConstants<>+3968(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
 	// trig.go:107: z := float32(t * t)
 	VMULPS Y7, Y7, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Y2, Y0
-	VADDPS shoalConstants<>+3904(SB), Y0, Y0
+	VMULPS shoalConstants<>+3904(SB), Y2, Y0
+	VADDPS shoalConstants<>+3968(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+3968(SB), Y3, Y0
+	VADDPS shoalConstants<>+4032(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4032(SB), Y0, Y0
+	VADDPS shoalConstants<>+4096(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+3968(SB), Y4, Y0
+	VADDPS shoalConstants<>+4032(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4032(SB), Y0, Y0
+	VADDPS shoalConstants<>+4096(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4096(SB), Y3, Y0
+	VADDPS shoalConstants<>+4160(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4160(SB), Y0, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+4096(SB), Y4, Y0
+	VADDPS shoalConstants<>+4160(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4160(SB), Y0, Y0
+	VADDPS shoalConstants<>+4224(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4224(SB), Y3, Y0
+	VADDPS shoalConstants<>+4288(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y5
+	VADDPS shoalConstants<>+4352(SB), Y0, Y5
 
 	// trig.go:110: angle := mad(float32(t*z), p, t)
 	VMULPS Y1, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+4224(SB), Y4, Y0
+	VADDPS shoalConstants<>+4288(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y4
+	VADDPS shoalConstants<>+4352(SB), Y0, Y4
 
 	// trig.go:110: angle := mad(float32(t*z), p, t)
 	VMULPS Y2, Y7, Y3
@@ -7986,7 +8386,7 @@ loop3:
 	VADDPS Y0, Y6, Y0
 
 	// trig.go:112: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4352(SB), Y14
+	VMOVUPS shoalConstants<>+4416(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// trig.go:111: if steep {
@@ -7997,7 +8397,7 @@ loop3:
 	VADDPS Y0, Y7, Y0
 
 	// trig.go:112: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4352(SB), Y14
+	VMOVUPS shoalConstants<>+4416(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// trig.go:111: if steep {
@@ -8008,7 +8408,7 @@ loop3:
 	VPCMPGTD Y8, Y14, Y1
 
 	// trig.go:115: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+4416(SB), Y14
+	VMOVUPS shoalConstants<>+4480(SB), Y14
 	VSUBPS  Y2, Y14, Y0
 
 	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
@@ -8022,7 +8422,7 @@ loop3:
 	VPCMPGTD Y9, Y14, Y1
 
 	// trig.go:115: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+4416(SB), Y14
+	VMOVUPS shoalConstants<>+4480(SB), Y14
 	VSUBPS  Y3, Y14, Y0
 
 	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
@@ -8068,7 +8468,7 @@ loop5:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+3008(SB), Y0, Y0
+	VANDNPS shoalConstants<>+2816(SB), Y0, Y0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y1, Y0, Y3, Y2
@@ -8077,9 +8477,7 @@ loop5:
 	VMULPS Y2, Y2, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Y0, Y1
-	VADDPS shoalConstants<>+3904(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
+	VMULPS shoalConstants<>+3904(SB), Y0, Y1
 	VADDPS shoalConstants<>+3968(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4032(SB), Y1, Y1
@@ -8091,6 +8489,8 @@ loop5:
 	VADDPS shoalConstants<>+4224(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4288(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4352(SB), Y1, Y1
 
 	// trig.go:110: angle := mad(float32(t*z), p, t)
 	VMULPS Y0, Y2, Y0
@@ -8100,7 +8500,7 @@ loop5:
 	VADDPS Y0, Y2, Y0
 
 	// trig.go:112: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4352(SB), Y14
+	VMOVUPS shoalConstants<>+4416(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// trig.go:111: if steep {
@@ -8111,7 +8511,7 @@ loop5:
 	VPCMPGTD Y4, Y14, Y2
 
 	// trig.go:115: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+4416(SB), Y14
+	VMOVUPS shoalConstants<>+4480(SB), Y14
 	VSUBPS  Y1, Y14, Y0
 
 	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
@@ -8141,10 +8541,10 @@ TEXT ·shoalAVX512_Atan2Into(SB), $128-48
 	MOVQ    p1+24(FP), R8
 	VMOVUPS shoalConstants<>+192(SB), Z26
 	VXORPS  X17, X17, X17
-	VMOVUPS shoalConstants<>+4224(SB), Z31
-	VMOVUPS shoalConstants<>+4288(SB), Z30
-	VMOVUPS shoalConstants<>+4352(SB), Z29
-	VMOVUPS shoalConstants<>+4416(SB), Z28
+	VMOVUPS shoalConstants<>+4288(SB), Z31
+	VMOVUPS shoalConstants<>+4352(SB), Z30
+	VMOVUPS shoalConstants<>+4416(SB), Z29
+	VMOVUPS shoalConstants<>+4480(SB), Z28
 	VMOVUPS shoalConstants<>+256(SB), Z27
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
@@ -8222,7 +8622,7 @@ loop3:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
@@ -8231,7 +8631,7 @@ loop3:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS    $0x00, Z17, Z1, K1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
@@ -8240,7 +8640,7 @@ loop3:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS    $0x00, Z17, Z2, K1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
@@ -8249,7 +8649,7 @@ loop3:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS    $0x00, Z17, Z3, K1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
@@ -8259,64 +8659,64 @@ loop3:
 	VMULPS Z12, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Z1, Z0
-	VADDPS shoalConstants<>+3904(SB), Z0, Z0
+	VMULPS shoalConstants<>+3904(SB), Z1, Z0
+	VADDPS shoalConstants<>+3968(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
 
 	// trig.go:107: z := float32(t * t)
 	VMULPS Z13, Z13, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Z2, Z0
-	VADDPS shoalConstants<>+3904(SB), Z0, Z0
+	VMULPS shoalConstants<>+3904(SB), Z2, Z0
+	VADDPS shoalConstants<>+3968(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
 
 	// trig.go:107: z := float32(t * t)
 	VMULPS Z11, Z11, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Z3, Z0
-	VADDPS shoalConstants<>+3904(SB), Z0, Z0
+	VMULPS shoalConstants<>+3904(SB), Z3, Z0
+	VADDPS shoalConstants<>+3968(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
 
 	// trig.go:107: z := float32(t * t)
 	VMULPS Z16, Z16, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Z4, Z0
-	VADDPS shoalConstants<>+3904(SB), Z0, Z0
+	VMULPS shoalConstants<>+3904(SB), Z4, Z0
+	VADDPS shoalConstants<>+3968(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+3968(SB), Z5, Z0
+	VADDPS shoalConstants<>+4032(SB), Z5, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4032(SB), Z0, Z0
+	VADDPS shoalConstants<>+4096(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+3968(SB), Z6, Z0
+	VADDPS shoalConstants<>+4032(SB), Z6, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4032(SB), Z0, Z0
+	VADDPS shoalConstants<>+4096(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+3968(SB), Z7, Z0
+	VADDPS shoalConstants<>+4032(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4032(SB), Z0, Z0
+	VADDPS shoalConstants<>+4096(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+3968(SB), Z8, Z0
+	VADDPS shoalConstants<>+4032(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+4032(SB), Z0, Z0
+	VADDPS shoalConstants<>+4096(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+4096(SB), Z5, Z0
+	VADDPS shoalConstants<>+4160(SB), Z5, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4160(SB), Z0, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+4096(SB), Z6, Z0
+	VADDPS shoalConstants<>+4160(SB), Z6, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4160(SB), Z0, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+4096(SB), Z7, Z0
+	VADDPS shoalConstants<>+4160(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4160(SB), Z0, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+4096(SB), Z8, Z0
+	VADDPS shoalConstants<>+4160(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+4160(SB), Z0, Z0
+	VADDPS shoalConstants<>+4224(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
 	VADDPS Z31, Z5, Z0
 	VMULPS Z0, Z1, Z0
@@ -8447,7 +8847,7 @@ loop5:
 
 	// trig.go:102: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
@@ -8457,9 +8857,7 @@ loop5:
 	VMULPS Z2, Z2, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3840(SB), Z0, Z1
-	VADDPS shoalConstants<>+3904(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
+	VMULPS shoalConstants<>+3904(SB), Z0, Z1
 	VADDPS shoalConstants<>+3968(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+4032(SB), Z1, Z1
@@ -8467,6 +8865,8 @@ loop5:
 	VADDPS shoalConstants<>+4096(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+4160(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+4224(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -8526,7 +8926,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 320(SI), Y14
-	VPSUBD  shoalConstants<>+3072(SB), Y14, Y0
+	VPSUBD  shoalConstants<>+3136(SB), Y14, Y0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Y0, Y1
@@ -8537,34 +8937,34 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 416(SI), Y14
-	VPSUBD  shoalConstants<>+3072(SB), Y14, Y2
+	VPSUBD  shoalConstants<>+3136(SB), Y14, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y3
-	VPADDD    shoalConstants<>+3072(SB), Y1, Y1
+	VPADDD    shoalConstants<>+3136(SB), Y1, Y1
 	VPSRAD    $0x17, Y0, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 128(SI)
-	VSUBPS    shoalConstants<>+3008(SB), Y1, Y4
-	VPADDD    shoalConstants<>+3072(SB), Y3, Y1
+	VSUBPS    shoalConstants<>+2816(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3136(SB), Y3, Y1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 160(SI)
-	VSUBPS    shoalConstants<>+3008(SB), Y1, Y2
+	VSUBPS    shoalConstants<>+2816(SB), Y1, Y2
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y4
 	VCVTPS2PD    X1, Y5
-	VADDPD       shoalConstants<>+4480(SB), Y4, Y6
-	VADDPD       shoalConstants<>+4480(SB), Y5, Y7
+	VADDPD       shoalConstants<>+4544(SB), Y4, Y6
+	VADDPD       shoalConstants<>+4544(SB), Y5, Y7
 	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VADDPD       shoalConstants<>+4480(SB), Y0, Y2
-	VADDPD       shoalConstants<>+4480(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4544(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4544(SB), Y1, Y3
 	VDIVPD       Y6, Y4, Y14
 	VMOVUPS      Y14, (SI)
 	VDIVPD       Y7, Y5, Y14
@@ -8581,8 +8981,8 @@ loop3:
 	VMULPD  32(SI), Y14, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Y2, Y0
-	VMULPD shoalConstants<>+4544(SB), Y3, Y1
+	VMULPD shoalConstants<>+4608(SB), Y2, Y0
+	VMULPD shoalConstants<>+4608(SB), Y3, Y1
 
 	// pow.go:47: z := float64(s * s)
 	VMOVUPS 64(SI), Y14
@@ -8591,34 +8991,34 @@ loop3:
 	VMULPD  96(SI), Y14, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Y4, Y6
-	VMULPD shoalConstants<>+4544(SB), Y5, Y7
-	VADDPD shoalConstants<>+4608(SB), Y0, Y0
-	VADDPD shoalConstants<>+4608(SB), Y1, Y1
+	VMULPD shoalConstants<>+4608(SB), Y4, Y6
+	VMULPD shoalConstants<>+4608(SB), Y5, Y7
+	VADDPD shoalConstants<>+4672(SB), Y0, Y0
+	VADDPD shoalConstants<>+4672(SB), Y1, Y1
 	VMULPD Y0, Y2, Y8
 	VMULPD Y1, Y3, Y9
-	VADDPD shoalConstants<>+4608(SB), Y6, Y0
-	VADDPD shoalConstants<>+4608(SB), Y7, Y1
+	VADDPD shoalConstants<>+4672(SB), Y6, Y0
+	VADDPD shoalConstants<>+4672(SB), Y7, Y1
 	VMULPD Y0, Y4, Y0
 	VMULPD Y1, Y5, Y1
-	VADDPD shoalConstants<>+4672(SB), Y8, Y10
-	VADDPD shoalConstants<>+4672(SB), Y9, Y11
-	VMULPD shoalConstants<>+4736(SB), Y2, Y6
-	VMULPD shoalConstants<>+4736(SB), Y3, Y7
-	VADDPD shoalConstants<>+4672(SB), Y0, Y12
-	VADDPD shoalConstants<>+4672(SB), Y1, Y13
-	VMULPD shoalConstants<>+4736(SB), Y4, Y0
-	VMULPD shoalConstants<>+4736(SB), Y5, Y1
-	VADDPD shoalConstants<>+4800(SB), Y6, Y6
-	VADDPD shoalConstants<>+4800(SB), Y7, Y7
+	VADDPD shoalConstants<>+4736(SB), Y8, Y10
+	VADDPD shoalConstants<>+4736(SB), Y9, Y11
+	VMULPD shoalConstants<>+4800(SB), Y2, Y6
+	VMULPD shoalConstants<>+4800(SB), Y3, Y7
+	VADDPD shoalConstants<>+4736(SB), Y0, Y12
+	VADDPD shoalConstants<>+4736(SB), Y1, Y13
+	VMULPD shoalConstants<>+4800(SB), Y4, Y0
+	VMULPD shoalConstants<>+4800(SB), Y5, Y1
+	VADDPD shoalConstants<>+4864(SB), Y6, Y6
+	VADDPD shoalConstants<>+4864(SB), Y7, Y7
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y2, Y2, Y2
 	VMULPD Y3, Y3, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4800(SB), Y0, Y8
-	VADDPD shoalConstants<>+4800(SB), Y1, Y9
+	VADDPD shoalConstants<>+4864(SB), Y0, Y8
+	VADDPD shoalConstants<>+4864(SB), Y1, Y9
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y4, Y4, Y4
@@ -8727,8 +9127,8 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y6, Y0
-	VMULPD shoalConstants<>+4864(SB), Y7, Y1
+	VMULPD shoalConstants<>+4928(SB), Y6, Y0
+	VMULPD shoalConstants<>+4928(SB), Y7, Y1
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD  Y4, Y4, Y14
@@ -8737,97 +9137,101 @@ loop3:
 	VMOVUPS Y14, 160(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4864(SB), Y4, Y2
-	VMULPD  shoalConstants<>+4864(SB), Y5, Y3
-	VADDPD  shoalConstants<>+4928(SB), Y0, Y8
-	VADDPD  shoalConstants<>+4928(SB), Y1, Y9
+	VMULPD  shoalConstants<>+4928(SB), Y4, Y2
+	VMULPD  shoalConstants<>+4928(SB), Y5, Y3
+	VADDPD  shoalConstants<>+4992(SB), Y0, Y8
+	VADDPD  shoalConstants<>+4992(SB), Y1, Y9
 	VMOVUPS 64(SI), Y14
-	VMULPD  shoalConstants<>+4992(SB), Y14, Y0
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y0
 	VMOVUPS 96(SI), Y14
-	VMULPD  shoalConstants<>+4992(SB), Y14, Y1
-	VADDPD  shoalConstants<>+4928(SB), Y2, Y10
-	VADDPD  shoalConstants<>+4928(SB), Y3, Y11
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y1
+	VADDPD  shoalConstants<>+4992(SB), Y2, Y10
+	VADDPD  shoalConstants<>+4992(SB), Y3, Y11
 	VMOVUPS 128(SI), Y14
-	VMULPD  shoalConstants<>+4992(SB), Y14, Y2
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y2
 	VMOVUPS 160(SI), Y14
-	VMULPD  shoalConstants<>+4992(SB), Y14, Y3
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y3
 	VADDPD  Y0, Y8, Y12
 	VADDPD  Y1, Y9, Y13
-	VMULPD  shoalConstants<>+5056(SB), Y6, Y0
-	VMULPD  shoalConstants<>+5056(SB), Y7, Y1
+	VMULPD  shoalConstants<>+5120(SB), Y6, Y0
+	VMULPD  shoalConstants<>+5120(SB), Y7, Y1
 	VADDPD  Y2, Y10, Y14
 	VMOVUPS Y14, (SI)
 	VADDPD  Y3, Y11, Y14
 	VMOVUPS Y14, 32(SI)
-	VMULPD  shoalConstants<>+5056(SB), Y4, Y2
-	VMULPD  shoalConstants<>+5056(SB), Y5, Y3
-	VADDPD  shoalConstants<>+5120(SB), Y0, Y8
-	VADDPD  shoalConstants<>+5120(SB), Y1, Y9
+	VMULPD  shoalConstants<>+5120(SB), Y4, Y2
+	VMULPD  shoalConstants<>+5120(SB), Y5, Y3
+	VADDPD  shoalConstants<>+5184(SB), Y0, Y8
+	VADDPD  shoalConstants<>+5184(SB), Y1, Y9
 	VMULPD  64(SI), Y12, Y0
 	VMULPD  96(SI), Y13, Y1
-	VADDPD  shoalConstants<>+5120(SB), Y2, Y10
-	VADDPD  shoalConstants<>+5120(SB), Y3, Y11
+	VADDPD  shoalConstants<>+5184(SB), Y2, Y10
+	VADDPD  shoalConstants<>+5184(SB), Y3, Y11
 	VMOVUPS 128(SI), Y14
 	VMULPD  (SI), Y14, Y2
 	VMOVUPS 160(SI), Y14
 	VMULPD  32(SI), Y14, Y3
 	VADDPD  Y0, Y8, Y8
 	VADDPD  Y1, Y9, Y9
-	VMULPD  shoalConstants<>+5184(SB), Y6, Y0
-	VMULPD  shoalConstants<>+5184(SB), Y7, Y1
+	VMULPD  shoalConstants<>+5248(SB), Y6, Y0
+	VMULPD  shoalConstants<>+5248(SB), Y7, Y1
 	VADDPD  Y2, Y10, Y6
 	VADDPD  Y3, Y11, Y7
-	VMULPD  shoalConstants<>+5184(SB), Y4, Y2
-	VMULPD  shoalConstants<>+5184(SB), Y5, Y3
-	VADDPD  shoalConstants<>+5248(SB), Y0, Y4
-	VADDPD  shoalConstants<>+5248(SB), Y1, Y5
+	VMULPD  shoalConstants<>+5248(SB), Y4, Y2
+	VMULPD  shoalConstants<>+5248(SB), Y5, Y3
+	VADDPD  shoalConstants<>+5312(SB), Y0, Y4
+	VADDPD  shoalConstants<>+5312(SB), Y1, Y5
 	VMULPD  64(SI), Y8, Y0
 	VMULPD  96(SI), Y9, Y1
-	VADDPD  shoalConstants<>+5248(SB), Y2, Y8
-	VADDPD  shoalConstants<>+5248(SB), Y3, Y9
+	VADDPD  shoalConstants<>+5312(SB), Y2, Y8
+	VADDPD  shoalConstants<>+5312(SB), Y3, Y9
 	VMULPD  128(SI), Y6, Y3
 	VMULPD  160(SI), Y7, Y6
 	VADDPD  Y0, Y4, Y0
 	VADDPD  Y1, Y5, Y1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PSY  Y0, X2
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y5
-	VMOVUPS     192(SI), Y14
-	VPSLLD      $0x17, Y14, Y4
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VMOVUPS 192(SI), Y14
+	VPSLLD  $0x17, Y14, Y4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VADDPD Y3, Y8, Y0
 	VADDPD Y6, Y9, Y1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PSY  Y0, X2
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y3
-	VMOVUPS     224(SI), Y14
-	VPSLLD      $0x17, Y14, Y1
-	VPADDD      Y4, Y5, Y6
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VMOVUPS 224(SI), Y14
+	VPSLLD  $0x17, Y14, Y1
+	VPADDD  Y4, Y5, Y6
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  320(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 288(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y2
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPADDD Y1, Y3, Y8
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  416(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -8835,7 +9239,7 @@ loop3:
 	VANDPS  shoalConstants<>+192(SB), Y14, Y3
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Y2, Y0
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Y2, Y0
 	VORPS  Y0, Y4, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -8846,7 +9250,7 @@ join4:
 	VMOVUPS Y6, (R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Y3, Y0
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Y3, Y0
 	VORPS  Y0, Y5, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -8870,22 +9274,22 @@ loop13:
 	VMOVUPS Y14, 32(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y13, Y1
+	VPSUBD shoalConstants<>+3136(SB), Y13, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y1, Y0
-	VPADDD    shoalConstants<>+3072(SB), Y0, Y2
+	VPADDD    shoalConstants<>+3136(SB), Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y8
-	VSUBPS    shoalConstants<>+3008(SB), Y2, Y0
+	VSUBPS    shoalConstants<>+2816(SB), Y2, Y0
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VADDPD       shoalConstants<>+4480(SB), Y0, Y2
-	VADDPD       shoalConstants<>+4480(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4544(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4544(SB), Y1, Y3
 	VDIVPD       Y2, Y0, Y6
 	VDIVPD       Y3, Y1, Y7
 
@@ -8894,18 +9298,18 @@ loop13:
 	VMULPD Y7, Y7, Y1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Y0, Y2
-	VMULPD shoalConstants<>+4544(SB), Y1, Y3
-	VADDPD shoalConstants<>+4608(SB), Y2, Y2
-	VADDPD shoalConstants<>+4608(SB), Y3, Y3
+	VMULPD shoalConstants<>+4608(SB), Y0, Y2
+	VMULPD shoalConstants<>+4608(SB), Y1, Y3
+	VADDPD shoalConstants<>+4672(SB), Y2, Y2
+	VADDPD shoalConstants<>+4672(SB), Y3, Y3
 	VMULPD Y2, Y0, Y2
 	VMULPD Y3, Y1, Y3
-	VADDPD shoalConstants<>+4672(SB), Y2, Y4
-	VADDPD shoalConstants<>+4672(SB), Y3, Y5
-	VMULPD shoalConstants<>+4736(SB), Y0, Y2
-	VMULPD shoalConstants<>+4736(SB), Y1, Y3
-	VADDPD shoalConstants<>+4800(SB), Y2, Y2
-	VADDPD shoalConstants<>+4800(SB), Y3, Y3
+	VADDPD shoalConstants<>+4736(SB), Y2, Y4
+	VADDPD shoalConstants<>+4736(SB), Y3, Y5
+	VMULPD shoalConstants<>+4800(SB), Y0, Y2
+	VMULPD shoalConstants<>+4800(SB), Y1, Y3
+	VADDPD shoalConstants<>+4864(SB), Y2, Y2
+	VADDPD shoalConstants<>+4864(SB), Y3, Y3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y0, Y0, Y0
@@ -8959,49 +9363,51 @@ loop13:
 	VMULPD Y3, Y3, Y9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y2, Y0
-	VMULPD shoalConstants<>+4864(SB), Y3, Y1
-	VADDPD shoalConstants<>+4928(SB), Y0, Y4
-	VADDPD shoalConstants<>+4928(SB), Y1, Y5
-	VMULPD shoalConstants<>+4992(SB), Y8, Y0
-	VMULPD shoalConstants<>+4992(SB), Y9, Y1
+	VMULPD shoalConstants<>+4928(SB), Y2, Y0
+	VMULPD shoalConstants<>+4928(SB), Y3, Y1
+	VADDPD shoalConstants<>+4992(SB), Y0, Y4
+	VADDPD shoalConstants<>+4992(SB), Y1, Y5
+	VMULPD shoalConstants<>+5056(SB), Y8, Y0
+	VMULPD shoalConstants<>+5056(SB), Y9, Y1
 	VADDPD Y0, Y4, Y6
 	VADDPD Y1, Y5, Y7
-	VMULPD shoalConstants<>+5056(SB), Y2, Y0
-	VMULPD shoalConstants<>+5056(SB), Y3, Y1
-	VADDPD shoalConstants<>+5120(SB), Y0, Y4
-	VADDPD shoalConstants<>+5120(SB), Y1, Y5
+	VMULPD shoalConstants<>+5120(SB), Y2, Y0
+	VMULPD shoalConstants<>+5120(SB), Y3, Y1
+	VADDPD shoalConstants<>+5184(SB), Y0, Y4
+	VADDPD shoalConstants<>+5184(SB), Y1, Y5
 	VMULPD Y6, Y8, Y0
 	VMULPD Y7, Y9, Y1
 	VADDPD Y0, Y4, Y4
 	VADDPD Y1, Y5, Y5
-	VMULPD shoalConstants<>+5184(SB), Y2, Y0
-	VMULPD shoalConstants<>+5184(SB), Y3, Y1
-	VADDPD shoalConstants<>+5248(SB), Y0, Y2
-	VADDPD shoalConstants<>+5248(SB), Y1, Y3
+	VMULPD shoalConstants<>+5248(SB), Y2, Y0
+	VMULPD shoalConstants<>+5248(SB), Y3, Y1
+	VADDPD shoalConstants<>+5312(SB), Y0, Y2
+	VADDPD shoalConstants<>+5312(SB), Y1, Y3
 	VMULPD Y4, Y8, Y0
 	VMULPD Y5, Y9, Y1
 	VADDPD Y0, Y2, Y0
 	VADDPD Y1, Y3, Y1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PSY  Y0, X2
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y1
-	VPSLLD      $0x17, Y10, Y0
-	VPADDD      Y0, Y1, Y2
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Y10, Y0
+	VPADDD Y0, Y1, Y2
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y13, Y0
-	VMOVUPS  shoalConstants<>+3392(SB), Y14
+	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y11, Y0
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Y0, Y0
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Y0, Y0
 	VORPS  Y0, Y1, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -9030,7 +9436,7 @@ arm7:
 	VMOVUPS 64(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y14, Y1
+	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VANDPS Y1, Y2, Y2
@@ -9044,7 +9450,7 @@ arm7:
 	VANDPS    Y1, Y2, Y1
 	VXORPS    shoalConstants<>+1664(SB), Y1, Y9
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y4, shoalConstants<>+5568(SB), Y14, Y1
+	VBLENDVPS Y4, shoalConstants<>+5632(SB), Y14, Y1
 	VANDNPS   Y1, Y12, Y7
 	JMP       join6
 
@@ -9060,22 +9466,22 @@ arm5:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+3456(SB), Y14, Y1
+	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3520(SB), Y2, Y7
+	VANDPS    shoalConstants<>+3584(SB), Y2, Y7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y1, Y2
+	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3072(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3136(SB), Y1, Y4
 	VPSRAD    $0x17, Y2, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3008(SB), Y4, Y2
+	VSUBPS    shoalConstants<>+2816(SB), Y4, Y2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y1, Y13
@@ -9085,8 +9491,8 @@ arm5:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4480(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4480(SB), Y2, Y7
+	VADDPD       shoalConstants<>+4544(SB), Y1, Y4
+	VADDPD       shoalConstants<>+4544(SB), Y2, Y7
 	VDIVPD       Y4, Y1, Y11
 	VDIVPD       Y7, Y2, Y12
 
@@ -9095,18 +9501,18 @@ arm5:
 	VMULPD Y12, Y12, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Y1, Y4
-	VMULPD shoalConstants<>+4544(SB), Y2, Y7
-	VADDPD shoalConstants<>+4608(SB), Y4, Y4
-	VADDPD shoalConstants<>+4608(SB), Y7, Y7
+	VMULPD shoalConstants<>+4608(SB), Y1, Y4
+	VMULPD shoalConstants<>+4608(SB), Y2, Y7
+	VADDPD shoalConstants<>+4672(SB), Y4, Y4
+	VADDPD shoalConstants<>+4672(SB), Y7, Y7
 	VMULPD Y4, Y1, Y4
 	VMULPD Y7, Y2, Y7
-	VADDPD shoalConstants<>+4672(SB), Y4, Y9
-	VADDPD shoalConstants<>+4672(SB), Y7, Y10
-	VMULPD shoalConstants<>+4736(SB), Y1, Y4
-	VMULPD shoalConstants<>+4736(SB), Y2, Y7
-	VADDPD shoalConstants<>+4800(SB), Y4, Y4
-	VADDPD shoalConstants<>+4800(SB), Y7, Y7
+	VADDPD shoalConstants<>+4736(SB), Y4, Y9
+	VADDPD shoalConstants<>+4736(SB), Y7, Y10
+	VMULPD shoalConstants<>+4800(SB), Y1, Y4
+	VMULPD shoalConstants<>+4800(SB), Y2, Y7
+	VADDPD shoalConstants<>+4864(SB), Y4, Y4
+	VADDPD shoalConstants<>+4864(SB), Y7, Y7
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -9133,39 +9539,39 @@ arm5:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    384(SI), Y1, Y1
 	VMULPD    352(SI), Y2, Y4
-	VXORPS    shoalConstants<>+5376(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5376(SB), Y4, Y4
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y10
 	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y7
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y7
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y7, Y7
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5504(SB), Y9, Y1
-	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y4
+	VORPS     shoalConstants<>+5568(SB), Y9, Y1
+	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
 	VANDNPS   Y2, Y7, Y1
 	VANDNPS   Y10, Y1, Y2
 	VBLENDVPS Y7, Y9, Y4, Y1
 	VUNPCKLPS Y1, Y2, Y4
 	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5376(SB), Y4, Y2
-	VXORPS    shoalConstants<>+5376(SB), Y1, Y4
+	VXORPS    shoalConstants<>+5440(SB), Y4, Y2
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y10
 	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y7
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y7
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y7, Y7
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5504(SB), Y9, Y1
-	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y4
+	VORPS     shoalConstants<>+5568(SB), Y9, Y1
+	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
 	VANDNPS   Y2, Y7, Y1
 	VANDNPS   Y10, Y1, Y2
 	VBLENDVPS Y7, Y9, Y4, Y1
@@ -9177,12 +9583,12 @@ arm5:
 	VCVTPD2PSY  Y7, X1
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
-	VADDPS      shoalConstants<>+2560(SB), Y1, Y14
+	VADDPS      shoalConstants<>+3072(SB), Y1, Y14
 	VMOVUPS     Y14, 32(SI)
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
 	VMOVUPS      32(SI), Y14
-	VSUBPS       shoalConstants<>+2560(SB), Y14, Y1
+	VSUBPS       shoalConstants<>+3072(SB), Y14, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
@@ -9196,27 +9602,27 @@ arm5:
 	VMOVUPS Y14, (SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4864(SB), Y4, Y1
-	VMULPD  shoalConstants<>+4864(SB), Y7, Y2
-	VADDPD  shoalConstants<>+4928(SB), Y1, Y9
-	VADDPD  shoalConstants<>+4928(SB), Y2, Y10
-	VMULPD  shoalConstants<>+4992(SB), Y13, Y1
+	VMULPD  shoalConstants<>+4928(SB), Y4, Y1
+	VMULPD  shoalConstants<>+4928(SB), Y7, Y2
+	VADDPD  shoalConstants<>+4992(SB), Y1, Y9
+	VADDPD  shoalConstants<>+4992(SB), Y2, Y10
+	VMULPD  shoalConstants<>+5056(SB), Y13, Y1
 	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+4992(SB), Y14, Y2
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y2
 	VADDPD  Y1, Y9, Y11
 	VADDPD  Y2, Y10, Y12
-	VMULPD  shoalConstants<>+5056(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5056(SB), Y7, Y2
-	VADDPD  shoalConstants<>+5120(SB), Y1, Y9
-	VADDPD  shoalConstants<>+5120(SB), Y2, Y10
+	VMULPD  shoalConstants<>+5120(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5120(SB), Y7, Y2
+	VADDPD  shoalConstants<>+5184(SB), Y1, Y9
+	VADDPD  shoalConstants<>+5184(SB), Y2, Y10
 	VMULPD  Y11, Y13, Y1
 	VMULPD  (SI), Y12, Y2
 	VADDPD  Y1, Y9, Y9
 	VADDPD  Y2, Y10, Y10
-	VMULPD  shoalConstants<>+5184(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5184(SB), Y7, Y2
-	VADDPD  shoalConstants<>+5248(SB), Y1, Y4
-	VADDPD  shoalConstants<>+5248(SB), Y2, Y7
+	VMULPD  shoalConstants<>+5248(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5248(SB), Y7, Y2
+	VADDPD  shoalConstants<>+5312(SB), Y1, Y4
+	VADDPD  shoalConstants<>+5312(SB), Y2, Y7
 	VMULPD  Y9, Y13, Y1
 	VMULPD  (SI), Y10, Y2
 	VADDPD  Y1, Y4, Y4
@@ -9226,14 +9632,14 @@ arm5:
 	VMOVUPS 32(SI), Y14
 	VPSRLD  $0x01, Y14, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS 32(SI), Y14
 	VPSUBD  Y1, Y14, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y9
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -9267,21 +9673,21 @@ arm5:
 	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 512(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
@@ -9299,7 +9705,7 @@ arm5:
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Y14, Y7
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y7
 	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
 
@@ -9338,8 +9744,8 @@ join6:
 	VBLENDVPS Y2, Y7, Y1, Y2
 	VANDNPS   Y10, Y12, Y1
 	VANDPS    Y1, Y9, Y1
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y2, Y1
-	VBLENDVPS Y13, shoalConstants<>+3008(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
+	VBLENDVPS Y13, shoalConstants<>+2816(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y6, Y6
@@ -9354,7 +9760,7 @@ arm11:
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Y13, Y2
-	VCMPPS $0x01, shoalConstants<>+5568(SB), Y13, Y1
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Y13, Y1
 
 	// pow.go:26: switch {
 	VANDPS Y1, Y2, Y2
@@ -9367,7 +9773,7 @@ arm11:
 	VORPS     Y1, Y11, Y1
 	VANDPS    Y1, Y2, Y1
 	VXORPS    shoalConstants<>+1664(SB), Y1, Y5
-	VBLENDVPS Y3, shoalConstants<>+5568(SB), Y12, Y1
+	VBLENDVPS Y3, shoalConstants<>+5632(SB), Y12, Y1
 	VANDNPS   Y1, Y9, Y4
 	JMP       join10
 
@@ -9380,21 +9786,21 @@ arm9:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y13, Y2
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3456(SB), Y13, Y1
+	VMULPS shoalConstants<>+3520(SB), Y13, Y1
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y2, Y1, Y13, Y1
-	VANDPS    shoalConstants<>+3520(SB), Y2, Y4
+	VANDPS    shoalConstants<>+3584(SB), Y2, Y4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y1, Y2
+	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3072(SB), Y1, Y3
+	VPADDD    shoalConstants<>+3136(SB), Y1, Y3
 	VPSRAD    $0x17, Y2, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3008(SB), Y3, Y2
+	VSUBPS    shoalConstants<>+2816(SB), Y3, Y2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y4, Y1, Y10
@@ -9404,8 +9810,8 @@ arm9:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4480(SB), Y1, Y3
-	VADDPD       shoalConstants<>+4480(SB), Y2, Y4
+	VADDPD       shoalConstants<>+4544(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4544(SB), Y2, Y4
 	VDIVPD       Y3, Y1, Y7
 	VDIVPD       Y4, Y2, Y9
 
@@ -9414,18 +9820,18 @@ arm9:
 	VMULPD Y9, Y9, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Y1, Y3
-	VMULPD shoalConstants<>+4544(SB), Y2, Y4
-	VADDPD shoalConstants<>+4608(SB), Y3, Y3
-	VADDPD shoalConstants<>+4608(SB), Y4, Y4
+	VMULPD shoalConstants<>+4608(SB), Y1, Y3
+	VMULPD shoalConstants<>+4608(SB), Y2, Y4
+	VADDPD shoalConstants<>+4672(SB), Y3, Y3
+	VADDPD shoalConstants<>+4672(SB), Y4, Y4
 	VMULPD Y3, Y1, Y3
 	VMULPD Y4, Y2, Y4
-	VADDPD shoalConstants<>+4672(SB), Y3, Y5
-	VADDPD shoalConstants<>+4672(SB), Y4, Y6
-	VMULPD shoalConstants<>+4736(SB), Y1, Y3
-	VMULPD shoalConstants<>+4736(SB), Y2, Y4
-	VADDPD shoalConstants<>+4800(SB), Y3, Y3
-	VADDPD shoalConstants<>+4800(SB), Y4, Y4
+	VADDPD shoalConstants<>+4736(SB), Y3, Y5
+	VADDPD shoalConstants<>+4736(SB), Y4, Y6
+	VMULPD shoalConstants<>+4800(SB), Y1, Y3
+	VMULPD shoalConstants<>+4800(SB), Y2, Y4
+	VADDPD shoalConstants<>+4864(SB), Y3, Y3
+	VADDPD shoalConstants<>+4864(SB), Y4, Y4
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -9452,39 +9858,39 @@ arm9:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    480(SI), Y1, Y1
 	VMULPD    448(SI), Y2, Y3
-	VXORPS    shoalConstants<>+5376(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5376(SB), Y3, Y3
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5440(SB), Y3, Y3
 	VSHUFPS   $0x88, Y3, Y2, Y6
 	VSHUFPS   $0xdd, Y3, Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y1
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y4
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y1
 	VSHUFPS   $0x88, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y3, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5504(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y3
+	VORPS     shoalConstants<>+5568(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y3
 	VANDNPS   Y2, Y4, Y1
 	VANDNPS   Y6, Y1, Y2
 	VBLENDVPS Y4, Y5, Y3, Y1
 	VUNPCKLPS Y1, Y2, Y3
 	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5376(SB), Y3, Y2
-	VXORPS    shoalConstants<>+5376(SB), Y1, Y3
+	VXORPS    shoalConstants<>+5440(SB), Y3, Y2
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y3
 	VSHUFPS   $0x88, Y3, Y2, Y6
 	VSHUFPS   $0xdd, Y3, Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y2, Y4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y1
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y4
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y1
 	VSHUFPS   $0x88, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y3, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5504(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+5504(SB), Y1, Y3
+	VORPS     shoalConstants<>+5568(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y3
 	VANDNPS   Y2, Y4, Y1
 	VANDNPS   Y6, Y1, Y2
 	VBLENDVPS Y4, Y5, Y3, Y1
@@ -9496,10 +9902,10 @@ arm9:
 	VCVTPD2PSY  Y4, X1
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
-	VADDPS      shoalConstants<>+2560(SB), Y1, Y12
+	VADDPS      shoalConstants<>+3072(SB), Y1, Y12
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS       shoalConstants<>+2560(SB), Y12, Y1
+	VSUBPS       shoalConstants<>+3072(SB), Y12, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
@@ -9512,26 +9918,26 @@ arm9:
 	VMULPD Y4, Y4, Y11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y3, Y1
-	VMULPD shoalConstants<>+4864(SB), Y4, Y2
-	VADDPD shoalConstants<>+4928(SB), Y1, Y5
-	VADDPD shoalConstants<>+4928(SB), Y2, Y6
-	VMULPD shoalConstants<>+4992(SB), Y10, Y1
-	VMULPD shoalConstants<>+4992(SB), Y11, Y2
+	VMULPD shoalConstants<>+4928(SB), Y3, Y1
+	VMULPD shoalConstants<>+4928(SB), Y4, Y2
+	VADDPD shoalConstants<>+4992(SB), Y1, Y5
+	VADDPD shoalConstants<>+4992(SB), Y2, Y6
+	VMULPD shoalConstants<>+5056(SB), Y10, Y1
+	VMULPD shoalConstants<>+5056(SB), Y11, Y2
 	VADDPD Y1, Y5, Y7
 	VADDPD Y2, Y6, Y9
-	VMULPD shoalConstants<>+5056(SB), Y3, Y1
-	VMULPD shoalConstants<>+5056(SB), Y4, Y2
-	VADDPD shoalConstants<>+5120(SB), Y1, Y5
-	VADDPD shoalConstants<>+5120(SB), Y2, Y6
+	VMULPD shoalConstants<>+5120(SB), Y3, Y1
+	VMULPD shoalConstants<>+5120(SB), Y4, Y2
+	VADDPD shoalConstants<>+5184(SB), Y1, Y5
+	VADDPD shoalConstants<>+5184(SB), Y2, Y6
 	VMULPD Y7, Y10, Y1
 	VMULPD Y9, Y11, Y2
 	VADDPD Y1, Y5, Y5
 	VADDPD Y2, Y6, Y6
-	VMULPD shoalConstants<>+5184(SB), Y3, Y1
-	VMULPD shoalConstants<>+5184(SB), Y4, Y2
-	VADDPD shoalConstants<>+5248(SB), Y1, Y3
-	VADDPD shoalConstants<>+5248(SB), Y2, Y4
+	VMULPD shoalConstants<>+5248(SB), Y3, Y1
+	VMULPD shoalConstants<>+5248(SB), Y4, Y2
+	VADDPD shoalConstants<>+5312(SB), Y1, Y3
+	VADDPD shoalConstants<>+5312(SB), Y2, Y4
 	VMULPD Y5, Y10, Y1
 	VMULPD Y6, Y11, Y2
 	VADDPD Y1, Y3, Y3
@@ -9540,13 +9946,13 @@ arm9:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y12, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Y1, Y12, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y5
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -9578,20 +9984,20 @@ arm9:
 	VMOVUPS 544(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Y13, Y2
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Y13, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 544(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
@@ -9607,7 +10013,7 @@ arm9:
 	VANDPS Y6, Y7, Y2
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Y13, Y4
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y13, Y4
 	VMOVUPS 544(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y3
 
@@ -9645,8 +10051,8 @@ join10:
 	VBLENDVPS Y2, Y4, Y1, Y2
 	VANDNPS   Y6, Y9, Y1
 	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y2, Y1
-	VBLENDVPS Y10, shoalConstants<>+3008(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
+	VBLENDVPS Y10, shoalConstants<>+2816(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y8, Y8
@@ -9663,7 +10069,7 @@ arm17:
 	VMOVUPS 64(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y3
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y14, Y1
+	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VANDPS Y1, Y3, Y3
@@ -9675,7 +10081,7 @@ arm17:
 	VORPS     Y1, Y11, Y1
 	VANDPS    Y1, Y3, Y1
 	VXORPS    shoalConstants<>+1664(SB), Y1, Y6
-	VBLENDVPS Y4, shoalConstants<>+5568(SB), Y12, Y1
+	VBLENDVPS Y4, shoalConstants<>+5632(SB), Y12, Y1
 	VANDNPS   Y1, Y9, Y5
 	JMP       join16
 
@@ -9690,22 +10096,22 @@ arm15:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+3456(SB), Y14, Y1
+	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y3, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3520(SB), Y3, Y5
+	VANDPS    shoalConstants<>+3584(SB), Y3, Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Y1, Y3
+	VPSUBD shoalConstants<>+3136(SB), Y1, Y3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y3, Y1
-	VPADDD    shoalConstants<>+3072(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3136(SB), Y1, Y4
 	VPSRAD    $0x17, Y3, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3008(SB), Y4, Y3
+	VSUBPS    shoalConstants<>+2816(SB), Y4, Y3
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y5, Y1, Y10
@@ -9715,8 +10121,8 @@ arm15:
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VADDPD       shoalConstants<>+4480(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4480(SB), Y3, Y5
+	VADDPD       shoalConstants<>+4544(SB), Y1, Y4
+	VADDPD       shoalConstants<>+4544(SB), Y3, Y5
 	VDIVPD       Y4, Y1, Y8
 	VDIVPD       Y5, Y3, Y9
 
@@ -9725,18 +10131,18 @@ arm15:
 	VMULPD Y9, Y9, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Y1, Y4
-	VMULPD shoalConstants<>+4544(SB), Y3, Y5
-	VADDPD shoalConstants<>+4608(SB), Y4, Y4
-	VADDPD shoalConstants<>+4608(SB), Y5, Y5
+	VMULPD shoalConstants<>+4608(SB), Y1, Y4
+	VMULPD shoalConstants<>+4608(SB), Y3, Y5
+	VADDPD shoalConstants<>+4672(SB), Y4, Y4
+	VADDPD shoalConstants<>+4672(SB), Y5, Y5
 	VMULPD Y4, Y1, Y4
 	VMULPD Y5, Y3, Y5
-	VADDPD shoalConstants<>+4672(SB), Y4, Y6
-	VADDPD shoalConstants<>+4672(SB), Y5, Y7
-	VMULPD shoalConstants<>+4736(SB), Y1, Y4
-	VMULPD shoalConstants<>+4736(SB), Y3, Y5
-	VADDPD shoalConstants<>+4800(SB), Y4, Y4
-	VADDPD shoalConstants<>+4800(SB), Y5, Y5
+	VADDPD shoalConstants<>+4736(SB), Y4, Y6
+	VADDPD shoalConstants<>+4736(SB), Y5, Y7
+	VMULPD shoalConstants<>+4800(SB), Y1, Y4
+	VMULPD shoalConstants<>+4800(SB), Y3, Y5
+	VADDPD shoalConstants<>+4864(SB), Y4, Y4
+	VADDPD shoalConstants<>+4864(SB), Y5, Y5
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -9763,39 +10169,39 @@ arm15:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    (SI), Y1, Y1
 	VMULPD    Y3, Y12, Y4
-	VXORPS    shoalConstants<>+5376(SB), Y1, Y3
-	VXORPS    shoalConstants<>+5376(SB), Y4, Y4
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y3
+	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y3, Y7
 	VSHUFPS   $0xdd, Y4, Y3, Y6
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y5
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y5
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y3, Y14, Y3
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y3, Y3
-	VORPS     shoalConstants<>+5504(SB), Y6, Y1
-	VBLENDVPS Y3, shoalConstants<>+5504(SB), Y1, Y4
+	VORPS     shoalConstants<>+5568(SB), Y6, Y1
+	VBLENDVPS Y3, shoalConstants<>+5568(SB), Y1, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y7, Y1, Y3
 	VBLENDVPS Y5, Y6, Y4, Y1
 	VUNPCKLPS Y1, Y3, Y4
 	VUNPCKHPS Y1, Y3, Y1
-	VXORPS    shoalConstants<>+5376(SB), Y4, Y3
-	VXORPS    shoalConstants<>+5376(SB), Y1, Y4
+	VXORPS    shoalConstants<>+5440(SB), Y4, Y3
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y4
 	VSHUFPS   $0x88, Y4, Y3, Y7
 	VSHUFPS   $0xdd, Y4, Y3, Y6
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y3, Y5
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y5
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y3, Y14, Y3
-	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y3, Y3
-	VORPS     shoalConstants<>+5504(SB), Y6, Y1
-	VBLENDVPS Y3, shoalConstants<>+5504(SB), Y1, Y4
+	VORPS     shoalConstants<>+5568(SB), Y6, Y1
+	VBLENDVPS Y3, shoalConstants<>+5568(SB), Y1, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y7, Y1, Y3
 	VBLENDVPS Y5, Y6, Y4, Y1
@@ -9807,10 +10213,10 @@ arm15:
 	VCVTPD2PSY  Y5, X1
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
-	VADDPS      shoalConstants<>+2560(SB), Y1, Y12
+	VADDPS      shoalConstants<>+3072(SB), Y1, Y12
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS       shoalConstants<>+2560(SB), Y12, Y1
+	VSUBPS       shoalConstants<>+3072(SB), Y12, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
@@ -9823,26 +10229,26 @@ arm15:
 	VMULPD Y5, Y5, Y11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y4, Y1
-	VMULPD shoalConstants<>+4864(SB), Y5, Y3
-	VADDPD shoalConstants<>+4928(SB), Y1, Y6
-	VADDPD shoalConstants<>+4928(SB), Y3, Y7
-	VMULPD shoalConstants<>+4992(SB), Y10, Y1
-	VMULPD shoalConstants<>+4992(SB), Y11, Y3
+	VMULPD shoalConstants<>+4928(SB), Y4, Y1
+	VMULPD shoalConstants<>+4928(SB), Y5, Y3
+	VADDPD shoalConstants<>+4992(SB), Y1, Y6
+	VADDPD shoalConstants<>+4992(SB), Y3, Y7
+	VMULPD shoalConstants<>+5056(SB), Y10, Y1
+	VMULPD shoalConstants<>+5056(SB), Y11, Y3
 	VADDPD Y1, Y6, Y8
 	VADDPD Y3, Y7, Y9
-	VMULPD shoalConstants<>+5056(SB), Y4, Y1
-	VMULPD shoalConstants<>+5056(SB), Y5, Y3
-	VADDPD shoalConstants<>+5120(SB), Y1, Y6
-	VADDPD shoalConstants<>+5120(SB), Y3, Y7
+	VMULPD shoalConstants<>+5120(SB), Y4, Y1
+	VMULPD shoalConstants<>+5120(SB), Y5, Y3
+	VADDPD shoalConstants<>+5184(SB), Y1, Y6
+	VADDPD shoalConstants<>+5184(SB), Y3, Y7
 	VMULPD Y8, Y10, Y1
 	VMULPD Y9, Y11, Y3
 	VADDPD Y1, Y6, Y6
 	VADDPD Y3, Y7, Y7
-	VMULPD shoalConstants<>+5184(SB), Y4, Y1
-	VMULPD shoalConstants<>+5184(SB), Y5, Y3
-	VADDPD shoalConstants<>+5248(SB), Y1, Y4
-	VADDPD shoalConstants<>+5248(SB), Y3, Y5
+	VMULPD shoalConstants<>+5248(SB), Y4, Y1
+	VMULPD shoalConstants<>+5248(SB), Y5, Y3
+	VADDPD shoalConstants<>+5312(SB), Y1, Y4
+	VADDPD shoalConstants<>+5312(SB), Y3, Y5
 	VMULPD Y6, Y10, Y1
 	VMULPD Y7, Y11, Y3
 	VADDPD Y1, Y4, Y4
@@ -9851,13 +10257,13 @@ arm15:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y12, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y3
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Y1, Y12, Y1
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y6
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -9888,21 +10294,21 @@ arm15:
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y3
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y13, Y1
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y13, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y3, Y4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Y14, Y3
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 32(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y3, Y1
@@ -9920,7 +10326,7 @@ arm15:
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Y14, Y5
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y5
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
 
@@ -9957,8 +10363,8 @@ join16:
 	VBLENDVPS Y3, Y5, Y1, Y3
 	VANDNPS   Y7, Y9, Y1
 	VANDPS    Y1, Y6, Y1
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y3, Y1
-	VBLENDVPS Y10, shoalConstants<>+3008(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y3, Y1
+	VBLENDVPS Y10, shoalConstants<>+2816(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y2, Y2
@@ -9989,7 +10395,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1152(SI), Z14
-	VPSUBD  shoalConstants<>+3072(SB), Z14, Z0
+	VPSUBD  shoalConstants<>+3136(SB), Z14, Z0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z0, Z1
@@ -10000,7 +10406,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1216(SI), Z14
-	VPSUBD  shoalConstants<>+3072(SB), Z14, Z2
+	VPSUBD  shoalConstants<>+3136(SB), Z14, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z2, Z5
@@ -10011,7 +10417,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1344(SI), Z14
-	VPSUBD  shoalConstants<>+3072(SB), Z14, Z3
+	VPSUBD  shoalConstants<>+3136(SB), Z14, Z3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z3, Z6
@@ -10022,30 +10428,30 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1472(SI), Z14
-	VPSUBD  shoalConstants<>+3072(SB), Z14, Z4
+	VPSUBD  shoalConstants<>+3136(SB), Z14, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z4, Z7
-	VPADDD    shoalConstants<>+3072(SB), Z1, Z1
+	VPADDD    shoalConstants<>+3136(SB), Z1, Z1
 	VPSRAD    $0x17, Z0, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 256(SI)
-	VSUBPS    shoalConstants<>+3008(SB), Z1, Z8
-	VPADDD    shoalConstants<>+3072(SB), Z5, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z1, Z8
+	VPADDD    shoalConstants<>+3136(SB), Z5, Z1
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 320(SI)
-	VSUBPS    shoalConstants<>+3008(SB), Z1, Z2
-	VPADDD    shoalConstants<>+3072(SB), Z6, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z1, Z2
+	VPADDD    shoalConstants<>+3136(SB), Z6, Z1
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 384(SI)
-	VSUBPS    shoalConstants<>+3008(SB), Z1, Z3
-	VPADDD    shoalConstants<>+3072(SB), Z7, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z1, Z3
+	VPADDD    shoalConstants<>+3136(SB), Z7, Z1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 448(SI)
-	VSUBPS    shoalConstants<>+3008(SB), Z1, Z4
+	VSUBPS    shoalConstants<>+2816(SB), Z1, Z4
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
@@ -10053,29 +10459,29 @@ loop3:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z8
 	VCVTPS2PD     Y1, Z9
-	VADDPD        shoalConstants<>+4480(SB), Z8, Z16
-	VADDPD        shoalConstants<>+4480(SB), Z9, Z17
+	VADDPD        shoalConstants<>+4544(SB), Z8, Z16
+	VADDPD        shoalConstants<>+4544(SB), Z9, Z17
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z6
 	VCVTPS2PD     Y1, Z7
-	VADDPD        shoalConstants<>+4480(SB), Z6, Z12
-	VADDPD        shoalConstants<>+4480(SB), Z7, Z13
+	VADDPD        shoalConstants<>+4544(SB), Z6, Z12
+	VADDPD        shoalConstants<>+4544(SB), Z7, Z13
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z2
 	VCVTPS2PD     Y1, Z3
-	VADDPD        shoalConstants<>+4480(SB), Z2, Z10
-	VADDPD        shoalConstants<>+4480(SB), Z3, Z11
+	VADDPD        shoalConstants<>+4544(SB), Z2, Z10
+	VADDPD        shoalConstants<>+4544(SB), Z3, Z11
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z4
-	VADDPD        shoalConstants<>+4480(SB), Z1, Z5
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z4
+	VADDPD        shoalConstants<>+4544(SB), Z1, Z5
 	VDIVPD        Z16, Z8, Z20
 	VDIVPD        Z17, Z9, Z21
 	VDIVPD        Z12, Z6, Z30
@@ -10094,16 +10500,16 @@ loop3:
 	VMULPD Z21, Z21, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z2, Z0
-	VMULPD shoalConstants<>+4544(SB), Z3, Z1
+	VMULPD shoalConstants<>+4608(SB), Z2, Z0
+	VMULPD shoalConstants<>+4608(SB), Z3, Z1
 
 	// pow.go:47: z := float64(s * s)
 	VMULPD Z30, Z30, Z4
 	VMULPD Z31, Z31, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z4, Z10
-	VMULPD shoalConstants<>+4544(SB), Z5, Z11
+	VMULPD shoalConstants<>+4608(SB), Z4, Z10
+	VMULPD shoalConstants<>+4608(SB), Z5, Z11
 
 	// pow.go:47: z := float64(s * s)
 	VMOVUPS (SI), Z14
@@ -10112,8 +10518,8 @@ loop3:
 	VMULPD  64(SI), Z14, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z6, Z12
-	VMULPD shoalConstants<>+4544(SB), Z7, Z13
+	VMULPD shoalConstants<>+4608(SB), Z6, Z12
+	VMULPD shoalConstants<>+4608(SB), Z7, Z13
 
 	// pow.go:47: z := float64(s * s)
 	VMOVUPS 128(SI), Z14
@@ -10122,66 +10528,66 @@ loop3:
 	VMULPD  192(SI), Z14, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z8, Z16
-	VMULPD shoalConstants<>+4544(SB), Z9, Z17
-	VADDPD shoalConstants<>+4608(SB), Z0, Z0
-	VADDPD shoalConstants<>+4608(SB), Z1, Z1
+	VMULPD shoalConstants<>+4608(SB), Z8, Z16
+	VMULPD shoalConstants<>+4608(SB), Z9, Z17
+	VADDPD shoalConstants<>+4672(SB), Z0, Z0
+	VADDPD shoalConstants<>+4672(SB), Z1, Z1
 	VMULPD Z0, Z2, Z18
 	VMULPD Z1, Z3, Z19
-	VADDPD shoalConstants<>+4608(SB), Z10, Z0
-	VADDPD shoalConstants<>+4608(SB), Z11, Z1
+	VADDPD shoalConstants<>+4672(SB), Z10, Z0
+	VADDPD shoalConstants<>+4672(SB), Z11, Z1
 	VMULPD Z0, Z4, Z10
 	VMULPD Z1, Z5, Z11
-	VADDPD shoalConstants<>+4608(SB), Z12, Z0
-	VADDPD shoalConstants<>+4608(SB), Z13, Z1
+	VADDPD shoalConstants<>+4672(SB), Z12, Z0
+	VADDPD shoalConstants<>+4672(SB), Z13, Z1
 	VMULPD Z0, Z6, Z12
 	VMULPD Z1, Z7, Z13
-	VADDPD shoalConstants<>+4608(SB), Z16, Z0
-	VADDPD shoalConstants<>+4608(SB), Z17, Z1
+	VADDPD shoalConstants<>+4672(SB), Z16, Z0
+	VADDPD shoalConstants<>+4672(SB), Z17, Z1
 	VMULPD Z0, Z8, Z0
 	VMULPD Z1, Z9, Z1
-	VADDPD shoalConstants<>+4672(SB), Z18, Z22
-	VADDPD shoalConstants<>+4672(SB), Z19, Z23
-	VMULPD shoalConstants<>+4736(SB), Z2, Z16
-	VMULPD shoalConstants<>+4736(SB), Z3, Z17
-	VADDPD shoalConstants<>+4672(SB), Z10, Z24
-	VADDPD shoalConstants<>+4672(SB), Z11, Z25
-	VMULPD shoalConstants<>+4736(SB), Z4, Z10
-	VMULPD shoalConstants<>+4736(SB), Z5, Z11
-	VADDPD shoalConstants<>+4672(SB), Z12, Z26
-	VADDPD shoalConstants<>+4672(SB), Z13, Z27
-	VMULPD shoalConstants<>+4736(SB), Z6, Z12
-	VMULPD shoalConstants<>+4736(SB), Z7, Z13
-	VADDPD shoalConstants<>+4672(SB), Z0, Z28
-	VADDPD shoalConstants<>+4672(SB), Z1, Z29
-	VMULPD shoalConstants<>+4736(SB), Z8, Z0
-	VMULPD shoalConstants<>+4736(SB), Z9, Z1
-	VADDPD shoalConstants<>+4800(SB), Z16, Z16
-	VADDPD shoalConstants<>+4800(SB), Z17, Z17
+	VADDPD shoalConstants<>+4736(SB), Z18, Z22
+	VADDPD shoalConstants<>+4736(SB), Z19, Z23
+	VMULPD shoalConstants<>+4800(SB), Z2, Z16
+	VMULPD shoalConstants<>+4800(SB), Z3, Z17
+	VADDPD shoalConstants<>+4736(SB), Z10, Z24
+	VADDPD shoalConstants<>+4736(SB), Z11, Z25
+	VMULPD shoalConstants<>+4800(SB), Z4, Z10
+	VMULPD shoalConstants<>+4800(SB), Z5, Z11
+	VADDPD shoalConstants<>+4736(SB), Z12, Z26
+	VADDPD shoalConstants<>+4736(SB), Z13, Z27
+	VMULPD shoalConstants<>+4800(SB), Z6, Z12
+	VMULPD shoalConstants<>+4800(SB), Z7, Z13
+	VADDPD shoalConstants<>+4736(SB), Z0, Z28
+	VADDPD shoalConstants<>+4736(SB), Z1, Z29
+	VMULPD shoalConstants<>+4800(SB), Z8, Z0
+	VMULPD shoalConstants<>+4800(SB), Z9, Z1
+	VADDPD shoalConstants<>+4864(SB), Z16, Z16
+	VADDPD shoalConstants<>+4864(SB), Z17, Z17
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z2, Z2, Z2
 	VMULPD Z3, Z3, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4800(SB), Z10, Z10
-	VADDPD shoalConstants<>+4800(SB), Z11, Z11
+	VADDPD shoalConstants<>+4864(SB), Z10, Z10
+	VADDPD shoalConstants<>+4864(SB), Z11, Z11
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4800(SB), Z12, Z12
-	VADDPD shoalConstants<>+4800(SB), Z13, Z13
+	VADDPD shoalConstants<>+4864(SB), Z12, Z12
+	VADDPD shoalConstants<>+4864(SB), Z13, Z13
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z6, Z6, Z6
 	VMULPD Z7, Z7, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4800(SB), Z0, Z18
-	VADDPD shoalConstants<>+4800(SB), Z1, Z19
+	VADDPD shoalConstants<>+4864(SB), Z0, Z18
+	VADDPD shoalConstants<>+4864(SB), Z1, Z19
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z8, Z8, Z8
@@ -10402,8 +10808,8 @@ loop3:
 	VMOVUPS Z14, 192(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z24, Z0
-	VMULPD shoalConstants<>+4864(SB), Z25, Z1
+	VMULPD shoalConstants<>+4928(SB), Z24, Z0
+	VMULPD shoalConstants<>+4928(SB), Z25, Z1
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD  Z12, Z12, Z14
@@ -10412,8 +10818,8 @@ loop3:
 	VMOVUPS Z14, 320(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z12, Z2
-	VMULPD shoalConstants<>+4864(SB), Z13, Z3
+	VMULPD shoalConstants<>+4928(SB), Z12, Z2
+	VMULPD shoalConstants<>+4928(SB), Z13, Z3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD  Z10, Z10, Z14
@@ -10422,8 +10828,8 @@ loop3:
 	VMOVUPS Z14, 448(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z10, Z4
-	VMULPD shoalConstants<>+4864(SB), Z11, Z5
+	VMULPD shoalConstants<>+4928(SB), Z10, Z4
+	VMULPD shoalConstants<>+4928(SB), Z11, Z5
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD  Z8, Z8, Z14
@@ -10432,192 +10838,200 @@ loop3:
 	VMOVUPS Z14, 576(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4864(SB), Z8, Z6
-	VMULPD  shoalConstants<>+4864(SB), Z9, Z7
-	VADDPD  shoalConstants<>+4928(SB), Z0, Z16
-	VADDPD  shoalConstants<>+4928(SB), Z1, Z17
+	VMULPD  shoalConstants<>+4928(SB), Z8, Z6
+	VMULPD  shoalConstants<>+4928(SB), Z9, Z7
+	VADDPD  shoalConstants<>+4992(SB), Z0, Z16
+	VADDPD  shoalConstants<>+4992(SB), Z1, Z17
 	VMOVUPS 128(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z0
 	VMOVUPS 192(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z1
-	VADDPD  shoalConstants<>+4928(SB), Z2, Z18
-	VADDPD  shoalConstants<>+4928(SB), Z3, Z19
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z1
+	VADDPD  shoalConstants<>+4992(SB), Z2, Z18
+	VADDPD  shoalConstants<>+4992(SB), Z3, Z19
 	VMOVUPS 256(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z2
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z2
 	VMOVUPS 320(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z3
-	VADDPD  shoalConstants<>+4928(SB), Z4, Z20
-	VADDPD  shoalConstants<>+4928(SB), Z5, Z21
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z3
+	VADDPD  shoalConstants<>+4992(SB), Z4, Z20
+	VADDPD  shoalConstants<>+4992(SB), Z5, Z21
 	VMOVUPS 384(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z4
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z4
 	VMOVUPS 448(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z5
-	VADDPD  shoalConstants<>+4928(SB), Z6, Z22
-	VADDPD  shoalConstants<>+4928(SB), Z7, Z23
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z5
+	VADDPD  shoalConstants<>+4992(SB), Z6, Z22
+	VADDPD  shoalConstants<>+4992(SB), Z7, Z23
 	VMOVUPS 512(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z6
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z6
 	VMOVUPS 576(SI), Z14
-	VMULPD  shoalConstants<>+4992(SB), Z14, Z7
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z7
 	VADDPD  Z0, Z16, Z26
 	VADDPD  Z1, Z17, Z27
-	VMULPD  shoalConstants<>+5056(SB), Z24, Z0
-	VMULPD  shoalConstants<>+5056(SB), Z25, Z1
+	VMULPD  shoalConstants<>+5120(SB), Z24, Z0
+	VMULPD  shoalConstants<>+5120(SB), Z25, Z1
 	VADDPD  Z2, Z18, Z28
 	VADDPD  Z3, Z19, Z29
-	VMULPD  shoalConstants<>+5056(SB), Z12, Z2
-	VMULPD  shoalConstants<>+5056(SB), Z13, Z3
+	VMULPD  shoalConstants<>+5120(SB), Z12, Z2
+	VMULPD  shoalConstants<>+5120(SB), Z13, Z3
 	VADDPD  Z4, Z20, Z30
 	VADDPD  Z5, Z21, Z31
-	VMULPD  shoalConstants<>+5056(SB), Z10, Z4
-	VMULPD  shoalConstants<>+5056(SB), Z11, Z5
+	VMULPD  shoalConstants<>+5120(SB), Z10, Z4
+	VMULPD  shoalConstants<>+5120(SB), Z11, Z5
 	VADDPD  Z6, Z22, Z14
 	VMOVUPS Z14, (SI)
 	VADDPD  Z7, Z23, Z14
 	VMOVUPS Z14, 64(SI)
-	VMULPD  shoalConstants<>+5056(SB), Z8, Z6
-	VMULPD  shoalConstants<>+5056(SB), Z9, Z7
-	VADDPD  shoalConstants<>+5120(SB), Z0, Z16
-	VADDPD  shoalConstants<>+5120(SB), Z1, Z17
+	VMULPD  shoalConstants<>+5120(SB), Z8, Z6
+	VMULPD  shoalConstants<>+5120(SB), Z9, Z7
+	VADDPD  shoalConstants<>+5184(SB), Z0, Z16
+	VADDPD  shoalConstants<>+5184(SB), Z1, Z17
 	VMULPD  128(SI), Z26, Z0
 	VMULPD  192(SI), Z27, Z1
-	VADDPD  shoalConstants<>+5120(SB), Z2, Z18
-	VADDPD  shoalConstants<>+5120(SB), Z3, Z19
+	VADDPD  shoalConstants<>+5184(SB), Z2, Z18
+	VADDPD  shoalConstants<>+5184(SB), Z3, Z19
 	VMULPD  256(SI), Z28, Z2
 	VMULPD  320(SI), Z29, Z3
-	VADDPD  shoalConstants<>+5120(SB), Z4, Z20
-	VADDPD  shoalConstants<>+5120(SB), Z5, Z21
+	VADDPD  shoalConstants<>+5184(SB), Z4, Z20
+	VADDPD  shoalConstants<>+5184(SB), Z5, Z21
 	VMULPD  384(SI), Z30, Z4
 	VMULPD  448(SI), Z31, Z5
-	VADDPD  shoalConstants<>+5120(SB), Z6, Z22
-	VADDPD  shoalConstants<>+5120(SB), Z7, Z23
+	VADDPD  shoalConstants<>+5184(SB), Z6, Z22
+	VADDPD  shoalConstants<>+5184(SB), Z7, Z23
 	VMOVUPS 512(SI), Z14
 	VMULPD  (SI), Z14, Z6
 	VMOVUPS 576(SI), Z14
 	VMULPD  64(SI), Z14, Z7
 	VADDPD  Z0, Z16, Z16
 	VADDPD  Z1, Z17, Z17
-	VMULPD  shoalConstants<>+5184(SB), Z24, Z0
-	VMULPD  shoalConstants<>+5184(SB), Z25, Z1
+	VMULPD  shoalConstants<>+5248(SB), Z24, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z25, Z1
 	VADDPD  Z2, Z18, Z18
 	VADDPD  Z3, Z19, Z19
-	VMULPD  shoalConstants<>+5184(SB), Z12, Z2
-	VMULPD  shoalConstants<>+5184(SB), Z13, Z3
+	VMULPD  shoalConstants<>+5248(SB), Z12, Z2
+	VMULPD  shoalConstants<>+5248(SB), Z13, Z3
 	VADDPD  Z4, Z20, Z12
 	VADDPD  Z5, Z21, Z13
-	VMULPD  shoalConstants<>+5184(SB), Z10, Z4
-	VMULPD  shoalConstants<>+5184(SB), Z11, Z5
+	VMULPD  shoalConstants<>+5248(SB), Z10, Z4
+	VMULPD  shoalConstants<>+5248(SB), Z11, Z5
 	VADDPD  Z6, Z22, Z11
 	VADDPD  Z7, Z23, Z20
-	VMULPD  shoalConstants<>+5184(SB), Z8, Z6
-	VMULPD  shoalConstants<>+5184(SB), Z9, Z7
-	VADDPD  shoalConstants<>+5248(SB), Z0, Z8
-	VADDPD  shoalConstants<>+5248(SB), Z1, Z9
+	VMULPD  shoalConstants<>+5248(SB), Z8, Z6
+	VMULPD  shoalConstants<>+5248(SB), Z9, Z7
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z8
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z9
 	VMULPD  128(SI), Z16, Z0
 	VMULPD  192(SI), Z17, Z1
-	VADDPD  shoalConstants<>+5248(SB), Z2, Z16
-	VADDPD  shoalConstants<>+5248(SB), Z3, Z17
+	VADDPD  shoalConstants<>+5312(SB), Z2, Z16
+	VADDPD  shoalConstants<>+5312(SB), Z3, Z17
 	VMULPD  256(SI), Z18, Z3
 	VMULPD  320(SI), Z19, Z10
-	VADDPD  shoalConstants<>+5248(SB), Z4, Z18
-	VADDPD  shoalConstants<>+5248(SB), Z5, Z19
+	VADDPD  shoalConstants<>+5312(SB), Z4, Z18
+	VADDPD  shoalConstants<>+5312(SB), Z5, Z19
 	VMULPD  384(SI), Z12, Z4
 	VMULPD  448(SI), Z13, Z5
-	VADDPD  shoalConstants<>+5248(SB), Z6, Z13
-	VADDPD  shoalConstants<>+5248(SB), Z7, Z21
+	VADDPD  shoalConstants<>+5312(SB), Z6, Z13
+	VADDPD  shoalConstants<>+5312(SB), Z7, Z21
 	VMULPD  512(SI), Z11, Z11
 	VMULPD  576(SI), Z20, Z12
 	VADDPD  Z0, Z8, Z0
 	VADDPD  Z1, Z9, Z1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z9
-	VMOVUPS      640(SI), Z14
-	VPSLLD       $0x17, Z14, Z8
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VMOVUPS 640(SI), Z14
+	VPSLLD  $0x17, Z14, Z8
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VADDPD Z3, Z16, Z0
 	VADDPD Z10, Z17, Z1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z7
-	VMOVUPS      704(SI), Z14
-	VPSLLD       $0x17, Z14, Z6
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VMOVUPS 704(SI), Z14
+	VPSLLD  $0x17, Z14, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VADDPD Z4, Z18, Z0
 	VADDPD Z5, Z19, Z1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z5
-	VMOVUPS      768(SI), Z14
-	VPSLLD       $0x17, Z14, Z4
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VMOVUPS 768(SI), Z14
+	VPSLLD  $0x17, Z14, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VADDPD Z11, Z13, Z0
 	VADDPD Z12, Z21, Z1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z3
-	VMOVUPS      832(SI), Z14
-	VPSLLD       $0x17, Z14, Z1
-	VPADDD       Z8, Z9, Z8
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VMOVUPS 832(SI), Z14
+	VPSLLD  $0x17, Z14, Z1
+	VPADDD  Z8, Z9, Z8
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1152(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K2
+	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1088(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z2
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPADDD Z6, Z7, Z7
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1216(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K4
+	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1024(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z6
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPADDD Z4, Z5, Z11
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1344(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K5
+	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K5
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 960(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z4
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPADDD Z1, Z3, Z12
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1472(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3392(SB), Z0, K6
+	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K6
 	KMOVW   K6, (SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -10625,7 +11039,7 @@ loop3:
 	VANDPS  shoalConstants<>+192(SB), Z14, Z5
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Z2, K1
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z2, K1
 	KORW   K1, K2, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -10636,7 +11050,7 @@ join4:
 	VMOVUPS Z8, (R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Z6, K1
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z6, K1
 	KORW   K1, K4, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -10647,7 +11061,7 @@ join8:
 	VMOVUPS Z7, 64(R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Z4, K1
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z4, K1
 	KORW   K1, K5, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -10658,7 +11072,7 @@ join12:
 	VMOVUPS Z11, 128(R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Z5, K1
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z5, K1
 	KMOVW  (SI), K6
 	KORW   K1, K6, K1
 
@@ -10682,14 +11096,14 @@ loop21:
 	VMOVUPS (R8)(R9*4), Z17
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Z13, Z1
+	VPSUBD shoalConstants<>+3136(SB), Z13, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z8
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z0
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z0
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
@@ -10697,8 +11111,8 @@ loop21:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z6
 	VDIVPD        Z3, Z1, Z7
 
@@ -10707,18 +11121,18 @@ loop21:
 	VMULPD Z7, Z7, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z0, Z2
-	VMULPD shoalConstants<>+4544(SB), Z1, Z3
-	VADDPD shoalConstants<>+4608(SB), Z2, Z2
-	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD shoalConstants<>+4608(SB), Z0, Z2
+	VMULPD shoalConstants<>+4608(SB), Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z2
+	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z4
-	VADDPD shoalConstants<>+4672(SB), Z3, Z5
-	VMULPD shoalConstants<>+4736(SB), Z0, Z2
-	VMULPD shoalConstants<>+4736(SB), Z1, Z3
-	VADDPD shoalConstants<>+4800(SB), Z2, Z2
-	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4736(SB), Z2, Z4
+	VADDPD shoalConstants<>+4736(SB), Z3, Z5
+	VMULPD shoalConstants<>+4800(SB), Z0, Z2
+	VMULPD shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD shoalConstants<>+4864(SB), Z2, Z2
+	VADDPD shoalConstants<>+4864(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -10775,49 +11189,51 @@ loop21:
 	VMULPD Z3, Z3, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z2, Z0
-	VMULPD shoalConstants<>+4864(SB), Z3, Z1
-	VADDPD shoalConstants<>+4928(SB), Z0, Z4
-	VADDPD shoalConstants<>+4928(SB), Z1, Z5
-	VMULPD shoalConstants<>+4992(SB), Z8, Z0
-	VMULPD shoalConstants<>+4992(SB), Z9, Z1
+	VMULPD shoalConstants<>+4928(SB), Z2, Z0
+	VMULPD shoalConstants<>+4928(SB), Z3, Z1
+	VADDPD shoalConstants<>+4992(SB), Z0, Z4
+	VADDPD shoalConstants<>+4992(SB), Z1, Z5
+	VMULPD shoalConstants<>+5056(SB), Z8, Z0
+	VMULPD shoalConstants<>+5056(SB), Z9, Z1
 	VADDPD Z0, Z4, Z6
 	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5056(SB), Z2, Z0
-	VMULPD shoalConstants<>+5056(SB), Z3, Z1
-	VADDPD shoalConstants<>+5120(SB), Z0, Z4
-	VADDPD shoalConstants<>+5120(SB), Z1, Z5
+	VMULPD shoalConstants<>+5120(SB), Z2, Z0
+	VMULPD shoalConstants<>+5120(SB), Z3, Z1
+	VADDPD shoalConstants<>+5184(SB), Z0, Z4
+	VADDPD shoalConstants<>+5184(SB), Z1, Z5
 	VMULPD Z6, Z8, Z0
 	VMULPD Z7, Z9, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z2
-	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z2
+	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// pow.go:12: p := math.Float32frombits(math.Float32bits(float32(m)) + k<<fractionBits)
+	// pow.go:12: p := timesTwoTo(float32(m), k)
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z1
-	VPSLLD       $0x17, Z10, Z0
-	VPADDD       Z0, Z1, Z1
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z10, Z0
+	VPADDD Z0, Z1, Z1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD shoalConstants<>+832(SB), Z13, Z0
-	VPCMPD $0x01, shoalConstants<>+3392(SB), Z0, K2
+	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z11, Z0
 
 	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5312(SB), Z0, K1
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -10852,7 +11268,7 @@ arm7:
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z20, K3
-	VCMPPS $0x01, shoalConstants<>+5568(SB), Z20, K2
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z20, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
@@ -10869,7 +11285,7 @@ arm7:
 	KXORW     K6, K2, K6
 	KMOVW     K6, 64(SI)
 	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
 	KMOVW     384(SI), K6
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
 	JMP       join6
@@ -10882,19 +11298,19 @@ arm5:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z20, K2
 	VMOVUPS   Z20, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z17
@@ -10905,8 +11321,8 @@ arm5:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z13
 	VDIVPD        Z3, Z1, Z16
 
@@ -10915,18 +11331,18 @@ arm5:
 	VMULPD Z16, Z16, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z0, Z2
-	VMULPD shoalConstants<>+4544(SB), Z1, Z3
-	VADDPD shoalConstants<>+4608(SB), Z2, Z2
-	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD shoalConstants<>+4608(SB), Z0, Z2
+	VMULPD shoalConstants<>+4608(SB), Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z2
+	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z9
-	VADDPD shoalConstants<>+4672(SB), Z3, Z10
-	VMULPD shoalConstants<>+4736(SB), Z0, Z2
-	VMULPD shoalConstants<>+4736(SB), Z1, Z3
-	VADDPD shoalConstants<>+4800(SB), Z2, Z2
-	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4736(SB), Z2, Z9
+	VADDPD shoalConstants<>+4736(SB), Z3, Z10
+	VMULPD shoalConstants<>+4800(SB), Z0, Z2
+	VMULPD shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD shoalConstants<>+4864(SB), Z2, Z2
+	VADDPD shoalConstants<>+4864(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -10954,51 +11370,51 @@ arm5:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    1408(SI), Z0, Z0
 	VMULPD    1280(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z10
 	VSHUFPS   $0xdd, Z2, Z1, Z9
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z9, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z9, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z10, K2, Z1
 	VBLENDMPS Z9, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z10
 	VSHUFPS   $0xdd, Z2, Z1, Z9
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z9, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z9, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z10, K2, Z1
 	VBLENDMPS Z9, Z0, K3, Z0
@@ -11011,10 +11427,10 @@ arm5:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+2560(SB), Z0, Z19
+	VADDPS       shoalConstants<>+3072(SB), Z0, Z19
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+2560(SB), Z19, Z0
+	VSUBPS        shoalConstants<>+3072(SB), Z19, Z0
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11028,26 +11444,26 @@ arm5:
 	VMULPD Z3, Z3, Z18
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z2, Z0
-	VMULPD shoalConstants<>+4864(SB), Z3, Z1
-	VADDPD shoalConstants<>+4928(SB), Z0, Z9
-	VADDPD shoalConstants<>+4928(SB), Z1, Z10
-	VMULPD shoalConstants<>+4992(SB), Z17, Z0
-	VMULPD shoalConstants<>+4992(SB), Z18, Z1
+	VMULPD shoalConstants<>+4928(SB), Z2, Z0
+	VMULPD shoalConstants<>+4928(SB), Z3, Z1
+	VADDPD shoalConstants<>+4992(SB), Z0, Z9
+	VADDPD shoalConstants<>+4992(SB), Z1, Z10
+	VMULPD shoalConstants<>+5056(SB), Z17, Z0
+	VMULPD shoalConstants<>+5056(SB), Z18, Z1
 	VADDPD Z0, Z9, Z13
 	VADDPD Z1, Z10, Z16
-	VMULPD shoalConstants<>+5056(SB), Z2, Z0
-	VMULPD shoalConstants<>+5056(SB), Z3, Z1
-	VADDPD shoalConstants<>+5120(SB), Z0, Z9
-	VADDPD shoalConstants<>+5120(SB), Z1, Z10
+	VMULPD shoalConstants<>+5120(SB), Z2, Z0
+	VMULPD shoalConstants<>+5120(SB), Z3, Z1
+	VADDPD shoalConstants<>+5184(SB), Z0, Z9
+	VADDPD shoalConstants<>+5184(SB), Z1, Z10
 	VMULPD Z13, Z17, Z0
 	VMULPD Z16, Z18, Z1
 	VADDPD Z0, Z9, Z9
 	VADDPD Z1, Z10, Z10
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z2
-	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z2
+	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z9, Z17, Z0
 	VMULPD Z10, Z18, Z1
 	VADDPD Z0, Z2, Z2
@@ -11056,13 +11472,13 @@ arm5:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z19, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z19, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z9
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -11098,21 +11514,21 @@ arm5:
 	VMOVUPS 1920(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW  K2, K3, K6
 	KMOVW K6, 64(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z20, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z20, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1920(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
 
 	// pow.go:26: switch {
 	KANDW  K2, K3, K2
@@ -11136,7 +11552,7 @@ arm5:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z20, K6
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z20, K6
 	KMOVW   K6, 128(SI)
 	VMOVUPS 1920(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
@@ -11188,9 +11604,9 @@ join6:
 	KANDNW    K6, K7, K2
 	KMOVW     64(SI), K6
 	KANDW     K2, K6, K2
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
 	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z8, K1, Z8
@@ -11212,7 +11628,7 @@ arm11:
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
-	VCMPPS $0x01, shoalConstants<>+5568(SB), Z18, K2
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z18, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
@@ -11228,7 +11644,7 @@ arm11:
 	KMOVW     shoalConstants<>+1664(SB), K6
 	KXORW     K6, K2, K4
 	KMOVW     128(SI), K6
-	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
 	KMOVW     320(SI), K6
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
 	JMP       join10
@@ -11241,19 +11657,19 @@ arm9:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
 	VMOVUPS   Z18, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z13
@@ -11264,8 +11680,8 @@ arm9:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z9
 	VDIVPD        Z3, Z1, Z10
 
@@ -11274,18 +11690,18 @@ arm9:
 	VMULPD Z10, Z10, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z0, Z2
-	VMULPD shoalConstants<>+4544(SB), Z1, Z3
-	VADDPD shoalConstants<>+4608(SB), Z2, Z2
-	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD shoalConstants<>+4608(SB), Z0, Z2
+	VMULPD shoalConstants<>+4608(SB), Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z2
+	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z6
-	VADDPD shoalConstants<>+4672(SB), Z3, Z8
-	VMULPD shoalConstants<>+4736(SB), Z0, Z2
-	VMULPD shoalConstants<>+4736(SB), Z1, Z3
-	VADDPD shoalConstants<>+4800(SB), Z2, Z2
-	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4736(SB), Z2, Z6
+	VADDPD shoalConstants<>+4736(SB), Z3, Z8
+	VMULPD shoalConstants<>+4800(SB), Z0, Z2
+	VMULPD shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD shoalConstants<>+4864(SB), Z2, Z2
+	VADDPD shoalConstants<>+4864(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -11313,51 +11729,51 @@ arm9:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    1600(SI), Z0, Z0
 	VMULPD    1536(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z8
 	VSHUFPS   $0xdd, Z2, Z1, Z6
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z6, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z6, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
 	VBLENDMPS Z6, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z8
 	VSHUFPS   $0xdd, Z2, Z1, Z6
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z6, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z6, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
 	VBLENDMPS Z6, Z0, K3, Z0
@@ -11370,10 +11786,10 @@ arm9:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+2560(SB), Z0, Z17
+	VADDPS       shoalConstants<>+3072(SB), Z0, Z17
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+2560(SB), Z17, Z0
+	VSUBPS        shoalConstants<>+3072(SB), Z17, Z0
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11387,26 +11803,26 @@ arm9:
 	VMULPD Z3, Z3, Z16
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z2, Z0
-	VMULPD shoalConstants<>+4864(SB), Z3, Z1
-	VADDPD shoalConstants<>+4928(SB), Z0, Z6
-	VADDPD shoalConstants<>+4928(SB), Z1, Z8
-	VMULPD shoalConstants<>+4992(SB), Z13, Z0
-	VMULPD shoalConstants<>+4992(SB), Z16, Z1
+	VMULPD shoalConstants<>+4928(SB), Z2, Z0
+	VMULPD shoalConstants<>+4928(SB), Z3, Z1
+	VADDPD shoalConstants<>+4992(SB), Z0, Z6
+	VADDPD shoalConstants<>+4992(SB), Z1, Z8
+	VMULPD shoalConstants<>+5056(SB), Z13, Z0
+	VMULPD shoalConstants<>+5056(SB), Z16, Z1
 	VADDPD Z0, Z6, Z9
 	VADDPD Z1, Z8, Z10
-	VMULPD shoalConstants<>+5056(SB), Z2, Z0
-	VMULPD shoalConstants<>+5056(SB), Z3, Z1
-	VADDPD shoalConstants<>+5120(SB), Z0, Z6
-	VADDPD shoalConstants<>+5120(SB), Z1, Z8
+	VMULPD shoalConstants<>+5120(SB), Z2, Z0
+	VMULPD shoalConstants<>+5120(SB), Z3, Z1
+	VADDPD shoalConstants<>+5184(SB), Z0, Z6
+	VADDPD shoalConstants<>+5184(SB), Z1, Z8
 	VMULPD Z9, Z13, Z0
 	VMULPD Z10, Z16, Z1
 	VADDPD Z0, Z6, Z6
 	VADDPD Z1, Z8, Z8
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z2
-	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z2
+	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z6, Z13, Z0
 	VMULPD Z8, Z16, Z1
 	VADDPD Z0, Z2, Z2
@@ -11415,13 +11831,13 @@ arm9:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z17, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z17, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z6
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -11457,20 +11873,20 @@ arm9:
 	VMOVUPS 1984(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1216(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z18, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z18, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1984(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
 
 	// pow.go:26: switch {
 	KANDW  K2, K3, K2
@@ -11493,7 +11909,7 @@ arm9:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z18, K6
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z18, K6
 	KMOVW   K6, 64(SI)
 	VMOVUPS 1984(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
@@ -11541,9 +11957,9 @@ join10:
 	KMOVW     320(SI), K7
 	KANDNW    K6, K7, K2
 	KANDW     K2, K4, K2
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
 	KMOVW     384(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z7, K1, Z7
@@ -11563,7 +11979,7 @@ arm15:
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
-	VCMPPS $0x01, shoalConstants<>+5568(SB), Z16, K2
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z16, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
@@ -11579,7 +11995,7 @@ arm15:
 	KMOVW     shoalConstants<>+1664(SB), K6
 	KXORW     K6, K2, K4
 	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
 	KMOVW     256(SI), K6
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
 	JMP       join14
@@ -11592,19 +12008,19 @@ arm13:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z16, K2
 	VMOVUPS   Z16, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z9
@@ -11615,8 +12031,8 @@ arm13:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z7
 	VDIVPD        Z3, Z1, Z8
 
@@ -11625,18 +12041,18 @@ arm13:
 	VMULPD Z8, Z8, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z0, Z2
-	VMULPD shoalConstants<>+4544(SB), Z1, Z3
-	VADDPD shoalConstants<>+4608(SB), Z2, Z2
-	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD shoalConstants<>+4608(SB), Z0, Z2
+	VMULPD shoalConstants<>+4608(SB), Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z2
+	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z4
-	VADDPD shoalConstants<>+4672(SB), Z3, Z6
-	VMULPD shoalConstants<>+4736(SB), Z0, Z2
-	VMULPD shoalConstants<>+4736(SB), Z1, Z3
-	VADDPD shoalConstants<>+4800(SB), Z2, Z2
-	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4736(SB), Z2, Z4
+	VADDPD shoalConstants<>+4736(SB), Z3, Z6
+	VMULPD shoalConstants<>+4800(SB), Z0, Z2
+	VMULPD shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD shoalConstants<>+4864(SB), Z2, Z2
+	VADDPD shoalConstants<>+4864(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -11664,51 +12080,51 @@ arm13:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    1728(SI), Z0, Z0
 	VMULPD    1664(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
 	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
 	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
@@ -11721,10 +12137,10 @@ arm13:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+2560(SB), Z0, Z13
+	VADDPS       shoalConstants<>+3072(SB), Z0, Z13
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+2560(SB), Z13, Z0
+	VSUBPS        shoalConstants<>+3072(SB), Z13, Z0
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11738,26 +12154,26 @@ arm13:
 	VMULPD Z3, Z3, Z10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z2, Z0
-	VMULPD shoalConstants<>+4864(SB), Z3, Z1
-	VADDPD shoalConstants<>+4928(SB), Z0, Z4
-	VADDPD shoalConstants<>+4928(SB), Z1, Z6
-	VMULPD shoalConstants<>+4992(SB), Z9, Z0
-	VMULPD shoalConstants<>+4992(SB), Z10, Z1
+	VMULPD shoalConstants<>+4928(SB), Z2, Z0
+	VMULPD shoalConstants<>+4928(SB), Z3, Z1
+	VADDPD shoalConstants<>+4992(SB), Z0, Z4
+	VADDPD shoalConstants<>+4992(SB), Z1, Z6
+	VMULPD shoalConstants<>+5056(SB), Z9, Z0
+	VMULPD shoalConstants<>+5056(SB), Z10, Z1
 	VADDPD Z0, Z4, Z7
 	VADDPD Z1, Z6, Z8
-	VMULPD shoalConstants<>+5056(SB), Z2, Z0
-	VMULPD shoalConstants<>+5056(SB), Z3, Z1
-	VADDPD shoalConstants<>+5120(SB), Z0, Z4
-	VADDPD shoalConstants<>+5120(SB), Z1, Z6
+	VMULPD shoalConstants<>+5120(SB), Z2, Z0
+	VMULPD shoalConstants<>+5120(SB), Z3, Z1
+	VADDPD shoalConstants<>+5184(SB), Z0, Z4
+	VADDPD shoalConstants<>+5184(SB), Z1, Z6
 	VMULPD Z7, Z9, Z0
 	VMULPD Z8, Z10, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z6, Z6
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z2
-	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z2
+	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z4, Z9, Z0
 	VMULPD Z6, Z10, Z1
 	VADDPD Z0, Z2, Z2
@@ -11766,13 +12182,13 @@ arm13:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z13, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z13, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z4
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -11808,20 +12224,20 @@ arm13:
 	VMOVUPS 2048(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1344(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z16, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z16, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 2048(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
 
 	// pow.go:26: switch {
 	KANDW  K2, K3, K2
@@ -11844,7 +12260,7 @@ arm13:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z16, K5
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z16, K5
 	VMOVUPS 2048(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
@@ -11888,9 +12304,9 @@ join14:
 	KMOVW     256(SI), K6
 	KANDNW    K5, K6, K2
 	KANDW     K2, K4, K2
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
 	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z11, K1, Z11
@@ -11910,7 +12326,7 @@ arm19:
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z11, K3
-	VCMPPS $0x01, shoalConstants<>+5568(SB), Z11, K2
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z11, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
@@ -11926,7 +12342,7 @@ arm19:
 	KMOVW     shoalConstants<>+1664(SB), K6
 	KXORW     K6, K2, K4
 	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5568(SB), Z1, K6, Z0
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
 	KMOVW     192(SI), K6
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
 	JMP       join18
@@ -11939,19 +12355,19 @@ arm17:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z11, K2
 	VMOVUPS   Z11, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3072(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z8
@@ -11962,8 +12378,8 @@ arm17:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4480(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z6
 	VDIVPD        Z3, Z1, Z7
 
@@ -11972,18 +12388,18 @@ arm17:
 	VMULPD Z7, Z7, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z0, Z2
-	VMULPD shoalConstants<>+4544(SB), Z1, Z3
-	VADDPD shoalConstants<>+4608(SB), Z2, Z2
-	VADDPD shoalConstants<>+4608(SB), Z3, Z3
+	VMULPD shoalConstants<>+4608(SB), Z0, Z2
+	VMULPD shoalConstants<>+4608(SB), Z1, Z3
+	VADDPD shoalConstants<>+4672(SB), Z2, Z2
+	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z4
-	VADDPD shoalConstants<>+4672(SB), Z3, Z5
-	VMULPD shoalConstants<>+4736(SB), Z0, Z2
-	VMULPD shoalConstants<>+4736(SB), Z1, Z3
-	VADDPD shoalConstants<>+4800(SB), Z2, Z2
-	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4736(SB), Z2, Z4
+	VADDPD shoalConstants<>+4736(SB), Z3, Z5
+	VMULPD shoalConstants<>+4800(SB), Z0, Z2
+	VMULPD shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD shoalConstants<>+4864(SB), Z2, Z2
+	VADDPD shoalConstants<>+4864(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -12011,51 +12427,51 @@ arm17:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    1856(SI), Z0, Z0
 	VMULPD    1792(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z5
 	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5376(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z5
 	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
@@ -12068,10 +12484,10 @@ arm17:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+2560(SB), Z0, Z10
+	VADDPS       shoalConstants<>+3072(SB), Z0, Z10
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+2560(SB), Z10, Z0
+	VSUBPS        shoalConstants<>+3072(SB), Z10, Z0
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -12085,26 +12501,26 @@ arm17:
 	VMULPD Z3, Z3, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z2, Z0
-	VMULPD shoalConstants<>+4864(SB), Z3, Z1
-	VADDPD shoalConstants<>+4928(SB), Z0, Z4
-	VADDPD shoalConstants<>+4928(SB), Z1, Z5
-	VMULPD shoalConstants<>+4992(SB), Z8, Z0
-	VMULPD shoalConstants<>+4992(SB), Z9, Z1
+	VMULPD shoalConstants<>+4928(SB), Z2, Z0
+	VMULPD shoalConstants<>+4928(SB), Z3, Z1
+	VADDPD shoalConstants<>+4992(SB), Z0, Z4
+	VADDPD shoalConstants<>+4992(SB), Z1, Z5
+	VMULPD shoalConstants<>+5056(SB), Z8, Z0
+	VMULPD shoalConstants<>+5056(SB), Z9, Z1
 	VADDPD Z0, Z4, Z6
 	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5056(SB), Z2, Z0
-	VMULPD shoalConstants<>+5056(SB), Z3, Z1
-	VADDPD shoalConstants<>+5120(SB), Z0, Z4
-	VADDPD shoalConstants<>+5120(SB), Z1, Z5
+	VMULPD shoalConstants<>+5120(SB), Z2, Z0
+	VMULPD shoalConstants<>+5120(SB), Z3, Z1
+	VADDPD shoalConstants<>+5184(SB), Z0, Z4
+	VADDPD shoalConstants<>+5184(SB), Z1, Z5
 	VMULPD Z6, Z8, Z0
 	VMULPD Z7, Z9, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z2
-	VADDPD shoalConstants<>+5248(SB), Z1, Z3
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z2
+	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
 	VADDPD Z0, Z2, Z2
@@ -12113,13 +12529,13 @@ arm17:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z10, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z10, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z4
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -12155,20 +12571,20 @@ arm17:
 	VMOVUPS 2112(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1472(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3008(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z11, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z11, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 2112(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
 
 	// pow.go:26: switch {
 	KANDW  K2, K3, K2
@@ -12191,7 +12607,7 @@ arm17:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5568(SB), Z11, K5
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z11, K5
 	VMOVUPS 2112(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
@@ -12235,9 +12651,9 @@ join18:
 	KMOVW     192(SI), K6
 	KANDNW    K5, K6, K2
 	KANDW     K2, K4, K2
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
 	KMOVW     256(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z12, K1, Z12
@@ -12257,7 +12673,7 @@ arm25:
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
-	VCMPPS $0x01, shoalConstants<>+5568(SB), Z18, K2
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z18, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
@@ -12272,7 +12688,7 @@ arm25:
 	KMOVW     shoalConstants<>+1664(SB), K6
 	KXORW     K6, K2, K4
 	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5568(SB), Z2, K6, Z0
+	VBLENDMPS shoalConstants<>+5632(SB), Z2, K6, Z0
 	KMOVW     192(SI), K6
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z3
 	JMP       join24
@@ -12284,19 +12700,19 @@ arm23:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
 	VMOVUPS   Z18, Z0
-	VMULPS    shoalConstants<>+3456(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z4
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3072(SB), Z0, Z2
+	VPSUBD shoalConstants<>+3136(SB), Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3072(SB), Z0, Z3
+	VPADDD    shoalConstants<>+3136(SB), Z0, Z3
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3008(SB), Z3, Z2
+	VSUBPS    shoalConstants<>+2816(SB), Z3, Z2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z4, Z0, Z9
@@ -12307,8 +12723,8 @@ arm23:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VADDPD        shoalConstants<>+4480(SB), Z0, Z3
-	VADDPD        shoalConstants<>+4480(SB), Z2, Z4
+	VADDPD        shoalConstants<>+4544(SB), Z0, Z3
+	VADDPD        shoalConstants<>+4544(SB), Z2, Z4
 	VDIVPD        Z3, Z0, Z7
 	VDIVPD        Z4, Z2, Z8
 
@@ -12317,18 +12733,18 @@ arm23:
 	VMULPD Z8, Z8, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4544(SB), Z0, Z3
-	VMULPD shoalConstants<>+4544(SB), Z2, Z4
-	VADDPD shoalConstants<>+4608(SB), Z3, Z3
-	VADDPD shoalConstants<>+4608(SB), Z4, Z4
+	VMULPD shoalConstants<>+4608(SB), Z0, Z3
+	VMULPD shoalConstants<>+4608(SB), Z2, Z4
+	VADDPD shoalConstants<>+4672(SB), Z3, Z3
+	VADDPD shoalConstants<>+4672(SB), Z4, Z4
 	VMULPD Z3, Z0, Z3
 	VMULPD Z4, Z2, Z4
-	VADDPD shoalConstants<>+4672(SB), Z3, Z5
-	VADDPD shoalConstants<>+4672(SB), Z4, Z6
-	VMULPD shoalConstants<>+4736(SB), Z0, Z3
-	VMULPD shoalConstants<>+4736(SB), Z2, Z4
-	VADDPD shoalConstants<>+4800(SB), Z3, Z3
-	VADDPD shoalConstants<>+4800(SB), Z4, Z4
+	VADDPD shoalConstants<>+4736(SB), Z3, Z5
+	VADDPD shoalConstants<>+4736(SB), Z4, Z6
+	VMULPD shoalConstants<>+4800(SB), Z0, Z3
+	VMULPD shoalConstants<>+4800(SB), Z2, Z4
+	VADDPD shoalConstants<>+4864(SB), Z3, Z3
+	VADDPD shoalConstants<>+4864(SB), Z4, Z4
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -12356,51 +12772,51 @@ arm23:
 	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
 	VMULPD    Z0, Z16, Z0
 	VMULPD    Z2, Z12, Z3
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5376(SB), Z3, Z3
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z3, Z3
 	VSHUFPS   $0x88, Z3, Z2, Z6
 	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z3, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z3, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z4, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z3, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z2, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
 	VBLENDMPS Z5, Z0, K3, Z0
 	VUNPCKLPS Z0, Z2, Z3
 	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5376(SB), Z3, Z2
-	VXORPS    shoalConstants<>+5376(SB), Z0, Z3
+	VXORPS    shoalConstants<>+5440(SB), Z3, Z2
+	VXORPS    shoalConstants<>+5440(SB), Z0, Z3
 	VSHUFPS   $0x88, Z3, Z2, Z6
 	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
 	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5440(SB), Z3, K2
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z3, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z4, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5440(SB), Z14
+	VMOVUPS   shoalConstants<>+5504(SB), Z14
 	VCMPPD    $0x01, Z3, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z2, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5504(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5504(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5568(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
 	VBLENDMPS Z5, Z0, K3, Z0
@@ -12413,10 +12829,10 @@ arm23:
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+2560(SB), Z0, Z11
+	VADDPS       shoalConstants<>+3072(SB), Z0, Z11
 
 	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+2560(SB), Z11, Z0
+	VSUBPS        shoalConstants<>+3072(SB), Z11, Z0
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
@@ -12430,26 +12846,26 @@ arm23:
 	VMULPD Z4, Z4, Z10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z3, Z0
-	VMULPD shoalConstants<>+4864(SB), Z4, Z2
-	VADDPD shoalConstants<>+4928(SB), Z0, Z5
-	VADDPD shoalConstants<>+4928(SB), Z2, Z6
-	VMULPD shoalConstants<>+4992(SB), Z9, Z0
-	VMULPD shoalConstants<>+4992(SB), Z10, Z2
+	VMULPD shoalConstants<>+4928(SB), Z3, Z0
+	VMULPD shoalConstants<>+4928(SB), Z4, Z2
+	VADDPD shoalConstants<>+4992(SB), Z0, Z5
+	VADDPD shoalConstants<>+4992(SB), Z2, Z6
+	VMULPD shoalConstants<>+5056(SB), Z9, Z0
+	VMULPD shoalConstants<>+5056(SB), Z10, Z2
 	VADDPD Z0, Z5, Z7
 	VADDPD Z2, Z6, Z8
-	VMULPD shoalConstants<>+5056(SB), Z3, Z0
-	VMULPD shoalConstants<>+5056(SB), Z4, Z2
-	VADDPD shoalConstants<>+5120(SB), Z0, Z5
-	VADDPD shoalConstants<>+5120(SB), Z2, Z6
+	VMULPD shoalConstants<>+5120(SB), Z3, Z0
+	VMULPD shoalConstants<>+5120(SB), Z4, Z2
+	VADDPD shoalConstants<>+5184(SB), Z0, Z5
+	VADDPD shoalConstants<>+5184(SB), Z2, Z6
 	VMULPD Z7, Z9, Z0
 	VMULPD Z8, Z10, Z2
 	VADDPD Z0, Z5, Z5
 	VADDPD Z2, Z6, Z6
-	VMULPD shoalConstants<>+5184(SB), Z3, Z0
-	VMULPD shoalConstants<>+5184(SB), Z4, Z2
-	VADDPD shoalConstants<>+5248(SB), Z0, Z3
-	VADDPD shoalConstants<>+5248(SB), Z2, Z4
+	VMULPD shoalConstants<>+5248(SB), Z3, Z0
+	VMULPD shoalConstants<>+5248(SB), Z4, Z2
+	VADDPD shoalConstants<>+5312(SB), Z0, Z3
+	VADDPD shoalConstants<>+5312(SB), Z2, Z4
 	VMULPD Z5, Z9, Z0
 	VMULPD Z6, Z10, Z2
 	VADDPD Z0, Z3, Z3
@@ -12458,13 +12874,13 @@ arm23:
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z11, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z11, Z0
 
-	// exp.go:43: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z5
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
@@ -12497,19 +12913,19 @@ arm23:
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z13, K2
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z13, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3008(SB), Z18, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z18, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z17, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Z0, K2
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
 
 	// pow.go:26: switch {
 	KANDW  K2, K3, K2
@@ -12531,7 +12947,7 @@ arm23:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+5568(SB), Z18, K5
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z18, K5
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K4
 
 	// pow.go:26: switch {
@@ -12572,9 +12988,9 @@ join24:
 	KMOVW     192(SI), K6
 	KANDNW    K5, K6, K2
 	KANDW     K2, K4, K2
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
 	KMOVW     256(SI), K6
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -12583,8 +12999,8 @@ join24:
 // func shoalAVX2_ClampInto(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
 // Requires: AVX
 TEXT ·shoalAVX2_ClampInto(SB), $0-48
-	VBROADCASTSS w0+32(FP), Y6
-	VBROADCASTSS w1+36(FP), Y5
+	VBROADCASTSS w0+32(FP), Y2
+	VBROADCASTSS w1+36(FP), Y1
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
@@ -12600,34 +13016,34 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Y0, Y6, Y1
+	VMAXPS Y0, Y2, Y0
 
 	// exact.go:24: if x > hi {
+	VMINPS  Y0, Y1, Y0
+	VMOVUPS Y0, (R8)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Y0, Y6, Y2
+	VMAXPS Y0, Y2, Y0
 
 	// exact.go:24: if x > hi {
+	VMINPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Y0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Y0, Y6, Y3
+	VMAXPS Y0, Y2, Y0
 
 	// exact.go:24: if x > hi {
+	VMINPS  Y0, Y1, Y0
+	VMOVUPS Y0, 64(R8)(R9*4)
 	VMOVUPS 96(DI)(R9*4), Y0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Y0, Y6, Y4
+	VMAXPS Y0, Y2, Y0
 
 	// exact.go:24: if x > hi {
-	VMINPS  Y1, Y5, Y0
-	VMOVUPS Y0, (R8)(R9*4)
-	VMINPS  Y2, Y5, Y0
-	VMOVUPS Y0, 32(R8)(R9*4)
-	VMINPS  Y3, Y5, Y0
-	VMOVUPS Y0, 64(R8)(R9*4)
-	VMINPS  Y4, Y5, Y0
+	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
@@ -12642,10 +13058,10 @@ loop5:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Y0, Y6, Y0
+	VMAXPS Y0, Y2, Y0
 
 	// exact.go:24: if x > hi {
-	VMINPS  Y0, Y5, Y0
+	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
@@ -12659,8 +13075,8 @@ rest4:
 // func shoalAVX512_ClampInto(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_ClampInto(SB), $0-48
-	VBROADCASTSS w0+32(FP), Z6
-	VBROADCASTSS w1+36(FP), Z5
+	VBROADCASTSS w0+32(FP), Z2
+	VBROADCASTSS w1+36(FP), Z1
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
@@ -12676,34 +13092,34 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Z0, Z6, Z1
+	VMAXPS Z0, Z2, Z0
 
 	// exact.go:24: if x > hi {
+	VMINPS  Z0, Z1, Z0
+	VMOVUPS Z0, (R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Z0, Z6, Z2
+	VMAXPS Z0, Z2, Z0
 
 	// exact.go:24: if x > hi {
+	VMINPS  Z0, Z1, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
 	VMOVUPS 128(DI)(R9*4), Z0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Z0, Z6, Z3
+	VMAXPS Z0, Z2, Z0
 
 	// exact.go:24: if x > hi {
+	VMINPS  Z0, Z1, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
 	VMOVUPS 192(DI)(R9*4), Z0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Z0, Z6, Z4
+	VMAXPS Z0, Z2, Z0
 
 	// exact.go:24: if x > hi {
-	VMINPS  Z1, Z5, Z0
-	VMOVUPS Z0, (R8)(R9*4)
-	VMINPS  Z2, Z5, Z0
-	VMOVUPS Z0, 64(R8)(R9*4)
-	VMINPS  Z3, Z5, Z0
-	VMOVUPS Z0, 128(R8)(R9*4)
-	VMINPS  Z4, Z5, Z0
+	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -12718,10 +13134,10 @@ loop5:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// exact.go:21: if x < lo {
-	VMAXPS Z0, Z6, Z0
+	VMAXPS Z0, Z2, Z0
 
 	// exact.go:24: if x > hi {
-	VMINPS  Z0, Z5, Z0
+	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -12785,12 +13201,12 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y2, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y0, Y0
 	VANDPS  Y0, Y13, Y1
 	VANDNPS Y1, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+3648(SB), Y0
+	VMOVUPS shoalConstants<>+3712(SB), Y0
 
 join4:
 	// into.go:134: dst[i] = Wrap(x[i], w)
@@ -12836,7 +13252,7 @@ loop8:
 	VROUNDPD  $0x0b, Y6, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+5760(SB), Y6, Y0
+	VANDPS    shoalConstants<>+5824(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
@@ -12850,8 +13266,8 @@ loop8:
 	VSHUFPS   $0xdd, Y2, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+5696(SB), Y0, Y0
-	VANDPS    shoalConstants<>+5696(SB), Y2, Y2
+	VANDPS    shoalConstants<>+5760(SB), Y0, Y0
+	VANDPS    shoalConstants<>+5760(SB), Y2, Y2
 	VMOVUPS   160(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
@@ -12889,8 +13305,8 @@ arm5:
 	VMOVUPS      Y14, 96(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+5696(SB), Y2, Y2
-	VANDPS  shoalConstants<>+5696(SB), Y6, Y6
+	VANDPS  shoalConstants<>+5760(SB), Y2, Y2
+	VANDPS  shoalConstants<>+5760(SB), Y6, Y6
 	VMOVUPS 256(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y7
 	VMOVUPS 224(SI), Y14
@@ -12933,7 +13349,7 @@ join6:
 	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
+	VMOVUPS   shoalConstants<>+3712(SB), Y14
 	VBLENDVPS Y1, Y0, Y14, Y0
 	JMP       join4
 
@@ -12985,13 +13401,13 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z2, Z0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS   $0x02, shoalConstants<>+5696(SB), Z0, K1
 	KMOVW    128(SI), K6
 	KANDW    K1, K6, K2
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  shoalConstants<>+3648(SB), Z0
+	VMOVUPS  shoalConstants<>+3712(SB), Z0
 
 join4:
 	// into.go:134: dst[i] = Wrap(x[i], w)
@@ -13021,8 +13437,8 @@ arm7:
 	KMOVW   shoalConstants<>+1664(SB), K4
 	VMOVUPS Z16, Z12
 	VMOVUPS Z13, Z11
-	VMOVUPS shoalConstants<>+5760(SB), Z18
-	VMOVUPS shoalConstants<>+5696(SB), Z17
+	VMOVUPS shoalConstants<>+5824(SB), Z18
+	VMOVUPS shoalConstants<>+5760(SB), Z17
 	KMOVW   K1, 320(SI)
 	PCALIGN $0x20
 
@@ -13089,8 +13505,8 @@ arm5:
 	VSHUFPS       $0xdd, Z2, Z0, Z10
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+5696(SB), Z0, Z0
-	VANDPS   shoalConstants<>+5696(SB), Z2, Z2
+	VANDPS   shoalConstants<>+5760(SB), Z0, Z0
+	VANDPS   shoalConstants<>+5760(SB), Z2, Z2
 	VCMPPD   $0x02, Z0, Z16, K4
 	VPMOVM2Q K4, Z4
 	VCMPPD   $0x02, Z2, Z13, K4
@@ -13130,14 +13546,14 @@ join6:
 	VSUBPS Z3, Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
+	VMOVUPS   shoalConstants<>+3712(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z0
 	JMP       join4
 
 // func shoalAVX2_LerpInto(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
 // Requires: AVX
 TEXT ·shoalAVX2_LerpInto(SB), $0-56
-	VBROADCASTSS w0+40(FP), Y7
+	VBROADCASTSS w0+40(FP), Y2
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
@@ -13151,30 +13567,36 @@ TEXT ·shoalAVX2_LerpInto(SB), $0-56
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y5
+	VMOVUPS (DI)(R9*4), Y1
 	VMOVUPS (R8)(R9*4), Y0
 
 	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
-	VSUBPS Y5, Y0, Y0
+	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y7, Y9
-	VMOVUPS 32(DI)(R9*4), Y4
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, (R12)(R9*4)
+	VMOVUPS 32(DI)(R9*4), Y1
 	VMOVUPS 32(R8)(R9*4), Y0
 
 	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
-	VSUBPS Y4, Y0, Y0
+	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y7, Y8
-	VMOVUPS 64(DI)(R9*4), Y2
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(R12)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Y1
 	VMOVUPS 64(R8)(R9*4), Y0
 
 	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
-	VSUBPS Y2, Y0, Y0
+	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y7, Y6
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, 64(R12)(R9*4)
 	VMOVUPS 96(DI)(R9*4), Y1
 	VMOVUPS 96(R8)(R9*4), Y0
 
@@ -13182,14 +13604,8 @@ loop3:
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y7, Y3
-	VADDPS  Y9, Y5, Y0
-	VMOVUPS Y0, (R12)(R9*4)
-	VADDPS  Y8, Y4, Y0
-	VMOVUPS Y0, 32(R12)(R9*4)
-	VADDPS  Y6, Y2, Y0
-	VMOVUPS Y0, 64(R12)(R9*4)
-	VADDPS  Y3, Y1, Y0
+	VMULPS  Y0, Y2, Y0
+	VADDPS  Y0, Y1, Y0
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
@@ -13208,7 +13624,7 @@ loop5:
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y7, Y0
+	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
@@ -13223,7 +13639,7 @@ rest4:
 // func shoalAVX512_LerpInto(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_LerpInto(SB), $0-56
-	VBROADCASTSS w0+40(FP), Z7
+	VBROADCASTSS w0+40(FP), Z2
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
@@ -13237,30 +13653,36 @@ TEXT ·shoalAVX512_LerpInto(SB), $0-56
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z5
+	VMOVUPS (DI)(R9*4), Z1
 	VMOVUPS (R8)(R9*4), Z0
 
 	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
-	VSUBPS Z5, Z0, Z0
+	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z7, Z9
-	VMOVUPS 64(DI)(R9*4), Z4
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS Z0, (R12)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Z1
 	VMOVUPS 64(R8)(R9*4), Z0
 
 	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
-	VSUBPS Z4, Z0, Z0
+	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z7, Z8
-	VMOVUPS 128(DI)(R9*4), Z2
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS Z0, 64(R12)(R9*4)
+	VMOVUPS 128(DI)(R9*4), Z1
 	VMOVUPS 128(R8)(R9*4), Z0
 
 	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
-	VSUBPS Z2, Z0, Z0
+	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z7, Z6
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS Z0, 128(R12)(R9*4)
 	VMOVUPS 192(DI)(R9*4), Z1
 	VMOVUPS 192(R8)(R9*4), Z0
 
@@ -13268,14 +13690,8 @@ loop3:
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z7, Z3
-	VADDPS  Z9, Z5, Z0
-	VMOVUPS Z0, (R12)(R9*4)
-	VADDPS  Z8, Z4, Z0
-	VMOVUPS Z0, 64(R12)(R9*4)
-	VADDPS  Z6, Z2, Z0
-	VMOVUPS Z0, 128(R12)(R9*4)
-	VADDPS  Z3, Z1, Z0
+	VMULPS  Z0, Z2, Z0
+	VADDPS  Z0, Z1, Z0
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -13294,7 +13710,7 @@ loop5:
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z7, Z0
+	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
@@ -13308,10 +13724,8 @@ rest4:
 
 // func shoalAVX2_Integrate2D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, w0 uint32) int
 // Requires: AVX
-TEXT ·shoalAVX2_Integrate2D(SB), $224-64
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS w0+48(FP), Y1
+TEXT ·shoalAVX2_Integrate2D(SB), $0-64
+	VBROADCASTSS w0+48(FP), Y4
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
@@ -13327,51 +13741,46 @@ TEXT ·shoalAVX2_Integrate2D(SB), $224-64
 
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS (R12)(R9*4), Y3
-	VMOVUPS (R13)(R9*4), Y4
-	VMOVUPS 32(DI)(R9*4), Y5
-	VMOVUPS 32(R8)(R9*4), Y6
-	VMOVUPS 32(R12)(R9*4), Y9
-	VMOVUPS 32(R13)(R9*4), Y10
-	VMOVUPS 64(DI)(R9*4), Y11
-	VMOVUPS 64(R8)(R9*4), Y12
-	VMOVUPS 64(R12)(R9*4), Y13
-	VMOVUPS 64(R13)(R9*4), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 96(DI)(R9*4), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 96(R8)(R9*4), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 96(R12)(R9*4), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 96(R13)(R9*4), Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS (R12)(R9*4), Y2
+	VMOVUPS (R13)(R9*4), Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y1, Y0
-	VADDPS  Y0, Y2, Y8
-	VMULPS  Y3, Y1, Y0
-	VADDPS  Y0, Y4, Y7
-	VMULPS  Y5, Y1, Y0
-	VADDPS  Y0, Y6, Y6
-	VMULPS  Y9, Y1, Y0
-	VADDPS  Y0, Y10, Y5
-	VMULPS  Y11, Y1, Y0
-	VADDPS  Y0, Y12, Y4
-	VMULPS  Y13, Y1, Y0
-	VADDPS  (SI), Y0, Y3
-	VMULPS  32(SI), Y1, Y0
-	VADDPS  64(SI), Y0, Y2
-	VMULPS  96(SI), Y1, Y0
-	VADDPS  128(SI), Y0, Y0
-	VMOVUPS Y8, (R8)(R9*4)
-	VMOVUPS Y7, (R13)(R9*4)
-	VMOVUPS Y6, 32(R8)(R9*4)
-	VMOVUPS Y5, 32(R13)(R9*4)
-	VMOVUPS Y4, 64(R8)(R9*4)
-	VMOVUPS Y3, 64(R13)(R9*4)
-	VMOVUPS Y2, 96(R8)(R9*4)
+	VMULPS  Y0, Y4, Y0
+	VADDPS  Y0, Y1, Y1
+	VMULPS  Y2, Y4, Y0
+	VADDPS  Y0, Y3, Y0
+	VMOVUPS Y1, (R8)(R9*4)
+	VMOVUPS Y0, (R13)(R9*4)
+	VMOVUPS 32(DI)(R9*4), Y0
+	VMOVUPS 32(R8)(R9*4), Y1
+	VMOVUPS 32(R12)(R9*4), Y2
+	VMOVUPS 32(R13)(R9*4), Y3
+	VMULPS  Y0, Y4, Y0
+	VADDPS  Y0, Y1, Y1
+	VMULPS  Y2, Y4, Y0
+	VADDPS  Y0, Y3, Y0
+	VMOVUPS Y1, 32(R8)(R9*4)
+	VMOVUPS Y0, 32(R13)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Y0
+	VMOVUPS 64(R8)(R9*4), Y1
+	VMOVUPS 64(R12)(R9*4), Y2
+	VMOVUPS 64(R13)(R9*4), Y3
+	VMULPS  Y0, Y4, Y0
+	VADDPS  Y0, Y1, Y1
+	VMULPS  Y2, Y4, Y0
+	VADDPS  Y0, Y3, Y0
+	VMOVUPS Y1, 64(R8)(R9*4)
+	VMOVUPS Y0, 64(R13)(R9*4)
+	VMOVUPS 96(DI)(R9*4), Y0
+	VMOVUPS 96(R8)(R9*4), Y1
+	VMOVUPS 96(R12)(R9*4), Y2
+	VMOVUPS 96(R13)(R9*4), Y3
+	VMULPS  Y0, Y4, Y0
+	VADDPS  Y0, Y1, Y1
+	VMULPS  Y2, Y4, Y0
+	VADDPS  Y0, Y3, Y0
+	VMOVUPS Y1, 96(R8)(R9*4)
 	VMOVUPS Y0, 96(R13)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
@@ -13384,14 +13793,14 @@ rest2:
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS (R12)(R9*4), Y3
-	VMOVUPS (R13)(R9*4), Y4
-	VMULPS  Y0, Y1, Y0
-	VADDPS  Y0, Y2, Y2
-	VMULPS  Y3, Y1, Y0
-	VADDPS  Y0, Y4, Y0
-	VMOVUPS Y2, (R8)(R9*4)
+	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS (R12)(R9*4), Y2
+	VMOVUPS (R13)(R9*4), Y3
+	VMULPS  Y0, Y4, Y0
+	VADDPS  Y0, Y1, Y1
+	VMULPS  Y2, Y4, Y0
+	VADDPS  Y0, Y3, Y0
+	VMOVUPS Y1, (R8)(R9*4)
 	VMOVUPS Y0, (R13)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
@@ -13405,7 +13814,7 @@ rest4:
 // func shoalAVX512_Integrate2D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_Integrate2D(SB), $0-64
-	VBROADCASTSS w0+48(FP), Z1
+	VBROADCASTSS w0+48(FP), Z4
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
@@ -13421,46 +13830,46 @@ TEXT ·shoalAVX512_Integrate2D(SB), $0-64
 
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z2
-	VMOVUPS (R12)(R9*4), Z3
-	VMOVUPS (R13)(R9*4), Z4
-	VMOVUPS 64(DI)(R9*4), Z5
-	VMOVUPS 64(R8)(R9*4), Z6
-	VMOVUPS 64(R12)(R9*4), Z9
-	VMOVUPS 64(R13)(R9*4), Z10
-	VMOVUPS 128(DI)(R9*4), Z11
-	VMOVUPS 128(R8)(R9*4), Z12
-	VMOVUPS 128(R12)(R9*4), Z13
-	VMOVUPS 128(R13)(R9*4), Z16
-	VMOVUPS 192(DI)(R9*4), Z17
-	VMOVUPS 192(R8)(R9*4), Z18
-	VMOVUPS 192(R12)(R9*4), Z19
-	VMOVUPS 192(R13)(R9*4), Z20
+	VMOVUPS (R8)(R9*4), Z1
+	VMOVUPS (R12)(R9*4), Z2
+	VMOVUPS (R13)(R9*4), Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z1, Z0
-	VADDPS  Z0, Z2, Z8
-	VMULPS  Z3, Z1, Z0
-	VADDPS  Z0, Z4, Z7
-	VMULPS  Z5, Z1, Z0
-	VADDPS  Z0, Z6, Z6
-	VMULPS  Z9, Z1, Z0
-	VADDPS  Z0, Z10, Z5
-	VMULPS  Z11, Z1, Z0
-	VADDPS  Z0, Z12, Z4
-	VMULPS  Z13, Z1, Z0
-	VADDPS  Z0, Z16, Z3
-	VMULPS  Z17, Z1, Z0
-	VADDPS  Z0, Z18, Z2
-	VMULPS  Z19, Z1, Z0
-	VADDPS  Z0, Z20, Z0
-	VMOVUPS Z8, (R8)(R9*4)
-	VMOVUPS Z7, (R13)(R9*4)
-	VMOVUPS Z6, 64(R8)(R9*4)
-	VMOVUPS Z5, 64(R13)(R9*4)
-	VMOVUPS Z4, 128(R8)(R9*4)
-	VMOVUPS Z3, 128(R13)(R9*4)
-	VMOVUPS Z2, 192(R8)(R9*4)
+	VMULPS  Z0, Z4, Z0
+	VADDPS  Z0, Z1, Z1
+	VMULPS  Z2, Z4, Z0
+	VADDPS  Z0, Z3, Z0
+	VMOVUPS Z1, (R8)(R9*4)
+	VMOVUPS Z0, (R13)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Z0
+	VMOVUPS 64(R8)(R9*4), Z1
+	VMOVUPS 64(R12)(R9*4), Z2
+	VMOVUPS 64(R13)(R9*4), Z3
+	VMULPS  Z0, Z4, Z0
+	VADDPS  Z0, Z1, Z1
+	VMULPS  Z2, Z4, Z0
+	VADDPS  Z0, Z3, Z0
+	VMOVUPS Z1, 64(R8)(R9*4)
+	VMOVUPS Z0, 64(R13)(R9*4)
+	VMOVUPS 128(DI)(R9*4), Z0
+	VMOVUPS 128(R8)(R9*4), Z1
+	VMOVUPS 128(R12)(R9*4), Z2
+	VMOVUPS 128(R13)(R9*4), Z3
+	VMULPS  Z0, Z4, Z0
+	VADDPS  Z0, Z1, Z1
+	VMULPS  Z2, Z4, Z0
+	VADDPS  Z0, Z3, Z0
+	VMOVUPS Z1, 128(R8)(R9*4)
+	VMOVUPS Z0, 128(R13)(R9*4)
+	VMOVUPS 192(DI)(R9*4), Z0
+	VMOVUPS 192(R8)(R9*4), Z1
+	VMOVUPS 192(R12)(R9*4), Z2
+	VMOVUPS 192(R13)(R9*4), Z3
+	VMULPS  Z0, Z4, Z0
+	VADDPS  Z0, Z1, Z1
+	VMULPS  Z2, Z4, Z0
+	VADDPS  Z0, Z3, Z0
+	VMOVUPS Z1, 192(R8)(R9*4)
 	VMOVUPS Z0, 192(R13)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -13473,14 +13882,14 @@ rest2:
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z2
-	VMOVUPS (R12)(R9*4), Z3
-	VMOVUPS (R13)(R9*4), Z4
-	VMULPS  Z0, Z1, Z0
-	VADDPS  Z0, Z2, Z2
-	VMULPS  Z3, Z1, Z0
-	VADDPS  Z0, Z4, Z0
-	VMOVUPS Z2, (R8)(R9*4)
+	VMOVUPS (R8)(R9*4), Z1
+	VMOVUPS (R12)(R9*4), Z2
+	VMOVUPS (R13)(R9*4), Z3
+	VMULPS  Z0, Z4, Z0
+	VADDPS  Z0, Z1, Z1
+	VMULPS  Z2, Z4, Z0
+	VADDPS  Z0, Z3, Z0
+	VMOVUPS Z1, (R8)(R9*4)
 	VMOVUPS Z0, (R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -13745,37 +14154,37 @@ loop3:
 	VMOVUPS Y14, (SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
 	VORPS  Y0, Y3, Y11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y5, Y1
+	VMULPS shoalConstants<>+5952(SB), Y5, Y1
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 	VORPS  Y0, Y4, Y12
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y7, Y2
-	VMULPS shoalConstants<>+5888(SB), Y6, Y9
-	VMULPS shoalConstants<>+5952(SB), Y5, Y0
-	VMULPS shoalConstants<>+5952(SB), Y6, Y5
+	VMULPS shoalConstants<>+5952(SB), Y7, Y2
+	VMULPS shoalConstants<>+5952(SB), Y6, Y9
+	VMULPS shoalConstants<>+6016(SB), Y5, Y0
+	VMULPS shoalConstants<>+6016(SB), Y6, Y5
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y1, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y8, Y10
-	VMULPS shoalConstants<>+5952(SB), Y7, Y0
-	VMULPS shoalConstants<>+5952(SB), Y8, Y6
+	VMULPS shoalConstants<>+5952(SB), Y8, Y10
+	VMULPS shoalConstants<>+6016(SB), Y7, Y0
+	VMULPS shoalConstants<>+6016(SB), Y8, Y6
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y4, Y0, Y2, Y2
 	VBLENDVPS Y3, Y5, Y9, Y0
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y7
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y1, Y1, Y5
@@ -13785,8 +14194,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y4, Y6, Y10, Y0
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y4, shoalConstants<>+5824(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y4, shoalConstants<>+5888(SB), Y14, Y6
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y2, Y2, Y4
@@ -13808,7 +14217,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VBLENDVPS Y11, Y2, Y13, Y1
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y11, Y7, Y14, Y0
 
 	// motion.go:31: return length * unit
@@ -13818,7 +14227,7 @@ loop3:
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y12, Y3, Y14, Y1
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y12, Y6, Y14, Y0
 
 	// motion.go:31: return length * unit
@@ -13849,21 +14258,21 @@ loop5:
 	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS  Y0, Y2, Y7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y3, Y5
-	VMULPS shoalConstants<>+5888(SB), Y4, Y6
-	VMULPS shoalConstants<>+5952(SB), Y3, Y0
-	VMULPS shoalConstants<>+5952(SB), Y4, Y1
+	VMULPS shoalConstants<>+5952(SB), Y3, Y5
+	VMULPS shoalConstants<>+5952(SB), Y4, Y6
+	VMULPS shoalConstants<>+6016(SB), Y3, Y0
+	VMULPS shoalConstants<>+6016(SB), Y4, Y1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y2, Y0, Y5, Y0
 	VBLENDVPS Y2, Y1, Y6, Y1
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y14, Y3
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y3
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y0, Y0, Y2
@@ -13878,7 +14287,7 @@ loop5:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VBLENDVPS Y7, Y0, Y8, Y1
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y7, Y3, Y14, Y0
 
 	// motion.go:31: return length * unit
@@ -13901,12 +14310,12 @@ TEXT ·shoalAVX512_Length2D(SB), $256-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X22, X22, X22
-	VMOVUPS shoalConstants<>+5824(SB), Z21
-	VMOVUPS shoalConstants<>+5632(SB), Z29
-	VMOVUPS shoalConstants<>+5888(SB), Z20
-	VMOVUPS shoalConstants<>+5952(SB), Z19
-	VMOVUPS shoalConstants<>+6016(SB), Z28
-	VMOVUPS shoalConstants<>+3008(SB), Z27
+	VMOVUPS shoalConstants<>+5888(SB), Z21
+	VMOVUPS shoalConstants<>+5696(SB), Z29
+	VMOVUPS shoalConstants<>+5952(SB), Z20
+	VMOVUPS shoalConstants<>+6016(SB), Z19
+	VMOVUPS shoalConstants<>+6080(SB), Z28
+	VMOVUPS shoalConstants<>+2816(SB), Z27
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -14257,33 +14666,33 @@ loop3:
 	VMOVUPS Y14, 160(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y2, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 	VORPS   Y0, Y3, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5888(SB), Y4, Y14
+	VMULPS  shoalConstants<>+5952(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
 	VORPS   Y0, Y2, Y14
 	VMOVUPS Y14, 96(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5888(SB), Y6, Y14
+	VMULPS  shoalConstants<>+5952(SB), Y6, Y14
 	VMOVUPS Y14, 32(SI)
-	VMULPS  shoalConstants<>+5888(SB), Y5, Y10
-	VMULPS  shoalConstants<>+5888(SB), Y8, Y11
-	VMULPS  shoalConstants<>+5952(SB), Y4, Y1
-	VMULPS  shoalConstants<>+5952(SB), Y5, Y4
-	VMULPS  shoalConstants<>+5888(SB), Y7, Y12
-	VMULPS  shoalConstants<>+5888(SB), Y9, Y13
-	VMULPS  shoalConstants<>+5952(SB), Y6, Y5
-	VMULPS  shoalConstants<>+5952(SB), Y7, Y6
-	VMULPS  shoalConstants<>+5952(SB), Y8, Y0
+	VMULPS  shoalConstants<>+5952(SB), Y5, Y10
+	VMULPS  shoalConstants<>+5952(SB), Y8, Y11
+	VMULPS  shoalConstants<>+6016(SB), Y4, Y1
+	VMULPS  shoalConstants<>+6016(SB), Y5, Y4
+	VMULPS  shoalConstants<>+5952(SB), Y7, Y12
+	VMULPS  shoalConstants<>+5952(SB), Y9, Y13
+	VMULPS  shoalConstants<>+6016(SB), Y6, Y5
+	VMULPS  shoalConstants<>+6016(SB), Y7, Y6
+	VMULPS  shoalConstants<>+6016(SB), Y8, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   (SI), Y14
@@ -14292,15 +14701,15 @@ loop3:
 	VBLENDVPS Y3, Y0, Y11, Y8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y9, Y0
+	VMULPS shoalConstants<>+6016(SB), Y9, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y2, Y5, Y14, Y5
 	VBLENDVPS Y2, Y6, Y12, Y6
 	VBLENDVPS Y2, Y0, Y13, Y7
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y9
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y1, Y1, Y1
@@ -14310,8 +14719,8 @@ loop3:
 	VADDPS Y0, Y1, Y3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y14, Y4
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y5, Y5, Y1
@@ -14337,7 +14746,7 @@ loop3:
 	VMOVUPS   128(SI), Y15
 	VBLENDVPS Y14, Y1, Y15, Y1
 	VMOVUPS   64(SI), Y14
-	VMOVUPS   shoalConstants<>+3008(SB), Y15
+	VMOVUPS   shoalConstants<>+2816(SB), Y15
 	VBLENDVPS Y14, Y9, Y15, Y0
 
 	// motion.go:31: return length * unit
@@ -14349,7 +14758,7 @@ loop3:
 	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y2, Y15, Y1
 	VMOVUPS   96(SI), Y14
-	VMOVUPS   shoalConstants<>+3008(SB), Y15
+	VMOVUPS   shoalConstants<>+2816(SB), Y15
 	VBLENDVPS Y14, Y4, Y15, Y0
 
 	// motion.go:31: return length * unit
@@ -14382,24 +14791,24 @@ loop5:
 	VSQRTPS Y0, Y9
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS  Y0, Y1, Y8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y2, Y5
-	VMULPS shoalConstants<>+5888(SB), Y3, Y6
-	VMULPS shoalConstants<>+5888(SB), Y4, Y7
-	VMULPS shoalConstants<>+5952(SB), Y2, Y0
-	VMULPS shoalConstants<>+5952(SB), Y3, Y2
-	VMULPS shoalConstants<>+5952(SB), Y4, Y3
+	VMULPS shoalConstants<>+5952(SB), Y2, Y5
+	VMULPS shoalConstants<>+5952(SB), Y3, Y6
+	VMULPS shoalConstants<>+5952(SB), Y4, Y7
+	VMULPS shoalConstants<>+6016(SB), Y2, Y0
+	VMULPS shoalConstants<>+6016(SB), Y3, Y2
+	VMULPS shoalConstants<>+6016(SB), Y4, Y3
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y5, Y0
 	VBLENDVPS Y1, Y2, Y6, Y2
 	VBLENDVPS Y1, Y3, Y7, Y3
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y4
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y0, Y0, Y1
@@ -14415,7 +14824,7 @@ loop5:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VBLENDVPS Y8, Y0, Y9, Y1
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y8, Y4, Y14, Y0
 
 	// motion.go:31: return length * unit
@@ -14438,9 +14847,9 @@ TEXT ·shoalAVX512_Length3D(SB), $512-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+5824(SB), Z31
-	VMOVUPS shoalConstants<>+5888(SB), Z30
-	VMOVUPS shoalConstants<>+5952(SB), Z29
+	VMOVUPS shoalConstants<>+5888(SB), Z31
+	VMOVUPS shoalConstants<>+5952(SB), Z30
+	VMOVUPS shoalConstants<>+6016(SB), Z29
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -14501,7 +14910,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
@@ -14510,7 +14919,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
@@ -14519,7 +14928,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z4, K1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
@@ -14528,7 +14937,7 @@ loop3:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -14579,7 +14988,7 @@ loop3:
 	VBLENDMPS Z7, Z28, K5, Z7
 	VBLENDMPS Z8, Z9, K5, Z8
 	VBLENDMPS Z0, Z10, K5, Z9
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
 	VBLENDMPS Z31, Z14, K2, Z16
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -14590,7 +14999,7 @@ loop3:
 	VADDPS Z0, Z1, Z10
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
 	VBLENDMPS Z31, Z14, K3, Z17
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -14601,7 +15010,7 @@ loop3:
 	VADDPS Z0, Z1, Z3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
 	VBLENDMPS Z31, Z14, K4, Z18
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -14612,7 +15021,7 @@ loop3:
 	VADDPS Z0, Z1, Z4
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
 	VBLENDMPS Z31, Z14, K5, Z5
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -14652,7 +15061,7 @@ loop3:
 	VMOVUPS   192(SI), Z14
 	KMOVW     (SI), K6
 	VBLENDMPS Z1, Z14, K6, Z1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     (SI), K6
 	VBLENDMPS Z16, Z14, K6, Z0
 
@@ -14664,7 +15073,7 @@ loop3:
 	VMOVUPS   256(SI), Z14
 	KMOVW     64(SI), K6
 	VBLENDMPS Z3, Z14, K6, Z1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     64(SI), K6
 	VBLENDMPS Z17, Z14, K6, Z0
 
@@ -14676,7 +15085,7 @@ loop3:
 	VMOVUPS   320(SI), Z14
 	KMOVW     128(SI), K6
 	VBLENDMPS Z4, Z14, K6, Z1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     128(SI), K6
 	VBLENDMPS Z18, Z14, K6, Z0
 
@@ -14687,7 +15096,7 @@ loop3:
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VMOVUPS   384(SI), Z14
 	VBLENDMPS Z2, Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
 	// motion.go:31: return length * unit
@@ -14721,7 +15130,7 @@ loop5:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VCMPPS $0x01, Z31, Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -14736,7 +15145,7 @@ loop5:
 	VBLENDMPS Z0, Z5, K2, Z0
 	VBLENDMPS Z1, Z6, K2, Z1
 	VBLENDMPS Z2, Z7, K2, Z3
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
 	VBLENDMPS Z31, Z14, K2, Z4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -14753,7 +15162,7 @@ loop5:
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
 	VBLENDMPS Z0, Z8, K1, Z1
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z4, Z14, K1, Z0
 
 	// motion.go:31: return length * unit
@@ -14817,34 +15226,34 @@ loop3:
 	VMOVUPS Y14, 128(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y1, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
 	VORPS   Y0, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y9, Y4
+	VMULPS shoalConstants<>+5952(SB), Y9, Y4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5824(SB), Y2, Y5
-	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y5
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 	VORPS   Y0, Y5, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y11, Y2
-	VMULPS shoalConstants<>+5888(SB), Y10, Y13
-	VMULPS shoalConstants<>+5952(SB), Y9, Y0
-	VMULPS shoalConstants<>+5952(SB), Y10, Y1
+	VMULPS shoalConstants<>+5952(SB), Y11, Y2
+	VMULPS shoalConstants<>+5952(SB), Y10, Y13
+	VMULPS shoalConstants<>+6016(SB), Y9, Y0
+	VMULPS shoalConstants<>+6016(SB), Y10, Y1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y4, Y6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5888(SB), Y12, Y14
+	VMULPS  shoalConstants<>+5952(SB), Y12, Y14
 	VMOVUPS Y14, (SI)
-	VMULPS  shoalConstants<>+5952(SB), Y11, Y0
-	VMULPS  shoalConstants<>+5952(SB), Y12, Y8
+	VMULPS  shoalConstants<>+6016(SB), Y11, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y12, Y8
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y5, Y0, Y2, Y7
@@ -14901,17 +15310,17 @@ loop3:
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Y1, Y3
-	VBLENDVPS Y2, shoalConstants<>+3008(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+2816(SB), Y0, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y2
 
 	// motion.go:36: if length == 0 {
-	VBLENDVPS Y3, shoalConstants<>+3008(SB), Y1, Y0
+	VBLENDVPS Y3, shoalConstants<>+2816(SB), Y1, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -14948,15 +15357,15 @@ loop5:
 	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS  Y0, Y3, Y7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y4, Y1
-	VMULPS shoalConstants<>+5888(SB), Y5, Y6
-	VMULPS shoalConstants<>+5952(SB), Y4, Y0
-	VMULPS shoalConstants<>+5952(SB), Y5, Y2
+	VMULPS shoalConstants<>+5952(SB), Y4, Y1
+	VMULPS shoalConstants<>+5952(SB), Y5, Y6
+	VMULPS shoalConstants<>+6016(SB), Y4, Y0
+	VMULPS shoalConstants<>+6016(SB), Y5, Y2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y1, Y1
@@ -14980,10 +15389,10 @@ loop5:
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Y0, Y1
-	VBLENDVPS Y1, shoalConstants<>+3008(SB), Y0, Y0
+	VBLENDVPS Y1, shoalConstants<>+2816(SB), Y0, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15008,9 +15417,9 @@ TEXT ·shoalAVX512_Normalize2D(SB), $384-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X26, X26, X26
-	VMOVUPS shoalConstants<>+5888(SB), Z29
-	VMOVUPS shoalConstants<>+5952(SB), Z28
-	VMOVUPS shoalConstants<>+3008(SB), Z27
+	VMOVUPS shoalConstants<>+5952(SB), Z29
+	VMOVUPS shoalConstants<>+6016(SB), Z28
+	VMOVUPS shoalConstants<>+2816(SB), Z27
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -15083,8 +15492,8 @@ loop3:
 	VMOVUPS Z14, 256(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z1, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z1, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z1, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
@@ -15092,8 +15501,8 @@ loop3:
 	VMULPS Z29, Z16, Z4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
@@ -15101,8 +15510,8 @@ loop3:
 	VMULPS Z29, Z18, Z2
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K4
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
@@ -15110,8 +15519,8 @@ loop3:
 	VMULPS Z29, Z20, Z5
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15314,8 +15723,8 @@ loop5:
 	VSQRTPS Z0, Z6
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15421,40 +15830,40 @@ loop3:
 	VMOVUPS Y14, 256(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 	VORPS  Y0, Y3, Y11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y13, Y5
+	VMULPS shoalConstants<>+5952(SB), Y13, Y5
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
 	VORPS  Y0, Y2, Y12
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y6
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y6
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y7
-	VMULPS  shoalConstants<>+5952(SB), Y13, Y1
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y7
+	VMULPS  shoalConstants<>+6016(SB), Y13, Y1
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y4
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y10
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y10
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y14
 	VMOVUPS Y14, 160(SI)
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y8
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y8
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y9
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y9
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y1, Y5, Y5
@@ -15463,7 +15872,7 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   192(SI), Y14
@@ -15517,18 +15926,18 @@ loop3:
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Y1, Y0
-	VBLENDVPS Y0, shoalConstants<>+3008(SB), Y1, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y1, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y1
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Y2, Y0
-	VBLENDVPS Y0, shoalConstants<>+3008(SB), Y2, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y2, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15571,17 +15980,17 @@ loop5:
 	VSQRTPS Y0, Y11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS  Y0, Y1, Y5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y6, Y2
-	VMULPS shoalConstants<>+5888(SB), Y7, Y9
-	VMULPS shoalConstants<>+5888(SB), Y8, Y10
-	VMULPS shoalConstants<>+5952(SB), Y6, Y0
-	VMULPS shoalConstants<>+5952(SB), Y7, Y3
-	VMULPS shoalConstants<>+5952(SB), Y8, Y4
+	VMULPS shoalConstants<>+5952(SB), Y6, Y2
+	VMULPS shoalConstants<>+5952(SB), Y7, Y9
+	VMULPS shoalConstants<>+5952(SB), Y8, Y10
+	VMULPS shoalConstants<>+6016(SB), Y6, Y0
+	VMULPS shoalConstants<>+6016(SB), Y7, Y3
+	VMULPS shoalConstants<>+6016(SB), Y8, Y4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y2, Y2
@@ -15608,10 +16017,10 @@ loop5:
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Y0, Y1
-	VBLENDVPS Y1, shoalConstants<>+3008(SB), Y0, Y0
+	VBLENDVPS Y1, shoalConstants<>+2816(SB), Y0, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15702,61 +16111,61 @@ loop3:
 	VMOVUPS Z14, 576(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z23, Z8
+	VMULPS shoalConstants<>+5952(SB), Z23, Z8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z26, Z11
+	VMULPS shoalConstants<>+5952(SB), Z26, Z11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z4, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z29, Z16
+	VMULPS shoalConstants<>+5952(SB), Z29, Z16
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+5888(SB), Z14, Z19
-	VMULPS  shoalConstants<>+5888(SB), Z24, Z9
-	VMULPS  shoalConstants<>+5888(SB), Z25, Z10
-	VMULPS  shoalConstants<>+5952(SB), Z23, Z1
-	VMULPS  shoalConstants<>+5952(SB), Z24, Z2
-	VMULPS  shoalConstants<>+5888(SB), Z27, Z12
-	VMULPS  shoalConstants<>+5888(SB), Z28, Z13
-	VMULPS  shoalConstants<>+5952(SB), Z26, Z3
-	VMULPS  shoalConstants<>+5952(SB), Z27, Z4
-	VMULPS  shoalConstants<>+5888(SB), Z30, Z17
-	VMULPS  shoalConstants<>+5888(SB), Z31, Z18
-	VMULPS  shoalConstants<>+5952(SB), Z29, Z5
-	VMULPS  shoalConstants<>+5952(SB), Z30, Z6
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z19
+	VMULPS  shoalConstants<>+5952(SB), Z24, Z9
+	VMULPS  shoalConstants<>+5952(SB), Z25, Z10
+	VMULPS  shoalConstants<>+6016(SB), Z23, Z1
+	VMULPS  shoalConstants<>+6016(SB), Z24, Z2
+	VMULPS  shoalConstants<>+5952(SB), Z27, Z12
+	VMULPS  shoalConstants<>+5952(SB), Z28, Z13
+	VMULPS  shoalConstants<>+6016(SB), Z26, Z3
+	VMULPS  shoalConstants<>+6016(SB), Z27, Z4
+	VMULPS  shoalConstants<>+5952(SB), Z30, Z17
+	VMULPS  shoalConstants<>+5952(SB), Z31, Z18
+	VMULPS  shoalConstants<>+6016(SB), Z29, Z5
+	VMULPS  shoalConstants<>+6016(SB), Z30, Z6
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+5888(SB), Z14, Z21
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z21
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+5888(SB), Z14, Z22
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z22
 	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z7
+	VMULPS  shoalConstants<>+6016(SB), Z14, Z7
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z20
-	VMULPS  shoalConstants<>+5952(SB), Z25, Z0
+	VMULPS  shoalConstants<>+6016(SB), Z14, Z20
+	VMULPS  shoalConstants<>+6016(SB), Z25, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z1, Z8, K2, Z8
@@ -15764,7 +16173,7 @@ loop3:
 	VBLENDMPS Z0, Z10, K2, Z10
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z28, Z0
+	VMULPS shoalConstants<>+6016(SB), Z28, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z3, Z11, K3, Z11
@@ -15772,7 +16181,7 @@ loop3:
 	VBLENDMPS Z0, Z13, K3, Z13
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z31, Z0
+	VMULPS shoalConstants<>+6016(SB), Z31, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z5, Z16, K4, Z16
@@ -15781,7 +16190,7 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z0
+	VMULPS  shoalConstants<>+6016(SB), Z14, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z7, Z19, K5, Z19
@@ -15881,34 +16290,34 @@ loop3:
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Z0, K1
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K1, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z0, Z14, Z1
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Z2, K1
-	VBLENDMPS shoalConstants<>+3008(SB), Z2, K1, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z2, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z0, Z14, Z2
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Z3, K1
-	VBLENDMPS shoalConstants<>+3008(SB), Z3, K1, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z3, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z0, Z14, Z3
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Z4, K1
-	VBLENDMPS shoalConstants<>+3008(SB), Z4, K1, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z4, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z0, Z14, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15963,17 +16372,17 @@ loop5:
 	VSQRTPS Z0, Z9
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z5, Z2
-	VMULPS shoalConstants<>+5888(SB), Z6, Z3
-	VMULPS shoalConstants<>+5888(SB), Z7, Z8
-	VMULPS shoalConstants<>+5952(SB), Z5, Z0
-	VMULPS shoalConstants<>+5952(SB), Z6, Z1
-	VMULPS shoalConstants<>+5952(SB), Z7, Z4
+	VMULPS shoalConstants<>+5952(SB), Z5, Z2
+	VMULPS shoalConstants<>+5952(SB), Z6, Z3
+	VMULPS shoalConstants<>+5952(SB), Z7, Z8
+	VMULPS shoalConstants<>+6016(SB), Z5, Z0
+	VMULPS shoalConstants<>+6016(SB), Z6, Z1
+	VMULPS shoalConstants<>+6016(SB), Z7, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
@@ -16000,10 +16409,10 @@ loop5:
 
 	// motion.go:36: if length == 0 {
 	VCMPPS    $0x00, shoalConstants<>+128(SB), Z0, K1
-	VBLENDMPS shoalConstants<>+3008(SB), Z0, K1, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z0, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16081,41 +16490,41 @@ loop3:
 	VMOVUPS Y14, 160(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
 	VORPS  Y0, Y3, Y8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y12, Y4
+	VMULPS shoalConstants<>+5952(SB), Y12, Y4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y1
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 	VORPS  Y0, Y1, Y9
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y5
-	VMULPS  shoalConstants<>+5888(SB), Y13, Y10
-	VMULPS  shoalConstants<>+5952(SB), Y12, Y0
-	VMULPS  shoalConstants<>+5952(SB), Y13, Y2
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y5
+	VMULPS  shoalConstants<>+5952(SB), Y13, Y10
+	VMULPS  shoalConstants<>+6016(SB), Y12, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y13, Y2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y0, Y4, Y6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y11
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y11
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y4
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y5, Y7
 	VBLENDVPS Y3, Y2, Y10, Y2
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y14
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y14
 	VMOVUPS   Y14, 96(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -16126,8 +16535,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y4, Y11, Y3
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y11
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y11
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y7, Y7, Y4
@@ -16152,7 +16561,7 @@ loop3:
 	VBLENDVPS Y8, Y2, Y13, Y4
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y8, Y5, Y14, Y10
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y8, 96(SI), Y14, Y8
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y9, Y7, Y14, Y5
@@ -16160,13 +16569,13 @@ loop3:
 	VBLENDVPS Y9, Y3, Y14, Y6
 	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y9, Y0, Y14, Y7
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y9, Y11, Y14, Y9
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y10, Y14, Y0
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y7, Y14, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16227,21 +16636,21 @@ loop5:
 	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS  Y0, Y1, Y4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y6, Y3
-	VMULPS shoalConstants<>+5888(SB), Y7, Y5
-	VMULPS shoalConstants<>+5952(SB), Y6, Y0
-	VMULPS shoalConstants<>+5952(SB), Y7, Y2
+	VMULPS shoalConstants<>+5952(SB), Y6, Y3
+	VMULPS shoalConstants<>+5952(SB), Y7, Y5
+	VMULPS shoalConstants<>+6016(SB), Y6, Y0
+	VMULPS shoalConstants<>+6016(SB), Y7, Y2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y3, Y3
 	VBLENDVPS Y1, Y2, Y5, Y2
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y5
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y3, Y3, Y1
@@ -16258,11 +16667,11 @@ loop5:
 	VBLENDVPS Y4, Y3, Y6, Y1
 	VBLENDVPS Y4, Y2, Y7, Y3
 	VBLENDVPS Y4, Y0, Y8, Y2
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y4, Y5, Y14, Y4
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y2, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16377,72 +16786,72 @@ loop3:
 	VMOVUPS Z14, 384(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z1, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z1, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z1, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, (SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z20, Z4
+	VMULPS shoalConstants<>+5952(SB), Z20, Z4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z22, Z6
+	VMULPS shoalConstants<>+5952(SB), Z22, Z6
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K4
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, 128(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z24, Z7
+	VMULPS shoalConstants<>+5952(SB), Z24, Z7
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z26, Z8
-	VMULPS shoalConstants<>+5888(SB), Z21, Z9
-	VMULPS shoalConstants<>+5952(SB), Z20, Z0
-	VMULPS shoalConstants<>+5952(SB), Z21, Z1
+	VMULPS shoalConstants<>+5952(SB), Z26, Z8
+	VMULPS shoalConstants<>+5952(SB), Z21, Z9
+	VMULPS shoalConstants<>+6016(SB), Z20, Z0
+	VMULPS shoalConstants<>+6016(SB), Z21, Z1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z4, K2, Z13
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z23, Z10
-	VMULPS shoalConstants<>+5952(SB), Z22, Z0
-	VMULPS shoalConstants<>+5952(SB), Z23, Z2
+	VMULPS shoalConstants<>+5952(SB), Z23, Z10
+	VMULPS shoalConstants<>+6016(SB), Z22, Z0
+	VMULPS shoalConstants<>+6016(SB), Z23, Z2
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z6, K3, Z16
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z25, Z6
-	VMULPS shoalConstants<>+5952(SB), Z24, Z0
-	VMULPS shoalConstants<>+5952(SB), Z25, Z3
+	VMULPS shoalConstants<>+5952(SB), Z25, Z6
+	VMULPS shoalConstants<>+6016(SB), Z24, Z0
+	VMULPS shoalConstants<>+6016(SB), Z25, Z3
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z7, K4, Z17
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z27, Z19
-	VMULPS shoalConstants<>+5952(SB), Z26, Z0
-	VMULPS shoalConstants<>+5952(SB), Z27, Z4
+	VMULPS shoalConstants<>+5952(SB), Z27, Z19
+	VMULPS shoalConstants<>+6016(SB), Z26, Z0
+	VMULPS shoalConstants<>+6016(SB), Z27, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z8, K5, Z18
 	VBLENDMPS Z1, Z9, K2, Z1
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z28
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z28
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z13, Z13, Z11
@@ -16452,8 +16861,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z2, Z10, K3, Z2
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K3, Z29
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K3, Z29
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z16, Z16, Z12
@@ -16463,8 +16872,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z3, Z6, K4, Z3
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K4, Z30
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K4, Z30
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z17, Z17, Z10
@@ -16474,8 +16883,8 @@ loop3:
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z4, Z19, K5, Z4
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K5, Z31
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K5, Z31
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z18, Z18, Z8
@@ -16517,7 +16926,7 @@ loop3:
 	VMOVUPS   192(SI), Z14
 	KMOVW     (SI), K6
 	VBLENDMPS Z11, Z14, K6, Z12
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     (SI), K6
 	VBLENDMPS Z28, Z14, K6, Z14
 	VMOVUPS   Z14, (SI)
@@ -16528,7 +16937,7 @@ loop3:
 	VMOVUPS   256(SI), Z14
 	KMOVW     64(SI), K6
 	VBLENDMPS Z9, Z14, K6, Z13
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     64(SI), K6
 	VBLENDMPS Z29, Z14, K6, Z29
 	KMOVW     128(SI), K6
@@ -16538,24 +16947,24 @@ loop3:
 	VMOVUPS   320(SI), Z14
 	KMOVW     128(SI), K6
 	VBLENDMPS Z7, Z14, K6, Z16
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     128(SI), K6
 	VBLENDMPS Z30, Z14, K6, Z30
 	VBLENDMPS Z18, Z26, K1, Z7
 	VBLENDMPS Z4, Z27, K1, Z18
 	VMOVUPS   384(SI), Z14
 	VBLENDMPS Z0, Z14, K1, Z17
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z31, Z14, K1, Z31
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z12, Z14, Z1
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z13, Z14, Z2
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z16, Z14, Z3
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z17, Z14, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16640,21 +17049,21 @@ loop5:
 	VSQRTPS Z0, Z8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z4, Z2
-	VMULPS shoalConstants<>+5888(SB), Z6, Z3
-	VMULPS shoalConstants<>+5952(SB), Z4, Z0
-	VMULPS shoalConstants<>+5952(SB), Z6, Z1
+	VMULPS shoalConstants<>+5952(SB), Z4, Z2
+	VMULPS shoalConstants<>+5952(SB), Z6, Z3
+	VMULPS shoalConstants<>+6016(SB), Z4, Z0
+	VMULPS shoalConstants<>+6016(SB), Z6, Z1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z7
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z7
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -16671,11 +17080,11 @@ loop5:
 	VBLENDMPS Z2, Z4, K1, Z1
 	VBLENDMPS Z3, Z6, K1, Z3
 	VBLENDMPS Z0, Z8, K1, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z7, Z14, K1, Z7
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z2, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16767,41 +17176,41 @@ loop3:
 	VMOVUPS Y14, 288(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y2, Y3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 	VORPS  Y0, Y3, Y11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y4
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y4
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y1, Y2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
 	VORPS  Y0, Y2, Y10
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y14
 	VMOVUPS Y14, 224(SI)
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y6
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y6
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y9
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y9
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y1
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y1
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y5
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y5
 	VMOVUPS 160(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y12
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y12
 	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+5888(SB), Y14, Y13
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y13
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y7
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y7
 	VMOVUPS 160(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y8
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y8
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y3, Y1, Y4, Y4
@@ -16810,15 +17219,15 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y0
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y2, Y7, Y14, Y7
 	VBLENDVPS Y2, Y8, Y12, Y8
 	VBLENDVPS Y2, Y0, Y13, Y9
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5824(SB), Y14, Y14
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y14
 	VMOVUPS   Y14, 224(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -16829,8 +17238,8 @@ loop3:
 	VADDPS Y0, Y1, Y3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y14, Y13
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y13
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y7, Y7, Y1
@@ -16868,19 +17277,19 @@ loop3:
 	VBLENDVPS Y10, Y9, Y14, Y9
 	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y10, Y0, Y14, Y7
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y11, 224(SI), Y14, Y11
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y6, Y14, Y0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y10, Y13, Y14, Y13
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y7, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16955,24 +17364,24 @@ loop5:
 	VSQRTPS Y0, Y11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Y0, Y0
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS  Y0, Y1, Y5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Y6, Y2
-	VMULPS shoalConstants<>+5888(SB), Y7, Y9
-	VMULPS shoalConstants<>+5888(SB), Y8, Y10
-	VMULPS shoalConstants<>+5952(SB), Y6, Y0
-	VMULPS shoalConstants<>+5952(SB), Y7, Y3
-	VMULPS shoalConstants<>+5952(SB), Y8, Y4
+	VMULPS shoalConstants<>+5952(SB), Y6, Y2
+	VMULPS shoalConstants<>+5952(SB), Y7, Y9
+	VMULPS shoalConstants<>+5952(SB), Y8, Y10
+	VMULPS shoalConstants<>+6016(SB), Y6, Y0
+	VMULPS shoalConstants<>+6016(SB), Y7, Y3
+	VMULPS shoalConstants<>+6016(SB), Y8, Y4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDVPS Y1, Y0, Y2, Y2
 	VBLENDVPS Y1, Y3, Y9, Y3
 	VBLENDVPS Y1, Y4, Y10, Y4
-	VMOVUPS   shoalConstants<>+6016(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5824(SB), Y14, Y9
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y2, Y2, Y1
@@ -16991,11 +17400,11 @@ loop5:
 	VBLENDVPS Y5, Y3, Y7, Y2
 	VBLENDVPS Y5, Y4, Y8, Y4
 	VBLENDVPS Y5, Y0, Y11, Y3
-	VMOVUPS   shoalConstants<>+3008(SB), Y14
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
 	VBLENDVPS Y5, Y9, Y14, Y5
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y3, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17105,62 +17514,62 @@ loop3:
 	VMOVUPS Z14, 832(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
 	KORW   K1, K2, K6
 	KMOVW  K6, 128(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z23, Z6
+	VMULPS shoalConstants<>+5952(SB), Z23, Z6
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K3
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
 	KORW   K1, K3, K6
 	KMOVW  K6, 64(SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z26, Z9
+	VMULPS shoalConstants<>+5952(SB), Z26, Z9
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z4, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
 	KORW   K1, K4, K6
 	KMOVW  K6, (SI)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z29, Z22
+	VMULPS shoalConstants<>+5952(SB), Z29, Z22
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+5888(SB), Z14, Z14
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z14
 	VMOVUPS Z14, 384(SI)
-	VMULPS  shoalConstants<>+5888(SB), Z24, Z7
-	VMULPS  shoalConstants<>+5888(SB), Z25, Z8
-	VMULPS  shoalConstants<>+5952(SB), Z23, Z1
-	VMULPS  shoalConstants<>+5952(SB), Z24, Z2
-	VMULPS  shoalConstants<>+5888(SB), Z27, Z10
-	VMULPS  shoalConstants<>+5888(SB), Z28, Z11
-	VMULPS  shoalConstants<>+5952(SB), Z26, Z3
-	VMULPS  shoalConstants<>+5952(SB), Z27, Z4
-	VMULPS  shoalConstants<>+5888(SB), Z30, Z16
-	VMULPS  shoalConstants<>+5888(SB), Z31, Z19
-	VMULPS  shoalConstants<>+5952(SB), Z29, Z12
-	VMULPS  shoalConstants<>+5952(SB), Z30, Z13
+	VMULPS  shoalConstants<>+5952(SB), Z24, Z7
+	VMULPS  shoalConstants<>+5952(SB), Z25, Z8
+	VMULPS  shoalConstants<>+6016(SB), Z23, Z1
+	VMULPS  shoalConstants<>+6016(SB), Z24, Z2
+	VMULPS  shoalConstants<>+5952(SB), Z27, Z10
+	VMULPS  shoalConstants<>+5952(SB), Z28, Z11
+	VMULPS  shoalConstants<>+6016(SB), Z26, Z3
+	VMULPS  shoalConstants<>+6016(SB), Z27, Z4
+	VMULPS  shoalConstants<>+5952(SB), Z30, Z16
+	VMULPS  shoalConstants<>+5952(SB), Z31, Z19
+	VMULPS  shoalConstants<>+6016(SB), Z29, Z12
+	VMULPS  shoalConstants<>+6016(SB), Z30, Z13
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+5888(SB), Z14, Z20
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z20
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+5888(SB), Z14, Z21
+	VMULPS  shoalConstants<>+5952(SB), Z14, Z21
 	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z17
+	VMULPS  shoalConstants<>+6016(SB), Z14, Z17
 	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z18
-	VMULPS  shoalConstants<>+5952(SB), Z25, Z0
+	VMULPS  shoalConstants<>+6016(SB), Z14, Z18
+	VMULPS  shoalConstants<>+6016(SB), Z25, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z1, Z6, K2, Z6
@@ -17168,7 +17577,7 @@ loop3:
 	VBLENDMPS Z0, Z8, K2, Z8
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z28, Z0
+	VMULPS shoalConstants<>+6016(SB), Z28, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z3, Z9, K3, Z9
@@ -17176,7 +17585,7 @@ loop3:
 	VBLENDMPS Z0, Z11, K3, Z11
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z31, Z0
+	VMULPS shoalConstants<>+6016(SB), Z31, Z0
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z12, Z22, K4, Z12
@@ -17185,15 +17594,15 @@ loop3:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z0
+	VMULPS  shoalConstants<>+6016(SB), Z14, Z0
 
 	// motion.go:21: if squared < tiny {
 	VMOVUPS   384(SI), Z14
 	VBLENDMPS Z17, Z14, K5, Z17
 	VBLENDMPS Z18, Z20, K5, Z18
 	VBLENDMPS Z0, Z21, K5, Z19
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z14
 	VMOVUPS   Z14, 576(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -17204,8 +17613,8 @@ loop3:
 	VADDPS Z0, Z1, Z4
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K3, Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K3, Z14
 	VMOVUPS   Z14, 512(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -17216,8 +17625,8 @@ loop3:
 	VADDPS Z0, Z1, Z3
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K4, Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K4, Z14
 	VMOVUPS   Z14, 448(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -17228,8 +17637,8 @@ loop3:
 	VADDPS Z0, Z1, Z2
 
 	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K5, Z14
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K5, Z14
 	VMOVUPS   Z14, 384(SI)
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
@@ -17301,42 +17710,42 @@ loop3:
 	VBLENDMPS Z19, Z14, K1, Z19
 	VMOVUPS   832(SI), Z14
 	VBLENDMPS Z0, Z14, K1, Z16
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     128(SI), K6
 	VBLENDMPS 576(SI), Z14, K6, Z14
 	VMOVUPS   Z14, 128(SI)
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z20, Z14, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     64(SI), K6
 	VBLENDMPS 512(SI), Z14, K6, Z14
 	VMOVUPS   Z14, 64(SI)
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z10, Z14, Z2
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	KMOVW     (SI), K6
 	VBLENDMPS 448(SI), Z14, K6, Z14
 	VMOVUPS   Z14, 448(SI)
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z12, Z14, Z3
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS 384(SI), Z14, K1, Z14
 	VMOVUPS   Z14, 512(SI)
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z16, Z14, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17444,24 +17853,24 @@ loop5:
 	VSQRTPS Z0, Z10
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5824(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K1
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
 	KORW   K1, K2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5888(SB), Z6, Z2
-	VMULPS shoalConstants<>+5888(SB), Z7, Z3
-	VMULPS shoalConstants<>+5888(SB), Z8, Z9
-	VMULPS shoalConstants<>+5952(SB), Z6, Z0
-	VMULPS shoalConstants<>+5952(SB), Z7, Z1
-	VMULPS shoalConstants<>+5952(SB), Z8, Z4
+	VMULPS shoalConstants<>+5952(SB), Z6, Z2
+	VMULPS shoalConstants<>+5952(SB), Z7, Z3
+	VMULPS shoalConstants<>+5952(SB), Z8, Z9
+	VMULPS shoalConstants<>+6016(SB), Z6, Z0
+	VMULPS shoalConstants<>+6016(SB), Z7, Z1
+	VMULPS shoalConstants<>+6016(SB), Z8, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
 	VBLENDMPS Z4, Z9, K2, Z4
-	VMOVUPS   shoalConstants<>+6016(SB), Z14
-	VBLENDMPS shoalConstants<>+5824(SB), Z14, K2, Z9
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -17480,11 +17889,11 @@ loop5:
 	VBLENDMPS Z3, Z7, K1, Z2
 	VBLENDMPS Z4, Z8, K1, Z4
 	VBLENDMPS Z0, Z10, K1, Z3
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
 	VBLENDMPS Z9, Z14, K1, Z9
 
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+2816(SB), Z14
 	VDIVPS  Z3, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17812,468 +18221,476 @@ DATA shoalConstants<>+2336(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+2344(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+2352(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+2360(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2368(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2376(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2384(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2392(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2400(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2408(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2416(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2424(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2432(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2440(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2448(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2456(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2464(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2472(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2480(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2488(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+2496(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2504(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2512(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2520(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2528(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2536(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2544(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2552(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2560(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2568(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2576(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2584(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2592(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2600(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2608(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2616(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+2624(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2632(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2640(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2648(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2656(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2664(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2672(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2680(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2688(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2696(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2704(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2712(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2720(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2728(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2736(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2744(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2752(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2760(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2768(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2776(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2784(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2792(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2800(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2808(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2816(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2824(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2832(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2840(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2848(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2856(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2864(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2872(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2880(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2888(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2896(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2904(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2912(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2920(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2928(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2936(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2944(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2952(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2960(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2968(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2976(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2984(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2992(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3000(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3008(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3016(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3024(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3032(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3040(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3048(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3056(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3064(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3072(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3080(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3088(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3096(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3104(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3112(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3120(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3128(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3136(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3144(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3152(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3160(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3168(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3176(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3184(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3192(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3200(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3208(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3216(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3224(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3232(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3240(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3248(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3256(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3264(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3272(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3280(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3288(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3296(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3304(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3312(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3320(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3328(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3336(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3344(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3352(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3360(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3368(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3376(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3384(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3392(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3400(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3408(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3416(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3424(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3432(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3440(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3448(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3456(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3464(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3472(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3480(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3488(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3496(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3504(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3512(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3520(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3528(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3536(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3544(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3552(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3560(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3568(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3576(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3584(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3592(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3600(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3608(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3616(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3624(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3632(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3640(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3648(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3656(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3664(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3672(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3680(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3688(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3696(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3704(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3712(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3720(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3728(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3736(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3744(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3752(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3760(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3768(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3776(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3784(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3792(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3800(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3808(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3816(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3824(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3832(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3840(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3848(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3856(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3864(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3872(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3880(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3888(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3896(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3904(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3912(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3920(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3928(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3936(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3944(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3952(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3960(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3968(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+3976(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+3984(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+3992(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4000(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4008(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4016(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4024(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4032(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4040(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4048(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4056(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4064(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4072(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4080(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4088(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4096(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4104(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4112(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4120(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4128(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4136(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4144(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4152(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4160(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4168(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4176(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4184(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4192(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4200(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4208(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4216(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4224(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4232(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4240(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4248(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4256(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4264(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4272(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4280(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4288(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4296(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4304(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4312(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4320(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4328(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4336(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4344(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4352(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4360(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4368(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4376(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4384(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4392(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4400(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4408(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4416(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4424(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4432(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4440(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4448(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4456(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4464(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4472(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4480(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4488(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4496(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4504(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4512(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4520(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4528(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4536(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4544(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4552(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4560(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4568(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4576(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4584(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4592(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4600(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4608(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4616(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4624(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4632(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4640(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4648(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4656(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4664(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4672(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4680(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4688(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4696(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4704(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4712(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4720(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4728(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4736(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4744(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4752(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4760(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4768(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4776(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4784(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4792(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4800(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4808(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4816(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4824(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4832(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4840(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4848(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4856(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4864(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4872(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4880(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4888(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4896(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4904(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4912(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4920(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4928(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4936(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4944(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4952(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4960(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4968(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4976(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4984(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+4992(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5000(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5008(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5016(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5024(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5032(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5040(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5048(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5056(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5064(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5072(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5080(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5088(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5096(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5104(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5112(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5120(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5128(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5136(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5144(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5152(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5160(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5168(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5176(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5184(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5192(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5200(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5208(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5216(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5224(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5232(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5240(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5248(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5256(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5264(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5272(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5280(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5288(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5296(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5304(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5312(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5320(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5328(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5336(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5344(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5352(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5360(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5368(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5376(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5384(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5392(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5400(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5408(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5416(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5424(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5432(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5440(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5448(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5456(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5464(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5472(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5480(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5488(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5496(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5504(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5512(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5520(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5528(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5536(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5544(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5552(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5560(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5568(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5576(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5584(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5592(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5600(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5608(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5616(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5624(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5632(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5640(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5648(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5656(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5664(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5672(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5680(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5688(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5696(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5704(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5712(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5720(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5728(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5736(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5744(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5752(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5760(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5768(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5776(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5784(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5792(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5800(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5808(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5816(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5824(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5832(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5840(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5848(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5856(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5864(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5872(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5880(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5888(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5896(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5904(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5912(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5920(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5928(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5936(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5944(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5952(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+5960(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+5968(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+5976(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+5984(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+5992(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6000(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6008(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6016(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6024(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6032(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6040(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6048(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6056(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6064(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6072(SB)/8, $0x6280000062800000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6080
+DATA shoalConstants<>+2368(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2376(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2384(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2392(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2400(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2408(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2416(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2424(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2432(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2440(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2448(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2456(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2464(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2472(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2480(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2488(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2496(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2504(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2512(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2520(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2528(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2536(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2544(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2552(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2560(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2568(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2576(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2584(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2592(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2600(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2608(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2616(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2624(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2632(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2640(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2648(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2656(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2664(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2672(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2680(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2688(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2696(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2704(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2712(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2720(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2728(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2736(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2744(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+2752(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2760(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2768(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2776(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2784(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2792(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2800(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2808(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+2816(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2824(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2832(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2840(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2848(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2856(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2864(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2872(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+2880(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2888(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2896(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2904(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2912(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2920(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2928(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2936(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+2944(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2952(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2960(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2968(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2976(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2984(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2992(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3000(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3008(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3016(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3024(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3032(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3040(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3048(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3056(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3064(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3072(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3080(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3088(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3096(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3104(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3112(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3120(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3128(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3136(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3144(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3152(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3160(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3168(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3176(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3184(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3192(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3200(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3208(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3216(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3224(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3232(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3240(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3248(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3256(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3264(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3272(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3280(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3288(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3296(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3304(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3312(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3320(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3328(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3336(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3344(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3352(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3360(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3368(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3376(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3384(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3392(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3400(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3408(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3416(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3424(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3432(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3440(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3448(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3456(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3464(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3472(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3480(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3488(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3496(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3504(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3512(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3520(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3528(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3536(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3544(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3552(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3560(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3568(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3576(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+3584(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3592(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3600(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3608(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3616(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3624(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3632(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3640(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3648(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3656(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3664(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3672(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3680(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3688(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3696(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3704(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3712(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3720(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3728(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3736(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3744(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3752(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3760(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3768(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3776(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3784(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3792(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3800(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3808(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3816(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3824(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3832(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3840(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3848(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3856(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3864(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3872(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3880(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3888(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3896(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+3904(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3912(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3920(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3928(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3936(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3944(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3952(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3960(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+3968(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+3976(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+3984(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+3992(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4000(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4008(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4016(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4024(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4032(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4040(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4048(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4056(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4064(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4072(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4080(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4088(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4096(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4104(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4112(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4120(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4128(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4136(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4144(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4152(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4160(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4168(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4176(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4184(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4192(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4200(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4208(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4216(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4224(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4232(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4240(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4248(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4256(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4264(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4272(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4280(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4288(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4296(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4304(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4312(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4320(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4328(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4336(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4344(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4352(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4360(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4368(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4376(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4384(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4392(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4400(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4408(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4416(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4424(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4432(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4440(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4448(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4456(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4464(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4472(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4480(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4488(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4496(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4504(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4512(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4520(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4528(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4536(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+4544(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4552(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4560(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4568(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4576(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4584(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4592(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4600(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4608(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4616(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4624(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4632(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4640(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4648(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4656(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4664(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4672(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4680(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4688(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4696(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4704(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4712(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4720(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4728(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4736(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4744(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4752(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4760(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4768(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4776(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4784(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4792(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4800(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4808(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4816(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4824(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4832(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4840(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4848(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4856(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4864(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4872(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4880(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4888(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4896(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4904(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4912(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4920(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+4928(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4936(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4944(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4952(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4960(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4968(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4976(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4984(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+4992(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5000(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5008(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5016(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5024(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5032(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5040(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5048(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5056(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5064(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5072(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5080(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5088(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5096(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5104(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5112(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5120(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5128(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5136(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5144(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5152(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5160(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5168(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5176(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5184(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5192(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5200(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5208(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5216(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5224(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5232(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5240(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5248(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5256(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5264(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5272(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5280(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5288(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5296(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5304(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5312(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5320(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5328(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5336(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5344(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5352(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5360(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5368(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5376(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5384(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5392(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5400(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5408(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5416(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5424(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5432(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5440(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5448(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5456(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5464(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5472(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5480(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5488(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5496(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5504(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5512(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5520(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5528(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5536(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5544(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5552(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5560(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5568(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5576(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5584(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5592(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5600(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5608(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5616(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5624(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5632(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5640(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5648(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5656(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5664(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5672(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5680(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5688(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5696(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5704(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5712(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5720(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5728(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5736(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5744(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5752(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5760(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5768(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5776(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5784(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5792(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5800(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5808(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5816(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+5824(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5832(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5840(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5848(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5856(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5864(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5872(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5880(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+5888(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5896(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5904(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5912(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5920(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5928(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5936(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5944(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+5952(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5960(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5968(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5976(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5984(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+5992(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+6000(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+6008(SB)/8, $0x1c8000001c800000
+DATA shoalConstants<>+6016(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6024(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6032(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6040(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6048(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6056(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6064(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6072(SB)/8, $0x7180000071800000
+DATA shoalConstants<>+6080(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6088(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6096(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6104(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6112(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6120(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6128(SB)/8, $0x6280000062800000
+DATA shoalConstants<>+6136(SB)/8, $0x6280000062800000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6144

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "1-156c7137d171fab7")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "1-2fd2fceccf4ec7b7")
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {
@@ -605,25 +605,25 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v12 := uint32(int32(v8) >> uint32(0x17))
 		v13 := float32(int32(v12))
 		v14 := v11 - float32(1)
-		// exp.go:65
+		// exp.go:67
 		v15 := v14 + float32(2)
 		v16 := v14 / v15
-		// exp.go:66
+		// exp.go:68
 		v17 := float32(v16 * v16)
 		// float.go:31
 		v18 := float32(v17 * float32(0.29870805))
 		v19 := v18 + float32(0.39977583)
 		v20 := float32(v17 * v19)
 		v21 := v20 + float32(0.66666776)
-		// exp.go:67
+		// exp.go:69
 		v22 := float32(v17 * v21)
-		// exp.go:68
+		// exp.go:70
 		v23 := v14 - v22
 		v24 := float32(v13 * float32(-1.4286068e-06))
 		// float.go:31
 		v25 := float32(v16 * v23)
 		v26 := v24 + v25
-		// exp.go:68
+		// exp.go:70
 		v27 := v14 - v26
 		// float.go:31
 		v28 := float32(v13 * float32(0.69314575))
@@ -631,7 +631,7 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// float.go:37
 		v30 := v7 + uint32(0x800000)
 		v31 := int32(v30) < int32(16777216)
-		// exp.go:48
+		// exp.go:50
 		v32 := v29
 		if v31 {
 			// float.go:50
@@ -655,38 +655,38 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v44 := v41 - float32(1)
 			// float.go:54
 			v45 := v43 - v35
-			// exp.go:65
+			// exp.go:67
 			v46 := v44 + float32(2)
 			v47 := v44 / v46
-			// exp.go:66
+			// exp.go:68
 			v48 := float32(v47 * v47)
 			// float.go:31
 			v49 := float32(v48 * float32(0.29870805))
 			v50 := v49 + float32(0.39977583)
 			v51 := float32(v48 * v50)
 			v52 := v51 + float32(0.66666776)
-			// exp.go:67
+			// exp.go:69
 			v53 := float32(v48 * v52)
-			// exp.go:68
+			// exp.go:70
 			v54 := v44 - v53
 			v55 := float32(v45 * float32(-1.4286068e-06))
 			// float.go:31
 			v56 := float32(v47 * v54)
 			v57 := v55 + v56
-			// exp.go:68
+			// exp.go:70
 			v58 := v44 - v57
 			// float.go:31
 			v59 := float32(v45 * float32(0.69314575))
 			v60 := v58 + v59
-			// exp.go:51
+			// exp.go:53
 			v61 := v6 < math.Float32frombits(0x0)
-			// exp.go:50
+			// exp.go:52
 			v62 := !v61
 			v63 := math.Float32frombits(0x7fc00000)
 			if v62 {
-				// exp.go:53
+				// exp.go:55
 				v64 := v6 == math.Float32frombits(0x0)
-				// exp.go:50
+				// exp.go:52
 				v65 := !v64
 				v66 := math.Float32frombits(0xff800000)
 				if v65 {
@@ -817,25 +817,25 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		v10 := uint32(int32(v6) >> uint32(0x17))
 		v11 := float32(int32(v10))
 		v12 := v9 - float32(1)
-		// exp.go:65
+		// exp.go:67
 		v13 := v12 + float32(2)
 		v14 := v12 / v13
-		// exp.go:66
+		// exp.go:68
 		v15 := float32(v14 * v14)
 		// float.go:31
 		v16 := float32(v15 * float32(0.29870805))
 		v17 := v16 + float32(0.39977583)
 		v18 := float32(v15 * v17)
 		v19 := v18 + float32(0.66666776)
-		// exp.go:67
+		// exp.go:69
 		v20 := float32(v15 * v19)
-		// exp.go:68
+		// exp.go:70
 		v21 := v12 - v20
 		v22 := float32(v11 * float32(-1.4286068e-06))
 		// float.go:31
 		v23 := float32(v14 * v21)
 		v24 := v22 + v23
-		// exp.go:68
+		// exp.go:70
 		v25 := v12 - v24
 		// float.go:31
 		v26 := float32(v11 * float32(0.69314575))
@@ -843,7 +843,7 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		// float.go:37
 		v28 := v5 + uint32(0x800000)
 		v29 := int32(v28) < int32(16777216)
-		// exp.go:48
+		// exp.go:50
 		v30 := v27
 		if v29 {
 			// float.go:50
@@ -867,38 +867,38 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 			v42 := v39 - float32(1)
 			// float.go:54
 			v43 := v41 - v33
-			// exp.go:65
+			// exp.go:67
 			v44 := v42 + float32(2)
 			v45 := v42 / v44
-			// exp.go:66
+			// exp.go:68
 			v46 := float32(v45 * v45)
 			// float.go:31
 			v47 := float32(v46 * float32(0.29870805))
 			v48 := v47 + float32(0.39977583)
 			v49 := float32(v46 * v48)
 			v50 := v49 + float32(0.66666776)
-			// exp.go:67
+			// exp.go:69
 			v51 := float32(v46 * v50)
-			// exp.go:68
+			// exp.go:70
 			v52 := v42 - v51
 			v53 := float32(v43 * float32(-1.4286068e-06))
 			// float.go:31
 			v54 := float32(v45 * v52)
 			v55 := v53 + v54
-			// exp.go:68
+			// exp.go:70
 			v56 := v42 - v55
 			// float.go:31
 			v57 := float32(v43 * float32(0.69314575))
 			v58 := v56 + v57
-			// exp.go:51
+			// exp.go:53
 			v59 := v4 < math.Float32frombits(0x0)
-			// exp.go:50
+			// exp.go:52
 			v60 := !v59
 			v61 := math.Float32frombits(0x7fc00000)
 			if v60 {
-				// exp.go:53
+				// exp.go:55
 				v62 := v4 == math.Float32frombits(0x0)
-				// exp.go:50
+				// exp.go:52
 				v63 := !v62
 				v64 := math.Float32frombits(0xff800000)
 				if v63 {

@@ -3558,7 +3558,7 @@ rest4:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_fillUniforms(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+640(SB), Y4
+	VMOVUPS shoalConstants<>+640(SB), Y1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -3575,22 +3575,22 @@ loop3:
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    Y4, Y0, Y3
+	VMULPS    Y1, Y0, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
 	VMOVUPS   32(DI)(R9*4), Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    Y4, Y0, Y2
+	VMULPS    Y1, Y0, Y0
+	VMOVUPS   Y0, 32(R8)(R9*4)
 	VMOVUPS   64(DI)(R9*4), Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    Y4, Y0, Y1
+	VMULPS    Y1, Y0, Y0
+	VMOVUPS   Y0, 64(R8)(R9*4)
 	VMOVUPS   96(DI)(R9*4), Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    Y4, Y0, Y0
-	VMOVUPS   Y3, (R8)(R9*4)
-	VMOVUPS   Y2, 32(R8)(R9*4)
-	VMOVUPS   Y1, 64(R8)(R9*4)
+	VMULPS    Y1, Y0, Y0
 	VMOVUPS   Y0, 96(R8)(R9*4)
 	ADDQ      $0x00000020, R9
 	CMPQ      R9, R11
@@ -3605,7 +3605,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    Y4, Y0, Y0
+	VMULPS    Y1, Y0, Y0
 	VMOVUPS   Y0, (R8)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
@@ -3620,7 +3620,7 @@ rest4:
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_fillUniforms(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+640(SB), Z4
+	VMOVUPS shoalConstants<>+640(SB), Z1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -3637,22 +3637,22 @@ loop3:
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    Z4, Z0, Z3
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
 	VMOVUPS   64(DI)(R9*4), Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    Z4, Z0, Z2
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, 64(R8)(R9*4)
 	VMOVUPS   128(DI)(R9*4), Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    Z4, Z0, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, 128(R8)(R9*4)
 	VMOVUPS   192(DI)(R9*4), Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    Z4, Z0, Z0
-	VMOVUPS   Z3, (R8)(R9*4)
-	VMOVUPS   Z2, 64(R8)(R9*4)
-	VMOVUPS   Z1, 128(R8)(R9*4)
+	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, 192(R8)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
@@ -3667,7 +3667,7 @@ loop5:
 	VMOVUPS   (DI)(R9*4), Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    Z4, Z0, Z0
+	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, (R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
@@ -3742,18 +3742,18 @@ loop3:
 	VCVTDQ2PS Y0, Y10
 	VSUBPS    shoalConstants<>+1088(SB), Y3, Y5
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y5, Y0
 	VDIVPS Y0, Y5, Y7
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Y1, Y6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y0
 	VDIVPS Y0, Y6, Y8
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y7, Y7, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3761,7 +3761,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3770,20 +3770,20 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+1280(SB), Y3, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y5, Y1
 	VMULPS shoalConstants<>+1344(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Y4, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y2
 	VMULPS shoalConstants<>+1344(SB), Y10, Y4
 
@@ -3791,7 +3791,7 @@ loop3:
 	VMULPS Y1, Y7, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y5, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3799,7 +3799,7 @@ loop3:
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3811,7 +3811,7 @@ loop3:
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
@@ -3824,7 +3824,7 @@ join4:
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm7
 
@@ -3943,11 +3943,11 @@ loop13:
 	VCVTDQ2PS Y0, Y4
 	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3956,10 +3956,10 @@ loop13:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
 	VMULPS shoalConstants<>+1344(SB), Y4, Y1
 
@@ -3967,7 +3967,7 @@ loop13:
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -3979,7 +3979,7 @@ loop13:
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm15
 
@@ -4056,11 +4056,11 @@ arm5:
 	// float.go:54: return n - raised, f
 	VSUBPS Y8, Y1, Y8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y7, Y1
 	VDIVPS Y1, Y7, Y6
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4069,10 +4069,10 @@ arm5:
 	VMULPS Y1, Y3, Y1
 	VADDPS shoalConstants<>+1280(SB), Y1, Y1
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y1
 	VMULPS shoalConstants<>+1344(SB), Y8, Y3
 
@@ -4080,25 +4080,25 @@ arm5:
 	VMULPS Y1, Y6, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y8, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Y11, Y6
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Y11, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y9, Y1, Y11, Y1
 	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
 	VBLENDVPS Y6, shoalConstants<>+1792(SB), Y1, Y1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
@@ -4126,11 +4126,11 @@ arm7:
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y1, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y1
 	VDIVPS Y1, Y6, Y4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4139,10 +4139,10 @@ arm7:
 	VMULPS Y1, Y3, Y1
 	VADDPS shoalConstants<>+1280(SB), Y1, Y1
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y6, Y1
 	VMULPS shoalConstants<>+1344(SB), Y7, Y3
 
@@ -4150,25 +4150,25 @@ arm7:
 	VMULPS Y1, Y4, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y7, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Y12, Y4
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Y12, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y8, Y1, Y12, Y1
 	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
 	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y1, Y1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y1, Y2, Y2
 	JMP       join6
 
@@ -4258,11 +4258,11 @@ arm15:
 	// float.go:54: return n - raised, f
 	VSUBPS Y9, Y2, Y9
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y7, Y2
 	VDIVPS Y2, Y7, Y4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4271,10 +4271,10 @@ arm15:
 	VMULPS Y2, Y3, Y2
 	VADDPS shoalConstants<>+1280(SB), Y2, Y2
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y7, Y2
 	VMULPS shoalConstants<>+1344(SB), Y9, Y3
 
@@ -4282,25 +4282,25 @@ arm15:
 	VMULPS Y2, Y4, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y9, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Y5, Y4
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Y5, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y10, Y2, Y5, Y2
 	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
 	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join14
 
@@ -4441,32 +4441,32 @@ loop3:
 	VCVTDQ2PS Z0, Z22
 	VSUBPS    shoalConstants<>+1088(SB), Z5, Z5
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z13
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Z6, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z6, Z0
 	VDIVPS Z0, Z6, Z16
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Z2, Z7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z7, Z0
 	VDIVPS Z0, Z7, Z17
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VSUBPS shoalConstants<>+1088(SB), Z1, Z8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z8, Z0
 	VDIVPS Z0, Z8, Z18
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z13, Z13, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4474,7 +4474,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z9
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4482,7 +4482,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z2, Z10
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4490,7 +4490,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z3, Z11
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4499,40 +4499,40 @@ loop3:
 	VMULPS Z0, Z4, Z12
 	VADDPS shoalConstants<>+1280(SB), Z9, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 	VMULPS shoalConstants<>+1344(SB), Z19, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Z10, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z2
 	VMULPS shoalConstants<>+1344(SB), Z20, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Z11, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z3
 	VMULPS shoalConstants<>+1344(SB), Z21, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Z12, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z4
 	VMULPS shoalConstants<>+1344(SB), Z22, Z12
 
@@ -4540,7 +4540,7 @@ loop3:
 	VMULPS Z1, Z13, Z0
 	VADDPS Z0, Z9, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4548,7 +4548,7 @@ loop3:
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4556,7 +4556,7 @@ loop3:
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4564,7 +4564,7 @@ loop3:
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4575,7 +4575,7 @@ loop3:
 	VPADDD shoalConstants<>+1472(SB), Z23, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
@@ -4587,7 +4587,7 @@ join4:
 	VPADDD shoalConstants<>+1472(SB), Z24, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm7
 
@@ -4599,7 +4599,7 @@ join6:
 	VPADDD shoalConstants<>+1472(SB), Z25, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
@@ -4611,7 +4611,7 @@ join8:
 	VPADDD shoalConstants<>+1472(SB), Z26, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm11
 
@@ -4812,11 +4812,11 @@ loop21:
 	VCVTDQ2PS Z0, Z4
 	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4825,10 +4825,10 @@ loop21:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
 	VMULPS shoalConstants<>+1344(SB), Z4, Z1
 
@@ -4836,7 +4836,7 @@ loop21:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4847,7 +4847,7 @@ loop21:
 	VPADDD shoalConstants<>+1472(SB), Z5, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm23
 
@@ -4921,11 +4921,11 @@ arm5:
 	// float.go:54: return n - raised, f
 	VSUBPS Z11, Z0, Z11
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4934,10 +4934,10 @@ arm5:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
 	VMULPS shoalConstants<>+1344(SB), Z11, Z1
 
@@ -4945,25 +4945,25 @@ arm5:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z23, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z23, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z23, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join4
 
@@ -4988,11 +4988,11 @@ arm7:
 	// float.go:54: return n - raised, f
 	VSUBPS Z5, Z0, Z5
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5001,10 +5001,10 @@ arm7:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS shoalConstants<>+1344(SB), Z5, Z1
 
@@ -5012,25 +5012,25 @@ arm7:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z5, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z24, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z24, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z24, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z6, K1, Z6
 	JMP       join6
 
@@ -5055,11 +5055,11 @@ arm9:
 	// float.go:54: return n - raised, f
 	VSUBPS Z5, Z0, Z5
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5068,10 +5068,10 @@ arm9:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS shoalConstants<>+1344(SB), Z5, Z1
 
@@ -5079,25 +5079,25 @@ arm9:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z5, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z25, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z25, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z25, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z3, K1, Z3
 	JMP       join8
 
@@ -5122,11 +5122,11 @@ arm11:
 	// float.go:54: return n - raised, f
 	VSUBPS Z7, Z0, Z7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5135,10 +5135,10 @@ arm11:
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
 	VMULPS shoalConstants<>+1344(SB), Z7, Z1
 
@@ -5146,25 +5146,25 @@ arm11:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z7, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z26, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z26, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z26, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z4, K1, Z4
 	JMP       join10
 
@@ -5313,11 +5313,11 @@ arm23:
 	// float.go:54: return n - raised, f
 	VSUBPS Z8, Z0, Z8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z3
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z3, Z3, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5326,10 +5326,10 @@ arm23:
 	VMULPS Z0, Z2, Z0
 	VADDPS shoalConstants<>+1280(SB), Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS shoalConstants<>+1344(SB), Z8, Z2
 
@@ -5337,25 +5337,25 @@ arm23:
 	VMULPS Z0, Z3, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z8, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z5, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z5, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z5, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join22
 
@@ -5438,7 +5438,7 @@ loop3:
 	VCVTDQ2PS Y0, Y9
 	VSUBPS    shoalConstants<>+1088(SB), Y3, Y6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -5446,12 +5446,12 @@ loop3:
 	VCVTDQ2PS Y0, Y10
 	VSUBPS    shoalConstants<>+1088(SB), Y4, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y7, Y0
 	VDIVPS Y1, Y6, Y5
 	VDIVPS Y0, Y7, Y8
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5459,7 +5459,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5468,20 +5468,20 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+1280(SB), Y3, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
 	VMULPS shoalConstants<>+1344(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Y4, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
 	VMULPS shoalConstants<>+1344(SB), Y10, Y4
 
@@ -5489,7 +5489,7 @@ loop3:
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5497,7 +5497,7 @@ loop3:
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5509,7 +5509,7 @@ loop3:
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
@@ -5522,7 +5522,7 @@ join4:
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm7
 
@@ -5562,11 +5562,11 @@ loop9:
 	VCVTDQ2PS Y0, Y4
 	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5575,10 +5575,10 @@ loop9:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+1280(SB), Y0, Y0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
 	VMULPS shoalConstants<>+1344(SB), Y4, Y1
 
@@ -5586,7 +5586,7 @@ loop9:
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5598,7 +5598,7 @@ loop9:
 	VMOVUPS  shoalConstants<>+1536(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm11
 
@@ -5640,11 +5640,11 @@ arm5:
 	// float.go:54: return n - raised, f
 	VSUBPS Y8, Y1, Y8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y7, Y1
 	VDIVPS Y1, Y7, Y6
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5653,10 +5653,10 @@ arm5:
 	VMULPS Y1, Y3, Y1
 	VADDPS shoalConstants<>+1280(SB), Y1, Y1
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y1
 	VMULPS shoalConstants<>+1344(SB), Y8, Y3
 
@@ -5664,25 +5664,25 @@ arm5:
 	VMULPS Y1, Y6, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y8, Y1
 	VADDPS Y1, Y3, Y1
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Y11, Y6
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Y11, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y9, Y1, Y11, Y1
 	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
 	VBLENDVPS Y6, shoalConstants<>+1792(SB), Y1, Y1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
@@ -5710,11 +5710,11 @@ arm7:
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y2, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y2
 	VDIVPS Y2, Y6, Y4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5723,10 +5723,10 @@ arm7:
 	VMULPS Y2, Y3, Y2
 	VADDPS shoalConstants<>+1280(SB), Y2, Y2
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y2
 	VMULPS shoalConstants<>+1344(SB), Y7, Y3
 
@@ -5734,25 +5734,25 @@ arm7:
 	VMULPS Y2, Y4, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y7, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Y12, Y4
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Y12, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y8, Y2, Y12, Y2
 	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
 	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join6
 
@@ -5780,11 +5780,11 @@ arm11:
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y2, Y7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y6, Y2
 	VDIVPS Y2, Y6, Y4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5793,10 +5793,10 @@ arm11:
 	VMULPS Y2, Y3, Y2
 	VADDPS shoalConstants<>+1280(SB), Y2, Y2
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y2
 	VMULPS shoalConstants<>+1344(SB), Y7, Y3
 
@@ -5804,25 +5804,25 @@ arm11:
 	VMULPS Y2, Y4, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y7, Y2
 	VADDPS Y2, Y3, Y2
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Y5, Y4
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Y5, Y3
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDVPS Y8, Y2, Y5, Y2
 	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
 	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join10
 
@@ -5906,7 +5906,7 @@ loop3:
 	VCVTDQ2PS Z0, Z19
 	VSUBPS    shoalConstants<>+1088(SB), Z5, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z6, Z5
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -5914,7 +5914,7 @@ loop3:
 	VCVTDQ2PS Z0, Z20
 	VSUBPS    shoalConstants<>+1088(SB), Z7, Z7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z7, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -5922,7 +5922,7 @@ loop3:
 	VCVTDQ2PS Z0, Z21
 	VSUBPS    shoalConstants<>+1088(SB), Z8, Z8
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z8, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -5930,14 +5930,14 @@ loop3:
 	VCVTDQ2PS Z0, Z22
 	VSUBPS    shoalConstants<>+1088(SB), Z9, Z9
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z9, Z0
 	VDIVPS Z5, Z6, Z5
 	VDIVPS Z2, Z7, Z16
 	VDIVPS Z1, Z8, Z17
 	VDIVPS Z0, Z9, Z18
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5945,7 +5945,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5953,7 +5953,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5961,7 +5961,7 @@ loop3:
 	VADDPS shoalConstants<>+1216(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5970,40 +5970,40 @@ loop3:
 	VMULPS Z0, Z4, Z13
 	VADDPS Z31, Z10, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z1
 	VMULPS Z30, Z19, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z31, Z11, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z2
 	VMULPS Z30, Z20, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z31, Z12, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z3
 	VMULPS Z30, Z21, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z31, Z13, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z4
 	VMULPS Z30, Z22, Z13
 
@@ -6011,7 +6011,7 @@ loop3:
 	VMULPS Z1, Z5, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6019,7 +6019,7 @@ loop3:
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6027,7 +6027,7 @@ loop3:
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6035,7 +6035,7 @@ loop3:
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z13, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6046,7 +6046,7 @@ loop3:
 	VPADDD Z28, Z23, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
@@ -6058,7 +6058,7 @@ join4:
 	VPADDD Z28, Z24, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm7
 
@@ -6070,7 +6070,7 @@ join6:
 	VPADDD Z28, Z25, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
@@ -6082,7 +6082,7 @@ join8:
 	VPADDD Z28, Z26, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm11
 
@@ -6128,11 +6128,11 @@ loop13:
 	VCVTDQ2PS Z0, Z4
 	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6141,10 +6141,10 @@ loop13:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
 	VMULPS Z30, Z4, Z1
 
@@ -6152,7 +6152,7 @@ loop13:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6163,7 +6163,7 @@ loop13:
 	VPADDD Z28, Z5, Z0
 	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm15
 
@@ -6202,11 +6202,11 @@ arm5:
 	// float.go:54: return n - raised, f
 	VSUBPS Z11, Z0, Z11
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6215,10 +6215,10 @@ arm5:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
 	VMULPS Z30, Z11, Z1
 
@@ -6226,25 +6226,25 @@ arm5:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z11, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z23, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z23, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z23, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join4
 
@@ -6269,11 +6269,11 @@ arm7:
 	// float.go:54: return n - raised, f
 	VSUBPS Z5, Z0, Z5
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6282,10 +6282,10 @@ arm7:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS Z30, Z5, Z1
 
@@ -6293,25 +6293,25 @@ arm7:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z5, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z24, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z24, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z24, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z6, K1, Z6
 	JMP       join6
 
@@ -6336,11 +6336,11 @@ arm9:
 	// float.go:54: return n - raised, f
 	VSUBPS Z5, Z0, Z5
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z2
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6349,10 +6349,10 @@ arm9:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS Z30, Z5, Z1
 
@@ -6360,25 +6360,25 @@ arm9:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z5, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z25, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z25, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z25, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z3, K1, Z3
 	JMP       join8
 
@@ -6403,11 +6403,11 @@ arm11:
 	// float.go:54: return n - raised, f
 	VSUBPS Z7, Z0, Z7
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z5, Z0
 	VDIVPS Z0, Z5, Z4
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z4, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6416,10 +6416,10 @@ arm11:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z0
 	VMULPS Z30, Z7, Z2
 
@@ -6427,25 +6427,25 @@ arm11:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z5, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z7, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z26, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z26, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z26, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join10
 
@@ -6470,11 +6470,11 @@ arm15:
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
 
-	// exp.go:65: s := f / (2 + f)
+	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Z4, Z0
 	VDIVPS Z0, Z4, Z3
 
-	// exp.go:66: z := float32(s * s)
+	// exp.go:68: z := float32(s * s)
 	VMULPS Z3, Z3, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6483,10 +6483,10 @@ arm15:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z31, Z0, Z0
 
-	// exp.go:67: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z0
 	VMULPS Z30, Z6, Z2
 
@@ -6494,25 +6494,25 @@ arm15:
 	VMULPS Z0, Z3, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:68: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z6, Z0
 	VADDPS Z0, Z2, Z0
 
-	// exp.go:51: case x < 0:
+	// exp.go:53: case x < 0:
 	VCMPPS $0x01, shoalConstants<>+448(SB), Z5, K3
 
-	// exp.go:53: case x == 0:
+	// exp.go:55: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+448(SB), Z5, K2
 
-	// exp.go:50: switch {
+	// exp.go:52: switch {
 	VBLENDMPS Z0, Z5, K4, Z0
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
 
-	// exp.go:48: if !positiveNormal(x) {
+	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 

@@ -9,6 +9,9 @@ import (
 // turn is the work that one iteration issues before the next has its turn.
 const turn = 4
 
+// lightRow is the most work in a column function that memory, not arithmetic, holds back.
+const lightRow = 12
+
 // Interleave gives each innermost counted loop a body that does several iterations at once, in place. A heavy body is one
 // long chain, and the CPU cannot look far enough ahead to overlap it with the next by itself. Each lane still adds its
 // terms in order.
@@ -32,7 +35,7 @@ func iterations(loop *ir.Value, t Target) int {
 		return 1
 	case loop.Imm == ir.Pairs && cost <= 120:
 		return 4
-	case loop.Imm == ir.Rows && cost <= 12:
+	case loop.Imm == ir.Rows && cost <= lightRow:
 		return 4
 	case cost <= 24 && loop.Imm != ir.Rows:
 		return 1
@@ -55,7 +58,11 @@ func unroll(loop *ir.Value, n int) *ir.Unrolled {
 			u.Next = append(u.Next, c.of(phi.Args[1]))
 		}
 	}
-	u.Body = weave(copies)
+	if loop.Imm == ir.Rows && ir.Cost(loop.Body) <= lightRow {
+		u.Body = slices.Concat(copies...) // The CPU overlaps these by itself, and weaving them would spill.
+	} else {
+		u.Body = weave(copies)
+	}
 	return u
 }
 
