@@ -87,6 +87,7 @@ func (m *machine) bindParam(param *types.Var, isTable bool) (s Slice, isSlice bo
 	}
 	if isSlice && !isTable {
 		m.bind(param, fixed{staticValue(param.Type(), &column{param.Name(), slice.Elem()})})
+		m.columnPlace(param.Name(), slice.Elem(), false) // Now, since what a branch computes is not valid after it.
 	} else {
 		m.bind(param, shared{param.Type(), param.Name()})
 	}
