@@ -7,10 +7,9 @@ import "math"
 // Pow returns xʸ, within 0.6 ulp, so a result that float32 can hold is exact. Zeros, infinities, NaN and negative x give
 // what [math.Pow] gives. It works in float64, and costs several times as much as [Exp].
 func Pow(x, y float32) float32 {
-	t := float64(float64(y) * log2(split(x)))
-	m, k := exp2Parts(t, 0)
-	p := timesTwoTo(float32(m), k)
-	if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	m, n := exp2(float64(float64(y) * log2(split(x))))
+	p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	if positiveNormal(x) && Abs(n) < bias-1 {
 		return p
 	}
 	return powRare(x, y)
@@ -20,7 +19,8 @@ func Pow(x, y float32) float32 {
 func powRare(x, y float32) float32 {
 	const limit = 200 // Past float32's range, yet within that of two factors.
 	a := Abs(x)
-	m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
+	m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	k := math.Float32bits(n + (rounder + 2*bias))
 	p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	whole := Floor(y) == y
 	switch {
@@ -50,13 +50,13 @@ func log2(n, f float32) float64 {
 	return mad64(s, p, float64(n))
 }
 
-// exp2Parts splits 2ᵗ into 2ⁿ·m, to 2⁻²⁸ of the result. The low bits of k hold n + offset.
-func exp2Parts(t float64, offset float32) (m float64, k uint32) {
-	sum := float32(t) + (rounder + offset)
-	r := t - float64(sum-(rounder+offset))
+// exp2 splits 2ᵗ into m·2ⁿ, to 2⁻²⁸ of the result.
+func exp2(t float64) (m float64, n float32) {
+	whole := math.RoundToEven(t)
+	r := t - whole
 	// A minimax fit of 2ʳ on [−½, ½].
 	z := float64(r * r)
 	p := mad64(0.0001535336181922514, z, mad64(0.0013398874445556634, r, 0.009618437358285324))
 	p = mad64(p, z, mad64(0.055503324710265214, r, 0.24022647913619757))
-	return mad64(p, z, mad64(0.6931472028551285, r, 1)), math.Float32bits(sum)
+	return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-2fd2fceccf4ec7b7")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-2f247b8f95059ef2")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -2122,7 +2122,7 @@ func PowInto(dst []float32, x []float32, y []float32) error {
 		return asm.OverlapError("PowInto", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/626+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/622+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
@@ -2189,402 +2189,401 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 		v26 := float64(v1)
 		v27 := float64(v25 * v26)
 		// pow.go:55
-		v28 := float32(v27)
-		v29 := v28 + float32(1.2582912e+07)
+		v28 := float64(math.RoundToEven(float64(v27)))
 		// pow.go:56
-		v30 := v29 - float32(1.2582912e+07)
-		v31 := float64(v30)
-		v32 := v27 - v31
+		v29 := v27 - v28
 		// pow.go:58
-		v33 := float64(v32 * v32)
+		v30 := float64(v29 * v29)
 		// float.go:33
-		v34 := float64(v32 * float64(0.0013398874445556634))
-		v35 := v34 + float64(0.009618437358285324)
-		v36 := float64(v33 * float64(0.0001535336181922514))
-		v37 := v35 + v36
-		v38 := float64(v32 * float64(0.055503324710265214))
-		v39 := v38 + float64(0.24022647913619757)
-		v40 := float64(v33 * v37)
-		v41 := v39 + v40
-		v42 := float64(v32 * float64(0.6931472028551285))
-		v43 := v42 + float64(1)
-		v44 := float64(v33 * v41)
-		v45 := v43 + v44
+		v31 := float64(v29 * float64(0.0013398874445556634))
+		v32 := v31 + float64(0.009618437358285324)
+		v33 := float64(v30 * float64(0.0001535336181922514))
+		v34 := v32 + v33
+		v35 := float64(v29 * float64(0.055503324710265214))
+		v36 := v35 + float64(0.24022647913619757)
+		v37 := float64(v30 * v34)
+		v38 := v36 + v37
+		v39 := float64(v29 * float64(0.6931472028551285))
+		v40 := v39 + float64(1)
+		v41 := float64(v30 * v38)
+		v42 := v40 + v41
 		// pow.go:61
-		v46 := math.Float32bits(v29)
-		// pow.go:12
-		v47 := float32(v45)
+		v43 := float32(v28)
+		// pow.go:11
+		v44 := v43 + float32(1.2582912e+07)
+		v45 := math.Float32bits(v44)
+		v46 := float32(v42)
 		// float.go:62
-		v48 := math.Float32bits(v47)
-		v49 := v46 << uint32(0x17)
-		v50 := v48 + v49
-		v51 := math.Float32frombits(v50)
+		v47 := math.Float32bits(v46)
+		v48 := v45 << uint32(0x17)
+		v49 := v47 + v48
+		v50 := math.Float32frombits(v49)
 		// float.go:37
-		v52 := v2 + uint32(0x800000)
-		v53 := int32(v52) < int32(16777216)
-		v54 := !v53
-		// pow.go:13
-		v55 := false
-		if v54 {
+		v51 := v2 + uint32(0x800000)
+		v52 := int32(v51) < int32(16777216)
+		v53 := !v52
+		// pow.go:12
+		v54 := false
+		if v53 {
 			// exact.go:11
-			v56 := math.Float32bits(v28)
-			v57 := v56 & uint32(0x7fffffff)
-			v58 := math.Float32frombits(v57)
-			// pow.go:13
-			v59 := v58 < float32(125)
-			v60 := !v59
-			v55 = v60
+			v55 := math.Float32bits(v43)
+			v56 := v55 & uint32(0x7fffffff)
+			v57 := math.Float32frombits(v56)
+			// pow.go:12
+			v58 := v57 < float32(126)
+			v59 := !v58
+			v54 = v59
 		}
-		v61 := v53 || v55
+		v60 := v52 || v54
 		// into.go:116
-		v62 := v51
-		if v61 {
+		v61 := v50
+		if v60 {
 			// exact.go:11
-			v63 := v2 & uint32(0x7fffffff)
-			v64 := math.Float32frombits(v63)
+			v62 := v2 & uint32(0x7fffffff)
+			v63 := math.Float32frombits(v62)
 			// float.go:50
-			v65 := v64 < float32(1.1754944e-38)
-			v66 := v64
-			v67 := math.Float32frombits(0x0)
-			if v65 {
+			v64 := v63 < float32(1.1754944e-38)
+			v65 := v63
+			v66 := math.Float32frombits(0x0)
+			if v64 {
 				// float.go:51
-				v68 := float32(v64 * float32(8.388608e+06))
-				v66, v67 = v68, float32(23)
+				v67 := float32(v63 * float32(8.388608e+06))
+				v65, v66 = v67, float32(23)
 			}
 			// float.go:43
-			v69 := math.Float32bits(v66)
-			v70 := v69 - uint32(0x3f3504f3)
+			v68 := math.Float32bits(v65)
+			v69 := v68 - uint32(0x3f3504f3)
 			// float.go:44
-			v71 := v70 & uint32(0x7fffff)
-			v72 := v71 + uint32(0x3f3504f3)
-			v73 := math.Float32frombits(v72)
-			v74 := uint32(int32(v70) >> uint32(0x17))
-			v75 := float32(int32(v74))
-			v76 := v73 - float32(1)
+			v70 := v69 & uint32(0x7fffff)
+			v71 := v70 + uint32(0x3f3504f3)
+			v72 := math.Float32frombits(v71)
+			v73 := uint32(int32(v69) >> uint32(0x17))
+			v74 := float32(int32(v73))
+			v75 := v72 - float32(1)
 			// float.go:54
-			v77 := v75 - v67
+			v76 := v74 - v66
 			// pow.go:46
-			v78 := float64(v76)
-			v79 := v78 + float64(2)
-			v80 := v78 / v79
+			v77 := float64(v75)
+			v78 := v77 + float64(2)
+			v79 := v77 / v78
 			// pow.go:47
-			v81 := float64(v80 * v80)
+			v80 := float64(v79 * v79)
 			// float.go:33
-			v82 := float64(v81 * float64(0.3407405507148079))
-			v83 := v82 + float64(0.4116720977286331)
-			v84 := float64(v81 * v83)
-			v85 := v84 + float64(0.5770835965670723)
-			v86 := float64(v81 * float64(0.9617966732716057))
-			v87 := v86 + float64(2.885390081790159)
+			v81 := float64(v80 * float64(0.3407405507148079))
+			v82 := v81 + float64(0.4116720977286331)
+			v83 := float64(v80 * v82)
+			v84 := v83 + float64(0.5770835965670723)
+			v85 := float64(v80 * float64(0.9617966732716057))
+			v86 := v85 + float64(2.885390081790159)
 			// pow.go:49
-			v88 := float64(v81 * v81)
+			v87 := float64(v80 * v80)
 			// float.go:33
-			v89 := float64(v85 * v88)
-			v90 := v87 + v89
+			v88 := float64(v84 * v87)
+			v89 := v86 + v88
 			// pow.go:50
-			v91 := float64(v77)
+			v90 := float64(v76)
 			// float.go:33
-			v92 := float64(v80 * v90)
-			v93 := v91 + v92
-			// pow.go:23
-			v94 := float64(v26 * v93)
-			v95 := -v94
-			v96 := uint32(math.Float64bits(v95) >> 0)
-			v97 := uint32(math.Float64bits(v95) >> 32)
-			v98 := v95 < float64(200)
-			v99 := !v98
+			v91 := float64(v79 * v89)
+			v92 := v90 + v91
+			// pow.go:22
+			v93 := float64(v26 * v92)
+			v94 := -v93
+			v95 := uint32(math.Float64bits(v94) >> 0)
+			v96 := uint32(math.Float64bits(v94) >> 32)
+			v97 := v94 < float64(200)
+			v98 := !v97
+			v99 := false
 			v100 := false
-			v101 := false
-			if v99 {
-				v102 := float64(200) < v95
-				v103 := !v102
-				v100, v101 = v103, v102
-			}
-			v104 := v99 && v100
-			v105 := v96
-			if v101 {
-				v105 = uint32(0x0)
-			}
-			v106 := uint32(0x0)
-			if v104 {
-				v107 := v97 | uint32(0x40690000)
-				v106 = v107
-			}
-			v108 := v106
-			if v101 {
-				v108 = uint32(0x40690000)
-			}
-			v109 := v105
 			if v98 {
+				v101 := float64(200) < v94
+				v102 := !v101
+				v99, v100 = v102, v101
+			}
+			v103 := v98 && v99
+			v104 := v95
+			if v100 {
+				v104 = uint32(0x0)
+			}
+			v105 := uint32(0x0)
+			if v103 {
+				v106 := v96 | uint32(0x40690000)
+				v105 = v106
+			}
+			v107 := v105
+			if v100 {
+				v107 = uint32(0x40690000)
+			}
+			v108 := v104
+			if v97 {
+				v108 = v95
+			}
+			v109 := v107
+			if v97 {
 				v109 = v96
 			}
-			v110 := v108
-			if v98 {
-				v110 = v97
-			}
-			v111 := math.Float64frombits(asm.Join(v109, v110))
-			v112 := -v111
-			v113 := uint32(math.Float64bits(v112) >> 0)
-			v114 := uint32(math.Float64bits(v112) >> 32)
-			v115 := v112 < float64(200)
-			v116 := !v115
+			v110 := math.Float64frombits(asm.Join(v108, v109))
+			v111 := -v110
+			v112 := uint32(math.Float64bits(v111) >> 0)
+			v113 := uint32(math.Float64bits(v111) >> 32)
+			v114 := v111 < float64(200)
+			v115 := !v114
+			v116 := false
 			v117 := false
-			v118 := false
-			if v116 {
-				v119 := float64(200) < v112
-				v120 := !v119
-				v117, v118 = v120, v119
-			}
-			v121 := v116 && v117
-			v122 := v113
-			if v118 {
-				v122 = uint32(0x0)
-			}
-			v123 := uint32(0x0)
-			if v121 {
-				v124 := v114 | uint32(0x40690000)
-				v123 = v124
-			}
-			v125 := v123
-			if v118 {
-				v125 = uint32(0x40690000)
-			}
-			v126 := v122
 			if v115 {
+				v118 := float64(200) < v111
+				v119 := !v118
+				v116, v117 = v119, v118
+			}
+			v120 := v115 && v116
+			v121 := v112
+			if v117 {
+				v121 = uint32(0x0)
+			}
+			v122 := uint32(0x0)
+			if v120 {
+				v123 := v113 | uint32(0x40690000)
+				v122 = v123
+			}
+			v124 := v122
+			if v117 {
+				v124 = uint32(0x40690000)
+			}
+			v125 := v121
+			if v114 {
+				v125 = v112
+			}
+			v126 := v124
+			if v114 {
 				v126 = v113
 			}
-			v127 := v125
-			if v115 {
-				v127 = v114
-			}
 			// pow.go:55
-			v128 := math.Float64frombits(asm.Join(v126, v127))
-			v129 := float32(v128)
-			v130 := v129 + float32(1.2583166e+07)
+			v127 := math.Float64frombits(asm.Join(v125, v126))
+			v128 := float64(math.RoundToEven(float64(v127)))
 			// pow.go:56
-			v131 := v130 - float32(1.2583166e+07)
-			v132 := float64(v131)
-			v133 := v128 - v132
+			v129 := v127 - v128
 			// pow.go:58
-			v134 := float64(v133 * v133)
+			v130 := float64(v129 * v129)
 			// float.go:33
-			v135 := float64(v133 * float64(0.0013398874445556634))
-			v136 := v135 + float64(0.009618437358285324)
-			v137 := float64(v134 * float64(0.0001535336181922514))
+			v131 := float64(v129 * float64(0.0013398874445556634))
+			v132 := v131 + float64(0.009618437358285324)
+			v133 := float64(v130 * float64(0.0001535336181922514))
+			v134 := v132 + v133
+			v135 := float64(v129 * float64(0.055503324710265214))
+			v136 := v135 + float64(0.24022647913619757)
+			v137 := float64(v130 * v134)
 			v138 := v136 + v137
-			v139 := float64(v133 * float64(0.055503324710265214))
-			v140 := v139 + float64(0.24022647913619757)
-			v141 := float64(v134 * v138)
+			v139 := float64(v129 * float64(0.6931472028551285))
+			v140 := v139 + float64(1)
+			v141 := float64(v130 * v138)
 			v142 := v140 + v141
-			v143 := float64(v133 * float64(0.6931472028551285))
-			v144 := v143 + float64(1)
-			v145 := float64(v134 * v142)
-			v146 := v144 + v145
 			// pow.go:61
-			v147 := math.Float32bits(v130)
+			v143 := float32(v128)
+			// pow.go:23
+			v144 := v143 + float32(1.2583166e+07)
+			v145 := math.Float32bits(v144)
 			// pow.go:24
-			v148 := v147 >> uint32(0x1)
+			v146 := v145 >> uint32(0x1)
 			// float.go:58
-			v149 := v148 << uint32(0x17)
-			v150 := math.Float32frombits(v149)
+			v147 := v146 << uint32(0x17)
+			v148 := math.Float32frombits(v147)
 			// pow.go:24
-			v151 := v147 - v148
+			v149 := v145 - v146
 			// float.go:58
-			v152 := v151 << uint32(0x17)
-			v153 := math.Float32frombits(v152)
+			v150 := v149 << uint32(0x17)
+			v151 := math.Float32frombits(v150)
 			// pow.go:24
-			v154 := float64(v150)
-			v155 := float64(v146 * v154)
-			v156 := float64(v153)
-			v157 := float64(v155 * v156)
-			v158 := float32(v157)
+			v152 := float64(v148)
+			v153 := float64(v142 * v152)
+			v154 := float64(v151)
+			v155 := float64(v153 * v154)
+			v156 := float32(v155)
 			// exact.go:34
-			v159 := float32(math.Floor(float64(v1)))
+			v157 := float32(math.Floor(float64(v1)))
 			// pow.go:25
-			v160 := v1 == v159
+			v158 := v1 == v157
 			// pow.go:27
-			v161 := v1 == math.Float32frombits(0x0)
+			v159 := v1 == math.Float32frombits(0x0)
 			// pow.go:26
-			v162 := !v161
-			v163 := false
-			if v162 {
+			v160 := !v159
+			v161 := false
+			if v160 {
 				// pow.go:27
-				v164 := v0 == float32(1)
-				v163 = v164
+				v162 := v0 == float32(1)
+				v161 = v162
 			}
 			// pow.go:26
-			v165 := v161 || v163
-			v166 := !v165
-			v167 := false
-			if v166 {
+			v163 := v159 || v161
+			v164 := !v163
+			v165 := false
+			if v164 {
 				// pow.go:27
-				v168 := v64 == float32(1)
+				v166 := v63 == float32(1)
 				// pow.go:26
-				v169 := false
-				if v168 {
+				v167 := false
+				if v166 {
 					// exact.go:11
-					v170 := math.Float32bits(v1)
-					v171 := v170 & uint32(0x7fffffff)
-					v172 := math.Float32frombits(v171)
+					v168 := math.Float32bits(v1)
+					v169 := v168 & uint32(0x7fffffff)
+					v170 := math.Float32frombits(v169)
 					// pow.go:27
-					v173 := v172 == math.Float32frombits(0x7f800000)
-					v169 = v173
+					v171 := v170 == math.Float32frombits(0x7f800000)
+					v167 = v171
 				}
 				// pow.go:26
-				v174 := v168 && v169
-				v167 = v174
+				v172 := v166 && v167
+				v165 = v172
 			}
-			v175 := v165 || v167
-			v176 := !v175
+			v173 := v163 || v165
+			v174 := !v173
+			v175 := false
+			v176 := math.Float32frombits(0x0)
 			v177 := false
-			v178 := math.Float32frombits(0x0)
+			v178 := false
 			v179 := false
-			v180 := false
-			v181 := false
-			if v176 {
+			if v174 {
 				// pow.go:29
-				v182 := v64 == math.Float32frombits(0x0)
+				v180 := v63 == math.Float32frombits(0x0)
 				// pow.go:26
-				v183 := false
-				if v182 {
+				v181 := false
+				if v180 {
 					// pow.go:29
-					v184 := math.Float32frombits(0x0) < v1
-					v183 = v184
+					v182 := math.Float32frombits(0x0) < v1
+					v181 = v182
 				}
 				// pow.go:26
-				v185 := v182 && v183
-				v186 := !v185
-				v187 := false
-				if v186 {
+				v183 := v180 && v181
+				v184 := !v183
+				v185 := false
+				if v184 {
 					// pow.go:29
-					v188 := v64 == math.Float32frombits(0x7f800000)
+					v186 := v63 == math.Float32frombits(0x7f800000)
 					// pow.go:26
-					v189 := false
-					if v188 {
+					v187 := false
+					if v186 {
 						// pow.go:29
-						v190 := v1 < math.Float32frombits(0x0)
-						v189 = v190
+						v188 := v1 < math.Float32frombits(0x0)
+						v187 = v188
 					}
 					// pow.go:26
-					v191 := v188 && v189
-					v187 = v191
+					v189 := v186 && v187
+					v185 = v189
 				}
-				v192 := v185 || v187
-				v193 := !v192
-				v194 := math.Float32frombits(0x0)
+				v190 := v183 || v185
+				v191 := !v190
+				v192 := math.Float32frombits(0x0)
+				v193 := false
+				v194 := false
 				v195 := false
-				v196 := false
-				v197 := false
-				if v193 {
-					v198 := false
-					if v182 {
+				if v191 {
+					v196 := false
+					if v180 {
 						// pow.go:31
-						v199 := v1 < math.Float32frombits(0x0)
-						v198 = v199
+						v197 := v1 < math.Float32frombits(0x0)
+						v196 = v197
 					}
 					// pow.go:26
-					v200 := v182 && v198
-					v201 := !v200
-					v202 := false
-					if v201 {
+					v198 := v180 && v196
+					v199 := !v198
+					v200 := false
+					if v199 {
 						// pow.go:31
-						v203 := v64 == math.Float32frombits(0x7f800000)
+						v201 := v63 == math.Float32frombits(0x7f800000)
 						// pow.go:26
-						v204 := false
-						if v203 {
+						v202 := false
+						if v201 {
 							// pow.go:31
-							v205 := math.Float32frombits(0x0) < v1
-							v204 = v205
+							v203 := math.Float32frombits(0x0) < v1
+							v202 = v203
 						}
 						// pow.go:26
-						v206 := v203 && v204
-						v202 = v206
+						v204 := v201 && v202
+						v200 = v204
 					}
-					v207 := v200 || v202
-					v208 := !v207
-					v209 := math.Float32frombits(0x7f800000)
-					v210 := false
-					v211 := false
-					if v208 {
+					v205 := v198 || v200
+					v206 := !v205
+					v207 := math.Float32frombits(0x7f800000)
+					v208 := false
+					v209 := false
+					if v206 {
 						// pow.go:33
-						v212 := math.Float32frombits(0x0) < v64
+						v210 := math.Float32frombits(0x0) < v63
 						// pow.go:26
-						v213 := false
-						if v212 {
+						v211 := false
+						if v210 {
 							// pow.go:33
-							v214 := v64 < math.Float32frombits(0x7f800000)
-							v213 = v214
+							v212 := v63 < math.Float32frombits(0x7f800000)
+							v211 = v212
 						}
 						// pow.go:26
-						v215 := v212 && v213
-						v216 := false
-						if v215 {
+						v213 := v210 && v211
+						v214 := false
+						if v213 {
 							// pow.go:33
-							v217 := math.Float32frombits(0x0) < v0
+							v215 := math.Float32frombits(0x0) < v0
 							// pow.go:26
-							v218 := v160 || v217
-							v216 = v218
+							v216 := v158 || v215
+							v214 = v216
 						}
-						v219 := v215 && v216
-						v220 := !v219
-						v209, v210, v211 = v158, v219, v220
+						v217 := v213 && v214
+						v218 := !v217
+						v207, v208, v209 = v156, v217, v218
 					}
-					v221 := v208 && v210
-					v222 := v207 || v221
-					v194, v195, v196, v197 = v209, v222, v208, v211
+					v219 := v206 && v208
+					v220 := v205 || v219
+					v192, v193, v194, v195 = v207, v220, v206, v209
 				}
-				v223 := v193 && v195
-				v224 := v192 || v223
-				v177, v178, v179, v180, v181 = v224, v194, v193, v196, v197
+				v221 := v191 && v193
+				v222 := v190 || v221
+				v175, v176, v177, v178, v179 = v222, v192, v191, v194, v195
 			}
-			// pow.go:16
-			v225 := v176 && v177
-			v226 := false
-			v227 := math.Float32frombits(0x0)
-			if v225 {
+			// pow.go:15
+			v223 := v174 && v175
+			v224 := false
+			v225 := math.Float32frombits(0x0)
+			if v223 {
 				// pow.go:37
-				v228 := float32(v1 * float32(0.5))
-				v229 := !v160
-				v230 := false
-				if v160 {
+				v226 := float32(v1 * float32(0.5))
+				v227 := !v158
+				v228 := false
+				if v158 {
 					// exact.go:34
-					v231 := float32(math.Floor(float64(v228)))
+					v229 := float32(math.Floor(float64(v226)))
 					// pow.go:37
-					v232 := v228 == v231
-					v230 = v232
+					v230 := v226 == v229
+					v228 = v230
 				}
-				v233 := v229 || v230
-				v234 := !v233
-				v235 := math.Float32frombits(0x0)
-				if v234 {
+				v231 := v227 || v228
+				v232 := !v231
+				v233 := math.Float32frombits(0x0)
+				if v232 {
 					// float.go:25
-					v236 := v2 & uint32(0x80000000)
+					v234 := v2 & uint32(0x80000000)
 					// float.go:28
-					v237 := math.Float32bits(v178)
-					v238 := v236 ^ v237
-					v239 := math.Float32frombits(v238)
-					v235 = v239
+					v235 := math.Float32bits(v176)
+					v236 := v234 ^ v235
+					v237 := math.Float32frombits(v236)
+					v233 = v237
 				}
-				v226, v227 = v233, v235
+				v224, v225 = v231, v233
 			}
-			// pow.go:16
-			v240 := v227
-			if v226 {
-				v240 = v178
+			// pow.go:15
+			v238 := v225
+			if v224 {
+				v238 = v176
 			}
-			v241 := v179 && v180
-			v242 := v181 && v241
-			v243 := v240
-			if v242 {
-				v243 = math.Float32frombits(0x7fc00000)
+			v239 := v177 && v178
+			v240 := v179 && v239
+			v241 := v238
+			if v240 {
+				v241 = math.Float32frombits(0x7fc00000)
 			}
-			v244 := v243
-			if v175 {
-				v244 = float32(1)
+			v242 := v241
+			if v173 {
+				v242 = float32(1)
 			}
-			v62 = v244
+			v61 = v242
 		}
-		*asm.At[float32](p2, row) = v62
+		*asm.At[float32](p2, row) = v61
 	}
 }
 

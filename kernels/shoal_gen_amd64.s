@@ -8903,7 +8903,7 @@ rest4:
 
 // func shoalAVX2_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_PowInto(SB), $640-48
+TEXT ·shoalAVX2_PowInto(SB), $576-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -8920,23 +8920,23 @@ TEXT ·shoalAVX2_PowInto(SB), $640-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 288(SI)
 	VMOVUPS (R8)(R9*4), Y14
-	VMOVUPS Y14, 512(SI)
+	VMOVUPS Y14, 448(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VPSUBD  shoalConstants<>+3136(SB), Y14, Y0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Y0, Y1
 	VMOVUPS 32(DI)(R9*4), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 352(SI)
 	VMOVUPS 32(R8)(R9*4), Y14
-	VMOVUPS Y14, 544(SI)
+	VMOVUPS Y14, 480(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VPSUBD  shoalConstants<>+3136(SB), Y14, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -9053,192 +9053,180 @@ loop3:
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD 64(SI), Y4, Y4
 	VMULPD 96(SI), Y5, Y5
-	VADDPD Y2, Y6, Y2
-	VADDPD Y3, Y7, Y3
+	VADDPD Y2, Y6, Y6
+	VADDPD Y3, Y7, Y7
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VPERMPD      $0xd8, 512(SI), Y0
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VPERMPD      $0xd8, 448(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
+	VMOVUPS      Y14, 320(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 256(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Y4, Y8, Y2
+	VADDPD Y5, Y9, Y3
+
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VPERMPD      $0xd8, 480(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y14
+	VMOVUPS      Y14, 416(SI)
+	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 384(SI)
-	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 352(SI)
+	VMULPD       320(SI), Y6, Y0
+	VMULPD       256(SI), Y7, Y1
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Y4, Y8, Y4
-	VADDPD Y5, Y9, Y5
+	// pow.go:55: whole := math.RoundToEven(t)
+	VROUNDPD $0x08, Y0, Y14
+	VMOVUPS  Y14, 128(SI)
+	VROUNDPD $0x08, Y1, Y14
+	VMOVUPS  Y14, 160(SI)
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VPERMPD      $0xd8, 544(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 480(SI)
-	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 448(SI)
-	VMULPD       384(SI), Y2, Y2
-	VMULPD       352(SI), Y3, Y3
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VMULPD 416(SI), Y2, Y2
+	VMULPD 384(SI), Y3, Y3
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y14
-	VMOVUPS     Y14, 288(SI)
-	VMOVUPS     288(SI), Y14
-	VADDPS      shoalConstants<>+448(SB), Y14, Y14
-	VMOVUPS     Y14, 192(SI)
+	// pow.go:55: whole := math.RoundToEven(t)
+	VROUNDPD $0x08, Y2, Y14
+	VMOVUPS  Y14, 192(SI)
+	VROUNDPD $0x08, Y3, Y14
+	VMOVUPS  Y14, 224(SI)
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VMULPD 480(SI), Y4, Y4
-	VMULPD 448(SI), Y5, Y5
-
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PSY  Y4, X1
-	VCVTPD2PSY  Y5, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y14
-	VMOVUPS     Y14, 256(SI)
-	VMOVUPS     256(SI), Y14
-	VADDPS      shoalConstants<>+448(SB), Y14, Y14
-	VMOVUPS     Y14, 224(SI)
-
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VMOVUPS      192(SI), Y14
-	VSUBPS       shoalConstants<>+448(SB), Y14, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VSUBPD       Y0, Y2, Y6
-	VSUBPD       Y1, Y3, Y7
-	VMOVUPS      224(SI), Y14
-	VSUBPS       shoalConstants<>+448(SB), Y14, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VSUBPD       Y0, Y4, Y4
-	VSUBPD       Y1, Y5, Y5
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD  Y6, Y6, Y14
-	VMOVUPS Y14, 64(SI)
-	VMULPD  Y7, Y7, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Y6, Y0
-	VMULPD shoalConstants<>+4928(SB), Y7, Y1
+	// pow.go:56: r := t - whole
+	VSUBPD 128(SI), Y0, Y4
+	VSUBPD 160(SI), Y1, Y5
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD  Y4, Y4, Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS Y14, (SI)
 	VMULPD  Y5, Y5, Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 32(SI)
+
+	// pow.go:56: r := t - whole
+	VSUBPD 192(SI), Y2, Y2
+	VSUBPD 224(SI), Y3, Y3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Y2, Y2, Y14
+	VMOVUPS Y14, 64(SI)
+	VMULPD  Y3, Y3, Y14
+	VMOVUPS Y14, 96(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4928(SB), Y4, Y2
-	VMULPD  shoalConstants<>+4928(SB), Y5, Y3
+	VMULPD  shoalConstants<>+4928(SB), Y4, Y0
+	VMULPD  shoalConstants<>+4928(SB), Y5, Y1
+	VADDPD  shoalConstants<>+4992(SB), Y0, Y6
+	VADDPD  shoalConstants<>+4992(SB), Y1, Y7
+	VMULPD  shoalConstants<>+4928(SB), Y2, Y0
+	VMULPD  shoalConstants<>+4928(SB), Y3, Y1
 	VADDPD  shoalConstants<>+4992(SB), Y0, Y8
 	VADDPD  shoalConstants<>+4992(SB), Y1, Y9
+	VMOVUPS (SI), Y14
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y0
+	VMOVUPS 32(SI), Y14
+	VMULPD  shoalConstants<>+5056(SB), Y14, Y1
+	VADDPD  Y0, Y6, Y10
+	VADDPD  Y1, Y7, Y11
 	VMOVUPS 64(SI), Y14
 	VMULPD  shoalConstants<>+5056(SB), Y14, Y0
 	VMOVUPS 96(SI), Y14
 	VMULPD  shoalConstants<>+5056(SB), Y14, Y1
-	VADDPD  shoalConstants<>+4992(SB), Y2, Y10
-	VADDPD  shoalConstants<>+4992(SB), Y3, Y11
-	VMOVUPS 128(SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y2
-	VMOVUPS 160(SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y3
 	VADDPD  Y0, Y8, Y12
 	VADDPD  Y1, Y9, Y13
-	VMULPD  shoalConstants<>+5120(SB), Y6, Y0
-	VMULPD  shoalConstants<>+5120(SB), Y7, Y1
-	VADDPD  Y2, Y10, Y14
-	VMOVUPS Y14, (SI)
-	VADDPD  Y3, Y11, Y14
-	VMOVUPS Y14, 32(SI)
-	VMULPD  shoalConstants<>+5120(SB), Y4, Y2
-	VMULPD  shoalConstants<>+5120(SB), Y5, Y3
+	VMULPD  shoalConstants<>+5120(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5120(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5184(SB), Y0, Y6
+	VADDPD  shoalConstants<>+5184(SB), Y1, Y7
+	VMULPD  shoalConstants<>+5120(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5120(SB), Y3, Y1
 	VADDPD  shoalConstants<>+5184(SB), Y0, Y8
 	VADDPD  shoalConstants<>+5184(SB), Y1, Y9
+	VMULPD  (SI), Y10, Y0
+	VMULPD  32(SI), Y11, Y1
+	VADDPD  Y0, Y6, Y6
+	VADDPD  Y1, Y7, Y7
 	VMULPD  64(SI), Y12, Y0
 	VMULPD  96(SI), Y13, Y1
-	VADDPD  shoalConstants<>+5184(SB), Y2, Y10
-	VADDPD  shoalConstants<>+5184(SB), Y3, Y11
-	VMOVUPS 128(SI), Y14
-	VMULPD  (SI), Y14, Y2
-	VMOVUPS 160(SI), Y14
-	VMULPD  32(SI), Y14, Y3
 	VADDPD  Y0, Y8, Y8
 	VADDPD  Y1, Y9, Y9
-	VMULPD  shoalConstants<>+5248(SB), Y6, Y0
-	VMULPD  shoalConstants<>+5248(SB), Y7, Y1
-	VADDPD  Y2, Y10, Y6
-	VADDPD  Y3, Y11, Y7
-	VMULPD  shoalConstants<>+5248(SB), Y4, Y2
-	VMULPD  shoalConstants<>+5248(SB), Y5, Y3
+	VMULPD  shoalConstants<>+5248(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5248(SB), Y5, Y1
 	VADDPD  shoalConstants<>+5312(SB), Y0, Y4
 	VADDPD  shoalConstants<>+5312(SB), Y1, Y5
+	VMULPD  shoalConstants<>+5248(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5248(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5312(SB), Y0, Y2
+	VADDPD  shoalConstants<>+5312(SB), Y1, Y3
+	VMULPD  (SI), Y6, Y0
+	VMULPD  32(SI), Y7, Y1
+	VADDPD  Y0, Y4, Y4
+	VADDPD  Y1, Y5, Y5
 	VMULPD  64(SI), Y8, Y0
 	VMULPD  96(SI), Y9, Y1
-	VADDPD  shoalConstants<>+5312(SB), Y2, Y8
-	VADDPD  shoalConstants<>+5312(SB), Y3, Y9
-	VMULPD  128(SI), Y6, Y3
-	VMULPD  160(SI), Y7, Y6
-	VADDPD  Y0, Y4, Y0
-	VADDPD  Y1, Y5, Y1
+	VADDPD  Y0, Y2, Y8
+	VADDPD  Y1, Y3, Y3
 
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y5
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS     128(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VMOVUPS     160(SI), Y14
+	VCVTPD2PSY  Y14, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y6
+
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS      shoalConstants<>+448(SB), Y6, Y2
+	VCVTPD2PSY  Y4, X1
+	VCVTPD2PSY  Y5, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y7
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VMOVUPS 192(SI), Y14
-	VPSLLD  $0x17, Y14, Y4
+	VPSLLD $0x17, Y2, Y4
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Y3, Y8, Y0
-	VADDPD Y6, Y9, Y1
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS     192(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VMOVUPS     224(SI), Y14
+	VCVTPD2PSY  Y14, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y5
 
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS      shoalConstants<>+448(SB), Y5, Y2
+	VCVTPD2PSY  Y8, X1
+	VCVTPD2PSY  Y3, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
 	VPERMPD     $0xd8, Y0, Y3
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VMOVUPS 224(SI), Y14
-	VPSLLD  $0x17, Y14, Y1
-	VPADDD  Y4, Y5, Y6
+	VPSLLD $0x17, Y2, Y1
+	VPADDD Y4, Y7, Y7
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  288(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 288(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y2
+	VANDPS shoalConstants<>+192(SB), Y6, Y2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPADDD Y1, Y3, Y8
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS  416(SI), Y14
+	VMOVUPS  352(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+3456(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
+	VPCMPGTD Y0, Y14, Y6
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 256(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y3
+	VANDPS shoalConstants<>+192(SB), Y5, Y3
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Y2, Y0
 	VORPS  Y0, Y4, Y0
 
@@ -9247,11 +9235,11 @@ loop3:
 	JNE     arm5
 
 join4:
-	VMOVUPS Y6, (R12)(R9*4)
+	VMOVUPS Y7, (R12)(R9*4)
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Y3, Y0
-	VORPS  Y0, Y5, Y0
+	VORPS  Y0, Y6, Y0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
@@ -9269,12 +9257,14 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Y13
+	VMOVUPS (DI)(R9*4), Y14
+	VMOVUPS Y14, (SI)
 	VMOVUPS (R8)(R9*4), Y14
 	VMOVUPS Y14, 32(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Y13, Y1
+	VMOVUPS (SI), Y14
+	VPSUBD  shoalConstants<>+3136(SB), Y14, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y1, Y0
@@ -9333,30 +9323,21 @@ loop13:
 	VADDPD Y0, Y2, Y2
 	VADDPD Y1, Y3, Y3
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
 	VPERMPD      $0xd8, 32(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, (SI)
+	VCVTPS2PD    X0, Y13
 	VCVTPS2PD    X1, Y12
-	VMULPD       (SI), Y2, Y2
-	VMULPD       Y12, Y3, Y3
+	VMULPD       Y13, Y2, Y0
+	VMULPD       Y12, Y3, Y1
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y3, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y11
-	VADDPS      shoalConstants<>+448(SB), Y11, Y10
+	// pow.go:55: whole := math.RoundToEven(t)
+	VROUNDPD $0x08, Y0, Y10
+	VROUNDPD $0x08, Y1, Y11
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS       shoalConstants<>+448(SB), Y10, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VSUBPD       Y0, Y2, Y2
-	VSUBPD       Y1, Y3, Y3
+	// pow.go:56: r := t - whole
+	VSUBPD Y10, Y0, Y2
+	VSUBPD Y11, Y1, Y3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Y2, Y2, Y8
@@ -9385,28 +9366,36 @@ loop13:
 	VADDPD shoalConstants<>+5312(SB), Y1, Y3
 	VMULPD Y4, Y8, Y0
 	VMULPD Y5, Y9, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y3, Y1
+	VADDPD Y0, Y2, Y4
+	VADDPD Y1, Y3, Y5
 
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PSY  Y10, X1
+	VCVTPD2PSY  Y11, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS      shoalConstants<>+448(SB), Y2, Y3
+	VCVTPD2PSY  Y4, X1
+	VCVTPD2PSY  Y5, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
 	VPERMPD     $0xd8, Y0, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Y10, Y0
-	VPADDD Y0, Y1, Y2
+	VPSLLD $0x17, Y3, Y0
+	VPADDD Y0, Y1, Y3
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+832(SB), Y13, Y0
+	VMOVUPS  (SI), Y14
+	VPADDD   shoalConstants<>+832(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y11, Y0
+	VANDPS shoalConstants<>+192(SB), Y2, Y0
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Y0, Y0
 	VORPS  Y0, Y1, Y0
 
@@ -9415,7 +9404,7 @@ loop13:
 	JNE     arm15
 
 join14:
-	VMOVUPS Y2, (R12)(R9*4)
+	VMOVUPS Y3, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop13
@@ -9428,21 +9417,21 @@ rest12:
 arm7:
 	// pow.go:26: switch {
 	VANDPS Y4, Y11, Y2
-	VANDPS Y7, Y10, Y1
+	VANDPS Y5, Y10, Y1
 	VORPS  Y1, Y2, Y4
 	VXORPS shoalConstants<>+1664(SB), Y4, Y10
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VANDPS Y1, Y2, Y2
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
 
 	// pow.go:26: switch {
@@ -9451,27 +9440,27 @@ arm7:
 	VXORPS    shoalConstants<>+1664(SB), Y1, Y9
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y4, shoalConstants<>+5632(SB), Y14, Y1
-	VANDNPS   Y1, Y12, Y7
+	VANDNPS   Y1, Y12, Y5
 	JMP       join6
 
 arm5:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 96(SI)
 
 	// float.go:50: if x < minNormal {
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
-	VMOVUPS   64(SI), Y14
+	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3584(SB), Y2, Y7
+	VANDPS    shoalConstants<>+3584(SB), Y2, Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
@@ -9484,7 +9473,7 @@ arm5:
 	VSUBPS    shoalConstants<>+2816(SB), Y4, Y2
 
 	// float.go:54: return n - raised, f
-	VSUBPS Y7, Y1, Y13
+	VSUBPS Y5, Y1, Y13
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y2, Y1
@@ -9492,9 +9481,9 @@ arm5:
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
 	VADDPD       shoalConstants<>+4544(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4544(SB), Y2, Y7
+	VADDPD       shoalConstants<>+4544(SB), Y2, Y5
 	VDIVPD       Y4, Y1, Y11
-	VDIVPD       Y7, Y2, Y12
+	VDIVPD       Y5, Y2, Y12
 
 	// pow.go:47: z := float64(s * s)
 	VMULPD Y11, Y11, Y1
@@ -9502,17 +9491,17 @@ arm5:
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4608(SB), Y1, Y4
-	VMULPD shoalConstants<>+4608(SB), Y2, Y7
+	VMULPD shoalConstants<>+4608(SB), Y2, Y5
 	VADDPD shoalConstants<>+4672(SB), Y4, Y4
-	VADDPD shoalConstants<>+4672(SB), Y7, Y7
+	VADDPD shoalConstants<>+4672(SB), Y5, Y5
 	VMULPD Y4, Y1, Y4
-	VMULPD Y7, Y2, Y7
+	VMULPD Y5, Y2, Y5
 	VADDPD shoalConstants<>+4736(SB), Y4, Y9
-	VADDPD shoalConstants<>+4736(SB), Y7, Y10
+	VADDPD shoalConstants<>+4736(SB), Y5, Y10
 	VMULPD shoalConstants<>+4800(SB), Y1, Y4
-	VMULPD shoalConstants<>+4800(SB), Y2, Y7
+	VMULPD shoalConstants<>+4800(SB), Y2, Y5
 	VADDPD shoalConstants<>+4864(SB), Y4, Y4
-	VADDPD shoalConstants<>+4864(SB), Y7, Y7
+	VADDPD shoalConstants<>+4864(SB), Y5, Y5
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -9522,30 +9511,30 @@ arm5:
 	VMULPD Y1, Y9, Y1
 	VMULPD Y2, Y10, Y2
 	VADDPD Y1, Y4, Y9
-	VADDPD Y2, Y7, Y10
+	VADDPD Y2, Y5, Y10
 
 	// pow.go:50: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, Y13, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y4
-	VCVTPS2PD    X2, Y7
+	VCVTPS2PD    X2, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y9, Y11, Y1
 	VMULPD Y10, Y12, Y2
 	VADDPD Y1, Y4, Y1
-	VADDPD Y2, Y7, Y2
+	VADDPD Y2, Y5, Y2
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    384(SI), Y1, Y1
-	VMULPD    352(SI), Y2, Y4
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    320(SI), Y1, Y1
+	VMULPD    256(SI), Y2, Y4
 	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
 	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y10
 	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y7
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y7, Y7
+	VSHUFPS   $0x88, Y1, Y5, Y5
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
@@ -9553,18 +9542,18 @@ arm5:
 	VSHUFPS   $0x88, Y1, Y2, Y2
 	VORPS     shoalConstants<>+5568(SB), Y9, Y1
 	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
-	VANDNPS   Y2, Y7, Y1
+	VANDNPS   Y2, Y5, Y1
 	VANDNPS   Y10, Y1, Y2
-	VBLENDVPS Y7, Y9, Y4, Y1
+	VBLENDVPS Y5, Y9, Y4, Y1
 	VUNPCKLPS Y1, Y2, Y4
 	VUNPCKHPS Y1, Y2, Y1
 	VXORPS    shoalConstants<>+5440(SB), Y4, Y2
 	VXORPS    shoalConstants<>+5440(SB), Y1, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y10
 	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y7
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y7, Y7
+	VSHUFPS   $0x88, Y1, Y5, Y5
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
@@ -9572,38 +9561,30 @@ arm5:
 	VSHUFPS   $0x88, Y1, Y2, Y2
 	VORPS     shoalConstants<>+5568(SB), Y9, Y1
 	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
-	VANDNPS   Y2, Y7, Y1
+	VANDNPS   Y2, Y5, Y1
 	VANDNPS   Y10, Y1, Y2
-	VBLENDVPS Y7, Y9, Y4, Y1
+	VBLENDVPS Y5, Y9, Y4, Y1
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS   Y1, Y2, Y4
-	VUNPCKHPS   Y1, Y2, Y7
-	VCVTPD2PSY  Y4, X2
-	VCVTPD2PSY  Y7, X1
-	VINSERTF128 $0x01, X1, Y2, Y1
-	VPERMPD     $0xd8, Y1, Y1
-	VADDPS      shoalConstants<>+3072(SB), Y1, Y14
-	VMOVUPS     Y14, 32(SI)
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS Y1, Y2, Y4
+	VUNPCKHPS Y1, Y2, Y1
+	VROUNDPD  $0x08, Y4, Y14
+	VMOVUPS   Y14, 32(SI)
+	VROUNDPD  $0x08, Y1, Y14
+	VMOVUPS   Y14, 64(SI)
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VMOVUPS      32(SI), Y14
-	VSUBPS       shoalConstants<>+3072(SB), Y14, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VSUBPD       Y1, Y4, Y4
-	VSUBPD       Y2, Y7, Y7
+	// pow.go:56: r := t - whole
+	VSUBPD 32(SI), Y4, Y4
+	VSUBPD 64(SI), Y1, Y5
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD  Y4, Y4, Y13
-	VMULPD  Y7, Y7, Y14
+	VMULPD  Y5, Y5, Y14
 	VMOVUPS Y14, (SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD  shoalConstants<>+4928(SB), Y4, Y1
-	VMULPD  shoalConstants<>+4928(SB), Y7, Y2
+	VMULPD  shoalConstants<>+4928(SB), Y5, Y2
 	VADDPD  shoalConstants<>+4992(SB), Y1, Y9
 	VADDPD  shoalConstants<>+4992(SB), Y2, Y10
 	VMULPD  shoalConstants<>+5056(SB), Y13, Y1
@@ -9612,7 +9593,7 @@ arm5:
 	VADDPD  Y1, Y9, Y11
 	VADDPD  Y2, Y10, Y12
 	VMULPD  shoalConstants<>+5120(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5120(SB), Y7, Y2
+	VMULPD  shoalConstants<>+5120(SB), Y5, Y2
 	VADDPD  shoalConstants<>+5184(SB), Y1, Y9
 	VADDPD  shoalConstants<>+5184(SB), Y2, Y10
 	VMULPD  Y11, Y13, Y1
@@ -9620,41 +9601,50 @@ arm5:
 	VADDPD  Y1, Y9, Y9
 	VADDPD  Y2, Y10, Y10
 	VMULPD  shoalConstants<>+5248(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5248(SB), Y7, Y2
+	VMULPD  shoalConstants<>+5248(SB), Y5, Y2
 	VADDPD  shoalConstants<>+5312(SB), Y1, Y4
-	VADDPD  shoalConstants<>+5312(SB), Y2, Y7
+	VADDPD  shoalConstants<>+5312(SB), Y2, Y5
 	VMULPD  Y9, Y13, Y1
 	VMULPD  (SI), Y10, Y2
-	VADDPD  Y1, Y4, Y4
-	VADDPD  Y2, Y7, Y7
+	VADDPD  Y1, Y4, Y10
+	VADDPD  Y2, Y5, Y5
+
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS     32(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     64(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS 32(SI), Y14
-	VPSRLD  $0x01, Y14, Y1
+	VPSRLD $0x01, Y2, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y2
+	VPSLLD $0x17, Y1, Y4
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS 32(SI), Y14
-	VPSUBD  Y1, Y14, Y1
+	VPSUBD Y1, Y2, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y9
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y2, Y1
+	VPERMPD      $0xd8, Y4, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y4, Y4
-	VMULPD       Y2, Y7, Y7
+	VMULPD       Y1, Y10, Y4
+	VMULPD       Y2, Y5, Y5
 	VPERMPD      $0xd8, Y9, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
 	VMULPD       Y1, Y4, Y1
-	VMULPD       Y2, Y7, Y2
+	VMULPD       Y2, Y5, Y2
 	VCVTPD2PSY   Y1, X4
 	VCVTPD2PSY   Y2, X1
 	VINSERTF128  $0x01, X1, Y4, Y1
@@ -9662,28 +9652,28 @@ arm5:
 	VMOVUPS      Y14, 32(SI)
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 512(SI), Y1
+	VROUNDPS $0x09, 448(SI), Y1
 
 	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x00, Y1, Y14, Y14
 	VMOVUPS Y14, (SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
@@ -9695,33 +9685,33 @@ arm5:
 	VANDNPS Y0, Y13, Y9
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y11
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y10
 
 	// pow.go:26: switch {
 	VANDPS Y10, Y11, Y2
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y7
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 96(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y5
+	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
 
 	// pow.go:26: switch {
-	VANDPS  Y4, Y7, Y1
+	VANDPS  Y4, Y5, Y1
 	VORPS   Y1, Y2, Y12
 	VANDNPS Y9, Y12, Y1
 	VTESTPS Y1, Y1
 	JNE     arm7
-	VXORPS  X7, X7, X7
+	VXORPS  X5, X5, X5
 	VXORPS  X10, X10, X10
 	VXORPS  X9, X9, X9
 
 join6:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
 	VMOVUPS (SI), Y14
 	VXORPS  shoalConstants<>+1664(SB), Y14, Y4
@@ -9734,21 +9724,21 @@ join6:
 	VORPS  Y1, Y4, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y7, Y1, Y1
+	VXORPS Y5, Y1, Y1
 
-	// pow.go:16: return powRare(x, y)
-	VBLENDVPS Y2, Y7, Y1, Y2
+	// pow.go:15: return powRare(x, y)
+	VBLENDVPS Y2, Y5, Y1, Y2
 	VANDNPS   Y10, Y12, Y1
 	VANDPS    Y1, Y9, Y1
 	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
 	VBLENDVPS Y13, shoalConstants<>+2816(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y6, Y6
+	VBLENDVPS Y0, Y1, Y7, Y7
 	JMP       join4
 
 arm11:
@@ -9759,14 +9749,16 @@ arm11:
 	VXORPS shoalConstants<>+1664(SB), Y3, Y6
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y13, Y2
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Y13, Y1
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VANDPS Y1, Y2, Y2
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
 
 	// pow.go:26: switch {
@@ -9779,17 +9771,21 @@ arm11:
 
 arm9:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 416(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y13
+	VMOVUPS 352(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, (SI)
 
 	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y13, Y2
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3520(SB), Y13, Y1
+	VMOVUPS (SI), Y14
+	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
-	VBLENDVPS Y2, Y1, Y13, Y1
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y2, Y1, Y14, Y1
 	VANDPS    shoalConstants<>+3584(SB), Y2, Y4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
@@ -9855,9 +9851,9 @@ arm9:
 	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y4, Y2
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    480(SI), Y1, Y1
-	VMULPD    448(SI), Y2, Y3
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    416(SI), Y1, Y1
+	VMULPD    384(SI), Y2, Y3
 	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
 	VXORPS    shoalConstants<>+5440(SB), Y3, Y3
 	VSHUFPS   $0x88, Y3, Y2, Y6
@@ -9895,23 +9891,15 @@ arm9:
 	VANDNPS   Y6, Y1, Y2
 	VBLENDVPS Y4, Y5, Y3, Y1
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS   Y1, Y2, Y3
-	VUNPCKHPS   Y1, Y2, Y4
-	VCVTPD2PSY  Y3, X2
-	VCVTPD2PSY  Y4, X1
-	VINSERTF128 $0x01, X1, Y2, Y1
-	VPERMPD     $0xd8, Y1, Y1
-	VADDPS      shoalConstants<>+3072(SB), Y1, Y12
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS Y1, Y2, Y3
+	VUNPCKHPS Y1, Y2, Y1
+	VROUNDPD  $0x08, Y3, Y12
+	VROUNDPD  $0x08, Y1, Y13
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS       shoalConstants<>+3072(SB), Y12, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VSUBPD       Y1, Y3, Y3
-	VSUBPD       Y2, Y4, Y4
+	// pow.go:56: r := t - whole
+	VSUBPD Y12, Y3, Y3
+	VSUBPD Y13, Y1, Y4
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Y3, Y3, Y10
@@ -9940,27 +9928,36 @@ arm9:
 	VADDPD shoalConstants<>+5312(SB), Y2, Y4
 	VMULPD Y5, Y10, Y1
 	VMULPD Y6, Y11, Y2
-	VADDPD Y1, Y3, Y3
+	VADDPD Y1, Y3, Y6
 	VADDPD Y2, Y4, Y4
 
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PSY  Y12, X2
+	VCVTPD2PSY  Y13, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Y1, Y2
+
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Y12, Y1
+	VPSRLD $0x01, Y2, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y2
+	VPSLLD $0x17, Y1, Y3
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Y1, Y12, Y1
+	VPSUBD Y1, Y2, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y5
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y2, Y1
+	VPERMPD      $0xd8, Y3, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y3, Y3
+	VMULPD       Y1, Y6, Y3
 	VMULPD       Y2, Y4, Y4
 	VPERMPD      $0xd8, Y5, Y1
 	VEXTRACTF128 $0x01, Y1, X2
@@ -9974,26 +9971,27 @@ arm9:
 	VPERMPD      $0xd8, Y1, Y12
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 544(SI), Y1
+	VROUNDPS $0x09, 480(SI), Y1
 
 	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 544(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x00, Y1, Y14, Y11
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 544(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Y13, Y2
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 544(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
@@ -10005,16 +10003,18 @@ arm9:
 	VANDNPS Y0, Y10, Y5
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y13, Y7
-	VMOVUPS 544(SI), Y14
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y7
+	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
 
 	// pow.go:26: switch {
 	VANDPS Y6, Y7, Y2
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y13, Y4
-	VMOVUPS 544(SI), Y14
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y4
+	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y3
 
 	// pow.go:26: switch {
@@ -10029,7 +10029,7 @@ arm9:
 
 join10:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 544(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
 	VXORPS  shoalConstants<>+1664(SB), Y11, Y3
 
@@ -10041,13 +10041,13 @@ join10:
 	VORPS  Y1, Y3, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y4, Y1, Y1
 
-	// pow.go:16: return powRare(x, y)
+	// pow.go:15: return powRare(x, y)
 	VBLENDVPS Y2, Y4, Y1, Y2
 	VANDNPS   Y6, Y9, Y1
 	VANDPS    Y1, Y5, Y1
@@ -10060,26 +10060,27 @@ join10:
 
 arm17:
 	// pow.go:26: switch {
-	VANDPS Y4, Y8, Y3
+	VANDPS Y4, Y8, Y2
 	VANDPS Y5, Y7, Y1
-	VORPS  Y1, Y3, Y4
+	VORPS  Y1, Y2, Y4
 	VXORPS shoalConstants<>+1664(SB), Y4, Y7
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y3
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 64(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
 
 	// pow.go:26: switch {
-	VANDPS Y1, Y3, Y3
+	VANDPS Y1, Y2, Y2
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y13, Y1
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS     Y1, Y11, Y1
-	VANDPS    Y1, Y3, Y1
+	VANDPS    Y1, Y2, Y1
 	VXORPS    shoalConstants<>+1664(SB), Y1, Y6
 	VBLENDVPS Y4, shoalConstants<>+5632(SB), Y12, Y1
 	VANDNPS   Y1, Y9, Y5
@@ -10087,12 +10088,13 @@ arm17:
 
 arm15:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS  shoalConstants<>+192(SB), Y13, Y14
+	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y3
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 64(SI), Y14
@@ -10100,129 +10102,121 @@ arm15:
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y3, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3584(SB), Y3, Y5
+	VBLENDVPS Y2, Y1, Y14, Y1
+	VANDPS    shoalConstants<>+3584(SB), Y2, Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Y1, Y3
+	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y3, Y1
+	VANDPS    shoalConstants<>+768(SB), Y2, Y1
 	VPADDD    shoalConstants<>+3136(SB), Y1, Y4
-	VPSRAD    $0x17, Y3, Y1
+	VPSRAD    $0x17, Y2, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+2816(SB), Y4, Y3
+	VSUBPS    shoalConstants<>+2816(SB), Y4, Y2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y5, Y1, Y10
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VPERMPD      $0xd8, Y3, Y1
-	VEXTRACTF128 $0x01, Y1, X3
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
 	VADDPD       shoalConstants<>+4544(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4544(SB), Y3, Y5
+	VADDPD       shoalConstants<>+4544(SB), Y2, Y5
 	VDIVPD       Y4, Y1, Y8
-	VDIVPD       Y5, Y3, Y9
+	VDIVPD       Y5, Y2, Y9
 
 	// pow.go:47: z := float64(s * s)
 	VMULPD Y8, Y8, Y1
-	VMULPD Y9, Y9, Y3
+	VMULPD Y9, Y9, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4608(SB), Y1, Y4
-	VMULPD shoalConstants<>+4608(SB), Y3, Y5
+	VMULPD shoalConstants<>+4608(SB), Y2, Y5
 	VADDPD shoalConstants<>+4672(SB), Y4, Y4
 	VADDPD shoalConstants<>+4672(SB), Y5, Y5
 	VMULPD Y4, Y1, Y4
-	VMULPD Y5, Y3, Y5
+	VMULPD Y5, Y2, Y5
 	VADDPD shoalConstants<>+4736(SB), Y4, Y6
 	VADDPD shoalConstants<>+4736(SB), Y5, Y7
 	VMULPD shoalConstants<>+4800(SB), Y1, Y4
-	VMULPD shoalConstants<>+4800(SB), Y3, Y5
+	VMULPD shoalConstants<>+4800(SB), Y2, Y5
 	VADDPD shoalConstants<>+4864(SB), Y4, Y4
 	VADDPD shoalConstants<>+4864(SB), Y5, Y5
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
-	VMULPD Y3, Y3, Y3
+	VMULPD Y2, Y2, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y1, Y6, Y1
-	VMULPD Y3, Y7, Y3
+	VMULPD Y2, Y7, Y2
 	VADDPD Y1, Y4, Y6
-	VADDPD Y3, Y5, Y7
+	VADDPD Y2, Y5, Y7
 
 	// pow.go:50: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, Y10, Y1
-	VEXTRACTF128 $0x01, Y1, X3
+	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y4
-	VCVTPS2PD    X3, Y5
+	VCVTPS2PD    X2, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y6, Y8, Y1
-	VMULPD Y7, Y9, Y3
+	VMULPD Y7, Y9, Y2
 	VADDPD Y1, Y4, Y1
-	VADDPD Y3, Y5, Y3
+	VADDPD Y2, Y5, Y2
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    (SI), Y1, Y1
-	VMULPD    Y3, Y12, Y4
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y3
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    Y1, Y13, Y1
+	VMULPD    Y2, Y12, Y4
+	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
 	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y7
-	VSHUFPS   $0xdd, Y4, Y3, Y6
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y5
+	VSHUFPS   $0x88, Y4, Y2, Y7
+	VSHUFPS   $0xdd, Y4, Y2, Y6
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y3
+	VCMPPD    $0x01, Y2, Y14, Y2
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y3, Y3
+	VSHUFPS   $0x88, Y1, Y2, Y2
 	VORPS     shoalConstants<>+5568(SB), Y6, Y1
-	VBLENDVPS Y3, shoalConstants<>+5568(SB), Y1, Y4
-	VANDNPS   Y3, Y5, Y1
-	VANDNPS   Y7, Y1, Y3
+	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
+	VANDNPS   Y2, Y5, Y1
+	VANDNPS   Y7, Y1, Y2
 	VBLENDVPS Y5, Y6, Y4, Y1
-	VUNPCKLPS Y1, Y3, Y4
-	VUNPCKHPS Y1, Y3, Y1
-	VXORPS    shoalConstants<>+5440(SB), Y4, Y3
+	VUNPCKLPS Y1, Y2, Y4
+	VUNPCKHPS Y1, Y2, Y1
+	VXORPS    shoalConstants<>+5440(SB), Y4, Y2
 	VXORPS    shoalConstants<>+5440(SB), Y1, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y7
-	VSHUFPS   $0xdd, Y4, Y3, Y6
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y5
+	VSHUFPS   $0x88, Y4, Y2, Y7
+	VSHUFPS   $0xdd, Y4, Y2, Y6
+	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y3
+	VCMPPD    $0x01, Y2, Y14, Y2
 	VMOVUPS   shoalConstants<>+5504(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y3, Y3
+	VSHUFPS   $0x88, Y1, Y2, Y2
 	VORPS     shoalConstants<>+5568(SB), Y6, Y1
-	VBLENDVPS Y3, shoalConstants<>+5568(SB), Y1, Y4
-	VANDNPS   Y3, Y5, Y1
-	VANDNPS   Y7, Y1, Y3
+	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
+	VANDNPS   Y2, Y5, Y1
+	VANDNPS   Y7, Y1, Y2
 	VBLENDVPS Y5, Y6, Y4, Y1
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS   Y1, Y3, Y4
-	VUNPCKHPS   Y1, Y3, Y5
-	VCVTPD2PSY  Y4, X3
-	VCVTPD2PSY  Y5, X1
-	VINSERTF128 $0x01, X1, Y3, Y1
-	VPERMPD     $0xd8, Y1, Y1
-	VADDPS      shoalConstants<>+3072(SB), Y1, Y12
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS Y1, Y2, Y4
+	VUNPCKHPS Y1, Y2, Y1
+	VROUNDPD  $0x08, Y4, Y12
+	VROUNDPD  $0x08, Y1, Y13
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS       shoalConstants<>+3072(SB), Y12, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X3
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X3, Y3
-	VSUBPD       Y1, Y4, Y4
-	VSUBPD       Y3, Y5, Y5
+	// pow.go:56: r := t - whole
+	VSUBPD Y12, Y4, Y4
+	VSUBPD Y13, Y1, Y5
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Y4, Y4, Y10
@@ -10230,57 +10224,66 @@ arm15:
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4928(SB), Y4, Y1
-	VMULPD shoalConstants<>+4928(SB), Y5, Y3
+	VMULPD shoalConstants<>+4928(SB), Y5, Y2
 	VADDPD shoalConstants<>+4992(SB), Y1, Y6
-	VADDPD shoalConstants<>+4992(SB), Y3, Y7
+	VADDPD shoalConstants<>+4992(SB), Y2, Y7
 	VMULPD shoalConstants<>+5056(SB), Y10, Y1
-	VMULPD shoalConstants<>+5056(SB), Y11, Y3
+	VMULPD shoalConstants<>+5056(SB), Y11, Y2
 	VADDPD Y1, Y6, Y8
-	VADDPD Y3, Y7, Y9
+	VADDPD Y2, Y7, Y9
 	VMULPD shoalConstants<>+5120(SB), Y4, Y1
-	VMULPD shoalConstants<>+5120(SB), Y5, Y3
+	VMULPD shoalConstants<>+5120(SB), Y5, Y2
 	VADDPD shoalConstants<>+5184(SB), Y1, Y6
-	VADDPD shoalConstants<>+5184(SB), Y3, Y7
+	VADDPD shoalConstants<>+5184(SB), Y2, Y7
 	VMULPD Y8, Y10, Y1
-	VMULPD Y9, Y11, Y3
+	VMULPD Y9, Y11, Y2
 	VADDPD Y1, Y6, Y6
-	VADDPD Y3, Y7, Y7
+	VADDPD Y2, Y7, Y7
 	VMULPD shoalConstants<>+5248(SB), Y4, Y1
-	VMULPD shoalConstants<>+5248(SB), Y5, Y3
+	VMULPD shoalConstants<>+5248(SB), Y5, Y2
 	VADDPD shoalConstants<>+5312(SB), Y1, Y4
-	VADDPD shoalConstants<>+5312(SB), Y3, Y5
+	VADDPD shoalConstants<>+5312(SB), Y2, Y5
 	VMULPD Y6, Y10, Y1
-	VMULPD Y7, Y11, Y3
-	VADDPD Y1, Y4, Y4
-	VADDPD Y3, Y5, Y5
+	VMULPD Y7, Y11, Y2
+	VADDPD Y1, Y4, Y7
+	VADDPD Y2, Y5, Y5
+
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PSY  Y12, X2
+	VCVTPD2PSY  Y13, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Y12, Y1
+	VPSRLD $0x01, Y2, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y3
+	VPSLLD $0x17, Y1, Y4
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Y1, Y12, Y1
+	VPSUBD Y1, Y2, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y6
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y3, Y1
-	VEXTRACTF128 $0x01, Y1, X3
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X3, Y3
-	VMULPD       Y1, Y4, Y4
-	VMULPD       Y3, Y5, Y5
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y1, Y7, Y4
+	VMULPD       Y2, Y5, Y5
 	VPERMPD      $0xd8, Y6, Y1
-	VEXTRACTF128 $0x01, Y1, X3
+	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
 	VMULPD       Y1, Y4, Y1
-	VMULPD       Y3, Y5, Y3
+	VMULPD       Y2, Y5, Y2
 	VCVTPD2PSY   Y1, X4
-	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y2, X1
 	VINSERTF128  $0x01, X1, Y4, Y1
 	VPERMPD      $0xd8, Y1, Y12
 
@@ -10293,15 +10296,16 @@ arm15:
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 32(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y3
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y13, Y1
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
 
 	// pow.go:26: switch {
-	VORPS Y1, Y3, Y4
+	VORPS Y1, Y2, Y4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y3
+	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 32(SI), Y14
@@ -10311,7 +10315,7 @@ arm15:
 	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
 
 	// pow.go:26: switch {
-	VANDPS  Y1, Y3, Y1
+	VANDPS  Y1, Y2, Y1
 	VORPS   Y1, Y4, Y10
 	VANDNPS Y0, Y10, Y6
 
@@ -10322,7 +10326,7 @@ arm15:
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y7
 
 	// pow.go:26: switch {
-	VANDPS Y7, Y8, Y3
+	VANDPS Y7, Y8, Y2
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
@@ -10332,7 +10336,7 @@ arm15:
 
 	// pow.go:26: switch {
 	VANDPS  Y4, Y5, Y1
-	VORPS   Y1, Y3, Y9
+	VORPS   Y1, Y2, Y9
 	VANDNPS Y6, Y9, Y1
 	VTESTPS Y1, Y1
 	JNE     arm17
@@ -10343,36 +10347,37 @@ arm15:
 join16:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+2304(SB), Y14, Y3
+	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
 	VXORPS  shoalConstants<>+1664(SB), Y11, Y4
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y3, Y1
+	VROUNDPS $0x09, Y2, Y1
 
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Y1, Y3, Y1
-	VORPS  Y1, Y4, Y3
+	VCMPPS $0x00, Y1, Y2, Y1
+	VORPS  Y1, Y4, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Y13, Y1
+	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y5, Y1, Y1
 
-	// pow.go:16: return powRare(x, y)
-	VBLENDVPS Y3, Y5, Y1, Y3
+	// pow.go:15: return powRare(x, y)
+	VBLENDVPS Y2, Y5, Y1, Y2
 	VANDNPS   Y7, Y9, Y1
 	VANDPS    Y1, Y6, Y1
-	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y3, Y1
+	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
 	VBLENDVPS Y10, shoalConstants<>+2816(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y2, Y2
+	VBLENDVPS Y0, Y1, Y3, Y3
 	JMP       join14
 
 // func shoalAVX512_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_PowInto(SB), $2240-48
+TEXT ·shoalAVX512_PowInto(SB), $1856-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -10389,45 +10394,45 @@ TEXT ·shoalAVX512_PowInto(SB), $2240-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Z14
-	VMOVUPS Z14, 1152(SI)
+	VMOVUPS Z14, 768(SI)
 	VMOVUPS (R8)(R9*4), Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 1536(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VPSUBD  shoalConstants<>+3136(SB), Z14, Z0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z0, Z1
 	VMOVUPS 64(DI)(R9*4), Z14
-	VMOVUPS Z14, 1216(SI)
+	VMOVUPS Z14, 960(SI)
 	VMOVUPS 64(R8)(R9*4), Z14
-	VMOVUPS Z14, 1984(SI)
+	VMOVUPS Z14, 1600(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VPSUBD  shoalConstants<>+3136(SB), Z14, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z2, Z5
 	VMOVUPS 128(DI)(R9*4), Z14
-	VMOVUPS Z14, 1344(SI)
+	VMOVUPS Z14, 1088(SI)
 	VMOVUPS 128(R8)(R9*4), Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 1664(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1344(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VPSUBD  shoalConstants<>+3136(SB), Z14, Z3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z3, Z6
 	VMOVUPS 192(DI)(R9*4), Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 1216(SI)
 	VMOVUPS 192(R8)(R9*4), Z14
-	VMOVUPS Z14, 2112(SI)
+	VMOVUPS Z14, 1728(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VPSUBD  shoalConstants<>+3136(SB), Z14, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -10654,391 +10659,357 @@ loop3:
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD 128(SI), Z8, Z8
 	VMULPD 192(SI), Z9, Z9
-	VADDPD Z2, Z10, Z2
-	VADDPD Z3, Z11, Z3
+	VADDPD Z2, Z10, Z10
+	VADDPD Z3, Z11, Z11
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1920(SI), Z14, Z0
+	VPERMPD       1536(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1408(SI)
+	VMOVUPS       Z14, 896(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 832(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z4, Z12, Z2
+	VADDPD Z5, Z13, Z3
+
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       1600(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1152(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1024(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z6, Z16, Z4
+	VADDPD Z7, Z17, Z5
+
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       1664(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1344(SI)
 	VCVTPS2PD     Y1, Z14
 	VMOVUPS       Z14, 1280(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z4, Z12, Z4
-	VADDPD Z5, Z13, Z5
+	VADDPD Z8, Z18, Z6
+	VADDPD Z9, Z19, Z7
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1984(SI), Z14, Z0
+	VPERMPD       1728(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1600(SI)
+	VMOVUPS       Z14, 1472(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1536(SI)
+	VMOVUPS       Z14, 1408(SI)
+	VMULPD        896(SI), Z10, Z0
+	VMULPD        832(SI), Z11, Z1
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z6, Z16, Z6
-	VADDPD Z7, Z17, Z7
+	// pow.go:55: whole := math.RoundToEven(t)
+	VRNDSCALEPD $0x08, Z0, Z14
+	VMOVUPS     Z14, 256(SI)
+	VRNDSCALEPD $0x08, Z1, Z14
+	VMOVUPS     Z14, 320(SI)
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       2048(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1728(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1664(SI)
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VMULPD 1152(SI), Z2, Z2
+	VMULPD 1024(SI), Z3, Z3
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z8, Z18, Z8
-	VADDPD Z9, Z19, Z9
+	// pow.go:55: whole := math.RoundToEven(t)
+	VRNDSCALEPD $0x08, Z2, Z14
+	VMOVUPS     Z14, 384(SI)
+	VRNDSCALEPD $0x08, Z3, Z14
+	VMOVUPS     Z14, 448(SI)
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       2112(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1856(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1792(SI)
-	VMULPD        1408(SI), Z2, Z2
-	VMULPD        1280(SI), Z3, Z3
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VMULPD 1344(SI), Z4, Z4
+	VMULPD 1280(SI), Z5, Z5
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 1088(SI)
-	VMOVUPS      1088(SI), Z14
-	VADDPS       shoalConstants<>+448(SB), Z14, Z14
-	VMOVUPS      Z14, 640(SI)
+	// pow.go:55: whole := math.RoundToEven(t)
+	VRNDSCALEPD $0x08, Z4, Z14
+	VMOVUPS     Z14, 512(SI)
+	VRNDSCALEPD $0x08, Z5, Z14
+	VMOVUPS     Z14, 576(SI)
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VMULPD 1600(SI), Z4, Z4
-	VMULPD 1536(SI), Z5, Z5
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	VMULPD 1472(SI), Z6, Z6
+	VMULPD 1408(SI), Z7, Z7
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z5, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 1024(SI)
-	VMOVUPS      1024(SI), Z14
-	VADDPS       shoalConstants<>+448(SB), Z14, Z14
-	VMOVUPS      Z14, 704(SI)
+	// pow.go:55: whole := math.RoundToEven(t)
+	VRNDSCALEPD $0x08, Z6, Z14
+	VMOVUPS     Z14, 640(SI)
+	VRNDSCALEPD $0x08, Z7, Z14
+	VMOVUPS     Z14, 704(SI)
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VMULPD 1728(SI), Z6, Z6
-	VMULPD 1664(SI), Z7, Z7
-
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PS    Z6, Y1
-	VCVTPD2PS    Z7, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 960(SI)
-	VMOVUPS      960(SI), Z14
-	VADDPS       shoalConstants<>+448(SB), Z14, Z14
-	VMOVUPS      Z14, 768(SI)
-
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
-	VMULPD 1856(SI), Z8, Z8
-	VMULPD 1792(SI), Z9, Z9
-
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PS    Z8, Y1
-	VCVTPD2PS    Z9, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 896(SI)
-	VMOVUPS      896(SI), Z14
-	VADDPS       shoalConstants<>+448(SB), Z14, Z14
-	VMOVUPS      Z14, 832(SI)
-
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VMOVUPS       640(SI), Z14
-	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z2, Z24
-	VSUBPD        Z1, Z3, Z25
-	VMOVUPS       704(SI), Z14
-	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z4, Z12
-	VSUBPD        Z1, Z5, Z13
-	VMOVUPS       768(SI), Z14
-	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z6, Z10
-	VSUBPD        Z1, Z7, Z11
-	VMOVUPS       832(SI), Z14
-	VSUBPS        shoalConstants<>+448(SB), Z14, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z8, Z8
-	VSUBPD        Z1, Z9, Z9
+	// pow.go:56: r := t - whole
+	VSUBPD 256(SI), Z0, Z8
+	VSUBPD 320(SI), Z1, Z9
 
 	// pow.go:58: z := float64(r * r)
-	VMULPD  Z24, Z24, Z14
+	VMULPD Z8, Z8, Z28
+	VMULPD Z9, Z9, Z29
+
+	// pow.go:56: r := t - whole
+	VSUBPD 384(SI), Z2, Z2
+	VSUBPD 448(SI), Z3, Z3
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD Z2, Z2, Z30
+	VMULPD Z3, Z3, Z31
+
+	// pow.go:56: r := t - whole
+	VSUBPD 512(SI), Z4, Z4
+	VSUBPD 576(SI), Z5, Z5
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Z4, Z4, Z14
+	VMOVUPS Z14, (SI)
+	VMULPD  Z5, Z5, Z14
+	VMOVUPS Z14, 64(SI)
+
+	// pow.go:56: r := t - whole
+	VSUBPD 640(SI), Z6, Z6
+	VSUBPD 704(SI), Z7, Z7
+
+	// pow.go:58: z := float64(r * r)
+	VMULPD  Z6, Z6, Z14
 	VMOVUPS Z14, 128(SI)
-	VMULPD  Z25, Z25, Z14
+	VMULPD  Z7, Z7, Z14
 	VMOVUPS Z14, 192(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z24, Z0
-	VMULPD shoalConstants<>+4928(SB), Z25, Z1
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD  Z12, Z12, Z14
-	VMOVUPS Z14, 256(SI)
-	VMULPD  Z13, Z13, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z12, Z2
-	VMULPD shoalConstants<>+4928(SB), Z13, Z3
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD  Z10, Z10, Z14
-	VMOVUPS Z14, 384(SI)
-	VMULPD  Z11, Z11, Z14
-	VMOVUPS Z14, 448(SI)
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z10, Z4
-	VMULPD shoalConstants<>+4928(SB), Z11, Z5
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD  Z8, Z8, Z14
-	VMOVUPS Z14, 512(SI)
-	VMULPD  Z9, Z9, Z14
-	VMOVUPS Z14, 576(SI)
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4928(SB), Z8, Z6
-	VMULPD  shoalConstants<>+4928(SB), Z9, Z7
+	VMULPD  shoalConstants<>+4928(SB), Z8, Z0
+	VMULPD  shoalConstants<>+4928(SB), Z9, Z1
+	VADDPD  shoalConstants<>+4992(SB), Z0, Z10
+	VADDPD  shoalConstants<>+4992(SB), Z1, Z11
+	VMULPD  shoalConstants<>+4928(SB), Z2, Z0
+	VMULPD  shoalConstants<>+4928(SB), Z3, Z1
+	VADDPD  shoalConstants<>+4992(SB), Z0, Z12
+	VADDPD  shoalConstants<>+4992(SB), Z1, Z13
+	VMULPD  shoalConstants<>+4928(SB), Z4, Z0
+	VMULPD  shoalConstants<>+4928(SB), Z5, Z1
 	VADDPD  shoalConstants<>+4992(SB), Z0, Z16
 	VADDPD  shoalConstants<>+4992(SB), Z1, Z17
+	VMULPD  shoalConstants<>+4928(SB), Z6, Z0
+	VMULPD  shoalConstants<>+4928(SB), Z7, Z1
+	VADDPD  shoalConstants<>+4992(SB), Z0, Z18
+	VADDPD  shoalConstants<>+4992(SB), Z1, Z19
+	VMULPD  shoalConstants<>+5056(SB), Z28, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z29, Z1
+	VADDPD  Z0, Z10, Z20
+	VADDPD  Z1, Z11, Z21
+	VMULPD  shoalConstants<>+5056(SB), Z30, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z31, Z1
+	VADDPD  Z0, Z12, Z22
+	VADDPD  Z1, Z13, Z23
+	VMOVUPS (SI), Z14
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z0
+	VMOVUPS 64(SI), Z14
+	VMULPD  shoalConstants<>+5056(SB), Z14, Z1
+	VADDPD  Z0, Z16, Z24
+	VADDPD  Z1, Z17, Z25
 	VMOVUPS 128(SI), Z14
 	VMULPD  shoalConstants<>+5056(SB), Z14, Z0
 	VMOVUPS 192(SI), Z14
 	VMULPD  shoalConstants<>+5056(SB), Z14, Z1
-	VADDPD  shoalConstants<>+4992(SB), Z2, Z18
-	VADDPD  shoalConstants<>+4992(SB), Z3, Z19
-	VMOVUPS 256(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z2
-	VMOVUPS 320(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z3
-	VADDPD  shoalConstants<>+4992(SB), Z4, Z20
-	VADDPD  shoalConstants<>+4992(SB), Z5, Z21
-	VMOVUPS 384(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z4
-	VMOVUPS 448(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z5
-	VADDPD  shoalConstants<>+4992(SB), Z6, Z22
-	VADDPD  shoalConstants<>+4992(SB), Z7, Z23
-	VMOVUPS 512(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z6
-	VMOVUPS 576(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z7
-	VADDPD  Z0, Z16, Z26
-	VADDPD  Z1, Z17, Z27
-	VMULPD  shoalConstants<>+5120(SB), Z24, Z0
-	VMULPD  shoalConstants<>+5120(SB), Z25, Z1
-	VADDPD  Z2, Z18, Z28
-	VADDPD  Z3, Z19, Z29
-	VMULPD  shoalConstants<>+5120(SB), Z12, Z2
-	VMULPD  shoalConstants<>+5120(SB), Z13, Z3
-	VADDPD  Z4, Z20, Z30
-	VADDPD  Z5, Z21, Z31
-	VMULPD  shoalConstants<>+5120(SB), Z10, Z4
-	VMULPD  shoalConstants<>+5120(SB), Z11, Z5
-	VADDPD  Z6, Z22, Z14
-	VMOVUPS Z14, (SI)
-	VADDPD  Z7, Z23, Z14
-	VMOVUPS Z14, 64(SI)
-	VMULPD  shoalConstants<>+5120(SB), Z8, Z6
-	VMULPD  shoalConstants<>+5120(SB), Z9, Z7
+	VADDPD  Z0, Z18, Z26
+	VADDPD  Z1, Z19, Z27
+	VMULPD  shoalConstants<>+5120(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5120(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5184(SB), Z0, Z10
+	VADDPD  shoalConstants<>+5184(SB), Z1, Z11
+	VMULPD  shoalConstants<>+5120(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5120(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5184(SB), Z0, Z12
+	VADDPD  shoalConstants<>+5184(SB), Z1, Z13
+	VMULPD  shoalConstants<>+5120(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5120(SB), Z5, Z1
 	VADDPD  shoalConstants<>+5184(SB), Z0, Z16
 	VADDPD  shoalConstants<>+5184(SB), Z1, Z17
-	VMULPD  128(SI), Z26, Z0
-	VMULPD  192(SI), Z27, Z1
-	VADDPD  shoalConstants<>+5184(SB), Z2, Z18
-	VADDPD  shoalConstants<>+5184(SB), Z3, Z19
-	VMULPD  256(SI), Z28, Z2
-	VMULPD  320(SI), Z29, Z3
-	VADDPD  shoalConstants<>+5184(SB), Z4, Z20
-	VADDPD  shoalConstants<>+5184(SB), Z5, Z21
-	VMULPD  384(SI), Z30, Z4
-	VMULPD  448(SI), Z31, Z5
-	VADDPD  shoalConstants<>+5184(SB), Z6, Z22
-	VADDPD  shoalConstants<>+5184(SB), Z7, Z23
-	VMOVUPS 512(SI), Z14
-	VMULPD  (SI), Z14, Z6
-	VMOVUPS 576(SI), Z14
-	VMULPD  64(SI), Z14, Z7
+	VMULPD  shoalConstants<>+5120(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5120(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5184(SB), Z0, Z18
+	VADDPD  shoalConstants<>+5184(SB), Z1, Z19
+	VMULPD  Z20, Z28, Z0
+	VMULPD  Z21, Z29, Z1
+	VADDPD  Z0, Z10, Z10
+	VADDPD  Z1, Z11, Z11
+	VMULPD  Z22, Z30, Z0
+	VMULPD  Z23, Z31, Z1
+	VADDPD  Z0, Z12, Z12
+	VADDPD  Z1, Z13, Z13
+	VMULPD  (SI), Z24, Z0
+	VMULPD  64(SI), Z25, Z1
 	VADDPD  Z0, Z16, Z16
 	VADDPD  Z1, Z17, Z17
-	VMULPD  shoalConstants<>+5248(SB), Z24, Z0
-	VMULPD  shoalConstants<>+5248(SB), Z25, Z1
-	VADDPD  Z2, Z18, Z18
-	VADDPD  Z3, Z19, Z19
-	VMULPD  shoalConstants<>+5248(SB), Z12, Z2
-	VMULPD  shoalConstants<>+5248(SB), Z13, Z3
-	VADDPD  Z4, Z20, Z12
-	VADDPD  Z5, Z21, Z13
-	VMULPD  shoalConstants<>+5248(SB), Z10, Z4
-	VMULPD  shoalConstants<>+5248(SB), Z11, Z5
-	VADDPD  Z6, Z22, Z11
-	VADDPD  Z7, Z23, Z20
-	VMULPD  shoalConstants<>+5248(SB), Z8, Z6
-	VMULPD  shoalConstants<>+5248(SB), Z9, Z7
+	VMULPD  128(SI), Z26, Z0
+	VMULPD  192(SI), Z27, Z1
+	VADDPD  Z0, Z18, Z18
+	VADDPD  Z1, Z19, Z19
+	VMULPD  shoalConstants<>+5248(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z9, Z1
 	VADDPD  shoalConstants<>+5312(SB), Z0, Z8
 	VADDPD  shoalConstants<>+5312(SB), Z1, Z9
-	VMULPD  128(SI), Z16, Z0
-	VMULPD  192(SI), Z17, Z1
-	VADDPD  shoalConstants<>+5312(SB), Z2, Z16
-	VADDPD  shoalConstants<>+5312(SB), Z3, Z17
-	VMULPD  256(SI), Z18, Z3
-	VMULPD  320(SI), Z19, Z10
-	VADDPD  shoalConstants<>+5312(SB), Z4, Z18
-	VADDPD  shoalConstants<>+5312(SB), Z5, Z19
-	VMULPD  384(SI), Z12, Z4
-	VMULPD  448(SI), Z13, Z5
-	VADDPD  shoalConstants<>+5312(SB), Z6, Z13
-	VADDPD  shoalConstants<>+5312(SB), Z7, Z21
-	VMULPD  512(SI), Z11, Z11
-	VMULPD  576(SI), Z20, Z12
-	VADDPD  Z0, Z8, Z0
-	VADDPD  Z1, Z9, Z1
+	VMULPD  shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z2
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z3
+	VMULPD  shoalConstants<>+5248(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z4
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z5
+	VMULPD  shoalConstants<>+5248(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z6
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z7
+	VMULPD  Z10, Z28, Z0
+	VMULPD  Z11, Z29, Z1
+	VADDPD  Z0, Z8, Z8
+	VADDPD  Z1, Z9, Z9
+	VMULPD  Z12, Z30, Z0
+	VMULPD  Z13, Z31, Z1
+	VADDPD  Z0, Z2, Z11
+	VADDPD  Z1, Z3, Z3
+	VMULPD  (SI), Z16, Z0
+	VMULPD  64(SI), Z17, Z1
+	VADDPD  Z0, Z4, Z4
+	VADDPD  Z1, Z5, Z12
+	VMULPD  128(SI), Z18, Z0
+	VMULPD  192(SI), Z19, Z1
+	VADDPD  Z0, Z6, Z17
+	VADDPD  Z1, Z7, Z18
 
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS      256(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      320(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z9
+	VPERMPD      Z0, Z14, Z10
+
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z10, Z2
+	VCVTPD2PS    Z8, Y1
+	VCVTPD2PS    Z9, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z16
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VMOVUPS 640(SI), Z14
-	VPSLLD  $0x17, Z14, Z8
+	VPSLLD $0x17, Z2, Z13
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z3, Z16, Z0
-	VADDPD Z10, Z17, Z1
-
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS      384(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      448(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VPERMPD      Z0, Z14, Z6
+
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z6, Z2
+	VCVTPD2PS    Z11, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z11
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VMOVUPS 704(SI), Z14
-	VPSLLD  $0x17, Z14, Z6
+	VPSLLD $0x17, Z2, Z9
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z4, Z18, Z0
-	VADDPD Z5, Z19, Z1
-
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS      512(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      576(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z5
 
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z5, Z2
+	VCVTPD2PS    Z4, Y1
+	VCVTPD2PS    Z12, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z8
+
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VMOVUPS 768(SI), Z14
-	VPSLLD  $0x17, Z14, Z4
+	VPSLLD $0x17, Z2, Z7
 
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z11, Z13, Z0
-	VADDPD Z12, Z21, Z1
-
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS      640(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      704(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z3, Z2
+	VCVTPD2PS    Z17, Y1
+	VCVTPD2PS    Z18, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z4
+
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VMOVUPS 832(SI), Z14
-	VPSLLD  $0x17, Z14, Z1
-	VPADDD  Z8, Z9, Z8
+	VPSLLD $0x17, Z2, Z1
+	VPADDD Z13, Z16, Z12
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1088(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z2
+	VANDPS shoalConstants<>+192(SB), Z10, Z2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z6, Z7, Z7
+	VPADDD Z9, Z11, Z9
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1024(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z6
+	VANDPS shoalConstants<>+192(SB), Z6, Z6
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z4, Z5, Z11
+	VPADDD Z7, Z8, Z10
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1344(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K5
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 960(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z4
+	VANDPS shoalConstants<>+192(SB), Z5, Z5
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z1, Z3, Z12
+	VPADDD Z1, Z4, Z11
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K6
 	KMOVW   K6, (SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 896(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z5
+	VANDPS shoalConstants<>+192(SB), Z3, Z4
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Z2, K1
 	KORW   K1, K2, K1
 
@@ -11047,9 +11018,9 @@ loop3:
 	JNE      arm5
 
 join4:
-	VMOVUPS Z8, (R12)(R9*4)
+	VMOVUPS Z12, (R12)(R9*4)
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Z6, K1
 	KORW   K1, K4, K1
 
@@ -11058,10 +11029,10 @@ join4:
 	JNE      arm9
 
 join8:
-	VMOVUPS Z7, 64(R12)(R9*4)
+	VMOVUPS Z9, 64(R12)(R9*4)
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z4, K1
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z5, K1
 	KORW   K1, K5, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
@@ -11069,10 +11040,10 @@ join8:
 	JNE      arm13
 
 join12:
-	VMOVUPS Z11, 128(R12)(R9*4)
+	VMOVUPS Z10, 128(R12)(R9*4)
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z5, K1
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x05, shoalConstants<>+5376(SB), Z4, K1
 	KMOVW  (SI), K6
 	KORW   K1, K6, K1
 
@@ -11081,7 +11052,7 @@ join12:
 	JNE      arm17
 
 join16:
-	VMOVUPS Z12, 192(R12)(R9*4)
+	VMOVUPS Z11, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -11092,11 +11063,11 @@ rest2:
 	JGT  rest20
 
 loop21:
-	VMOVUPS (DI)(R9*4), Z13
+	VMOVUPS (DI)(R9*4), Z16
 	VMOVUPS (R8)(R9*4), Z17
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z13, Z1
+	VPSUBD shoalConstants<>+3136(SB), Z16, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
@@ -11157,32 +11128,22 @@ loop21:
 	VADDPD Z0, Z2, Z2
 	VADDPD Z1, Z3, Z3
 
-	// pow.go:10: t := float64(float64(y) * log2(split(x)))
+	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z17, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z16
+	VCVTPS2PD     Y0, Z13
 	VCVTPS2PD     Y1, Z12
-	VMULPD        Z16, Z2, Z2
-	VMULPD        Z12, Z3, Z3
+	VMULPD        Z13, Z2, Z0
+	VMULPD        Z12, Z3, Z1
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z11
-	VADDPS       shoalConstants<>+448(SB), Z11, Z10
+	// pow.go:55: whole := math.RoundToEven(t)
+	VRNDSCALEPD $0x08, Z0, Z10
+	VRNDSCALEPD $0x08, Z1, Z11
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+448(SB), Z10, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z2, Z2
-	VSUBPD        Z1, Z3, Z3
+	// pow.go:56: r := t - whole
+	VSUBPD Z10, Z0, Z2
+	VSUBPD Z11, Z1, Z3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Z2, Z2, Z8
@@ -11211,28 +11172,36 @@ loop21:
 	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
+	VADDPD Z0, Z2, Z4
+	VADDPD Z1, Z3, Z5
 
-	// pow.go:12: p := timesTwoTo(float32(m), k)
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z10, Y1
+	VCVTPD2PS    Z11, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+
+	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z2, Z3
+	VCVTPD2PS    Z4, Y1
+	VCVTPD2PS    Z5, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z10, Z0
+	VPSLLD $0x17, Z3, Z0
 	VPADDD Z0, Z1, Z1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+832(SB), Z13, Z0
+	VPADDD shoalConstants<>+832(SB), Z16, Z0
 	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z11, Z0
+	VANDPS shoalConstants<>+192(SB), Z2, Z0
 
-	// pow.go:13: if positiveNormal(x) && Abs(float32(t)) < bias-2 {
+	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Z0, K1
 	KORW   K1, K2, K1
 
@@ -11267,14 +11236,14 @@ arm7:
 	KMOVW K6, 128(SI)
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z20, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z20, K2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z21, K3
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z21, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
 
 	// pow.go:26: switch {
@@ -11292,12 +11261,12 @@ arm7:
 
 arm5:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1152(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z20
+	VMOVUPS 768(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z21
 
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z20, K2
-	VMOVUPS   Z20, Z0
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z21, K2
+	VMOVUPS   Z21, Z0
 	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
@@ -11337,8 +11306,8 @@ arm5:
 	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z9
-	VADDPD shoalConstants<>+4736(SB), Z3, Z10
+	VADDPD shoalConstants<>+4736(SB), Z2, Z7
+	VADDPD shoalConstants<>+4736(SB), Z3, Z8
 	VMULPD shoalConstants<>+4800(SB), Z0, Z2
 	VMULPD shoalConstants<>+4800(SB), Z1, Z3
 	VADDPD shoalConstants<>+4864(SB), Z2, Z2
@@ -11349,10 +11318,10 @@ arm5:
 	VMULPD Z1, Z1, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z9, Z0
-	VMULPD Z1, Z10, Z1
-	VADDPD Z0, Z2, Z9
-	VADDPD Z1, Z3, Z10
+	VMULPD Z0, Z7, Z0
+	VMULPD Z1, Z8, Z1
+	VADDPD Z0, Z2, Z7
+	VADDPD Z1, Z3, Z8
 
 	// pow.go:50: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
@@ -11362,18 +11331,18 @@ arm5:
 	VCVTPS2PD     Y1, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z9, Z13, Z0
-	VMULPD Z10, Z16, Z1
+	VMULPD Z7, Z13, Z0
+	VMULPD Z8, Z16, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    1408(SI), Z0, Z0
-	VMULPD    1280(SI), Z1, Z2
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    896(SI), Z0, Z0
+	VMULPD    832(SI), Z1, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z10
-	VSHUFPS   $0xdd, Z2, Z1, Z9
+	VSHUFPS   $0x88, Z2, Z1, Z8
+	VSHUFPS   $0xdd, Z2, Z1, Z7
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
@@ -11388,17 +11357,17 @@ arm5:
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z9, Z0
+	VORPS     shoalConstants<>+5568(SB), Z7, Z0
 	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z10, K2, Z1
-	VBLENDMPS Z9, Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
+	VBLENDMPS Z7, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z10
-	VSHUFPS   $0xdd, Z2, Z1, Z9
+	VSHUFPS   $0x88, Z2, Z1, Z8
+	VSHUFPS   $0xdd, Z2, Z1, Z7
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
@@ -11413,31 +11382,21 @@ arm5:
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z9, Z0
+	VORPS     shoalConstants<>+5568(SB), Z7, Z0
 	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z10, K2, Z1
-	VBLENDMPS Z9, Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
+	VBLENDMPS Z7, Z0, K3, Z0
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z3
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+3072(SB), Z0, Z19
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z1, Z2
+	VUNPCKHPS   Z0, Z1, Z0
+	VRNDSCALEPD $0x08, Z2, Z19
+	VRNDSCALEPD $0x08, Z0, Z20
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+3072(SB), Z19, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z2, Z2
-	VSUBPD        Z1, Z3, Z3
+	// pow.go:56: r := t - whole
+	VSUBPD Z19, Z2, Z2
+	VSUBPD Z20, Z0, Z3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Z2, Z2, Z17
@@ -11446,51 +11405,61 @@ arm5:
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4928(SB), Z2, Z0
 	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z9
-	VADDPD shoalConstants<>+4992(SB), Z1, Z10
+	VADDPD shoalConstants<>+4992(SB), Z0, Z7
+	VADDPD shoalConstants<>+4992(SB), Z1, Z8
 	VMULPD shoalConstants<>+5056(SB), Z17, Z0
 	VMULPD shoalConstants<>+5056(SB), Z18, Z1
-	VADDPD Z0, Z9, Z13
-	VADDPD Z1, Z10, Z16
+	VADDPD Z0, Z7, Z13
+	VADDPD Z1, Z8, Z16
 	VMULPD shoalConstants<>+5120(SB), Z2, Z0
 	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z9
-	VADDPD shoalConstants<>+5184(SB), Z1, Z10
+	VADDPD shoalConstants<>+5184(SB), Z0, Z7
+	VADDPD shoalConstants<>+5184(SB), Z1, Z8
 	VMULPD Z13, Z17, Z0
 	VMULPD Z16, Z18, Z1
-	VADDPD Z0, Z9, Z9
-	VADDPD Z1, Z10, Z10
+	VADDPD Z0, Z7, Z7
+	VADDPD Z1, Z8, Z8
 	VMULPD shoalConstants<>+5248(SB), Z2, Z0
 	VMULPD shoalConstants<>+5248(SB), Z3, Z1
 	VADDPD shoalConstants<>+5312(SB), Z0, Z2
 	VADDPD shoalConstants<>+5312(SB), Z1, Z3
-	VMULPD Z9, Z17, Z0
-	VMULPD Z10, Z18, Z1
-	VADDPD Z0, Z2, Z2
+	VMULPD Z7, Z17, Z0
+	VMULPD Z8, Z18, Z1
+	VADDPD Z0, Z2, Z8
 	VADDPD Z1, Z3, Z3
 
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z19, Y1
+	VCVTPD2PS    Z20, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z19, Z0
+	VPSRLD $0x01, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
+	VPSLLD $0x17, Z0, Z2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z19, Z0
+	VPSUBD Z0, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z9
+	VPSLLD $0x17, Z0, Z7
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z2
+	VMULPD        Z0, Z8, Z2
 	VMULPD        Z1, Z3, Z3
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
+	VPERMPD       Z7, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
@@ -11503,17 +11472,17 @@ arm5:
 	VPERMPD       Z0, Z14, Z1
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1920(SI), Z0
+	VRNDSCALEPS $0x09, 1536(SI), Z0
 
 	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K6
 	KMOVW   K6, 512(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
@@ -11521,10 +11490,10 @@ arm5:
 	KMOVW K6, 64(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z20, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z21, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
@@ -11540,9 +11509,9 @@ arm5:
 	KMOVW  K6, 192(SI)
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z20, K6
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z21, K6
 	KMOVW   K6, 320(SI)
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
 	KMOVW   K6, 256(SI)
 
@@ -11552,9 +11521,9 @@ arm5:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z20, K6
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z21, K6
 	KMOVW   K6, 128(SI)
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
 	KMOVW   K6, 64(SI)
 
@@ -11577,7 +11546,7 @@ arm5:
 
 join6:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
 	KMOVW   shoalConstants<>+1664(SB), K6
 	KMOVW   512(SI), K7
@@ -11591,13 +11560,13 @@ join6:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// pow.go:16: return powRare(x, y)
+	// pow.go:15: return powRare(x, y)
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     128(SI), K6
 	KMOVW     384(SI), K7
@@ -11609,7 +11578,7 @@ join6:
 	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z8, K1, Z8
+	VBLENDMPS Z0, Z12, K1, Z12
 	JMP       join4
 
 arm11:
@@ -11627,14 +11596,14 @@ arm11:
 	KMOVW K6, 64(SI)
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z18, K2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z19, K3
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z19, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
 
 	// pow.go:26: switch {
@@ -11651,12 +11620,12 @@ arm11:
 
 arm9:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1216(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z18
+	VMOVUPS 960(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z19
 
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
-	VMOVUPS   Z18, Z0
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z19, K2
+	VMOVUPS   Z19, Z0
 	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
@@ -11682,12 +11651,12 @@ arm9:
 	VCVTPS2PD     Y1, Z1
 	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
 	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
-	VDIVPD        Z2, Z0, Z9
-	VDIVPD        Z3, Z1, Z10
+	VDIVPD        Z2, Z0, Z8
+	VDIVPD        Z3, Z1, Z12
 
 	// pow.go:47: z := float64(s * s)
-	VMULPD Z9, Z9, Z0
-	VMULPD Z10, Z10, Z1
+	VMULPD Z8, Z8, Z0
+	VMULPD Z12, Z12, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4608(SB), Z0, Z2
@@ -11697,7 +11666,7 @@ arm9:
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
 	VADDPD shoalConstants<>+4736(SB), Z2, Z6
-	VADDPD shoalConstants<>+4736(SB), Z3, Z8
+	VADDPD shoalConstants<>+4736(SB), Z3, Z7
 	VMULPD shoalConstants<>+4800(SB), Z0, Z2
 	VMULPD shoalConstants<>+4800(SB), Z1, Z3
 	VADDPD shoalConstants<>+4864(SB), Z2, Z2
@@ -11709,9 +11678,9 @@ arm9:
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z0, Z6, Z0
-	VMULPD Z1, Z8, Z1
+	VMULPD Z1, Z7, Z1
 	VADDPD Z0, Z2, Z6
-	VADDPD Z1, Z3, Z8
+	VADDPD Z1, Z3, Z7
 
 	// pow.go:50: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
@@ -11721,17 +11690,17 @@ arm9:
 	VCVTPS2PD     Y1, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z6, Z9, Z0
-	VMULPD Z8, Z10, Z1
+	VMULPD Z6, Z8, Z0
+	VMULPD Z7, Z12, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    1600(SI), Z0, Z0
-	VMULPD    1536(SI), Z1, Z2
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    1152(SI), Z0, Z0
+	VMULPD    1024(SI), Z1, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z8
+	VSHUFPS   $0x88, Z2, Z1, Z7
 	VSHUFPS   $0xdd, Z2, Z1, Z6
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
@@ -11750,13 +11719,13 @@ arm9:
 	VORPS     shoalConstants<>+5568(SB), Z6, Z0
 	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
+	VBLENDMPS shoalConstants<>+128(SB), Z7, K2, Z1
 	VBLENDMPS Z6, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z8
+	VSHUFPS   $0x88, Z2, Z1, Z7
 	VSHUFPS   $0xdd, Z2, Z1, Z6
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
@@ -11775,28 +11744,18 @@ arm9:
 	VORPS     shoalConstants<>+5568(SB), Z6, Z0
 	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
+	VBLENDMPS shoalConstants<>+128(SB), Z7, K2, Z1
 	VBLENDMPS Z6, Z0, K3, Z0
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z3
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+3072(SB), Z0, Z17
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z1, Z2
+	VUNPCKHPS   Z0, Z1, Z0
+	VRNDSCALEPD $0x08, Z2, Z17
+	VRNDSCALEPD $0x08, Z0, Z18
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+3072(SB), Z17, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z2, Z2
-	VSUBPD        Z1, Z3, Z3
+	// pow.go:56: r := t - whole
+	VSUBPD Z17, Z2, Z2
+	VSUBPD Z18, Z0, Z3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Z2, Z2, Z13
@@ -11806,47 +11765,57 @@ arm9:
 	VMULPD shoalConstants<>+4928(SB), Z2, Z0
 	VMULPD shoalConstants<>+4928(SB), Z3, Z1
 	VADDPD shoalConstants<>+4992(SB), Z0, Z6
-	VADDPD shoalConstants<>+4992(SB), Z1, Z8
+	VADDPD shoalConstants<>+4992(SB), Z1, Z7
 	VMULPD shoalConstants<>+5056(SB), Z13, Z0
 	VMULPD shoalConstants<>+5056(SB), Z16, Z1
-	VADDPD Z0, Z6, Z9
-	VADDPD Z1, Z8, Z10
+	VADDPD Z0, Z6, Z8
+	VADDPD Z1, Z7, Z12
 	VMULPD shoalConstants<>+5120(SB), Z2, Z0
 	VMULPD shoalConstants<>+5120(SB), Z3, Z1
 	VADDPD shoalConstants<>+5184(SB), Z0, Z6
-	VADDPD shoalConstants<>+5184(SB), Z1, Z8
-	VMULPD Z9, Z13, Z0
-	VMULPD Z10, Z16, Z1
+	VADDPD shoalConstants<>+5184(SB), Z1, Z7
+	VMULPD Z8, Z13, Z0
+	VMULPD Z12, Z16, Z1
 	VADDPD Z0, Z6, Z6
-	VADDPD Z1, Z8, Z8
+	VADDPD Z1, Z7, Z7
 	VMULPD shoalConstants<>+5248(SB), Z2, Z0
 	VMULPD shoalConstants<>+5248(SB), Z3, Z1
 	VADDPD shoalConstants<>+5312(SB), Z0, Z2
 	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z6, Z13, Z0
-	VMULPD Z8, Z16, Z1
-	VADDPD Z0, Z2, Z2
+	VMULPD Z7, Z16, Z1
+	VADDPD Z0, Z2, Z7
 	VADDPD Z1, Z3, Z3
 
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z17, Y1
+	VCVTPD2PS    Z18, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z17, Z0
+	VPSRLD $0x01, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
+	VPSLLD $0x17, Z0, Z2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z17, Z0
+	VPSUBD Z0, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z6
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z2
+	VMULPD        Z0, Z7, Z2
 	VMULPD        Z1, Z3, Z3
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z6, Z14, Z0
@@ -11862,27 +11831,27 @@ arm9:
 	VPERMPD       Z0, Z14, Z1
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1984(SI), Z0
+	VRNDSCALEPS $0x09, 1600(SI), Z0
 
 	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K6
 	KMOVW   K6, 448(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z18, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z19, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
@@ -11897,9 +11866,9 @@ arm9:
 	KMOVW  K6, 128(SI)
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z18, K6
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z19, K6
 	KMOVW   K6, 256(SI)
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
 	KMOVW   K6, 192(SI)
 
@@ -11909,9 +11878,9 @@ arm9:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z18, K6
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z19, K6
 	KMOVW   K6, 64(SI)
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
 	// pow.go:26: switch {
@@ -11931,7 +11900,7 @@ arm9:
 
 join10:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
 	KMOVW   shoalConstants<>+1664(SB), K6
 	KMOVW   448(SI), K7
@@ -11945,13 +11914,13 @@ join10:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// pow.go:16: return powRare(x, y)
+	// pow.go:15: return powRare(x, y)
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     64(SI), K6
 	KMOVW     320(SI), K7
@@ -11962,7 +11931,7 @@ join10:
 	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z7, K1, Z7
+	VBLENDMPS Z0, Z9, K1, Z9
 	JMP       join8
 
 arm15:
@@ -11978,14 +11947,14 @@ arm15:
 	KXORW K6, K7, K5
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z16, K2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K3
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z17, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1344(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
 
 	// pow.go:26: switch {
@@ -12002,12 +11971,12 @@ arm15:
 
 arm13:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1344(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z16
+	VMOVUPS 1088(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z17
 
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z16, K2
-	VMOVUPS   Z16, Z0
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z17, K2
+	VMOVUPS   Z17, Z0
 	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
@@ -12047,7 +12016,7 @@ arm13:
 	VADDPD shoalConstants<>+4672(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z4
+	VADDPD shoalConstants<>+4736(SB), Z2, Z5
 	VADDPD shoalConstants<>+4736(SB), Z3, Z6
 	VMULPD shoalConstants<>+4800(SB), Z0, Z2
 	VMULPD shoalConstants<>+4800(SB), Z1, Z3
@@ -12059,9 +12028,9 @@ arm13:
 	VMULPD Z1, Z1, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z4, Z0
+	VMULPD Z0, Z5, Z0
 	VMULPD Z1, Z6, Z1
-	VADDPD Z0, Z2, Z4
+	VADDPD Z0, Z2, Z5
 	VADDPD Z1, Z3, Z6
 
 	// pow.go:50: return mad64(s, p, float64(n))
@@ -12072,18 +12041,18 @@ arm13:
 	VCVTPS2PD     Y1, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z4, Z7, Z0
+	VMULPD Z5, Z7, Z0
 	VMULPD Z6, Z8, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    1728(SI), Z0, Z0
-	VMULPD    1664(SI), Z1, Z2
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    1344(SI), Z0, Z0
+	VMULPD    1280(SI), Z1, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
-	VSHUFPS   $0xdd, Z2, Z1, Z4
+	VSHUFPS   $0xdd, Z2, Z1, Z5
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
@@ -12098,17 +12067,17 @@ arm13:
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z4, Z0
+	VORPS     shoalConstants<>+5568(SB), Z5, Z0
 	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
-	VBLENDMPS Z4, Z0, K3, Z0
+	VBLENDMPS Z5, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
-	VSHUFPS   $0xdd, Z2, Z1, Z4
+	VSHUFPS   $0xdd, Z2, Z1, Z5
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
 	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
@@ -12123,84 +12092,84 @@ arm13:
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z4, Z0
+	VORPS     shoalConstants<>+5568(SB), Z5, Z0
 	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
-	VBLENDMPS Z4, Z0, K3, Z0
+	VBLENDMPS Z5, Z0, K3, Z0
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z3
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+3072(SB), Z0, Z13
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z1, Z2
+	VUNPCKHPS   Z0, Z1, Z0
+	VRNDSCALEPD $0x08, Z2, Z13
+	VRNDSCALEPD $0x08, Z0, Z16
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+3072(SB), Z13, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z2, Z2
-	VSUBPD        Z1, Z3, Z3
+	// pow.go:56: r := t - whole
+	VSUBPD Z13, Z2, Z2
+	VSUBPD Z16, Z0, Z3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Z2, Z2, Z9
-	VMULPD Z3, Z3, Z10
+	VMULPD Z3, Z3, Z12
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4928(SB), Z2, Z0
 	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z4
+	VADDPD shoalConstants<>+4992(SB), Z0, Z5
 	VADDPD shoalConstants<>+4992(SB), Z1, Z6
 	VMULPD shoalConstants<>+5056(SB), Z9, Z0
-	VMULPD shoalConstants<>+5056(SB), Z10, Z1
-	VADDPD Z0, Z4, Z7
+	VMULPD shoalConstants<>+5056(SB), Z12, Z1
+	VADDPD Z0, Z5, Z7
 	VADDPD Z1, Z6, Z8
 	VMULPD shoalConstants<>+5120(SB), Z2, Z0
 	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z4
+	VADDPD shoalConstants<>+5184(SB), Z0, Z5
 	VADDPD shoalConstants<>+5184(SB), Z1, Z6
 	VMULPD Z7, Z9, Z0
-	VMULPD Z8, Z10, Z1
-	VADDPD Z0, Z4, Z4
+	VMULPD Z8, Z12, Z1
+	VADDPD Z0, Z5, Z5
 	VADDPD Z1, Z6, Z6
 	VMULPD shoalConstants<>+5248(SB), Z2, Z0
 	VMULPD shoalConstants<>+5248(SB), Z3, Z1
 	VADDPD shoalConstants<>+5312(SB), Z0, Z2
 	VADDPD shoalConstants<>+5312(SB), Z1, Z3
-	VMULPD Z4, Z9, Z0
-	VMULPD Z6, Z10, Z1
-	VADDPD Z0, Z2, Z2
+	VMULPD Z5, Z9, Z0
+	VMULPD Z6, Z12, Z1
+	VADDPD Z0, Z2, Z6
 	VADDPD Z1, Z3, Z3
 
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z13, Y1
+	VCVTPD2PS    Z16, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z13, Z0
+	VPSRLD $0x01, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
+	VPSLLD $0x17, Z0, Z2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z13, Z0
+	VPSUBD Z0, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z4
+	VPSLLD $0x17, Z0, Z5
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z2
+	VMULPD        Z0, Z6, Z2
 	VMULPD        Z1, Z3, Z3
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
@@ -12213,27 +12182,27 @@ arm13:
 	VPERMPD       Z0, Z14, Z1
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 2048(SI), Z0
+	VRNDSCALEPS $0x09, 1664(SI), Z0
 
 	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 2048(SI), Z14
+	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K6
 	KMOVW   K6, 384(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 2048(SI), Z14
+	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1344(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z16, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z17, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 2048(SI), Z14
+	VMOVUPS 1664(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
@@ -12248,9 +12217,9 @@ arm13:
 	KMOVW  K6, 64(SI)
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z16, K6
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z17, K6
 	KMOVW   K6, 192(SI)
-	VMOVUPS 2048(SI), Z14
+	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
 	KMOVW   K6, 128(SI)
 
@@ -12260,8 +12229,8 @@ arm13:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z16, K5
-	VMOVUPS 2048(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z17, K5
+	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
 	// pow.go:26: switch {
@@ -12279,7 +12248,7 @@ arm13:
 
 join14:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 2048(SI), Z14
+	VMOVUPS 1664(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
 	KMOVW   shoalConstants<>+1664(SB), K6
 	KMOVW   384(SI), K7
@@ -12293,13 +12262,13 @@ join14:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1344(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// pow.go:16: return powRare(x, y)
+	// pow.go:15: return powRare(x, y)
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     256(SI), K6
 	KANDNW    K5, K6, K2
@@ -12309,7 +12278,7 @@ join14:
 	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z11, K1, Z11
+	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join12
 
 arm19:
@@ -12325,14 +12294,14 @@ arm19:
 	KXORW K6, K7, K5
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z11, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z11, K2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K3
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z13, K2
 
 	// pow.go:26: switch {
 	KANDW K2, K3, K3
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
 
 	// pow.go:26: switch {
@@ -12349,12 +12318,12 @@ arm19:
 
 arm17:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1472(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z11
+	VMOVUPS 1216(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z13
 
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z11, K2
-	VMOVUPS   Z11, Z0
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z13, K2
+	VMOVUPS   Z13, Z0
 	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
@@ -12424,9 +12393,9 @@ arm17:
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    1856(SI), Z0, Z0
-	VMULPD    1792(SI), Z1, Z2
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    1472(SI), Z0, Z0
+	VMULPD    1408(SI), Z1, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z5
@@ -12476,25 +12445,15 @@ arm17:
 	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z3
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+3072(SB), Z0, Z10
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z1, Z2
+	VUNPCKHPS   Z0, Z1, Z0
+	VRNDSCALEPD $0x08, Z2, Z10
+	VRNDSCALEPD $0x08, Z0, Z12
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+3072(SB), Z10, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z0, Z2, Z2
-	VSUBPD        Z1, Z3, Z3
+	// pow.go:56: r := t - whole
+	VSUBPD Z10, Z2, Z2
+	VSUBPD Z12, Z0, Z3
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Z2, Z2, Z8
@@ -12523,28 +12482,38 @@ arm17:
 	VADDPD shoalConstants<>+5312(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
-	VADDPD Z0, Z2, Z2
+	VADDPD Z0, Z2, Z5
 	VADDPD Z1, Z3, Z3
 
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z10, Y1
+	VCVTPD2PS    Z12, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z10, Z0
+	VPSRLD $0x01, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
+	VPSLLD $0x17, Z0, Z2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z10, Z0
+	VPSUBD Z0, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z4
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z2
+	VMULPD        Z0, Z5, Z2
 	VMULPD        Z1, Z3, Z3
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z4, Z14, Z0
@@ -12560,27 +12529,27 @@ arm17:
 	VPERMPD       Z0, Z14, Z1
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 2112(SI), Z0
+	VRNDSCALEPS $0x09, 1728(SI), Z0
 
 	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K6
 	KMOVW   K6, 320(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z11, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z13, K3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
@@ -12595,9 +12564,9 @@ arm17:
 	KMOVW  K6, (SI)
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z11, K6
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z13, K6
 	KMOVW   K6, 128(SI)
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
 	KMOVW   K6, 64(SI)
 
@@ -12607,8 +12576,8 @@ arm17:
 	KANDW K6, K7, K3
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z11, K5
-	VMOVUPS 2112(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z13, K5
+	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
 
 	// pow.go:26: switch {
@@ -12626,7 +12595,7 @@ arm17:
 
 join18:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 2112(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
 	KMOVW   shoalConstants<>+1664(SB), K6
 	KMOVW   320(SI), K7
@@ -12640,13 +12609,13 @@ join18:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// pow.go:16: return powRare(x, y)
+	// pow.go:15: return powRare(x, y)
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     192(SI), K6
 	KANDNW    K5, K6, K2
@@ -12656,7 +12625,7 @@ join18:
 	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z12, K1, Z12
+	VBLENDMPS Z0, Z11, K1, Z11
 	JMP       join16
 
 arm25:
@@ -12679,7 +12648,7 @@ arm25:
 	KANDW K2, K3, K3
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K2
 
 	// pow.go:26: switch {
 	KMOVW     320(SI), K6
@@ -12695,7 +12664,7 @@ arm25:
 
 arm23:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z13, Z18
+	VANDPS shoalConstants<>+192(SB), Z16, Z18
 
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
@@ -12769,8 +12738,8 @@ arm23:
 	VADDPD Z0, Z3, Z0
 	VADDPD Z2, Z4, Z2
 
-	// pow.go:23: m, k := exp2Parts(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit), 2*bias)
-	VMULPD    Z0, Z16, Z0
+	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	VMULPD    Z0, Z13, Z0
 	VMULPD    Z2, Z12, Z3
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z3, Z3
@@ -12821,25 +12790,15 @@ arm23:
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
 	VBLENDMPS Z5, Z0, K3, Z0
 
-	// pow.go:55: sum := float32(t) + (rounder + offset)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z4
-	VCVTPD2PS    Z3, Y2
-	VCVTPD2PS    Z4, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VADDPS       shoalConstants<>+3072(SB), Z0, Z11
+	// pow.go:55: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z2, Z3
+	VUNPCKHPS   Z0, Z2, Z0
+	VRNDSCALEPD $0x08, Z3, Z11
+	VRNDSCALEPD $0x08, Z0, Z12
 
-	// pow.go:56: r := t - float64(sum-(rounder+offset))
-	VSUBPS        shoalConstants<>+3072(SB), Z11, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSUBPD        Z0, Z3, Z3
-	VSUBPD        Z2, Z4, Z4
+	// pow.go:56: r := t - whole
+	VSUBPD Z11, Z3, Z3
+	VSUBPD Z12, Z0, Z4
 
 	// pow.go:58: z := float64(r * r)
 	VMULPD Z3, Z3, Z9
@@ -12868,28 +12827,38 @@ arm23:
 	VADDPD shoalConstants<>+5312(SB), Z2, Z4
 	VMULPD Z5, Z9, Z0
 	VMULPD Z6, Z10, Z2
-	VADDPD Z0, Z3, Z3
+	VADDPD Z0, Z3, Z6
 	VADDPD Z2, Z4, Z4
 
+	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z11, Y2
+	VCVTPD2PS    Z12, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+3072(SB), Z0, Z2
+
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z11, Z0
+	VPSRLD $0x01, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
+	VPSLLD $0x17, Z0, Z3
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z11, Z0
+	VPSUBD Z0, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z5
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VMULPD        Z0, Z3, Z3
+	VMULPD        Z0, Z6, Z3
 	VMULPD        Z2, Z4, Z4
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z5, Z14, Z0
@@ -12913,7 +12882,7 @@ arm23:
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z13, K2
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z16, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K4
@@ -12978,12 +12947,12 @@ join24:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Z13, Z0
+	VANDPS shoalConstants<>+256(SB), Z16, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z3, Z0, Z0
 
-	// pow.go:16: return powRare(x, y)
+	// pow.go:15: return powRare(x, y)
 	VBLENDMPS Z3, Z0, K2, Z0
 	KMOVW     192(SI), K6
 	KANDNW    K5, K6, K2
@@ -18597,14 +18566,14 @@ DATA shoalConstants<>+5344(SB)/8, $0x3ff0000000000000
 DATA shoalConstants<>+5352(SB)/8, $0x3ff0000000000000
 DATA shoalConstants<>+5360(SB)/8, $0x3ff0000000000000
 DATA shoalConstants<>+5368(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5376(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5384(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5392(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5400(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5408(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5416(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5424(SB)/8, $0x42fa000042fa0000
-DATA shoalConstants<>+5432(SB)/8, $0x42fa000042fa0000
+DATA shoalConstants<>+5376(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5384(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5392(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5400(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5408(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5416(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5424(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5432(SB)/8, $0x42fc000042fc0000
 DATA shoalConstants<>+5440(SB)/8, $0x8000000000000000
 DATA shoalConstants<>+5448(SB)/8, $0x8000000000000000
 DATA shoalConstants<>+5456(SB)/8, $0x8000000000000000

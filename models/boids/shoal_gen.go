@@ -18,7 +18,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-2fd2fceccf4ec7b7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
 )
 

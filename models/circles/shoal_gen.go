@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "1-2fd2fceccf4ec7b7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "1-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "01c1df532365a3e3", Now: asm.Digest(shoalSources)},
 )
 

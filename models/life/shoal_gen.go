@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "1-2fd2fceccf4ec7b7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "1-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 

@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-2fd2fceccf4ec7b7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "180a5ad4ea8e55f6", Now: asm.Digest(shoalSources)},
 )
 
