@@ -4,30 +4,39 @@ import (
 	"errors"
 
 	"github.com/shoal/shoal/bench/peers"
+	"github.com/shoal/shoal/bench/points"
 	"github.com/shoal/shoal/messaging"
 )
 
-// bulk builds a search over the job's points, and then asks it.
-func bulk(job peers.Job, ask func(*messaging.Search) error, answer func() peers.Answer) (peers.InProcess, error) {
-	x, y, z := job.Points.XYZ()
+// bulk builds a search over each of the job's sets, and then asks it.
+func bulk(job peers.Job, ask func(*messaging.Search) error, answer func(points.Set) peers.Answer) (peers.InProcess, error) {
 	newSearch := messaging.NewSearch3D
-	if z == nil {
+	if len(job.Points) == 2 {
 		newSearch = messaging.NewSearch2D
 	}
 	s, err := newSearch(1, box(job)...)
+	sets := job.Split()
 	return peers.InProcess{
-		Do:     func() error { return errors.Join(s.Build(messaging.Points{X: x, Y: y, Z: z}), ask(s)) },
-		Answer: answer,
+		Do: func() error {
+			for _, set := range sets {
+				x, y, z := set.XYZ()
+				if err := errors.Join(s.Build(messaging.Points{X: x, Y: y, Z: z}), ask(s)); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+		Answer: func() peers.Answer { return answer(sets[len(sets)-1]) },
 	}, err
 }
 
 // listed answers from the rows that the lists name, each weighted by its place in its list.
-func listed(job peers.Job, found *messaging.Neighbours, weight func(place int) int) func() peers.Answer {
-	return func() (a peers.Answer) {
+func listed(found *messaging.Neighbours, weight func(place int) int) func(points.Set) peers.Answer {
+	return func(set points.Set) (a peers.Answer) {
 		for i := range found.Len() {
 			for place, row := range found.Of(i) {
 				a.Count++
-				a.Total += float64(weight(place)) * job.Points.Squared(int32(i), row)
+				a.Total += float64(weight(place)) * set.Squared(int32(i), row)
 			}
 		}
 		return a
@@ -37,13 +46,13 @@ func listed(job peers.Job, found *messaging.Neighbours, weight func(place int) i
 func lists(job peers.Job, _ int) (peers.InProcess, error) {
 	var found messaging.Neighbours
 	return bulk(job, func(s *messaging.Search) error { return s.Neighbours(&found, messaging.Within(1)) },
-		listed(job, &found, func(int) int { return 1 }))
+		listed(&found, func(int) int { return 1 }))
 }
 
 func nearest(job peers.Job, _ int) (peers.InProcess, error) {
 	var found messaging.Neighbours
 	return bulk(job, func(s *messaging.Search) error { return s.Nearest(&found, job.K, messaging.Within(1)) },
-		listed(job, &found, func(place int) int { return place + 1 }))
+		listed(&found, func(place int) int { return place + 1 }))
 }
 
 // pairs collects the stream into two whole columns, since that is what scipy returns.
@@ -56,10 +65,10 @@ func pairs(job peers.Job, _ int) (peers.InProcess, error) {
 			return true
 		})
 	}
-	return bulk(job, collect, func() peers.Answer {
+	return bulk(job, collect, func(set points.Set) peers.Answer {
 		a := peers.Answer{Count: float64(len(first))}
 		for i, row := range first {
-			a.Total += job.Points.Squared(row, second[i])
+			a.Total += set.Squared(row, second[i])
 		}
 		return a
 	})

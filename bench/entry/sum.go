@@ -33,7 +33,7 @@ func sum(job peers.Job, workers int) (peers.InProcess, error) {
 	senders, err := populate(job.Points)
 	readers := senders
 	if err == nil && job.Readers < job.Points.Len() {
-		readers, err = populate(job.Points.Head(job.Readers))
+		readers, err = populate(job.Points.Rows(0, job.Readers))
 	}
 	sim := layer.New(layer.Workers(workers))
 	if err = errors.Join(err, addSum(sim, job, senders, readers)); err != nil {

@@ -36,8 +36,18 @@ type Job struct {
 	Velocities points.Set // For Melt.
 	Readers    int        // The first Readers points ask.
 	K          int        // For Nearest.
+	Sets       int        // For Lists, Pairs and Nearest: Points are so many sets of one size, done in turn. The last one answers.
 	Steps      int        // For Circles and Melt.
 	Box        float32    // The side of a periodic box that starts at the origin, or 0 for open space.
+}
+
+// Split returns the job's sets.
+func (j Job) Split() (sets []points.Set) {
+	n := j.Points.Len() / max(j.Sets, 1)
+	for first := 0; first < j.Points.Len(); first += n {
+		sets = append(sets, j.Points.Rows(first, first+n))
+	}
+	return sets
 }
 
 // Answer sums up a job's result, so that runners can be held against each other.
@@ -65,11 +75,11 @@ type Peer func(Job) (Runner, error)
 // ErrAbsent reports an optional peer that this machine does not have.
 var ErrAbsent = errors.New("peer is absent")
 
-// encode gives the job file that peers in other languages read: dimensions, points, readers, K and steps as int32, the box
-// as float32, then each column as float32, all little-endian.
+// encode gives the job file that peers in other languages read: dimensions, points, readers, K, sets and steps as int32,
+// the box as float32, then each column as float32, all little-endian.
 func (j Job) encode() ([]byte, error) {
 	var file bytes.Buffer
-	header := []int32{int32(len(j.Points)), int32(j.Points.Len()), int32(j.Readers), int32(j.K), int32(j.Steps)}
+	header := []int32{int32(len(j.Points)), int32(j.Points.Len()), int32(j.Readers), int32(j.K), int32(max(j.Sets, 1)), int32(j.Steps)}
 	err := binary.Write(&file, binary.LittleEndian, header)
 	for _, floats := range append(points.Set{{j.Box}}, j.Points...) {
 		err = errors.Join(err, binary.Write(&file, binary.LittleEndian, floats))

@@ -1,7 +1,7 @@
 // Package points makes the seeded point sets that benchmarks search. Lengths are in units of the search radius, and rows
 // are in random order.
 //
-//   - Evenly spread, with k neighbours each: [Uniform].
+//   - Evenly spread, with k neighbours each: [Uniform], and [Several] such sets.
 //   - Awkward shapes: [Clumps], [Flat], [Set.WithOutliers].
 //   - A cube of a given side: [Cube].
 package points
@@ -25,13 +25,13 @@ func (s Set) XYZ() (x, y, z []float32) {
 	return s[0], s[1], z
 }
 
-// Head returns the first n points.
-func (s Set) Head(n int) Set {
-	head := make(Set, len(s))
+// Rows returns the points from first up to end.
+func (s Set) Rows(first, end int) Set {
+	part := make(Set, len(s))
 	for axis, column := range s {
-		head[axis] = column[:n]
+		part[axis] = column[first:end]
 	}
-	return head
+	return part
 }
 
 // Squared returns the squared distance between two rows.
@@ -68,7 +68,10 @@ func Cube(dims, n int, lo, side float64) Set {
 }
 
 // Uniform spreads n points evenly, so that each has k others within a distance of 1.
-func Uniform(dims, n int, k float64) Set { return Cube(dims, n, 0, side(dims, n, k)) }
+func Uniform(dims, n int, k float64) Set { return Several(1, dims, n, k) }
+
+// Several returns so many different [Uniform] sets, one after another.
+func Several(sets, dims, n int, k float64) Set { return Cube(dims, sets*n, 0, side(dims, n, k)) }
 
 // Flat spreads n points in 3D over a line (span 1) or a sheet (span 2), k neighbours each. Both run askew to the axes.
 func Flat(span, n int, k float64) Set {

@@ -210,11 +210,18 @@ func (p planner) bulk() (all []contest) {
 		{"Pairs", entrant{name: "scipy", peer: p.kit.Scipy}, 10, []density{{2, 10}, {3, 30}}},
 		{"Nearest", p.nanoflann(), 3, []density{{2, 50}, {3, 50}}},
 	} {
+		work := peers.Work(strings.ToLower(kind.group))
 		for _, d := range kind.densities {
 			for _, n := range []int{1e3, 1e5, 1e6} {
-				job := d.job(peers.Work(strings.ToLower(kind.group)), n)
-				all = append(all, p.duel(kind.group, d.String()+"-"+power(n), job, kind.peer, kind.factor, p.least(n)))
+				all = append(all, p.duel(kind.group, d.String()+"-"+power(n), d.job(work, n), kind.peer, kind.factor, p.least(n)))
 			}
+			// A branch predictor learns one small set by heart, so a hundred different ones are measured as well.
+			fresh := func() peers.Job {
+				job := search(work, func() points.Set { return points.Several(100, d.dims, 1e3, float64(d.k)) })()
+				job.Sets = 100
+				return job
+			}
+			all = append(all, p.duel(kind.group, d.String()+"-100x1e3", fresh, kind.peer, kind.factor, asm.AVX2))
 		}
 	}
 	return all

@@ -11,7 +11,7 @@
 
 struct Job {
   std::string work;
-  int dims, points, readers, k, steps;
+  int dims, points, readers, k, sets, steps;
   float box;
   std::vector<float> at[3];
 
@@ -19,7 +19,7 @@ struct Job {
     if (argc != 3) fail("usage: PEER WORK JOBFILE");
     work = argv[1];
     std::ifstream file(argv[2], std::ios::binary);
-    for (int *field : {&dims, &points, &readers, &k, &steps}) file.read(reinterpret_cast<char *>(field), 4);
+    for (int *field : {&dims, &points, &readers, &k, &sets, &steps}) file.read(reinterpret_cast<char *>(field), 4);
     file.read(reinterpret_cast<char *>(&box), 4);
     for (int axis = 0; file && axis < dims; axis++) {
       at[axis].resize(points);

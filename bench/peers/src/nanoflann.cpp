@@ -43,14 +43,16 @@ struct Peer {
   using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Peer>, Peer, Dims>;
 
   const Job &job;
-  std::vector<Point> points;
+  const int size, readers;  // Of one set.
+  std::vector<Point> all;
+  mutable const Point *points;  // The set at hand.
 
-  explicit Peer(const Job &job) : job(job), points(job.points) {
+  explicit Peer(const Job &job) : job(job), size(job.points / job.sets), readers(job.readers / job.sets), all(job.points) {
     for (int i = 0; i < job.points; i++)
-      for (int axis = 0; axis < Dims; axis++) points[i][axis] = job.at[axis][i];
+      for (int axis = 0; axis < Dims; axis++) all[i][axis] = job.at[axis][i];
   }
 
-  size_t kdtree_get_point_count() const { return points.size(); }
+  size_t kdtree_get_point_count() const { return size; }
   float kdtree_get_pt(size_t row, size_t axis) const { return points[row][axis]; }
   template <class Box>
   bool kdtree_get_bbox(Box &) const { return false; }
@@ -61,12 +63,16 @@ struct Peer {
     return d2;
   }
 
-  // Builds a tree, then calls ask(tree, row) for each reader.
+  // For each set, builds a tree and calls ask(tree, row) for each reader.
   template <class Ask>
-  void eachReader(Ask ask) const {
-    Tree tree(Dims, *this, nanoflann::KDTreeSingleIndexAdaptorParams(leafSize));
-    const bool inTreeOrder = job.readers == job.points && job.work != "read";
-    for (int i = 0; i < job.readers; i++) ask(tree, inTreeOrder ? tree.vAcc[i] : i);
+  void eachReader(Ask ask, std::vector<uint32_t> *output = nullptr) const {
+    const bool inTreeOrder = readers == size && job.work != "read";
+    for (int set = 0; set < job.sets; set++) {
+      points = &all[size_t(set) * size];
+      if (output) output->clear();
+      Tree tree(Dims, *this, nanoflann::KDTreeSingleIndexAdaptorParams(leafSize));
+      for (int i = 0; i < readers; i++) ask(tree, inTreeOrder ? tree.vAcc[i] : i);
+    }
   }
 
   // Searches around p and, in a periodic box at least two radii wide, around each image of p that reaches into the box.
@@ -89,8 +95,8 @@ struct Peer {
   }
 
   void sum() const {
-    std::vector<float> sums(job.readers);
-    std::vector<int> counts(job.readers);
+    std::vector<float> sums(readers);
+    std::vector<int> counts(readers);
     auto ask = [&](const Tree &tree, int row) {
       float sum = 0;
       int count = 0;
@@ -99,30 +105,30 @@ struct Peer {
     };
     serve([] {}, [&] { eachReader(ask); }, [&] {
       Answer a;
-      for (int i = 0; i < job.readers; i++) a.count += counts[i], a.total += sums[i];
+      for (int i = 0; i < readers; i++) a.count += counts[i], a.total += sums[i];
       return a;
     });
   }
 
   // The lists stay in the order of the queries, with a start and an end for each row: less than shoal delivers.
   void lists() const {
-    std::vector<uint32_t> rows, start(job.readers), end(job.readers);
+    std::vector<uint32_t> rows, start(readers), end(readers);
     auto ask = [&](const Tree &tree, int row) {
       start[row] = rows.size();
       within(tree, row, [&](float, uint32_t other) { rows.push_back(other); });
       end[row] = rows.size();
     };
-    serve([&] { rows.clear(); }, [&] { eachReader(ask); }, [&] {
+    serve([] {}, [&] { eachReader(ask, &rows); }, [&] {
       Answer a{double(rows.size())};
-      for (int i = 0; i < job.readers; i++)
+      for (int i = 0; i < readers; i++)
         for (uint32_t j = start[i]; j < end[i]; j++) a.total += squared(i, rows[j]);
       return a;
     });
   }
 
   void nearest() const {
-    std::vector<uint32_t> rows(size_t(job.readers) * job.k);
-    std::vector<int> sizes(job.readers);
+    std::vector<uint32_t> rows(size_t(readers) * job.k);
+    std::vector<int> sizes(readers);
     std::vector<float> d2s(job.k);
     auto ask = [&](const Tree &tree, int row) {
       Nearest results{job.k, 0, d2s.data(), &rows[size_t(row) * job.k]};
@@ -131,7 +137,7 @@ struct Peer {
     };
     serve([] {}, [&] { eachReader(ask); }, [&] {
       Answer a;
-      for (int i = 0; i < job.readers; i++)
+      for (int i = 0; i < readers; i++)
         for (int j = 0; j < sizes[i]; j++) a.count++, a.total += (j + 1) * squared(i, rows[size_t(i) * job.k + j]);
       return a;
     });
