@@ -114,13 +114,17 @@ func (m *machine) assign(s *ast.AssignStmt) {
 		p.store(m, m.binary(s.Tok-token.ADD_ASSIGN+token.ADD, p.load(m), m.eval(s.Rhs[0])))
 		return
 	}
-	var stores []func(value)
-	for _, lhs := range s.Lhs {
-		stores = append(stores, m.destination(lhs))
-	}
+	stores := m.destinations(s.Lhs)
 	for i, v := range m.evalAll(s.Rhs) {
 		stores[i](v)
 	}
+}
+
+func (m *machine) destinations(targets []ast.Expr) (stores []func(value)) {
+	for _, lhs := range targets {
+		stores = append(stores, m.destination(lhs))
+	}
+	return stores
 }
 
 // destination evaluates the left side of an assignment or a definition.
@@ -242,7 +246,8 @@ func (m *machine) rangeStmt(s *ast.RangeStmt, label string) {
 			})
 			return
 		}
-		if _, ok := over.(local); ok && isComposite(over.typ()) {
+		switch over.(type) {
+		case local, choice:
 			over = fixed{over.load(m)} // The loop sees a copy of an array.
 		}
 		seq := m.sequenceOf(over)
@@ -255,10 +260,14 @@ func (m *machine) rangeStmt(s *ast.RangeStmt, label string) {
 }
 
 func (m *machine) bindRange(s *ast.RangeStmt, key value, elem func() value) {
-	if s.Key != nil {
-		m.destination(s.Key)(key)
-	}
+	targets := slices.DeleteFunc([]ast.Expr{s.Key, s.Value}, func(e ast.Expr) bool { return e == nil })
+	m.callsFirst(targets...)
+	stores := m.destinations(targets)
+	values := []value{key}
 	if s.Value != nil {
-		m.destination(s.Value)(elem())
+		values = append(values, elem())
+	}
+	for i, store := range stores {
+		store(values[i])
 	}
 }
