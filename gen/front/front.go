@@ -172,7 +172,7 @@ func (m *machine) declOf(fn *types.Func) (source.Decl, *ast.FuncDecl) {
 	case decl.Package.Module == nil:
 		m.refuse("%s.%s is not available in kernels: %s", fn.Pkg().Name(), fn.Name(), insteadOf(fn))
 	case source.IsLibrary(decl.Package) || decl.Package == m.prog.Root:
-		m.refuse("%s.%s is for plain Go only: call it from a batch or model step", fn.Pkg().Name(), fn.Name())
+		m.refuse("%s.%s is for plain Go only: use a port, or call it from a batch or model step", fn.Pkg().Name(), fn.Name())
 	default:
 		m.refuse("%s", source.Unshared(fn))
 	}

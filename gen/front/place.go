@@ -106,7 +106,12 @@ func (p shared) load(m *machine) value {
 	return m.loadMemory(p, func() value { return m.loadNumber(p.t, ir.Mem{Path: p.path}, ir.Word) })
 }
 
-func (p shared) store(m *machine, _ value) { m.refuse("%s", sharedWrite) }
+func (p shared) store(m *machine, _ value) {
+	if m.agent == nil {
+		m.refuse("a write to %s, which all elements share: write to a column or a local copy, and total the column afterwards", p.path)
+	}
+	m.refuse("%s", sharedWrite)
+}
 
 // loadMemory loads a composite part by part, and a number with the given function.
 func (m *machine) loadMemory(p place, number func() value) value {

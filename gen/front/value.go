@@ -43,6 +43,8 @@ func unsupported(t types.Type) opaque {
 	switch u := t.Underlying().(type) {
 	case *types.Map:
 		way = "use a slice, or a bucket list"
+	case *types.Chan:
+		way = "use a message list"
 	case *types.Signature:
 		way = "call a named function, or switch on a number"
 	case *types.Interface:

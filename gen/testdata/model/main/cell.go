@@ -1,0 +1,6 @@
+package main
+
+type Cell struct {
+	Size float32
+	Age  Age
+}

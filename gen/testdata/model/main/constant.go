@@ -1,0 +1,3 @@
+package main
+
+const bonus = base + 1

@@ -1,0 +1,3 @@
+package main
+
+func half(x float32) float32 { return x / 2 }
