@@ -79,7 +79,7 @@ func (p *program) rangeValues() string {
 }
 
 func (p *program) rangeTable() string {
-	over, t := p.place(func(t *typ) bool { return t.kind >= array }, false, 0)
+	over, t := p.place(func(t *typ) bool { return t.kind >= array }, false, 1)
 	if t == nil {
 		return ""
 	}

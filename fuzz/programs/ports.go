@@ -2,6 +2,7 @@ package programs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -17,10 +18,14 @@ func (p *program) port(typeName string, shared bool) string {
 	return "r." + name
 }
 
-var emptyType = &typ{name: "struct{}", kind: structure}
+// noteType has a number of each width. Programs share their types of message, since each costs a build much time.
+var noteType = &typ{name: "Note", kind: structure, parts: []part{
+	{"Weight", float32Type}, {"Count", int32Type}, {"Mass", float64Type}, {"From", uint64Type}, {"At", vecType},
+	{"Short", arrayOf(basic("int16", signed, 16), 2)}, {"Kind", uint8Type}, {"Live", boolType},
+}}
 
 func (p *program) message() *typ {
-	return choose(p, p.composites[3], p.composites[3], p.composites[3], p.anyType(), emptyType)
+	return choose(p, noteType, noteType, noteType, noteType, basic("int8", signed, 8), &typ{name: "struct{}", kind: structure})
 }
 
 // position writes the coordinates of a message or a query.
@@ -75,6 +80,30 @@ func (p *program) read() string {
 	return over(16, fmt.Sprint("In", dims, "D"), offset("Offset", float32Type, part{"D2", float32Type}), func() string {
 		radius := choose(p, "1.5", "reach("+p.vars[1].text+")", "reach("+p.expr(float32Type, 1)+")")
 		return choose(p, "Near(", "Near(", "Others(c, ") + p.position(dims) + ", " + radius + ")"
+	})
+}
+
+// force is a neighbour loop whose heavy work hangs on a few numbers, which the compiler splits in three.
+func (p *program) force() string {
+	if !p.inRule || p.pure || p.rounds*16 > maxRounds {
+		return ""
+	}
+	sums := []string{p.declare(float32Type, true), p.declare(float32Type, true)}
+	return fmt.Sprintf("var %s float32\n", strings.Join(sums, ", ")) + p.nested(func() string {
+		head := fmt.Sprintf("for m, at := range %s.Near(%s, 2) {\n_, _ = m, at\n", p.port("messaging.In2D[Note]", true), p.position(2))
+		all := p.vars
+		p.vars = slices.DeleteFunc(slices.Clone(all), func(v variable) bool { return !v.uniform })
+		for range 1 + p.IntN(2) {
+			p.vars = append(p.vars, choose(p, variable{text: "at.D2", typ: float32Type}, variable{text: "m.Weight", typ: float32Type},
+				variable{text: "m.Kind", typ: uint8Type}, variable{text: "m.Mass", typ: float64Type}, variable{text: "a.X", typ: float32Type}))
+		}
+		p.funcs, p.inRule, p.calls, p.rounds = nil, false, p.calls+1, p.rounds*16
+		text := fmt.Sprintf("%sf := kernels.%s(at.D2 + %s) / %s\n", head, choose(p, "Sin", "Exp", "Log", "Tanh"), p.expr(float32Type, 3), p.expr(float32Type, 2))
+		if p.vars = append(p.vars, variable{text: "f", typ: float32Type}); p.oneIn(2) {
+			text += "if " + p.expr(boolType, 2) + " {\n" + choose(p, "continue", "f = "+p.expr(float32Type, 2), sums[1]+"++") + "\n}\n"
+		}
+		p.vars = append(p.vars, all...)
+		return fmt.Sprintf("%s%s += f * at.DX\n%s -= f * %s\n}", text, sums[0], sums[1], choose(p, "at.DY", "m.At.X", p.expr(float32Type, 1)))
 	})
 }
 

@@ -25,7 +25,7 @@ var (
 )
 
 // batch is the number of programs in one package, which share the cost of loading and linking.
-const batch = 50
+const batch = 100
 
 // check generates a module's kernels, and runs the tests that come with them. It returns how many kernels passed.
 func check(t *testing.T, m *outside.Module, flags ...string) int {
@@ -39,7 +39,9 @@ func check(t *testing.T, m *outside.Module, flags ...string) int {
 	lines := slices.DeleteFunc(slices.Collect(strings.Lines(out)), func(line string) bool {
 		return strings.HasPrefix(line, "===") || strings.Contains(line, "--- PASS")
 	})
-	require.NoError(t, err, strings.Join(lines, ""))
+	if err != nil {
+		t.Errorf("%v\n%s", err, strings.Join(lines, ""))
+	}
 	return strings.Count(out, "\n--- PASS: Fuzz")
 }
 
@@ -65,6 +67,17 @@ func TestRandomPrograms(t *testing.T) {
 func ExampleFiles() {
 	fmt.Println(slices.Sorted(maps.Keys(programs.Files(7, 2))))
 	// Output: [library.go program7.go program8.go]
+}
+
+// TestCases runs the kernels that were written on purpose, and those that once showed a fault in the compiler.
+func TestCases(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
+	m := outside.New(t)
+	m.Copy(".", "testdata/cases")
+	passed := check(t, m)
+	require.Equal(t, strings.Count(m.Read("shoal_gen_test.go"), "\nfunc Fuzz"), passed)
 }
 
 func TestProgramsAreWellTyped(t *testing.T) {

@@ -61,7 +61,7 @@ func (p *program) statement() string {
 	if p.depth > maxDepth || p.budget <= 0 {
 		return p.either(simple...)
 	}
-	return p.either(append(simple, p.ifElse, p.ifElse, p.ifElse, p.switchOn, p.loop, p.loop, p.loop, p.read, p.read, p.closure, p.crowd)...)
+	return p.either(append(simple, p.ifElse, p.ifElse, p.ifElse, p.switchOn, p.loop, p.loop, p.loop, p.read, p.read, p.force, p.closure, p.crowd)...)
 }
 
 func (p *program) declare(t *typ, writable bool) string {

@@ -25,13 +25,16 @@ const (
 // Source makes up a world's values.
 type Source struct {
 	*rand.Rand
+	// Crowded asks for so many messages that a loop over them comes in several batches.
+	Crowded bool
+
 	level uint64
 	data  []byte // The fuzzer's say: while it lasts, it supplies the bits of the rows' numbers.
 }
 
 // NewSource returns the source of one world.
 func NewSource(seed uint64, data []byte) *Source {
-	return &Source{rand.New(rand.NewPCG(seed, 0)), seed % levels, data}
+	return &Source{Rand: rand.New(rand.NewPCG(seed, 0)), Crowded: seed%(2*seeds) == 2*seeds-levels, level: seed % levels, data: data}
 }
 
 // Row fills a number that belongs to one agent, message or element of a table.

@@ -49,8 +49,11 @@ func Fuzz(f *testing.F, advice string, build func(testing.TB, *Source) World) {
 	}
 	for seed := range uint64(seeds) {
 		length := 130 + seed
-		if seed == 1 {
+		switch {
+		case seed == 1:
 			length = 1100
+		case NewSource(seeds+seed, nil).Crowded:
+			length = 20
 		}
 		f.Add(seeds+seed, uint16(length), []byte(nil))
 	}

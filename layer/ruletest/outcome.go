@@ -25,7 +25,7 @@ type outcome struct {
 	err       error
 }
 
-func (w *world[A]) agree(tb testing.TB, t *turn, got outcome) error {
+func (w *world) agree(tb testing.TB, t *turn, got outcome) error {
 	want := t.want
 	if want.err != nil || got.err != nil {
 		if w.failAlike(want.err, got.err) {
@@ -39,7 +39,7 @@ func (w *world[A]) agree(tb testing.TB, t *turn, got outcome) error {
 			return nil
 		}
 		return fmt.Errorf("%s differs in row %d\nagent %d: %+v\nrule: %+v\n%s: %v\n%s: %v",
-			name, row, t.ids[row], w.agents[t.rows[row]], w.rule.Elem(), want.path, a.Index(row), got.path, b.Index(row))
+			name, row, t.ids[row], w.agents.Index(t.rows[row]), w.rule.Elem(), want.path, a.Index(row), got.path, b.Index(row))
 	}
 	for i, leaf := range w.leaves {
 		if err := differ("field "+leaf.Name, want.columns[i], got.columns[i]); err != nil {
@@ -54,7 +54,7 @@ func (w *world[A]) agree(tb testing.TB, t *turn, got outcome) error {
 	return differ("death", reflect.ValueOf(want.dead), reflect.ValueOf(got.dead))
 }
 
-func (w *world[A]) failAlike(want, got error) bool {
+func (w *world) failAlike(want, got error) bool {
 	if _, crashed := errors.AsType[runtime.Error](got); crashed || want == nil || got == nil {
 		return false
 	}

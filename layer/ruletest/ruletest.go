@@ -48,7 +48,8 @@ func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, wirings ...Wiring) {
 		if own, ok := reflect.TypeAssert[SetUp[A]](reflect.ValueOf(rule)); ok {
 			own.ShoalSetUp(agents, s.Rand)
 		}
-		return newWorld(tb, s, rule, rule.ShoalKernel(), agents)
+		w := &world{rule: reflect.ValueOf(rule), kernel: rule.ShoalKernel(), agents: reflect.ValueOf(agents)}
+		return newWorld(tb, s, w, func(o step.Options) (executor, error) { return step.NewExecutor[A](rule, o) })
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/deferred"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/messaging"
@@ -25,7 +26,7 @@ func wiring[P any](wire func(*filler) P) Wiring {
 func In[M any]() Wiring {
 	return wiring(func(f *filler) messaging.In[M] {
 		l := messaging.NewBruteForce[M]()
-		send(f, l.Out(), f.IntN(messages/2), func(out *messaging.Out[M], c *step.Ctx) { out.Emit(c, message[M](f)) })
+		send(f, l.Out(), f.crowd(f.IntN(messages/2)), func(out *messaging.Out[M], c *step.Ctx) { out.Emit(c, message[M](f)) })
 		return l.In()
 	})
 }
@@ -39,7 +40,7 @@ func Out[M any]() Wiring {
 func In2D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.In2D[M] {
 		l := spatial(f, 2, messaging.NewSpatial2D[M])
-		send(f, l.Out(), messages, func(out *messaging.Out2D[M], c *step.Ctx) { out.Emit(c, message[M](f), f.place(), f.place()) })
+		send(f, l.Out(), f.crowd(messages), func(out *messaging.Out2D[M], c *step.Ctx) { out.Emit(c, message[M](f), f.place(), f.place()) })
 		return l.In()
 	})
 }
@@ -53,7 +54,7 @@ func Out2D[M any]() Wiring {
 func In3D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.In3D[M] {
 		l := spatial(f, 3, messaging.NewSpatial3D[M])
-		send(f, l.Out(), 2*messages, func(out *messaging.Out3D[M], c *step.Ctx) {
+		send(f, l.Out(), f.crowd(2*messages), func(out *messaging.Out3D[M], c *step.Ctx) {
 			out.Emit(c, message[M](f), f.place(), f.place(), f.place())
 		})
 		return l.In()
@@ -144,6 +145,13 @@ const (
 	depth = 3
 )
 
+func (f *filler) crowd(usual int) int {
+	if f.Crowded {
+		return asm.MaxHits + 200
+	}
+	return usual
+}
+
 func message[M any](f *filler) (m M) {
 	trial.Numbers(reflect.ValueOf(&m).Elem(), f.Row)
 	return m
@@ -151,7 +159,10 @@ func message[M any](f *filler) (m M) {
 
 // place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period.
 func (f *filler) place() float32 {
-	if f.IntN(2) == 0 {
+	switch {
+	case f.Crowded && f.IntN(32) != 0:
+		return f.Float32()
+	case f.IntN(2) == 0:
 		return float32(f.IntN(2*box)) / 2
 	}
 	return box * f.Float32()

@@ -31,17 +31,17 @@ func idOf(row int) uint64 {
 }
 
 // world is a wired rule, and agents to run it on.
-type world[A any] struct {
+type world struct {
 	rule            reflect.Value
 	kernel          *step.Kernel
-	plain, compiled *step.Executor[A]
+	plain, compiled executor
 	outputs         []output
 	run             step.Run
 	leaves          []step.Leaf
 
-	agents    []A
-	good, bad []int // The agents that get through their turn, and those that fail.
-	last      *turn // A sweep repeats each length.
+	agents    reflect.Value // A slice.
+	good, bad []int         // The agents that get through their turn, and those that fail.
+	last      *turn         // A sweep repeats each length.
 }
 
 // turn is a step over some of the agents, and what should become of it.
@@ -53,23 +53,33 @@ type turn struct {
 	want    outcome
 }
 
-func newWorld[A any](tb testing.TB, s *trial.Source, rule step.Rule[A], kernel *step.Kernel, agents []A) *world[A] {
-	w := &world[A]{rule: reflect.ValueOf(rule), kernel: kernel, agents: agents}
+// executor is a [step.Executor] for any type of agent. The world is not generic, so that each rule's test adds little to a build.
+type executor interface {
+	Run(ctx context.Context, s *step.Scope, columns []unsafe.Pointer) (dead []bool, err error)
+	Ports() []step.NamedPort
+	Path() string
+}
+
+func newWorld(tb testing.TB, s *trial.Source, w *world, newExecutor func(step.Options) (executor, error)) *world {
 	w.run = step.Run{Seed: s.Uint64(), Tick: s.Uint64() >> (62 * s.IntN(2)), Step: s.Uint64()}
-	var errs [4]error
-	w.plain, errs[0] = step.NewExecutor(rule, step.Options{Plain: true})
-	if errors.Is(errs[0], step.ErrUnwired) {
-		tb.Skipf("%v: %s", errs[0], advice)
+	var err error
+	if w.plain, err = newExecutor(step.Options{Plain: true}); errors.Is(err, step.ErrUnwired) {
+		tb.Skipf("%v: %s", err, advice)
 	}
-	w.compiled, errs[1] = step.NewExecutor(rule, step.Options{RequireCompiled: true})
-	w.leaves, errs[2] = step.Leaves(reflect.TypeFor[A]())
-	if errs[1] == nil {
-		w.outputs, errs[3] = connect(w.compiled.Ports(), &step.Scope{Run: w.run})
+	if err == nil {
+		w.compiled, err = newExecutor(step.Options{RequireCompiled: true})
 	}
-	for _, err := range errs {
-		if err != nil {
-			tb.Fatal(err)
-		}
+	if err == nil {
+		w.leaves, err = step.Leaves(w.agents.Type().Elem())
+	}
+	if err == nil {
+		w.outputs, err = connect(w.compiled.Ports(), &step.Scope{Run: w.run})
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	if s.Crowded {
+		w.agents = w.agents.Slice(0, 20)
 	}
 	w.sift()
 	return w
@@ -77,9 +87,9 @@ func newWorld[A any](tb testing.TB, s *trial.Source, rule step.Rule[A], kernel *
 
 // sift gives each agent a turn alone, in the twin, which can be stopped. Their messages pile up, so that of two agents
 // who would take one cell of a grid, only the first is good.
-func (w *world[A]) sift() {
+func (w *world) sift() {
 	defer asm.Use(asm.Portable)()
-	for row, endless := 0, 0; row < len(w.agents) && len(w.good) < enough && endless < maxEndless; row++ {
+	for row, endless := 0, 0; row < w.agents.Len() && len(w.good) < enough && endless < maxEndless; row++ {
 		if len(w.bad) > maxBad+2*len(w.good) {
 			return
 		}
@@ -96,13 +106,13 @@ func (w *world[A]) sift() {
 	}
 }
 
-func (w *world[A]) Lively() bool { return len(w.good) > 0 }
+func (w *world) Lively() bool { return len(w.good) > 0 }
 
-func (w *world[A]) scope(ids []uint64) *step.Scope {
+func (w *world) scope(ids []uint64) *step.Scope {
 	return &step.Scope{Run: w.run, Population: population, IDs: ids}
 }
 
-func (w *world[A]) pick(rows []int) *turn {
+func (w *world) pick(rows []int) *turn {
 	t := &turn{rows: rows}
 	for _, row := range rows {
 		t.ids = append(t.ids, idOf(row))
@@ -111,7 +121,7 @@ func (w *world[A]) pick(rows []int) *turn {
 		column := reflect.MakeSlice(reflect.SliceOf(leaf.Type), len(rows), len(rows))
 		memory, size := trial.Bytes(column), int(leaf.Type.Size())
 		for i, row := range rows {
-			copy(memory[i*size:], unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(&w.agents[row]), leaf.Offset)), size))
+			copy(memory[i*size:], unsafe.Slice((*byte)(unsafe.Add(w.agents.Index(row).Addr().UnsafePointer(), leaf.Offset)), size))
 		}
 		t.columns = append(t.columns, column)
 	}
@@ -126,7 +136,7 @@ func pointers(columns []reflect.Value) (bases []unsafe.Pointer) {
 }
 
 // Check runs agents that get through, and then the same with one or two that fail among them.
-func (w *world[A]) Check(c *kerneltest.Case) {
+func (w *world) Check(c *kerneltest.Case) {
 	if w.last != nil && w.last.n == c.N {
 		w.compare(c, w.last, asm.Supported()[1:])
 		return
@@ -148,7 +158,7 @@ func (w *world[A]) Check(c *kerneltest.Case) {
 }
 
 // settle finds what a turn should give, and holds every path to it.
-func (w *world[A]) settle(c *kerneltest.Case, t *turn) {
+func (w *world) settle(c *kerneltest.Case, t *turn) {
 	defer asm.Use(asm.Portable)()
 	reference := w.compiled
 	if trial.GoIsExact() {
@@ -165,7 +175,7 @@ func (w *world[A]) settle(c *kerneltest.Case, t *turn) {
 	w.compare(c, t, asm.Supported())
 }
 
-func (w *world[A]) compare(c *kerneltest.Case, t *turn, isas []asm.ISA) {
+func (w *world) compare(c *kerneltest.Case, t *turn, isas []asm.ISA) {
 	defer guardTables(c, w.rule, w.kernel)()
 	ids := kerneltest.Input(c, t.ids)
 	for _, isa := range isas {
@@ -175,7 +185,7 @@ func (w *world[A]) compare(c *kerneltest.Case, t *turn, isas []asm.ISA) {
 	}
 }
 
-func (w *world[A]) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
+func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 	defer asm.Use(isa)()
 	columns := make([]reflect.Value, len(t.columns))
 	for i, column := range t.columns {
@@ -190,11 +200,11 @@ func (w *world[A]) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 	}
 }
 
-func (w *world[A]) writes(leaf step.Leaf) bool {
+func (w *world) writes(leaf step.Leaf) bool {
 	return slices.ContainsFunc(w.kernel.Views, func(v step.View) bool { return v.Use == step.Write && v.Path == "" && v.Leaf == leaf.Name })
 }
 
-func (w *world[A]) execute(ctx context.Context, tb testing.TB, e *step.Executor[A], ids []uint64, columns []reflect.Value) outcome {
+func (w *world) execute(ctx context.Context, tb testing.TB, e executor, ids []uint64, columns []reflect.Value) outcome {
 	for _, o := range w.outputs {
 		o.reset(tb)
 	}

@@ -25,6 +25,17 @@ func (v Vec) Add(w Vec) Vec     { return Vec{v.X + w.X, v.Y + w.Y} }
 func (v Vec) Dot(w Vec) float32 { return v.X*w.X + v.Y*w.Y }
 func (v *Vec) Scale(k float32)  { v.X, v.Y = v.X*k, v.Y*k }
 
+type Note struct {
+	Weight float32
+	Count  int32
+	Mass   float64
+	From   uint64
+	At     Vec
+	Short  [2]int16
+	Kind   uint8
+	Live   bool
+}
+
 type Pair[T any] struct{ A, B T }
 
 func (p Pair[T]) Pick(second bool) T {

@@ -1,0 +1,12 @@
+package cases
+
+import "math/rand/v2"
+
+func (r *Picky) ShoalSetUp(cells []Cell, _ *rand.Rand) {
+	r.Password = 12345
+	for i := range cells {
+		cells[i].Z = 54321
+	}
+}
+
+func (p *Password) ShoalSetUp(*rand.Rand) { p.Value = 12345 }
