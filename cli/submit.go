@@ -50,7 +50,11 @@ func (c *sweepCommand) submit(ctx context.Context, p Program, plan *sweep.Plan, 
 	if err := folder.Merge(); err != nil {
 		return err
 	}
-	return p.conclude(folder.Results(), folder.Status(sweep.Whole))
+	status := folder.Status(sweep.Whole)
+	if status.Missing > 0 {
+		p.note("some tasks ended early: see their logs in " + job.Dir)
+	}
+	return p.conclude(folder.Results(), status)
 }
 
 // describe gives the job the command of its tasks, which spells out the whole plan. They read a copy of the table, so

@@ -28,8 +28,8 @@ func fit(marks []mark) (b box) {
 		b.low[axis], b.high[axis] = low, high
 	}
 	margin := 0.02 * max(b.side(0), b.side(1), b.side(2))
-	if !(margin > 0) {
-		margin = max(1, math.Abs(b.low[0]), math.Abs(b.low[1]))
+	if far := max(math.Abs(b.low[0]), math.Abs(b.low[1]), math.Abs(b.low[2])); margin <= max(1e-15*far, 1e-150) {
+		margin = max(1, 1e-6*far) // The marks are all on one spot.
 	}
 	for axis := range b.low {
 		b.low[axis], b.high[axis] = b.low[axis]-margin, b.high[axis]+margin
@@ -37,11 +37,11 @@ func fit(marks []mark) (b box) {
 	return b
 }
 
-// sorted returns the finite values of a few thousand marks, in order.
+// sorted returns the values of a few thousand marks in order, less any that is too large to compute with.
 func sorted(marks []mark, value func(mark) float64) []float64 {
 	var values []float64
 	for i := 0; i < len(marks); i += len(marks)/4096 | 1 {
-		if v := value(marks[i]); !math.IsNaN(v) && !math.IsInf(v, 0) {
+		if v := value(marks[i]); math.Abs(v) < 1e150 {
 			values = append(values, v)
 		}
 	}

@@ -52,10 +52,7 @@ func (c *Chart) Add(tick uint64, values []float64) {
 		c.stride *= 2
 	}
 	for m, v := range values {
-		if math.IsInf(v, 0) {
-			v = math.NaN()
-		}
-		p := point{float64(tick), v}
+		p := point{float64(tick), finite(v)}
 		if i := c.added / c.stride; i < len(c.spans[m]) {
 			c.spans[m][i] = c.spans[m][i].join(span{p, p})
 		} else {
@@ -63,6 +60,14 @@ func (c *Chart) Add(tick uint64, values []float64) {
 		}
 	}
 	c.added++
+}
+
+// finite turns an infinity into NaN.
+func finite(v float64) float64 {
+	if math.IsInf(v, 0) {
+		return math.NaN()
+	}
+	return v
 }
 
 // Draw returns the chart.

@@ -84,10 +84,13 @@ func (j Job) Submit(ctx context.Context, log io.Writer) (err error) {
 	if j.Dir, err = filepath.Abs(j.Dir); err != nil {
 		return err
 	}
+	if strings.Contains(j.Dir, `\`) {
+		return fmt.Errorf("%s has a backslash, and Slurm cannot write logs to such a path", j.Dir)
+	}
 	if j.Program, err = j.stage(); err != nil {
 		return err
 	}
-	array, err := j.sbatch(ctx, strconv.Itoa(j.Shards), "--job-name="+j.Name, "--output=%A_%a.log",
+	array, err := j.sbatch(ctx, strconv.Itoa(j.Shards), "--job-name="+j.Name, j.output("%A_%a.log"),
 		"--array="+ranges(j.Tasks), "--cpus-per-task="+strconv.Itoa(j.CPUs))
 	if err != nil {
 		return err
@@ -95,7 +98,7 @@ func (j Job) Submit(ctx context.Context, log io.Writer) (err error) {
 	fmt.Fprintf(log, "submitted job array %s with tasks %.200s; logs are in %s\n", array, ranges(j.Tasks), j.Dir)
 
 	j.Options = slices.DeleteFunc(slices.Clone(j.Options), func(o string) bool { return strings.HasPrefix(o, "--dependency") })
-	options := []string{"--job-name=" + j.Name + "-merge", "--output=%j_merge.log", "--dependency=afterany:" + array}
+	options := []string{"--job-name=" + j.Name + "-merge", j.output("%j_merge.log"), "--dependency=afterany:" + array}
 	if j.Wait {
 		options = append(options, "--wait")
 	}
@@ -108,6 +111,11 @@ func (j Job) Submit(ctx context.Context, log io.Writer) (err error) {
 	}
 	// A merge that was waited for fails if any run did, which the caller reads from the results.
 	return context.Cause(ctx)
+}
+
+// output names a log. Slurm expands patterns in its folder too, even in a relative path.
+func (j Job) output(pattern string) string {
+	return "--output=" + filepath.Join(strings.ReplaceAll(j.Dir, "%", "%%"), pattern)
 }
 
 func (j Job) scriptPath() string { return filepath.Join(j.Dir, "job.sh") }

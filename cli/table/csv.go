@@ -25,6 +25,9 @@ func (f *File) openCSV(fields []string) (*sheet, error) {
 	for _, field := range fields {
 		wanted[spelling.Key(field)] = true
 	}
+	for axis, field := range Position(fields) {
+		wanted[axes[axis]] = field != ""
+	}
 	var best *sheet
 	var first string
 	most := 0
@@ -40,7 +43,7 @@ func (f *File) openCSV(fields []string) (*sheet, error) {
 			header, _ := f.newCSV(lines{rest: strings.TrimLeft(line, "# ")}, separator).next()
 			if n := countNames(header, wanted); n > most && !isProse(header, n, separator) {
 				most = n
-				best = &sheet{rows: f.newCSV(at, separator), header: header, decimal: decimalMarks{usual: separator == ';'}}
+				best = &sheet{rows: f.newCSV(at, separator), header: header, decimal: decimalMarks{commaUsual: separator == ';'}}
 			}
 		}
 		if best != nil && startsWithNumber(line) {

@@ -1,41 +1,44 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 )
 
-// decimalMarks follows which decimal mark a table uses, so that "1,234" is never guessed at.
+// decimalMarks follows which decimal mark a table uses, so that neither "1,234" nor "1.234" is ever guessed at.
 type decimalMarks struct {
-	usual        bool  // The separator is one that goes with decimal commas.
+	commaUsual   bool  // The separator is one that goes with decimal commas.
 	point, comma bool  // A number has had one.
-	proven       bool  // A comma has stood where no thousands separator could.
+	proven       bool  // A mark has been the usual one, or has stood where no thousands separator could.
 	doubt        error // The first number that could be read both ways, with its place.
 }
 
-var errMixedMarks = errors.New("the file has numbers with points and numbers with commas: save it with one decimal mark and no thousands separators")
-
-// plain respells a number as Go does. It reports whether a comma in it might have separated thousands.
+// plain respells a number as Go does. It reports whether the table has yet to show that its mark is a decimal one.
 func (d *decimalMarks) plain(cell string) (number string, doubtful bool, err error) {
 	number = cell
 	if rest, ok := strings.CutPrefix(cell, "−"); ok { // A typeset minus.
 		number = "-" + rest
 	}
-	d.point = d.point || strings.IndexByte(number, '.') >= 0
-	if whole, fraction, ok := strings.Cut(number, ","); ok {
-		digits := strings.TrimLeft(whole, "+-")
-		doubtful = !d.usual && len(fraction) == 3 && len(digits) <= 3 && digits != "" && digits[0] != '0'
-		d.comma, d.proven = true, d.proven || !doubtful
-		number = whole + "." + fraction
+	point, comma := strings.IndexByte(number, '.'), strings.IndexByte(number, ',')
+	if d.point, d.comma = d.point || point >= 0, d.comma || comma >= 0; d.point && d.comma {
+		return "", false, fmt.Errorf("%.40q: the numbers have both points and commas: use one decimal mark and no thousands separators", cell)
 	}
-	if d.point && d.comma {
-		return "", false, fmt.Errorf("%.40q: %w", cell, errMixedMarks)
+	mark := max(point, comma)
+	if mark < 0 {
+		return number, false, nil
 	}
-	return number, doubtful, nil
+	if !d.proven {
+		whole := strings.TrimLeft(number[:mark], "+-")
+		groups := len(number)-mark == 4 && len(whole) <= 3 && whole != "" && whole[0] != '0'
+		d.proven = d.comma == d.commaUsual || !groups
+	}
+	if comma >= 0 {
+		number = number[:comma] + "." + number[comma+1:]
+	}
+	return number, !d.proven, nil
 }
 
-// settle fails if the whole table has left a comma in doubt.
+// settle fails if the whole table has left its mark in doubt.
 func (d *decimalMarks) settle() error {
 	if d.proven {
 		return nil

@@ -113,7 +113,7 @@ func (r *Reader) bind(names []string, fields []reflect.Value) ([]binding, error)
 	columns := make([]int, len(names)) // For each field, its column counted from 1.
 	for column, title := range r.sheet.header {
 		i := spelling.Index(withoutUnit(title), names)
-		if axis := spelling.Index(withoutUnit(title), axes[:]); i < 0 && axis >= 0 {
+		if axis := spelling.Index(withoutUnit(title), axes[:]); i < 0 && axis >= 0 && spelling.Index(position[axis], r.sheet.header) < 0 {
 			i = slices.Index(names, position[axis])
 		}
 		if i < 0 {
@@ -168,7 +168,7 @@ func (r *Reader) set(b binding, cells []string) error {
 	}
 	if doubtful && r.sheet.decimal.doubt == nil {
 		r.sheet.decimal.doubt = r.errorIn(b.column, fmt.Errorf(
-			"the comma in %.40q may mark decimals or thousands: save the file with decimal points and no thousands separators", text))
+			"the mark in %.40q may be for decimals or thousands: save the file with commas between cells, and no thousands separators", text))
 	}
 	if err := scalar.Parse(b.field, number); err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 // WriteCSV writes a header, and a row for each agent in order of id. With several populations the first column names
 // the row's population, and the cells of fields that it lacks are empty.
 func WriteCSV(to io.Writer, populations []Population) error {
-	w := bufio.NewWriterSize(to, 1<<16)
+	w := bufio.NewWriter(to)
 	fields := allFields(populations)
 	several := len(populations) > 1
 	if several {
@@ -84,7 +84,7 @@ func WriteXYZ(to io.Writer, populations []Population, frame Frame) error {
 	if err := CheckXYZ(populations); err != nil {
 		return err
 	}
-	w := bufio.NewWriterSize(to, 1<<16)
+	w := bufio.NewWriter(to)
 	fields, count := allFields(populations), 0
 	for _, p := range populations {
 		position := Position(p.Fields)

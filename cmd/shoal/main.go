@@ -3,6 +3,7 @@ package main
 
 import (
 	"github.com/shoal/shoal/cli"
+	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/models/boids"
 	"github.com/shoal/shoal/models/circles"
 	"github.com/shoal/shoal/models/flocking"
@@ -14,16 +15,16 @@ import (
 	"github.com/shoal/shoal/models/wolfsheep"
 )
 
-func main() {
-	cli.Main(
-		circles.Model,
-		boids.Model,
-		lj.Model,
-		sir.Model,
-		predators.Model,
-		life.Model,
-		flocking.Model,
-		schelling.Model,
-		wolfsheep.Model,
-	)
+var models = []*model.Model{
+	circles.Model,
+	boids.Model,
+	lj.Model,
+	sir.Model,
+	predators.Model,
+	life.Model,
+	flocking.Model,
+	schelling.Model,
+	wolfsheep.Model,
 }
+
+func main() { cli.Main(models...) }

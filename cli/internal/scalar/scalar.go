@@ -59,8 +59,10 @@ func digits(text string) string {
 	if err != nil || len(text) > 64 || math.Abs(f) > 1e30 || strings.Contains(text, "_") {
 		return ""
 	}
-	if f == 0 {
+	if mantissa, _, _ := strings.Cut(strings.ToLower(text), "e"); strings.Trim(mantissa, "+-.0") == "" {
 		return "0"
+	} else if math.Abs(f) < 1 {
+		return ""
 	}
 	if exact, ok := new(big.Rat).SetString(text); ok && exact.IsInt() {
 		return exact.Num().String()

@@ -1,0 +1,66 @@
+package atomicfile_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/shoal/shoal/internal/atomicfile"
+)
+
+func text(s string, err error) func(io.Writer) error {
+	return func(w io.Writer) error {
+		fmt.Fprint(w, s)
+		return err
+	}
+}
+
+func Example() {
+	dir, _ := os.MkdirTemp("", "example")
+	defer os.RemoveAll(dir) //nolint:errcheck // Only scratch.
+	path := filepath.Join(dir, "result")
+
+	_ = atomicfile.Write(path, text("whole", nil))
+	_ = atomicfile.Write(path, text("half", errors.New("interrupted")))
+	_ = atomicfile.Probe(path)
+	content, _ := os.ReadFile(path)
+	files, _ := os.ReadDir(dir)
+	fmt.Println(string(content), len(files))
+	// Output: whole 1
+}
+
+func TestLinksAndPermissionsStay(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix permissions")
+	}
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("private", []byte("old"), 0o600))
+	require.NoError(t, os.Symlink("private", "link"))
+	require.NoError(t, atomicfile.Write("link", text("new", nil)))
+	content, err := os.ReadFile("private")
+	require.NoError(t, err)
+	assert.Equal(t, "new", string(content))
+	info, err := os.Stat("private")
+	require.NoError(t, err)
+	assert.EqualValues(t, 0o600, info.Mode().Perm())
+}
+
+func TestAPipeIsWrittenInPlace(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /dev/fd")
+	}
+	r, w, err := os.Pipe()
+	require.NoError(t, err)
+	require.NoError(t, atomicfile.Write(fmt.Sprint("/dev/fd/", w.Fd()), text("streamed", nil)))
+	require.NoError(t, w.Close())
+	content, err := io.ReadAll(r)
+	require.NoError(t, err)
+	assert.Equal(t, "streamed", string(content))
+}
