@@ -1,0 +1,7 @@
+package asm
+
+func fuzzed()
+func onlyTested()
+
+func Run()   { fuzzed() }
+func Other() { onlyTested() }
