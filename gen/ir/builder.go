@@ -215,3 +215,17 @@ func (b *Builder) Do(op Op, args ...*Value) *Value {
 func (b *Builder) To(op Op, t Type, v *Value) *Value {
 	return b.Emit(Value{Op: op, Type: t, Args: []*Value{v}})
 }
+
+// InLoop tells whether v is computed inside the innermost open loop.
+func (b *Builder) InLoop(v *Value) bool {
+	loop := b.current()
+	for loop.region != nil && loop.region.Op != Loop {
+		loop = loop.parent
+	}
+	for s := v.scope; s != nil; s = s.parent {
+		if s == loop {
+			return true
+		}
+	}
+	return false
+}

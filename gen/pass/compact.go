@@ -62,6 +62,9 @@ type split struct {
 	before     []*ir.Value // The loop's values up to the test.
 	leaves     []*ir.Value // What the test's body takes from the tile or the message.
 	needs      map[*ir.Value]sources
+	filters    map[*ir.Value]bool // Further conditions that a pair must meet to be packed, and whether they hold or fail.
+	order      []*ir.Value        // The same, from the outermost.
+	filtering  []*ir.Value        // What those take, in order.
 	inputs     sources
 }
 
@@ -85,6 +88,7 @@ func newSplit(loop *ir.Value) *split {
 		}
 	}
 	s.needs[s.test.Args[0]], s.needs[s.test.Args[1]] = 0, 0
+	s.narrow()
 	s.trace()
 	best := 0
 	for inputs := sources(1); inputs < 1<<len(s.leaves); inputs++ {
@@ -102,10 +106,75 @@ func newSplit(loop *ir.Value) *split {
 	return s
 }
 
+// narrow looks for cheap conditions, like "if at.D2 > 0", that all of the body's work is under. Testing them while packing
+// saves handing them back.
+func (s *split) narrow() {
+	const worthTesting = 6
+	s.filters = map[*ir.Value]bool{}
+	if len(s.loop.Phis) == 0 || ir.Contains(s.test.Body, ir.Fault) {
+		return
+	}
+	var updates []*ir.Value
+	for _, phi := range s.loop.Phis {
+		updates = append(updates, phi.Args[1].Args[1])
+	}
+	for {
+		cond, holds, ok := s.peel(updates)
+		if !ok {
+			return
+		}
+		if cond == s.test.Args[1] {
+			continue
+		}
+		cone, ok := s.cone(cond)
+		if !ok || ir.Cost(cone) > worthTesting {
+			return
+		}
+		s.filters[cond], s.needs[cond], s.filtering, s.order = holds, 0, cone, append(s.order, cond)
+	}
+}
+
+// peel takes off the updates a Select that they all share, whose other arm is the old value.
+func (s *split) peel(updates []*ir.Value) (cond *ir.Value, holds, ok bool) {
+	first := updates[0]
+	if first.Op != ir.Select {
+		return nil, false, false
+	}
+	cond, holds = first.Args[0], first.Args[2] == s.loop.Phis[0]
+	changed := map[bool]int{true: 1, false: 2}[holds]
+	for i, v := range updates {
+		if v.Op != ir.Select || v.Args[0] != cond || v.Args[3-changed] != s.loop.Phis[i] {
+			return nil, false, false
+		}
+		updates[i] = v.Args[changed]
+	}
+	return cond, holds, true
+}
+
+// cone lists the values of the test's body that cond and the filters so far take, unless one is a Phi.
+func (s *split) cone(cond *ir.Value) (cone []*ir.Value, ok bool) {
+	wanted := map[*ir.Value]bool{cond: true}
+	for _, v := range slices.Backward(s.test.Body) {
+		if wanted[v] || slices.Contains(s.filtering, v) {
+			cone = append(cone, v)
+			for _, a := range v.Args {
+				wanted[a] = true
+			}
+		}
+	}
+	for v := range wanted {
+		if v.Op == ir.Phi && (v.Region == s.loop || slices.Contains(s.test.Body, v.Region)) {
+			return nil, false
+		}
+	}
+	slices.Reverse(cone)
+	return cone, true
+}
+
 // trace finds the leaves that each value of the test's body needs. An inner guard counts as one value.
 func (s *split) trace() {
 	for _, top := range s.test.Body {
-		if top.Op == ir.Fetch {
+		if _, isFilter := s.filters[top]; isFilter || top.Op == ir.Fetch {
 			continue
 		}
 		var needs sources
@@ -148,7 +217,7 @@ func (s *split) dense(v *ir.Value) bool {
 func (s *split) outputs() (outputs []*ir.Value) {
 	ir.Walk([]*ir.Value{s.test}, func(v *ir.Value) {
 		for _, a := range v.Args {
-			if !s.dense(v) && s.dense(a) && !slices.Contains(outputs, a) {
+			if !s.dense(v) && !slices.Contains(s.order, v) && s.dense(a) && !slices.Contains(outputs, a) {
 				outputs = append(outputs, a)
 			}
 		}
@@ -182,7 +251,7 @@ func (s *split) rewrite(r *ir.Rewriter) {
 
 // copyIf rewrites those values of the test's body that keep picks.
 func (s *split) copyIf(r *ir.Rewriter, keep func(*ir.Value) bool) {
-	r.Body(slices.DeleteFunc(slices.Clone(s.test.Body), func(v *ir.Value) bool { return !keep(v) }))
+	r.Body(slices.DeleteFunc(slices.Clone(s.test.Body), func(v *ir.Value) bool { return !keep(v) || slices.Contains(s.order, v) }))
 }
 
 // assume runs body with some old values standing for others.
@@ -194,12 +263,38 @@ func assume(r *ir.Rewriter, values map[*ir.Value]*ir.Value, body func()) {
 	body()
 }
 
+// conjoin adds conditions to a mask one at a time, so that each comparison can run under those before it.
+func conjoin(r *ir.Rewriter, mask, cond *ir.Value) *ir.Value {
+	if cond.Op == ir.And {
+		return conjoin(r, conjoin(r, mask, cond.Args[0]), cond.Args[1])
+	}
+	return r.Do(ir.And, mask, cond)
+}
+
+// met returns what the test and the filters come to for packed pairs, given a mask of them.
+func (s *split) met(r *ir.Rewriter, packed *ir.Value) map[*ir.Value]*ir.Value {
+	values := map[*ir.Value]*ir.Value{s.test.Args[0]: packed, s.test.Args[1]: packed}
+	for cond, holds := range s.filters {
+		values[cond] = r.Bool(holds)
+	}
+	return values
+}
+
 func (s *split) pack(r *ir.Rewriter, inputs []*ir.Value) {
 	loop := r.Open(ir.Loop, ir.Packing, r.Of(s.loop.Args[0]))
 	r.Set(s.loop, loop)
 	r.Body(s.before)
 	s.copyIf(r, func(v *ir.Value) bool { return v.Op == ir.Fetch })
-	args := []*ir.Value{r.Emit(ir.Value{Op: ir.Hit, Type: ir.I32, Args: []*ir.Value{r.Counter(loop)}}), r.Of(s.test.Args[0])}
+	r.Body(s.filtering)
+	mask := r.Of(s.test.Args[0])
+	for _, cond := range s.order {
+		meets := r.Of(cond)
+		if !s.filters[cond] {
+			meets = r.Do(ir.Not, meets)
+		}
+		mask = conjoin(r, mask, meets)
+	}
+	args := []*ir.Value{r.Emit(ir.Value{Op: ir.Hit, Type: ir.I32, Args: []*ir.Value{r.Counter(loop)}}), mask}
 	for _, v := range inputs {
 		args = append(args, r.Of(v))
 	}
@@ -210,7 +305,7 @@ func (s *split) pack(r *ir.Rewriter, inputs []*ir.Value) {
 func (s *split) work(r *ir.Rewriter, inputs, outputs []*ir.Value) {
 	r.Line = s.loop.Line
 	position := r.Counter(r.Open(ir.Loop, ir.Pairs))
-	given := map[*ir.Value]*ir.Value{s.test.Args[0]: r.Bool(true), s.test.Args[1]: r.Bool(true)}
+	given := s.met(r, r.Bool(true))
 	for i, v := range inputs {
 		given[v] = r.Emit(ir.Value{Op: ir.LoadPacked, Type: v.Type, Imm: uint64(i), Args: []*ir.Value{position}})
 	}
@@ -237,10 +332,7 @@ func (s *split) unpack(r *ir.Rewriter, outputs []*ir.Value) {
 		for i, v := range outputs {
 			r.Set(v, r.Emit(ir.Value{Op: ir.Unpack, Type: v.Type, Imm: uint64(i), Args: []*ir.Value{lanes}}))
 		}
-		for _, mask := range s.test.Args {
-			r.Set(mask, lanes)
-		}
-		s.copyIf(r, func(v *ir.Value) bool { return !s.dense(v) })
+		assume(r, s.met(r, lanes), func() { s.copyIf(r, func(v *ir.Value) bool { return !s.dense(v) }) })
 		for _, phi := range s.test.Phis {
 			r.Set(phi, r.Of(phi.Args[1]))
 		}

@@ -33,14 +33,12 @@ func iterations(loop *ir.Value, t Target) int {
 		return 1 // The twin takes over at a failed tile, so none after it may have been stored.
 	case cost > 400, loop.Imm == ir.Packing, loop.Imm == ir.Kept:
 		return 1
-	case loop.Imm == ir.Pairs && cost <= 120:
-		return 4
 	case loop.Imm == ir.Rows && cost <= lightRow:
 		return 4
-	case cost <= 24 && loop.Imm != ir.Rows:
-		return 1
-	case cost <= 120 && t.Registers > 16:
+	case loop.Imm == ir.Rows && cost <= 120 && t.Registers > 16:
 		return 4
+	case cost <= 60 && (loop.Imm == ir.Hits || loop.Imm == ir.Span):
+		return 1 // The CPU sees far enough, and many sums leave no registers.
 	}
 	return 2
 }

@@ -15,7 +15,9 @@ func ForVectors(f *ir.Func, t Target) *ir.Func {
 	f = Prune(Flatten(f))
 	f = Seal(Prune(Hoist(f)))
 	f = Prune(Fuse(Prune(Compact(f))))
-	if !t.Predicated {
+	if t.Predicated {
+		f = Prune(Commute(f))
+	} else {
 		f = Prune(MaskAdds(f))
 	}
 	return Interleave(f, t)

@@ -76,11 +76,7 @@ func (l *lowering) choices(r *vreg) (registers []int) {
 			registers = append(registers, n)
 		}
 	}
-	first, end := 0, l.isa.target().Registers
-	if r.class == masks {
-		first, end = 1, 8 // K0 cannot predicate.
-	}
-	for n := first; n < end; n++ {
+	for n := range [...]int{vectors: l.isa.target().Registers, masks: 8}[r.class] {
 		if !slices.Contains(spares[r.class][:], n) {
 			registers = append(registers, n)
 		}

@@ -59,7 +59,7 @@ func (avx512) logic(l *lowering, o ir.Op, invert bool, x, y, dst *vreg) {
 func (avx512) choose(l *lowering, v *ir.Value, dst *vreg) {
 	mask, x, y := l.reg(v.Args[0]), v.Args[1], v.Args[2]
 	m := direct[v.Type][x.Op]
-	if m == nil || l.users[x] > 1 || x.Uniform || x.Args[0] != y && x.Args[1] != y {
+	if m == nil || l.users[x] > 1 || x.Uniform || x.Args[0] != y && x.Args[1] != y || l.embedded[x.Args[0]] || l.embedded[x.Args[1]] {
 		l.emit(x86.VBLENDMPS, inMem(l.reg(x)), in(l.reg(y)), in(mask), out(dst))
 		return
 	}
@@ -107,16 +107,19 @@ func (avx512) deal(l *lowering, back bool, x, dst *vreg) {
 	l.emit(x86.VPERMPD, inMem(x), in(l.vector(func(i int) uint32 { return from[i/2] * uint32(1-i%2) })), out(dst))
 }
 
-// compressor packs in a register: straight to memory is microcoded on Zen 4.
-func (avx512) compressor(l *lowering, mask *vreg) func(*vreg) *vreg {
-	return func(x *vreg) *vreg {
+// pack compresses in a register: straight to memory is microcoded on Zen 4.
+func (avx512) pack(l *lowering, mask *vreg, inputs []*vreg) {
+	for n, x := range inputs {
 		// Merging into a copy spares a false dependency on whatever the destination held.
 		packed := l.temp()
 		l.add(move, nil, in(x), out(packed))
 		l.emit(x86.VCOMPRESSPS, in(packed), in(mask), inOut(packed))
-		return packed
+		l.emit(x86.VMOVUPS, in(packed), op(l.buffer(n, packedReg)))
 	}
+	l.skipLanes(reg.EAX)
 }
+
+func (avx512) finishPacking(*lowering, int) {}
 
 func (isa avx512) expander(l *lowering, bits operand.Mem, mask *vreg) func(operand.Mem, bool, *vreg) {
 	isa.fromBits(l, bits, mask)

@@ -32,7 +32,8 @@ const (
 )
 
 // spares are the two registers of each class that carry spilled values through one instruction.
-var spares = [...][2]int{vectors: {14, 15}, masks: {6, 7}}
+// K0 cannot predicate, but no instruction with a predicate reads a second mask.
+var spares = [...][2]int{vectors: {14, 15}, masks: {7, 0}}
 
 // vreg is a virtual register. It lives in one register, or in one place in memory, all its life.
 type vreg struct {

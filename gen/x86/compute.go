@@ -2,6 +2,7 @@ package x86
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mmcloughlin/avo/x86"
 
@@ -60,6 +61,8 @@ func (l *lowering) compute(v *ir.Value, dst *vreg) {
 		l.mulHi(x, y, dst)
 	case shiftsByConstant[v.Op] != nil && y.Op == ir.Const && y.Imm < 32:
 		l.emit(shiftsByConstant[v.Op], imm(uint8(y.Imm)), in(l.reg(x)), out(dst))
+	case l.embedded[x] || l.embedded[y]:
+		l.withBroadcast(v.Op, x, y, dst)
 	case v.Type == ir.F32 && (v.Op == ir.Min || v.Op == ir.Max):
 		l.extreme(v.Op, x, y, dst)
 	default:
@@ -69,6 +72,35 @@ func (l *lowering) compute(v *ir.Value, dst *vreg) {
 			}
 		}
 	}
+}
+
+var broadcasting = map[ir.Op]mnemonic{
+	ir.Add: x86.VADDPS_BCST, ir.Mul: x86.VMULPS_BCST, ir.Sub: x86.VSUBPS_BCST,
+}
+
+// embed picks the fetches that the one instruction that needs them can broadcast itself.
+func (l *lowering) embed(body []*ir.Value) {
+	ir.Walk(body, func(v *ir.Value) {
+		if v.Wide != nil {
+			l.embed(v.Wide.Body)
+		}
+		if v.Type != ir.F32 || broadcasting[v.Op] == nil {
+			return
+		}
+		for i, a := range slices.Backward(v.Args) {
+			if other := v.Args[1-i]; a.Op == ir.Fetch && l.users[a] == 1 && (i == 1 || v.Op != ir.Sub) && other.Op != ir.Phi && !l.embedded[other] {
+				l.embedded[a] = true
+			}
+		}
+	})
+}
+
+func (l *lowering) withBroadcast(o ir.Op, x, y *ir.Value, dst *vreg) {
+	if l.embedded[x] {
+		x, y = y, x
+	}
+	l.index(y.Args[0])
+	l.emit(broadcasting[o], op(l.element(y)), in(l.reg(x)), out(dst))
 }
 
 func (l *lowering) elementwise(v *ir.Value, x, y, dst *vreg) {
@@ -102,17 +134,25 @@ func predicate(o ir.Op, invert bool) uint8 {
 }
 
 // compareFloats mirrors the comparison if that puts a constant where it can come from memory.
-func (l *lowering) compareFloats(o ir.Op, invert bool, x, y, dst *vreg) {
+func (l *lowering) compareFloats(o ir.Op, invert bool, x, y *vreg, maskAndDst ...arg) {
 	p := predicate(o, invert)
 	if x.constant && o != ir.Eq {
 		p, x, y = 15-p, y, x
 	}
-	l.emit(x86.VCMPPS, imm(p), inMem(y), in(x), out(dst))
+	l.emit(x86.VCMPPS, append([]arg{imm(p), inMem(y), in(x)}, maskAndDst...)...)
 }
 
 func isComparison(v *ir.Value) bool { return v.Op >= ir.Eq && v.Op <= ir.Below }
 
 func (l *lowering) mask(v *ir.Value, dst *vreg) {
+	if v.Op == ir.And && l.isa.target().Predicated {
+		for _, i := range []int{1, 0} {
+			if c := v.Args[i]; isComparison(c) && c.Args[0].Type == ir.F32 && l.users[c] == 1 && !c.Uniform {
+				l.compareFloats(c.Op, false, l.reg(c.Args[0]), l.reg(c.Args[1]), in(l.reg(v.Args[1-i])), out(dst))
+				return
+			}
+		}
+	}
 	invert := v.Op == ir.Not && isComparison(v.Args[0]) && l.users[v.Args[0]] == 1
 	if invert {
 		v = v.Args[0]
@@ -121,7 +161,7 @@ func (l *lowering) mask(v *ir.Value, dst *vreg) {
 	case x.Type == ir.F64:
 		l.isa.compareWide(l, predicate(v.Op, invert), l.pair(x), l.pair(y), dst)
 	case x.Type == ir.F32:
-		l.compareFloats(v.Op, invert, l.reg(x), l.reg(y), dst)
+		l.compareFloats(v.Op, invert, l.reg(x), l.reg(y), out(dst))
 	case isComparison(v):
 		l.isa.compare(l, v.Op, invert, l.reg(x), l.reg(y), dst)
 	case v.Op == ir.Not:

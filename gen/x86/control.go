@@ -270,8 +270,7 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 	}
 	l.mark(done)
 	if v.Imm == ir.Packing {
-		l.scalar(movq, packedReg, *l.packs().packedEnd)
-		l.scalar(movq, keptReg, *l.packs().keptEnd)
+		l.endPacking()
 	}
 }
 

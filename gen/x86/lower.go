@@ -20,16 +20,17 @@ type lowering struct {
 	signature *gotypes.Signature
 	column    bool
 
-	code    []*inst
-	cold    []*inst // Slow paths, which go after all else.
-	vregs   []*vreg
-	values  map[*ir.Value][2]*vreg // An F64 takes two: lanes 0 and 1 of each four, then lanes 2 and 3.
-	pool    map[[16]uint32]*vreg
-	users   map[*ir.Value]int
-	scratch int // Bytes given out.
-	labels  int
-	fails   bool
-	loops   []*LoopStats
+	code     []*inst
+	cold     []*inst // Slow paths, which go after all else.
+	vregs    []*vreg
+	values   map[*ir.Value][2]*vreg // An F64 takes two: lanes 0 and 1 of each four, then lanes 2 and 3.
+	pool     map[[16]uint32]*vreg
+	users    map[*ir.Value]int
+	embedded map[*ir.Value]bool
+	scratch  int // Bytes given out.
+	labels   int
+	fails    bool
+	loops    []*LoopStats
 
 	context  inst // What new instructions start from.
 	inner    *innerLoop
@@ -44,7 +45,7 @@ func newLowering(f *File, isa ISA, layout *ir.Layout) *lowering {
 	return &lowering{
 		file: f, isa: isa, layout: layout, context: inst{frequency: 1},
 		values: map[*ir.Value][2]*vreg{}, pool: map[[16]uint32]*vreg{}, users: map[*ir.Value]int{},
-		counters: map[*ir.Value]operand.Op{},
+		counters: map[*ir.Value]operand.Op{}, embedded: map[*ir.Value]bool{},
 	}
 }
 

@@ -91,8 +91,10 @@ func (l *lowering) memory(v *ir.Value) {
 	case ir.StoreRow:
 		l.storeRow(v)
 	case ir.Fetch:
-		l.index(v.Args[0])
-		l.loadUniform(v, l.element(v), l.define(v))
+		if !l.embedded[v] {
+			l.index(v.Args[0])
+			l.loadUniform(v, l.element(v), l.define(v))
+		}
 	default:
 		l.lookup(v, l.define(v))
 	}

@@ -24,6 +24,7 @@ type packing struct {
 	buffers            []*operand.Mem
 	kept               *operand.Mem
 	packedEnd, keptEnd *operand.Mem
+	inputs             int // The buffers that the latest loop filled.
 }
 
 func (l *lowering) packs() *packing {
@@ -75,6 +76,20 @@ func (l *lowering) skipLanes(lanes operand.Op) {
 	l.scalar(leaq, at(packedReg, 0).Idx(reg.RDX, 4), packedReg)
 }
 
+// advanceIfAny adds to a register unless the zero flag is set, and keeps the flags.
+func (l *lowering) advanceIfAny(r reg.Register, by int) {
+	l.scalar(leaq, at(r, by), reg.RDX)
+	l.scalar(binary(x86.CMOVQNE), reg.RDX, r)
+}
+
+// endPacking notes where the loops after the first must stop.
+func (l *lowering) endPacking() {
+	p := l.packs()
+	l.isa.finishPacking(l, p.inputs)
+	l.scalar(movq, packedReg, *p.packedEnd)
+	l.scalar(movq, keptReg, *p.keptEnd)
+}
+
 func keptBits() operand.Mem { return at(counterReg, 4) }
 
 func (l *lowering) pack(v *ir.Value) {
@@ -86,15 +101,15 @@ func (l *lowering) pack(v *ir.Value) {
 		mask := l.reg(v.Args[1])
 		l.index(v.Args[0])
 		l.isa.bits(l, mask)
-		compress := l.isa.compressor(l, mask)
-		for n, input := range v.Args[2:] {
-			l.emit(x86.VMOVUPS, in(compress(l.reg(input))), op(l.buffer(n, packedReg)))
-		}
 		l.scalar(movl, indexReg.As32(), at(keptReg, 0))
 		l.scalar(movl, reg.EAX, at(keptReg, 4))
-		l.skipLanes(reg.EAX)
-		l.scalar(leaq, at(keptReg, keptSize), reg.RDX)
-		l.scalar(binary(x86.CMOVQNE), reg.RDX, keptReg)
+		var inputs []*vreg
+		for _, input := range v.Args[2:] {
+			inputs = append(inputs, l.reg(input))
+		}
+		l.packs().inputs = len(inputs)
+		l.isa.pack(l, mask, inputs)
+		l.advanceIfAny(keptReg, keptSize)
 	case ir.LoadPacked:
 		l.emit(x86.VMOVUPS, op(packed()), out(l.define(v)))
 	case ir.StorePacked:

@@ -53,8 +53,10 @@ type ISA interface {
 	storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem)
 	// deal moves the even pairs of lanes to the low half and the odd pairs to the high half, or back.
 	deal(l *lowering, back bool, x, dst *vreg)
-	// compressor returns a function that moves the lanes of mask, whose bits are in AX, to the front of a vector.
-	compressor(l *lowering, mask *vreg) func(*vreg) *vreg
+	// pack appends the lanes of mask, whose bits are in AX, to a buffer for each input. It leaves the zero flag set if there are none.
+	pack(l *lowering, mask *vreg, inputs []*vreg)
+	// finishPacking runs after the loop that packs, and leaves the end of the pairs in packedReg.
+	finishPacking(l *lowering, inputs int)
 	// expander sets mask from its bits, and returns a function that spreads consecutive numbers or masks over its lanes.
 	expander(l *lowering, bits operand.Mem, mask *vreg) func(from operand.Mem, isMask bool, dst *vreg)
 	spelling() spelling
@@ -108,6 +110,9 @@ func (f *File) Add(name string, isa ISA, kernel *ir.Func, layout *ir.Layout) (st
 	}
 	kernel = pass.ForVectors(kernel, isa.target())
 	l.countUsers(kernel.Body)
+	if isa.target().Predicated {
+		l.embed(kernel.Body)
+	}
 	l.body(kernel.Body)
 	l.finish()
 	l.allocate()
@@ -144,7 +149,7 @@ func check(fn *avo.Function, isa ISA) error {
 			}
 		}
 	}
-	if isa.Lanes() < 16 && strings.Contains(strings.Join(fn.ISA, " "), "AVX512") {
+	if isa == (avx2{}) && strings.Contains(strings.Join(fn.ISA, " "), "AVX512") {
 		return fmt.Errorf("it needs %v", fn.ISA)
 	}
 	return nil
