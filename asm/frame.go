@@ -4,7 +4,7 @@ import "unsafe"
 
 // ABI numbers the conventions between generated code and the library: the layouts in this package, and what shoalgen
 // assumes of package step. Raise it, here and in the generator, when they change.
-const ABI = 1
+const ABI = 2
 
 // Frame is the whole state of a compiled rule on one worker. Assembly cannot call Go, so a kernel is a coroutine: it
 // returns a [Status] when it needs something, and a second call carries on from there.
@@ -48,10 +48,7 @@ type View struct {
 	Base   unsafe.Pointer // The number in element 0.
 	Len    int
 	Stride int
-	// Last is the greatest offset from Base at which four bytes lie inside the slice; it may be negative. Gathers read
-	// four bytes even of a narrower number.
-	Last int
 }
 
-// MaxTableBytes is the size of the largest slice that a kernel can index, since gathers take 32-bit offsets.
+// MaxTableBytes is the size of the largest slice that a kernel can index, since its lanes hold 32-bit offsets.
 const MaxTableBytes = 1<<31 - 1

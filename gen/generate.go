@@ -24,7 +24,7 @@ import (
 )
 
 // abi is the asm.ABI that this generator writes code for.
-const abi = 1
+const abi = 2
 
 // Options are shoalgen's flags.
 type Options struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "1-2f247b8f95059ef2")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-2f247b8f95059ef2")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -377,18 +377,18 @@ func Axpy(y []float32, a float32, x []float32) error {
 		shoalEnd := shoalRow + min(len(y)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
+			shoalRow = shoalAVX512_Axpy(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
+			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Axpy(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), math.Float32bits(float32(a)))
+			shoalPortable_Axpy(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(y) {
 			asm.SafePoint()
@@ -406,9 +406,9 @@ func shoalPortable_Axpy(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 u
 		v1 := *asm.At[float32](p0, row)
 		v2 := *asm.At[float32](p1, row)
 		// float.go:31
-		v3 := float32(v0 * v1)
-		v4 := v2 + v3
-		*asm.At[float32](p1, row) = v4
+		v3 := float32(v0 * v2)
+		v4 := v1 + v3
+		*asm.At[float32](p0, row) = v4
 	}
 }
 
@@ -776,18 +776,18 @@ func Select(dst []float32, mask []bool, yes []float32, no []float32) error {
 		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
+			shoalRow = shoalAVX512_Select(shoalRow, shoalEnd, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
+			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Select(shoalRow, shoalEnd, asm.Base(no), asm.Base(mask), asm.Base(yes), asm.Base(dst))
+			shoalPortable_Select(shoalRow, shoalEnd, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
 			asm.SafePoint()
@@ -801,14 +801,14 @@ var _ = selectBy
 
 func shoalPortable_Select(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := asm.Bit(*asm.At[bool](p1, row))
+		v0 := asm.Bit(*asm.At[bool](p0, row))
+		v1 := *asm.At[float32](p1, row)
 		v2 := *asm.At[float32](p2, row)
+		v3 := v0 == uint32(0x0)
 		// compare.go:64
-		v3 := v1 == uint32(0x0)
-		v4 := v2
+		v4 := v1
 		if v3 {
-			v4 = v0
+			v4 = v2
 		}
 		*asm.At[float32](p3, row) = v4
 	}
@@ -2918,18 +2918,18 @@ func Integrate2D(x []float32, y []float32, vx []float32, vy []float32, dt float3
 		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX512_Integrate2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Integrate2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), math.Float32bits(float32(dt)))
+			shoalPortable_Integrate2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(x) {
 			asm.SafePoint()
@@ -2949,12 +2949,12 @@ func shoalPortable_Integrate2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v3 := *asm.At[float32](p2, row)
 		v4 := *asm.At[float32](p3, row)
 		// float.go:31
-		v5 := float32(v0 * v1)
-		v6 := v2 + v5
-		v7 := float32(v0 * v3)
-		v8 := v4 + v7
-		*asm.At[float32](p1, row) = v6
-		*asm.At[float32](p3, row) = v8
+		v5 := float32(v0 * v3)
+		v6 := v1 + v5
+		v7 := float32(v0 * v4)
+		v8 := v2 + v7
+		*asm.At[float32](p0, row) = v6
+		*asm.At[float32](p1, row) = v8
 	}
 }
 
@@ -3018,18 +3018,18 @@ func Integrate3D(x []float32, y []float32, z []float32, vx []float32, vy []float
 		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX512_Integrate3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Integrate3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(x), asm.Base(vy), asm.Base(y), asm.Base(vz), asm.Base(z), math.Float32bits(float32(dt)))
+			shoalPortable_Integrate3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(x) {
 			asm.SafePoint()
@@ -3051,15 +3051,15 @@ func shoalPortable_Integrate3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v5 := *asm.At[float32](p4, row)
 		v6 := *asm.At[float32](p5, row)
 		// float.go:31
-		v7 := float32(v0 * v1)
-		v8 := v2 + v7
-		v9 := float32(v0 * v3)
-		v10 := v4 + v9
-		v11 := float32(v0 * v5)
-		v12 := v6 + v11
-		*asm.At[float32](p1, row) = v8
-		*asm.At[float32](p3, row) = v10
-		*asm.At[float32](p5, row) = v12
+		v7 := float32(v0 * v4)
+		v8 := v1 + v7
+		v9 := float32(v0 * v5)
+		v10 := v2 + v9
+		v11 := float32(v0 * v6)
+		v12 := v3 + v11
+		*asm.At[float32](p0, row) = v8
+		*asm.At[float32](p1, row) = v10
+		*asm.At[float32](p2, row) = v12
 	}
 }
 

@@ -762,28 +762,28 @@ TEXT ·shoalAVX2_Axpy(SB), $0-48
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS (DI)(R9*4), Y1
+	VMOVUPS (R8)(R9*4), Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R8)(R9*4)
-	VMOVUPS 32(DI)(R9*4), Y0
-	VMOVUPS 32(R8)(R9*4), Y1
+	VMOVUPS Y0, (DI)(R9*4)
+	VMOVUPS 32(DI)(R9*4), Y1
+	VMOVUPS 32(R8)(R9*4), Y0
 	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, 32(R8)(R9*4)
-	VMOVUPS 64(DI)(R9*4), Y0
-	VMOVUPS 64(R8)(R9*4), Y1
+	VMOVUPS Y0, 32(DI)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Y1
+	VMOVUPS 64(R8)(R9*4), Y0
 	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, 64(R8)(R9*4)
-	VMOVUPS 96(DI)(R9*4), Y0
-	VMOVUPS 96(R8)(R9*4), Y1
+	VMOVUPS Y0, 64(DI)(R9*4)
+	VMOVUPS 96(DI)(R9*4), Y1
+	VMOVUPS 96(R8)(R9*4), Y0
 	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, 96(R8)(R9*4)
+	VMOVUPS Y0, 96(DI)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -794,11 +794,11 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS (DI)(R9*4), Y1
+	VMOVUPS (R8)(R9*4), Y0
 	VMULPS  Y0, Y2, Y0
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R8)(R9*4)
+	VMOVUPS Y0, (DI)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop5
@@ -824,28 +824,28 @@ TEXT ·shoalAVX512_Axpy(SB), $0-48
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z1
+	VMOVUPS (DI)(R9*4), Z1
+	VMOVUPS (R8)(R9*4), Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R8)(R9*4)
-	VMOVUPS 64(DI)(R9*4), Z0
-	VMOVUPS 64(R8)(R9*4), Z1
+	VMOVUPS Z0, (DI)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Z1
+	VMOVUPS 64(R8)(R9*4), Z0
 	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z0, 64(R8)(R9*4)
-	VMOVUPS 128(DI)(R9*4), Z0
-	VMOVUPS 128(R8)(R9*4), Z1
+	VMOVUPS Z0, 64(DI)(R9*4)
+	VMOVUPS 128(DI)(R9*4), Z1
+	VMOVUPS 128(R8)(R9*4), Z0
 	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z0, 128(R8)(R9*4)
-	VMOVUPS 192(DI)(R9*4), Z0
-	VMOVUPS 192(R8)(R9*4), Z1
+	VMOVUPS Z0, 128(DI)(R9*4)
+	VMOVUPS 192(DI)(R9*4), Z1
+	VMOVUPS 192(R8)(R9*4), Z0
 	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z0, 192(R8)(R9*4)
+	VMOVUPS Z0, 192(DI)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -856,11 +856,11 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z1
+	VMOVUPS (DI)(R9*4), Z1
+	VMOVUPS (R8)(R9*4), Z0
 	VMULPS  Z0, Z2, Z0
 	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R8)(R9*4)
+	VMOVUPS Z0, (DI)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop5
@@ -1699,30 +1699,26 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// compare.go:54: dst[i] = lo <= v && v <= hi
-	VCMPPS    $0x02, Z0, Z2, K2
-	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K1
+	VCMPPS    $0x02, Z0, Z2, K1
+	VCMPPS    $0x02, Z1, Z0, K1, K1
 	VBLENDMPS Z4, Z3, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (R8)(R9*1)
 	VMOVUPS   64(DI)(R9*4), Z0
-	VCMPPS    $0x02, Z0, Z2, K2
-	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K1
+	VCMPPS    $0x02, Z0, Z2, K1
+	VCMPPS    $0x02, Z1, Z0, K1, K1
 	VBLENDMPS Z4, Z3, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 16(R8)(R9*1)
 	VMOVUPS   128(DI)(R9*4), Z0
-	VCMPPS    $0x02, Z0, Z2, K2
-	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K1
+	VCMPPS    $0x02, Z0, Z2, K1
+	VCMPPS    $0x02, Z1, Z0, K1, K1
 	VBLENDMPS Z4, Z3, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 32(R8)(R9*1)
 	VMOVUPS   192(DI)(R9*4), Z0
-	VCMPPS    $0x02, Z0, Z2, K2
-	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K1
+	VCMPPS    $0x02, Z0, Z2, K1
+	VCMPPS    $0x02, Z1, Z0, K1, K1
 	VBLENDMPS Z4, Z3, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, 48(R8)(R9*1)
@@ -1737,9 +1733,8 @@ rest2:
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z0
-	VCMPPS    $0x02, Z0, Z2, K2
-	VCMPPS    $0x02, Z1, Z0, K1
-	KANDW     K1, K2, K1
+	VCMPPS    $0x02, Z0, Z2, K1
+	VCMPPS    $0x02, Z1, Z0, K1, K1
 	VBLENDMPS Z4, Z3, K1, Z0
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (R8)(R9*1)
@@ -1770,31 +1765,31 @@ TEXT ·shoalAVX2_Select(SB), $0-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS   (DI)(R9*4), Y2
-	VPMOVZXBD (R8)(R9*1), Y0
+	VPMOVZXBD (DI)(R9*1), Y0
+	VMOVUPS   (R8)(R9*4), Y2
 	VMOVUPS   (R12)(R9*4), Y1
+	VPCMPEQD  Y3, Y0, Y0
 
 	// compare.go:64: if mask[i] {
-	VPCMPEQD  Y3, Y0, Y0
-	VBLENDVPS Y0, Y2, Y1, Y0
+	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS   Y0, (R13)(R9*4)
-	VMOVUPS   32(DI)(R9*4), Y2
-	VPMOVZXBD 8(R8)(R9*1), Y0
+	VPMOVZXBD 8(DI)(R9*1), Y0
+	VMOVUPS   32(R8)(R9*4), Y2
 	VMOVUPS   32(R12)(R9*4), Y1
 	VPCMPEQD  Y3, Y0, Y0
-	VBLENDVPS Y0, Y2, Y1, Y0
+	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS   Y0, 32(R13)(R9*4)
-	VMOVUPS   64(DI)(R9*4), Y2
-	VPMOVZXBD 16(R8)(R9*1), Y0
+	VPMOVZXBD 16(DI)(R9*1), Y0
+	VMOVUPS   64(R8)(R9*4), Y2
 	VMOVUPS   64(R12)(R9*4), Y1
 	VPCMPEQD  Y3, Y0, Y0
-	VBLENDVPS Y0, Y2, Y1, Y0
+	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS   Y0, 64(R13)(R9*4)
-	VMOVUPS   96(DI)(R9*4), Y2
-	VPMOVZXBD 24(R8)(R9*1), Y0
+	VPMOVZXBD 24(DI)(R9*1), Y0
+	VMOVUPS   96(R8)(R9*4), Y2
 	VMOVUPS   96(R12)(R9*4), Y1
 	VPCMPEQD  Y3, Y0, Y0
-	VBLENDVPS Y0, Y2, Y1, Y0
+	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS   Y0, 96(R13)(R9*4)
 	ADDQ      $0x00000020, R9
 	CMPQ      R9, R11
@@ -1806,11 +1801,11 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS   (DI)(R9*4), Y2
-	VPMOVZXBD (R8)(R9*1), Y0
+	VPMOVZXBD (DI)(R9*1), Y0
+	VMOVUPS   (R8)(R9*4), Y2
 	VMOVUPS   (R12)(R9*4), Y1
 	VPCMPEQD  Y3, Y0, Y0
-	VBLENDVPS Y0, Y2, Y1, Y0
+	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS   Y0, (R13)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
@@ -1839,31 +1834,31 @@ TEXT ·shoalAVX512_Select(SB), $0-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS   (DI)(R9*4), Z2
-	VPMOVZXBD (R8)(R9*1), Z0
-	VMOVUPS   (R12)(R9*4), Z1
+	VPMOVZXBD (DI)(R9*1), Z1
+	VMOVUPS   (R8)(R9*4), Z2
+	VMOVUPS   (R12)(R9*4), Z0
+	VPCMPD    $0x00, Z3, Z1, K1
 
 	// compare.go:64: if mask[i] {
-	VPCMPD    $0x00, Z3, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
+	VBLENDMPS Z0, Z2, K1, Z0
 	VMOVUPS   Z0, (R13)(R9*4)
-	VMOVUPS   64(DI)(R9*4), Z2
-	VPMOVZXBD 16(R8)(R9*1), Z0
-	VMOVUPS   64(R12)(R9*4), Z1
-	VPCMPD    $0x00, Z3, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVZXBD 16(DI)(R9*1), Z1
+	VMOVUPS   64(R8)(R9*4), Z2
+	VMOVUPS   64(R12)(R9*4), Z0
+	VPCMPD    $0x00, Z3, Z1, K1
+	VBLENDMPS Z0, Z2, K1, Z0
 	VMOVUPS   Z0, 64(R13)(R9*4)
-	VMOVUPS   128(DI)(R9*4), Z2
-	VPMOVZXBD 32(R8)(R9*1), Z0
-	VMOVUPS   128(R12)(R9*4), Z1
-	VPCMPD    $0x00, Z3, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVZXBD 32(DI)(R9*1), Z1
+	VMOVUPS   128(R8)(R9*4), Z2
+	VMOVUPS   128(R12)(R9*4), Z0
+	VPCMPD    $0x00, Z3, Z1, K1
+	VBLENDMPS Z0, Z2, K1, Z0
 	VMOVUPS   Z0, 128(R13)(R9*4)
-	VMOVUPS   192(DI)(R9*4), Z2
-	VPMOVZXBD 48(R8)(R9*1), Z0
-	VMOVUPS   192(R12)(R9*4), Z1
-	VPCMPD    $0x00, Z3, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVZXBD 48(DI)(R9*1), Z1
+	VMOVUPS   192(R8)(R9*4), Z2
+	VMOVUPS   192(R12)(R9*4), Z0
+	VPCMPD    $0x00, Z3, Z1, K1
+	VBLENDMPS Z0, Z2, K1, Z0
 	VMOVUPS   Z0, 192(R13)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
@@ -1875,11 +1870,11 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS   (DI)(R9*4), Z2
-	VPMOVZXBD (R8)(R9*1), Z0
-	VMOVUPS   (R12)(R9*4), Z1
-	VPCMPD    $0x00, Z3, Z0, K1
-	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVZXBD (DI)(R9*1), Z1
+	VMOVUPS   (R8)(R9*4), Z2
+	VMOVUPS   (R12)(R9*4), Z0
+	VPCMPD    $0x00, Z3, Z1, K1
+	VBLENDMPS Z0, Z2, K1, Z0
 	VMOVUPS   Z0, (R13)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
@@ -6000,29 +5995,29 @@ loop3:
 
 	// exp.go:17: if !(Abs(x) < 86) {
 	VCMPPS   $0x01, shoalConstants<>+2880(SB), Z0, K5
-	KMOVW    shoalConstants<>+1664(SB), K6
-	KXORW    K6, K2, K1
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KXORW    K7, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	VMOVUPS  Z2, (R8)(R9*4)
-	KMOVW    shoalConstants<>+1664(SB), K6
-	KXORW    K6, K3, K1
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KXORW    K7, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
 	VMOVUPS  Z5, 64(R8)(R9*4)
-	KMOVW    shoalConstants<>+1664(SB), K6
-	KXORW    K6, K4, K1
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KXORW    K7, K4, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	VMOVUPS  Z4, 128(R8)(R9*4)
-	KMOVW    shoalConstants<>+1664(SB), K6
-	KXORW    K6, K5, K1
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KXORW    K7, K5, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
@@ -6080,8 +6075,8 @@ loop13:
 
 	// exp.go:17: if !(Abs(x) < 86) {
 	VCMPPS   $0x01, shoalConstants<>+2880(SB), Z0, K2
-	KMOVW    shoalConstants<>+1664(SB), K6
-	KXORW    K6, K2, K1
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KXORW    K7, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
 
@@ -8534,9 +8529,7 @@ rest4:
 
 // func shoalAVX512_Atan2Into(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_Atan2Into(SB), $128-48
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX512_Atan2Into(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VMOVUPS shoalConstants<>+192(SB), Z26
@@ -8608,7 +8601,6 @@ loop3:
 
 	// trig.go:95: steep := small > large
 	VCMPPS $0x01, Z7, Z3, K6
-	KMOVW  K6, (SI)
 
 	// trig.go:96: if steep {
 	VMINPS Z7, Z3, Z6
@@ -8775,7 +8767,6 @@ loop3:
 	VADDPS Z0, Z16, Z1
 
 	// trig.go:111: if steep {
-	KMOVW  (SI), K6
 	VSUBPS Z1, Z29, K6, Z1
 
 	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
@@ -8920,12 +8911,12 @@ TEXT ·shoalAVX2_PowInto(SB), $576-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y14, 320(SI)
 	VMOVUPS (R8)(R9*4), Y14
 	VMOVUPS Y14, 448(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 320(SI), Y14
 	VPSUBD  shoalConstants<>+3136(SB), Y14, Y0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -9060,7 +9051,7 @@ loop3:
 	VPERMPD      $0xd8, 448(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 288(SI)
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 256(SI)
 
@@ -9075,7 +9066,7 @@ loop3:
 	VMOVUPS      Y14, 416(SI)
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 384(SI)
-	VMULPD       320(SI), Y6, Y0
+	VMULPD       288(SI), Y6, Y0
 	VMULPD       256(SI), Y7, Y1
 
 	// pow.go:55: whole := math.RoundToEven(t)
@@ -9206,7 +9197,7 @@ loop3:
 	VPADDD Y4, Y7, Y7
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS  288(SI), Y14
+	VMOVUPS  320(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+3456(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
@@ -9243,9 +9234,9 @@ join4:
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
-	JNE     arm9
+	JNE     arm15
 
-join8:
+join14:
 	VMOVUPS Y8, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -9254,9 +9245,9 @@ join8:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest12
+	JGT  rest24
 
-loop13:
+loop25:
 	VMOVUPS (DI)(R9*4), Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS (R8)(R9*4), Y14
@@ -9401,51 +9392,119 @@ loop13:
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
-	JNE     arm15
+	JNE     arm27
 
-join14:
+join26:
 	VMOVUPS Y3, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JLE     loop25
 
-rest12:
+rest24:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
-arm7:
-	// pow.go:26: switch {
-	VANDPS Y4, Y11, Y2
-	VANDPS Y5, Y10, Y1
-	VORPS  Y1, Y2, Y4
-	VXORPS shoalConstants<>+1664(SB), Y4, Y10
-
+arm11:
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 96(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
+	VMOVUPS 96(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y2
+
+	// pow.go:26: switch {
+	VANDPS Y2, Y5, Y5
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 320(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
+
+	// pow.go:26: switch {
+	VORPS     (SI), Y2, Y2
+	VANDPS    Y2, Y5, Y2
+	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
+	VBLENDVPS Y13, shoalConstants<>+5632(SB), Y10, Y10
+	JMP       join10
+
+arm9:
+	VANDPS  64(SI), Y9, Y9
+	VANDPS  32(SI), Y13, Y5
+	VORPS   Y5, Y9, Y13
+	VXORPS  shoalConstants<>+1664(SB), Y13, Y9
+	VANDNPS Y2, Y13, Y2
+	VTESTPS Y2, Y2
+	JNE     arm11
+	VMOVUPS shoalConstants<>+5632(SB), Y10
+	VXORPS  X2, X2, X2
+	VXORPS  X5, X5, X5
+
+join10:
+	VANDNPS Y2, Y13, Y2
+	VORPS   Y2, Y13, Y2
+	VANDNPS Y10, Y12, Y10
+	JMP     join8
+
+arm7:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// pow.go:26: switch {
-	VANDPS Y1, Y2, Y2
+	VMOVUPS 64(SI), Y14
+	VANDPS  32(SI), Y14, Y5
 
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 96(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y13
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y9
 
 	// pow.go:26: switch {
-	VORPS     (SI), Y1, Y1
-	VANDPS    Y1, Y2, Y1
-	VXORPS    shoalConstants<>+1664(SB), Y1, Y9
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y4, shoalConstants<>+5632(SB), Y14, Y1
-	VANDNPS   Y1, Y12, Y5
-	JMP       join6
+	VANDPS  Y9, Y13, Y2
+	VORPS   Y2, Y5, Y12
+	VXORPS  shoalConstants<>+1664(SB), Y12, Y11
+	VANDNPS Y1, Y12, Y2
+	VTESTPS Y2, Y2
+	JNE     arm9
+	VXORPS  X10, X10, X10
+	VXORPS  X2, X2, X2
+	VXORPS  X9, X9, X9
+	VXORPS  X5, X5, X5
+
+join8:
+	VANDNPS Y2, Y12, Y2
+	VORPS   Y2, Y12, Y2
+	JMP     join6
+
+arm13:
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 448(SI), Y14
+	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VMOVUPS (SI), Y14
+	VXORPS  shoalConstants<>+1664(SB), Y14, Y12
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, Y2, Y1
+
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Y1, Y2, Y1
+	VORPS  Y1, Y12, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 320(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y1
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y10, Y1, Y1
+	JMP    join12
 
 arm5:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 320(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 96(SI)
 
@@ -9526,7 +9585,7 @@ arm5:
 	VADDPD Y2, Y5, Y2
 
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    320(SI), Y1, Y1
+	VMULPD    288(SI), Y1, Y1
 	VMULPD    256(SI), Y2, Y4
 	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
 	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
@@ -9648,8 +9707,7 @@ arm5:
 	VCVTPD2PSY   Y1, X4
 	VCVTPD2PSY   Y2, X1
 	VINSERTF128  $0x01, X1, Y4, Y1
-	VPERMPD      $0xd8, Y1, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPERMPD      $0xd8, Y1, Y10
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, 448(SI), Y1
@@ -9662,7 +9720,7 @@ arm5:
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 320(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
 
 	// pow.go:26: switch {
@@ -9681,95 +9739,129 @@ arm5:
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
-	VORPS   Y1, Y4, Y13
-	VANDNPS Y0, Y13, Y9
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y11
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y10
-
-	// pow.go:26: switch {
-	VANDPS Y10, Y11, Y2
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y5
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
-
-	// pow.go:26: switch {
-	VANDPS  Y4, Y5, Y1
-	VORPS   Y1, Y2, Y12
-	VANDNPS Y9, Y12, Y1
+	VORPS   Y1, Y4, Y4
+	VANDNPS Y0, Y4, Y1
 	VTESTPS Y1, Y1
 	JNE     arm7
-	VXORPS  X5, X5, X5
+	VXORPS  X2, X2, X2
 	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
 	VXORPS  X9, X9, X9
+	VXORPS  X5, X5, X5
 
 join6:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 448(SI), Y14
-	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	// pow.go:15: return powRare(x, y)
+	VANDPS  Y2, Y1, Y1
+	VTESTPS Y1, Y1
+	JNE     arm13
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
+
+join12:
+	VBLENDVPS Y2, Y10, Y1, Y2
+	VANDPS    Y9, Y11, Y1
+	VANDPS    Y1, Y5, Y1
+	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
+	VBLENDVPS Y4, shoalConstants<>+2816(SB), Y1, Y1
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDVPS Y0, Y1, Y7, Y7
+	JMP       join4
+
+arm21:
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS (SI), Y14
-	VXORPS  shoalConstants<>+1664(SB), Y14, Y4
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y4
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y2
+
+	// pow.go:26: switch {
+	VANDPS Y2, Y4, Y4
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 352(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
+
+	// pow.go:26: switch {
+	VORPS     Y2, Y11, Y2
+	VANDPS    Y2, Y4, Y2
+	VXORPS    shoalConstants<>+1664(SB), Y2, Y4
+	VBLENDVPS Y10, shoalConstants<>+5632(SB), Y6, Y6
+	JMP       join20
+
+arm19:
+	VANDPS  Y5, Y13, Y5
+	VANDPS  Y10, Y12, Y4
+	VORPS   Y4, Y5, Y10
+	VXORPS  shoalConstants<>+1664(SB), Y10, Y5
+	VANDNPS Y2, Y10, Y2
+	VTESTPS Y2, Y2
+	JNE     arm21
+	VMOVUPS shoalConstants<>+5632(SB), Y6
+	VXORPS  X2, X2, X2
+	VXORPS  X4, X4, X4
+
+join20:
+	VANDNPS Y2, Y10, Y2
+	VORPS   Y2, Y10, Y2
+	VANDNPS Y6, Y9, Y6
+	JMP     join18
+
+arm17:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y13
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y12
+
+	// pow.go:26: switch {
+	VANDPS Y12, Y13, Y4
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y10
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y5
+
+	// pow.go:26: switch {
+	VANDPS  Y5, Y10, Y2
+	VORPS   Y2, Y4, Y9
+	VXORPS  shoalConstants<>+1664(SB), Y9, Y7
+	VANDNPS Y1, Y9, Y2
+	VTESTPS Y2, Y2
+	JNE     arm19
+	VXORPS  X6, X6, X6
+	VXORPS  X2, X2, X2
+	VXORPS  X5, X5, X5
+	VXORPS  X4, X4, X4
+
+join18:
+	VANDNPS Y2, Y9, Y2
+	VORPS   Y2, Y9, Y2
+	JMP     join16
+
+arm23:
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 480(SI), Y14
+	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VXORPS  shoalConstants<>+1664(SB), Y11, Y9
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, Y2, Y1
 
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VCMPPS $0x00, Y1, Y2, Y1
-	VORPS  Y1, Y4, Y2
+	VORPS  Y1, Y9, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y1, Y1
+	VXORPS Y6, Y1, Y1
+	JMP    join22
 
-	// pow.go:15: return powRare(x, y)
-	VBLENDVPS Y2, Y5, Y1, Y2
-	VANDNPS   Y10, Y12, Y1
-	VANDPS    Y1, Y9, Y1
-	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
-	VBLENDVPS Y13, shoalConstants<>+2816(SB), Y1, Y1
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y7, Y7
-	JMP       join4
-
-arm11:
-	// pow.go:26: switch {
-	VANDPS Y3, Y7, Y2
-	VANDPS Y4, Y6, Y1
-	VORPS  Y1, Y2, Y3
-	VXORPS shoalConstants<>+1664(SB), Y3, Y6
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
-
-	// pow.go:26: switch {
-	VANDPS Y1, Y2, Y2
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
-
-	// pow.go:26: switch {
-	VORPS     Y1, Y11, Y1
-	VANDPS    Y1, Y2, Y1
-	VXORPS    shoalConstants<>+1664(SB), Y1, Y5
-	VBLENDVPS Y3, shoalConstants<>+5632(SB), Y12, Y1
-	VANDNPS   Y1, Y9, Y4
-	JMP       join10
-
-arm9:
+arm15:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 352(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y14
@@ -9968,7 +10060,7 @@ arm9:
 	VCVTPD2PSY   Y1, X3
 	VCVTPD2PSY   Y2, X1
 	VINSERTF128  $0x01, X1, Y3, Y1
-	VPERMPD      $0xd8, Y1, Y12
+	VPERMPD      $0xd8, Y1, Y6
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, 480(SI), Y1
@@ -9999,94 +10091,129 @@ arm9:
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
-	VORPS   Y1, Y3, Y10
-	VANDNPS Y0, Y10, Y5
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y7
-	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
-
-	// pow.go:26: switch {
-	VANDPS Y6, Y7, Y2
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y4
-	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y3
-
-	// pow.go:26: switch {
-	VANDPS  Y3, Y4, Y1
-	VORPS   Y1, Y2, Y9
-	VANDNPS Y5, Y9, Y1
+	VORPS   Y1, Y3, Y3
+	VANDNPS Y0, Y3, Y1
 	VTESTPS Y1, Y1
-	JNE     arm11
+	JNE     arm17
+	VXORPS  X2, X2, X2
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X5, X5, X5
 	VXORPS  X4, X4, X4
+
+join16:
+	// pow.go:15: return powRare(x, y)
+	VANDPS  Y2, Y1, Y1
+	VTESTPS Y1, Y1
+	JNE     arm23
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
+
+join22:
+	VBLENDVPS Y2, Y6, Y1, Y2
+	VANDPS    Y5, Y7, Y1
+	VANDPS    Y1, Y4, Y1
+	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
+	VBLENDVPS Y3, shoalConstants<>+2816(SB), Y1, Y1
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDVPS Y0, Y1, Y8, Y8
+	JMP       join14
+
+arm33:
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y2
+
+	// pow.go:26: switch {
+	VANDPS Y2, Y5, Y5
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS (SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
+
+	// pow.go:26: switch {
+	VORPS     Y2, Y11, Y2
+	VANDPS    Y2, Y5, Y2
+	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
+	VBLENDVPS Y10, shoalConstants<>+5632(SB), Y7, Y7
+	JMP       join32
+
+arm31:
+	VANDPS  Y6, Y13, Y6
+	VANDPS  Y10, Y12, Y5
+	VORPS   Y5, Y6, Y10
+	VXORPS  shoalConstants<>+1664(SB), Y10, Y6
+	VANDNPS Y2, Y10, Y2
+	VTESTPS Y2, Y2
+	JNE     arm33
+	VMOVUPS shoalConstants<>+5632(SB), Y7
+	VXORPS  X2, X2, X2
+	VXORPS  X5, X5, X5
+
+join32:
+	VANDNPS Y2, Y10, Y2
+	VORPS   Y2, Y10, Y2
+	VANDNPS Y7, Y9, Y7
+	JMP     join30
+
+arm29:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y13
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y12
+
+	// pow.go:26: switch {
+	VANDPS Y12, Y13, Y5
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y10
+	VMOVUPS 32(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y6
+
+	// pow.go:26: switch {
+	VANDPS  Y6, Y10, Y2
+	VORPS   Y2, Y5, Y9
+	VXORPS  shoalConstants<>+1664(SB), Y9, Y8
+	VANDNPS Y1, Y9, Y2
+	VTESTPS Y2, Y2
+	JNE     arm31
+	VXORPS  X7, X7, X7
+	VXORPS  X2, X2, X2
 	VXORPS  X6, X6, X6
 	VXORPS  X5, X5, X5
 
-join10:
+join30:
+	VANDNPS Y2, Y9, Y2
+	VORPS   Y2, Y9, Y2
+	JMP     join28
+
+arm35:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 480(SI), Y14
+	VMOVUPS 32(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
-	VXORPS  shoalConstants<>+1664(SB), Y11, Y3
+	VXORPS  shoalConstants<>+1664(SB), Y11, Y9
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, Y2, Y1
 
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VCMPPS $0x00, Y1, Y2, Y1
-	VORPS  Y1, Y3, Y2
+	VORPS  Y1, Y9, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 352(SI), Y14
+	VMOVUPS (SI), Y14
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y4, Y1, Y1
+	VXORPS Y7, Y1, Y1
+	JMP    join34
 
-	// pow.go:15: return powRare(x, y)
-	VBLENDVPS Y2, Y4, Y1, Y2
-	VANDNPS   Y6, Y9, Y1
-	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
-	VBLENDVPS Y10, shoalConstants<>+2816(SB), Y1, Y1
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y8, Y8
-	JMP       join8
-
-arm17:
-	// pow.go:26: switch {
-	VANDPS Y4, Y8, Y2
-	VANDPS Y5, Y7, Y1
-	VORPS  Y1, Y2, Y4
-	VXORPS shoalConstants<>+1664(SB), Y4, Y7
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y1
-
-	// pow.go:26: switch {
-	VANDPS Y1, Y2, Y2
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y1
-
-	// pow.go:26: switch {
-	VORPS     Y1, Y11, Y1
-	VANDPS    Y1, Y2, Y1
-	VXORPS    shoalConstants<>+1664(SB), Y1, Y6
-	VBLENDVPS Y4, shoalConstants<>+5632(SB), Y12, Y1
-	VANDNPS   Y1, Y9, Y5
-	JMP       join16
-
-arm15:
+arm27:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS (SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y14
@@ -10285,7 +10412,7 @@ arm15:
 	VCVTPD2PSY   Y1, X4
 	VCVTPD2PSY   Y2, X1
 	VINSERTF128  $0x01, X1, Y4, Y1
-	VPERMPD      $0xd8, Y1, Y12
+	VPERMPD      $0xd8, Y1, Y7
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, 32(SI), Y1
@@ -10316,64 +10443,34 @@ arm15:
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
-	VORPS   Y1, Y4, Y10
-	VANDNPS Y0, Y10, Y6
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y8
-	VMOVUPS 32(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y7
-
-	// pow.go:26: switch {
-	VANDPS Y7, Y8, Y2
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y5
-	VMOVUPS 32(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y4
-
-	// pow.go:26: switch {
-	VANDPS  Y4, Y5, Y1
-	VORPS   Y1, Y2, Y9
-	VANDNPS Y6, Y9, Y1
+	VORPS   Y1, Y4, Y4
+	VANDNPS Y0, Y4, Y1
 	VTESTPS Y1, Y1
-	JNE     arm17
-	VXORPS  X5, X5, X5
+	JNE     arm29
+	VXORPS  X2, X2, X2
 	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
 	VXORPS  X6, X6, X6
+	VXORPS  X5, X5, X5
 
-join16:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
-	VXORPS  shoalConstants<>+1664(SB), Y11, Y4
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, Y2, Y1
-
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Y1, Y2, Y1
-	VORPS  Y1, Y4, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS (SI), Y14
-	VANDPS  shoalConstants<>+256(SB), Y14, Y1
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y5, Y1, Y1
-
+join28:
 	// pow.go:15: return powRare(x, y)
-	VBLENDVPS Y2, Y5, Y1, Y2
-	VANDNPS   Y7, Y9, Y1
-	VANDPS    Y1, Y6, Y1
+	VANDPS  Y2, Y1, Y1
+	VTESTPS Y1, Y1
+	JNE     arm35
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
+
+join34:
+	VBLENDVPS Y2, Y7, Y1, Y2
+	VANDPS    Y6, Y8, Y1
+	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
-	VBLENDVPS Y10, shoalConstants<>+2816(SB), Y1, Y1
+	VBLENDVPS Y4, shoalConstants<>+2816(SB), Y1, Y1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y3, Y3
-	JMP       join14
+	JMP       join26
 
 // func shoalAVX512_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -10416,23 +10513,23 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z2, Z5
 	VMOVUPS 128(DI)(R9*4), Z14
-	VMOVUPS Z14, 1088(SI)
+	VMOVUPS Z14, 1152(SI)
 	VMOVUPS 128(R8)(R9*4), Z14
 	VMOVUPS Z14, 1664(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VPSUBD  shoalConstants<>+3136(SB), Z14, Z3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z3, Z6
 	VMOVUPS 192(DI)(R9*4), Z14
-	VMOVUPS Z14, 1216(SI)
+	VMOVUPS Z14, 1280(SI)
 	VMOVUPS 192(R8)(R9*4), Z14
 	VMOVUPS Z14, 1728(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VPSUBD  shoalConstants<>+3136(SB), Z14, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -10680,7 +10777,7 @@ loop3:
 	VPERMPD       1600(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1152(SI)
+	VMOVUPS       Z14, 1088(SI)
 	VCVTPS2PD     Y1, Z14
 	VMOVUPS       Z14, 1024(SI)
 
@@ -10695,7 +10792,7 @@ loop3:
 	VCVTPS2PD     Y0, Z14
 	VMOVUPS       Z14, 1344(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1280(SI)
+	VMOVUPS       Z14, 1216(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VADDPD Z8, Z18, Z6
@@ -10719,7 +10816,7 @@ loop3:
 	VMOVUPS     Z14, 320(SI)
 
 	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
-	VMULPD 1152(SI), Z2, Z2
+	VMULPD 1088(SI), Z2, Z2
 	VMULPD 1024(SI), Z3, Z3
 
 	// pow.go:55: whole := math.RoundToEven(t)
@@ -10730,7 +10827,7 @@ loop3:
 
 	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
 	VMULPD 1344(SI), Z4, Z4
-	VMULPD 1280(SI), Z5, Z5
+	VMULPD 1216(SI), Z5, Z5
 
 	// pow.go:55: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z4, Z14
@@ -10990,7 +11087,7 @@ loop3:
 	VPADDD Z7, Z8, Z10
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K5
 
@@ -11001,10 +11098,9 @@ loop3:
 	VPADDD Z1, Z4, Z11
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K6
-	KMOVW   K6, (SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z3, Z4
@@ -11026,9 +11122,9 @@ join4:
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm9
+	JNE      arm15
 
-join8:
+join14:
 	VMOVUPS Z9, 64(R12)(R9*4)
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
@@ -11037,21 +11133,20 @@ join8:
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm13
+	JNE      arm25
 
-join12:
+join24:
 	VMOVUPS Z10, 128(R12)(R9*4)
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
 	VCMPPS $0x05, shoalConstants<>+5376(SB), Z4, K1
-	KMOVW  (SI), K6
 	KORW   K1, K6, K1
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm17
+	JNE      arm35
 
-join16:
+join34:
 	VMOVUPS Z11, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -11060,9 +11155,9 @@ join16:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest20
+	JGT  rest44
 
-loop21:
+loop45:
 	VMOVUPS (DI)(R9*4), Z16
 	VMOVUPS (R8)(R9*4), Z17
 
@@ -11207,57 +11302,150 @@ loop21:
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm23
+	JNE      arm47
 
-join22:
+join46:
 	VMOVUPS Z1, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop21
+	JLE     loop45
 
-rest20:
+rest44:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
-arm7:
-	// pow.go:26: switch {
-	KMOVW 64(SI), K6
-	KMOVW 320(SI), K7
-	KANDW K6, K7, K3
-	KMOVW 128(SI), K6
-	KMOVW 256(SI), K7
-	KANDW K6, K7, K2
-	KORW  K2, K3, K6
-	KMOVW K6, 192(SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW 192(SI), K7
-	KXORW K6, K7, K6
-	KMOVW K6, 128(SI)
-
+arm11:
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z21, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z21, K2
 
 	// pow.go:26: switch {
-	KANDW K2, K3, K3
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z21, K3, K7
+	KMOVW  K7, 64(SI)
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
 	// pow.go:26: switch {
-	KMOVW     512(SI), K6
-	KORW      K2, K6, K2
-	KANDW     K2, K3, K2
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K2, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
-	KMOVW     384(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
-	JMP       join6
+	KMOVW     384(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     64(SI), K7
+	KANDW     K3, K7, K3
+	KMOVW     shoalConstants<>+1664(SB), K7
+	KXORW     K7, K3, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     320(SI), K7
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	JMP       join10
+
+arm9:
+	KMOVW    128(SI), K7
+	KMOVW    512(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    320(SI), K7
+	KMOVW    448(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KORW     K7, K0, K7
+	KMOVW    K7, 320(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    320(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    320(SI), K7
+	KANDNW   K3, K7, K3
+	KORTESTW K3, K3
+	JNE      arm11
+	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
+
+join10:
+	KMOVW     320(SI), K7
+	KANDNW    K3, K7, K3
+	KMOVW     320(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     256(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
+	JMP       join8
+
+arm7:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z21, K7
+	KMOVW   K7, 512(SI)
+	VMOVUPS 1536(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 448(SI)
+
+	// pow.go:26: switch {
+	KMOVW 448(SI), K7
+	KMOVW 512(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 64(SI)
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z21, K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS 1536(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 128(SI)
+
+	// pow.go:26: switch {
+	KMOVW    128(SI), K7
+	KMOVW    320(SI), K0
+	KANDW    K7, K0, K3
+	KMOVW    64(SI), K7
+	KORW     K3, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    256(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K2, K7, K3
+	KORTESTW K3, K3
+	JNE      arm9
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 128(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
+
+join8:
+	KMOVW  256(SI), K7
+	KANDNW K3, K7, K3
+	KMOVW  256(SI), K7
+	KORW   K3, K7, K3
+	JMP    join6
+
+arm13:
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 1536(SI), Z14
+	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   384(SI), K0
+	KXORW   K7, K0, K3
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z1, Z0
+
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z1, K2
+	KORW   K2, K3, K2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 768(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z2, Z0, Z0
+	JMP    join12
 
 arm5:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -11476,8 +11664,8 @@ arm5:
 
 	// pow.go:25: whole := Floor(y) == y
 	VMOVUPS 1536(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K6
-	KMOVW   K6, 512(SI)
+	VCMPPS  $0x00, Z0, Z14, K7
+	KMOVW   K7, 384(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1536(SI), Z14
@@ -11486,71 +11674,171 @@ arm5:
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
-	KORW  K2, K3, K6
-	KMOVW K6, 64(SI)
+	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z21, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z21, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1536(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
-
 	// pow.go:26: switch {
-	KANDW  K2, K3, K2
-	KMOVW  64(SI), K6
-	KORW   K2, K6, K6
-	KMOVW  K6, 448(SI)
-	KMOVW  448(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 192(SI)
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z21, K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS 1536(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 256(SI)
-
-	// pow.go:26: switch {
-	KMOVW 256(SI), K6
-	KMOVW 320(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z21, K6
-	KMOVW   K6, 128(SI)
-	VMOVUPS 1536(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// pow.go:26: switch {
-	KMOVW    64(SI), K6
-	KMOVW    128(SI), K7
-	KANDW    K6, K7, K2
-	KORW     K2, K3, K6
-	KMOVW    K6, 384(SI)
-	KMOVW    192(SI), K6
-	KMOVW    384(SI), K7
-	KANDNW   K6, K7, K2
+	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	KORW     K2, K3, K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
+	KANDNW   K1, K7, K2
 	KORTESTW K2, K2
 	JNE      arm7
+	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X2, X2, X2
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, 64(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 192(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 128(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
 
 join6:
+	// pow.go:15: return powRare(x, y)
+	KANDW    K3, K2, K2
+	KORTESTW K2, K2
+	JNE      arm13
+	KMOVW    shoalConstants<>+128(SB), K2
+	VXORPS   X0, X0, X0
+
+join12:
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     128(SI), K7
+	KMOVW     192(SI), K0
+	KANDW     K7, K0, K2
+	KMOVW     64(SI), K7
+	KANDW     K2, K7, K2
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
+	KMOVW     (SI), K7
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K7, Z0
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDMPS Z0, Z12, K1, Z12
+	JMP       join4
+
+arm21:
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z19, K3
+
+	// pow.go:26: switch {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z19, K3, K7
+	KMOVW  K7, (SI)
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 960(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
+
+	// pow.go:26: switch {
+	KMOVW     320(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     (SI), K7
+	KANDW     K3, K7, K3
+	KMOVW     shoalConstants<>+1664(SB), K7
+	KXORW     K7, K3, K7
+	KMOVW     K7, (SI)
+	KMOVW     256(SI), K7
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	JMP       join20
+
+arm19:
+	KMOVW    64(SI), K7
+	KMOVW    448(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    256(SI), K7
+	KMOVW    384(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
+	KMOVW    64(SI), K0
+	KORW     K7, K0, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    256(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K3, K7, K3
+	KORTESTW K3, K3
+	JNE      arm21
+	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
+
+join20:
+	KMOVW     256(SI), K7
+	KANDNW    K3, K7, K3
+	KMOVW     256(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     192(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
+	JMP       join18
+
+arm17:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z19, K7
+	KMOVW   K7, 448(SI)
+	VMOVUPS 1600(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 384(SI)
+
+	// pow.go:26: switch {
+	KMOVW 384(SI), K7
+	KMOVW 448(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, (SI)
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z19, K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS 1600(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 64(SI)
+
+	// pow.go:26: switch {
+	KMOVW    64(SI), K7
+	KMOVW    256(SI), K0
+	KANDW    K7, K0, K3
+	KMOVW    (SI), K7
+	KORW     K3, K7, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    192(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    192(SI), K7
+	KANDNW   K2, K7, K3
+	KORTESTW K3, K3
+	JNE      arm19
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
+
+join18:
+	KMOVW  192(SI), K7
+	KANDNW K3, K7, K3
+	KMOVW  192(SI), K7
+	KORW   K3, K7, K3
+	JMP    join16
+
+arm23:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 1600(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-	KMOVW   shoalConstants<>+1664(SB), K6
-	KMOVW   512(SI), K7
-	KXORW   K6, K7, K3
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   320(SI), K0
+	KXORW   K7, K0, K3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z1, Z0
@@ -11560,65 +11848,14 @@ join6:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 768(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
+	JMP    join22
 
-	// pow.go:15: return powRare(x, y)
-	VBLENDMPS Z2, Z0, K2, Z0
-	KMOVW     128(SI), K6
-	KMOVW     384(SI), K7
-	KANDNW    K6, K7, K2
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z12, K1, Z12
-	JMP       join4
-
-arm11:
-	// pow.go:26: switch {
-	KMOVW 256(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 64(SI), K6
-	KMOVW 192(SI), K7
-	KANDW K6, K7, K2
-	KORW  K2, K3, K6
-	KMOVW K6, 128(SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW 128(SI), K7
-	KXORW K6, K7, K6
-	KMOVW K6, 64(SI)
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z19, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z19, K2
-
-	// pow.go:26: switch {
-	KANDW K2, K3, K3
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
-
-	// pow.go:26: switch {
-	KMOVW     448(SI), K6
-	KORW      K2, K6, K2
-	KANDW     K2, K3, K2
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K2, K4
-	KMOVW     128(SI), K6
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
-	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
-	JMP       join10
-
-arm9:
+arm15:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 960(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z19
@@ -11696,7 +11933,7 @@ arm9:
 	VADDPD Z1, Z3, Z1
 
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    1152(SI), Z0, Z0
+	VMULPD    1088(SI), Z0, Z0
 	VMULPD    1024(SI), Z1, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
@@ -11835,8 +12072,8 @@ arm9:
 
 	// pow.go:25: whole := Floor(y) == y
 	VMOVUPS 1600(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K6
-	KMOVW   K6, 448(SI)
+	VCMPPS  $0x00, Z0, Z14, K7
+	KMOVW   K7, 320(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1600(SI), Z14
@@ -11845,66 +12082,159 @@ arm9:
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
-	KORW K2, K3, K4
+	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z19, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z19, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1600(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
-
 	// pow.go:26: switch {
-	KANDW  K2, K3, K2
-	KORW   K2, K4, K6
-	KMOVW  K6, 384(SI)
-	KMOVW  384(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 128(SI)
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z19, K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS 1600(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 192(SI)
-
-	// pow.go:26: switch {
-	KMOVW 192(SI), K6
-	KMOVW 256(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z19, K6
-	KMOVW   K6, 64(SI)
-	VMOVUPS 1600(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
-
-	// pow.go:26: switch {
-	KMOVW    64(SI), K6
-	KANDW    K4, K6, K2
-	KORW     K2, K3, K6
-	KMOVW    K6, 320(SI)
-	KMOVW    128(SI), K6
-	KMOVW    320(SI), K7
-	KANDNW   K6, K7, K2
+	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	KORW     K2, K3, K4
+	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm11
+	JNE      arm17
+	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X2, X2, X2
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    K6, 64(SI)
-	KMOVW    shoalConstants<>+128(SB), K4
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 128(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
 
-join10:
+join16:
+	// pow.go:15: return powRare(x, y)
+	KANDW    K3, K2, K2
+	KORTESTW K2, K2
+	JNE      arm23
+	KMOVW    shoalConstants<>+128(SB), K2
+	VXORPS   X0, X0, X0
+
+join22:
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     64(SI), K7
+	KMOVW     128(SI), K0
+	KANDW     K7, K0, K2
+	KMOVW     (SI), K7
+	KANDW     K2, K7, K2
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDMPS Z0, Z9, K1, Z9
+	JMP       join14
+
+arm31:
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K3
+
+	// pow.go:26: switch {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z17, K3, K5
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 1152(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
+
+	// pow.go:26: switch {
+	KMOVW     256(SI), K7
+	KORW      K3, K7, K3
+	KANDW     K3, K5, K3
+	KMOVW     shoalConstants<>+1664(SB), K7
+	KXORW     K7, K3, K5
+	KMOVW     192(SI), K7
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	JMP       join30
+
+arm29:
+	KMOVW    (SI), K7
+	KMOVW    384(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, (SI)
+	KMOVW    192(SI), K7
+	KMOVW    320(SI), K0
+	KANDW    K7, K0, K5
+	KMOVW    (SI), K7
+	KORW     K5, K7, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    192(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, (SI)
+	KMOVW    192(SI), K7
+	KANDNW   K3, K7, K3
+	KORTESTW K3, K3
+	JNE      arm31
+	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join30:
+	KMOVW     192(SI), K7
+	KANDNW    K3, K7, K3
+	KMOVW     192(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     128(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
+	JMP       join28
+
+arm27:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z17, K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS 1664(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 320(SI)
+
+	// pow.go:26: switch {
+	KMOVW 320(SI), K7
+	KMOVW 384(SI), K0
+	KANDW K7, K0, K5
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z17, K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS 1664(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, (SI)
+
+	// pow.go:26: switch {
+	KMOVW    (SI), K7
+	KMOVW    192(SI), K0
+	KANDW    K7, K0, K3
+	KORW     K3, K5, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    128(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    128(SI), K7
+	KANDNW   K2, K7, K3
+	KORTESTW K3, K3
+	JNE      arm29
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join28:
+	KMOVW  128(SI), K7
+	KANDNW K3, K7, K3
+	KMOVW  128(SI), K7
+	KORW   K3, K7, K3
+	JMP    join26
+
+arm33:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 1664(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-	KMOVW   shoalConstants<>+1664(SB), K6
-	KMOVW   448(SI), K7
-	KXORW   K6, K7, K3
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   256(SI), K0
+	KXORW   K7, K0, K3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z1, Z0
@@ -11914,64 +12244,16 @@ join10:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
+	JMP    join32
 
-	// pow.go:15: return powRare(x, y)
-	VBLENDMPS Z2, Z0, K2, Z0
-	KMOVW     64(SI), K6
-	KMOVW     320(SI), K7
-	KANDNW    K6, K7, K2
-	KANDW     K2, K4, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	KMOVW     384(SI), K6
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z9, K1, Z9
-	JMP       join8
-
-arm15:
-	// pow.go:26: switch {
-	KMOVW 192(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 128(SI), K6
-	KANDW K5, K6, K2
-	KORW  K2, K3, K6
-	KMOVW K6, 64(SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW 64(SI), K7
-	KXORW K6, K7, K5
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z17, K2
-
-	// pow.go:26: switch {
-	KANDW K2, K3, K3
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1088(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
-
-	// pow.go:26: switch {
-	KMOVW     384(SI), K6
-	KORW      K2, K6, K2
-	KANDW     K2, K3, K2
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K2, K4
-	KMOVW     64(SI), K6
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
-	KMOVW     256(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
-	JMP       join14
-
-arm13:
+arm25:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z17
 
 	// float.go:50: if x < minNormal {
@@ -12048,7 +12330,7 @@ arm13:
 
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    1344(SI), Z0, Z0
-	VMULPD    1280(SI), Z1, Z2
+	VMULPD    1216(SI), Z1, Z2
 	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
 	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
@@ -12186,73 +12468,160 @@ arm13:
 
 	// pow.go:25: whole := Floor(y) == y
 	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K6
-	KMOVW   K6, 384(SI)
+	VCMPPS  $0x00, Z0, Z14, K7
+	KMOVW   K7, 256(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
-	KORW K2, K3, K4
+	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z17, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z17, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1664(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
-
 	// pow.go:26: switch {
-	KANDW  K2, K3, K2
-	KORW   K2, K4, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  320(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 64(SI)
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z17, K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 128(SI)
-
-	// pow.go:26: switch {
-	KMOVW 128(SI), K6
-	KMOVW 192(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z17, K5
-	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
-
-	// pow.go:26: switch {
-	KANDW    K4, K5, K2
-	KORW     K2, K3, K6
-	KMOVW    K6, 256(SI)
-	KMOVW    64(SI), K6
-	KMOVW    256(SI), K7
-	KANDNW   K6, K7, K2
+	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	KORW     K2, K3, K4
+	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm15
+	JNE      arm27
+	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
 	KMOVW    shoalConstants<>+128(SB), K5
-	KMOVW    shoalConstants<>+128(SB), K4
 
-join14:
+join26:
+	// pow.go:15: return powRare(x, y)
+	KANDW    K3, K2, K2
+	KORTESTW K2, K2
+	JNE      arm33
+	KMOVW    shoalConstants<>+128(SB), K2
+	VXORPS   X0, X0, X0
+
+join32:
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     (SI), K7
+	KMOVW     64(SI), K0
+	KANDW     K7, K0, K2
+	KANDW     K2, K5, K2
+	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
+
+	// into.go:116: dst[i] = Pow(x[i], y[i])
+	VBLENDMPS Z0, Z10, K1, Z10
+	JMP       join24
+
+arm41:
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K3
+
+	// pow.go:26: switch {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z13, K3, K5
+
+	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 1280(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
+
+	// pow.go:26: switch {
+	KMOVW     192(SI), K7
+	KORW      K3, K7, K3
+	KANDW     K3, K5, K3
+	KMOVW     shoalConstants<>+1664(SB), K7
+	KXORW     K7, K3, K5
+	KMOVW     128(SI), K7
+	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	JMP       join40
+
+arm39:
+	KMOVW    320(SI), K7
+	KANDW    K6, K7, K6
+	KMOVW    128(SI), K7
+	KMOVW    256(SI), K0
+	KANDW    K7, K0, K5
+	KORW     K5, K6, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    128(SI), K0
+	KXORW    K7, K0, K6
+	KMOVW    128(SI), K7
+	KANDNW   K3, K7, K3
+	KORTESTW K3, K3
+	JNE      arm41
+	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join40:
+	KMOVW     128(SI), K7
+	KANDNW    K3, K7, K3
+	KMOVW     128(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
+	JMP       join38
+
+arm37:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z13, K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS 1728(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 256(SI)
+
+	// pow.go:26: switch {
+	KMOVW 256(SI), K7
+	KMOVW 320(SI), K0
+	KANDW K7, K0, K5
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z13, K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS 1728(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
+
+	// pow.go:26: switch {
+	KMOVW    128(SI), K7
+	KANDW    K6, K7, K3
+	KORW     K3, K5, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    64(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, (SI)
+	KMOVW    64(SI), K7
+	KANDNW   K2, K7, K3
+	KORTESTW K3, K3
+	JNE      arm39
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K6
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join38:
+	KMOVW  64(SI), K7
+	KANDNW K3, K7, K3
+	KMOVW  64(SI), K7
+	KORW   K3, K7, K3
+	JMP    join36
+
+arm43:
 	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1664(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-	KMOVW   shoalConstants<>+1664(SB), K6
-	KMOVW   384(SI), K7
-	KXORW   K6, K7, K3
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   192(SI), K0
+	KXORW   K7, K0, K3
 
 	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z1, Z0
@@ -12262,63 +12631,16 @@ join14:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
+	JMP    join42
 
-	// pow.go:15: return powRare(x, y)
-	VBLENDMPS Z2, Z0, K2, Z0
-	KMOVW     256(SI), K6
-	KANDNW    K5, K6, K2
-	KANDW     K2, K4, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	KMOVW     320(SI), K6
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
-
-	// into.go:116: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z10, K1, Z10
-	JMP       join12
-
-arm19:
-	// pow.go:26: switch {
-	KMOVW 128(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 64(SI), K6
-	KANDW K5, K6, K2
-	KORW  K2, K3, K6
-	KMOVW K6, (SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW (SI), K7
-	KXORW K6, K7, K5
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z13, K2
-
-	// pow.go:26: switch {
-	KANDW K2, K3, K3
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1216(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K2
-
-	// pow.go:26: switch {
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K2
-	KANDW     K2, K3, K2
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K2, K4
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K6, Z0
-	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z2
-	JMP       join18
-
-arm17:
+arm35:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z13
 
 	// float.go:50: if x < minNormal {
@@ -12533,136 +12855,170 @@ arm17:
 
 	// pow.go:25: whole := Floor(y) == y
 	VMOVUPS 1728(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K6
-	KMOVW   K6, 320(SI)
+	VCMPPS  $0x00, Z0, Z14, K7
+	KMOVW   K7, 192(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1216(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
 
 	// pow.go:26: switch {
-	KORW K2, K3, K4
+	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z13, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z13, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1728(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
-
 	// pow.go:26: switch {
-	KANDW  K2, K3, K2
-	KORW   K2, K4, K6
-	KMOVW  K6, 256(SI)
-	KMOVW  256(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, (SI)
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z13, K6
-	KMOVW   K6, 128(SI)
-	VMOVUPS 1728(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 64(SI)
-
-	// pow.go:26: switch {
-	KMOVW 64(SI), K6
-	KMOVW 128(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z13, K5
-	VMOVUPS 1728(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K4
-
-	// pow.go:26: switch {
-	KANDW    K4, K5, K2
-	KORW     K2, K3, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    (SI), K6
-	KMOVW    192(SI), K7
-	KANDNW   K6, K7, K2
+	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	KORW     K2, K3, K4
+	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm19
+	JNE      arm37
+	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
+	KMOVW    shoalConstants<>+128(SB), K6
 	KMOVW    shoalConstants<>+128(SB), K5
-	KMOVW    shoalConstants<>+128(SB), K4
 
-join18:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1728(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
-	KMOVW   shoalConstants<>+1664(SB), K6
-	KMOVW   320(SI), K7
-	KXORW   K6, K7, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z1, Z0
-
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K2
-	KORW   K2, K3, K2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1216(SI), Z14
-	VANDPS  shoalConstants<>+256(SB), Z14, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z2, Z0, Z0
-
+join36:
 	// pow.go:15: return powRare(x, y)
+	KANDW    K3, K2, K2
+	KORTESTW K2, K2
+	JNE      arm43
+	KMOVW    shoalConstants<>+128(SB), K2
+	VXORPS   X0, X0, X0
+
+join42:
 	VBLENDMPS Z2, Z0, K2, Z0
-	KMOVW     192(SI), K6
-	KANDNW    K5, K6, K2
-	KANDW     K2, K4, K2
+	KMOVW     (SI), K7
+	KANDW     K6, K7, K2
+	KANDW     K2, K5, K2
 	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	KMOVW     256(SI), K6
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z11, K1, Z11
-	JMP       join16
+	JMP       join34
 
-arm25:
-	// pow.go:26: switch {
-	KMOVW 128(SI), K6
-	KANDW K4, K6, K3
-	KMOVW 64(SI), K6
-	KANDW K5, K6, K2
-	KORW  K2, K3, K6
-	KMOVW K6, (SI)
-	KMOVW shoalConstants<>+1664(SB), K6
-	KMOVW (SI), K7
-	KXORW K6, K7, K5
-
+arm53:
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z18, K2
 
 	// pow.go:26: switch {
-	KANDW K2, K3, K3
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z18, K3, K5
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K2
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
 
 	// pow.go:26: switch {
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K2
-	KANDW     K2, K3, K2
-	KMOVW     shoalConstants<>+1664(SB), K6
-	KXORW     K6, K2, K4
-	KMOVW     (SI), K6
-	VBLENDMPS shoalConstants<>+5632(SB), Z2, K6, Z0
-	KMOVW     192(SI), K6
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z3
-	JMP       join24
+	KMOVW     192(SI), K7
+	KORW      K3, K7, K3
+	KANDW     K3, K5, K3
+	KMOVW     shoalConstants<>+1664(SB), K7
+	KXORW     K7, K3, K5
+	KMOVW     128(SI), K7
+	VBLENDMPS shoalConstants<>+5632(SB), Z2, K7, Z0
+	JMP       join52
 
-arm23:
+arm51:
+	KMOVW    320(SI), K7
+	KANDW    K6, K7, K6
+	KMOVW    128(SI), K7
+	KMOVW    256(SI), K0
+	KANDW    K7, K0, K5
+	KORW     K5, K6, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    128(SI), K0
+	KXORW    K7, K0, K6
+	KMOVW    128(SI), K7
+	KANDNW   K3, K7, K3
+	KORTESTW K3, K3
+	JNE      arm53
+	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join52:
+	KMOVW     128(SI), K7
+	KANDNW    K3, K7, K3
+	KMOVW     128(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z3
+	JMP       join50
+
+arm49:
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z18, K7
+	KMOVW  K7, 320(SI)
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K7
+	KMOVW  K7, 256(SI)
+
+	// pow.go:26: switch {
+	KMOVW 256(SI), K7
+	KMOVW 320(SI), K0
+	KANDW K7, K0, K5
+
+	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS $0x00, shoalConstants<>+5632(SB), Z18, K7
+	KMOVW  K7, 128(SI)
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K6
+
+	// pow.go:26: switch {
+	KMOVW    128(SI), K7
+	KANDW    K6, K7, K3
+	KORW     K3, K5, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    64(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, (SI)
+	KMOVW    64(SI), K7
+	KANDNW   K2, K7, K3
+	KORTESTW K3, K3
+	JNE      arm51
+	VXORPS   X3, X3, X3
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K6
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join50:
+	KMOVW  64(SI), K7
+	KANDNW K3, K7, K3
+	KMOVW  64(SI), K7
+	KORW   K3, K7, K3
+	JMP    join48
+
+arm55:
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMULPS shoalConstants<>+2304(SB), Z17, Z2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KMOVW  192(SI), K0
+	KXORW  K7, K0, K3
+
+	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z2, Z0
+
+	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z2, K2
+	KORW   K2, K3, K2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z16, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z3, Z0, Z0
+	JMP    join54
+
+arm47:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z16, Z18
 
@@ -12877,93 +13233,54 @@ arm23:
 	VRNDSCALEPS $0x09, Z17, Z0
 
 	// pow.go:25: whole := Floor(y) == y
-	VCMPPS $0x00, Z0, Z17, K6
-	KMOVW  K6, 320(SI)
+	VCMPPS $0x00, Z0, Z17, K7
+	KMOVW  K7, 192(SI)
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
 	VCMPPS $0x00, shoalConstants<>+2816(SB), Z16, K2
 
 	// pow.go:26: switch {
-	KORW K2, K3, K4
+	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z18, K3
+	VCMPPS $0x00, shoalConstants<>+2816(SB), Z18, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z17, Z0
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z0, K2
-
 	// pow.go:26: switch {
-	KANDW  K2, K3, K2
-	KORW   K2, K4, K6
-	KMOVW  K6, 256(SI)
-	KMOVW  256(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, (SI)
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z18, K6
-	KMOVW  K6, 128(SI)
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K6
-	KMOVW  K6, 64(SI)
-
-	// pow.go:26: switch {
-	KMOVW 64(SI), K6
-	KMOVW 128(SI), K7
-	KANDW K6, K7, K3
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z18, K5
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K4
-
-	// pow.go:26: switch {
-	KANDW    K4, K5, K2
-	KORW     K2, K3, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    (SI), K6
-	KMOVW    192(SI), K7
-	KANDNW   K6, K7, K2
+	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	KORW     K2, K3, K4
+	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm25
+	JNE      arm49
+	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X3, X3, X3
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
+	KMOVW    shoalConstants<>+128(SB), K6
 	KMOVW    shoalConstants<>+128(SB), K5
-	KMOVW    shoalConstants<>+128(SB), K4
 
-join24:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMULPS shoalConstants<>+2304(SB), Z17, Z2
-	KMOVW  shoalConstants<>+1664(SB), K6
-	KMOVW  320(SI), K7
-	KXORW  K6, K7, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z2, Z0
-
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z2, K2
-	KORW   K2, K3, K2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Z16, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z3, Z0, Z0
-
+join48:
 	// pow.go:15: return powRare(x, y)
+	KANDW    K3, K2, K2
+	KORTESTW K2, K2
+	JNE      arm55
+	KMOVW    shoalConstants<>+128(SB), K2
+	VXORPS   X0, X0, X0
+
+join54:
 	VBLENDMPS Z3, Z0, K2, Z0
-	KMOVW     192(SI), K6
-	KANDNW    K5, K6, K2
-	KANDW     K2, K4, K2
+	KMOVW     (SI), K7
+	KANDW     K6, K7, K2
+	KANDW     K2, K5, K2
 	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	KMOVW     256(SI), K6
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
 
 	// into.go:116: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join22
+	JMP       join46
 
 // func shoalAVX2_ClampInto(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
 // Requires: AVX
@@ -13123,18 +13440,19 @@ TEXT ·shoalAVX2_WrapInto(SB), $352-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         $0x00030d40, 16(SI)
-	VBROADCASTSS w0+32(FP), Y5
+	VBROADCASTSS w0+32(FP), Y4
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y5, Y13
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y14
+	VMOVUPS Y14, 96(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y5, Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 160(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         row+0(FP), AX
 	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
@@ -13145,46 +13463,38 @@ TEXT ·shoalAVX2_WrapInto(SB), $352-48
 
 loop3:
 	MOVQ    p0+16(FP), AX
-	VMOVUPS (AX)(R9*4), Y2
+	VMOVUPS (AX)(R9*4), Y3
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y3, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y5, Y0
+	VADDPS Y3, Y4, Y0
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
+	VBLENDVPS Y1, Y0, Y3, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y5, Y0
-	VANDPS Y5, Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x02, Y1, Y4, Y0
+	VANDPS Y4, Y0, Y0
+	VSUBPS Y0, Y1, Y2
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Y3, Y1
-	VCMPPS $0x01, Y5, Y3, Y0
-	VANDPS Y0, Y1, Y4
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Y2, Y1
+	VCMPPS $0x01, Y4, Y2, Y0
+	VANDPS Y0, Y1, Y1
+	VXORPS shoalConstants<>+1664(SB), Y1, Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y0, Y0
-	VANDPS  Y0, Y13, Y1
-	VANDNPS Y1, Y4, Y0
+	// into.go:134: dst[i] = Wrap(x[i], w)
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+3712(SB), Y0
 
 join4:
-	// into.go:134: dst[i] = Wrap(x[i], w)
-	VBLENDVPS Y4, Y3, Y0, Y0
-	MOVQ      p1+24(FP), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	ADDQ      $0x00000008, R9
-	CMPQ      R9, 8(SI)
-	JLE       loop3
+	MOVQ    p1+24(FP), AX
+	VMOVUPS Y2, (AX)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, 8(SI)
+	JLE     loop3
 
 rest2:
 	// exact.go:68: r, period := float64(x), float64(w)
@@ -13193,153 +13503,164 @@ failed:
 	VZEROUPPER
 	RET
 
-arm7:
+arm9:
 	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+1664(SB), Y8
-	VMOVUPS 64(SI), Y7
-	VMOVUPS 96(SI), Y6
+	VMOVUPS 32(SI), Y7
+	VMOVUPS 64(SI), Y6
 	VXORPS  X10, X10, X10
-	VMOVUPS 64(SI), Y11
-	VMOVUPS 96(SI), Y12
-	VMOVUPS shoalConstants<>+1664(SB), Y2
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS Y0, 192(SI)
+	VMOVUPS 32(SI), Y11
+	VMOVUPS 64(SI), Y12
+	VMOVUPS shoalConstants<>+1664(SB), Y3
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 128(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y0, 256(SI)
 	PCALIGN $0x20
 
-loop8:
+loop10:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 32(SI)
+	VUNPCKLPS Y6, Y7, Y13
 	VUNPCKHPS Y6, Y7, Y7
-	VMOVUPS   32(SI), Y14
-	VDIVPD    160(SI), Y14, Y0
-	VDIVPD    128(SI), Y7, Y6
-	VROUNDPD  $0x0b, Y0, Y2
+	VDIVPD    224(SI), Y13, Y0
+	VDIVPD    192(SI), Y7, Y6
+	VROUNDPD  $0x0b, Y0, Y3
 	VROUNDPD  $0x0b, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y6
-	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VSHUFPS   $0x88, Y0, Y3, Y6
+	VSHUFPS   $0xdd, Y0, Y3, Y3
 	VANDPS    shoalConstants<>+5824(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y6
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    160(SI), Y6, Y2
-	VMULPD    128(SI), Y0, Y6
-	VMOVUPS   32(SI), Y14
-	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y6, Y7, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y7
-	VSHUFPS   $0xdd, Y2, Y0, Y6
+	VUNPCKLPS Y3, Y0, Y6
+	VUNPCKHPS Y3, Y0, Y0
+	VMULPD    224(SI), Y6, Y3
+	VMULPD    192(SI), Y0, Y6
+	VSUBPD    Y3, Y13, Y0
+	VSUBPD    Y6, Y7, Y3
+	VSHUFPS   $0x88, Y3, Y0, Y7
+	VSHUFPS   $0xdd, Y3, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+5760(SB), Y0, Y0
-	VANDPS    shoalConstants<>+5760(SB), Y2, Y2
-	VMOVUPS   160(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   128(SI), Y14
-	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   32(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    192(SI), Y8, Y2
-	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y2, Y0, Y2
+	VANDPS    shoalConstants<>+5760(SB), Y3, Y3
+	VMOVUPS   224(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y13
+	VMOVUPS   192(SI), Y14
+	VCMPPD    $0x02, Y3, Y14, Y0
+	VSHUFPS   $0x88, Y0, Y13, Y0
+	VANDPS    256(SI), Y8, Y3
+	VANDPS    Y0, Y8, Y13
+	VANDPS    Y3, Y0, Y3
 	VANDNPS   Y8, Y0, Y0
 	VORPS     Y0, Y10, Y10
 	VBLENDVPS Y0, Y7, Y11, Y11
 	VBLENDVPS Y0, Y6, Y12, Y12
-	VMOVUPS   32(SI), Y8
+	VMOVUPS   Y13, Y8
 	SUBQ      $0x00000024, 16(SI)
 	JS        failed
-	VTESTPS   Y2, Y2
-	JNE       loop8
+	VTESTPS   Y3, Y3
+	JNE       loop10
 	VMOVUPS   Y10, Y0
-	VMOVUPS   Y11, Y2
+	VMOVUPS   Y11, Y3
 	VMOVUPS   Y12, Y6
-	JMP       join6
+	JMP       join8
 
-arm5:
+arm7:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X6
-	VCVTPS2PD    X2, Y2
+	VPERMPD      $0xd8, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X6
+	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X6, Y6
-	VSHUFPS      $0x88, Y6, Y2, Y14
+	VSHUFPS      $0x88, Y6, Y3, Y14
+	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0xdd, Y6, Y3, Y14
 	VMOVUPS      Y14, 64(SI)
-	VSHUFPS      $0xdd, Y6, Y2, Y14
-	VMOVUPS      Y14, 96(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+5760(SB), Y2, Y2
+	VANDPS  shoalConstants<>+5760(SB), Y3, Y3
 	VANDPS  shoalConstants<>+5760(SB), Y6, Y6
-	VMOVUPS 256(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 224(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y2
-	VSHUFPS $0x88, Y2, Y7, Y9
+	VMOVUPS 160(SI), Y14
+	VCMPPD  $0x02, Y3, Y14, Y7
+	VMOVUPS 128(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y3
+	VSHUFPS $0x88, Y3, Y7, Y9
 	VANDPS  Y9, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm7
+	JNE     arm9
 	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
 	VXORPS  X6, X6, X6
 
-join6:
+join8:
 	VANDPS    Y0, Y9, Y0
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y3
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y2, Y6
-	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y6, X2
+	VUNPCKLPS   Y0, Y3, Y6
+	VUNPCKHPS   Y0, Y3, Y0
+	VCVTPD2PSY  Y6, X3
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
+	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y6
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y5, Y2
+	VADDPS Y0, Y4, Y3
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y2, Y0, Y2
+	VBLENDVPS Y6, Y3, Y0, Y3
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y5, Y0
-	VANDPS Y5, Y0, Y0
-	VSUBPS Y0, Y2, Y0
+	VCMPPS $0x02, Y3, Y4, Y0
+	VANDPS Y4, Y0, Y0
+	VSUBPS Y0, Y3, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y1, Y0, Y14, Y0
+	VBLENDVPS Y5, Y0, Y14, Y0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y3, Y0
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y0, Y0
+	VANDPS  96(SI), Y0, Y5
+	VANDNPS Y5, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS shoalConstants<>+3712(SB), Y0
+
+join6:
+	// into.go:134: dst[i] = Wrap(x[i], w)
+	VBLENDVPS Y1, Y2, Y0, Y2
 	JMP       join4
 
 // func shoalAVX512_WrapInto(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_WrapInto(SB), $448-48
+TEXT ·shoalAVX512_WrapInto(SB), $384-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         $0x00030d40, 16(SI)
-	VBROADCASTSS w0+32(FP), Z3
+	VBROADCASTSS w0+32(FP), Z2
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z3, K6
-	KMOVW  K6, 128(SI)
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z2, K7
+	KMOVW  K7, 128(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
+	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z16
-	VCVTPS2PD     Y1, Z13
+	VCVTPS2PD     Y0, Z12
+	VCVTPS2PD     Y1, Z11
 	MOVQ          row+0(FP), AX
 	MOVQ          end+8(FP), DX
 	MOVQ          AX, R9
@@ -13350,42 +13671,33 @@ TEXT ·shoalAVX512_WrapInto(SB), $448-48
 
 loop3:
 	MOVQ    p0+16(FP), AX
-	VMOVUPS (AX)(R9*4), Z2
+	VMOVUPS (AX)(R9*4), Z1
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z3, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z1, K1
+	VMOVUPS Z1, Z0
+	VADDPS  Z0, Z2, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z3, K1
-	VSUBPS Z3, Z1, K1, Z1
+	VCMPPS $0x02, Z0, Z2, K1
+	VSUBPS Z2, Z0, K1, Z0
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
-	VCMPPS $0x01, Z3, Z1, K1
-	KANDW  K1, K2, K3
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Z0, K1
+	VCMPPS $0x01, Z2, Z0, K1, K2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K2, K1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+5696(SB), Z0, K1
-	KMOVW    128(SI), K6
-	KANDW    K1, K6, K2
-	KANDNW   K2, K3, K1
+	// into.go:134: dst[i] = Wrap(x[i], w)
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  shoalConstants<>+3712(SB), Z0
 
 join4:
-	// into.go:134: dst[i] = Wrap(x[i], w)
-	VBLENDMPS Z1, Z0, K3, Z0
-	MOVQ      p1+24(FP), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, 8(SI)
-	JLE       loop3
+	MOVQ    p1+24(FP), AX
+	VMOVUPS Z0, (AX)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, 8(SI)
+	JLE     loop3
 
 rest2:
 	// exact.go:68: r, period := float64(x), float64(w)
@@ -13394,129 +13706,143 @@ failed:
 	VZEROUPPER
 	RET
 
-arm7:
+arm9:
 	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+1664(SB), K5
-	VMOVUPS Z9, Z2
-	VMOVUPS Z10, Z0
-	KMOVW   shoalConstants<>+128(SB), K6
-	KMOVW   K6, 192(SI)
+	VMOVUPS Z9, Z3
+	VMOVUPS Z10, Z1
+	KMOVW   shoalConstants<>+128(SB), K7
+	KMOVW   K7, 64(SI)
 	VMOVUPS Z9, Z6
 	VMOVUPS Z10, Z7
 	KMOVW   shoalConstants<>+1664(SB), K4
-	VMOVUPS Z16, Z12
-	VMOVUPS Z13, Z11
+	VMOVUPS Z12, Z16
+	VMOVUPS Z11, Z13
 	VMOVUPS shoalConstants<>+5824(SB), Z18
 	VMOVUPS shoalConstants<>+5760(SB), Z17
-	KMOVW   K1, 320(SI)
+	KMOVW   K1, 256(SI)
 	PCALIGN $0x20
 
-loop8:
+loop10:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z5
-	VUNPCKHPS   Z0, Z2, Z8
-	VDIVPD      Z12, Z5, Z0
-	VDIVPD      Z11, Z8, Z4
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z4, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z4
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z18, Z4, Z0
+	VUNPCKLPS   Z1, Z3, Z5
+	VUNPCKHPS   Z1, Z3, Z8
+	VDIVPD      Z16, Z5, Z1
+	VDIVPD      Z13, Z8, Z4
+	VRNDSCALEPD $0x0b, Z1, Z3
+	VRNDSCALEPD $0x0b, Z4, Z1
+	VSHUFPS     $0x88, Z1, Z3, Z4
+	VSHUFPS     $0xdd, Z1, Z3, Z3
+	VANDPS      Z18, Z4, Z1
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z4
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z4, Z12, Z2
-	VMULPD    Z0, Z11, Z0
-	VSUBPD    Z2, Z5, Z4
-	VSUBPD    Z0, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z4, Z2
-	VSHUFPS   $0xdd, Z5, Z4, Z0
+	VUNPCKLPS Z3, Z1, Z4
+	VUNPCKHPS Z3, Z1, Z1
+	VMULPD    Z4, Z16, Z3
+	VMULPD    Z1, Z13, Z1
+	VSUBPD    Z3, Z5, Z4
+	VSUBPD    Z1, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z4, Z3
+	VSHUFPS   $0xdd, Z5, Z4, Z1
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    Z17, Z4, Z4
 	VANDPS    Z17, Z5, Z5
-	VCMPPD    $0x02, Z4, Z12, K1
+	VCMPPD    $0x02, Z4, Z16, K1
 	VPMOVM2Q  K1, Z8
-	VCMPPD    $0x02, Z5, Z11, K1
+	VCMPPD    $0x02, Z5, Z13, K1
 	VPMOVM2Q  K1, Z4
 	VSHUFPS   $0x88, Z4, Z8, Z4
 	VPMOVD2M  Z4, K1
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K4
-	KANDW     K1, K5, K6
-	KMOVW     K6, 256(SI)
+	KMOVW     256(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 192(SI)
 	KANDW     K4, K1, K4
 	KANDNW    K5, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z6, K1, Z6
-	VBLENDMPS Z0, Z7, K1, Z7
-	KMOVW     256(SI), K5
+	KMOVW     64(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPS Z3, Z6, K1, Z6
+	VBLENDMPS Z1, Z7, K1, Z7
+	KMOVW     192(SI), K5
 	SUBQ      $0x00000024, 16(SI)
 	JS        failed
 	KORTESTW  K4, K4
-	JNE       loop8
-	KMOVW     192(SI), K1
-	VMOVUPS   Z6, Z2
-	VMOVUPS   Z7, Z0
-	JMP       join6
+	JNE       loop10
+	KMOVW     64(SI), K1
+	VMOVUPS   Z6, Z3
+	VMOVUPS   Z7, Z1
+	JMP       join8
 
-arm5:
+arm7:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z9
-	VSHUFPS       $0xdd, Z2, Z0, Z10
+	VPERMPD       Z1, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VSHUFPS       $0x88, Z3, Z1, Z9
+	VSHUFPS       $0xdd, Z3, Z1, Z10
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+5760(SB), Z0, Z0
-	VANDPS   shoalConstants<>+5760(SB), Z2, Z2
-	VCMPPD   $0x02, Z0, Z16, K4
+	VANDPS   shoalConstants<>+5760(SB), Z1, Z1
+	VANDPS   shoalConstants<>+5760(SB), Z3, Z3
+	VCMPPD   $0x02, Z1, Z12, K4
 	VPMOVM2Q K4, Z4
-	VCMPPD   $0x02, Z2, Z13, K4
-	VPMOVM2Q K4, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
+	VCMPPD   $0x02, Z3, Z11, K4
+	VPMOVM2Q K4, Z1
+	VSHUFPS  $0x88, Z1, Z4, Z1
+	VPMOVD2M Z1, K6
 	KANDW    K6, K1, K1
 	KORTESTW K1, K1
-	JNE      arm7
+	JNE      arm9
 	KMOVW    shoalConstants<>+128(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
+	VXORPS   X3, X3, X3
+	VXORPS   X1, X1, X1
 
-join6:
-	KMOVW     64(SI), K6
+join8:
 	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z9, K1, Z2
-	VBLENDMPS Z0, Z10, K1, Z0
+	VBLENDMPS Z3, Z9, K1, Z3
+	VBLENDMPS Z1, Z10, K1, Z1
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z4
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z4, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VUNPCKLPS    Z1, Z3, Z4
+	VUNPCKHPS    Z1, Z3, Z1
+	VCVTPD2PS    Z4, Y3
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z3, Z1
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
+	VPERMPD      Z1, Z14, Z1
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z1, K1
+	VADDPS Z1, Z2, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
+	VCMPPS $0x02, Z1, Z2, K1
+	VSUBPS Z2, Z1, K1, Z1
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS Z0, Z14, K2, Z0
+	VBLENDMPS Z1, Z14, K3, Z1
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z1, Z3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    128(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+5696(SB), Z3, K7, K3
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  shoalConstants<>+3712(SB), Z1
+
+join6:
+	// into.go:134: dst[i] = Wrap(x[i], w)
+	VBLENDMPS Z0, Z1, K2, Z0
 	JMP       join4
 
 // func shoalAVX2_LerpInto(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
@@ -13694,7 +14020,7 @@ rest4:
 // func shoalAVX2_Integrate2D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, w0 uint32) int
 // Requires: AVX
 TEXT ·shoalAVX2_Integrate2D(SB), $0-64
-	VBROADCASTSS w0+48(FP), Y4
+	VBROADCASTSS w0+48(FP), Y3
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
@@ -13709,48 +14035,48 @@ TEXT ·shoalAVX2_Integrate2D(SB), $0-64
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y1
-	VMOVUPS (R12)(R9*4), Y2
-	VMOVUPS (R13)(R9*4), Y3
+	VMOVUPS (DI)(R9*4), Y2
+	VMOVUPS (R8)(R9*4), Y4
+	VMOVUPS (R12)(R9*4), Y0
+	VMOVUPS (R13)(R9*4), Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y0, Y4, Y0
-	VADDPS  Y0, Y1, Y1
-	VMULPS  Y2, Y4, Y0
-	VADDPS  Y0, Y3, Y0
-	VMOVUPS Y1, (R8)(R9*4)
-	VMOVUPS Y0, (R13)(R9*4)
-	VMOVUPS 32(DI)(R9*4), Y0
-	VMOVUPS 32(R8)(R9*4), Y1
-	VMOVUPS 32(R12)(R9*4), Y2
-	VMOVUPS 32(R13)(R9*4), Y3
-	VMULPS  Y0, Y4, Y0
-	VADDPS  Y0, Y1, Y1
-	VMULPS  Y2, Y4, Y0
-	VADDPS  Y0, Y3, Y0
-	VMOVUPS Y1, 32(R8)(R9*4)
-	VMOVUPS Y0, 32(R13)(R9*4)
-	VMOVUPS 64(DI)(R9*4), Y0
-	VMOVUPS 64(R8)(R9*4), Y1
-	VMOVUPS 64(R12)(R9*4), Y2
-	VMOVUPS 64(R13)(R9*4), Y3
-	VMULPS  Y0, Y4, Y0
-	VADDPS  Y0, Y1, Y1
-	VMULPS  Y2, Y4, Y0
-	VADDPS  Y0, Y3, Y0
-	VMOVUPS Y1, 64(R8)(R9*4)
-	VMOVUPS Y0, 64(R13)(R9*4)
-	VMOVUPS 96(DI)(R9*4), Y0
-	VMOVUPS 96(R8)(R9*4), Y1
-	VMOVUPS 96(R12)(R9*4), Y2
-	VMOVUPS 96(R13)(R9*4), Y3
-	VMULPS  Y0, Y4, Y0
-	VADDPS  Y0, Y1, Y1
-	VMULPS  Y2, Y4, Y0
-	VADDPS  Y0, Y3, Y0
-	VMOVUPS Y1, 96(R8)(R9*4)
-	VMOVUPS Y0, 96(R13)(R9*4)
+	VMULPS  Y0, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y0
+	VADDPS  Y0, Y4, Y0
+	VMOVUPS Y2, (DI)(R9*4)
+	VMOVUPS Y0, (R8)(R9*4)
+	VMOVUPS 32(DI)(R9*4), Y2
+	VMOVUPS 32(R8)(R9*4), Y4
+	VMOVUPS 32(R12)(R9*4), Y0
+	VMOVUPS 32(R13)(R9*4), Y1
+	VMULPS  Y0, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y0
+	VADDPS  Y0, Y4, Y0
+	VMOVUPS Y2, 32(DI)(R9*4)
+	VMOVUPS Y0, 32(R8)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Y2
+	VMOVUPS 64(R8)(R9*4), Y4
+	VMOVUPS 64(R12)(R9*4), Y0
+	VMOVUPS 64(R13)(R9*4), Y1
+	VMULPS  Y0, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y0
+	VADDPS  Y0, Y4, Y0
+	VMOVUPS Y2, 64(DI)(R9*4)
+	VMOVUPS Y0, 64(R8)(R9*4)
+	VMOVUPS 96(DI)(R9*4), Y2
+	VMOVUPS 96(R8)(R9*4), Y4
+	VMOVUPS 96(R12)(R9*4), Y0
+	VMOVUPS 96(R13)(R9*4), Y1
+	VMULPS  Y0, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y0
+	VADDPS  Y0, Y4, Y0
+	VMOVUPS Y2, 96(DI)(R9*4)
+	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -13761,16 +14087,16 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y1
-	VMOVUPS (R12)(R9*4), Y2
-	VMOVUPS (R13)(R9*4), Y3
-	VMULPS  Y0, Y4, Y0
-	VADDPS  Y0, Y1, Y1
-	VMULPS  Y2, Y4, Y0
-	VADDPS  Y0, Y3, Y0
-	VMOVUPS Y1, (R8)(R9*4)
-	VMOVUPS Y0, (R13)(R9*4)
+	VMOVUPS (DI)(R9*4), Y2
+	VMOVUPS (R8)(R9*4), Y4
+	VMOVUPS (R12)(R9*4), Y0
+	VMOVUPS (R13)(R9*4), Y1
+	VMULPS  Y0, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y0
+	VADDPS  Y0, Y4, Y0
+	VMOVUPS Y2, (DI)(R9*4)
+	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop5
@@ -13783,7 +14109,7 @@ rest4:
 // func shoalAVX512_Integrate2D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_Integrate2D(SB), $0-64
-	VBROADCASTSS w0+48(FP), Z4
+	VBROADCASTSS w0+48(FP), Z3
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
@@ -13798,48 +14124,48 @@ TEXT ·shoalAVX512_Integrate2D(SB), $0-64
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z1
-	VMOVUPS (R12)(R9*4), Z2
-	VMOVUPS (R13)(R9*4), Z3
+	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (R8)(R9*4), Z4
+	VMOVUPS (R12)(R9*4), Z0
+	VMOVUPS (R13)(R9*4), Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z0, Z4, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z2, Z4, Z0
-	VADDPS  Z0, Z3, Z0
-	VMOVUPS Z1, (R8)(R9*4)
-	VMOVUPS Z0, (R13)(R9*4)
-	VMOVUPS 64(DI)(R9*4), Z0
-	VMOVUPS 64(R8)(R9*4), Z1
-	VMOVUPS 64(R12)(R9*4), Z2
-	VMOVUPS 64(R13)(R9*4), Z3
-	VMULPS  Z0, Z4, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z2, Z4, Z0
-	VADDPS  Z0, Z3, Z0
-	VMOVUPS Z1, 64(R8)(R9*4)
-	VMOVUPS Z0, 64(R13)(R9*4)
-	VMOVUPS 128(DI)(R9*4), Z0
-	VMOVUPS 128(R8)(R9*4), Z1
-	VMOVUPS 128(R12)(R9*4), Z2
-	VMOVUPS 128(R13)(R9*4), Z3
-	VMULPS  Z0, Z4, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z2, Z4, Z0
-	VADDPS  Z0, Z3, Z0
-	VMOVUPS Z1, 128(R8)(R9*4)
-	VMOVUPS Z0, 128(R13)(R9*4)
-	VMOVUPS 192(DI)(R9*4), Z0
-	VMOVUPS 192(R8)(R9*4), Z1
-	VMOVUPS 192(R12)(R9*4), Z2
-	VMOVUPS 192(R13)(R9*4), Z3
-	VMULPS  Z0, Z4, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z2, Z4, Z0
-	VADDPS  Z0, Z3, Z0
-	VMOVUPS Z1, 192(R8)(R9*4)
-	VMOVUPS Z0, 192(R13)(R9*4)
+	VMULPS  Z0, Z3, Z0
+	VADDPS  Z0, Z2, Z2
+	VMULPS  Z1, Z3, Z0
+	VADDPS  Z0, Z4, Z0
+	VMOVUPS Z2, (DI)(R9*4)
+	VMOVUPS Z0, (R8)(R9*4)
+	VMOVUPS 64(DI)(R9*4), Z2
+	VMOVUPS 64(R8)(R9*4), Z4
+	VMOVUPS 64(R12)(R9*4), Z0
+	VMOVUPS 64(R13)(R9*4), Z1
+	VMULPS  Z0, Z3, Z0
+	VADDPS  Z0, Z2, Z2
+	VMULPS  Z1, Z3, Z0
+	VADDPS  Z0, Z4, Z0
+	VMOVUPS Z2, 64(DI)(R9*4)
+	VMOVUPS Z0, 64(R8)(R9*4)
+	VMOVUPS 128(DI)(R9*4), Z2
+	VMOVUPS 128(R8)(R9*4), Z4
+	VMOVUPS 128(R12)(R9*4), Z0
+	VMOVUPS 128(R13)(R9*4), Z1
+	VMULPS  Z0, Z3, Z0
+	VADDPS  Z0, Z2, Z2
+	VMULPS  Z1, Z3, Z0
+	VADDPS  Z0, Z4, Z0
+	VMOVUPS Z2, 128(DI)(R9*4)
+	VMOVUPS Z0, 128(R8)(R9*4)
+	VMOVUPS 192(DI)(R9*4), Z2
+	VMOVUPS 192(R8)(R9*4), Z4
+	VMOVUPS 192(R12)(R9*4), Z0
+	VMOVUPS 192(R13)(R9*4), Z1
+	VMULPS  Z0, Z3, Z0
+	VADDPS  Z0, Z2, Z2
+	VMULPS  Z1, Z3, Z0
+	VADDPS  Z0, Z4, Z0
+	VMOVUPS Z2, 192(DI)(R9*4)
+	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -13850,16 +14176,16 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z1
-	VMOVUPS (R12)(R9*4), Z2
-	VMOVUPS (R13)(R9*4), Z3
-	VMULPS  Z0, Z4, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z2, Z4, Z0
-	VADDPS  Z0, Z3, Z0
-	VMOVUPS Z1, (R8)(R9*4)
-	VMOVUPS Z0, (R13)(R9*4)
+	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (R8)(R9*4), Z4
+	VMOVUPS (R12)(R9*4), Z0
+	VMOVUPS (R13)(R9*4), Z1
+	VMULPS  Z0, Z3, Z0
+	VADDPS  Z0, Z2, Z2
+	VMULPS  Z1, Z3, Z0
+	VADDPS  Z0, Z4, Z0
+	VMOVUPS Z2, (DI)(R9*4)
+	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop5
@@ -13871,9 +14197,7 @@ rest4:
 
 // func shoalAVX2_Integrate3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, p4 *byte, p5 *byte, w0 uint32) int
 // Requires: AVX
-TEXT ·shoalAVX2_Integrate3D(SB), $96-80
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
+TEXT ·shoalAVX2_Integrate3D(SB), $0-80
 	VBROADCASTSS w0+64(FP), Y1
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
@@ -13891,39 +14215,38 @@ TEXT ·shoalAVX2_Integrate3D(SB), $96-80
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS (R12)(R9*4), Y11
-	VMOVUPS (R13)(R9*4), Y12
-	VMOVUPS 32(DI)(R9*4), Y3
-	VMOVUPS 32(R8)(R9*4), Y4
+	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (R8)(R9*4), Y10
+	VMOVUPS (R12)(R9*4), Y12
+	VMOVUPS (R13)(R9*4), Y0
+	VMOVUPS 32(DI)(R9*4), Y5
+	VMOVUPS 32(R8)(R9*4), Y11
 	VMOVUPS 32(R12)(R9*4), Y13
-	VMOVUPS 32(R13)(R9*4), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS (R14)(R9*4), Y5
+	VMOVUPS 32(R13)(R9*4), Y2
+	VMOVUPS (R14)(R9*4), Y3
 	VMOVUPS (R15)(R9*4), Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Y0, Y1, Y0
-	VADDPS  Y0, Y2, Y10
-	VMOVUPS 32(R14)(R9*4), Y7
-	VMOVUPS 32(R15)(R9*4), Y8
-	VMULPS  Y3, Y1, Y0
 	VADDPS  Y0, Y4, Y9
-	VMULPS  Y11, Y1, Y0
-	VADDPS  Y0, Y12, Y4
-	VMULPS  Y5, Y1, Y0
-	VADDPS  Y0, Y6, Y2
-	VMULPS  Y13, Y1, Y0
-	VADDPS  (SI), Y0, Y3
+	VMOVUPS 32(R14)(R9*4), Y4
+	VMOVUPS 32(R15)(R9*4), Y7
+	VMULPS  Y2, Y1, Y0
+	VADDPS  Y0, Y5, Y8
+	VMULPS  Y3, Y1, Y0
+	VADDPS  Y0, Y10, Y5
+	VMULPS  Y6, Y1, Y0
+	VADDPS  Y0, Y12, Y2
+	VMULPS  Y4, Y1, Y0
+	VADDPS  Y0, Y11, Y3
 	VMULPS  Y7, Y1, Y0
-	VADDPS  Y0, Y8, Y0
-	VMOVUPS Y10, (R8)(R9*4)
-	VMOVUPS Y4, (R13)(R9*4)
-	VMOVUPS Y2, (R15)(R9*4)
-	VMOVUPS Y9, 32(R8)(R9*4)
-	VMOVUPS Y3, 32(R13)(R9*4)
-	VMOVUPS Y0, 32(R15)(R9*4)
+	VADDPS  Y0, Y13, Y0
+	VMOVUPS Y9, (DI)(R9*4)
+	VMOVUPS Y5, (R8)(R9*4)
+	VMOVUPS Y2, (R12)(R9*4)
+	VMOVUPS Y8, 32(DI)(R9*4)
+	VMOVUPS Y3, 32(R8)(R9*4)
+	VMOVUPS Y0, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -13934,21 +14257,21 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS (DI)(R9*4), Y0
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS (R12)(R9*4), Y4
-	VMOVUPS (R13)(R9*4), Y5
-	VMOVUPS (R14)(R9*4), Y6
-	VMOVUPS (R15)(R9*4), Y7
+	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (R8)(R9*4), Y5
+	VMOVUPS (R12)(R9*4), Y6
+	VMOVUPS (R13)(R9*4), Y0
+	VMOVUPS (R14)(R9*4), Y2
+	VMOVUPS (R15)(R9*4), Y3
 	VMULPS  Y0, Y1, Y0
-	VADDPS  Y0, Y2, Y3
-	VMULPS  Y4, Y1, Y0
+	VADDPS  Y0, Y4, Y4
+	VMULPS  Y2, Y1, Y0
 	VADDPS  Y0, Y5, Y2
-	VMULPS  Y6, Y1, Y0
-	VADDPS  Y0, Y7, Y0
-	VMOVUPS Y3, (R8)(R9*4)
-	VMOVUPS Y2, (R13)(R9*4)
-	VMOVUPS Y0, (R15)(R9*4)
+	VMULPS  Y3, Y1, Y0
+	VADDPS  Y0, Y6, Y0
+	VMOVUPS Y4, (DI)(R9*4)
+	VMOVUPS Y2, (R8)(R9*4)
+	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop5
@@ -13978,68 +14301,68 @@ TEXT ·shoalAVX512_Integrate3D(SB), $0-80
 	PCALIGN      $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z2
-	VMOVUPS (R12)(R9*4), Z21
-	VMOVUPS (R13)(R9*4), Z22
-	VMOVUPS 64(DI)(R9*4), Z3
-	VMOVUPS 64(R8)(R9*4), Z4
+	VMOVUPS (DI)(R9*4), Z7
+	VMOVUPS (R8)(R9*4), Z18
+	VMOVUPS (R12)(R9*4), Z22
+	VMOVUPS (R13)(R9*4), Z0
+	VMOVUPS 64(DI)(R9*4), Z8
+	VMOVUPS 64(R8)(R9*4), Z19
 	VMOVUPS 64(R12)(R9*4), Z23
-	VMOVUPS 64(R13)(R9*4), Z24
-	VMOVUPS 128(DI)(R9*4), Z5
-	VMOVUPS 128(R8)(R9*4), Z6
-	VMOVUPS 128(R12)(R9*4), Z25
-	VMOVUPS 128(R13)(R9*4), Z26
-	VMOVUPS 192(DI)(R9*4), Z7
-	VMOVUPS 192(R8)(R9*4), Z8
-	VMOVUPS 192(R12)(R9*4), Z27
-	VMOVUPS 192(R13)(R9*4), Z28
-	VMOVUPS (R14)(R9*4), Z9
-	VMOVUPS (R15)(R9*4), Z10
+	VMOVUPS 64(R13)(R9*4), Z2
+	VMOVUPS 128(DI)(R9*4), Z11
+	VMOVUPS 128(R8)(R9*4), Z20
+	VMOVUPS 128(R12)(R9*4), Z24
+	VMOVUPS 128(R13)(R9*4), Z3
+	VMOVUPS 192(DI)(R9*4), Z12
+	VMOVUPS 192(R8)(R9*4), Z21
+	VMOVUPS 192(R12)(R9*4), Z25
+	VMOVUPS 192(R13)(R9*4), Z4
+	VMOVUPS (R14)(R9*4), Z5
+	VMOVUPS (R15)(R9*4), Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Z0, Z1, Z0
-	VADDPS  Z0, Z2, Z20
-	VMOVUPS 64(R14)(R9*4), Z2
-	VMOVUPS 64(R15)(R9*4), Z11
-	VMULPS  Z3, Z1, Z0
-	VADDPS  Z0, Z4, Z19
-	VMOVUPS 128(R14)(R9*4), Z3
-	VMOVUPS 128(R15)(R9*4), Z12
-	VMULPS  Z5, Z1, Z0
-	VADDPS  Z0, Z6, Z18
-	VMOVUPS 192(R14)(R9*4), Z13
-	VMOVUPS 192(R15)(R9*4), Z16
-	VMULPS  Z7, Z1, Z0
-	VADDPS  Z0, Z8, Z17
-	VMULPS  Z21, Z1, Z0
-	VADDPS  Z0, Z22, Z8
-	VMULPS  Z9, Z1, Z0
-	VADDPS  Z0, Z10, Z6
-	VMULPS  Z23, Z1, Z0
-	VADDPS  Z0, Z24, Z7
+	VADDPS  Z0, Z7, Z17
+	VMOVUPS 64(R14)(R9*4), Z7
+	VMOVUPS 64(R15)(R9*4), Z9
 	VMULPS  Z2, Z1, Z0
-	VADDPS  Z0, Z11, Z4
-	VMULPS  Z25, Z1, Z0
-	VADDPS  Z0, Z26, Z5
+	VADDPS  Z0, Z8, Z16
+	VMOVUPS 128(R14)(R9*4), Z2
+	VMOVUPS 128(R15)(R9*4), Z10
 	VMULPS  Z3, Z1, Z0
-	VADDPS  Z0, Z12, Z2
-	VMULPS  Z27, Z1, Z0
-	VADDPS  Z0, Z28, Z3
-	VMULPS  Z13, Z1, Z0
-	VADDPS  Z0, Z16, Z0
-	VMOVUPS Z20, (R8)(R9*4)
-	VMOVUPS Z8, (R13)(R9*4)
-	VMOVUPS Z6, (R15)(R9*4)
-	VMOVUPS Z19, 64(R8)(R9*4)
-	VMOVUPS Z7, 64(R13)(R9*4)
-	VMOVUPS Z4, 64(R15)(R9*4)
-	VMOVUPS Z18, 128(R8)(R9*4)
-	VMOVUPS Z5, 128(R13)(R9*4)
-	VMOVUPS Z2, 128(R15)(R9*4)
-	VMOVUPS Z17, 192(R8)(R9*4)
-	VMOVUPS Z3, 192(R13)(R9*4)
-	VMOVUPS Z0, 192(R15)(R9*4)
+	VADDPS  Z0, Z11, Z13
+	VMOVUPS 192(R14)(R9*4), Z3
+	VMOVUPS 192(R15)(R9*4), Z11
+	VMULPS  Z4, Z1, Z0
+	VADDPS  Z0, Z12, Z12
+	VMULPS  Z5, Z1, Z0
+	VADDPS  Z0, Z18, Z8
+	VMULPS  Z6, Z1, Z0
+	VADDPS  Z0, Z22, Z6
+	VMULPS  Z7, Z1, Z0
+	VADDPS  Z0, Z19, Z7
+	VMULPS  Z9, Z1, Z0
+	VADDPS  Z0, Z23, Z4
+	VMULPS  Z2, Z1, Z0
+	VADDPS  Z0, Z20, Z5
+	VMULPS  Z10, Z1, Z0
+	VADDPS  Z0, Z24, Z2
+	VMULPS  Z3, Z1, Z0
+	VADDPS  Z0, Z21, Z3
+	VMULPS  Z11, Z1, Z0
+	VADDPS  Z0, Z25, Z0
+	VMOVUPS Z17, (DI)(R9*4)
+	VMOVUPS Z8, (R8)(R9*4)
+	VMOVUPS Z6, (R12)(R9*4)
+	VMOVUPS Z16, 64(DI)(R9*4)
+	VMOVUPS Z7, 64(R8)(R9*4)
+	VMOVUPS Z4, 64(R12)(R9*4)
+	VMOVUPS Z13, 128(DI)(R9*4)
+	VMOVUPS Z5, 128(R8)(R9*4)
+	VMOVUPS Z2, 128(R12)(R9*4)
+	VMOVUPS Z12, 192(DI)(R9*4)
+	VMOVUPS Z3, 192(R8)(R9*4)
+	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -14050,21 +14373,21 @@ rest2:
 	JGT  rest4
 
 loop5:
-	VMOVUPS (DI)(R9*4), Z0
-	VMOVUPS (R8)(R9*4), Z2
-	VMOVUPS (R12)(R9*4), Z4
-	VMOVUPS (R13)(R9*4), Z5
-	VMOVUPS (R14)(R9*4), Z6
-	VMOVUPS (R15)(R9*4), Z7
+	VMOVUPS (DI)(R9*4), Z4
+	VMOVUPS (R8)(R9*4), Z5
+	VMOVUPS (R12)(R9*4), Z6
+	VMOVUPS (R13)(R9*4), Z0
+	VMOVUPS (R14)(R9*4), Z2
+	VMOVUPS (R15)(R9*4), Z3
 	VMULPS  Z0, Z1, Z0
-	VADDPS  Z0, Z2, Z3
-	VMULPS  Z4, Z1, Z0
+	VADDPS  Z0, Z4, Z4
+	VMULPS  Z2, Z1, Z0
 	VADDPS  Z0, Z5, Z2
-	VMULPS  Z6, Z1, Z0
-	VADDPS  Z0, Z7, Z0
-	VMOVUPS Z3, (R8)(R9*4)
-	VMOVUPS Z2, (R13)(R9*4)
-	VMOVUPS Z0, (R15)(R9*4)
+	VMULPS  Z3, Z1, Z0
+	VADDPS  Z0, Z6, Z0
+	VMOVUPS Z4, (DI)(R9*4)
+	VMOVUPS Z2, (R8)(R9*4)
+	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop5
@@ -14076,7 +14399,1624 @@ rest4:
 
 // func shoalAVX2_Length2D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX
-TEXT ·shoalAVX2_Length2D(SB), $96-48
+TEXT ·shoalAVX2_Length2D(SB), $0-48
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	VXORPS  X13, X13, X13
+	VMOVUPS shoalConstants<>+5888(SB), Y12
+	MOVQ    p2+32(FP), R12
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-16, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y5
+	VMOVUPS (R8)(R9*4), Y4
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y5, Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Y4, Y4, Y0
+	VMOVUPS 32(DI)(R9*4), Y7
+	VMOVUPS 32(R8)(R9*4), Y6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y7, Y7, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y6, Y6, Y2
+	VADDPS Y0, Y1, Y0
+	VADDPS Y13, Y0, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y9
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y2, Y3, Y0
+	VADDPS Y13, Y0, Y2
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y2, Y8
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS  $0x01, Y12, Y1, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y3, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+2816(SB), Y3
+
+join4:
+	VCMPPS  $0x01, Y12, Y2, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS shoalConstants<>+2816(SB), Y1
+
+join6:
+	// motion.go:31: return length * unit
+	VMULPS  Y3, Y9, Y0
+	VMOVUPS Y0, (R12)(R9*4)
+	VMULPS  Y1, Y8, Y0
+	VMOVUPS Y0, 32(R12)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+8, R11
+	CMPQ R9, R11
+	JGT  rest8
+
+loop9:
+	VMOVUPS (DI)(R9*4), Y3
+	VMOVUPS (R8)(R9*4), Y2
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y3, Y3, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y2, Y2, Y0
+	VADDPS Y0, Y1, Y0
+	VADDPS Y13, Y0, Y0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y0, Y4
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS  $0x01, Y12, Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+	VMOVUPS shoalConstants<>+2816(SB), Y0
+
+join10:
+	// motion.go:31: return length * unit
+	VMULPS  Y0, Y4, Y0
+	VMOVUPS Y0, (R12)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop9
+
+rest8:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y5, Y10
+	VMULPS shoalConstants<>+5952(SB), Y4, Y11
+	VMULPS shoalConstants<>+6016(SB), Y5, Y1
+	VMULPS shoalConstants<>+6016(SB), Y4, Y4
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y3, Y1, Y10, Y1
+	VBLENDVPS Y3, Y4, Y11, Y4
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y3, Y12, Y14, Y5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y1, Y1, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y1
+	VADDPS Y1, Y3, Y1
+	VADDPS Y13, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y1, Y9, Y9
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y5, Y14, Y3
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y7, Y5
+	VMULPS shoalConstants<>+5952(SB), Y6, Y10
+	VMULPS shoalConstants<>+6016(SB), Y7, Y2
+	VMULPS shoalConstants<>+6016(SB), Y6, Y4
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y5, Y2
+	VBLENDVPS Y1, Y4, Y10, Y4
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, Y12, Y14, Y5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y2, Y2, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y1
+	VADDPS Y1, Y2, Y1
+	VADDPS Y13, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y1, Y8, Y8
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y5, Y14, Y1
+	JMP       join6
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y3, Y6
+	VMULPS shoalConstants<>+5952(SB), Y2, Y7
+	VMULPS shoalConstants<>+6016(SB), Y3, Y3
+	VMULPS shoalConstants<>+6016(SB), Y2, Y5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y3, Y6, Y2
+	VBLENDVPS Y1, Y5, Y7, Y3
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, Y12, Y14, Y5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y2, Y2, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y3, Y3, Y1
+	VADDPS Y1, Y2, Y1
+	VADDPS Y13, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y1, Y4, Y4
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y5, Y14, Y0
+	JMP       join10
+
+// func shoalAVX512_Length2D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_Length2D(SB), $0-48
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	VXORPS  X22, X22, X22
+	VMOVUPS shoalConstants<>+5888(SB), Z21
+	VMOVUPS shoalConstants<>+5696(SB), Z24
+	VMOVUPS shoalConstants<>+2816(SB), Z23
+	MOVQ    p2+32(FP), R12
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-64, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z9
+	VMOVUPS (R8)(R9*4), Z8
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z9, Z9, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z8, Z8, Z0
+	VMOVUPS 64(DI)(R9*4), Z11
+	VMOVUPS 64(R8)(R9*4), Z10
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z11, Z11, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z10, Z10, Z2
+	VMOVUPS 128(DI)(R9*4), Z13
+	VMOVUPS 128(R8)(R9*4), Z12
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z13, Z13, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z12, Z12, Z3
+	VMOVUPS 192(DI)(R9*4), Z17
+	VMOVUPS 192(R8)(R9*4), Z16
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z17, Z17, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z16, Z16, Z4
+	VADDPS Z0, Z1, Z0
+	VADDPS Z22, Z0, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z20
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z7, Z0
+	VADDPS Z22, Z0, Z2
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z2, Z19
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z6, Z0
+	VADDPS Z22, Z0, Z3
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z3, Z18
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z5, Z0
+	VADDPS Z22, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z7
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, Z21, Z1, K2
+	VCMPPS   $0x0e, Z24, Z1, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  Z23, Z5
+
+join4:
+	VCMPPS   $0x01, Z21, Z2, K2
+	VCMPPS   $0x0e, Z24, Z2, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  Z23, Z4
+
+join6:
+	VCMPPS   $0x01, Z21, Z3, K2
+	VCMPPS   $0x0e, Z24, Z3, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm9
+	VMOVUPS  Z23, Z2
+
+join8:
+	VCMPPS   $0x01, Z21, Z0, K2
+	VCMPPS   $0x0e, Z24, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm11
+	VMOVUPS  Z23, Z1
+
+join10:
+	// motion.go:31: return length * unit
+	VMULPS  Z5, Z20, Z0
+	VMOVUPS Z0, (R12)(R9*4)
+	VMULPS  Z4, Z19, Z0
+	VMOVUPS Z0, 64(R12)(R9*4)
+	VMULPS  Z2, Z18, Z0
+	VMOVUPS Z0, 128(R12)(R9*4)
+	VMULPS  Z1, Z7, Z0
+	VMOVUPS Z0, 192(R12)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+48, R11
+	CMPQ R9, R11
+	JGT  rest12
+
+loop13:
+	VMOVUPS (DI)(R9*4), Z3
+	VMOVUPS (R8)(R9*4), Z2
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z3, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z1, Z0
+	VADDPS Z22, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, Z21, Z0, K2
+	VCMPPS   $0x0e, Z24, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+	VMOVUPS  Z23, Z0
+
+join14:
+	// motion.go:31: return length * unit
+	VMULPS  Z0, Z1, Z0
+	VMOVUPS Z0, (R12)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop13
+
+rest12:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z9, Z5
+	VMULPS shoalConstants<>+5952(SB), Z8, Z6
+	VMULPS shoalConstants<>+6016(SB), Z9, Z1
+	VMULPS shoalConstants<>+6016(SB), Z8, Z4
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z5, K2, Z1
+	VBLENDMPS Z4, Z6, K2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z21, Z14, K2, Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z4, Z4, Z1
+	VADDPS Z1, Z5, Z1
+	VADDPS Z22, Z1, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z20, K1, Z20
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z6, Z14, K1, Z5
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z11, Z4
+	VMULPS shoalConstants<>+5952(SB), Z10, Z6
+	VMULPS shoalConstants<>+6016(SB), Z11, Z1
+	VMULPS shoalConstants<>+6016(SB), Z10, Z2
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z4, K2, Z1
+	VBLENDMPS Z2, Z6, K2, Z2
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z21, Z14, K2, Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z1
+	VADDPS Z1, Z4, Z1
+	VADDPS Z22, Z1, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z19, K1, Z19
+	VBLENDMPS Z6, Z23, K1, Z4
+	JMP       join6
+
+arm9:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z13, Z3
+	VMULPS shoalConstants<>+5952(SB), Z12, Z6
+	VMULPS shoalConstants<>+6016(SB), Z13, Z1
+	VMULPS shoalConstants<>+6016(SB), Z12, Z2
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z3, K2, Z1
+	VBLENDMPS Z2, Z6, K2, Z2
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z21, Z14, K2, Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z1
+	VADDPS Z1, Z3, Z1
+	VADDPS Z22, Z1, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z18, K1, Z18
+	VBLENDMPS Z6, Z23, K1, Z2
+	JMP       join8
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z17, Z3
+	VMULPS shoalConstants<>+5952(SB), Z16, Z6
+	VMULPS shoalConstants<>+6016(SB), Z17, Z0
+	VMULPS shoalConstants<>+6016(SB), Z16, Z1
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z3, K2, Z0
+	VBLENDMPS Z1, Z6, K2, Z1
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z21, Z14, K2, Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z0, Z0, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z1, Z1, Z0
+	VADDPS Z0, Z3, Z0
+	VADDPS Z22, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z0, Z7, K1, Z7
+	VBLENDMPS Z6, Z23, K1, Z1
+	JMP       join10
+
+arm15:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z3, Z4
+	VMULPS shoalConstants<>+5952(SB), Z2, Z5
+	VMULPS shoalConstants<>+6016(SB), Z3, Z0
+	VMULPS shoalConstants<>+6016(SB), Z2, Z2
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z4, K2, Z0
+	VBLENDMPS Z2, Z5, K2, Z2
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z21, Z14, K2, Z4
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z0, Z0, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z3, Z0
+	VADDPS Z22, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z0, Z1, K1, Z1
+	VBLENDMPS Z4, Z23, K1, Z0
+	JMP       join14
+
+// func shoalAVX2_Length3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
+// Requires: AVX
+TEXT ·shoalAVX2_Length3D(SB), $96-56
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    p2+32(FP), R12
+	MOVQ    p3+40(FP), R13
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-16, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y6
+	VMOVUPS (R8)(R9*4), Y5
+	VMOVUPS (R12)(R9*4), Y4
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS  Y6, Y6, Y1
+	VMOVUPS 32(DI)(R9*4), Y9
+	VMOVUPS 32(R8)(R9*4), Y8
+	VMOVUPS 32(R12)(R9*4), Y7
+	VMULPS  Y9, Y9, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y5, Y5, Y0
+	VADDPS Y0, Y1, Y1
+	VMULPS Y4, Y4, Y0
+	VADDPS Y0, Y1, Y2
+	VMULPS Y8, Y8, Y0
+	VADDPS Y0, Y3, Y1
+	VMULPS Y7, Y7, Y0
+	VADDPS Y0, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y2, Y10
+	VSQRTPS Y1, Y11
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VORPS   Y0, Y3, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+2816(SB), Y3
+
+join4:
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS shoalConstants<>+2816(SB), Y1
+
+join6:
+	// motion.go:31: return length * unit
+	VMULPS  Y3, Y10, Y0
+	VMOVUPS Y0, (R13)(R9*4)
+	VMULPS  Y1, Y11, Y0
+	VMOVUPS Y0, 32(R13)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+8, R11
+	CMPQ R9, R11
+	JGT  rest8
+
+loop9:
+	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (R8)(R9*4), Y3
+	VMOVUPS (R12)(R9*4), Y2
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y4, Y4, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y3, Y3, Y0
+	VADDPS Y0, Y1, Y1
+	VMULPS Y2, Y2, Y0
+	VADDPS Y0, Y1, Y0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y0, Y5
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+	VMOVUPS shoalConstants<>+2816(SB), Y0
+
+join10:
+	// motion.go:31: return length * unit
+	VMULPS  Y0, Y5, Y0
+	VMOVUPS Y0, (R13)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop9
+
+rest8:
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  shoalConstants<>+5952(SB), Y6, Y12
+	VMULPS  shoalConstants<>+5952(SB), Y5, Y13
+	VMULPS  shoalConstants<>+5952(SB), Y4, Y14
+	VMOVUPS Y14, (SI)
+	VMULPS  shoalConstants<>+6016(SB), Y6, Y2
+	VMULPS  shoalConstants<>+6016(SB), Y5, Y5
+	VMULPS  shoalConstants<>+6016(SB), Y4, Y6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y3, Y2, Y12, Y2
+	VBLENDVPS Y3, Y5, Y13, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y3, Y6, Y14, Y5
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y2, Y2, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y2
+	VADDPS Y2, Y3, Y3
+	VMULPS Y5, Y5, Y2
+	VADDPS Y2, Y3, Y2
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y2, Y2
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y2, Y10, Y10
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y6, Y14, Y3
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y9, Y6
+	VMULPS shoalConstants<>+5952(SB), Y8, Y12
+	VMULPS shoalConstants<>+5952(SB), Y7, Y13
+	VMULPS shoalConstants<>+6016(SB), Y9, Y1
+	VMULPS shoalConstants<>+6016(SB), Y8, Y4
+	VMULPS shoalConstants<>+6016(SB), Y7, Y5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y2, Y1, Y6, Y1
+	VBLENDVPS Y2, Y4, Y12, Y4
+	VBLENDVPS Y2, Y5, Y13, Y5
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y1, Y1, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y1
+	VADDPS Y1, Y2, Y2
+	VMULPS Y5, Y5, Y1
+	VADDPS Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y1, Y11, Y11
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y6, Y14, Y1
+	JMP       join6
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y4, Y7
+	VMULPS shoalConstants<>+5952(SB), Y3, Y8
+	VMULPS shoalConstants<>+5952(SB), Y2, Y9
+	VMULPS shoalConstants<>+6016(SB), Y4, Y4
+	VMULPS shoalConstants<>+6016(SB), Y3, Y3
+	VMULPS shoalConstants<>+6016(SB), Y2, Y6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y4, Y7, Y2
+	VBLENDVPS Y1, Y3, Y8, Y3
+	VBLENDVPS Y1, Y6, Y9, Y4
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y2, Y2, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y3, Y3, Y1
+	VADDPS Y1, Y2, Y2
+	VMULPS Y4, Y4, Y1
+	VADDPS Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y1, Y5, Y5
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
+	JMP       join10
+
+// func shoalAVX512_Length3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_Length3D(SB), $0-56
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    p2+32(FP), R12
+	VMOVUPS shoalConstants<>+5888(SB), Z27
+	VMOVUPS shoalConstants<>+5696(SB), Z29
+	VMOVUPS shoalConstants<>+2816(SB), Z28
+	MOVQ    p3+40(FP), R13
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-64, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z8
+	VMOVUPS (R8)(R9*4), Z7
+	VMOVUPS (R12)(R9*4), Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS  Z8, Z8, Z1
+	VMOVUPS 64(DI)(R9*4), Z11
+	VMOVUPS 64(R8)(R9*4), Z10
+	VMOVUPS 64(R12)(R9*4), Z9
+	VMULPS  Z11, Z11, Z3
+	VMOVUPS 128(DI)(R9*4), Z16
+	VMOVUPS 128(R8)(R9*4), Z13
+	VMOVUPS 128(R12)(R9*4), Z12
+	VMULPS  Z16, Z16, Z4
+	VMOVUPS 192(DI)(R9*4), Z19
+	VMOVUPS 192(R8)(R9*4), Z18
+	VMOVUPS 192(R12)(R9*4), Z17
+	VMULPS  Z19, Z19, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z1, Z1
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z1, Z2
+	VMULPS Z10, Z10, Z0
+	VADDPS Z0, Z3, Z1
+	VMULPS Z9, Z9, Z0
+	VADDPS Z0, Z1, Z3
+	VMULPS Z13, Z13, Z0
+	VADDPS Z0, Z4, Z1
+	VMULPS Z12, Z12, Z0
+	VADDPS Z0, Z1, Z4
+	VMULPS Z18, Z18, Z0
+	VADDPS Z0, Z5, Z1
+	VMULPS Z17, Z17, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z2, Z20
+	VSQRTPS Z3, Z21
+	VSQRTPS Z4, Z22
+	VSQRTPS Z0, Z23
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, Z27, Z2, K2
+	VCMPPS   $0x0e, Z29, Z2, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  Z28, Z6
+
+join4:
+	VCMPPS   $0x01, Z27, Z3, K2
+	VCMPPS   $0x0e, Z29, Z3, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  Z28, Z5
+
+join6:
+	VCMPPS   $0x01, Z27, Z4, K2
+	VCMPPS   $0x0e, Z29, Z4, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm9
+	VMOVUPS  Z28, Z2
+
+join8:
+	VCMPPS   $0x01, Z27, Z0, K2
+	VCMPPS   $0x0e, Z29, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm11
+	VMOVUPS  Z28, Z1
+
+join10:
+	// motion.go:31: return length * unit
+	VMULPS  Z6, Z20, Z0
+	VMOVUPS Z0, (R13)(R9*4)
+	VMULPS  Z5, Z21, Z0
+	VMOVUPS Z0, 64(R13)(R9*4)
+	VMULPS  Z2, Z22, Z0
+	VMOVUPS Z0, 128(R13)(R9*4)
+	VMULPS  Z1, Z23, Z0
+	VMOVUPS Z0, 192(R13)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+48, R11
+	CMPQ R9, R11
+	JGT  rest12
+
+loop13:
+	VMOVUPS (DI)(R9*4), Z4
+	VMOVUPS (R8)(R9*4), Z3
+	VMOVUPS (R12)(R9*4), Z2
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z4, Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z3, Z3, Z0
+	VADDPS Z0, Z1, Z1
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, Z27, Z0, K2
+	VCMPPS   $0x0e, Z29, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+	VMOVUPS  Z28, Z0
+
+join14:
+	// motion.go:31: return length * unit
+	VMULPS  Z0, Z1, Z0
+	VMOVUPS Z0, (R13)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop13
+
+rest12:
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z8, Z24
+	VMULPS shoalConstants<>+5952(SB), Z7, Z25
+	VMULPS shoalConstants<>+5952(SB), Z6, Z26
+	VMULPS shoalConstants<>+6016(SB), Z8, Z1
+	VMULPS shoalConstants<>+6016(SB), Z7, Z2
+	VMULPS shoalConstants<>+6016(SB), Z6, Z5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z24, K2, Z1
+	VBLENDMPS Z2, Z25, K2, Z2
+	VBLENDMPS Z5, Z26, K2, Z6
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z27, Z14, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z1
+	VADDPS Z1, Z5, Z2
+	VMULPS Z6, Z6, Z1
+	VADDPS Z1, Z2, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z20, K1, Z20
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z7, Z14, K1, Z6
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z11, Z5
+	VMULPS shoalConstants<>+5952(SB), Z10, Z7
+	VMULPS shoalConstants<>+5952(SB), Z9, Z8
+	VMULPS shoalConstants<>+6016(SB), Z11, Z1
+	VMULPS shoalConstants<>+6016(SB), Z10, Z2
+	VMULPS shoalConstants<>+6016(SB), Z9, Z3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z5, K2, Z1
+	VBLENDMPS Z2, Z7, K2, Z2
+	VBLENDMPS Z3, Z8, K2, Z5
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z27, Z14, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z1
+	VADDPS Z1, Z3, Z2
+	VMULPS Z5, Z5, Z1
+	VADDPS Z1, Z2, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z21, K1, Z21
+	VBLENDMPS Z7, Z28, K1, Z5
+	JMP       join6
+
+arm9:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z16, Z4
+	VMULPS shoalConstants<>+5952(SB), Z13, Z7
+	VMULPS shoalConstants<>+5952(SB), Z12, Z8
+	VMULPS shoalConstants<>+6016(SB), Z16, Z1
+	VMULPS shoalConstants<>+6016(SB), Z13, Z2
+	VMULPS shoalConstants<>+6016(SB), Z12, Z3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z4, K2, Z1
+	VBLENDMPS Z2, Z7, K2, Z2
+	VBLENDMPS Z3, Z8, K2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z27, Z14, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z1
+	VADDPS Z1, Z3, Z2
+	VMULPS Z4, Z4, Z1
+	VADDPS Z1, Z2, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z22, K1, Z22
+	VBLENDMPS Z7, Z28, K1, Z2
+	JMP       join8
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z19, Z4
+	VMULPS shoalConstants<>+5952(SB), Z18, Z7
+	VMULPS shoalConstants<>+5952(SB), Z17, Z8
+	VMULPS shoalConstants<>+6016(SB), Z19, Z0
+	VMULPS shoalConstants<>+6016(SB), Z18, Z1
+	VMULPS shoalConstants<>+6016(SB), Z17, Z3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z4, K2, Z0
+	VBLENDMPS Z1, Z7, K2, Z1
+	VBLENDMPS Z3, Z8, K2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z27, Z14, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z0, Z0, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z1, Z1, Z0
+	VADDPS Z0, Z3, Z1
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z0, Z23, K1, Z23
+	VBLENDMPS Z7, Z28, K1, Z1
+	JMP       join10
+
+arm15:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z4, Z5
+	VMULPS shoalConstants<>+5952(SB), Z3, Z6
+	VMULPS shoalConstants<>+5952(SB), Z2, Z7
+	VMULPS shoalConstants<>+6016(SB), Z4, Z0
+	VMULPS shoalConstants<>+6016(SB), Z3, Z3
+	VMULPS shoalConstants<>+6016(SB), Z2, Z4
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z5, K2, Z0
+	VBLENDMPS Z3, Z6, K2, Z2
+	VBLENDMPS Z4, Z7, K2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS Z27, Z14, K2, Z5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z0, Z0, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z3, Z2
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z0, Z1, K1, Z1
+	VBLENDMPS Z5, Z28, K1, Z0
+	JMP       join14
+
+// func shoalAVX2_Normalize2D(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX
+TEXT ·shoalAVX2_Normalize2D(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	VXORPS  X13, X13, X13
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-16, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (R8)(R9*4), Y5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y4, Y4, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Y5, Y5, Y0
+	VMOVUPS 32(DI)(R9*4), Y6
+	VMOVUPS 32(R8)(R9*4), Y7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y6, Y6, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y7, Y7, Y2
+	VADDPS Y0, Y1, Y0
+	VADDPS Y13, Y0, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y2, Y3, Y0
+	VADDPS Y13, Y0, Y3
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y3, Y9
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+
+join4:
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+
+join6:
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Y13, Y8, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y8, Y0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y0, Y14, Y1
+
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Y13, Y9, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y9, Y0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y0, Y14, Y2
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y1, Y4, Y0
+	VMULPS  Y1, Y5, Y1
+	VMOVUPS Y0, (DI)(R9*4)
+	VMOVUPS Y1, (R8)(R9*4)
+	VMULPS  Y2, Y6, Y0
+	VMULPS  Y2, Y7, Y1
+	VMOVUPS Y0, 32(DI)(R9*4)
+	VMOVUPS Y1, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+8, R11
+	CMPQ R9, R11
+	JGT  rest8
+
+loop9:
+	VMOVUPS (DI)(R9*4), Y2
+	VMOVUPS (R8)(R9*4), Y3
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y2, Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y3, Y3, Y0
+	VADDPS Y0, Y1, Y0
+	VADDPS Y13, Y0, Y0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y0, Y4
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+
+join10:
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Y13, Y4, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y4, Y0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y0, Y14, Y0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y0, Y2, Y1
+	VMULPS  Y0, Y3, Y0
+	VMOVUPS Y1, (DI)(R9*4)
+	VMOVUPS Y0, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop9
+
+rest8:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	VMULPS shoalConstants<>+5952(SB), Y4, Y10
+	VMULPS shoalConstants<>+5952(SB), Y5, Y12
+	VMULPS shoalConstants<>+6016(SB), Y4, Y1
+	VMULPS shoalConstants<>+6016(SB), Y5, Y11
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y2, Y1, Y10, Y10
+	VBLENDVPS Y2, Y11, Y12, Y2
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y10, Y10, Y11
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y2, Y2, Y1
+	VADDPS Y1, Y11, Y1
+	VADDPS Y13, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y10, Y4, Y4
+	VBLENDVPS Y0, Y2, Y5, Y5
+	VBLENDVPS Y0, Y1, Y8, Y8
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y6, Y10
+	VMULPS shoalConstants<>+5952(SB), Y7, Y11
+	VMULPS shoalConstants<>+6016(SB), Y6, Y2
+	VMULPS shoalConstants<>+6016(SB), Y7, Y3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y10, Y2
+	VBLENDVPS Y1, Y3, Y11, Y3
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y2, Y2, Y10
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y3, Y3, Y1
+	VADDPS Y1, Y10, Y1
+	VADDPS Y13, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y2, Y6, Y6
+	VBLENDVPS Y0, Y3, Y7, Y7
+	VBLENDVPS Y0, Y1, Y9, Y9
+	JMP       join6
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y2, Y7
+	VMULPS shoalConstants<>+5952(SB), Y3, Y8
+	VMULPS shoalConstants<>+6016(SB), Y2, Y5
+	VMULPS shoalConstants<>+6016(SB), Y3, Y6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y5, Y7, Y5
+	VBLENDVPS Y1, Y6, Y8, Y6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y5, Y5, Y7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y6, Y6, Y1
+	VADDPS Y1, Y7, Y1
+	VADDPS Y13, Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y5, Y2, Y2
+	VBLENDVPS Y0, Y6, Y3, Y3
+	VBLENDVPS Y0, Y1, Y4, Y4
+	JMP       join10
+
+// func shoalAVX512_Normalize2D(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_Normalize2D(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	VXORPS  X21, X21, X21
+	VMOVUPS shoalConstants<>+5888(SB), Z24
+	VMOVUPS shoalConstants<>+5696(SB), Z23
+	VMOVUPS shoalConstants<>+2816(SB), Z22
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-64, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z8
+	VMOVUPS (R8)(R9*4), Z9
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z8, Z8, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z9, Z9, Z0
+	VMOVUPS 64(DI)(R9*4), Z10
+	VMOVUPS 64(R8)(R9*4), Z11
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z10, Z10, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z11, Z11, Z2
+	VMOVUPS 128(DI)(R9*4), Z12
+	VMOVUPS 128(R8)(R9*4), Z13
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z12, Z12, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z13, Z13, Z4
+	VMOVUPS 192(DI)(R9*4), Z16
+	VMOVUPS 192(R8)(R9*4), Z17
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z16, Z16, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z17, Z17, Z3
+	VADDPS Z0, Z1, Z0
+	VADDPS Z21, Z0, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z18
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z7, Z0
+	VADDPS Z21, Z0, Z2
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z2, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z6, Z0
+	VADDPS Z21, Z0, Z4
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z4, Z19
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z5, Z0
+	VADDPS Z21, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z20
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, Z24, Z1, K2
+	VCMPPS   $0x0e, Z23, Z1, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+
+join4:
+	VCMPPS   $0x01, Z24, Z2, K2
+	VCMPPS   $0x0e, Z23, Z2, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+
+join6:
+	VCMPPS   $0x01, Z24, Z4, K2
+	VCMPPS   $0x0e, Z23, Z4, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm9
+
+join8:
+	VCMPPS   $0x01, Z24, Z0, K2
+	VCMPPS   $0x0e, Z23, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm11
+
+join10:
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Z21, Z18, K1
+	VBLENDMPS Z22, Z18, K1, Z0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VDIVPS Z0, Z22, Z1
+
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Z21, Z7, K1
+	VBLENDMPS Z22, Z7, K1, Z0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VDIVPS Z0, Z22, Z2
+
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Z21, Z19, K1
+	VBLENDMPS Z22, Z19, K1, Z0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VDIVPS Z0, Z22, Z3
+
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Z21, Z20, K1
+	VBLENDMPS Z22, Z20, K1, Z0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VDIVPS Z0, Z22, Z4
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z1, Z8, Z0
+	VMULPS  Z1, Z9, Z1
+	VMOVUPS Z0, (DI)(R9*4)
+	VMOVUPS Z1, (R8)(R9*4)
+	VMULPS  Z2, Z10, Z0
+	VMULPS  Z2, Z11, Z1
+	VMOVUPS Z0, 64(DI)(R9*4)
+	VMOVUPS Z1, 64(R8)(R9*4)
+	VMULPS  Z3, Z12, Z0
+	VMULPS  Z3, Z13, Z1
+	VMOVUPS Z0, 128(DI)(R9*4)
+	VMOVUPS Z1, 128(R8)(R9*4)
+	VMULPS  Z4, Z16, Z0
+	VMULPS  Z4, Z17, Z1
+	VMOVUPS Z0, 192(DI)(R9*4)
+	VMOVUPS Z1, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+48, R11
+	CMPQ R9, R11
+	JGT  rest12
+
+loop13:
+	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (R8)(R9*4), Z3
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z3, Z3, Z0
+	VADDPS Z0, Z1, Z0
+	VADDPS Z21, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, Z24, Z0, K2
+	VCMPPS   $0x0e, Z23, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+
+join14:
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Z21, Z1, K1
+	VBLENDMPS Z22, Z1, K1, Z0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VDIVPS Z0, Z22, Z0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z0, Z2, Z1
+	VMULPS  Z0, Z3, Z0
+	VMOVUPS Z1, (DI)(R9*4)
+	VMOVUPS Z0, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop13
+
+rest12:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	VMULPS shoalConstants<>+5952(SB), Z8, Z3
+	VMULPS shoalConstants<>+5952(SB), Z9, Z6
+	VMULPS shoalConstants<>+6016(SB), Z8, Z1
+	VMULPS shoalConstants<>+6016(SB), Z9, Z5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z3, K2, Z3
+	VBLENDMPS Z5, Z6, K2, Z5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z3, Z3, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z5, Z5, Z1
+	VADDPS Z1, Z6, Z1
+	VADDPS Z21, Z1, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z3, Z8, K1, Z8
+	VBLENDMPS Z5, Z9, K1, Z9
+	VBLENDMPS Z1, Z18, K1, Z18
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z10, Z2
+	VMULPS shoalConstants<>+5952(SB), Z11, Z5
+	VMULPS shoalConstants<>+6016(SB), Z10, Z1
+	VMULPS shoalConstants<>+6016(SB), Z11, Z3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z2, K2, Z2
+	VBLENDMPS Z3, Z5, K2, Z3
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z3, Z3, Z1
+	VADDPS Z1, Z5, Z1
+	VADDPS Z21, Z1, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z2, Z10, K1, Z10
+	VBLENDMPS Z3, Z11, K1, Z11
+	VBLENDMPS Z1, Z7, K1, Z7
+	JMP       join6
+
+arm9:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z12, Z2
+	VMULPS shoalConstants<>+5952(SB), Z13, Z4
+	VMULPS shoalConstants<>+6016(SB), Z12, Z1
+	VMULPS shoalConstants<>+6016(SB), Z13, Z3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z1, Z2, K2, Z2
+	VBLENDMPS Z3, Z4, K2, Z3
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z3, Z3, Z1
+	VADDPS Z1, Z4, Z1
+	VADDPS Z21, Z1, Z1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z1, Z1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z2, Z12, K1, Z12
+	VBLENDMPS Z3, Z13, K1, Z13
+	VBLENDMPS Z1, Z19, K1, Z19
+	JMP       join8
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z16, Z1
+	VMULPS shoalConstants<>+5952(SB), Z17, Z3
+	VMULPS shoalConstants<>+6016(SB), Z16, Z0
+	VMULPS shoalConstants<>+6016(SB), Z17, Z2
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z1, K2, Z1
+	VBLENDMPS Z2, Z3, K2, Z2
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z1, Z1, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z3, Z0
+	VADDPS Z21, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z1, Z16, K1, Z16
+	VBLENDMPS Z2, Z17, K1, Z17
+	VBLENDMPS Z0, Z20, K1, Z20
+	JMP       join10
+
+arm15:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z2, Z4
+	VMULPS shoalConstants<>+5952(SB), Z3, Z6
+	VMULPS shoalConstants<>+6016(SB), Z2, Z0
+	VMULPS shoalConstants<>+6016(SB), Z3, Z5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z5, Z6, K2, Z5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z4, Z4, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z5, Z5, Z0
+	VADDPS Z0, Z6, Z0
+	VADDPS Z21, Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z4, Z2, K1, Z2
+	VBLENDMPS Z5, Z3, K1, Z3
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       join14
+
+// func shoalAVX2_Normalize3D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
+// Requires: AVX
+TEXT ·shoalAVX2_Normalize3D(SB), $160-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -14094,113 +16034,72 @@ TEXT ·shoalAVX2_Length2D(SB), $96-48
 loop3:
 	VMOVUPS (DI)(R9*4), Y5
 	VMOVUPS (R8)(R9*4), Y6
+	VMOVUPS (R12)(R9*4), Y7
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y5, Y5, Y1
+	VMULPS  Y5, Y5, Y1
+	VMOVUPS 32(DI)(R9*4), Y8
+	VMOVUPS 32(R8)(R9*4), Y9
+	VMOVUPS 32(R12)(R9*4), Y10
+	VMULPS  Y8, Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y6, Y6, Y0
-	VMOVUPS 32(DI)(R9*4), Y7
-	VMOVUPS 32(R8)(R9*4), Y8
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y7, Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y8, Y8, Y2
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
+	VMULPS Y6, Y6, Y0
+	VADDPS Y0, Y1, Y1
+	VMULPS Y7, Y7, Y0
+	VADDPS Y0, Y1, Y2
+	VMULPS Y9, Y9, Y0
+	VADDPS Y0, Y3, Y1
+	VMULPS Y10, Y10, Y0
+	VADDPS Y0, Y1, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y13
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y14
-	VMOVUPS Y14, (SI)
+	VSQRTPS Y2, Y4
+	VSQRTPS Y3, Y11
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS  Y0, Y3, Y11
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+
+join4:
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+
+join6:
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, shoalConstants<>+128(SB), Y4, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y4, Y0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y0, Y14, Y1
+
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, shoalConstants<>+128(SB), Y11, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y11, Y0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y5, Y1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS  Y0, Y4, Y12
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y7, Y2
-	VMULPS shoalConstants<>+5952(SB), Y6, Y9
-	VMULPS shoalConstants<>+6016(SB), Y5, Y0
-	VMULPS shoalConstants<>+6016(SB), Y6, Y5
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y0, Y1, Y1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y8, Y10
-	VMULPS shoalConstants<>+6016(SB), Y7, Y0
-	VMULPS shoalConstants<>+6016(SB), Y8, Y6
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y4, Y0, Y2, Y2
-	VBLENDVPS Y3, Y5, Y9, Y0
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y7
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y1, Y1, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y0, Y3
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y4, Y6, Y10, Y0
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y4, shoalConstants<>+5888(SB), Y14, Y6
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y0, Y1
-	VADDPS Y3, Y5, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y3
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y11, Y2, Y13, Y1
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y11, Y7, Y14, Y0
-
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R12)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y12, Y3, Y14, Y1
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y12, Y6, Y14, Y0
-
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y1, Y0
+	VMULPS  Y1, Y5, Y2
+	VMULPS  Y1, Y6, Y3
+	VMULPS  Y1, Y7, Y4
+	VMOVUPS Y2, (DI)(R9*4)
+	VMULPS  Y0, Y8, Y1
+	VMULPS  Y0, Y9, Y2
+	VMULPS  Y0, Y10, Y0
+	VMOVUPS Y1, 32(DI)(R9*4)
+	VMOVUPS Y3, (R8)(R9*4)
+	VMOVUPS Y4, (R12)(R9*4)
+	VMOVUPS Y2, 32(R8)(R9*4)
 	VMOVUPS Y0, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
@@ -14209,540 +16108,9 @@ loop3:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest8
 
-loop5:
-	VMOVUPS (DI)(R9*4), Y3
-	VMOVUPS (R8)(R9*4), Y4
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y3, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y8
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS  Y0, Y2, Y7
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y3, Y5
-	VMULPS shoalConstants<>+5952(SB), Y4, Y6
-	VMULPS shoalConstants<>+6016(SB), Y3, Y0
-	VMULPS shoalConstants<>+6016(SB), Y4, Y1
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y2, Y0, Y5, Y0
-	VBLENDVPS Y2, Y1, Y6, Y1
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y0, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y7, Y0, Y8, Y1
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y7, Y3, Y14, Y0
-
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R12)(R9*4)
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R11
-	JLE     loop5
-
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX512_Length2D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Length2D(SB), $256-48
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	VXORPS  X22, X22, X22
-	VMOVUPS shoalConstants<>+5888(SB), Z21
-	VMOVUPS shoalConstants<>+5696(SB), Z29
-	VMOVUPS shoalConstants<>+5952(SB), Z20
-	VMOVUPS shoalConstants<>+6016(SB), Z19
-	VMOVUPS shoalConstants<>+6080(SB), Z28
-	VMOVUPS shoalConstants<>+2816(SB), Z27
-	MOVQ    p2+32(FP), R12
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VMOVUPS (DI)(R9*4), Z5
-	VMOVUPS (R8)(R9*4), Z6
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z6, Z6, Z0
-	VMOVUPS 64(DI)(R9*4), Z7
-	VMOVUPS 64(R8)(R9*4), Z8
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z7, Z7, Z17
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z8, Z8, Z2
-	VMOVUPS 128(DI)(R9*4), Z9
-	VMOVUPS 128(R8)(R9*4), Z10
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z9, Z9, Z16
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z10, Z10, Z3
-	VMOVUPS 192(DI)(R9*4), Z11
-	VMOVUPS 192(R8)(R9*4), Z12
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z11, Z11, Z13
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z12, Z12, Z4
-	VADDPS Z0, Z1, Z0
-	VADDPS Z22, Z0, Z1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z23
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z17, Z0
-	VADDPS Z22, Z0, Z2
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z24
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z16, Z0
-	VADDPS Z22, Z0, Z3
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z25
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z13, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z26
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z21, Z1, K2
-	VCMPPS $0x0e, Z29, Z1, K1
-	KORW   K1, K2, K6
-	KMOVW  K6, (SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z5, Z1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z21, Z2, K3
-	VCMPPS $0x0e, Z29, Z2, K1
-	KORW   K1, K3, K6
-	KMOVW  K6, 64(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z7, Z2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z21, Z3, K4
-	VCMPPS $0x0e, Z29, Z3, K1
-	KORW   K1, K4, K6
-	KMOVW  K6, 128(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z9, Z3
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z21, Z0, K5
-	VCMPPS $0x0e, Z29, Z0, K1
-	KORW   K1, K5, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z11, Z4
-	VMULPS Z20, Z6, Z13
-	VMULPS Z19, Z5, Z0
-	VMULPS Z19, Z6, Z5
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z1, K2, Z1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z8, Z16
-	VMULPS Z19, Z7, Z0
-	VMULPS Z19, Z8, Z6
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K3, Z2
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z10, Z17
-	VMULPS Z19, Z9, Z0
-	VMULPS Z19, Z10, Z9
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z3, K4, Z3
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z12, Z18
-	VMULPS Z19, Z11, Z0
-	VMULPS Z19, Z12, Z10
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K5, Z4
-	VBLENDMPS Z5, Z13, K2, Z0
-	VBLENDMPS Z21, Z28, K2, Z12
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z11
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z0, Z7
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z6, Z16, K3, Z0
-	VBLENDMPS Z21, Z28, K3, Z13
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z0, Z5
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z9, Z17, K4, Z0
-	VBLENDMPS Z21, Z28, K4, Z9
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z0, Z3
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z10, Z18, K5, Z0
-	VBLENDMPS Z21, Z28, K5, Z10
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z4, Z4, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z0, Z1
-	VADDPS Z7, Z11, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z5, Z8, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z6, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z1, Z4, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z4
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     (SI), K6
-	VBLENDMPS Z2, Z23, K6, Z1
-	KMOVW     (SI), K6
-	VBLENDMPS Z12, Z27, K6, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R12)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z5, Z24, K6, Z1
-	KMOVW     64(SI), K6
-	VBLENDMPS Z13, Z27, K6, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, 64(R12)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z3, Z25, K6, Z1
-	KMOVW     128(SI), K6
-	VBLENDMPS Z9, Z27, K6, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, 128(R12)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z4, Z26, K1, Z1
-	VBLENDMPS Z10, Z27, K1, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, 192(R12)(R9*4)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, R11
-	JLE     loop3
-
-rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VMOVUPS (DI)(R9*4), Z2
-	VMOVUPS (R8)(R9*4), Z3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z6
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z21, Z0, K2
-	VCMPPS $0x0e, Z29, Z0, K1
-	KORW   K1, K2, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z20, Z2, Z4
-	VMULPS Z20, Z3, Z5
-	VMULPS Z19, Z2, Z0
-	VMULPS Z19, Z3, Z1
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K2, Z0
-	VBLENDMPS Z1, Z5, K2, Z1
-	VBLENDMPS Z21, Z28, K2, Z3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z0, Z0, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z2, Z0
-	VADDPS Z22, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z0, Z6, K1, Z1
-	VBLENDMPS Z3, Z27, K1, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R12)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop5
-
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX2_Length3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
-// Requires: AVX
-TEXT ·shoalAVX2_Length3D(SB), $256-56
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	MOVQ    p2+32(FP), R12
-	MOVQ    p3+40(FP), R13
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VMOVUPS (DI)(R9*4), Y4
-	VMOVUPS (R8)(R9*4), Y5
-	VMOVUPS (R12)(R9*4), Y8
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Y4, Y4, Y1
-	VMOVUPS 32(DI)(R9*4), Y6
-	VMOVUPS 32(R8)(R9*4), Y7
-	VMOVUPS 32(R12)(R9*4), Y9
-	VMULPS  Y6, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y5, Y5, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y1, Y2
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y3, Y1
-	VMULPS Y9, Y9, Y0
-	VADDPS Y0, Y1, Y1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 128(SI)
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS   Y0, Y3, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5952(SB), Y4, Y14
-	VMOVUPS Y14, (SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS   Y0, Y2, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5952(SB), Y6, Y14
-	VMOVUPS Y14, 32(SI)
-	VMULPS  shoalConstants<>+5952(SB), Y5, Y10
-	VMULPS  shoalConstants<>+5952(SB), Y8, Y11
-	VMULPS  shoalConstants<>+6016(SB), Y4, Y1
-	VMULPS  shoalConstants<>+6016(SB), Y5, Y4
-	VMULPS  shoalConstants<>+5952(SB), Y7, Y12
-	VMULPS  shoalConstants<>+5952(SB), Y9, Y13
-	VMULPS  shoalConstants<>+6016(SB), Y6, Y5
-	VMULPS  shoalConstants<>+6016(SB), Y7, Y6
-	VMULPS  shoalConstants<>+6016(SB), Y8, Y0
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y3, Y1, Y14, Y1
-	VBLENDVPS Y3, Y4, Y10, Y4
-	VBLENDVPS Y3, Y0, Y11, Y8
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Y9, Y0
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y2, Y5, Y14, Y5
-	VBLENDVPS Y2, Y6, Y12, Y6
-	VBLENDVPS Y2, Y0, Y13, Y7
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y9
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y1, Y1, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y3
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y4
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y2
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y3, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y2, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, Y1, Y15, Y1
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   shoalConstants<>+2816(SB), Y15
-	VBLENDVPS Y14, Y9, Y15, Y0
-
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R13)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   160(SI), Y15
-	VBLENDVPS Y14, Y2, Y15, Y1
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   shoalConstants<>+2816(SB), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
-
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS Y0, 32(R13)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop3
-
-rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
+loop9:
 	VMOVUPS (DI)(R9*4), Y2
 	VMOVUPS (R8)(R9*4), Y3
 	VMOVUPS (R12)(R9*4), Y4
@@ -14757,1236 +16125,19 @@ loop5:
 	VADDPS Y0, Y1, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y9
+	VSQRTPS Y0, Y5
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS  Y0, Y1, Y8
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y2, Y5
-	VMULPS shoalConstants<>+5952(SB), Y3, Y6
-	VMULPS shoalConstants<>+5952(SB), Y4, Y7
-	VMULPS shoalConstants<>+6016(SB), Y2, Y0
-	VMULPS shoalConstants<>+6016(SB), Y3, Y2
-	VMULPS shoalConstants<>+6016(SB), Y4, Y3
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y0, Y5, Y0
-	VBLENDVPS Y1, Y2, Y6, Y2
-	VBLENDVPS Y1, Y3, Y7, Y3
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y4
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y0, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y8, Y0, Y9, Y1
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y8, Y4, Y14, Y0
-
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y1, Y0
-	VMOVUPS Y0, (R13)(R9*4)
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R11
-	JLE     loop5
-
-rest4:
-	MOVQ R9, ret+48(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX512_Length3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
-// Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Length3D(SB), $512-56
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+5888(SB), Z31
-	VMOVUPS shoalConstants<>+5952(SB), Z30
-	VMOVUPS shoalConstants<>+6016(SB), Z29
-	MOVQ    p3+40(FP), R13
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VMOVUPS (DI)(R9*4), Z5
-	VMOVUPS (R8)(R9*4), Z6
-	VMOVUPS (R12)(R9*4), Z16
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Z5, Z5, Z1
-	VMOVUPS 64(DI)(R9*4), Z7
-	VMOVUPS 64(R8)(R9*4), Z8
-	VMOVUPS 64(R12)(R9*4), Z17
-	VMULPS  Z7, Z7, Z3
-	VMOVUPS 128(DI)(R9*4), Z9
-	VMOVUPS 128(R8)(R9*4), Z10
-	VMOVUPS 128(R12)(R9*4), Z18
-	VMULPS  Z9, Z9, Z4
-	VMOVUPS 192(DI)(R9*4), Z11
-	VMOVUPS 192(R8)(R9*4), Z12
-	VMOVUPS 192(R12)(R9*4), Z19
-	VMULPS  Z11, Z11, Z13
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z16, Z16, Z0
-	VADDPS Z0, Z1, Z2
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z3, Z1
-	VMULPS Z17, Z17, Z0
-	VADDPS Z0, Z1, Z3
-	VMULPS Z10, Z10, Z0
-	VADDPS Z0, Z4, Z1
-	VMULPS Z18, Z18, Z0
-	VADDPS Z0, Z1, Z4
-	VMULPS Z12, Z12, Z0
-	VADDPS Z0, Z13, Z1
-	VMULPS Z19, Z19, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 192(SI)
-	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 256(SI)
-	VSQRTPS Z4, Z14
-	VMOVUPS Z14, 320(SI)
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 384(SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z31, Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
-	KORW   K1, K2, K6
-	KMOVW  K6, (SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z30, Z5, Z25
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z31, Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW   K1, K3, K6
-	KMOVW  K6, 64(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z30, Z7, Z26
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z31, Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
-	KORW   K1, K4, K6
-	KMOVW  K6, 128(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z30, Z9, Z27
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z31, Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K5, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z30, Z11, Z28
-	VMULPS Z30, Z6, Z13
-	VMULPS Z30, Z16, Z20
-	VMULPS Z29, Z5, Z1
-	VMULPS Z29, Z6, Z2
-	VMULPS Z30, Z8, Z21
-	VMULPS Z30, Z17, Z22
-	VMULPS Z29, Z7, Z3
-	VMULPS Z29, Z8, Z4
-	VMULPS Z30, Z10, Z23
-	VMULPS Z30, Z18, Z24
-	VMULPS Z29, Z9, Z5
-	VMULPS Z29, Z10, Z6
-	VMULPS Z30, Z12, Z9
-	VMULPS Z30, Z19, Z10
-	VMULPS Z29, Z11, Z7
-	VMULPS Z29, Z12, Z8
-	VMULPS Z29, Z16, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z25, K2, Z1
-	VBLENDMPS Z2, Z13, K2, Z2
-	VBLENDMPS Z0, Z20, K2, Z13
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z17, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z3, Z26, K3, Z3
-	VBLENDMPS Z4, Z21, K3, Z4
-	VBLENDMPS Z0, Z22, K3, Z12
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z18, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z5, Z27, K4, Z5
-	VBLENDMPS Z6, Z23, K4, Z6
-	VBLENDMPS Z0, Z24, K4, Z11
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z19, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z7, Z28, K5, Z7
-	VBLENDMPS Z8, Z9, K5, Z8
-	VBLENDMPS Z0, Z10, K5, Z9
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z31, Z14, K2, Z16
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z1, Z10
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z31, Z14, K3, Z17
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z3
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z31, Z14, K4, Z18
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z1, Z4
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z31, Z14, K5, Z5
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z7, Z7, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z1, Z2
-	VMULPS Z13, Z13, Z0
-	VADDPS Z0, Z10, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z12, Z12, Z0
-	VADDPS Z0, Z3, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z11, Z11, Z0
-	VADDPS Z0, Z4, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z9, Z9, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   192(SI), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z1, Z14, K6, Z1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z16, Z14, K6, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R13)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   256(SI), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z14, K6, Z1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS Z17, Z14, K6, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, 64(R13)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   320(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z4, Z14, K6, Z1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z18, Z14, K6, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, 128(R13)(R9*4)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS Z2, Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z5, Z14, K1, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, 192(R13)(R9*4)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, R11
-	JLE     loop3
-
-rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VMOVUPS (DI)(R9*4), Z2
-	VMOVUPS (R8)(R9*4), Z3
-	VMOVUPS (R12)(R9*4), Z4
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z8
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, Z31, Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K2, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z30, Z2, Z5
-	VMULPS Z30, Z3, Z6
-	VMULPS Z30, Z4, Z7
-	VMULPS Z29, Z2, Z0
-	VMULPS Z29, Z3, Z1
-	VMULPS Z29, Z4, Z2
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z5, K2, Z0
-	VBLENDMPS Z1, Z6, K2, Z1
-	VBLENDMPS Z2, Z7, K2, Z3
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z31, Z14, K2, Z4
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z0, Z0, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z2, Z1
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z0, Z8, K1, Z1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z4, Z14, K1, Z0
-
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R13)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop5
-
-rest4:
-	MOVQ R9, ret+48(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX2_Normalize2D(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX
-TEXT ·shoalAVX2_Normalize2D(SB), $224-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VMOVUPS (DI)(R9*4), Y9
-	VMOVUPS (R8)(R9*4), Y10
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y9, Y9, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y10, Y10, Y0
-	VMOVUPS 32(DI)(R9*4), Y11
-	VMOVUPS 32(R8)(R9*4), Y12
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y11, Y11, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y12, Y12, Y2
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS   Y0, Y3, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y9, Y4
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y5
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS   Y0, Y5, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y11, Y2
-	VMULPS shoalConstants<>+5952(SB), Y10, Y13
-	VMULPS shoalConstants<>+6016(SB), Y9, Y0
-	VMULPS shoalConstants<>+6016(SB), Y10, Y1
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y0, Y4, Y6
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5952(SB), Y12, Y14
-	VMOVUPS Y14, (SI)
-	VMULPS  shoalConstants<>+6016(SB), Y11, Y0
-	VMULPS  shoalConstants<>+6016(SB), Y12, Y8
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y5, Y0, Y2, Y7
-	VBLENDVPS Y3, Y1, Y13, Y2
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y6, Y6, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y1, Y4
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y5, Y8, Y14, Y3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y7, Y7, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y1
-	VADDPS shoalConstants<>+128(SB), Y4, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+128(SB), Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y6, Y9, Y5
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y2, Y10, Y6
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   96(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
-
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+
+join10:
 	// motion.go:36: if length == 0 {
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y0, Y2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y14, Y7, Y11, Y4
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y14, Y3, Y12, Y7
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, Y1, Y15, Y1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y1, Y3
-	VBLENDVPS Y2, shoalConstants<>+2816(SB), Y0, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y2
-
-	// motion.go:36: if length == 0 {
-	VBLENDVPS Y3, shoalConstants<>+2816(SB), Y1, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y3
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y2, Y5, Y0
-	VMULPS  Y2, Y6, Y1
-	VMOVUPS Y0, (DI)(R9*4)
-	VMOVUPS Y1, (R8)(R9*4)
-	VMULPS  Y3, Y4, Y0
-	VMULPS  Y3, Y7, Y1
-	VMOVUPS Y0, 32(DI)(R9*4)
-	VMOVUPS Y1, 32(R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop3
-
-rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VMOVUPS (DI)(R9*4), Y4
-	VMOVUPS (R8)(R9*4), Y5
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y5, Y5, Y0
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y8
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS  Y0, Y3, Y7
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y4, Y1
-	VMULPS shoalConstants<>+5952(SB), Y5, Y6
-	VMULPS shoalConstants<>+6016(SB), Y4, Y0
-	VMULPS shoalConstants<>+6016(SB), Y5, Y2
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y0, Y1, Y1
-	VBLENDVPS Y3, Y2, Y6, Y2
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y1, Y1, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y7, Y1, Y4, Y3
-	VBLENDVPS Y7, Y2, Y5, Y2
-	VBLENDVPS Y7, Y0, Y8, Y0
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y0, Y1
-	VBLENDVPS Y1, shoalConstants<>+2816(SB), Y0, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y0
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y0, Y3, Y1
-	VMULPS  Y0, Y2, Y0
-	VMOVUPS Y1, (DI)(R9*4)
-	VMOVUPS Y0, (R8)(R9*4)
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R11
-	JLE     loop5
-
-rest4:
-	MOVQ R9, ret+32(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX512_Normalize2D(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Normalize2D(SB), $384-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	VXORPS  X26, X26, X26
-	VMOVUPS shoalConstants<>+5952(SB), Z29
-	VMOVUPS shoalConstants<>+6016(SB), Z28
-	VMOVUPS shoalConstants<>+2816(SB), Z27
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VMOVUPS (DI)(R9*4), Z16
-	VMOVUPS (R8)(R9*4), Z17
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z16, Z16, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z17, Z17, Z0
-	VMOVUPS 64(DI)(R9*4), Z18
-	VMOVUPS 64(R8)(R9*4), Z19
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z18, Z18, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z19, Z19, Z2
-	VMOVUPS 128(DI)(R9*4), Z20
-	VMOVUPS 128(R8)(R9*4), Z21
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z20, Z20, Z6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z21, Z21, Z3
-	VMOVUPS 192(DI)(R9*4), Z22
-	VMOVUPS 192(R8)(R9*4), Z23
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z22, Z22, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z23, Z23, Z4
-	VADDPS Z0, Z1, Z0
-	VADDPS Z26, Z0, Z1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z30
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z7, Z0
-	VADDPS Z26, Z0, Z2
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z31
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z6, Z0
-	VADDPS Z26, Z0, Z3
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 192(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z5, Z0
-	VADDPS Z26, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 256(SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z1, K1
-	KORW   K1, K2, K6
-	KMOVW  K6, (SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z16, Z4
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
-	KORW   K1, K3, K6
-	KMOVW  K6, 64(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z18, Z2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW   K1, K4, K6
-	KMOVW  K6, 128(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z20, Z5
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K5, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z22, Z7
-	VMULPS Z29, Z17, Z8
-	VMULPS Z28, Z16, Z0
-	VMULPS Z28, Z17, Z1
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K2, Z9
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z19, Z13
-	VMULPS Z28, Z18, Z0
-	VMULPS Z28, Z19, Z3
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K3, Z10
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z21, Z24
-	VMULPS Z28, Z20, Z0
-	VMULPS Z28, Z21, Z4
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z5, K4, Z11
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z23, Z25
-	VMULPS Z28, Z22, Z0
-	VMULPS Z28, Z23, Z6
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z7, K5, Z12
-	VBLENDMPS Z1, Z8, K2, Z2
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z9, Z9, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z1, Z7
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z3, Z13, K3, Z3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z10, Z10, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z8
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z4, Z24, K4, Z5
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z11, Z11, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z1, Z4
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z6, Z25, K5, Z6
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z12, Z12, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z1, Z1
-	VADDPS Z26, Z7, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z26, Z8, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z26, Z4, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z13
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z26, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     (SI), K6
-	VBLENDMPS Z9, Z16, K6, Z9
-	KMOVW     (SI), K6
-	VBLENDMPS Z2, Z17, K6, Z16
-	KMOVW     (SI), K6
-	VBLENDMPS Z7, Z30, K6, Z0
-
-	// motion.go:36: if length == 0 {
-	VCMPPS $0x00, Z26, Z0, K4
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z10, Z18, K6, Z7
-	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z19, K6, Z10
-	KMOVW     64(SI), K6
-	VBLENDMPS Z8, Z31, K6, Z4
-
-	// motion.go:36: if length == 0 {
-	VCMPPS $0x00, Z26, Z4, K3
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z11, Z20, K6, Z8
-	KMOVW     128(SI), K6
-	VBLENDMPS Z5, Z21, K6, Z11
-	VMOVUPS   192(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z13, Z14, K6, Z3
-
-	// motion.go:36: if length == 0 {
-	VCMPPS $0x00, Z26, Z3, K2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z12, Z22, K1, Z12
-	VBLENDMPS Z6, Z23, K1, Z6
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z1, Z14, K1, Z1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z26, Z1, K1
-	VBLENDMPS Z27, Z0, K4, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z2
-
-	// motion.go:36: if length == 0 {
-	VBLENDMPS Z27, Z4, K3, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z4
-
-	// motion.go:36: if length == 0 {
-	VBLENDMPS Z27, Z3, K2, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z3
-
-	// motion.go:36: if length == 0 {
-	VBLENDMPS Z27, Z1, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z5
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z2, Z9, Z0
-	VMULPS  Z2, Z16, Z1
-	VMOVUPS Z0, (DI)(R9*4)
-	VMOVUPS Z1, (R8)(R9*4)
-	VMULPS  Z4, Z7, Z0
-	VMULPS  Z4, Z10, Z1
-	VMOVUPS Z0, 64(DI)(R9*4)
-	VMOVUPS Z1, 64(R8)(R9*4)
-	VMULPS  Z3, Z8, Z0
-	VMULPS  Z3, Z11, Z1
-	VMOVUPS Z0, 128(DI)(R9*4)
-	VMOVUPS Z1, 128(R8)(R9*4)
-	VMULPS  Z5, Z12, Z0
-	VMULPS  Z5, Z6, Z1
-	VMOVUPS Z0, 192(DI)(R9*4)
-	VMOVUPS Z1, 192(R8)(R9*4)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, R11
-	JLE     loop3
-
-rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VMOVUPS (DI)(R9*4), Z4
-	VMOVUPS (R8)(R9*4), Z5
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS Z26, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z6
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K2, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z4, Z1
-	VMULPS Z29, Z5, Z3
-	VMULPS Z28, Z4, Z0
-	VMULPS Z28, Z5, Z2
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z1, K2, Z1
-	VBLENDMPS Z2, Z3, K2, Z2
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z3, Z0
-	VADDPS Z26, Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z1, Z4, K1, Z1
-	VBLENDMPS Z2, Z5, K1, Z2
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z26, Z0, K1
-	VBLENDMPS Z27, Z0, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z0
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z0, Z1, Z1
-	VMULPS  Z0, Z2, Z0
-	VMOVUPS Z1, (DI)(R9*4)
-	VMOVUPS Z0, (R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop5
-
-rest4:
-	MOVQ R9, ret+32(FP)
-	VZEROUPPER
-	RET
-
-// func shoalAVX2_Normalize3D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX
-TEXT ·shoalAVX2_Normalize3D(SB), $352-48
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	MOVQ    p0+16(FP), DI
-	MOVQ    p1+24(FP), R8
-	MOVQ    p2+32(FP), R12
-	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
-	MOVQ    AX, R9
-	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
-	PCALIGN $0x20
-
-loop3:
-	VMOVUPS (DI)(R9*4), Y13
-	VMOVUPS (R8)(R9*4), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS (R12)(R9*4), Y14
-	VMOVUPS Y14, 32(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Y13, Y13, Y1
-	VMOVUPS 32(DI)(R9*4), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 32(R8)(R9*4), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 32(R12)(R9*4), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y0
-	VADDPS  Y0, Y1, Y1
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y2
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y0
-	VADDPS  Y0, Y3, Y1
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 224(SI)
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS  Y0, Y3, Y11
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y13, Y5
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS  Y0, Y2, Y12
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y6
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y7
-	VMULPS  shoalConstants<>+6016(SB), Y13, Y1
-	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y10
-	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y8
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y9
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y1, Y5, Y5
-	VBLENDVPS Y3, Y4, Y6, Y6
-	VBLENDVPS Y3, Y0, Y7, Y7
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y2, Y8, Y14, Y8
-	VBLENDVPS Y2, Y9, Y10, Y9
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y2, Y0, Y14, Y10
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y4
-	VMULPS Y7, Y7, Y3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y8, Y8, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y9, Y9, Y0
-	VADDPS Y0, Y1, Y2
-	VMULPS Y10, Y10, Y1
-	VADDPS Y3, Y4, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y1, Y2, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y11, Y5, Y13, Y4
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y11, Y6, Y14, Y5
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y11, Y7, Y14, Y6
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y11, Y3, Y14, Y1
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y12, Y8, Y14, Y7
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y12, Y9, Y14, Y8
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y12, Y10, Y14, Y9
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y12, Y0, Y14, Y2
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y1, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y1, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y2, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y2, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y0
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y1, Y4, Y2
-	VMULPS  Y1, Y5, Y3
-	VMULPS  Y1, Y6, Y4
-	VMOVUPS Y2, (DI)(R9*4)
-	VMULPS  Y0, Y7, Y1
-	VMULPS  Y0, Y8, Y2
-	VMULPS  Y0, Y9, Y0
-	VMOVUPS Y1, 32(DI)(R9*4)
-	VMOVUPS Y3, (R8)(R9*4)
-	VMOVUPS Y4, (R12)(R9*4)
-	VMOVUPS Y2, 32(R8)(R9*4)
-	VMOVUPS Y0, 32(R12)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop3
-
-rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
-
-loop5:
-	VMOVUPS (DI)(R9*4), Y6
-	VMOVUPS (R8)(R9*4), Y7
-	VMOVUPS (R12)(R9*4), Y8
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y6, Y6, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y11
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS  Y0, Y1, Y5
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y6, Y2
-	VMULPS shoalConstants<>+5952(SB), Y7, Y9
-	VMULPS shoalConstants<>+5952(SB), Y8, Y10
-	VMULPS shoalConstants<>+6016(SB), Y6, Y0
-	VMULPS shoalConstants<>+6016(SB), Y7, Y3
-	VMULPS shoalConstants<>+6016(SB), Y8, Y4
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y0, Y2, Y2
-	VBLENDVPS Y1, Y3, Y9, Y3
-	VBLENDVPS Y1, Y4, Y10, Y4
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y5, Y2, Y6, Y2
-	VBLENDVPS Y5, Y3, Y7, Y3
-	VBLENDVPS Y5, Y4, Y8, Y4
-	VBLENDVPS Y5, Y0, Y11, Y0
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y0, Y1
-	VBLENDVPS Y1, shoalConstants<>+2816(SB), Y0, Y0
+	VCMPPS    $0x00, shoalConstants<>+128(SB), Y5, Y0
+	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y5, Y0
 
 	// motion.go:39: return scaled.times(1 / length)
 	VMOVUPS shoalConstants<>+2816(SB), Y14
@@ -16001,21 +16152,132 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JLE     loop9
 
-rest4:
+rest8:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
+arm5:
+	VMULPS  shoalConstants<>+5952(SB), Y5, Y12
+	VMULPS  shoalConstants<>+5952(SB), Y6, Y14
+	VMOVUPS Y14, 32(SI)
+	VMULPS  shoalConstants<>+5952(SB), Y7, Y14
+	VMOVUPS Y14, 64(SI)
+	VMULPS  shoalConstants<>+6016(SB), Y5, Y2
+	VMULPS  shoalConstants<>+6016(SB), Y6, Y13
+	VMULPS  shoalConstants<>+6016(SB), Y7, Y14
+	VMOVUPS Y14, (SI)
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y12, Y12
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y1, Y13, Y14, Y13
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y1, (SI), Y14, Y14
+	VMOVUPS   Y14, (SI)
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y12, Y12, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Y13, Y13, Y1
+	VADDPS  Y1, Y2, Y2
+	VMOVUPS (SI), Y14
+	VMULPS  (SI), Y14, Y1
+	VADDPS  Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y12, Y5, Y5
+	VBLENDVPS Y0, Y13, Y6, Y6
+	VBLENDVPS Y0, (SI), Y7, Y7
+	VBLENDVPS Y0, Y1, Y4, Y4
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  shoalConstants<>+5952(SB), Y8, Y3
+	VMULPS  shoalConstants<>+5952(SB), Y9, Y14
+	VMOVUPS Y14, (SI)
+	VMULPS  shoalConstants<>+5952(SB), Y10, Y14
+	VMOVUPS Y14, 32(SI)
+	VMULPS  shoalConstants<>+6016(SB), Y8, Y2
+	VMULPS  shoalConstants<>+6016(SB), Y9, Y12
+	VMULPS  shoalConstants<>+6016(SB), Y10, Y13
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y3, Y3
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y1, Y12, Y14, Y12
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y1, Y13, Y14, Y13
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y3, Y3, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y12, Y12, Y1
+	VADDPS Y1, Y2, Y2
+	VMULPS Y13, Y13, Y1
+	VADDPS Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y3, Y8, Y8
+	VBLENDVPS Y0, Y12, Y9, Y9
+	VBLENDVPS Y0, Y13, Y10, Y10
+	VBLENDVPS Y0, Y1, Y11, Y11
+	JMP       join6
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y2, Y7
+	VMULPS shoalConstants<>+5952(SB), Y3, Y10
+	VMULPS shoalConstants<>+5952(SB), Y4, Y11
+	VMULPS shoalConstants<>+6016(SB), Y2, Y6
+	VMULPS shoalConstants<>+6016(SB), Y3, Y8
+	VMULPS shoalConstants<>+6016(SB), Y4, Y9
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y6, Y7, Y7
+	VBLENDVPS Y1, Y8, Y10, Y8
+	VBLENDVPS Y1, Y9, Y11, Y9
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y7, Y7, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y8, Y8, Y1
+	VADDPS Y1, Y6, Y6
+	VMULPS Y9, Y9, Y1
+	VADDPS Y1, Y6, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y7, Y2, Y2
+	VBLENDVPS Y0, Y8, Y3, Y3
+	VBLENDVPS Y0, Y9, Y4, Y4
+	VBLENDVPS Y0, Y1, Y5, Y5
+	JMP       join10
+
 // func shoalAVX512_Normalize3D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Normalize3D(SB), $704-48
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX512_Normalize3D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
+	VMOVUPS shoalConstants<>+5888(SB), Z30
+	VMOVUPS shoalConstants<>+5696(SB), Z29
+	VXORPS  X28, X28, X28
+	VMOVUPS shoalConstants<>+2816(SB), Z27
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -16026,285 +16288,122 @@ TEXT ·shoalAVX512_Normalize3D(SB), $704-48
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z23
-	VMOVUPS (R8)(R9*4), Z24
-	VMOVUPS (R12)(R9*4), Z25
+	VMOVUPS (DI)(R9*4), Z10
+	VMOVUPS (R8)(R9*4), Z11
+	VMOVUPS (R12)(R9*4), Z12
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Z23, Z23, Z1
-	VMOVUPS 64(DI)(R9*4), Z26
-	VMOVUPS 64(R8)(R9*4), Z27
-	VMOVUPS 64(R12)(R9*4), Z28
-	VMULPS  Z26, Z26, Z3
-	VMOVUPS 128(DI)(R9*4), Z29
-	VMOVUPS 128(R8)(R9*4), Z30
-	VMOVUPS 128(R12)(R9*4), Z31
-	VMULPS  Z29, Z29, Z4
-	VMOVUPS 192(DI)(R9*4), Z14
-	VMOVUPS Z14, 192(SI)
-	VMOVUPS 192(R8)(R9*4), Z14
-	VMOVUPS Z14, 256(SI)
-	VMOVUPS 192(R12)(R9*4), Z14
-	VMOVUPS Z14, 320(SI)
-	VMOVUPS 192(SI), Z14
-	VMULPS  192(SI), Z14, Z5
+	VMULPS  Z10, Z10, Z1
+	VMOVUPS 64(DI)(R9*4), Z13
+	VMOVUPS 64(R8)(R9*4), Z16
+	VMOVUPS 64(R12)(R9*4), Z17
+	VMULPS  Z13, Z13, Z3
+	VMOVUPS 128(DI)(R9*4), Z18
+	VMOVUPS 128(R8)(R9*4), Z19
+	VMOVUPS 128(R12)(R9*4), Z20
+	VMULPS  Z18, Z18, Z4
+	VMOVUPS 192(DI)(R9*4), Z21
+	VMOVUPS 192(R8)(R9*4), Z22
+	VMOVUPS 192(R12)(R9*4), Z23
+	VMULPS  Z21, Z21, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z24, Z24, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z25, Z25, Z0
-	VADDPS  Z0, Z1, Z2
-	VMULPS  Z27, Z27, Z0
-	VADDPS  Z0, Z3, Z1
-	VMULPS  Z28, Z28, Z0
-	VADDPS  Z0, Z1, Z3
-	VMULPS  Z30, Z30, Z0
-	VADDPS  Z0, Z4, Z1
-	VMULPS  Z31, Z31, Z0
-	VADDPS  Z0, Z1, Z4
-	VMOVUPS 256(SI), Z14
-	VMULPS  256(SI), Z14, Z0
-	VADDPS  Z0, Z5, Z1
-	VMOVUPS 320(SI), Z14
-	VMULPS  320(SI), Z14, Z0
-	VADDPS  Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 384(SI)
-	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 448(SI)
-	VSQRTPS Z4, Z14
-	VMOVUPS Z14, 512(SI)
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 576(SI)
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
-	KORW   K1, K2, K6
-	KMOVW  K6, (SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z23, Z8
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW   K1, K3, K6
-	KMOVW  K6, 64(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z26, Z11
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
-	KORW   K1, K4, K6
-	KMOVW  K6, 128(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z29, Z16
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K5, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z19
-	VMULPS  shoalConstants<>+5952(SB), Z24, Z9
-	VMULPS  shoalConstants<>+5952(SB), Z25, Z10
-	VMULPS  shoalConstants<>+6016(SB), Z23, Z1
-	VMULPS  shoalConstants<>+6016(SB), Z24, Z2
-	VMULPS  shoalConstants<>+5952(SB), Z27, Z12
-	VMULPS  shoalConstants<>+5952(SB), Z28, Z13
-	VMULPS  shoalConstants<>+6016(SB), Z26, Z3
-	VMULPS  shoalConstants<>+6016(SB), Z27, Z4
-	VMULPS  shoalConstants<>+5952(SB), Z30, Z17
-	VMULPS  shoalConstants<>+5952(SB), Z31, Z18
-	VMULPS  shoalConstants<>+6016(SB), Z29, Z5
-	VMULPS  shoalConstants<>+6016(SB), Z30, Z6
-	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z21
-	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z22
-	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z7
-	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z20
-	VMULPS  shoalConstants<>+6016(SB), Z25, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z8, K2, Z8
-	VBLENDMPS Z2, Z9, K2, Z9
-	VBLENDMPS Z0, Z10, K2, Z10
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z28, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z3, Z11, K3, Z11
-	VBLENDMPS Z4, Z12, K3, Z12
-	VBLENDMPS Z0, Z13, K3, Z13
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z31, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z5, Z16, K4, Z16
-	VBLENDMPS Z6, Z17, K4, Z17
-	VBLENDMPS Z0, Z18, K4, Z18
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z7, Z19, K5, Z19
-	VBLENDMPS Z20, Z21, K5, Z20
-	VBLENDMPS Z0, Z22, K5, Z21
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z8, Z8, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z9, Z9, Z0
-	VADDPS Z0, Z1, Z22
-	VMULPS Z10, Z10, Z5
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z11, Z11, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z11, Z11, Z0
+	VADDPS Z0, Z1, Z1
 	VMULPS Z12, Z12, Z0
-	VADDPS Z0, Z1, Z7
-	VMULPS Z13, Z13, Z6
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z16, Z16, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z17, Z17, Z0
-	VADDPS Z0, Z1, Z4
-	VMULPS Z18, Z18, Z3
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z19, Z19, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z20, Z20, Z0
 	VADDPS Z0, Z1, Z2
-	VMULPS Z21, Z21, Z1
-	VADDPS Z5, Z22, Z0
+	VMULPS Z16, Z16, Z0
+	VADDPS Z0, Z3, Z1
+	VMULPS Z17, Z17, Z0
+	VADDPS Z0, Z1, Z3
+	VMULPS Z19, Z19, Z0
+	VADDPS Z0, Z4, Z1
+	VMULPS Z20, Z20, Z0
+	VADDPS Z0, Z1, Z4
+	VMULPS Z22, Z22, Z0
+	VADDPS Z0, Z5, Z1
+	VMULPS Z23, Z23, Z0
+	VADDPS Z0, Z1, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z6, Z7, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z4, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z1, Z2, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z1
+	VSQRTPS Z2, Z8
+	VSQRTPS Z3, Z9
+	VSQRTPS Z4, Z24
+	VSQRTPS Z1, Z25
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     (SI), K6
-	VBLENDMPS Z8, Z23, K6, Z7
-	KMOVW     (SI), K6
-	VBLENDMPS Z9, Z24, K6, Z8
-	KMOVW     (SI), K6
-	VBLENDMPS Z10, Z25, K6, Z9
-	VMOVUPS   384(SI), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z5, Z14, K6, Z0
-	KMOVW     64(SI), K6
-	VBLENDMPS Z11, Z26, K6, Z5
-	KMOVW     64(SI), K6
-	VBLENDMPS Z12, Z27, K6, Z10
-	KMOVW     64(SI), K6
-	VBLENDMPS Z13, Z28, K6, Z11
-	VMOVUPS   448(SI), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS Z6, Z14, K6, Z2
-	KMOVW     128(SI), K6
-	VBLENDMPS Z16, Z29, K6, Z12
-	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z30, K6, Z13
-	KMOVW     128(SI), K6
-	VBLENDMPS Z18, Z31, K6, Z16
-	VMOVUPS   512(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z3, Z14, K6, Z3
-	VMOVUPS   192(SI), Z14
-	VBLENDMPS Z19, Z14, K1, Z17
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z20, Z14, K1, Z18
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z21, Z14, K1, Z19
-	VMOVUPS   576(SI), Z14
-	VBLENDMPS Z1, Z14, K1, Z4
+	VCMPPS   $0x01, Z30, Z2, K2
+	VCMPPS   $0x0e, Z29, Z2, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
 
+join4:
+	VCMPPS   $0x01, Z30, Z3, K2
+	VCMPPS   $0x0e, Z29, Z3, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+
+join6:
+	VCMPPS   $0x01, Z30, Z4, K2
+	VCMPPS   $0x0e, Z29, Z4, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm9
+
+join8:
+	VCMPPS   $0x01, Z30, Z1, K2
+	VCMPPS   $0x0e, Z29, Z1, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm11
+
+join10:
 	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Z0, K1
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K1, Z0
+	VCMPPS    $0x00, Z28, Z8, K1
+	VBLENDMPS Z27, Z8, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z0, Z14, Z1
+	VDIVPS Z0, Z27, Z1
 
 	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Z2, K1
-	VBLENDMPS shoalConstants<>+2816(SB), Z2, K1, Z0
+	VCMPPS    $0x00, Z28, Z9, K1
+	VBLENDMPS Z27, Z9, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z0, Z14, Z2
+	VDIVPS Z0, Z27, Z2
 
 	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Z3, K1
-	VBLENDMPS shoalConstants<>+2816(SB), Z3, K1, Z0
+	VCMPPS    $0x00, Z28, Z24, K1
+	VBLENDMPS Z27, Z24, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z0, Z14, Z3
+	VDIVPS Z0, Z27, Z3
 
 	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Z4, K1
-	VBLENDMPS shoalConstants<>+2816(SB), Z4, K1, Z0
+	VCMPPS    $0x00, Z28, Z25, K1
+	VBLENDMPS Z27, Z25, K1, Z0
 
 	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z0, Z14, Z4
+	VDIVPS Z0, Z27, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z1, Z7, Z0
-	VMULPS  Z1, Z8, Z8
-	VMULPS  Z1, Z9, Z9
+	VMULPS  Z1, Z10, Z0
+	VMULPS  Z1, Z11, Z8
+	VMULPS  Z1, Z12, Z9
 	VMOVUPS Z0, (DI)(R9*4)
-	VMULPS  Z2, Z5, Z0
-	VMULPS  Z2, Z10, Z6
-	VMULPS  Z2, Z11, Z7
+	VMULPS  Z2, Z13, Z0
+	VMULPS  Z2, Z16, Z6
+	VMULPS  Z2, Z17, Z7
 	VMOVUPS Z0, 64(DI)(R9*4)
-	VMULPS  Z3, Z12, Z0
-	VMULPS  Z3, Z13, Z5
-	VMULPS  Z3, Z16, Z3
+	VMULPS  Z3, Z18, Z0
+	VMULPS  Z3, Z19, Z5
+	VMULPS  Z3, Z20, Z3
 	VMOVUPS Z0, 128(DI)(R9*4)
-	VMULPS  Z4, Z17, Z0
-	VMULPS  Z4, Z18, Z1
-	VMULPS  Z4, Z19, Z2
+	VMULPS  Z4, Z21, Z0
+	VMULPS  Z4, Z22, Z1
+	VMULPS  Z4, Z23, Z2
 	VMOVUPS Z0, 192(DI)(R9*4)
 	VMOVUPS Z8, (R8)(R9*4)
 	VMOVUPS Z9, (R12)(R9*4)
@@ -16321,42 +16420,167 @@ loop3:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest12
 
-loop5:
-	VMOVUPS (DI)(R9*4), Z5
-	VMOVUPS (R8)(R9*4), Z6
-	VMOVUPS (R12)(R9*4), Z7
+loop13:
+	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (R8)(R9*4), Z3
+	VMOVUPS (R12)(R9*4), Z4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z5, Z5, Z1
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
+	VMULPS Z3, Z3, Z0
 	VADDPS Z0, Z1, Z1
-	VMULPS Z7, Z7, Z0
+	VMULPS Z4, Z4, Z0
 	VADDPS Z0, Z1, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z9
+	VSQRTPS Z0, Z1
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K2, K1
+	VCMPPS   $0x01, Z30, Z0, K2
+	VCMPPS   $0x0e, Z29, Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+
+join14:
+	// motion.go:36: if length == 0 {
+	VCMPPS    $0x00, Z28, Z1, K1
+	VBLENDMPS Z27, Z1, K1, Z0
+
+	// motion.go:39: return scaled.times(1 / length)
+	VDIVPS Z0, Z27, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z5, Z2
-	VMULPS shoalConstants<>+5952(SB), Z6, Z3
-	VMULPS shoalConstants<>+5952(SB), Z7, Z8
-	VMULPS shoalConstants<>+6016(SB), Z5, Z0
-	VMULPS shoalConstants<>+6016(SB), Z6, Z1
-	VMULPS shoalConstants<>+6016(SB), Z7, Z4
+	VMULPS  Z0, Z2, Z1
+	VMULPS  Z0, Z3, Z2
+	VMULPS  Z0, Z4, Z0
+	VMOVUPS Z1, (DI)(R9*4)
+	VMOVUPS Z2, (R8)(R9*4)
+	VMOVUPS Z0, (R12)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop13
+
+rest12:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	VMULPS shoalConstants<>+5952(SB), Z10, Z5
+	VMULPS shoalConstants<>+5952(SB), Z11, Z6
+	VMULPS shoalConstants<>+5952(SB), Z12, Z26
+	VMULPS shoalConstants<>+6016(SB), Z10, Z0
+	VMULPS shoalConstants<>+6016(SB), Z11, Z2
+	VMULPS shoalConstants<>+6016(SB), Z12, Z7
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z5, K2, Z5
+	VBLENDMPS Z2, Z6, K2, Z6
+	VBLENDMPS Z7, Z26, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z5, Z5, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z2, Z2
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z5, Z10, K1, Z10
+	VBLENDMPS Z6, Z11, K1, Z11
+	VBLENDMPS Z7, Z12, K1, Z12
+	VBLENDMPS Z0, Z8, K1, Z8
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z13, Z3
+	VMULPS shoalConstants<>+5952(SB), Z16, Z5
+	VMULPS shoalConstants<>+5952(SB), Z17, Z7
+	VMULPS shoalConstants<>+6016(SB), Z13, Z0
+	VMULPS shoalConstants<>+6016(SB), Z16, Z2
+	VMULPS shoalConstants<>+6016(SB), Z17, Z6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z3, K2, Z3
+	VBLENDMPS Z2, Z5, K2, Z5
+	VBLENDMPS Z6, Z7, K2, Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z3, Z3, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z5, Z5, Z0
+	VADDPS Z0, Z2, Z2
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z3, Z13, K1, Z13
+	VBLENDMPS Z5, Z16, K1, Z16
+	VBLENDMPS Z6, Z17, K1, Z17
+	VBLENDMPS Z0, Z9, K1, Z9
+	JMP       join6
+
+arm9:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z18, Z3
+	VMULPS shoalConstants<>+5952(SB), Z19, Z4
+	VMULPS shoalConstants<>+5952(SB), Z20, Z6
+	VMULPS shoalConstants<>+6016(SB), Z18, Z0
+	VMULPS shoalConstants<>+6016(SB), Z19, Z2
+	VMULPS shoalConstants<>+6016(SB), Z20, Z5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z3, K2, Z3
+	VBLENDMPS Z2, Z4, K2, Z4
+	VBLENDMPS Z5, Z6, K2, Z5
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z3, Z3, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z2, Z2
+	VMULPS Z5, Z5, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z3, Z18, K1, Z18
+	VBLENDMPS Z4, Z19, K1, Z19
+	VBLENDMPS Z5, Z20, K1, Z20
+	VBLENDMPS Z0, Z24, K1, Z24
+	JMP       join8
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z21, Z2
+	VMULPS shoalConstants<>+5952(SB), Z22, Z3
+	VMULPS shoalConstants<>+5952(SB), Z23, Z5
+	VMULPS shoalConstants<>+6016(SB), Z21, Z0
+	VMULPS shoalConstants<>+6016(SB), Z22, Z1
+	VMULPS shoalConstants<>+6016(SB), Z23, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
-	VBLENDMPS Z4, Z8, K2, Z4
+	VBLENDMPS Z4, Z5, K2, Z4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -16371,48 +16595,57 @@ loop5:
 	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z5, K1, Z1
-	VBLENDMPS Z3, Z6, K1, Z2
-	VBLENDMPS Z4, Z7, K1, Z3
-	VBLENDMPS Z0, Z9, K1, Z0
+	VBLENDMPS Z2, Z21, K1, Z21
+	VBLENDMPS Z3, Z22, K1, Z22
+	VBLENDMPS Z4, Z23, K1, Z23
+	VBLENDMPS Z0, Z25, K1, Z25
+	JMP       join10
 
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Z0, K1
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z0, Z14, Z0
-
+arm15:
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z0, Z1, Z1
-	VMULPS  Z0, Z2, Z2
-	VMULPS  Z0, Z3, Z0
-	VMOVUPS Z1, (DI)(R9*4)
-	VMOVUPS Z2, (R8)(R9*4)
-	VMOVUPS Z0, (R12)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JLE     loop5
+	VMULPS shoalConstants<>+5952(SB), Z2, Z6
+	VMULPS shoalConstants<>+5952(SB), Z3, Z7
+	VMULPS shoalConstants<>+5952(SB), Z4, Z9
+	VMULPS shoalConstants<>+6016(SB), Z2, Z0
+	VMULPS shoalConstants<>+6016(SB), Z3, Z5
+	VMULPS shoalConstants<>+6016(SB), Z4, Z8
 
-rest4:
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z6, K2, Z6
+	VBLENDMPS Z5, Z7, K2, Z7
+	VBLENDMPS Z8, Z9, K2, Z8
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z6, Z6, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z5, Z5
+	VMULPS Z8, Z8, Z0
+	VADDPS Z0, Z5, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z6, Z2, K1, Z2
+	VBLENDMPS Z7, Z3, K1, Z3
+	VBLENDMPS Z8, Z4, K1, Z4
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       join14
 
 // func shoalAVX2_LimitSpeed2D(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX
-TEXT ·shoalAVX2_LimitSpeed2D(SB), $256-48
+TEXT ·shoalAVX2_LimitSpeed2D(SB), $192-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+32(FP), Y0
 
 	// motion.go:43: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMAXPS  Y0, Y14, Y0
+	VMAXPS  Y0, Y14, Y7
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS Y0, 64(SI)
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -16423,159 +16656,89 @@ TEXT ·shoalAVX2_LimitSpeed2D(SB), $256-48
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y12
-	VMOVUPS (R8)(R9*4), Y13
+	VMOVUPS (DI)(R9*4), Y8
+	VMOVUPS (R8)(R9*4), Y9
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y12, Y12, Y1
+	VMULPS Y8, Y8, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y13, Y13, Y0
-	VMOVUPS 32(DI)(R9*4), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 32(R8)(R9*4), Y14
-	VMOVUPS Y14, 32(SI)
+	VMULPS  Y9, Y9, Y0
+	VMOVUPS 32(DI)(R9*4), Y10
+	VMOVUPS 32(R8)(R9*4), Y11
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y3
+	VMULPS Y10, Y10, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y2
-	VADDPS  Y0, Y1, Y0
-	VADDPS  shoalConstants<>+128(SB), Y0, Y1
+	VMULPS Y11, Y11, Y2
+	VADDPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 128(SI)
+	VSQRTPS Y1, Y13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y2, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
+	VADDPS shoalConstants<>+128(SB), Y0, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 160(SI)
+	VSQRTPS Y3, Y14
+	VMOVUPS Y14, (SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS  Y0, Y3, Y8
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS Y8, 64(SI)
+	VMOVUPS Y9, 32(SI)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS Y14, 96(SI)
 
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y12, Y4
+join4:
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS Y10, Y6
+	VMOVUPS Y11, Y5
+	VMOVUPS shoalConstants<>+2816(SB), Y12
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS  Y0, Y1, Y9
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y5
-	VMULPS  shoalConstants<>+5952(SB), Y13, Y10
-	VMULPS  shoalConstants<>+6016(SB), Y12, Y0
-	VMULPS  shoalConstants<>+6016(SB), Y13, Y2
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y0, Y4, Y6
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y11
-	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y0, Y5, Y7
-	VBLENDVPS Y3, Y2, Y10, Y2
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y6, Y6, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y2, Y0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y4, Y11, Y3
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y11
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y7, Y7, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y1
-	VADDPS Y0, Y5, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y8, Y6, Y12, Y1
-	VBLENDVPS Y8, Y2, Y13, Y4
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y8, Y5, Y14, Y10
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y8, 96(SI), Y14, Y8
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y9, Y7, Y14, Y5
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y9, Y3, Y14, Y6
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y9, Y0, Y14, Y7
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y9, Y11, Y14, Y9
-
+join6:
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y10, Y14, Y0
+	VDIVPS  Y13, Y14, Y0
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y7, Y14, Y2
+	VDIVPS  (SI), Y14, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y1, Y1
-	VMULPS Y0, Y4, Y0
-	VMULPS 64(SI), Y1, Y3
-	VMULPS 64(SI), Y0, Y4
-	VMULPS Y2, Y5, Y0
-	VMULPS Y2, Y6, Y1
-	VMULPS 64(SI), Y0, Y5
-	VMULPS 64(SI), Y1, Y6
+	VMULPS 64(SI), Y0, Y1
+	VMULPS 32(SI), Y0, Y0
+	VMULPS Y1, Y7, Y3
+	VMULPS Y0, Y7, Y4
+	VMULPS Y2, Y6, Y0
+	VMULPS Y2, Y5, Y1
+	VMULPS Y0, Y7, Y5
+	VMULPS Y1, Y7, Y6
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS  Y8, Y10, Y0
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y0
+	VMULPS 96(SI), Y13, Y0
+	VCMPPS $0x01, Y0, Y7, Y0
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y0, Y3, Y12, Y2
-	VBLENDVPS Y0, Y4, Y13, Y3
+	VBLENDVPS Y0, Y3, Y8, Y2
+	VBLENDVPS Y0, Y4, Y9, Y3
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS  Y9, Y7, Y0
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y0
+	VMULPS (SI), Y12, Y0
+	VCMPPS $0x01, Y0, Y7, Y0
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y1
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
+	VBLENDVPS Y0, Y5, Y10, Y1
+	VBLENDVPS Y0, Y6, Y11, Y0
 	VMOVUPS   Y2, (DI)(R9*4)
 	VMOVUPS   Y3, (R8)(R9*4)
 	VMOVUPS   Y1, 32(DI)(R9*4)
@@ -16587,91 +16750,167 @@ loop3:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest8
 
-loop5:
-	VMOVUPS (DI)(R9*4), Y6
-	VMOVUPS (R8)(R9*4), Y7
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y6, Y6, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y8
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS  Y0, Y1, Y4
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y6, Y3
-	VMULPS shoalConstants<>+5952(SB), Y7, Y5
-	VMULPS shoalConstants<>+6016(SB), Y6, Y0
-	VMULPS shoalConstants<>+6016(SB), Y7, Y2
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y0, Y3, Y3
-	VBLENDVPS Y1, Y2, Y5, Y2
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y5
+loop9:
+	VMOVUPS (DI)(R9*4), Y3
+	VMOVUPS (R8)(R9*4), Y4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Y3, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y2, Y0
+	VMULPS Y4, Y4, Y0
 	VADDPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
+	VSQRTPS Y0, Y5
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y4, Y3, Y6, Y1
-	VBLENDVPS Y4, Y2, Y7, Y3
-	VBLENDVPS Y4, Y0, Y8, Y2
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y4, Y5, Y14, Y4
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+	VMOVUPS Y3, Y1
+	VMOVUPS Y4, Y2
+	VMOVUPS shoalConstants<>+2816(SB), Y6
 
+join10:
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y2, Y14, Y0
+	VDIVPS  Y5, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y0, Y1, Y1
-	VMULPS Y0, Y3, Y0
-	VMULPS 64(SI), Y1, Y1
-	VMULPS 64(SI), Y0, Y3
+	VMULPS Y0, Y2, Y0
+	VMULPS Y1, Y7, Y1
+	VMULPS Y0, Y7, Y2
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS  Y4, Y2, Y0
-	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y0
+	VMULPS Y6, Y5, Y0
+	VCMPPS $0x01, Y0, Y7, Y0
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y0, Y1, Y6, Y1
-	VBLENDVPS Y0, Y3, Y7, Y0
+	VBLENDVPS Y0, Y1, Y3, Y1
+	VBLENDVPS Y0, Y2, Y4, Y0
 	VMOVUPS   Y1, (DI)(R9*4)
 	VMOVUPS   Y0, (R8)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JLE       loop9
 
-rest4:
+rest8:
 	// motion.go:43: if limit < 0 {
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y8, Y5
+	VMULPS shoalConstants<>+5952(SB), Y9, Y6
+	VMULPS shoalConstants<>+6016(SB), Y8, Y1
+	VMULPS shoalConstants<>+6016(SB), Y9, Y4
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y2, Y1, Y5, Y5
+	VBLENDVPS Y2, Y4, Y6, Y4
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y5, Y5, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y1
+	VADDPS Y1, Y2, Y1
+	VADDPS shoalConstants<>+128(SB), Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y5, Y8, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y0, Y4, Y9, Y14
+	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y0, Y1, Y13, Y13
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y10, Y4
+	VMULPS shoalConstants<>+5952(SB), Y11, Y5
+	VMULPS shoalConstants<>+6016(SB), Y10, Y2
+	VMULPS shoalConstants<>+6016(SB), Y11, Y3
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y1, Y3, Y5, Y3
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y12
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y4, Y4, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y3, Y3, Y1
+	VADDPS Y1, Y2, Y1
+	VADDPS shoalConstants<>+128(SB), Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y4, Y10, Y6
+	VBLENDVPS Y0, Y3, Y11, Y5
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y12, Y14, Y12
+	JMP       join6
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y3, Y8
+	VMULPS shoalConstants<>+5952(SB), Y4, Y9
+	VMULPS shoalConstants<>+6016(SB), Y3, Y2
+	VMULPS shoalConstants<>+6016(SB), Y4, Y6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y8, Y8
+	VBLENDVPS Y1, Y6, Y9, Y6
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y10
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y8, Y8, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y6, Y6, Y1
+	VADDPS Y1, Y2, Y1
+	VADDPS shoalConstants<>+128(SB), Y1, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y9
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y8, Y3, Y1
+	VBLENDVPS Y0, Y6, Y4, Y2
+	VBLENDVPS Y0, Y9, Y5, Y5
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y10, Y14, Y6
+	JMP       join10
+
 // func shoalAVX512_LimitSpeed2D(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_LimitSpeed2D(SB), $512-48
+TEXT ·shoalAVX512_LimitSpeed2D(SB), $128-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+32(FP), Z0
@@ -16691,300 +16930,166 @@ TEXT ·shoalAVX512_LimitSpeed2D(SB), $512-48
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z20
-	VMOVUPS (R8)(R9*4), Z21
+	VMOVUPS (DI)(R9*4), Z12
+	VMOVUPS (R8)(R9*4), Z13
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z20, Z20, Z1
+	VMULPS Z12, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z21, Z21, Z0
-	VMOVUPS 64(DI)(R9*4), Z22
-	VMOVUPS 64(R8)(R9*4), Z23
+	VMULPS  Z13, Z13, Z0
+	VMOVUPS 64(DI)(R9*4), Z16
+	VMOVUPS 64(R8)(R9*4), Z17
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z22, Z22, Z8
+	VMULPS Z16, Z16, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z23, Z23, Z2
-	VMOVUPS 128(DI)(R9*4), Z24
-	VMOVUPS 128(R8)(R9*4), Z25
+	VMULPS  Z17, Z17, Z2
+	VMOVUPS 128(DI)(R9*4), Z18
+	VMOVUPS 128(R8)(R9*4), Z19
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z24, Z24, Z7
+	VMULPS Z18, Z18, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z25, Z25, Z3
-	VMOVUPS 192(DI)(R9*4), Z26
-	VMOVUPS 192(R8)(R9*4), Z27
+	VMULPS  Z19, Z19, Z4
+	VMOVUPS 192(DI)(R9*4), Z20
+	VMOVUPS 192(R8)(R9*4), Z21
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z26, Z26, Z6
+	VMULPS Z20, Z20, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z27, Z27, Z4
+	VMULPS Z21, Z21, Z3
 	VADDPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+128(SB), Z0, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z14
-	VMOVUPS Z14, 192(SI)
+	VSQRTPS Z1, Z25
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z2, Z8, Z0
 	VADDPS shoalConstants<>+128(SB), Z0, Z2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 256(SI)
+	VSQRTPS Z2, Z27
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z0
+	VADDPS Z4, Z7, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z4
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z4, Z28
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z6, Z0
 	VADDPS shoalConstants<>+128(SB), Z0, Z3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z6, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 384(SI)
+	VSQRTPS Z3, Z29
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z1, K1
-	KORW   K1, K2, K6
-	KMOVW  K6, (SI)
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  Z12, Z30
+	VMOVUPS  Z13, Z8
+	VMOVUPS  shoalConstants<>+2816(SB), Z14
+	VMOVUPS  Z14, (SI)
 
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z20, Z4
+join4:
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  Z16, Z24
+	VMOVUPS  Z17, Z9
+	VMOVUPS  shoalConstants<>+2816(SB), Z31
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
-	KORW   K1, K3, K6
-	KMOVW  K6, 64(SI)
+join6:
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z4, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z4, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm9
+	VMOVUPS  Z18, Z22
+	VMOVUPS  Z19, Z10
+	VMOVUPS  shoalConstants<>+2816(SB), Z26
 
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z22, Z6
+join8:
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z3, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm11
+	VMOVUPS  Z20, Z11
+	VMOVUPS  Z21, Z7
+	VMOVUPS  shoalConstants<>+2816(SB), Z23
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW   K1, K4, K6
-	KMOVW  K6, 128(SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z24, Z7
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K5, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z26, Z8
-	VMULPS shoalConstants<>+5952(SB), Z21, Z9
-	VMULPS shoalConstants<>+6016(SB), Z20, Z0
-	VMULPS shoalConstants<>+6016(SB), Z21, Z1
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K2, Z13
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z23, Z10
-	VMULPS shoalConstants<>+6016(SB), Z22, Z0
-	VMULPS shoalConstants<>+6016(SB), Z23, Z2
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z6, K3, Z16
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z25, Z6
-	VMULPS shoalConstants<>+6016(SB), Z24, Z0
-	VMULPS shoalConstants<>+6016(SB), Z25, Z3
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z7, K4, Z17
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z27, Z19
-	VMULPS shoalConstants<>+6016(SB), Z26, Z0
-	VMULPS shoalConstants<>+6016(SB), Z27, Z4
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z8, K5, Z18
-	VBLENDMPS Z1, Z9, K2, Z1
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z28
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z13, Z13, Z11
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z1, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z2, Z10, K3, Z2
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K3, Z29
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z16, Z16, Z12
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z9
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z3, Z6, K4, Z3
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K4, Z30
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z17, Z17, Z10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z7
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z4, Z19, K5, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K5, Z31
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z18, Z18, Z8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z6
-	VADDPS Z0, Z11, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z11
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z9, Z12, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z9
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z7, Z10, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z6, Z8, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     (SI), K6
-	VBLENDMPS Z13, Z20, K6, Z6
-	KMOVW     (SI), K6
-	VBLENDMPS Z1, Z21, K6, Z8
-	VMOVUPS   192(SI), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z11, Z14, K6, Z12
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z28, Z14, K6, Z14
-	VMOVUPS   Z14, (SI)
-	KMOVW     64(SI), K6
-	VBLENDMPS Z16, Z22, K6, Z10
-	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z23, K6, Z11
-	VMOVUPS   256(SI), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z14, K6, Z13
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS Z29, Z14, K6, Z29
-	KMOVW     128(SI), K6
-	VBLENDMPS Z17, Z24, K6, Z19
-	KMOVW     128(SI), K6
-	VBLENDMPS Z3, Z25, K6, Z28
-	VMOVUPS   320(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z7, Z14, K6, Z16
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z30, Z14, K6, Z30
-	VBLENDMPS Z18, Z26, K1, Z7
-	VBLENDMPS Z4, Z27, K1, Z18
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z17
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z31, Z14, K1, Z31
-
+join10:
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z12, Z14, Z1
+	VDIVPS  Z25, Z14, Z1
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z13, Z14, Z2
+	VDIVPS  Z27, Z14, Z2
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z16, Z14, Z3
+	VDIVPS  Z28, Z14, Z3
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z17, Z14, Z4
+	VDIVPS  Z29, Z14, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z6, Z0
+	VMULPS Z1, Z30, Z0
 	VMULPS Z1, Z8, Z1
 	VMULPS Z0, Z5, Z6
 	VMULPS Z1, Z5, Z8
-	VMULPS Z2, Z10, Z0
-	VMULPS Z2, Z11, Z1
+	VMULPS Z2, Z24, Z0
+	VMULPS Z2, Z9, Z1
 	VMULPS Z0, Z5, Z2
 	VMULPS Z1, Z5, Z9
-	VMULPS Z3, Z19, Z0
-	VMULPS Z3, Z28, Z1
+	VMULPS Z3, Z22, Z0
+	VMULPS Z3, Z10, Z1
 	VMULPS Z0, Z5, Z3
 	VMULPS Z1, Z5, Z10
-	VMULPS Z4, Z7, Z0
-	VMULPS Z4, Z18, Z1
+	VMULPS Z4, Z11, Z0
+	VMULPS Z4, Z7, Z1
 	VMULPS Z0, Z5, Z11
 	VMULPS Z1, Z5, Z1
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS (SI), Z12, Z0
+	VMULPS (SI), Z25, Z0
 	VCMPPS $0x01, Z0, Z5, K1
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z6, Z20, K1, Z7
-	VBLENDMPS Z8, Z21, K1, Z8
+	VBLENDMPS Z6, Z12, K1, Z7
+	VBLENDMPS Z8, Z13, K1, Z8
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS Z29, Z13, Z0
+	VMULPS Z31, Z27, Z0
 	VCMPPS $0x01, Z0, Z5, K1
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z2, Z22, K1, Z4
-	VBLENDMPS Z9, Z23, K1, Z6
+	VBLENDMPS Z2, Z16, K1, Z4
+	VBLENDMPS Z9, Z17, K1, Z6
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS Z30, Z16, Z0
+	VMULPS Z26, Z28, Z0
 	VCMPPS $0x01, Z0, Z5, K1
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z3, Z24, K1, Z2
-	VBLENDMPS Z10, Z25, K1, Z3
+	VBLENDMPS Z3, Z18, K1, Z2
+	VBLENDMPS Z10, Z19, K1, Z3
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS Z31, Z17, Z0
+	VMULPS Z23, Z29, Z0
 	VCMPPS $0x01, Z0, Z5, K1
 
 	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z11, Z26, K1, Z0
-	VBLENDMPS Z1, Z27, K1, Z1
+	VBLENDMPS Z11, Z20, K1, Z0
+	VBLENDMPS Z1, Z21, K1, Z1
 	VMOVUPS   Z7, (DI)(R9*4)
 	VMOVUPS   Z8, (R8)(R9*4)
 	VMOVUPS   Z4, 64(DI)(R9*4)
@@ -17000,14 +17105,111 @@ loop3:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest12
 
-loop5:
-	VMOVUPS (DI)(R9*4), Z4
-	VMOVUPS (R8)(R9*4), Z6
+loop13:
+	VMOVUPS (DI)(R9*4), Z3
+	VMOVUPS (R8)(R9*4), Z4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z4, Z4, Z1
+	VMULPS Z3, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z6
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z0, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+	VMOVUPS  Z3, Z1
+	VMOVUPS  Z4, Z2
+	VMOVUPS  shoalConstants<>+2816(SB), Z7
+
+join14:
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z6, Z14, Z0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z1, Z1
+	VMULPS Z0, Z2, Z0
+	VMULPS Z1, Z5, Z1
+	VMULPS Z0, Z5, Z2
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z7, Z6, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z1, Z3, K1, Z0
+	VBLENDMPS Z2, Z4, K1, Z1
+	VMOVUPS   Z0, (DI)(R9*4)
+	VMOVUPS   Z1, (R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JLE       loop13
+
+rest12:
+	// motion.go:43: if limit < 0 {
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z12, Z6
+	VMULPS shoalConstants<>+5952(SB), Z13, Z7
+	VMULPS shoalConstants<>+6016(SB), Z12, Z0
+	VMULPS shoalConstants<>+6016(SB), Z13, Z1
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z6, K2, Z6
+	VBLENDMPS Z1, Z7, K2, Z7
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z9
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z6, Z6, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z6, Z12, K1, Z30
+	VBLENDMPS Z7, Z13, K1, Z8
+	VBLENDMPS Z0, Z25, K1, Z25
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z9, Z14, K1, Z14
+	VMOVUPS   Z14, (SI)
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z16, Z2
+	VMULPS shoalConstants<>+5952(SB), Z17, Z6
+	VMULPS shoalConstants<>+6016(SB), Z16, Z0
+	VMULPS shoalConstants<>+6016(SB), Z17, Z1
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z1, Z6, K2, Z6
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z6, Z6, Z0
@@ -17015,24 +17217,60 @@ loop5:
 	VADDPS shoalConstants<>+128(SB), Z0, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z8
+	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K2, K1
+	VBLENDMPS Z2, Z16, K1, Z24
+	VBLENDMPS Z6, Z17, K1, Z9
+	VBLENDMPS Z0, Z27, K1, Z27
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z7, Z14, K1, Z31
+	JMP       join6
 
+arm9:
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z4, Z2
-	VMULPS shoalConstants<>+5952(SB), Z6, Z3
-	VMULPS shoalConstants<>+6016(SB), Z4, Z0
-	VMULPS shoalConstants<>+6016(SB), Z6, Z1
+	VMULPS shoalConstants<>+5952(SB), Z18, Z2
+	VMULPS shoalConstants<>+5952(SB), Z19, Z4
+	VMULPS shoalConstants<>+6016(SB), Z18, Z0
+	VMULPS shoalConstants<>+6016(SB), Z19, Z1
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z1, Z4, K2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z6
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z2, Z18, K1, Z22
+	VBLENDMPS Z4, Z19, K1, Z10
+	VBLENDMPS Z0, Z28, K1, Z28
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z6, Z14, K1, Z26
+	JMP       join8
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z20, Z2
+	VMULPS shoalConstants<>+5952(SB), Z21, Z3
+	VMULPS shoalConstants<>+6016(SB), Z20, Z0
+	VMULPS shoalConstants<>+6016(SB), Z21, Z1
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
 	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z7
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z4
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -17046,55 +17284,58 @@ loop5:
 	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z4, K1, Z1
-	VBLENDMPS Z3, Z6, K1, Z3
-	VBLENDMPS Z0, Z8, K1, Z2
+	VBLENDMPS Z2, Z20, K1, Z11
+	VBLENDMPS Z3, Z21, K1, Z7
+	VBLENDMPS Z0, Z29, K1, Z29
 	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z7, Z14, K1, Z7
+	VBLENDMPS Z4, Z14, K1, Z23
+	JMP       join10
 
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z2, Z14, Z0
-
+arm15:
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z1, Z1
-	VMULPS Z0, Z3, Z0
-	VMULPS Z1, Z5, Z1
-	VMULPS Z0, Z5, Z3
+	VMULPS shoalConstants<>+5952(SB), Z3, Z2
+	VMULPS shoalConstants<>+5952(SB), Z4, Z7
+	VMULPS shoalConstants<>+6016(SB), Z3, Z0
+	VMULPS shoalConstants<>+6016(SB), Z4, Z1
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z7, Z2, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z1, Z7, K2, Z7
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z8
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z1, Z4, K1, Z0
-	VBLENDMPS Z3, Z6, K1, Z1
-	VMOVUPS   Z0, (DI)(R9*4)
-	VMOVUPS   Z1, (R8)(R9*4)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop5
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z1
 
-rest4:
-	// motion.go:43: if limit < 0 {
-	MOVQ R9, ret+40(FP)
-	VZEROUPPER
-	RET
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z2, Z3, K1, Z1
+	VBLENDMPS Z7, Z4, K1, Z2
+	VBLENDMPS Z0, Z6, K1, Z6
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z8, Z14, K1, Z7
+	JMP       join14
 
 // func shoalAVX2_LimitSpeed3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
 // Requires: AVX
-TEXT ·shoalAVX2_LimitSpeed3D(SB), $384-56
+TEXT ·shoalAVX2_LimitSpeed3D(SB), $320-56
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+40(FP), Y0
 
 	// motion.go:43: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMAXPS  Y0, Y14, Y0
+	VMAXPS  Y0, Y14, Y7
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS Y0, (SI)
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -17105,201 +17346,103 @@ TEXT ·shoalAVX2_LimitSpeed3D(SB), $384-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS (R8)(R9*4), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS (R12)(R9*4), Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS (DI)(R9*4), Y10
+	VMOVUPS (R8)(R9*4), Y11
+	VMOVUPS (R12)(R9*4), Y12
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y1
-	VMOVUPS 32(DI)(R9*4), Y14
-	VMOVUPS Y14, 128(SI)
+	VMULPS  Y10, Y10, Y1
+	VMOVUPS 32(DI)(R9*4), Y13
 	VMOVUPS 32(R8)(R9*4), Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, (SI)
 	VMOVUPS 32(R12)(R9*4), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y3
+	VMOVUPS Y14, 32(SI)
+	VMULPS  Y13, Y13, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y0
+	VMULPS  Y11, Y11, Y0
 	VADDPS  Y0, Y1, Y1
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y0
+	VMULPS  Y12, Y12, Y0
 	VADDPS  Y0, Y1, Y2
-	VMOVUPS 160(SI), Y14
-	VMULPS  160(SI), Y14, Y0
+	VMOVUPS (SI), Y14
+	VMULPS  (SI), Y14, Y0
 	VADDPS  Y0, Y3, Y1
-	VMOVUPS 192(SI), Y14
-	VMULPS  192(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y1
+	VMOVUPS 32(SI), Y14
+	VMULPS  32(SI), Y14, Y0
+	VADDPS  Y0, Y1, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y14
-	VMOVUPS Y14, 256(SI)
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y14, 96(SI)
+	VSQRTPS Y3, Y14
+	VMOVUPS Y14, 128(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS  Y0, Y3, Y11
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y4
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS  Y0, Y2, Y10
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y14
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS Y10, 192(SI)
+	VMOVUPS Y11, 160(SI)
+	VMOVUPS Y12, Y8
+	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y6
+
+join4:
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS Y13, Y9
+	VMOVUPS (SI), Y6
+	VMOVUPS 32(SI), Y5
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS Y14, 64(SI)
+
+join6:
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  96(SI), Y14, Y0
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  128(SI), Y14, Y1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS 192(SI), Y0, Y2
+	VMULPS 160(SI), Y0, Y3
+	VMULPS Y0, Y8, Y4
+	VMULPS Y2, Y7, Y8
+	VMULPS Y1, Y9, Y0
+	VMULPS Y1, Y6, Y2
+	VMULPS Y1, Y5, Y5
+	VMULPS Y0, Y7, Y9
+	VMULPS Y3, Y7, Y3
+	VMULPS Y4, Y7, Y4
+
+	// motion.go:48: if length*unit > limit {
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y9
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y1
-	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y5
-	VMOVUPS 160(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y12
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y13
+	VMULPS  224(SI), Y14, Y0
+	VCMPPS  $0x01, Y0, Y7, Y1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Y2, Y7, Y6
+	VMULPS Y5, Y7, Y5
+
+	// motion.go:48: if length*unit > limit {
 	VMOVUPS 128(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y7
-	VMOVUPS 160(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y8
-	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y1, Y4, Y4
-	VBLENDVPS Y3, Y5, Y6, Y5
-	VBLENDVPS Y3, Y0, Y9, Y6
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 192(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y0
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y2, Y7, Y14, Y7
-	VBLENDVPS Y2, Y8, Y12, Y8
-	VBLENDVPS Y2, Y0, Y13, Y9
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y5, Y5, Y0
-	VADDPS Y0, Y1, Y3
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y13
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y7, Y7, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y3, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y9, Y9, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y11, Y4, Y14, Y3
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y11, Y5, Y14, Y4
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y11, Y6, Y14, Y5
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y11, Y2, Y14, Y6
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y10, Y7, Y14, Y12
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y10, Y8, Y14, Y8
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y10, Y9, Y14, Y9
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y10, Y0, Y14, Y7
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y11, 224(SI), Y14, Y11
-
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y6, Y14, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y10, Y13, Y14, Y13
-
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y7, Y14, Y1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y3, Y2
-	VMULPS Y0, Y4, Y3
-	VMULPS Y0, Y5, Y4
-	VMULPS (SI), Y2, Y10
-	VMULPS Y1, Y12, Y0
-	VMULPS Y1, Y8, Y2
-	VMULPS Y1, Y9, Y5
-	VMULPS (SI), Y0, Y8
-	VMULPS (SI), Y3, Y3
-	VMULPS (SI), Y4, Y4
-
-	// motion.go:48: if length*unit > limit {
-	VMULPS  Y11, Y6, Y0
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS (SI), Y2, Y6
-	VMULPS (SI), Y5, Y5
-
-	// motion.go:48: if length*unit > limit {
-	VMULPS  Y13, Y7, Y0
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y0
+	VMULPS  64(SI), Y14, Y0
+	VCMPPS  $0x01, Y0, Y7, Y0
 
 	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y2
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y1, Y3, Y14, Y3
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y4, Y14, Y4
+	VBLENDVPS Y1, Y8, Y10, Y2
+	VBLENDVPS Y1, Y3, Y11, Y3
+	VBLENDVPS Y1, Y4, Y12, Y4
 	VMOVUPS   Y2, (DI)(R9*4)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y1
-	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y9, Y13, Y1
+	VMOVUPS   (SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y2
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y0
 	VMOVUPS   Y1, 32(DI)(R9*4)
 	VMOVUPS   Y3, (R8)(R9*4)
@@ -17313,102 +17456,199 @@ loop3:
 rest2:
 	ADDQ $+8, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest8
 
-loop5:
-	VMOVUPS (DI)(R9*4), Y6
-	VMOVUPS (R8)(R9*4), Y7
-	VMOVUPS (R12)(R9*4), Y8
+loop9:
+	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (R8)(R9*4), Y5
+	VMOVUPS (R12)(R9*4), Y6
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y6, Y6, Y1
+	VMULPS Y4, Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y7, Y7, Y0
+	VMULPS Y5, Y5, Y0
 	VADDPS Y0, Y1, Y1
-	VMULPS Y8, Y8, Y0
+	VMULPS Y6, Y6, Y0
 	VADDPS Y0, Y1, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y11
+	VSQRTPS Y0, Y8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS  Y0, Y1, Y5
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VORPS   Y0, Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+	VMOVUPS Y4, Y1
+	VMOVUPS Y5, Y2
+	VMOVUPS Y6, Y3
+	VMOVUPS shoalConstants<>+2816(SB), Y9
 
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y6, Y2
-	VMULPS shoalConstants<>+5952(SB), Y7, Y9
-	VMULPS shoalConstants<>+5952(SB), Y8, Y10
-	VMULPS shoalConstants<>+6016(SB), Y6, Y0
-	VMULPS shoalConstants<>+6016(SB), Y7, Y3
-	VMULPS shoalConstants<>+6016(SB), Y8, Y4
-
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y0, Y2, Y2
-	VBLENDVPS Y1, Y3, Y9, Y3
-	VBLENDVPS Y1, Y4, Y10, Y4
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y9
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y5, Y2, Y6, Y1
-	VBLENDVPS Y5, Y3, Y7, Y2
-	VBLENDVPS Y5, Y4, Y8, Y4
-	VBLENDVPS Y5, Y0, Y11, Y3
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y5, Y9, Y14, Y5
-
+join10:
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y3, Y14, Y0
+	VDIVPS  Y8, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y0, Y1, Y1
 	VMULPS Y0, Y2, Y2
-	VMULPS Y0, Y4, Y0
-	VMULPS (SI), Y1, Y1
-	VMULPS (SI), Y2, Y2
-	VMULPS (SI), Y0, Y4
+	VMULPS Y0, Y3, Y0
+	VMULPS Y1, Y7, Y1
+	VMULPS Y2, Y7, Y2
+	VMULPS Y0, Y7, Y3
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS  Y5, Y3, Y0
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y0
+	VMULPS Y9, Y8, Y0
+	VCMPPS $0x01, Y0, Y7, Y0
 
 	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDVPS Y0, Y1, Y6, Y1
-	VBLENDVPS Y0, Y2, Y7, Y2
-	VBLENDVPS Y0, Y4, Y8, Y0
+	VBLENDVPS Y0, Y1, Y4, Y1
+	VBLENDVPS Y0, Y2, Y5, Y2
+	VBLENDVPS Y0, Y3, Y6, Y0
 	VMOVUPS   Y1, (DI)(R9*4)
 	VMOVUPS   Y2, (R8)(R9*4)
 	VMOVUPS   Y0, (R12)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JLE       loop9
 
-rest4:
+rest8:
 	// motion.go:43: if limit < 0 {
 	MOVQ R9, ret+48(FP)
 	VZEROUPPER
 	RET
 
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y10, Y4
+	VMULPS shoalConstants<>+5952(SB), Y11, Y8
+	VMULPS shoalConstants<>+5952(SB), Y12, Y9
+	VMULPS shoalConstants<>+6016(SB), Y10, Y2
+	VMULPS shoalConstants<>+6016(SB), Y11, Y5
+	VMULPS shoalConstants<>+6016(SB), Y12, Y6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y1, Y5, Y8, Y5
+	VBLENDVPS Y1, Y6, Y9, Y6
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y9
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y4, Y4, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y5, Y5, Y1
+	VADDPS Y1, Y2, Y2
+	VMULPS Y6, Y6, Y1
+	VADDPS Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y4, Y10, Y14
+	VMOVUPS   Y14, 192(SI)
+	VBLENDVPS Y0, Y5, Y11, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y0, Y6, Y12, Y8
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y9, Y14, Y14
+	VMOVUPS   Y14, 224(SI)
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  shoalConstants<>+5952(SB), Y13, Y3
+	VMOVUPS (SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y6
+	VMOVUPS 32(SI), Y14
+	VMULPS  shoalConstants<>+5952(SB), Y14, Y9
+	VMULPS  shoalConstants<>+6016(SB), Y13, Y2
+	VMOVUPS (SI), Y14
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
+	VMOVUPS 32(SI), Y14
+	VMULPS  shoalConstants<>+6016(SB), Y14, Y5
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y3, Y3
+	VBLENDVPS Y1, Y4, Y6, Y4
+	VBLENDVPS Y1, Y5, Y9, Y5
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y3, Y3, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y1
+	VADDPS Y1, Y2, Y2
+	VMULPS Y5, Y5, Y1
+	VADDPS Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y1
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y3, Y13, Y9
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y6
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y5
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, 64(SI), Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	JMP       join6
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Y4, Y3
+	VMULPS shoalConstants<>+5952(SB), Y5, Y11
+	VMULPS shoalConstants<>+5952(SB), Y6, Y12
+	VMULPS shoalConstants<>+6016(SB), Y4, Y2
+	VMULPS shoalConstants<>+6016(SB), Y5, Y9
+	VMULPS shoalConstants<>+6016(SB), Y6, Y10
+
+	// motion.go:21: if squared < tiny {
+	VBLENDVPS Y1, Y2, Y3, Y3
+	VBLENDVPS Y1, Y9, Y11, Y9
+	VBLENDVPS Y1, Y10, Y12, Y10
+	VMOVUPS   shoalConstants<>+6080(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y12
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Y3, Y3, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y9, Y9, Y1
+	VADDPS Y1, Y2, Y2
+	VMULPS Y10, Y10, Y1
+	VADDPS Y1, Y2, Y1
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y1, Y11
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDVPS Y0, Y3, Y4, Y1
+	VBLENDVPS Y0, Y9, Y5, Y2
+	VBLENDVPS Y0, Y10, Y6, Y3
+	VBLENDVPS Y0, Y11, Y8, Y8
+	VMOVUPS   shoalConstants<>+2816(SB), Y14
+	VBLENDVPS Y0, Y12, Y14, Y9
+	JMP       join10
+
 // func shoalAVX512_LimitSpeed3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_LimitSpeed3D(SB), $960-56
+TEXT ·shoalAVX512_LimitSpeed3D(SB), $704-56
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+40(FP), Z0
@@ -17429,363 +17669,180 @@ TEXT ·shoalAVX512_LimitSpeed3D(SB), $960-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z23
-	VMOVUPS (R8)(R9*4), Z24
-	VMOVUPS (R12)(R9*4), Z25
+	VMOVUPS (DI)(R9*4), Z20
+	VMOVUPS (R8)(R9*4), Z21
+	VMOVUPS (R12)(R9*4), Z22
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Z23, Z23, Z1
-	VMOVUPS 64(DI)(R9*4), Z26
-	VMOVUPS 64(R8)(R9*4), Z27
-	VMOVUPS 64(R12)(R9*4), Z28
-	VMULPS  Z26, Z26, Z3
-	VMOVUPS 128(DI)(R9*4), Z29
-	VMOVUPS 128(R8)(R9*4), Z30
-	VMOVUPS 128(R12)(R9*4), Z31
-	VMULPS  Z29, Z29, Z4
-	VMOVUPS 192(DI)(R9*4), Z14
-	VMOVUPS Z14, 192(SI)
-	VMOVUPS 192(R8)(R9*4), Z14
-	VMOVUPS Z14, 256(SI)
-	VMOVUPS 192(R12)(R9*4), Z14
-	VMOVUPS Z14, 320(SI)
-	VMOVUPS 192(SI), Z14
-	VMULPS  192(SI), Z14, Z6
+	VMULPS  Z20, Z20, Z1
+	VMOVUPS 64(DI)(R9*4), Z23
+	VMOVUPS 64(R8)(R9*4), Z24
+	VMOVUPS 64(R12)(R9*4), Z25
+	VMULPS  Z23, Z23, Z3
+	VMOVUPS 128(DI)(R9*4), Z26
+	VMOVUPS 128(R8)(R9*4), Z27
+	VMOVUPS 128(R12)(R9*4), Z28
+	VMULPS  Z26, Z26, Z4
+	VMOVUPS 192(DI)(R9*4), Z29
+	VMOVUPS 192(R8)(R9*4), Z30
+	VMOVUPS 192(R12)(R9*4), Z31
+	VMULPS  Z29, Z29, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z24, Z24, Z0
-	VADDPS  Z0, Z1, Z1
-	VMULPS  Z25, Z25, Z0
-	VADDPS  Z0, Z1, Z2
-	VMULPS  Z27, Z27, Z0
-	VADDPS  Z0, Z3, Z1
-	VMULPS  Z28, Z28, Z0
-	VADDPS  Z0, Z1, Z3
-	VMULPS  Z30, Z30, Z0
-	VADDPS  Z0, Z4, Z1
-	VMULPS  Z31, Z31, Z0
-	VADDPS  Z0, Z1, Z4
-	VMOVUPS 256(SI), Z14
-	VMULPS  256(SI), Z14, Z0
-	VADDPS  Z0, Z6, Z1
-	VMOVUPS 320(SI), Z14
-	VMULPS  320(SI), Z14, Z0
-	VADDPS  Z0, Z1, Z0
+	VMULPS Z21, Z21, Z0
+	VADDPS Z0, Z1, Z1
+	VMULPS Z22, Z22, Z0
+	VADDPS Z0, Z1, Z2
+	VMULPS Z24, Z24, Z0
+	VADDPS Z0, Z3, Z1
+	VMULPS Z25, Z25, Z0
+	VADDPS Z0, Z1, Z3
+	VMULPS Z27, Z27, Z0
+	VADDPS Z0, Z4, Z1
+	VMULPS Z28, Z28, Z0
+	VADDPS Z0, Z1, Z4
+	VMULPS Z30, Z30, Z0
+	VADDPS Z0, Z6, Z1
+	VMULPS Z31, Z31, Z0
+	VADDPS Z0, Z1, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z14
-	VMOVUPS Z14, 640(SI)
+	VMOVUPS Z14, 64(SI)
 	VSQRTPS Z3, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 128(SI)
 	VSQRTPS Z4, Z14
-	VMOVUPS Z14, 768(SI)
-	VSQRTPS Z0, Z14
-	VMOVUPS Z14, 832(SI)
+	VMOVUPS Z14, 256(SI)
+	VSQRTPS Z1, Z14
+	VMOVUPS Z14, 320(SI)
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z2, K1
-	KORW   K1, K2, K6
-	KMOVW  K6, 128(SI)
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  Z20, 448(SI)
+	VMOVUPS  Z21, 384(SI)
+	VMOVUPS  Z22, Z16
+	VMOVUPS  shoalConstants<>+2816(SB), Z14
+	VMOVUPS  Z14, 576(SI)
 
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z23, Z6
+join4:
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z3, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  Z23, Z19
+	VMOVUPS  Z24, Z18
+	VMOVUPS  Z25, Z17
+	VMOVUPS  shoalConstants<>+2816(SB), Z14
+	VMOVUPS  Z14, 512(SI)
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K3
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW   K1, K3, K6
-	KMOVW  K6, 64(SI)
+join6:
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z4, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z4, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm9
+	VMOVUPS  Z26, Z13
+	VMOVUPS  Z27, Z8
+	VMOVUPS  Z28, Z12
+	VMOVUPS  shoalConstants<>+2816(SB), Z14
+	VMOVUPS  Z14, 192(SI)
 
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z26, Z9
+join8:
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm11
+	VMOVUPS  Z29, Z11
+	VMOVUPS  Z30, Z9
+	VMOVUPS  Z31, Z10
+	VMOVUPS  shoalConstants<>+2816(SB), Z14
+	VMOVUPS  Z14, (SI)
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K1
-	KORW   K1, K4, K6
-	KMOVW  K6, (SI)
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z29, Z22
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K5
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K5, K1
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z14
-	VMOVUPS Z14, 384(SI)
-	VMULPS  shoalConstants<>+5952(SB), Z24, Z7
-	VMULPS  shoalConstants<>+5952(SB), Z25, Z8
-	VMULPS  shoalConstants<>+6016(SB), Z23, Z1
-	VMULPS  shoalConstants<>+6016(SB), Z24, Z2
-	VMULPS  shoalConstants<>+5952(SB), Z27, Z10
-	VMULPS  shoalConstants<>+5952(SB), Z28, Z11
-	VMULPS  shoalConstants<>+6016(SB), Z26, Z3
-	VMULPS  shoalConstants<>+6016(SB), Z27, Z4
-	VMULPS  shoalConstants<>+5952(SB), Z30, Z16
-	VMULPS  shoalConstants<>+5952(SB), Z31, Z19
-	VMULPS  shoalConstants<>+6016(SB), Z29, Z12
-	VMULPS  shoalConstants<>+6016(SB), Z30, Z13
-	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z20
-	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+5952(SB), Z14, Z21
-	VMOVUPS 192(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z17
-	VMOVUPS 256(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z18
-	VMULPS  shoalConstants<>+6016(SB), Z25, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z6, K2, Z6
-	VBLENDMPS Z2, Z7, K2, Z7
-	VBLENDMPS Z0, Z8, K2, Z8
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z28, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z3, Z9, K3, Z9
-	VBLENDMPS Z4, Z10, K3, Z10
-	VBLENDMPS Z0, Z11, K3, Z11
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+6016(SB), Z31, Z0
-
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z12, Z22, K4, Z12
-	VBLENDMPS Z13, Z16, K4, Z13
-	VBLENDMPS Z0, Z19, K4, Z16
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMOVUPS 320(SI), Z14
-	VMULPS  shoalConstants<>+6016(SB), Z14, Z0
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS Z17, Z14, K5, Z17
-	VBLENDMPS Z18, Z20, K5, Z18
-	VBLENDMPS Z0, Z21, K5, Z19
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z14
-	VMOVUPS   Z14, 576(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z6, Z6, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z1, Z4
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K3, Z14
-	VMOVUPS   Z14, 512(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z9, Z9, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z10, Z10, Z0
-	VADDPS Z0, Z1, Z3
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K4, Z14
-	VMOVUPS   Z14, 448(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z12, Z12, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z13, Z13, Z0
-	VADDPS Z0, Z1, Z2
-
-	// motion.go:21: if squared < tiny {
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K5, Z14
-	VMOVUPS   Z14, 384(SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z17, Z17, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z18, Z18, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z4, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z11, Z11, Z0
-	VADDPS Z0, Z3, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z16, Z16, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z19, Z19, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z6, Z23, K6, Z1
-	KMOVW     128(SI), K6
-	VBLENDMPS Z7, Z24, K6, Z6
-	KMOVW     128(SI), K6
-	VBLENDMPS Z8, Z25, K6, Z7
-	VMOVUPS   640(SI), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS Z4, Z14, K6, Z20
-	KMOVW     64(SI), K6
-	VBLENDMPS Z9, Z26, K6, Z8
-	KMOVW     64(SI), K6
-	VBLENDMPS Z10, Z27, K6, Z9
-	KMOVW     64(SI), K6
-	VBLENDMPS Z11, Z28, K6, Z11
-	VMOVUPS   704(SI), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS Z3, Z14, K6, Z10
-	KMOVW     (SI), K6
-	VBLENDMPS Z12, Z29, K6, Z21
-	KMOVW     (SI), K6
-	VBLENDMPS Z13, Z30, K6, Z13
-	KMOVW     (SI), K6
-	VBLENDMPS Z16, Z31, K6, Z22
-	VMOVUPS   768(SI), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS Z2, Z14, K6, Z12
-	VMOVUPS   192(SI), Z14
-	VBLENDMPS Z17, Z14, K1, Z17
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z18, Z14, K1, Z18
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z19, Z14, K1, Z19
-	VMOVUPS   832(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z16
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     128(SI), K6
-	VBLENDMPS 576(SI), Z14, K6, Z14
-	VMOVUPS   Z14, 128(SI)
-
+join10:
 	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z20, Z14, Z0
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     64(SI), K6
-	VBLENDMPS 512(SI), Z14, K6, Z14
-	VMOVUPS   Z14, 64(SI)
-
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  64(SI), Z14, Z0
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z10, Z14, Z2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	KMOVW     (SI), K6
-	VBLENDMPS 448(SI), Z14, K6, Z14
-	VMOVUPS   Z14, 448(SI)
-
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  128(SI), Z14, Z1
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z12, Z14, Z3
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS 384(SI), Z14, K1, Z14
-	VMOVUPS   Z14, 512(SI)
-
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  256(SI), Z14, Z3
 	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z16, Z14, Z4
+	VDIVPS  320(SI), Z14, Z4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z0, Z1, Z1
-	VMULPS  Z0, Z6, Z6
-	VMULPS  Z0, Z7, Z7
-	VMULPS  Z1, Z5, Z14
-	VMOVUPS Z14, (SI)
-	VMULPS  Z2, Z8, Z0
-	VMULPS  Z2, Z9, Z1
-	VMULPS  Z2, Z11, Z2
-	VMULPS  Z0, Z5, Z14
-	VMOVUPS Z14, 384(SI)
-	VMULPS  Z3, Z21, Z0
-	VMULPS  Z3, Z13, Z8
-	VMULPS  Z3, Z22, Z3
-	VMULPS  Z0, Z5, Z21
-	VMULPS  Z4, Z17, Z0
-	VMULPS  Z4, Z18, Z9
-	VMULPS  Z4, Z19, Z4
-	VMULPS  Z0, Z5, Z17
-	VMULPS  Z6, Z5, Z6
-	VMULPS  Z7, Z5, Z7
+	VMULPS 448(SI), Z0, Z2
+	VMULPS 384(SI), Z0, Z6
+	VMULPS Z0, Z16, Z7
+	VMULPS Z2, Z5, Z16
+	VMULPS Z1, Z19, Z0
+	VMULPS Z1, Z18, Z2
+	VMULPS Z1, Z17, Z1
+	VMULPS Z0, Z5, Z17
+	VMULPS Z3, Z13, Z0
+	VMULPS Z3, Z8, Z8
+	VMULPS Z3, Z12, Z3
+	VMULPS Z0, Z5, Z18
+	VMULPS Z4, Z11, Z0
+	VMULPS Z4, Z9, Z9
+	VMULPS Z4, Z10, Z4
+	VMULPS Z0, Z5, Z19
+	VMULPS Z6, Z5, Z6
+	VMULPS Z7, Z5, Z7
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS 128(SI), Z20, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+	VMOVUPS 64(SI), Z14
+	VMULPS  576(SI), Z14, Z0
+	VCMPPS  $0x01, Z0, Z5, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z5, Z1
 	VMULPS Z2, Z5, Z2
+	VMULPS Z1, Z5, Z1
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS 64(SI), Z10, Z0
-	VCMPPS $0x01, Z0, Z5, K2
+	VMOVUPS 128(SI), Z14
+	VMULPS  512(SI), Z14, Z0
+	VCMPPS  $0x01, Z0, Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z8, Z5, Z10
 	VMULPS Z3, Z5, Z11
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS 448(SI), Z12, Z0
-	VCMPPS $0x01, Z0, Z5, K3
+	VMOVUPS 256(SI), Z14
+	VMULPS  192(SI), Z14, Z0
+	VCMPPS  $0x01, Z0, Z5, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z9, Z5, Z12
 	VMULPS Z4, Z5, Z13
 
 	// motion.go:48: if length*unit > limit {
-	VMULPS 512(SI), Z16, Z0
-	VCMPPS $0x01, Z0, Z5, K4
+	VMOVUPS 320(SI), Z14
+	VMULPS  (SI), Z14, Z0
+	VCMPPS  $0x01, Z0, Z5, K4
 
 	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS (SI), Z23, K1, Z0
-	VBLENDMPS Z6, Z24, K1, Z8
-	VBLENDMPS Z7, Z25, K1, Z9
+	VBLENDMPS Z16, Z20, K1, Z0
+	VBLENDMPS Z6, Z21, K1, Z8
+	VBLENDMPS Z7, Z22, K1, Z9
 	VMOVUPS   Z0, (DI)(R9*4)
-	VBLENDMPS 384(SI), Z26, K2, Z0
-	VBLENDMPS Z1, Z27, K2, Z6
-	VBLENDMPS Z2, Z28, K2, Z7
+	VBLENDMPS Z17, Z23, K2, Z0
+	VBLENDMPS Z2, Z24, K2, Z6
+	VBLENDMPS Z1, Z25, K2, Z7
 	VMOVUPS   Z0, 64(DI)(R9*4)
-	VBLENDMPS Z21, Z29, K3, Z0
-	VBLENDMPS Z10, Z30, K3, Z3
-	VBLENDMPS Z11, Z31, K3, Z4
+	VBLENDMPS Z18, Z26, K3, Z0
+	VBLENDMPS Z10, Z27, K3, Z3
+	VBLENDMPS Z11, Z28, K3, Z4
 	VMOVUPS   Z0, 128(DI)(R9*4)
-	VMOVUPS   192(SI), Z14
-	VBLENDMPS Z17, Z14, K4, Z0
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z12, Z14, K4, Z1
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z13, Z14, K4, Z2
+	VBLENDMPS Z19, Z29, K4, Z0
+	VBLENDMPS Z12, Z30, K4, Z1
+	VBLENDMPS Z13, Z31, K4, Z2
 	VMOVUPS   Z0, 192(DI)(R9*4)
 	VMOVUPS   Z8, (R8)(R9*4)
 	VMOVUPS   Z9, (R12)(R9*4)
@@ -17802,44 +17859,207 @@ loop3:
 rest2:
 	ADDQ $+48, R11
 	CMPQ R9, R11
-	JGT  rest4
+	JGT  rest12
 
-loop5:
-	VMOVUPS (DI)(R9*4), Z6
-	VMOVUPS (R8)(R9*4), Z7
-	VMOVUPS (R12)(R9*4), Z8
+loop13:
+	VMOVUPS (DI)(R9*4), Z4
+	VMOVUPS (R8)(R9*4), Z6
+	VMOVUPS (R12)(R9*4), Z7
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z6, Z6, Z1
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z7, Z7, Z0
+	VMULPS Z6, Z6, Z0
 	VADDPS Z0, Z1, Z1
-	VMULPS Z8, Z8, Z0
+	VMULPS Z7, Z7, Z0
 	VADDPS Z0, Z1, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z10
+	VSQRTPS Z0, Z8
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z0, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z0, K1
-	KORW   K1, K2, K1
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z0, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      arm15
+	VMOVUPS  Z4, Z1
+	VMOVUPS  Z6, Z2
+	VMOVUPS  Z7, Z3
+	VMOVUPS  shoalConstants<>+2816(SB), Z9
+
+join14:
+	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z8, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z6, Z2
-	VMULPS shoalConstants<>+5952(SB), Z7, Z3
-	VMULPS shoalConstants<>+5952(SB), Z8, Z9
-	VMULPS shoalConstants<>+6016(SB), Z6, Z0
-	VMULPS shoalConstants<>+6016(SB), Z7, Z1
-	VMULPS shoalConstants<>+6016(SB), Z8, Z4
+	VMULPS Z0, Z1, Z1
+	VMULPS Z0, Z2, Z2
+	VMULPS Z0, Z3, Z0
+	VMULPS Z1, Z5, Z1
+	VMULPS Z2, Z5, Z2
+	VMULPS Z0, Z5, Z3
+
+	// motion.go:48: if length*unit > limit {
+	VMULPS Z9, Z8, Z0
+	VCMPPS $0x01, Z0, Z5, K1
+
+	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z1, Z4, K1, Z0
+	VBLENDMPS Z2, Z6, K1, Z1
+	VBLENDMPS Z3, Z7, K1, Z2
+	VMOVUPS   Z0, (DI)(R9*4)
+	VMOVUPS   Z1, (R8)(R9*4)
+	VMOVUPS   Z2, (R12)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JLE       loop13
+
+rest12:
+	// motion.go:43: if limit < 0 {
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z20, Z6
+	VMULPS shoalConstants<>+5952(SB), Z21, Z7
+	VMULPS shoalConstants<>+5952(SB), Z22, Z9
+	VMULPS shoalConstants<>+6016(SB), Z20, Z0
+	VMULPS shoalConstants<>+6016(SB), Z21, Z2
+	VMULPS shoalConstants<>+6016(SB), Z22, Z8
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z6, K2, Z6
+	VBLENDMPS Z2, Z7, K2, Z7
+	VBLENDMPS Z8, Z9, K2, Z8
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z9
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z6, Z6, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z2, Z2
+	VMULPS Z8, Z8, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z6, Z20, K1, Z14
+	VMOVUPS   Z14, 448(SI)
+	VBLENDMPS Z7, Z21, K1, Z14
+	VMOVUPS   Z14, 384(SI)
+	VBLENDMPS Z8, Z22, K1, Z16
+	VMOVUPS   64(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z14
+	VMOVUPS   Z14, 64(SI)
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z9, Z14, K1, Z14
+	VMOVUPS   Z14, 576(SI)
+	JMP       join4
+
+arm7:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z23, Z3
+	VMULPS shoalConstants<>+5952(SB), Z24, Z6
+	VMULPS shoalConstants<>+5952(SB), Z25, Z8
+	VMULPS shoalConstants<>+6016(SB), Z23, Z0
+	VMULPS shoalConstants<>+6016(SB), Z24, Z2
+	VMULPS shoalConstants<>+6016(SB), Z25, Z7
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z3, K2, Z3
+	VBLENDMPS Z2, Z6, K2, Z6
+	VBLENDMPS Z7, Z8, K2, Z7
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z8
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z3, Z3, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z2, Z2
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z3, Z23, K1, Z19
+	VBLENDMPS Z6, Z24, K1, Z18
+	VBLENDMPS Z7, Z25, K1, Z17
+	VMOVUPS   128(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z14
+	VMOVUPS   Z14, 128(SI)
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z8, Z14, K1, Z14
+	VMOVUPS   Z14, 512(SI)
+	JMP       join6
+
+arm9:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z26, Z3
+	VMULPS shoalConstants<>+5952(SB), Z27, Z4
+	VMULPS shoalConstants<>+5952(SB), Z28, Z7
+	VMULPS shoalConstants<>+6016(SB), Z26, Z0
+	VMULPS shoalConstants<>+6016(SB), Z27, Z2
+	VMULPS shoalConstants<>+6016(SB), Z28, Z6
+
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z3, K2, Z3
+	VBLENDMPS Z2, Z4, K2, Z4
+	VBLENDMPS Z6, Z7, K2, Z6
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z7
+
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z3, Z3, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z2, Z2
+	VMULPS Z6, Z6, Z0
+	VADDPS Z0, Z2, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z3, Z26, K1, Z13
+	VBLENDMPS Z4, Z27, K1, Z8
+	VBLENDMPS Z6, Z28, K1, Z12
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z14
+	VMOVUPS   Z14, 256(SI)
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z7, Z14, K1, Z14
+	VMOVUPS   Z14, 192(SI)
+	JMP       join8
+
+arm11:
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS shoalConstants<>+5952(SB), Z29, Z2
+	VMULPS shoalConstants<>+5952(SB), Z30, Z3
+	VMULPS shoalConstants<>+5952(SB), Z31, Z6
+	VMULPS shoalConstants<>+6016(SB), Z29, Z0
+	VMULPS shoalConstants<>+6016(SB), Z30, Z1
+	VMULPS shoalConstants<>+6016(SB), Z31, Z4
 
 	// motion.go:21: if squared < tiny {
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z1, Z3, K2, Z3
-	VBLENDMPS Z4, Z9, K2, Z4
+	VBLENDMPS Z4, Z6, K2, Z4
 	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z9
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z6
 
 	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
 	VMULPS Z2, Z2, Z1
@@ -17854,45 +18074,53 @@ loop5:
 	VSQRTPS Z0, Z0
 
 	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z6, K1, Z1
-	VBLENDMPS Z3, Z7, K1, Z2
-	VBLENDMPS Z4, Z8, K1, Z4
-	VBLENDMPS Z0, Z10, K1, Z3
+	VBLENDMPS Z2, Z29, K1, Z11
+	VBLENDMPS Z3, Z30, K1, Z9
+	VBLENDMPS Z4, Z31, K1, Z10
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z14
+	VMOVUPS   Z14, 320(SI)
 	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z9, Z14, K1, Z9
+	VBLENDMPS Z6, Z14, K1, Z14
+	VMOVUPS   Z14, (SI)
+	JMP       join10
 
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z3, Z14, Z0
-
+arm15:
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z1, Z1
-	VMULPS Z0, Z2, Z2
-	VMULPS Z0, Z4, Z0
-	VMULPS Z1, Z5, Z1
-	VMULPS Z2, Z5, Z2
-	VMULPS Z0, Z5, Z4
+	VMULPS shoalConstants<>+5952(SB), Z4, Z2
+	VMULPS shoalConstants<>+5952(SB), Z6, Z3
+	VMULPS shoalConstants<>+5952(SB), Z7, Z10
+	VMULPS shoalConstants<>+6016(SB), Z4, Z0
+	VMULPS shoalConstants<>+6016(SB), Z6, Z1
+	VMULPS shoalConstants<>+6016(SB), Z7, Z9
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z9, Z3, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+	// motion.go:21: if squared < tiny {
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z1, Z3, K2, Z3
+	VBLENDMPS Z9, Z10, K2, Z9
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z10
 
-	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z1, Z6, K1, Z0
-	VBLENDMPS Z2, Z7, K1, Z1
-	VBLENDMPS Z4, Z8, K1, Z2
-	VMOVUPS   Z0, (DI)(R9*4)
-	VMOVUPS   Z1, (R8)(R9*4)
-	VMOVUPS   Z2, (R12)(R9*4)
-	ADDQ      $0x00000010, R9
-	CMPQ      R9, R11
-	JLE       loop5
+	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	VMULPS Z2, Z2, Z1
 
-rest4:
-	// motion.go:43: if limit < 0 {
-	MOVQ R9, ret+48(FP)
-	VZEROUPPER
-	RET
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z3, Z3, Z0
+	VADDPS Z0, Z1, Z1
+	VMULPS Z9, Z9, Z0
+	VADDPS Z0, Z1, Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z0
+
+	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	VBLENDMPS Z2, Z4, K1, Z1
+	VBLENDMPS Z3, Z6, K1, Z2
+	VBLENDMPS Z9, Z7, K1, Z3
+	VBLENDMPS Z0, Z8, K1, Z8
+	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VBLENDMPS Z10, Z14, K1, Z9
+	JMP       join14
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001

@@ -35,7 +35,6 @@ type boundView struct {
 
 	strided
 	table asm.View
-	tiny  [8]byte // A copy of a table that is too short to gather from.
 }
 
 type boundSite struct {
@@ -235,15 +234,10 @@ func (c *compiled) locateTable(v *boundView, data unsafe.Pointer, n int) error {
 			return fmt.Errorf("%s has %d elements for %d messages", v.Path, n, messages)
 		}
 	}
-	bytes := uint64(n) * uint64(v.stride)
-	if bytes > asm.MaxTableBytes {
+	if bytes := uint64(n) * uint64(v.stride); bytes > asm.MaxTableBytes {
 		return fmt.Errorf("%s has %d bytes, past the limit of %d for a compiled rule's table", v.Path, bytes, asm.MaxTableBytes)
 	}
-	if bytes < 4 {
-		copy(v.tiny[:], unsafe.Slice((*byte)(data), bytes))
-		data, bytes = unsafe.Pointer(&v.tiny), 4
-	}
-	v.table = asm.View{Base: data, Len: n, Stride: int(v.stride), Last: int(bytes) - 4 - int(v.offset)}
+	v.table = asm.View{Len: n, Stride: int(v.stride)}
 	if n > 0 {
 		v.table.Base = unsafe.Add(data, v.offset)
 	}

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/bench/rules", Then: "58ecc1edafb44a55", Now: asm.Digest(shoalSources)},
 )
 
@@ -322,7 +322,7 @@ var shoalKernel_Sum3D = step.Kernel{
 	AVX2:     shoalAVX2_Sum3D,
 	AVX512:   shoalAVX512_Sum3D,
 	Portable: shoalPortable_Sum3D,
-	Scratch:  1280,
+	Scratch:  1152,
 }
 
 func shoalPortable_Sum3D(f *asm.Frame) {

@@ -21,16 +21,16 @@ TEXT ·shoalAVX2_Announce2D(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPSHUFB      Y4, Y5, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	SUBQ         $0x00000006, 152(DI)
 	JS           pause2
@@ -78,14 +78,14 @@ TEXT ·shoalAVX512_Announce2D(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VPMOVDB Z3, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
 	SUBQ    $0x00000006, 152(DI)
 	JS      pause2
@@ -132,20 +132,20 @@ TEXT ·shoalAVX2_Announce3D(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPSHUFB      Y5, Y6, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	SUBQ         $0x00000008, 152(DI)
 	JS           pause2
@@ -193,18 +193,18 @@ TEXT ·shoalAVX512_Announce3D(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VMOVUPS (AX)(R9*4), Z3
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VPMOVDB Z4, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
 	SUBQ    $0x00000008, 152(DI)
 	JS      pause2
@@ -284,7 +284,7 @@ TEXT ·shoalAVX2_Sum2D(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -347,13 +347,13 @@ resume1:
 	VMOVUPS      64(AX), Y1
 	VMOVUPS      32(SI), Y2
 	VMOVUPS      (SI), Y3
-	MOVQ         64(R8), R12
+	MOVQ         48(R8), R12
 	VMOVUPS      Y0, 64(SI)
 	VMOVUPS      320(SI), Y13
 	VMOVUPS      288(SI), Y12
 	VMOVUPS      448(SI), Y11
 	VMOVUPS      416(SI), Y10
-	MOVQ         96(R8), R13
+	MOVQ         72(R8), R13
 	VMOVUPS      Y1, Y9
 	VMOVUPS      256(SI), Y8
 	VMOVUPS      224(SI), Y7
@@ -433,9 +433,9 @@ join3:
 	VMOVUPS 64(AX), Y3
 	VMOVUPS 32(SI), Y0
 	VMOVUPS (SI), Y1
-	MOVQ    64(R8), R12
+	MOVQ    48(R8), R12
 	VMOVUPS Y2, Y6
-	MOVQ    96(R8), R13
+	MOVQ    72(R8), R13
 	VMOVUPS Y3, Y5
 	VMOVUPS shoalConstants<>+320(SB), Y8
 	VMOVUPS shoalConstants<>+0(SB), Y7
@@ -501,9 +501,9 @@ join8:
 paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
 	SUBQ    $0x0000003a, 152(DI)
 	JS      pause15
@@ -608,7 +608,7 @@ TEXT ·shoalAVX512_Sum2D(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -616,12 +616,12 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 128(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 128(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   128(SI), K6
-	KMOVW   K6, AX
+	KMOVW   128(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
@@ -652,8 +652,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K4
-	KMOVW        128(SI), K6
-	KANDW        K4, K6, K3
+	KMOVW        128(SI), K7
+	KANDW        K4, K7, K3
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
@@ -662,44 +662,51 @@ resume1:
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z2
+	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z3
-	VMOVUPS      64(SI), Z0
-	VMOVUPS      (SI), Z1
-	MOVQ         64(R8), R12
-	VMOVUPS      Z2, Z16
-	VMOVUPS      384(SI), Z13
-	VMOVUPS      320(SI), Z12
-	VMOVUPS      640(SI), Z11
-	VMOVUPS      576(SI), Z10
-	MOVQ         96(R8), R13
-	VMOVUPS      Z3, Z9
-	VMOVUPS      256(SI), Z8
-	VMOVUPS      192(SI), Z7
-	VMOVUPS      512(SI), Z6
-	VMOVUPS      448(SI), Z5
-	VMOVUPS      shoalConstants<>+320(SB), Z18
-	VMOVUPS      shoalConstants<>+0(SB), Z17
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000006, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z1, Z2
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z0, Z3
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 64(SI), Z0
+	VMOVUPS (SI), Z1
+	MOVQ    48(R8), R12
+	VMOVUPS Z2, Z16
+	VMOVUPS 384(SI), Z13
+	VMOVUPS 320(SI), Z12
+	VMOVUPS 640(SI), Z11
+	VMOVUPS 576(SI), Z10
+	MOVQ    72(R8), R13
+	VMOVUPS Z3, Z9
+	VMOVUPS 256(SI), Z8
+	VMOVUPS 192(SI), Z7
+	VMOVUPS 512(SI), Z6
+	VMOVUPS 448(SI), Z5
+	VMOVUPS shoalConstants<>+320(SB), Z18
+	VMOVUPS shoalConstants<>+0(SB), Z17
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000006, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z16, Z2, Z2
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z16, Z2
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z2, Z13, K1
@@ -711,8 +718,7 @@ loop7:
 	VSUBPS Z10, Z4, K1, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z9, Z2, Z3
+	VADDPS.BCST (R13)(BX*4), Z9, Z3
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z3, Z8, K1
@@ -746,49 +752,55 @@ join3:
 	KORTESTW K1, K1
 	JEQ      arm9
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z2
+	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z3
-	VMOVUPS  64(SI), Z0
-	VMOVUPS  (SI), Z1
-	MOVQ     64(R8), R12
-	VMOVUPS  Z2, Z5
-	MOVQ     96(R8), R13
-	VMOVUPS  Z3, Z4
-	VMOVUPS  shoalConstants<>+320(SB), Z7
-	VMOVUPS  shoalConstants<>+0(SB), Z6
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x00000003, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-4, R11
-	CMPQ     R10, R11
-	JGT      rest11
-	PCALIGN  $0x20
+	VMOVUPS  64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z1, Z2
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z0, Z3
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 64(SI), Z0
+	VMOVUPS (SI), Z1
+	MOVQ    48(R8), R12
+	VMOVUPS Z2, Z6
+	MOVQ    72(R8), R13
+	VMOVUPS Z3, Z5
+	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+0(SB), Z7
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
 
 loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z5, Z2, Z3
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z6, Z2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z4, Z2, Z2
+	VADDPS.BCST (R13)(BX*4), Z5, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z3, Z3, Z3
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z3, Z2
+	VMULPS Z2, Z2, Z4
+	VMULPS Z3, Z3, Z2
+	VADDPS Z2, Z4, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z7, Z2, K1
-	VPADDD Z6, Z0, K1, Z0
+	VCMPPS $0x02, Z8, Z2, K1
+	VPADDD Z7, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
@@ -808,21 +820,21 @@ join8:
 	VPBROADCASTD 4636(AX), Z2
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z2, Z14, K1
-	KMOVW        128(SI), K6
-	KANDW        K1, K6, K1
+	KMOVW        128(SI), K7
+	KANDW        K1, K7, K1
 	VMOVUPS      Z1, 64(SI)
 	VMOVUPS      Z0, (SI)
-	SUBQ         $0x00000033, 152(DI)
+	SUBQ         $0x00000037, 152(DI)
 	JS           pause13
 
 paused14:
 	KORTESTW K1, K1
 	JNE      loop2
-	MOVQ     128(R8), AX
+	MOVQ     96(R8), AX
 	VMOVUPS  Z1, (AX)(R9*4)
-	MOVQ     160(R8), AX
+	MOVQ     120(R8), AX
 	VMOVUPS  Z0, (AX)(R9*4)
-	SUBQ     $0x0000003a, 152(DI)
+	SUBQ     $0x0000003e, 152(DI)
 	JS       pause15
 
 paused16:
@@ -891,59 +903,59 @@ TEXT ·shoalAVX2_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 384(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 704(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 672(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 640(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 608(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 576(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// near.go:106: wrapped -= -a.size
 	VMOVUPS 544(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 736(SI)
 
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 512(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 704(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 480(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 672(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 448(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 640(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 416(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 384(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 576(SI)
+
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -951,10 +963,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 352(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   512(SI), Y14
+	VMOVUPS   352(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -966,9 +978,9 @@ loop1:
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   Y14, (SI)
 	VXORPS    X2, X2, X2
 	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+384(SB), Y0
@@ -987,16 +999,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      512(SI), Y14
-	VANDPS       416(SI), Y14, Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      352(SI), Y14
+	VANDPS       320(SI), Y14, Y14
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 448(SI)
-	VMOVUPS      480(SI), Y14
-	VANDPS       448(SI), Y14, Y0
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      288(SI), Y14
+	VANDPS       256(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -1005,34 +1017,30 @@ resume1:
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y2
-	VMOVUPS      384(SI), Y5
-	VMOVUPS      352(SI), Y6
-	MOVQ         96(R8), R12
-	VMOVUPS      Y0, 320(SI)
-	VMOVUPS      704(SI), Y14
-	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      896(SI), Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      864(SI), Y14
+	VMOVUPS      32(SI), Y3
+	VMOVUPS      (SI), Y4
+	MOVQ         72(R8), R12
+	VMOVUPS      Y0, 224(SI)
+	VMOVUPS      544(SI), Y14
 	VMOVUPS      Y14, 192(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      Y1, 160(SI)
-	VMOVUPS      640(SI), Y14
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      736(SI), Y14
 	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      608(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      832(SI), Y14
-	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      800(SI), Y14
-	VMOVUPS      Y14, 32(SI)
-	MOVQ         160(R8), R14
-	VMOVUPS      Y2, (SI)
-	VMOVUPS      576(SI), Y13
-	VMOVUPS      544(SI), Y12
-	VMOVUPS      768(SI), Y11
-	VMOVUPS      736(SI), Y10
+	MOVQ         96(R8), R13
+	VMOVUPS      Y1, 64(SI)
+	VMOVUPS      480(SI), Y13
+	VMOVUPS      448(SI), Y12
+	VMOVUPS      672(SI), Y11
+	VMOVUPS      640(SI), Y10
+	MOVQ         120(R8), R14
+	VMOVUPS      Y2, Y9
+	VMOVUPS      416(SI), Y8
+	VMOVUPS      384(SI), Y7
+	VMOVUPS      608(SI), Y6
+	VMOVUPS      576(SI), Y5
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -1042,7 +1050,7 @@ resume1:
 	SUBQ         AX, DX
 	IMUL3Q       $0x00000008, DX, DX
 	SUBQ         DX, 152(DI)
-	ADDQ         $-8, R11
+	ADDQ         $-4, R11
 	CMPQ         R10, R11
 	JGT          rest6
 	PCALIGN      $0x20
@@ -1051,183 +1059,22 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       320(SI), Y0, Y1
+	VSUBPS       224(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  256(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       320(SI), Y0, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y0
-	VANDPS  256(SI), Y0, Y0
-	VSUBPS  Y0, Y2, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 224(SI), Y1, Y0
-	VANDPS 192(SI), Y0, Y0
-	VSUBPS Y0, Y3, Y9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 224(SI), Y2, Y0
-	VANDPS 192(SI), Y0, Y0
-	VSUBPS Y0, Y4, Y8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y0
-	VANDPS  96(SI), Y0, Y0
-	VSUBPS  Y0, Y3, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 64(SI), Y3, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  96(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y7
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 64(SI), Y1, Y1
-	VANDPS 32(SI), Y2, Y0
-	VSUBPS Y0, Y4, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y9, Y9, Y3
-	VMULPS Y0, Y0, Y2
-
-	// near.go:105: if d < -a.half {
-	VANDPS 32(SI), Y1, Y0
-	VSUBPS Y0, Y7, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y8, Y8, Y4
-	VMULPS Y0, Y0, Y1
-	VADDPS Y2, Y3, Y7
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y2
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y2, Y13, Y0
-	VANDPS Y12, Y0, Y3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y4, Y8
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y1, Y13, Y0
-	VANDPS Y12, Y0, Y4
-	VSUBPS Y3, Y2, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y11, Y2, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y3, Y2
-
-	// near.go:102: if d > a.half {
-	VSUBPS Y4, Y1, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y11, Y1, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y3, Y1
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y7, Y7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y7, Y3
-	VANDPS shoalConstants<>+0(SB), Y3, Y2
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y8, Y4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
-	VANDPS shoalConstants<>+0(SB), Y1, Y8
-	VPADDD Y2, Y5, Y2
-	VANDPS Y7, Y3, Y0
-	VADDPS Y0, Y6, Y3
-	VPADDD Y8, Y2, Y5
-	VANDPS Y4, Y1, Y0
-	VADDPS Y0, Y3, Y6
-	ADDQ   $0x00000008, R10
-	CMPQ   R10, R11
-	JLE    loop7
-
-rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       320(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 192(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  256(SI), Y1, Y1
+	VANDPS  160(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 224(SI), Y0, Y0
-	VANDPS 192(SI), Y0, Y0
+	VCMPPS $0x01, 128(SI), Y0, Y0
+	VANDPS 96(SI), Y0, Y0
 	VSUBPS Y0, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  96(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 64(SI), Y0, Y0
-	VANDPS 32(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y2, Y2, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y0
+	VSUBPS       64(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
 	VCMPPS $0x01, Y0, Y13, Y1
@@ -1239,6 +1086,25 @@ loop9:
 	VANDPS Y10, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y2, Y2, Y1
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y2
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       Y9, Y0, Y0
+
+	// near.go:102: if d > a.half {
+	VCMPPS $0x01, Y0, Y8, Y1
+	VANDPS Y7, Y1, Y1
+	VSUBPS Y1, Y0, Y1
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y6, Y0, Y0
+	VANDPS Y5, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y2, Y2
@@ -1246,35 +1112,35 @@ loop9:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, shoalConstants<>+320(SB), Y2, Y1
 	VANDPS shoalConstants<>+0(SB), Y1, Y0
-	VPADDD Y0, Y5, Y5
+	VPADDD Y0, Y3, Y3
 	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y6, Y6
+	VADDPS Y0, Y4, Y4
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop9
+	JLE    loop7
 
-rest8:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y5, Y1
+	VMOVUPS Y3, Y1
 
 join3:
-	VMOVUPS 448(SI), Y14
-	VANDNPS 480(SI), Y14, Y0
+	VMOVUPS 256(SI), Y14
+	VANDNPS 288(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm11
+	JEQ     arm9
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y0
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y3
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y4
-	VMOVUPS 384(SI), Y1
-	VMOVUPS 352(SI), Y2
-	MOVQ    96(R8), R12
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y2
+	MOVQ    72(R8), R12
 	VMOVUPS Y0, Y7
-	MOVQ    128(R8), R13
+	MOVQ    96(R8), R13
 	VMOVUPS Y3, Y6
-	MOVQ    160(R8), R14
+	MOVQ    120(R8), R14
 	VMOVUPS Y4, Y5
 	VMOVUPS shoalConstants<>+320(SB), Y9
 	VMOVUPS shoalConstants<>+0(SB), Y8
@@ -1289,10 +1155,10 @@ join3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest13
+	JGT     rest11
 	PCALIGN $0x20
 
-loop14:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -1323,39 +1189,39 @@ loop14:
 	VADDPS Y0, Y2, Y2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JLE    loop12
 
-rest13:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y4
 
-join10:
-	VMOVUPS      416(SI), Y14
-	VMOVUPS      384(SI), Y15
+join8:
+	VMOVUPS      320(SI), Y14
+	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y2
-	VMOVUPS      416(SI), Y14
-	VMOVUPS      352(SI), Y15
-	VBLENDVPS    Y14, Y6, Y15, Y1
+	VMOVUPS      320(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       512(SI), Y0, Y0
-	VMOVUPS      Y2, 384(SI)
-	VMOVUPS      Y1, 352(SI)
+	VANDPS       352(SI), Y0, Y0
+	VMOVUPS      Y2, 32(SI)
+	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000041, 152(DI)
-	JS           pause15
+	JS           pause13
 
-paused16:
+paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
 	SUBQ    $0x00000049, 152(DI)
-	JS      pause17
+	JS      pause15
 
-paused18:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1373,16 +1239,16 @@ paused18:
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
-	VXORPS X6, X6, X6
+	VXORPS X4, X4, X4
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-pause15:
-	VMOVUPS Y0, 928(SI)
-	VMOVUPS Y1, 960(SI)
-	VMOVUPS Y2, 992(SI)
+pause13:
+	VMOVUPS Y0, 768(SI)
+	VMOVUPS Y1, 800(SI)
+	VMOVUPS Y2, 832(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1390,12 +1256,12 @@ pause15:
 	RET
 
 resume2:
-	VMOVUPS 928(SI), Y0
-	VMOVUPS 960(SI), Y1
-	VMOVUPS 992(SI), Y2
-	JMP     paused16
+	VMOVUPS 768(SI), Y0
+	VMOVUPS 800(SI), Y1
+	VMOVUPS 832(SI), Y2
+	JMP     paused14
 
-pause17:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -1403,7 +1269,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused16
 
 // func shoalAVX512_Sum3D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1421,32 +1287,22 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 640(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 576(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
+	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
+	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
+	VBROADCASTSS 12(AX), Z14
 	VMOVUPS      Z14, 320(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 640(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1024(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 576(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 192(SI)
 
 	// near.go:105: if d < -a.half {
 	VMOVUPS 512(SI), Z14
@@ -1468,12 +1324,22 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
+	// near.go:105: if d < -a.half {
+	VMOVUPS 256(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 640(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 192(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 576(SI)
+
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -1481,12 +1347,12 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 256(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 128(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   256(SI), K6
-	KMOVW   K6, AX
+	KMOVW   128(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
@@ -1515,473 +1381,232 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K5
-	KMOVW        256(SI), K6
-	KANDW        K5, K6, K6
-	KMOVW        K6, 192(SI)
+	KMOVW        4628(AX), K4
+	KMOVW        128(SI), K7
+	KANDW        K4, K7, K3
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        128(SI), K6
-	KMOVW        192(SI), K7
-	KANDW        K6, K7, K1
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z3
+	VMOVUPS      64(AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z19
-	VMOVUPS      64(SI), Z0
-	VMOVUPS      (SI), Z1
-	MOVQ         96(R8), R12
-	VMOVUPS      Z2, Z29
-	VMOVUPS      640(SI), Z28
-	VMOVUPS      576(SI), Z27
-	VMOVUPS      1024(SI), Z26
-	VMOVUPS      960(SI), Z25
-	MOVQ         128(R8), R13
-	VMOVUPS      Z3, Z24
-	VMOVUPS      512(SI), Z23
-	VMOVUPS      448(SI), Z22
-	VMOVUPS      896(SI), Z21
-	VMOVUPS      832(SI), Z20
-	MOVQ         160(R8), R14
-	VMOVUPS      384(SI), Z18
-	VMOVUPS      320(SI), Z17
-	VMOVUPS      768(SI), Z16
-	VMOVUPS      704(SI), Z13
-	VMOVUPS      shoalConstants<>+320(SB), Z31
-	VMOVUPS      shoalConstants<>+0(SB), Z30
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000008, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-16, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z2, Z3
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z1, Z4
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z0, Z0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 64(SI), Z1
+	VMOVUPS (SI), Z2
+	MOVQ    72(R8), R12
+	VMOVUPS Z3, Z21
+	VMOVUPS 512(SI), Z20
+	VMOVUPS 448(SI), Z19
+	VMOVUPS 896(SI), Z18
+	VMOVUPS 832(SI), Z17
+	MOVQ    96(R8), R13
+	VMOVUPS Z4, Z16
+	VMOVUPS 384(SI), Z13
+	VMOVUPS 320(SI), Z12
+	VMOVUPS 768(SI), Z11
+	VMOVUPS 704(SI), Z10
+	MOVQ    120(R8), R14
+	VMOVUPS Z0, Z9
+	VMOVUPS 256(SI), Z8
+	VMOVUPS 192(SI), Z7
+	VMOVUPS 640(SI), Z6
+	VMOVUPS 576(SI), Z5
+	VMOVUPS shoalConstants<>+320(SB), Z23
+	VMOVUPS shoalConstants<>+0(SB), Z22
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000008, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z29, Z2, Z3
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z21, Z0
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z28, K1
-	VMOVUPS Z3, Z10
-	VSUBPS  Z27, Z10, K1, Z10
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z29, Z2, Z4
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z28, K1
-	VMOVUPS Z4, Z9
-	VSUBPS  Z27, Z9, K1, Z9
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z29, Z2, Z5
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z5, Z28, K1
-	VMOVUPS Z5, Z8
-	VSUBPS  Z27, Z8, K1, Z8
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z29, Z2, Z6
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z6, Z28, K1
-	VMOVUPS Z6, Z7
-	VSUBPS  Z27, Z7, K1, Z7
+	VCMPPS  $0x01, Z0, Z20, K1
+	VMOVUPS Z0, Z4
+	VSUBPS  Z19, Z4, K1, Z4
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z3, K1
-	VSUBPS Z25, Z10, K1, Z10
+	VCMPPS $0x01, Z18, Z0, K1
+	VSUBPS Z17, Z4, K1, Z4
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z24, Z2, Z3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z4, K1
-	VSUBPS Z25, Z9, K1, Z9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z24, Z2, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z5, K1
-	VSUBPS Z25, Z8, K1, Z8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z24, Z2, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z6, K1
-	VSUBPS Z25, Z7, K1, Z7
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z24, Z2, Z6
+	VADDPS.BCST (R13)(BX*4), Z16, Z3
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z23, K1
-	VMOVUPS Z3, Z2
-	VSUBPS  Z22, Z2, K1, Z2
+	VCMPPS  $0x01, Z3, Z13, K1
+	VMOVUPS Z3, Z0
+	VSUBPS  Z12, Z0, K1, Z0
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z3, K2
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z23, K1
-	VMOVUPS Z4, Z3
-	VSUBPS  Z22, Z3, K1, Z3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z4, K3
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z5, Z23, K1
-	VMOVUPS Z5, Z4
-	VSUBPS  Z22, Z4, K1, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z5, K4
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z6, Z23, K1
-	VMOVUPS Z6, Z5
-	VSUBPS  Z22, Z5, K1, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z6, K1
-	VSUBPS Z20, Z2, K2, Z2
+	VCMPPS $0x01, Z11, Z3, K1
+	VSUBPS Z10, Z0, K1, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z6
-	VMULPS Z2, Z2, Z2
-
-	// near.go:105: if d < -a.half {
-	VSUBPS Z20, Z3, K3, Z3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z9, Z9, Z10
-	VMULPS Z3, Z3, Z9
-
-	// near.go:105: if d < -a.half {
-	VSUBPS Z20, Z4, K4, Z4
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z11
-	VMULPS Z4, Z4, Z8
-
-	// near.go:105: if d < -a.half {
-	VSUBPS Z20, Z5, K1, Z5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z7, Z7, Z7
-	VMULPS Z5, Z5, Z5
-	VADDPS Z2, Z6, Z12
+	VMULPS Z4, Z4, Z3
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z3, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z19, Z2, Z3
+	VADDPS.BCST (R14)(BX*4), Z9, Z3
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z3, Z18, K1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z10, Z10
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z19, Z2, Z4
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z4, Z18, K2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z8, Z11, Z9
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z19, Z2, Z6
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z6, Z18, K3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z7, Z8
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z19, Z2, Z7
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z7, Z18, K4
-	VMOVUPS Z3, Z2
-	VSUBPS  Z17, Z2, K1, Z2
+	VCMPPS  $0x01, Z3, Z8, K1
+	VMOVUPS Z3, Z0
+	VSUBPS  Z7, Z0, K1, Z0
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z3, K1
-	VSUBPS Z13, Z2, K1, Z2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z4, Z5
-	VSUBPS  Z17, Z5, K2, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z4, K1
-	VSUBPS Z13, Z5, K1, Z5
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z6, Z4
-	VSUBPS  Z17, Z4, K3, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z6, K1
-	VSUBPS Z13, Z4, K1, Z4
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z7, Z3
-	VSUBPS  Z17, Z3, K4, Z3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z7, K1
-	VSUBPS Z13, Z3, K1, Z3
+	VCMPPS $0x01, Z6, Z3, K1
+	VSUBPS Z5, Z0, K1, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z12, Z6
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z4, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z6, K1
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z5, Z5, Z2
-	VADDPS Z2, Z10, Z5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z5, K2
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z4, Z4, Z2
-	VADDPS Z2, Z9, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z4, K3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z2
-	VADDPS Z2, Z8, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z2, K4
-	VPADDD Z30, Z0, K1, Z0
-	VADDPS Z6, Z1, K1, Z1
-	VPADDD Z30, Z0, K2, Z0
-	VADDPS Z5, Z1, K2, Z1
-	VPADDD Z30, Z0, K3, Z0
-	VADDPS Z4, Z1, K3, Z1
-	VPADDD Z30, Z0, K4, Z0
-	VADDPS Z2, Z1, K4, Z1
-	ADDQ   $0x00000010, R10
+	VCMPPS $0x02, Z23, Z0, K1
+	VPADDD Z22, Z1, K1, Z1
+	VADDPS Z0, Z2, K1, Z2
+	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z29, Z2, Z2
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z2, Z28, K1
-	VMOVUPS Z2, Z4
-	VSUBPS  Z27, Z4, K1, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z2, K1
-	VSUBPS Z25, Z4, K1, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z24, Z2, Z3
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z23, K1
-	VMOVUPS Z3, Z2
-	VSUBPS  Z22, Z2, K1, Z2
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z3, K1
-	VSUBPS Z20, Z2, K1, Z2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z3
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z3, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z19, Z2, Z3
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z18, K1
-	VMOVUPS Z3, Z2
-	VSUBPS  Z17, Z2, K1, Z2
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z3, K1
-	VSUBPS Z13, Z2, K1, Z2
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z4, Z2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z31, Z2, K1
-	VPADDD Z30, Z0, K1, Z0
-	VADDPS Z2, Z1, K1, Z1
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop9
-
-rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z2
 	VMOVUPS Z1, Z0
 
 join3:
-	KMOVW    192(SI), K6
-	KMOVW    128(SI), K7
-	KANDNW   K6, K7, K1
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
-	JEQ      arm11
+	JEQ      arm9
 	MOVQ     48(DI), AX
 	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z3
+	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z4
-	VMOVUPS  64(SI), Z0
-	VMOVUPS  (SI), Z1
-	MOVQ     96(R8), R12
-	VMOVUPS  Z2, Z6
-	MOVQ     128(R8), R13
-	VMOVUPS  Z3, Z5
-	MOVQ     160(R8), R14
-	VMOVUPS  shoalConstants<>+320(SB), Z8
-	VMOVUPS  shoalConstants<>+0(SB), Z7
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x00000004, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-4, R11
-	CMPQ     R10, R11
-	JGT      rest13
-	PCALIGN  $0x20
+	VMOVUPS  128(AX), Z0
 
-loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z2
-	VSUBPS       Z6, Z2, Z3
+	VXORPS shoalConstants<>+192(SB), Z2, Z2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z2
-	VSUBPS       Z5, Z2, Z2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z3, Z3, Z3
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z3, Z3
+	VXORPS shoalConstants<>+192(SB), Z1, Z3
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z2
-	VSUBPS       Z4, Z2, Z2
+	VXORPS shoalConstants<>+192(SB), Z0, Z4
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 64(SI), Z0
+	VMOVUPS (SI), Z1
+	MOVQ    72(R8), R12
+	VMOVUPS Z2, Z7
+	MOVQ    96(R8), R13
+	VMOVUPS Z3, Z6
+	MOVQ    120(R8), R14
+	VMOVUPS Z4, Z5
+	VMOVUPS shoalConstants<>+320(SB), Z9
+	VMOVUPS shoalConstants<>+0(SB), Z8
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000004, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
+
+loop12:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z7, Z2
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VADDPS.BCST (R13)(BX*4), Z6, Z3
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z2, Z2, Z4
+	VMULPS Z3, Z3, Z2
+	VADDPS Z2, Z4, Z3
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS.BCST (R14)(BX*4), Z5, Z2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z2, Z2, Z2
 	VADDPS Z2, Z3, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z8, Z2, K1
-	VPADDD Z7, Z0, K1, Z0
+	VCMPPS $0x02, Z9, Z2, K1
+	VPADDD Z8, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JLE    loop12
 
-rest13:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z0
+	VMOVUPS Z1, Z2
 
-join10:
+join8:
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z2, Z14, K5, Z1
+	VBLENDMPS    Z0, Z14, K4, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K5, Z0
+	VBLENDMPS    Z2, Z14, K4, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z2
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z2, Z14, K1
-	KMOVW        256(SI), K6
-	KANDW        K1, K6, K1
+	KMOVW        128(SI), K7
+	KANDW        K1, K7, K1
 	VMOVUPS      Z1, 64(SI)
 	VMOVUPS      Z0, (SI)
-	SUBQ         $0x00000041, 152(DI)
-	JS           pause15
+	SUBQ         $0x00000047, 152(DI)
+	JS           pause13
 
-paused16:
+paused14:
 	KORTESTW K1, K1
 	JNE      loop2
-	MOVQ     192(R8), AX
+	MOVQ     144(R8), AX
 	VMOVUPS  Z1, (AX)(R9*4)
-	MOVQ     224(R8), AX
+	MOVQ     168(R8), AX
 	VMOVUPS  Z0, (AX)(R9*4)
-	SUBQ     $0x00000049, 152(DI)
-	JS       pause17
+	SUBQ     $0x0000004f, 152(DI)
+	JS       pause15
 
-paused18:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1998,17 +1623,17 @@ paused18:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X2, X2, X2
 	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-pause15:
-	KMOVW   K1, 1088(SI)
-	VMOVUPS Z0, 1152(SI)
-	VMOVUPS Z1, 1216(SI)
+pause13:
+	KMOVW   K1, 960(SI)
+	VMOVUPS Z0, 1024(SI)
+	VMOVUPS Z1, 1088(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2016,12 +1641,12 @@ pause15:
 	RET
 
 resume2:
-	KMOVW   1088(SI), K1
-	VMOVUPS 1152(SI), Z0
-	VMOVUPS 1216(SI), Z1
-	JMP     paused16
+	KMOVW   960(SI), K1
+	VMOVUPS 1024(SI), Z0
+	VMOVUPS 1088(SI), Z1
+	JMP     paused14
 
-pause17:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2029,7 +1654,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused16
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001

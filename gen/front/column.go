@@ -82,8 +82,6 @@ func (m *machine) bindParam(param *types.Var, isTable bool) (s Slice, isSlice bo
 		m.refuse("parameter %s is a %s: pass numbers, structs of numbers, or slices of numbers", param.Name(), param.Type())
 	case isSlice && !numberOf(slice.Elem()).valid():
 		m.refuse("parameter %s is a slice of %s: pass a slice of numbers for each field", param.Name(), slice.Elem())
-	case isTable && isSlice && numberOf(slice.Elem()).bits < 32:
-		m.refuse("table %s has elements of under 32 bits: widen them", param.Name())
 	}
 	if isSlice && !isTable {
 		m.bind(param, fixed{staticValue(param.Type(), &column{param.Name(), slice.Elem()})})

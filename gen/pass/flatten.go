@@ -5,6 +5,8 @@ import "github.com/shoal/shoal/gen/ir"
 const (
 	// worthSkipping is the work that repays a test and the risk of a mispredicted jump.
 	worthSkipping = 24
+	// worthSkippingRare is that for a branch that is hardly ever taken, and so is predicted.
+	worthSkippingRare = 10
 	// worthSkippingHits is that for a branch among neighbours, where some lane usually takes it, and where a jump would
 	// also keep messages from being interleaved.
 	worthSkippingHits = 100
@@ -33,7 +35,9 @@ func chooseFlat(body []*ir.Value, flat map[*ir.Value]bool, parent *ir.Value, amo
 			continue
 		}
 		cost, limit := chooseFlat(v.Body, flat, v, amongHits), worthSkipping
-		if amongHits && v.Imm != ir.Rare {
+		if v.Imm == ir.Rare && ir.DeepCost(v.Body) >= worthSkippingRare {
+			limit = 0
+		} else if amongHits {
 			limit = worthSkippingHits
 		}
 		// The range test is for Compact to remove.

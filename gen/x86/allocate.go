@@ -58,8 +58,6 @@ func (l *lowering) rank() {
 		}
 		// Colder code chooses later, but a value that sits unused through a hot loop falls behind that loop's own.
 		switch priority[r] = r.weight * math.Sqrt(r.weight) / held; {
-		case r.pinned:
-			priority[r] = math.Inf(1)
 		case r.phi:
 			priority[r] *= 16 // In memory it would lengthen the loop's chain.
 		case r.constant:

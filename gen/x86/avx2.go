@@ -24,7 +24,7 @@ func xmm(n int) reg.Register { return reg.Vector.Lookup(reg.Index(n), reg.S128) 
 func (avx2) spelling() spelling {
 	return spelling{
 		roundFloat: ternary(x86.VROUNDPS), roundWide: ternary(x86.VROUNDPD),
-		extractHalf: ternary(x86.VEXTRACTF128), insertHalf: quaternary(x86.VINSERTF128),
+		extractHalf: ternary(x86.VEXTRACTF128), insertHalf: quaternary(x86.VINSERTF128), insertQuad: quaternary(x86.VINSERTF128),
 		narrowWide: x86.VCVTPD2PSY, truncateWide: x86.VCVTTPD2DQY,
 	}
 }
@@ -85,15 +85,7 @@ func (avx2) fromBits(l *lowering, mem operand.Mem, dst *vreg) {
 	l.emit(x86.VPCMPEQD, inMem(own), in(l.apply(x86.VANDPS, all, own)), out(dst))
 }
 
-func (avx2) gather(l *lowering, index, mask *vreg, scale uint8, offset int, dst *vreg) {
-	// The instruction clears its mask, and its three registers must differ.
-	got, pending := l.temp(), l.temp()
-	got.pinned, pending.pinned = true, true
-	l.add(split, nil, in(mask), out(pending))
-	l.add(split, nil, in(l.splat(0)), out(got))
-	l.emit(ternary(x86.VGATHERDPS), in(pending), indexing(index, scale, offset), inOut(got))
-	l.add(split, nil, in(got), out(dst))
-}
+func (isa avx2) keep(l *lowering, mask, x, dst *vreg) { isa.logic(l, ir.And, false, mask, x, dst) }
 
 func (avx2) storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem) {
 	// Each 128 bits pack their own lanes first.

@@ -22,7 +22,7 @@ func (avx512) maskClass() class          { return masks }
 func (avx512) spelling() spelling {
 	return spelling{
 		roundFloat: x86.VRNDSCALEPS, roundWide: x86.VRNDSCALEPD,
-		extractHalf: x86.VEXTRACTF64X4, insertHalf: x86.VINSERTF64X4,
+		extractHalf: x86.VEXTRACTF64X4, insertHalf: x86.VINSERTF64X4, insertQuad: x86.VINSERTF32X4,
 		narrowWide: x86.VCVTPD2PS, truncateWide: x86.VCVTTPD2DQ,
 	}
 }
@@ -80,14 +80,8 @@ func (avx512) bits(l *lowering, mask *vreg) { l.emit(kmovw, in(mask), op(reg.EAX
 
 func (avx512) fromBits(l *lowering, mem operand.Mem, dst *vreg) { l.emit(kmovw, op(mem), out(dst)) }
 
-func (avx512) gather(l *lowering, index, mask *vreg, scale uint8, offset int, dst *vreg) {
-	// The instruction clears its mask, and its index must differ from its destination.
-	got, pending := l.temp(), l.newReg(masks)
-	got.pinned, pending.pinned = true, true
-	l.add(split, nil, in(mask), out(pending))
-	l.add(split, nil, in(l.splat(0)), out(got))
-	l.emit(ternary(x86.VGATHERDPS), indexing(index, scale, offset), in(pending), inOut(got))
-	l.add(split, nil, in(got), out(dst))
+func (avx512) keep(l *lowering, mask, x, dst *vreg) {
+	l.emit(ternary(x86.VMOVUPS_Z), inMem(x), in(mask), out(dst))
 }
 
 func (avx512) storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem) {

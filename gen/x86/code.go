@@ -41,7 +41,6 @@ type vreg struct {
 	home  *operand.Mem // Where it is if it has no register.
 	// constant says that home is in the pool. It gets a register only if a move fills it.
 	constant bool
-	pinned   bool // Whether it must have a register. It must be short-lived.
 	phi      bool
 
 	register int // -1 for none.
@@ -59,7 +58,6 @@ type arg struct {
 	writes     bool
 	fromMemory bool // Whether the instruction can take it from memory.
 	width      width
-	gather     *operand.Mem // The address that r is the index of.
 }
 
 // width picks part of a vector register.
@@ -129,6 +127,7 @@ type inst struct {
 	make     mnemonic
 	args     []arg
 	commutes bool // Whether its first two operands may change places.
+	gathers  bool // Whether it starts a gather.
 	label    string
 	n        int // The site of an ask.
 
@@ -136,9 +135,4 @@ type inst struct {
 	frequency float64
 	loop      *LoopStats
 	guarded   bool
-}
-
-// indexing is the address AX + index*scale + offset in each lane.
-func indexing(index *vreg, scale uint8, offset int) arg {
-	return arg{r: index, reads: true, gather: &operand.Mem{Base: reg.RAX, Scale: scale, Disp: offset}}
 }

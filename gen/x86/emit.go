@@ -32,7 +32,7 @@ func (e *emitter) put(m mnemonic, operands ...operand.Op) {
 	}
 	e.fn.AddInstruction(in)
 	if c := e.current; c != nil && c.loop != nil && (in.Opcode[0] == 'V' || in.Opcode[0] == 'K') {
-		if in.Opcode == "VGATHERDPS" {
+		if c.gathers && in.Opcode == "VMOVUPS" && operands[1] == operand.Op(*e.offsets) {
 			c.loop.Gathers++
 		}
 		if c.guarded {
@@ -233,11 +233,7 @@ func (e *emitter) plain(in *inst) {
 				spilled = &vreg{class: r.class, home: r.home, register: n}
 			}
 		}
-		if register := e.register(r.class, n, a.width); a.gather != nil {
-			operands = append(operands, a.gather.Idx(register, a.gather.Scale))
-		} else {
-			operands = append(operands, register)
-		}
+		operands = append(operands, e.register(r.class, n, a.width))
 	}
 	e.put(in.make, operands...)
 	if spilled != nil {

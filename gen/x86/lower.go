@@ -37,6 +37,7 @@ type lowering struct {
 	counters map[*ir.Value]operand.Op
 	inHand   *ir.Value // The index in indexReg.
 	budget   *operand.Mem
+	offsets  *operand.Mem // Where a gather keeps its indexes.
 	packing  *packing
 	expand   func(from operand.Mem, isMask bool, dst *vreg) // For the running loop's KeptLanes.
 }
@@ -236,7 +237,7 @@ func (l *lowering) finish() {
 		read := map[*vreg]bool{}
 		for _, in := range l.code {
 			for _, a := range in.args {
-				read[a.r] = read[a.r] || a.reads && !a.writes
+				read[a.r] = read[a.r] || a.reads && !slices.ContainsFunc(in.args, func(b arg) bool { return b.writes && b.r == a.r })
 			}
 		}
 		l.code = slices.DeleteFunc(l.code, func(in *inst) bool {

@@ -96,7 +96,11 @@ func (l *lowering) memory(v *ir.Value) {
 			l.loadUniform(v, l.element(v), l.define(v))
 		}
 	default:
-		l.lookup(v, l.define(v))
+		if len(v.Args) == 1 {
+			l.lookup(v, l.define(v))
+		} else {
+			l.gather(v, l.define(v))
+		}
 	}
 }
 
@@ -145,66 +149,27 @@ func (l *lowering) loadUniform(v *ir.Value, from operand.Mem, dst *vreg) {
 	l.broadcast(reg.EAX, dst)
 }
 
+// lookup lowers a Lookup with a uniform index. No lane need be active, so that may be garbage; it then reads the pool.
 func (l *lowering) lookup(v *ir.Value, dst *vreg) {
-	if len(v.Args) == 1 {
-		// No lane need be active, so the index may be garbage. It then reads the constant pool.
-		l.lane0(v.Args[0], indexReg.As32())
-		l.inHand = nil
-		l.scalar(leaq, l.element(v), reg.RAX)
-		l.scalar(leaq, *l.splat(0).home, reg.RDX)
-		l.scalar(cmpq, indexReg, l.view(v, "Len"))
-		l.scalar(binary(x86.CMOVQCC), reg.RDX, reg.RAX)
-		l.loadUniform(v, at(reg.RAX, 0), dst)
-		return
-	}
-	field := func(name string) *vreg {
-		r := l.temp()
-		l.emit(x86.VPBROADCASTD, op(l.view(v, name)), out(r))
-		return r
-	}
-	gather := func(index *vreg, scale int, dst *vreg) {
-		l.scalar(movq, l.view(v, "Base"), reg.RAX)
-		l.isa.gather(l, index, l.reg(v.Args[1]), uint8(scale), halfOffset(v), dst)
-	}
-	index, size := l.reg(v.Args[0]), v.Mem.Size()
-	switch {
-	case v.Mem.Bare && size >= 4:
-		gather(index, size, dst)
-		return
-	case !v.Mem.Bare || size > 1:
-		index = l.apply(x86.VPMULLD, index, field("Stride"))
-	}
-	if size >= 4 {
-		gather(index, 1, dst)
-		return
-	}
-	// Near the table's end, the four bytes that a gather reads start early.
-	start, word := l.apply(x86.VPMINSD, index, field("Last")), l.temp()
-	gather(start, 1, word)
-	early := l.apply(x86.VPSUBD, index, start)
-	word = l.apply(x86.VPSRLVD, word, l.shifted(x86.VPSLLD, early, 3))
-	if spare := uint8(32 - 8*size); v.Mem.Signed() {
-		l.emit(x86.VPSRAD, imm(spare), in(l.shifted(x86.VPSLLD, word, spare)), out(dst))
-	} else {
-		l.emit(x86.VANDPS, inMem(l.splat(1<<(8*size)-1)), in(word), out(dst))
-	}
+	l.lane0(v.Args[0], indexReg.As32())
+	l.inHand = nil
+	l.scalar(leaq, l.element(v), reg.RAX)
+	l.scalar(leaq, *l.splat(0).home, reg.RDX)
+	l.scalar(cmpq, indexReg, l.view(v, "Len"))
+	l.scalar(binary(x86.CMOVQCC), reg.RDX, reg.RAX)
+	l.loadUniform(v, at(reg.RAX, 0), dst)
 }
 
 func (l *lowering) loadRow(v *ir.Value, dst *vreg) {
 	from := l.row(v)
-	switch size := v.Mem.Size(); {
-	case size == 8:
-		first, mixed := l.temp(), l.temp()
-		l.emit(x86.VMOVUPS, op(from), out(first))
-		l.emit(x86.VSHUFPS, imm(halves[halfOffset(v)/4]), op(from.Offset(4*l.isa.Lanes())), in(first), out(mixed))
-		l.isa.deal(l, false, mixed, dst)
-	case size == 4:
-		l.emit(x86.VMOVUPS, op(from), out(dst))
-	case v.Mem.Signed():
-		l.emit([]mnemonic{x86.VPMOVSXBD, x86.VPMOVSXWD}[size-1], op(from), out(dst))
-	default:
-		l.emit([]mnemonic{x86.VPMOVZXBD, x86.VPMOVZXWD}[size-1], op(from), out(dst))
+	if v.Mem.Size() < 8 {
+		l.loadRun(v, from, dst)
+		return
 	}
+	first, mixed := l.temp(), l.temp()
+	l.emit(x86.VMOVUPS, op(from), out(first))
+	l.emit(x86.VSHUFPS, imm(halves[halfOffset(v)/4]), op(from.Offset(4*l.isa.Lanes())), in(first), out(mixed))
+	l.isa.deal(l, false, mixed, dst)
 }
 
 func (l *lowering) storeRow(v *ir.Value) {

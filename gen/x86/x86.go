@@ -47,8 +47,8 @@ type ISA interface {
 	bits(l *lowering, mask *vreg)
 	// fromBits is the inverse of bits, from memory.
 	fromBits(l *lowering, mem operand.Mem, dst *vreg)
-	// gather loads 32 bits from AX + index*scale + offset in the lanes of mask, and zero elsewhere.
-	gather(l *lowering, index, mask *vreg, scale uint8, offset int, dst *vreg)
+	// keep copies x in the lanes of mask, and clears the others.
+	keep(l *lowering, mask, x, dst *vreg)
 	// storeNarrow stores the low size bytes of each lane.
 	storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem)
 	// deal moves the even pairs of lanes to the low half and the odd pairs to the high half, or back.
@@ -64,7 +64,7 @@ type ISA interface {
 
 // spelling holds the instructions that differ only in name.
 type spelling struct {
-	roundFloat, roundWide, extractHalf, insertHalf, narrowWide, truncateWide mnemonic
+	roundFloat, roundWide, extractHalf, insertHalf, insertQuad, narrowWide, truncateWide mnemonic
 }
 
 // ISAs lists the instruction sets, from the slowest.

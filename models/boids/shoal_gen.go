@@ -18,7 +18,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
 )
 
@@ -117,7 +117,7 @@ var shoalKernel_steer = step.Kernel{
 	AVX2:     shoalAVX2_steer,
 	AVX512:   shoalAVX512_steer,
 	Portable: shoalPortable_steer,
-	Scratch:  6592,
+	Scratch:  5184,
 }
 
 func shoalPortable_steer(f *asm.Frame) {

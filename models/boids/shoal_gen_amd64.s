@@ -21,24 +21,24 @@ TEXT ·shoalAVX2_announce(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y5
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VPSHUFB      Y6, Y7, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         256(R8), AX
+	MOVQ         192(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
 	SUBQ         $0x0000000a, 152(DI)
 	JS           pause2
@@ -86,22 +86,22 @@ TEXT ·shoalAVX512_announce(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z3
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z4
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VPMOVDB Z5, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
-	MOVQ    256(R8), AX
+	MOVQ    192(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
 	SUBQ    $0x0000000a, 152(DI)
 	JS      pause2
@@ -151,84 +151,84 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1920(SI)
+	VMOVUPS      Y14, 1568(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1984(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1952(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1440(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      Y14, 960(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1920(SI), Y14
-	VMULPS  1920(SI), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
+	VMOVUPS 1568(SI), Y14
+	VMULPS  1568(SI), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 1504(SI), Y14
+	VMOVUPS 1184(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1632(SI)
+	VMOVUPS Y14, 1312(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1472(SI), Y14
+	VMOVUPS 1152(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1600(SI)
+	VMOVUPS Y14, 1280(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 1440(SI), Y14
+	VMOVUPS 1120(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1568(SI)
+	VMOVUPS Y14, 1248(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1408(SI), Y14
+	VMOVUPS 1088(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1536(SI)
+	VMOVUPS Y14, 1216(SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Y0, Y0, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 992(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 1280(SI), Y14
+	VMOVUPS 960(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1728(SI)
+	VMOVUPS Y14, 1664(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, 1280(SI), Y0
+	VPERMPD      $0xd8, 960(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 2048(SI)
+	VMOVUPS      Y14, 1728(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 2016(SI)
+	VMOVUPS      Y14, 1696(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -239,63 +239,63 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y1
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1664(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Y14, 1344(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1376(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1856(SI)
-	MOVQ         128(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1888(SI)
+	VMOVUPS      Y14, 1536(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 864(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   1184(SI), Y14
+	VMOVUPS   864(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   1664(SI), Y14
+	VMOVUPS   1344(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   1696(SI), Y14
+	VMOVUPS   1376(SI), Y14
 	VMOVUPS   Y14, 64(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   1920(SI), Y14
+	VMOVUPS   1568(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1984(SI), Y2, Y14
-	VMOVUPS Y14, 1248(SI)
-	VORPS   1952(SI), Y1, Y14
-	VMOVUPS Y14, 1216(SI)
+	VORPS   1632(SI), Y2, Y14
+	VMOVUPS Y14, 928(SI)
+	VORPS   1600(SI), Y1, Y14
+	VMOVUPS Y14, 896(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 1056(SI)
+	VMOVUPS Y14, 704(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 640(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 992(SI)
+	VMOVUPS Y14, 608(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y14, 576(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y14, 544(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 512(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y14, 480(SI)
 	VXORPS  X7, X7, X7
 	VXORPS  X6, X6, X6
 	VXORPS  X5, X5, X5
@@ -319,64 +319,63 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y14
-	VMOVUPS      Y14, 1088(SI)
-	VMOVUPS      1184(SI), Y14
-	VANDPS       1088(SI), Y14, Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      864(SI), Y14
+	VANDPS       768(SI), Y14, Y14
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 1120(SI)
-	VMOVUPS      1152(SI), Y14
-	VANDPS       1120(SI), Y14, Y0
+	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      832(SI), Y14
+	VANDPS       800(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
-	VMOVUPS      1056(SI), Y8
-	VMOVUPS      1024(SI), Y9
-	VMOVUPS      992(SI), Y10
-	VMOVUPS      960(SI), Y11
-	VMOVUPS      928(SI), Y12
-	VMOVUPS      896(SI), Y13
-	VMOVUPS      864(SI), Y14
-	VMOVUPS      Y14, (SI)
-	MOVQ         160(R8), R12
-	VMOVUPS      Y1, 832(SI)
-	VMOVUPS      1504(SI), Y14
-	VMOVUPS      Y14, 800(SI)
-	VMOVUPS      1472(SI), Y14
-	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      1632(SI), Y14
-	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      1600(SI), Y14
-	VMOVUPS      Y14, 704(SI)
-	MOVQ         192(R8), R13
-	VMOVUPS      Y2, 672(SI)
-	VMOVUPS      1440(SI), Y14
-	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      1408(SI), Y14
-	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      1568(SI), Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      1536(SI), Y14
-	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      1344(SI), Y14
-	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      Y0, 480(SI)
-	MOVQ         224(R8), R14
-	VMOVUPS      1376(SI), Y14
+	VMOVUPS      704(SI), Y3
+	VMOVUPS      640(SI), Y4
+	VMOVUPS      608(SI), Y5
+	VMOVUPS      576(SI), Y6
+	VMOVUPS      544(SI), Y7
+	VMOVUPS      512(SI), Y8
+	VMOVUPS      480(SI), Y9
+	MOVQ         120(R8), R12
+	VMOVUPS      Y1, 736(SI)
+	VMOVUPS      1184(SI), Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      1152(SI), Y14
 	VMOVUPS      Y14, 448(SI)
-	MOVQ         256(R8), R15
-	VMOVUPS      1248(SI), Y14
-	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      1216(SI), Y14
-	VMOVUPS      Y14, 384(SI)
 	VMOVUPS      1312(SI), Y14
-	VMOVUPS      Y14, 352(SI)
-	MOVQ         288(R8), CX
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1280(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         144(R8), R13
+	VMOVUPS      Y2, 352(SI)
+	VMOVUPS      1120(SI), Y14
+	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      1248(SI), Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      1216(SI), Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      1024(SI), Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y0, 160(SI)
+	MOVQ         168(R8), R14
+	VMOVUPS      1056(SI), Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         192(R8), R15
+	VMOVUPS      928(SI), Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y14, 32(SI)
+	MOVQ         216(R8), CX
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -386,7 +385,7 @@ resume1:
 	SUBQ         AX, DX
 	IMUL3Q       $0x0000000d, DX, DX
 	SUBQ         DX, 152(DI)
-	ADDQ         $-8, R11
+	ADDQ         $-4, R11
 	CMPQ         R10, R11
 	JGT          rest6
 	PCALIGN      $0x20
@@ -395,289 +394,46 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       832(SI), Y0, Y1
+	VSUBPS       736(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 800(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  768(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       832(SI), Y0, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 800(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y0
-	VANDPS  768(SI), Y0, Y0
-	VSUBPS  Y0, Y2, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS  $0x01, 736(SI), Y1, Y0
-	VANDPS  704(SI), Y0, Y0
-	VSUBPS  Y0, Y3, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       672(SI), Y0, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS  $0x01, 736(SI), Y2, Y0
-	VANDPS  704(SI), Y0, Y0
-	VSUBPS  Y0, Y4, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       672(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y0
-	VANDPS  608(SI), Y0, Y0
-	VSUBPS  Y0, Y3, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 576(SI), Y3, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 640(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  608(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS  $0x01, 576(SI), Y1, Y1
-	VANDPS  544(SI), Y2, Y0
-	VSUBPS  Y0, Y4, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 224(SI), Y14
-	VMULPS  224(SI), Y14, Y3
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y2
-
-	// near.go:105: if d < -a.half {
-	VANDPS  544(SI), Y1, Y0
-	VSUBPS  Y0, Y5, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y4
-	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y1
-	VADDPS  Y2, Y3, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x02, 512(SI), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 480(SI), Y14
-	VANDPS  256(SI), Y14, Y5
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y2
-	VPMAXUD      448(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y4, Y7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 512(SI), Y7, Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 480(SI), Y14
-	VANDPS  160(SI), Y14, Y6
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      448(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y4
-	VANDNPS      Y5, Y3, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X2, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y3
-	VANDNPS      Y6, Y4, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y5
-	VMOVD        X2, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VMOVD        X1, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y3, Y14, Y1
-	VMOVUPS      384(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y3
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x01, 352(SI), Y14, Y4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VMOVUPS  416(SI), Y14
-	VPCMPEQD Y5, Y14, Y1
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VANDPS   Y0, Y1, Y2
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 352(SI), Y7, Y5
-
-	// rules.go:39: alongX += other.VX
-	MOVL         (R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y14
-	VMOVUPS      Y14, 288(SI)
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y14
-	VMOVUPS      Y14, 320(SI)
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y4, Y3, Y6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 256(SI), Y3, Y7
-	VANDPS  224(SI), Y7, Y0
-	VADDPS  Y0, Y8, Y1
-
-	// rules.go:39: alongX += other.VX
-	MOVL         4(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y14
-	VMOVUPS      Y14, 96(SI)
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y14
-	VMOVUPS      Y14, 192(SI)
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y5, Y2, Y5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 160(SI), Y2, Y4
-	VANDPS  128(SI), Y4, Y0
-	VADDPS  Y0, Y1, Y8
-	VANDPS  32(SI), Y7, Y0
-	VADDPS  Y0, Y9, Y2
-	VANDPS  256(SI), Y6, Y1
-	VANDPS  224(SI), Y1, Y3
-	VANDPS  64(SI), Y4, Y0
-	VADDPS  Y0, Y2, Y9
-	VANDPS  160(SI), Y5, Y2
-	VANDPS  128(SI), Y2, Y5
-	VADDPS  Y3, Y10, Y3
-	VANDPS  32(SI), Y1, Y0
-	VADDPS  Y0, Y11, Y1
-	VANDPS  288(SI), Y7, Y6
-	VADDPS  Y5, Y3, Y10
-	VANDPS  64(SI), Y2, Y0
-	VADDPS  Y0, Y1, Y11
-	VANDPS  96(SI), Y4, Y3
-	VADDPS  Y6, Y12, Y1
-	VANDPS  320(SI), Y7, Y0
-	VADDPS  Y0, Y13, Y2
-	VANDPS  shoalConstants<>+448(SB), Y7, Y5
-	VADDPS  Y3, Y1, Y12
-	VANDPS  192(SI), Y4, Y0
-	VADDPS  Y0, Y2, Y13
-	VANDPS  shoalConstants<>+448(SB), Y4, Y1
-	VADDPS  (SI), Y5, Y0
-	VADDPS  Y1, Y0, Y14
-	VMOVUPS Y14, (SI)
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop7
-
-rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       832(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 672(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  768(SI), Y1, Y1
+	VANDPS  448(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 736(SI), Y0, Y0
-	VANDPS 704(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x01, 416(SI), Y0, Y0
+	VANDPS 384(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y11
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       672(SI), Y0, Y0
+	VSUBPS       352(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 640(SI), Y14
+	VMOVUPS 320(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  608(SI), Y1, Y1
+	VANDPS  288(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 576(SI), Y0, Y0
-	VANDPS 544(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y3
+	VCMPPS $0x01, 256(SI), Y0, Y0
+	VANDPS 224(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y6
+	VMULPS Y11, Y11, Y1
+	VMULPS Y10, Y10, Y0
+	VADDPS Y0, Y1, Y13
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 512(SI), Y6, Y5
-	VANDPS 480(SI), Y5, Y2
+	VCMPPS $0x02, 192(SI), Y13, Y12
+	VANDPS 160(SI), Y12, Y2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      448(SI), Y1, Y0
+	VPMAXUD      128(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VANDNPS      Y2, Y0, Y0
@@ -686,100 +442,100 @@ loop9:
 	VMOVD        X1, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVD        X1, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      416(SI), Y14
+	VMOVUPS      96(SI), Y14
 	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      384(SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y0
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 352(SI), Y6, Y1
+	VCMPPS $0x01, 32(SI), Y13, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
-	MOVQ         304(R8), DX
+	MOVQ         232(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y7
+	VBROADCASTSS (CX)(DX*1), Y14
+	VMOVUPS      Y14, (SI)
 
 	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
+	MOVQ         256(R8), DX
 	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y6
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(DX*1), Y13
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	VANDNPS Y1, Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y5, Y0, Y2
-	VANDPS  Y4, Y2, Y0
+	VANDNPS Y12, Y0, Y2
+	VANDPS  Y11, Y2, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y10, Y2, Y0
+	VADDPS  Y0, Y4, Y4
+	VANDPS  Y1, Y12, Y1
+	VANDPS  Y11, Y1, Y0
+	VADDPS  Y0, Y5, Y5
+	VANDPS  Y10, Y1, Y0
+	VADDPS  Y0, Y6, Y6
+	VANDPS  (SI), Y2, Y0
+	VADDPS  Y0, Y7, Y7
+	VANDPS  Y13, Y2, Y0
 	VADDPS  Y0, Y8, Y8
-	VANDPS  Y3, Y2, Y0
-	VADDPS  Y0, Y9, Y9
-	VANDPS  Y1, Y5, Y1
-	VANDPS  Y4, Y1, Y0
-	VADDPS  Y0, Y10, Y10
-	VANDPS  Y3, Y1, Y0
-	VADDPS  Y0, Y11, Y11
-	VANDPS  Y7, Y2, Y0
-	VADDPS  Y0, Y12, Y12
-	VANDPS  Y6, Y2, Y0
-	VADDPS  Y0, Y13, Y13
 	VANDPS  shoalConstants<>+448(SB), Y2, Y0
-	VADDPS  (SI), Y0, Y14
-	VMOVUPS Y14, (SI)
+	VADDPS  Y0, Y9, Y9
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop9
+	JLE     loop7
 
-rest8:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Y1
+	VMOVUPS Y6, Y2
+	VMOVUPS Y7, Y1
 
 join3:
-	VMOVUPS 1120(SI), Y14
-	VANDNPS 1152(SI), Y14, Y0
+	VMOVUPS 800(SI), Y14
+	VANDNPS 832(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm11
+	JEQ     arm9
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y2
-	VMOVUPS 1056(SI), Y8
-	VMOVUPS 1024(SI), Y9
-	VMOVUPS 992(SI), Y10
-	VMOVUPS 960(SI), Y11
-	VMOVUPS 928(SI), Y12
-	VMOVUPS 896(SI), Y13
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, (SI)
-	MOVQ    160(R8), R12
-	VMOVUPS Y1, 576(SI)
-	MOVQ    192(R8), R13
-	VMOVUPS Y2, 544(SI)
-	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS Y0, 480(SI)
-	MOVQ    224(R8), R14
-	VMOVUPS 1376(SI), Y14
-	VMOVUPS Y14, 448(SI)
-	MOVQ    256(R8), R15
-	VMOVUPS 1248(SI), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 1312(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	MOVQ    288(R8), CX
+	VMOVUPS 704(SI), Y3
+	VMOVUPS 640(SI), Y4
+	VMOVUPS 608(SI), Y5
+	VMOVUPS 576(SI), Y6
+	VMOVUPS 544(SI), Y7
+	VMOVUPS 512(SI), Y8
+	VMOVUPS 480(SI), Y9
+	MOVQ    120(R8), R12
+	VMOVUPS Y1, 256(SI)
+	MOVQ    144(R8), R13
+	VMOVUPS Y2, 224(SI)
+	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y0, 160(SI)
+	MOVQ    168(R8), R14
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	MOVQ    192(R8), R15
+	VMOVUPS 928(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 896(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	MOVQ    216(R8), CX
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -789,228 +545,33 @@ join3:
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000a, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
+	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest13
+	JGT     rest11
 	PCALIGN $0x20
 
-loop14:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y14
-	VMOVUPS      Y14, 64(SI)
+	VSUBPS       256(SI), Y0, Y10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y14
-	VMOVUPS      Y14, 128(SI)
+	VSUBPS       224(SI), Y0, Y11
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 64(SI), Y14
-	VMULPS  64(SI), Y14, Y2
-	VMOVUPS 128(SI), Y14
-	VMULPS  128(SI), Y14, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y5
-	VMOVUPS 96(SI), Y14
-	VMULPS  96(SI), Y14, Y3
-	VADDPS  Y1, Y2, Y14
-	VMOVUPS Y14, 160(SI)
+	VMULPS Y10, Y10, Y1
+	VMULPS Y11, Y11, Y0
+	VADDPS Y0, Y1, Y13
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 160(SI), Y14
-	VCMPPS  $0x02, 512(SI), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 480(SI), Y14
-	VANDPS  256(SI), Y14, Y6
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y2
-	VPMAXUD      448(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y4
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y3, Y5, Y7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 512(SI), Y7, Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 480(SI), Y14
-	VANDPS  192(SI), Y14, Y5
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      448(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+320(SB), Y0, Y3
-	VANDNPS      Y6, Y4, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X2, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y4
-	VANDNPS      Y5, Y3, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y5
-	VMOVD        X2, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VMOVD        X1, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y4, Y14, Y1
-	VMOVUPS      384(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y3
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VMOVUPS 160(SI), Y14
-	VCMPPS  $0x01, 352(SI), Y14, Y4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VMOVUPS  416(SI), Y14
-	VPCMPEQD Y5, Y14, Y1
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VANDPS   Y0, Y1, Y2
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 352(SI), Y7, Y5
-
-	// rules.go:39: alongX += other.VX
-	MOVL         (R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y14
-	VMOVUPS      Y14, 288(SI)
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y14
-	VMOVUPS      Y14, 320(SI)
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y4, Y3, Y6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 256(SI), Y3, Y7
-	VANDPS  64(SI), Y7, Y0
-	VADDPS  Y0, Y8, Y1
-
-	// rules.go:39: alongX += other.VX
-	MOVL         4(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y14
-	VMOVUPS      Y14, 160(SI)
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y14
-	VMOVUPS      Y14, 224(SI)
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	VANDNPS Y5, Y2, Y5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS 192(SI), Y2, Y4
-	VANDPS  32(SI), Y4, Y0
-	VADDPS  Y0, Y1, Y8
-	VANDPS  128(SI), Y7, Y0
-	VADDPS  Y0, Y9, Y2
-	VANDPS  256(SI), Y6, Y1
-	VANDPS  64(SI), Y1, Y3
-	VANDPS  96(SI), Y4, Y0
-	VADDPS  Y0, Y2, Y9
-	VANDPS  192(SI), Y5, Y2
-	VANDPS  32(SI), Y2, Y5
-	VADDPS  Y3, Y10, Y3
-	VANDPS  128(SI), Y1, Y0
-	VADDPS  Y0, Y11, Y1
-	VANDPS  288(SI), Y7, Y6
-	VADDPS  Y5, Y3, Y10
-	VANDPS  96(SI), Y2, Y0
-	VADDPS  Y0, Y1, Y11
-	VANDPS  160(SI), Y4, Y3
-	VADDPS  Y6, Y12, Y1
-	VANDPS  320(SI), Y7, Y0
-	VADDPS  Y0, Y13, Y2
-	VANDPS  shoalConstants<>+448(SB), Y7, Y5
-	VADDPS  Y3, Y1, Y12
-	VANDPS  224(SI), Y4, Y0
-	VADDPS  Y0, Y2, Y13
-	VANDPS  shoalConstants<>+448(SB), Y4, Y1
-	VADDPS  (SI), Y5, Y0
-	VADDPS  Y1, Y0, Y14
-	VMOVUPS Y14, (SI)
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop14
-
-rest13:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest15
-
-loop16:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       544(SI), Y0, Y4
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y3, Y3, Y1
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 512(SI), Y6, Y5
-	VANDPS 480(SI), Y5, Y2
+	VCMPPS $0x02, 192(SI), Y13, Y12
+	VANDPS 160(SI), Y12, Y2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      448(SI), Y1, Y0
+	VPMAXUD      128(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VANDNPS      Y2, Y0, Y0
@@ -1019,98 +580,99 @@ loop16:
 	VMOVD        X1, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVD        X1, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      416(SI), Y14
+	VMOVUPS      96(SI), Y14
 	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      384(SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
 	VANDPS       Y0, Y1, Y0
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, 352(SI), Y6, Y1
+	VCMPPS $0x01, 32(SI), Y13, Y1
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
-	MOVQ         304(R8), DX
+	MOVQ         232(R8), DX
 	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Y7
+	VBROADCASTSS (CX)(DX*1), Y14
+	VMOVUPS      Y14, (SI)
 
 	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
+	MOVQ         256(R8), DX
 	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Y6
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(DX*1), Y13
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	VANDNPS Y1, Y0, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y5, Y0, Y2
-	VANDPS  Y3, Y2, Y0
+	VANDNPS Y12, Y0, Y2
+	VANDPS  Y10, Y2, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y11, Y2, Y0
+	VADDPS  Y0, Y4, Y4
+	VANDPS  Y1, Y12, Y1
+	VANDPS  Y10, Y1, Y0
+	VADDPS  Y0, Y5, Y5
+	VANDPS  Y11, Y1, Y0
+	VADDPS  Y0, Y6, Y6
+	VANDPS  (SI), Y2, Y0
+	VADDPS  Y0, Y7, Y7
+	VANDPS  Y13, Y2, Y0
 	VADDPS  Y0, Y8, Y8
-	VANDPS  Y4, Y2, Y0
-	VADDPS  Y0, Y9, Y9
-	VANDPS  Y1, Y5, Y1
-	VANDPS  Y3, Y1, Y0
-	VADDPS  Y0, Y10, Y10
-	VANDPS  Y4, Y1, Y0
-	VADDPS  Y0, Y11, Y11
-	VANDPS  Y7, Y2, Y0
-	VADDPS  Y0, Y12, Y12
-	VANDPS  Y6, Y2, Y0
-	VADDPS  Y0, Y13, Y13
 	VANDPS  shoalConstants<>+448(SB), Y2, Y0
-	VADDPS  (SI), Y0, Y14
-	VMOVUPS Y14, (SI)
+	VADDPS  Y0, Y9, Y9
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop16
+	JLE     loop12
 
-rest15:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Y1
+	VMOVUPS Y6, Y2
+	VMOVUPS Y7, Y1
 
-join10:
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      1056(SI), Y15
-	VBLENDVPS    Y14, Y8, Y15, Y7
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      1024(SI), Y15
-	VBLENDVPS    Y14, Y9, Y15, Y6
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      992(SI), Y15
-	VBLENDVPS    Y14, Y10, Y15, Y5
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      960(SI), Y15
-	VBLENDVPS    Y14, Y11, Y15, Y4
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      928(SI), Y15
-	VBLENDVPS    Y14, Y12, Y15, Y3
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      896(SI), Y15
-	VBLENDVPS    Y14, Y13, Y15, Y2
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      864(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
+join8:
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y15
+	VBLENDVPS    Y14, Y3, Y15, Y7
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      640(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y6
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      608(SI), Y15
+	VBLENDVPS    Y14, Y5, Y15, Y5
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      576(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y4
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      544(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y3
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      512(SI), Y15
+	VBLENDVPS    Y14, Y8, Y15, Y2
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      480(SI), Y15
+	VBLENDVPS    Y14, Y9, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       1184(SI), Y0, Y0
-	VMOVUPS      Y7, 1056(SI)
-	VMOVUPS      Y6, 1024(SI)
-	VMOVUPS      Y5, 992(SI)
-	VMOVUPS      Y4, 960(SI)
-	VMOVUPS      Y3, 928(SI)
-	VMOVUPS      Y2, 896(SI)
-	VMOVUPS      Y1, 864(SI)
+	VANDPS       864(SI), Y0, Y0
+	VMOVUPS      Y7, 704(SI)
+	VMOVUPS      Y6, 640(SI)
+	VMOVUPS      Y5, 608(SI)
+	VMOVUPS      Y4, 576(SI)
+	VMOVUPS      Y3, 544(SI)
+	VMOVUPS      Y2, 512(SI)
+	VMOVUPS      Y1, 480(SI)
 	SUBQ         $0x00000072, 152(DI)
 	JS           pause27
 
@@ -1126,22 +688,22 @@ paused28:
 	VMAXPS  Y1, Y14, Y2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 1824(SI), Y7, Y1
-	VMULPS 1792(SI), Y5, Y0
+	VMULPS 1472(SI), Y7, Y1
+	VMULPS 1440(SI), Y5, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1760(SI), Y3, Y0
+	VMULPS 1408(SI), Y3, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1856(SI), Y0, Y4
+	VADDPS 1504(SI), Y0, Y4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 1824(SI), Y9, Y1
-	VMULPS 1792(SI), Y6, Y0
+	VMULPS 1472(SI), Y9, Y1
+	VMULPS 1440(SI), Y6, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1760(SI), Y8, Y0
+	VMULPS 1408(SI), Y8, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1888(SI), Y0, Y1
+	VADDPS 1536(SI), Y0, Y1
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
 	VMULPS Y4, Y4, Y2
@@ -1161,100 +723,77 @@ paused28:
 	VDIVPS Y0, Y1, Y0
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VBLENDVPS Y2, Y3, Y4, Y9
-	VBLENDVPS Y2, Y0, Y1, Y10
+	VBLENDVPS Y2, Y3, Y4, Y6
+	VBLENDVPS Y2, Y0, Y1, Y7
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1664(SI), Y9, Y2
+	VADDPS 1344(SI), Y6, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 1280(SI), Y2, Y0
+	VADDPS 960(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1280(SI), Y14
+	VMOVUPS 960(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1280(SI), Y0, Y0
+	VANDPS  960(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS $0x01, 1280(SI), Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x01, 960(SI), Y4, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VANDNPS 1184(SI), Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+576(SB), Y0, Y0
-	VANDPS  1728(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS 864(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm18
-	VMOVUPS shoalConstants<>+768(SB), Y0
+	JNE     arm14
 
-join17:
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VBLENDVPS Y5, Y4, Y0, Y7
-
+join13:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1696(SI), Y10, Y2
+	VADDPS 1376(SI), Y7, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 1280(SI), Y2, Y0
+	VADDPS 960(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1280(SI), Y14
+	VMOVUPS 960(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1280(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y4
+	VANDPS  960(SI), Y0, Y0
+	VSUBPS  Y0, Y1, Y3
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS $0x01, 1280(SI), Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Y3, Y1
+	VCMPPS $0x01, 960(SI), Y3, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VANDNPS 1184(SI), Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+576(SB), Y0, Y0
-	VANDPS  1728(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS 864(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm23
-	VMOVUPS shoalConstants<>+768(SB), Y0
+	JNE     arm21
 
-join22:
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VBLENDVPS Y5, Y4, Y0, Y0
-	MOVQ      352(R8), AX
-	VMOVUPS   Y7, (AX)(R9*4)
-	MOVQ      384(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	MOVQ      416(R8), AX
-	VMOVUPS   Y9, (AX)(R9*4)
-	MOVQ      448(R8), AX
-	VMOVUPS   Y10, (AX)(R9*4)
-	SUBQ      $0x00000143, 152(DI)
-	JS        pause29
+join20:
+	MOVQ    264(R8), AX
+	VMOVUPS Y4, (AX)(R9*4)
+	MOVQ    288(R8), AX
+	VMOVUPS Y3, (AX)(R9*4)
+	MOVQ    312(R8), AX
+	VMOVUPS Y6, (AX)(R9*4)
+	MOVQ    336(R8), AX
+	VMOVUPS Y7, (AX)(R9*4)
+	SUBQ    $0x00000145, 152(DI)
+	JS      pause29
 
 paused30:
 	MOVQ    96(DI), AX
@@ -1279,294 +818,328 @@ failed:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
-	VXORPS X10, X10, X10
-	VXORPS X11, X11, X11
-	VXORPS X12, X12, X12
-	VXORPS X13, X13, X13
-	VXORPS X1, X1, X1
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-arm20:
+arm18:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+320(SB), Y7
-	VMOVUPS 32(SI), Y6
-	VMOVUPS 64(SI), Y2
+	VMOVUPS shoalConstants<>+320(SB), Y9
+	VMOVUPS 32(SI), Y8
+	VMOVUPS 64(SI), Y5
 	VXORPS  X11, X11, X11
 	VMOVUPS 32(SI), Y12
 	VMOVUPS 64(SI), Y13
-	VMOVUPS shoalConstants<>+320(SB), Y1
-	VMOVUPS 2048(SI), Y14
+	VMOVUPS shoalConstants<>+320(SB), Y2
+	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 2016(SI), Y14
+	VMOVUPS 1696(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS Y0, 160(SI)
 	PCALIGN $0x20
 
-loop21:
+loop19:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y14
+	VUNPCKLPS Y5, Y8, Y14
 	VMOVUPS   Y14, (SI)
-	VUNPCKHPS Y2, Y6, Y6
+	VUNPCKHPS Y5, Y8, Y8
 	VMOVUPS   (SI), Y14
 	VDIVPD    128(SI), Y14, Y0
-	VDIVPD    96(SI), Y6, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+704(SB), Y2, Y0
+	VDIVPD    96(SI), Y8, Y5
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y5, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y5
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+704(SB), Y5, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    128(SI), Y2, Y1
-	VMULPD    96(SI), Y0, Y2
+	VUNPCKLPS Y2, Y0, Y5
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    128(SI), Y5, Y2
+	VMULPD    96(SI), Y0, Y5
 	VMOVUPS   (SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y6, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y6
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y5, Y8, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y8
+	VSHUFPS   $0xdd, Y2, Y0, Y5
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+640(SB), Y0, Y0
-	VANDPS    shoalConstants<>+640(SB), Y1, Y1
+	VANDPS    shoalConstants<>+640(SB), Y2, Y2
 	VMOVUPS   128(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, (SI)
 	VMOVUPS   96(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
+	VCMPPD    $0x02, Y2, Y14, Y0
 	VMOVUPS   (SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    160(SI), Y7, Y1
-	VANDPS    Y0, Y7, Y14
+	VANDPS    160(SI), Y9, Y2
+	VANDPS    Y0, Y9, Y14
 	VMOVUPS   Y14, (SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y7, Y0, Y0
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y9, Y0, Y0
 	VORPS     Y0, Y11, Y11
-	VBLENDVPS Y0, Y6, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y7
+	VBLENDVPS Y0, Y8, Y12, Y12
+	VBLENDVPS Y0, Y5, Y13, Y13
+	VMOVUPS   (SI), Y9
 	SUBQ      $0x00000024, 152(DI)
 	JS        pause31
 
 paused32:
-	VTESTPS Y1, Y1
-	JNE     loop21
+	VTESTPS Y2, Y2
+	JNE     loop19
 	VMOVUPS Y11, Y0
-	VMOVUPS Y12, Y1
-	VMOVUPS Y13, Y2
-	JMP     join19
+	VMOVUPS Y12, Y2
+	VMOVUPS Y13, Y5
+	JMP     join17
 
-arm18:
+arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X5
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y2, Y14
 	VMOVUPS      Y14, 32(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VSHUFPS      $0xdd, Y5, Y2, Y14
 	VMOVUPS      Y14, 64(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+640(SB), Y1, Y1
 	VANDPS  shoalConstants<>+640(SB), Y2, Y2
-	VMOVUPS 2048(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y6
-	VMOVUPS 2016(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y6, Y8
-	VANDPS  Y8, Y0, Y0
+	VANDPS  shoalConstants<>+640(SB), Y5, Y5
+	VMOVUPS 1728(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y8
+	VMOVUPS 1696(SI), Y14
+	VCMPPD  $0x02, Y5, Y14, Y2
+	VSHUFPS $0x88, Y2, Y8, Y10
+	VANDPS  Y10, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm20
+	JNE     arm18
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X5, X5, X5
 
-join19:
-	VANDPS    Y0, Y8, Y0
+join17:
+	VANDPS    Y0, Y10, Y0
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
+	VBLENDVPS Y0, Y2, Y14, Y2
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y5
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y5, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y5
 
 	// exact.go:56: x += w
-	VADDPS 1280(SI), Y0, Y1
+	VADDPS 960(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y5, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1280(SI), Y14
-	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1280(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y0
+	VMOVUPS 960(SI), Y14
+	VCMPPS  $0x02, Y2, Y14, Y0
+	VANDPS  960(SI), Y0, Y0
+	VSUBPS  Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+768(SB), Y14
 	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join17
+	JMP       join15
+
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+576(SB), Y3, Y3
+	VANDPS  1664(SI), Y3, Y3
+	VANDPS  Y3, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm16
+	VMOVUPS shoalConstants<>+768(SB), Y0
+
+join15:
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
+	VBLENDVPS Y1, Y4, Y0, Y4
+	JMP       join13
 
 arm25:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+320(SB), Y8
-	VMOVUPS 64(SI), Y6
-	VMOVUPS 96(SI), Y2
+	VMOVUPS shoalConstants<>+320(SB), Y10
+	VMOVUPS 64(SI), Y9
+	VMOVUPS 96(SI), Y8
 	VXORPS  X12, X12, X12
 	VMOVUPS 64(SI), Y13
 	VMOVUPS 96(SI), Y14
 	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+320(SB), Y1
-	VMOVUPS 2048(SI), Y14
+	VMOVUPS shoalConstants<>+320(SB), Y2
+	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 2016(SI), Y14
+	VMOVUPS 1696(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS Y0, 192(SI)
 	PCALIGN $0x20
 
 loop26:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y14
+	VUNPCKLPS Y8, Y9, Y14
 	VMOVUPS   Y14, 32(SI)
-	VUNPCKHPS Y2, Y6, Y6
+	VUNPCKHPS Y8, Y9, Y9
 	VMOVUPS   32(SI), Y14
 	VDIVPD    160(SI), Y14, Y0
-	VDIVPD    128(SI), Y6, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+704(SB), Y2, Y0
+	VDIVPD    128(SI), Y9, Y8
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y8, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y8
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+704(SB), Y8, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    160(SI), Y2, Y1
-	VMULPD    128(SI), Y0, Y2
+	VUNPCKLPS Y2, Y0, Y8
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    160(SI), Y8, Y2
+	VMULPD    128(SI), Y0, Y8
 	VMOVUPS   32(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y6, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y6
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y8, Y9, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y9
+	VSHUFPS   $0xdd, Y2, Y0, Y8
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+640(SB), Y0, Y0
-	VANDPS    shoalConstants<>+640(SB), Y1, Y1
+	VANDPS    shoalConstants<>+640(SB), Y2, Y2
 	VMOVUPS   160(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   128(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
+	VCMPPD    $0x02, Y2, Y14, Y0
 	VMOVUPS   32(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    192(SI), Y8, Y1
-	VANDPS    Y0, Y8, Y14
+	VANDPS    192(SI), Y10, Y2
+	VANDPS    Y0, Y10, Y14
 	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y8, Y0, Y0
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y10, Y0, Y0
 	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y6, Y13, Y13
+	VBLENDVPS Y0, Y9, Y13, Y13
 	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
+	VBLENDVPS Y0, Y8, Y14, Y14
 	VMOVUPS   Y14, (SI)
-	VMOVUPS   32(SI), Y8
+	VMOVUPS   32(SI), Y10
 	SUBQ      $0x00000024, 152(DI)
 	JS        pause33
 
 paused34:
-	VTESTPS Y1, Y1
+	VTESTPS Y2, Y2
 	JNE     loop26
 	VMOVUPS Y12, Y0
-	VMOVUPS Y13, Y1
-	VMOVUPS (SI), Y2
+	VMOVUPS Y13, Y2
+	VMOVUPS (SI), Y8
 	JMP     join24
 
 arm23:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X8
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
+	VCVTPS2PD    X8, Y8
+	VSHUFPS      $0x88, Y8, Y2, Y14
 	VMOVUPS      Y14, 64(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VSHUFPS      $0xdd, Y8, Y2, Y14
 	VMOVUPS      Y14, 96(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+640(SB), Y1, Y1
 	VANDPS  shoalConstants<>+640(SB), Y2, Y2
-	VMOVUPS 2048(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y6
-	VMOVUPS 2016(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y6, Y11
+	VANDPS  shoalConstants<>+640(SB), Y8, Y8
+	VMOVUPS 1728(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y9
+	VMOVUPS 1696(SI), Y14
+	VCMPPD  $0x02, Y8, Y14, Y2
+	VSHUFPS $0x88, Y2, Y9, Y11
 	VANDPS  Y11, Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm25
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X8, X8, X8
 
 join24:
 	VANDPS    Y0, Y11, Y0
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
+	VBLENDVPS Y0, Y2, Y14, Y2
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y8, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y8
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y8, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y8
 
 	// exact.go:56: x += w
-	VADDPS 1280(SI), Y0, Y1
+	VADDPS 960(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y8, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 1280(SI), Y14
-	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  1280(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y0
+	VMOVUPS 960(SI), Y14
+	VCMPPS  $0x02, Y2, Y14, Y0
+	VANDPS  960(SI), Y0, Y0
+	VSUBPS  Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+768(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
+	VBLENDVPS Y5, Y0, Y14, Y0
 	JMP       join22
 
+arm21:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y5
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+576(SB), Y5, Y5
+	VANDPS  1664(SI), Y5, Y5
+	VANDPS  Y5, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm23
+	VMOVUPS shoalConstants<>+768(SB), Y0
+
+join22:
+	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
+	VBLENDVPS Y1, Y3, Y0, Y3
+	JMP       join20
+
 pause27:
-	VMOVUPS Y0, 2080(SI)
-	VMOVUPS Y1, 2112(SI)
-	VMOVUPS Y2, 2144(SI)
-	VMOVUPS Y3, 2176(SI)
-	VMOVUPS Y4, 2208(SI)
-	VMOVUPS Y5, 2240(SI)
-	VMOVUPS Y6, 2272(SI)
-	VMOVUPS Y7, 2304(SI)
+	VMOVUPS Y0, 1760(SI)
+	VMOVUPS Y1, 1792(SI)
+	VMOVUPS Y2, 1824(SI)
+	VMOVUPS Y3, 1856(SI)
+	VMOVUPS Y4, 1888(SI)
+	VMOVUPS Y5, 1920(SI)
+	VMOVUPS Y6, 1952(SI)
+	VMOVUPS Y7, 1984(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1574,14 +1147,14 @@ pause27:
 	RET
 
 resume2:
-	VMOVUPS 2080(SI), Y0
-	VMOVUPS 2112(SI), Y1
-	VMOVUPS 2144(SI), Y2
-	VMOVUPS 2176(SI), Y3
-	VMOVUPS 2208(SI), Y4
-	VMOVUPS 2240(SI), Y5
-	VMOVUPS 2272(SI), Y6
-	VMOVUPS 2304(SI), Y7
+	VMOVUPS 1760(SI), Y0
+	VMOVUPS 1792(SI), Y1
+	VMOVUPS 1824(SI), Y2
+	VMOVUPS 1856(SI), Y3
+	VMOVUPS 1888(SI), Y4
+	VMOVUPS 1920(SI), Y5
+	VMOVUPS 1952(SI), Y6
+	VMOVUPS 1984(SI), Y7
 	JMP     paused28
 
 pause29:
@@ -1595,19 +1168,19 @@ resume3:
 	JMP paused30
 
 pause31:
-	VMOVUPS Y3, 2336(SI)
-	VMOVUPS Y4, 2368(SI)
-	VMOVUPS Y5, 2400(SI)
-	VMOVUPS Y1, 2432(SI)
-	VMOVUPS Y2, 2464(SI)
-	VMOVUPS Y6, 2496(SI)
-	VMOVUPS Y7, 2528(SI)
-	VMOVUPS Y9, 2560(SI)
-	VMOVUPS Y10, 2592(SI)
-	VMOVUPS Y8, 2624(SI)
-	VMOVUPS Y11, 2656(SI)
-	VMOVUPS Y12, 2688(SI)
-	VMOVUPS Y13, 2720(SI)
+	VMOVUPS Y1, 2016(SI)
+	VMOVUPS Y4, 2048(SI)
+	VMOVUPS Y6, 2080(SI)
+	VMOVUPS Y7, 2112(SI)
+	VMOVUPS Y3, 2144(SI)
+	VMOVUPS Y2, 2176(SI)
+	VMOVUPS Y5, 2208(SI)
+	VMOVUPS Y8, 2240(SI)
+	VMOVUPS Y9, 2272(SI)
+	VMOVUPS Y10, 2304(SI)
+	VMOVUPS Y11, 2336(SI)
+	VMOVUPS Y12, 2368(SI)
+	VMOVUPS Y13, 2400(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1615,35 +1188,35 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 2336(SI), Y3
-	VMOVUPS 2368(SI), Y4
-	VMOVUPS 2400(SI), Y5
-	VMOVUPS 2432(SI), Y1
-	VMOVUPS 2464(SI), Y2
-	VMOVUPS 2496(SI), Y6
-	VMOVUPS 2528(SI), Y7
-	VMOVUPS 2560(SI), Y9
-	VMOVUPS 2592(SI), Y10
-	VMOVUPS 2624(SI), Y8
-	VMOVUPS 2656(SI), Y11
-	VMOVUPS 2688(SI), Y12
-	VMOVUPS 2720(SI), Y13
+	VMOVUPS 2016(SI), Y1
+	VMOVUPS 2048(SI), Y4
+	VMOVUPS 2080(SI), Y6
+	VMOVUPS 2112(SI), Y7
+	VMOVUPS 2144(SI), Y3
+	VMOVUPS 2176(SI), Y2
+	VMOVUPS 2208(SI), Y5
+	VMOVUPS 2240(SI), Y8
+	VMOVUPS 2272(SI), Y9
+	VMOVUPS 2304(SI), Y10
+	VMOVUPS 2336(SI), Y11
+	VMOVUPS 2368(SI), Y12
+	VMOVUPS 2400(SI), Y13
 	JMP     paused32
 
 pause33:
-	VMOVUPS Y3, 2752(SI)
-	VMOVUPS Y4, 2784(SI)
-	VMOVUPS Y5, 2816(SI)
-	VMOVUPS Y1, 2848(SI)
-	VMOVUPS Y2, 2880(SI)
-	VMOVUPS Y6, 2912(SI)
-	VMOVUPS Y7, 2944(SI)
-	VMOVUPS Y8, 2976(SI)
-	VMOVUPS Y9, 3008(SI)
-	VMOVUPS Y10, 3040(SI)
-	VMOVUPS Y11, 3072(SI)
-	VMOVUPS Y12, 3104(SI)
-	VMOVUPS Y13, 3136(SI)
+	VMOVUPS Y1, 2432(SI)
+	VMOVUPS Y3, 2464(SI)
+	VMOVUPS Y4, 2496(SI)
+	VMOVUPS Y6, 2528(SI)
+	VMOVUPS Y7, 2560(SI)
+	VMOVUPS Y5, 2592(SI)
+	VMOVUPS Y2, 2624(SI)
+	VMOVUPS Y8, 2656(SI)
+	VMOVUPS Y9, 2688(SI)
+	VMOVUPS Y10, 2720(SI)
+	VMOVUPS Y11, 2752(SI)
+	VMOVUPS Y12, 2784(SI)
+	VMOVUPS Y13, 2816(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1651,19 +1224,19 @@ pause33:
 	RET
 
 resume5:
-	VMOVUPS 2752(SI), Y3
-	VMOVUPS 2784(SI), Y4
-	VMOVUPS 2816(SI), Y5
-	VMOVUPS 2848(SI), Y1
-	VMOVUPS 2880(SI), Y2
-	VMOVUPS 2912(SI), Y6
-	VMOVUPS 2944(SI), Y7
-	VMOVUPS 2976(SI), Y8
-	VMOVUPS 3008(SI), Y9
-	VMOVUPS 3040(SI), Y10
-	VMOVUPS 3072(SI), Y11
-	VMOVUPS 3104(SI), Y12
-	VMOVUPS 3136(SI), Y13
+	VMOVUPS 2432(SI), Y1
+	VMOVUPS 2464(SI), Y3
+	VMOVUPS 2496(SI), Y4
+	VMOVUPS 2528(SI), Y6
+	VMOVUPS 2560(SI), Y7
+	VMOVUPS 2592(SI), Y5
+	VMOVUPS 2624(SI), Y2
+	VMOVUPS 2656(SI), Y8
+	VMOVUPS 2688(SI), Y9
+	VMOVUPS 2720(SI), Y10
+	VMOVUPS 2752(SI), Y11
+	VMOVUPS 2784(SI), Y12
+	VMOVUPS 2816(SI), Y13
 	JMP     paused34
 
 // func shoalAVX512_steer(f *byte) int
@@ -1686,85 +1259,85 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 3520(SI)
+	VMOVUPS      Z14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 2688(SI)
+	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 2560(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 3648(SI)
+	VMOVUPS      Z14, 2048(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 3584(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 3328(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 3264(SI)
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 3200(SI)
+	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 704(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 3520(SI), Z14
-	VMULPS  3520(SI), Z14, Z14
-	VMOVUPS Z14, 2368(SI)
+	VMOVUPS 1920(SI), Z14
+	VMULPS  1920(SI), Z14, Z14
+	VMOVUPS Z14, 832(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 2688(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2944(SI)
+	VMOVUPS Z14, 1408(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 2624(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2880(SI)
+	VMOVUPS Z14, 1344(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 2560(SI), Z14
+	VMOVUPS 1024(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2816(SI)
+	VMOVUPS Z14, 1280(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 2496(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2752(SI)
+	VMOVUPS Z14, 1216(SI)
 
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Z0, Z0, Z14
-	VMOVUPS Z14, 2304(SI)
+	VMOVUPS Z14, 768(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 2240(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 3136(SI)
+	VMOVUPS 704(SI), Z14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 2112(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       2240(SI), Z14, Z0
+	VPERMPD       704(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 3776(SI)
+	VMOVUPS       Z14, 2240(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 3712(SI)
+	VMOVUPS       Z14, 2176(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1777,64 +1350,64 @@ loop1:
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z1
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3008(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Z14, 1472(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3072(SI)
+	VMOVUPS      Z14, 1536(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3392(SI)
-	MOVQ         128(R8), AX
-	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 3456(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 2048(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 512(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   2048(SI), K6
-	KMOVW   K6, AX
+	KMOVW   512(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 3008(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 3072(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VMOVUPS Z14, 64(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 3520(SI), Z14
+	VMOVUPS 1920(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   3648(SI), Z2, Z14
-	VMOVUPS Z14, 2176(SI)
-	VORPS   3584(SI), Z1, Z14
-	VMOVUPS Z14, 2112(SI)
+	VORPS   2048(SI), Z2, Z14
+	VMOVUPS Z14, 640(SI)
+	VORPS   1984(SI), Z1, Z14
+	VMOVUPS Z14, 576(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1792(SI)
+	VMOVUPS Z14, 384(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS Z14, 320(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1664(SI)
+	VMOVUPS Z14, 256(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS Z14, 192(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1536(SI)
+	VMOVUPS Z14, 128(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 1408(SI)
+	VMOVUPS Z14, (SI)
 	VXORPS  X7, X7, X7
 	VXORPS  X6, X6, X6
 	VXORPS  X4, X4, X4
@@ -1855,1009 +1428,230 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K6
-	KMOVW        K6, 1856(SI)
-	KMOVW        1856(SI), K6
-	KMOVW        2048(SI), K7
-	KANDW        K6, K7, K6
-	KMOVW        K6, 1984(SI)
+	KMOVW        4628(AX), K5
+	KMOVW        512(SI), K7
+	KANDW        K5, K7, K7
+	KMOVW        K7, 448(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1920(SI)
-	KMOVW        1920(SI), K6
-	KMOVW        1984(SI), K7
+	KMOVW        448(SI), K7
 	KANDW        K6, K7, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z7
+	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z8
-	VMOVUPS      1792(SI), Z0
-	VMOVUPS      1728(SI), Z1
-	VMOVUPS      1664(SI), Z2
-	VMOVUPS      1600(SI), Z3
-	VMOVUPS      1536(SI), Z4
-	VMOVUPS      1472(SI), Z5
-	VMOVUPS      1408(SI), Z6
-	MOVQ         160(R8), R12
-	VMOVUPS      Z7, 1344(SI)
-	VMOVUPS      2688(SI), Z14
-	VMOVUPS      Z14, 1280(SI)
-	VMOVUPS      2624(SI), Z14
-	VMOVUPS      Z14, 1216(SI)
-	VMOVUPS      2944(SI), Z14
-	VMOVUPS      Z14, 1152(SI)
-	VMOVUPS      2880(SI), Z14
-	VMOVUPS      Z14, 1088(SI)
-	MOVQ         192(R8), R13
-	VMOVUPS      Z8, 1024(SI)
-	VMOVUPS      2560(SI), Z14
-	VMOVUPS      Z14, 960(SI)
-	VMOVUPS      2496(SI), Z14
-	VMOVUPS      Z14, 896(SI)
-	VMOVUPS      2816(SI), Z14
-	VMOVUPS      Z14, 832(SI)
-	VMOVUPS      2752(SI), Z14
-	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      2368(SI), Z14
-	VMOVUPS      Z14, 704(SI)
-	KMOVW        K1, 640(SI)
-	MOVQ         224(R8), R14
-	VMOVUPS      2432(SI), Z14
-	VMOVUPS      Z14, 576(SI)
-	MOVQ         256(R8), R15
-	VMOVUPS      2176(SI), Z14
-	VMOVUPS      Z14, 512(SI)
-	VMOVUPS      2112(SI), Z14
-	VMOVUPS      Z14, 448(SI)
-	VMOVUPS      2304(SI), Z31
-	MOVQ         288(R8), CX
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x0000000d, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-16, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z1, Z8
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+192(SB), Z0, Z0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 384(SI), Z1
+	VMOVUPS 320(SI), Z2
+	VMOVUPS 256(SI), Z3
+	VMOVUPS 192(SI), Z4
+	VMOVUPS 128(SI), Z5
+	VMOVUPS 64(SI), Z6
+	VMOVUPS (SI), Z7
+	MOVQ    120(R8), R12
+	VMOVUPS Z8, Z28
+	VMOVUPS 1152(SI), Z27
+	VMOVUPS 1088(SI), Z26
+	VMOVUPS 1408(SI), Z25
+	VMOVUPS 1344(SI), Z24
+	MOVQ    144(R8), R13
+	VMOVUPS Z0, Z23
+	VMOVUPS 1024(SI), Z22
+	VMOVUPS 960(SI), Z21
+	VMOVUPS 1280(SI), Z20
+	VMOVUPS 1216(SI), Z19
+	VMOVUPS 832(SI), Z18
+	KMOVW   K1, K4
+	MOVQ    168(R8), R14
+	VMOVUPS 896(SI), Z17
+	MOVQ    192(R8), R15
+	VMOVUPS 640(SI), Z16
+	VMOVUPS 576(SI), Z13
+	VMOVUPS 768(SI), Z12
+	MOVQ    216(R8), CX
+	VMOVUPS shoalConstants<>+448(SB), Z29
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000d, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1344(SI), Z7, Z8
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z28, Z0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x01, Z8, Z14, K1
-	VMOVUPS Z8, Z18
-	VSUBPS  1216(SI), Z18, K1, Z18
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1344(SI), Z7, Z9
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x01, Z9, Z14, K1
-	VMOVUPS Z9, Z21
-	VSUBPS  1216(SI), Z21, K1, Z21
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1344(SI), Z7, Z10
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x01, Z10, Z14, K1
-	VMOVUPS Z10, Z23
-	VSUBPS  1216(SI), Z23, K1, Z23
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1344(SI), Z7, Z11
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x01, Z11, Z14, K1
-	VMOVUPS Z11, Z24
-	VSUBPS  1216(SI), Z24, K1, Z24
+	VCMPPS  $0x01, Z0, Z27, K1
+	VMOVUPS Z0, Z10
+	VSUBPS  Z26, Z10, K1, Z10
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 1152(SI), Z8, K1
-	VSUBPS 1088(SI), Z18, K1, Z18
+	VCMPPS $0x01, Z25, Z0, K1
+	VSUBPS Z24, Z10, K1, Z10
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       1024(SI), Z7, Z12
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 1152(SI), Z9, K1
-	VSUBPS 1088(SI), Z21, K1, Z21
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       1024(SI), Z7, Z9
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 1152(SI), Z10, K1
-	VSUBPS 1088(SI), Z23, K1, Z23
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       1024(SI), Z7, Z8
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 1152(SI), Z11, K1
-	VSUBPS 1088(SI), Z24, K1, Z24
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       1024(SI), Z7, Z7
+	VADDPS.BCST (R13)(BX*4), Z23, Z0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x01, Z12, Z14, K1
-	VMOVUPS Z12, Z10
-	VSUBPS  896(SI), Z10, K1, Z10
+	VCMPPS  $0x01, Z0, Z22, K1
+	VMOVUPS Z0, Z9
+	VSUBPS  Z21, Z9, K1, Z9
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 832(SI), Z12, K2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x01, Z9, Z14, K1
-	VMOVUPS Z9, Z12
-	VSUBPS  896(SI), Z12, K1, Z12
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 832(SI), Z9, K3
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x01, Z8, Z14, K1
-	VMOVUPS Z8, Z19
-	VSUBPS  896(SI), Z19, K1, Z19
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 832(SI), Z8, K4
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K1
-	VMOVUPS Z7, Z22
-	VSUBPS  896(SI), Z22, K1, Z22
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 832(SI), Z7, K1
-	VSUBPS 768(SI), Z10, K2, Z10
+	VCMPPS $0x01, Z20, Z0, K1
+	VSUBPS Z19, Z9, K1, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z18, Z18, Z8
-	VMULPS Z10, Z10, Z7
-
-	// near.go:105: if d < -a.half {
-	VSUBPS 768(SI), Z12, K3, Z12
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z21, Z21, Z11
-	VMULPS Z12, Z12, Z9
-
-	// near.go:105: if d < -a.half {
-	VSUBPS 768(SI), Z19, K4, Z19
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z16
-	VMULPS Z19, Z19, Z13
-
-	// near.go:105: if d < -a.half {
-	VSUBPS 768(SI), Z22, K1, Z22
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z24, Z24, Z20
-	VMULPS Z22, Z22, Z17
-	VADDPS Z7, Z8, Z26
+	VMULPS Z10, Z10, Z8
+	VMULPS Z9, Z9, Z0
+	VADDPS Z0, Z8, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z26, K6
-	KMOVW  K6, 192(SI)
-	KMOVW  192(SI), K6
-	KMOVW  640(SI), K7
-	KANDW  K6, K7, K2
+	VCMPPS $0x02, Z18, Z11, K3
+	KANDW  K3, K4, K2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z7
-	VPCMPUD      $0x01, 576(SI), Z7, K1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z11, Z28
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z28, K6
-	KMOVW  K6, 256(SI)
-	KMOVW  256(SI), K6
-	KMOVW  640(SI), K7
-	KANDW  K6, K7, K4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z8
-	VPCMPUD      $0x01, 576(SI), Z8, K3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z13, Z16, Z29
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z29, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  320(SI), K6
-	KMOVW  640(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, (SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z11
-	VPCMPUD      $0x01, 576(SI), Z11, K5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z17, Z20, Z30
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z30, K6
-	KMOVW  K6, 384(SI)
-	KMOVW  384(SI), K6
-	KMOVW  640(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z13
-	VPCMPUD      $0x01, 576(SI), Z13, K6
-	KMOVW        K6, 64(SI)
+	VBROADCASTSS (R14)(BX*4), Z0
+	VPCMPUD      $0x01, Z17, Z0, K1
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X7, BX
+	VMOVD        X0, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z27
-	KANDNW       K4, K3, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X8, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z25
-	KMOVW        (SI), K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X11, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z20
-	KMOVW        128(SI), K6
-	KMOVW        64(SI), K7
-	KANDNW       K6, K7, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X13, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z17
-	VMOVD        X7, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z16
-	VMOVD        X8, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z9
-	VMOVD        X11, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z8
-	VMOVD        X13, BX
+	VMOVD        X0, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z7
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z27, Z14, K2
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z16, Z14, K1
-	KANDW        K1, K2, K3
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z25, Z14, K2
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z9, Z14, K1
-	KANDW        K1, K2, K4
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z20, Z14, K2
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z8, Z14, K1
-	KANDW        K1, K2, K5
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z17, Z14, K2
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z7, Z14, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z26, K1
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z8, Z16, K2
+	VPCMPD       $0x00, Z0, Z13, K1
+	KANDW        K1, K2, K2
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
-	MOVQ         304(R8), DX
+	MOVQ         232(R8), DX
 	IMULQ        BX, DX
 	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
+	MOVQ         256(R8), DX
 	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(DX*1), Z0
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K1, K3, K1
+	KMOVW  shoalConstants<>+320(SB), K7
+	KXORW  K7, K2, K1
+	VCMPPS $0x01, Z12, Z11, K1, K1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  192(SI), K6
-	KANDNW K6, K3, K2
-	VADDPS Z18, Z0, K2, Z0
+	KANDNW K3, K2, K2
 	VADDPS Z10, Z1, K2, Z1
-	KMOVW  192(SI), K6
-	KANDW  K1, K6, K1
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z28, K3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z18, Z2, K1, Z2
+	VADDPS Z9, Z2, K2, Z2
+	KANDW  K1, K3, K1
 	VADDPS Z10, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-
-	// rules.go:39: alongX += other.VX
-	MOVL         4(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K3, K4, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  256(SI), K6
-	KANDNW K6, K4, K2
-	VADDPS Z21, Z0, K2, Z0
-	VADDPS Z12, Z1, K2, Z1
-	KMOVW  256(SI), K6
-	KANDW  K1, K6, K1
-	VADDPS Z21, Z2, K1, Z2
-	VADDPS Z12, Z3, K1, Z3
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z29, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-
-	// rules.go:39: alongX += other.VX
-	MOVL         8(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K1, K5, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  320(SI), K6
-	KANDNW K6, K5, K2
-	VADDPS Z23, Z0, K2, Z0
-	VADDPS Z19, Z1, K2, Z1
-	KMOVW  320(SI), K6
-	KANDW  K1, K6, K1
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z30, K3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z23, Z2, K1, Z2
-	VADDPS Z19, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-
-	// rules.go:39: alongX += other.VX
-	MOVL         12(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KMOVW  (SI), K6
-	KANDNW K3, K6, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  384(SI), K6
-	KMOVW  (SI), K7
-	KANDNW K6, K7, K2
-	VADDPS Z24, Z0, K2, Z0
-	VADDPS Z22, Z1, K2, Z1
-	KMOVW  384(SI), K6
-	KANDW  K1, K6, K1
-	VADDPS Z24, Z2, K1, Z2
-	VADDPS Z22, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-	ADDQ   $0x00000010, R10
+	VADDPS Z9, Z4, K1, Z4
+	VADDPS Z8, Z5, K2, Z5
+	VADDPS Z0, Z6, K2, Z6
+	VADDPS Z29, Z7, K2, Z7
+	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       1344(SI), Z7, Z7
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K1
-	VMOVUPS Z7, Z10
-	VSUBPS  1216(SI), Z10, K1, Z10
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 1152(SI), Z7, K1
-	VSUBPS 1088(SI), Z10, K1, Z10
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       1024(SI), Z7, Z7
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K1
-	VMOVUPS Z7, Z9
-	VSUBPS  896(SI), Z9, K1, Z9
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 832(SI), Z7, K1
-	VSUBPS 768(SI), Z9, K1, Z9
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z8
-	VMULPS Z9, Z9, Z7
-	VADDPS Z7, Z8, Z11
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 704(SI), Z11, K4
-	KMOVW  640(SI), K6
-	KANDW  K4, K6, K2
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R14)(BX*4), Z7
-	VPCMPUD      $0x01, 576(SI), Z7, K1
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X7, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z8
-	VMOVD        X7, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z7
-	VMOVUPS      512(SI), Z14
-	VPCMPD       $0x00, Z8, Z14, K2
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z7, Z14, K1
-	KANDW        K1, K2, K1
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z31, Z11, K2
-
-	// rules.go:39: alongX += other.VX
-	MOVL         (R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K2, K1, K3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDNW K4, K1, K2
-	VADDPS Z10, Z0, K2, Z0
-	VADDPS Z9, Z1, K2, Z1
-	KANDW  K3, K4, K1
-	VADDPS Z10, Z2, K1, Z2
-	VADDPS Z9, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop9
-
-rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z4, Z1
-	VMOVUPS Z6, Z0
+	VMOVUPS Z1, Z9
+	VMOVUPS Z2, Z8
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z1
+	VMOVUPS Z6, Z5
+	VMOVUPS Z7, Z0
 
 join3:
-	KMOVW    1984(SI), K6
-	KMOVW    1920(SI), K7
-	KANDNW   K6, K7, K1
+	KMOVW    448(SI), K7
+	KANDNW   K7, K6, K1
 	KORTESTW K1, K1
-	JEQ      arm11
+	JEQ      arm9
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z7
+	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z8
-	VMOVUPS  1792(SI), Z0
-	VMOVUPS  1728(SI), Z1
-	VMOVUPS  1664(SI), Z2
-	VMOVUPS  1600(SI), Z3
-	VMOVUPS  1536(SI), Z4
-	VMOVUPS  1472(SI), Z5
-	VMOVUPS  1408(SI), Z6
-	MOVQ     160(R8), R12
-	VMOVUPS  Z7, 768(SI)
-	MOVQ     192(R8), R13
-	VMOVUPS  Z8, 704(SI)
-	VMOVUPS  2368(SI), Z14
-	VMOVUPS  Z14, 640(SI)
-	KMOVW    K1, 576(SI)
-	MOVQ     224(R8), R14
-	VMOVUPS  2432(SI), Z14
-	VMOVUPS  Z14, 512(SI)
-	MOVQ     256(R8), R15
-	VMOVUPS  2176(SI), Z14
-	VMOVUPS  Z14, 448(SI)
-	VMOVUPS  2112(SI), Z31
-	VMOVUPS  2304(SI), Z30
-	MOVQ     288(R8), CX
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x0000000a, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-16, R11
-	CMPQ     R10, R11
-	JGT      rest13
-	PCALIGN  $0x20
-
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       768(SI), Z7, Z17
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       704(SI), Z7, Z18
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z17, Z17, Z16
-	VMULPS Z18, Z18, Z8
+	VMOVUPS  64(AX), Z0
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       768(SI), Z7, Z19
+	VXORPS shoalConstants<>+192(SB), Z1, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       704(SI), Z7, Z20
+	VXORPS shoalConstants<>+192(SB), Z0, Z8
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z19, Z19, Z13
-	VMULPS Z20, Z20, Z9
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 384(SI), Z0
+	VMOVUPS 320(SI), Z1
+	VMOVUPS 256(SI), Z2
+	VMOVUPS 192(SI), Z3
+	VMOVUPS 128(SI), Z4
+	VMOVUPS 64(SI), Z5
+	VMOVUPS (SI), Z6
+	MOVQ    120(R8), R12
+	VMOVUPS Z7, Z20
+	MOVQ    144(R8), R13
+	VMOVUPS Z8, Z19
+	VMOVUPS 832(SI), Z18
+	KMOVW   K1, K4
+	MOVQ    168(R8), R14
+	VMOVUPS 896(SI), Z17
+	MOVQ    192(R8), R15
+	VMOVUPS 640(SI), Z16
+	VMOVUPS 576(SI), Z13
+	VMOVUPS 768(SI), Z12
+	MOVQ    216(R8), CX
+	VMOVUPS shoalConstants<>+448(SB), Z21
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000a, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
 
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       768(SI), Z7, Z21
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z20, Z9
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       704(SI), Z7, Z22
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z21, Z21, Z12
-	VMULPS Z22, Z22, Z10
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       768(SI), Z7, Z23
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       704(SI), Z7, Z24
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z11
-	VMULPS Z24, Z24, Z7
-	VADDPS Z8, Z16, Z25
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 640(SI), Z25, K6
-	KMOVW  K6, 192(SI)
-	KMOVW  192(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K2
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z8
-	VPCMPUD      $0x01, 512(SI), Z8, K1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z13, Z27
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 640(SI), Z27, K6
-	KMOVW  K6, 256(SI)
-	KMOVW  256(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z9
-	VPCMPUD      $0x01, 512(SI), Z9, K3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z10, Z12, Z28
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 640(SI), Z28, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  320(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, (SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z10
-	VPCMPUD      $0x01, 512(SI), Z10, K5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z11, Z29
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 640(SI), Z29, K6
-	KMOVW  K6, 384(SI)
-	KMOVW  384(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z7
-	VPCMPUD      $0x01, 512(SI), Z7, K6
-	KMOVW        K6, 64(SI)
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X8, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z26
-	KANDNW       K4, K3, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X9, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z16
-	KMOVW        (SI), K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X10, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z13
-	KMOVW        128(SI), K6
-	KMOVW        64(SI), K7
-	KANDNW       K6, K7, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X7, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z12
-	VMOVD        X8, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z11
-	VMOVD        X9, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z9
-	VMOVD        X10, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z8
-	VMOVD        X7, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z7
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z26, Z14, K2
-	VPCMPD       $0x00, Z11, Z31, K1
-	KANDW        K1, K2, K3
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z16, Z14, K2
-	VPCMPD       $0x00, Z9, Z31, K1
-	KANDW        K1, K2, K4
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z13, Z14, K2
-	VPCMPD       $0x00, Z8, Z31, K1
-	KANDW        K1, K2, K5
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z12, Z14, K2
-	VPCMPD       $0x00, Z7, Z31, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z30, Z25, K1
-
-	// rules.go:39: alongX += other.VX
-	MOVL         (R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K1, K3, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  192(SI), K6
-	KANDNW K6, K3, K2
-	VADDPS Z17, Z0, K2, Z0
-	VADDPS Z18, Z1, K2, Z1
-	KMOVW  192(SI), K6
-	KANDW  K1, K6, K1
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z30, Z27, K3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z17, Z2, K1, Z2
-	VADDPS Z18, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-
-	// rules.go:39: alongX += other.VX
-	MOVL         4(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K3, K4, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  256(SI), K6
-	KANDNW K6, K4, K2
-	VADDPS Z19, Z0, K2, Z0
-	VADDPS Z20, Z1, K2, Z1
-	KMOVW  256(SI), K6
-	KANDW  K1, K6, K1
-	VADDPS Z19, Z2, K1, Z2
-	VADDPS Z20, Z3, K1, Z3
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z30, Z28, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-
-	// rules.go:39: alongX += other.VX
-	MOVL         8(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K1, K5, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  320(SI), K6
-	KANDNW K6, K5, K2
-	VADDPS Z21, Z0, K2, Z0
-	VADDPS Z22, Z1, K2, Z1
-	KMOVW  320(SI), K6
-	KANDW  K1, K6, K1
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z30, Z29, K3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z21, Z2, K1, Z2
-	VADDPS Z22, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-
-	// rules.go:39: alongX += other.VX
-	MOVL         12(R10), BX
-	MOVQ         304(R8), DX
-	IMULQ        BX, DX
-	VBROADCASTSS (CX)(DX*1), Z8
-
-	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
-	IMULQ        BX, DX
-	MOVQ         320(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-
-	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KMOVW  (SI), K6
-	KANDNW K3, K6, K1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  384(SI), K6
-	KMOVW  (SI), K7
-	KANDNW K6, K7, K2
-	VADDPS Z23, Z0, K2, Z0
-	VADDPS Z24, Z1, K2, Z1
-	KMOVW  384(SI), K6
-	KANDW  K1, K6, K1
-	VADDPS Z23, Z2, K1, Z2
-	VADDPS Z24, Z3, K1, Z3
-	VADDPS Z8, Z4, K2, Z4
-	VADDPS Z7, Z5, K2, Z5
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop14
-
-rest13:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest15
-
-loop16:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z7
-	VSUBPS       768(SI), Z7, Z9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z7
-	VSUBPS       704(SI), Z7, Z10
+	VADDPS.BCST (R13)(BX*4), Z19, Z10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z9, Z9, Z8
@@ -2865,108 +1659,98 @@ loop16:
 	VADDPS Z7, Z8, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 640(SI), Z11, K4
-	KMOVW  576(SI), K6
-	KANDW  K4, K6, K2
+	VCMPPS $0x02, Z18, Z11, K3
+	KANDW  K3, K4, K2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Z7
-	VPCMPUD      $0x01, 512(SI), Z7, K1
+	VPCMPUD      $0x01, Z17, Z7, K1
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	VMOVD        X7, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z8
 	VMOVD        X7, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         BX, 264(R8)
+	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z7
-	VMOVUPS      448(SI), Z14
-	VPCMPD       $0x00, Z8, Z14, K2
-	VPCMPD       $0x00, Z7, Z31, K1
-	KANDW        K1, K2, K1
-
-	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
-	VCMPPS $0x01, Z30, Z11, K2
+	VPCMPD       $0x00, Z8, Z16, K2
+	VPCMPD       $0x00, Z7, Z13, K1
+	KANDW        K1, K2, K2
 
 	// rules.go:39: alongX += other.VX
 	MOVL         (R10), BX
-	MOVQ         304(R8), DX
+	MOVQ         232(R8), DX
 	IMULQ        BX, DX
 	VBROADCASTSS (CX)(DX*1), Z8
 
 	// rules.go:40: alongY += other.VY
-	MOVQ         336(R8), DX
+	MOVQ         256(R8), DX
 	IMULQ        BX, DX
-	MOVQ         320(R8), AX
+	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
-	KANDNW K2, K1, K3
+	KMOVW  shoalConstants<>+320(SB), K7
+	KXORW  K7, K2, K1
+	VCMPPS $0x01, Z12, Z11, K1, K1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDNW K4, K1, K2
+	KANDNW K3, K2, K2
 	VADDPS Z9, Z0, K2, Z0
 	VADDPS Z10, Z1, K2, Z1
-	KANDW  K3, K4, K1
+	KANDW  K1, K3, K1
 	VADDPS Z9, Z2, K1, Z2
 	VADDPS Z10, Z3, K1, Z3
 	VADDPS Z8, Z4, K2, Z4
 	VADDPS Z7, Z5, K2, Z5
-	VADDPS shoalConstants<>+448(SB), Z6, K2, Z6
+	VADDPS Z21, Z6, K2, Z6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop16
+	JLE    loop12
 
-rest15:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z9
 	VMOVUPS Z1, Z8
 	VMOVUPS Z4, Z1
 	VMOVUPS Z6, Z0
 
-join10:
-	VMOVUPS      1792(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z7, Z14, K6, Z7
-	VMOVUPS      1728(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z8, Z14, K6, Z6
-	VMOVUPS      1664(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z2, Z14, K6, Z4
-	VMOVUPS      1600(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z3, Z14, K6, Z3
-	VMOVUPS      1536(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z2
-	VMOVUPS      1472(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z5, Z14, K6, Z1
-	VMOVUPS      1408(SI), Z14
-	KMOVW        1856(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z0
+join8:
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    Z9, Z14, K5, Z7
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    Z8, Z14, K5, Z6
+	VMOVUPS      256(SI), Z14
+	VBLENDMPS    Z2, Z14, K5, Z4
+	VMOVUPS      192(SI), Z14
+	VBLENDMPS    Z3, Z14, K5, Z3
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    Z1, Z14, K5, Z2
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z5, Z14, K5, Z1
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z0, Z14, K5, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z5
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z5, Z14, K1
-	KMOVW        2048(SI), K6
-	KANDW        K1, K6, K1
-	VMOVUPS      Z7, 1792(SI)
-	VMOVUPS      Z6, 1728(SI)
-	VMOVUPS      Z4, 1664(SI)
-	VMOVUPS      Z3, 1600(SI)
-	VMOVUPS      Z2, 1536(SI)
-	VMOVUPS      Z1, 1472(SI)
-	VMOVUPS      Z0, 1408(SI)
-	SUBQ         $0x00000072, 152(DI)
+	KMOVW        512(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      Z7, 384(SI)
+	VMOVUPS      Z6, 320(SI)
+	VMOVUPS      Z4, 256(SI)
+	VMOVUPS      Z3, 192(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z0, (SI)
+	SUBQ         $0x00000076, 152(DI)
 	JS           pause27
 
 paused28:
@@ -2982,22 +1766,22 @@ paused28:
 	VMAXPS  Z0, Z14, Z2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 3328(SI), Z7, Z1
-	VMULPS 3264(SI), Z4, Z0
+	VMULPS 1728(SI), Z7, Z1
+	VMULPS 1664(SI), Z4, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 3200(SI), Z3, Z0
+	VMULPS 1600(SI), Z3, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 3392(SI), Z0, Z4
+	VADDPS 1792(SI), Z0, Z4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 3328(SI), Z8, Z1
-	VMULPS 3264(SI), Z5, Z0
+	VMULPS 1728(SI), Z8, Z1
+	VMULPS 1664(SI), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 3200(SI), Z6, Z0
+	VMULPS 1600(SI), Z6, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 3456(SI), Z0, Z3
+	VADDPS 1856(SI), Z0, Z3
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
 	VMULPS Z4, Z4, Z1
@@ -3013,90 +1797,63 @@ paused28:
 	VDIVPS Z0, Z3, K1, Z3
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 3008(SI), Z4, Z2
+	VADDPS 1472(SI), Z4, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z0, K1
+	VMOVUPS Z0, Z1
+	VADDPS  704(SI), Z1, K1, Z1
+
+	// exact.go:58: if x >= w {
+	VMOVUPS 704(SI), Z14
+	VCMPPS  $0x02, Z1, Z14, K1
+	VSUBPS  704(SI), Z1, K1, Z1
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K1
+	VCMPPS $0x01, 704(SI), Z1, K1, K2
+
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
+	KMOVW    512(SI), K7
+	KANDNW   K7, K2, K1
+	KORTESTW K1, K1
+	JNE      arm14
+
+join13:
+	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
+	VADDPS 1536(SI), Z3, Z2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  2240(SI), Z1, K1, Z1
+	VMOVUPS Z2, Z0
+	VADDPS  704(SI), Z0, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 2240(SI), Z14
-	VCMPPS  $0x02, Z1, Z14, K1
-	VSUBPS  2240(SI), Z1, K1, Z1
+	VMOVUPS 704(SI), Z14
+	VCMPPS  $0x02, Z0, Z14, K1
+	VSUBPS  704(SI), Z0, K1, Z0
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
-	VCMPPS $0x01, 2240(SI), Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+128(SB), Z0, K1
+	VCMPPS $0x01, 704(SI), Z0, K1, K2
 
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	KMOVW  2048(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+576(SB), Z0, K1
-	KMOVW    3136(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
+	KMOVW    512(SI), K7
+	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
-	JNE      arm18
-	VMOVUPS  shoalConstants<>+768(SB), Z0
+	JNE      arm21
 
-join17:
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VBLENDMPS Z1, Z0, K4, Z6
-
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 3072(SI), Z3, Z2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  2240(SI), Z1, K1, Z1
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 2240(SI), Z14
-	VCMPPS  $0x02, Z1, Z14, K1
-	VSUBPS  2240(SI), Z1, K1, Z1
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K2
-	VCMPPS $0x01, 2240(SI), Z1, K1
-	KANDW  K1, K2, K4
-
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	KMOVW  2048(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+576(SB), Z0, K1
-	KMOVW    3136(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
-	KORTESTW K1, K1
-	JNE      arm23
-	VMOVUPS  shoalConstants<>+768(SB), Z0
-
-join22:
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VBLENDMPS Z1, Z0, K4, Z0
-	MOVQ      352(R8), AX
-	VMOVUPS   Z6, (AX)(R9*4)
-	MOVQ      384(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	MOVQ      416(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      448(R8), AX
-	VMOVUPS   Z3, (AX)(R9*4)
-	SUBQ      $0x00000143, 152(DI)
-	JS        pause29
+join20:
+	MOVQ    264(R8), AX
+	VMOVUPS Z1, (AX)(R9*4)
+	MOVQ    288(R8), AX
+	VMOVUPS Z0, (AX)(R9*4)
+	MOVQ    312(R8), AX
+	VMOVUPS Z4, (AX)(R9*4)
+	MOVQ    336(R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	SUBQ    $0x00000149, 152(DI)
+	JS      pause29
 
 paused30:
 	MOVQ    96(DI), AX
@@ -3121,7 +1878,7 @@ failed:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X7, X7, X7
+	VXORPS X9, X9, X9
 	VXORPS X8, X8, X8
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -3130,27 +1887,27 @@ arm4:
 	VXORPS X0, X0, X0
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-arm20:
+arm18:
 	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+320(SB), K5
 	VMOVUPS Z10, Z2
 	VMOVUPS Z11, Z0
-	KMOVW   shoalConstants<>+128(SB), K6
-	KMOVW   K6, 64(SI)
+	KMOVW   shoalConstants<>+128(SB), K7
+	KMOVW   K7, (SI)
 	VMOVUPS Z10, Z7
 	VMOVUPS Z11, Z8
-	KMOVW   shoalConstants<>+320(SB), K2
-	VMOVUPS 3776(SI), Z13
-	VMOVUPS 3712(SI), Z12
+	KMOVW   shoalConstants<>+320(SB), K4
+	VMOVUPS 2240(SI), Z13
+	VMOVUPS 2176(SI), Z12
 	VMOVUPS shoalConstants<>+704(SB), Z17
 	VMOVUPS shoalConstants<>+640(SB), Z16
-	KMOVW   K1, 192(SI)
+	KMOVW   K1, 128(SI)
 	PCALIGN $0x20
 
-loop21:
+loop19:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z2, Z6
 	VUNPCKHPS   Z0, Z2, Z9
@@ -3181,33 +1938,33 @@ loop21:
 	VPMOVM2Q  K1, Z5
 	VSHUFPS   $0x88, Z5, Z9, Z5
 	VPMOVD2M  Z5, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KANDW     K1, K5, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K2, K1, K2
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 64(SI)
+	KANDW     K4, K1, K4
 	KANDNW    K5, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
+	KMOVW     (SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, (SI)
 	VBLENDMPS Z2, Z7, K1, Z7
 	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     128(SI), K5
+	KMOVW     64(SI), K5
 	SUBQ      $0x00000024, 152(DI)
 	JS        pause31
 
 paused32:
-	KORTESTW K2, K2
-	JNE      loop21
-	KMOVW    64(SI), K1
+	KORTESTW K4, K4
+	JNE      loop19
+	KMOVW    (SI), K1
 	VMOVUPS  Z7, Z2
 	VMOVUPS  Z8, Z0
-	JMP      join19
+	JMP      join17
 
-arm18:
+arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       Z2, Z14, Z0
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
@@ -3217,25 +1974,22 @@ arm18:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+640(SB), Z0, Z0
 	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VMOVUPS  3776(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z5
-	VMOVUPS  3712(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
+	VMOVUPS  2240(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K4
+	VPMOVM2Q K4, Z5
+	VMOVUPS  2176(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K4
+	VPMOVM2Q K4, Z0
 	VSHUFPS  $0x88, Z0, Z5, Z0
 	VPMOVD2M Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
 	KANDW    K6, K1, K1
 	KORTESTW K1, K1
-	JNE      arm20
+	JNE      arm18
 	KMOVW    shoalConstants<>+128(SB), K1
 	VXORPS   X2, X2, X2
 	VXORPS   X0, X0, X0
 
-join19:
-	KMOVW     (SI), K6
+join17:
 	KANDW     K1, K6, K1
 	VBLENDMPS Z2, Z10, K1, Z2
 	VBLENDMPS Z0, Z11, K1, Z0
@@ -3251,157 +2005,188 @@ join19:
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 2240(SI), Z0, K1, Z0
+	VADDPS 704(SI), Z0, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 704(SI), Z14
 	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  2240(SI), Z0, K1, Z0
+	VSUBPS  704(SI), Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join17
+	JMP       join15
+
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z0, Z2
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    2112(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+576(SB), Z2, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm16
+	VMOVUPS  shoalConstants<>+768(SB), Z0
+
+join15:
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
+	VBLENDMPS Z1, Z0, K2, Z1
+	JMP       join13
 
 arm25:
 	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+320(SB), K5
-	VMOVUPS Z11, Z2
-	VMOVUPS Z12, Z0
-	KMOVW   shoalConstants<>+128(SB), K6
-	KMOVW   K6, 64(SI)
+	VMOVUPS Z11, Z5
+	VMOVUPS Z12, Z2
+	KMOVW   shoalConstants<>+128(SB), K7
+	KMOVW   K7, (SI)
 	VMOVUPS Z11, Z8
 	VMOVUPS Z12, Z9
-	KMOVW   shoalConstants<>+320(SB), K2
-	VMOVUPS 3776(SI), Z16
-	VMOVUPS 3712(SI), Z13
+	KMOVW   shoalConstants<>+320(SB), K4
+	VMOVUPS 2240(SI), Z16
+	VMOVUPS 2176(SI), Z13
 	VMOVUPS shoalConstants<>+704(SB), Z18
 	VMOVUPS shoalConstants<>+640(SB), Z17
-	KMOVW   K1, 192(SI)
+	KMOVW   K1, 128(SI)
 	PCALIGN $0x20
 
 loop26:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z7
-	VUNPCKHPS   Z0, Z2, Z10
-	VDIVPD      Z16, Z7, Z0
-	VDIVPD      Z13, Z10, Z5
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z5, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z5
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z18, Z5, Z0
+	VUNPCKLPS   Z2, Z5, Z7
+	VUNPCKHPS   Z2, Z5, Z10
+	VDIVPD      Z16, Z7, Z2
+	VDIVPD      Z13, Z10, Z6
+	VRNDSCALEPD $0x0b, Z2, Z5
+	VRNDSCALEPD $0x0b, Z6, Z2
+	VSHUFPS     $0x88, Z2, Z5, Z6
+	VSHUFPS     $0xdd, Z2, Z5, Z5
+	VANDPS      Z18, Z6, Z2
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z5
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z5, Z16, Z2
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z2, Z7, Z5
-	VSUBPD    Z0, Z10, Z7
-	VSHUFPS   $0x88, Z7, Z5, Z2
-	VSHUFPS   $0xdd, Z7, Z5, Z0
+	VUNPCKLPS Z5, Z2, Z6
+	VUNPCKHPS Z5, Z2, Z2
+	VMULPD    Z6, Z16, Z5
+	VMULPD    Z2, Z13, Z2
+	VSUBPD    Z5, Z7, Z6
+	VSUBPD    Z2, Z10, Z7
+	VSHUFPS   $0x88, Z7, Z6, Z5
+	VSHUFPS   $0xdd, Z7, Z6, Z2
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z5, Z5
+	VANDPS    Z17, Z6, Z6
 	VANDPS    Z17, Z7, Z7
-	VCMPPD    $0x02, Z5, Z16, K1
+	VCMPPD    $0x02, Z6, Z16, K1
 	VPMOVM2Q  K1, Z10
 	VCMPPD    $0x02, Z7, Z13, K1
-	VPMOVM2Q  K1, Z5
-	VSHUFPS   $0x88, Z5, Z10, Z5
-	VPMOVD2M  Z5, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KANDW     K1, K5, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K2, K1, K2
+	VPMOVM2Q  K1, Z6
+	VSHUFPS   $0x88, Z6, Z10, Z6
+	VPMOVD2M  Z6, K1
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 64(SI)
+	KANDW     K4, K1, K4
 	KANDNW    K5, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z2, Z8, K1, Z8
-	VBLENDMPS Z0, Z9, K1, Z9
-	KMOVW     128(SI), K5
+	KMOVW     (SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPS Z5, Z8, K1, Z8
+	VBLENDMPS Z2, Z9, K1, Z9
+	KMOVW     64(SI), K5
 	SUBQ      $0x00000024, 152(DI)
 	JS        pause33
 
 paused34:
-	KORTESTW K2, K2
+	KORTESTW K4, K4
 	JNE      loop26
-	KMOVW    64(SI), K1
-	VMOVUPS  Z8, Z2
-	VMOVUPS  Z9, Z0
+	KMOVW    (SI), K1
+	VMOVUPS  Z8, Z5
+	VMOVUPS  Z9, Z2
 	JMP      join24
 
 arm23:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VPERMPD       Z2, Z14, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y5
 	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z11
-	VSHUFPS       $0xdd, Z2, Z0, Z12
+	VCVTPS2PD     Y5, Z5
+	VSHUFPS       $0x88, Z5, Z2, Z11
+	VSHUFPS       $0xdd, Z5, Z2, Z12
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+640(SB), Z0, Z0
 	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VMOVUPS  3776(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z5
-	VMOVUPS  3712(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z5, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
+	VANDPS   shoalConstants<>+640(SB), Z5, Z5
+	VMOVUPS  2240(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K4
+	VPMOVM2Q K4, Z6
+	VMOVUPS  2176(SI), Z14
+	VCMPPD   $0x02, Z5, Z14, K4
+	VPMOVM2Q K4, Z2
+	VSHUFPS  $0x88, Z2, Z6, Z2
+	VPMOVD2M Z2, K6
 	KANDW    K6, K1, K1
 	KORTESTW K1, K1
 	JNE      arm25
 	KMOVW    shoalConstants<>+128(SB), K1
+	VXORPS   X5, X5, X5
 	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
 
 join24:
-	KMOVW     (SI), K6
 	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z11, K1, Z2
-	VBLENDMPS Z0, Z12, K1, Z0
+	VBLENDMPS Z5, Z11, K1, Z5
+	VBLENDMPS Z2, Z12, K1, Z2
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z5
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z5, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VUNPCKLPS    Z2, Z5, Z6
+	VUNPCKHPS    Z2, Z5, Z2
+	VCVTPD2PS    Z6, Y5
+	VCVTPD2PS    Z2, Y2
+	VINSERTF64X4 $0x01, Y2, Z5, Z2
 	VMOVUPS      shoalConstants<>+896(SB), Z14
-	VPERMPD      Z0, Z14, Z0
+	VPERMPD      Z2, Z14, Z2
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 2240(SI), Z0, K1, Z0
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z2, K1
+	VADDPS 704(SI), Z2, K1, Z2
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 2240(SI), Z14
-	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  2240(SI), Z0, K1, Z0
+	VMOVUPS 704(SI), Z14
+	VCMPPS  $0x02, Z2, Z14, K1
+	VSUBPS  704(SI), Z2, K1, Z2
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+768(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
+	VBLENDMPS Z2, Z14, K3, Z2
 	JMP       join22
 
+arm21:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z2, Z5
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    2112(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+576(SB), Z5, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm23
+	VMOVUPS  shoalConstants<>+768(SB), Z2
+
+join22:
+	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
+	VBLENDMPS Z0, Z2, K2, Z0
+	JMP       join20
+
 pause27:
-	KMOVW   K1, 3840(SI)
-	VMOVUPS Z0, 3904(SI)
-	VMOVUPS Z1, 3968(SI)
-	VMOVUPS Z2, 4032(SI)
-	VMOVUPS Z3, 4096(SI)
-	VMOVUPS Z4, 4160(SI)
-	VMOVUPS Z6, 4224(SI)
-	VMOVUPS Z7, 4288(SI)
+	KMOVW   K1, 2304(SI)
+	VMOVUPS Z0, 2368(SI)
+	VMOVUPS Z1, 2432(SI)
+	VMOVUPS Z2, 2496(SI)
+	VMOVUPS Z3, 2560(SI)
+	VMOVUPS Z4, 2624(SI)
+	VMOVUPS Z6, 2688(SI)
+	VMOVUPS Z7, 2752(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3409,14 +2194,14 @@ pause27:
 	RET
 
 resume2:
-	KMOVW   3840(SI), K1
-	VMOVUPS 3904(SI), Z0
-	VMOVUPS 3968(SI), Z1
-	VMOVUPS 4032(SI), Z2
-	VMOVUPS 4096(SI), Z3
-	VMOVUPS 4160(SI), Z4
-	VMOVUPS 4224(SI), Z6
-	VMOVUPS 4288(SI), Z7
+	KMOVW   2304(SI), K1
+	VMOVUPS 2368(SI), Z0
+	VMOVUPS 2432(SI), Z1
+	VMOVUPS 2496(SI), Z2
+	VMOVUPS 2560(SI), Z3
+	VMOVUPS 2624(SI), Z4
+	VMOVUPS 2688(SI), Z6
+	VMOVUPS 2752(SI), Z7
 	JMP     paused28
 
 pause29:
@@ -3430,23 +2215,24 @@ resume3:
 	JMP paused30
 
 pause31:
-	VMOVUPS Z1, 4352(SI)
-	KMOVW   K3, 4416(SI)
-	KMOVW   K4, 4480(SI)
-	VMOVUPS Z3, 4544(SI)
-	VMOVUPS Z4, 4608(SI)
-	KMOVW   K2, 4672(SI)
-	VMOVUPS Z0, 4736(SI)
-	VMOVUPS Z2, 4800(SI)
-	KMOVW   K5, 4864(SI)
-	VMOVUPS Z7, 4928(SI)
-	VMOVUPS Z8, 4992(SI)
-	VMOVUPS Z10, 5056(SI)
-	VMOVUPS Z11, 5120(SI)
-	VMOVUPS Z12, 5184(SI)
-	VMOVUPS Z13, 5248(SI)
-	VMOVUPS Z16, 5312(SI)
-	VMOVUPS Z17, 5376(SI)
+	VMOVUPS Z1, 2816(SI)
+	KMOVW   K2, 2880(SI)
+	VMOVUPS Z3, 2944(SI)
+	VMOVUPS Z4, 3008(SI)
+	KMOVW   K3, 3072(SI)
+	KMOVW   K4, 3136(SI)
+	VMOVUPS Z0, 3200(SI)
+	VMOVUPS Z2, 3264(SI)
+	KMOVW   K5, 3328(SI)
+	KMOVW   K6, 3392(SI)
+	VMOVUPS Z7, 3456(SI)
+	VMOVUPS Z8, 3520(SI)
+	VMOVUPS Z10, 3584(SI)
+	VMOVUPS Z11, 3648(SI)
+	VMOVUPS Z12, 3712(SI)
+	VMOVUPS Z13, 3776(SI)
+	VMOVUPS Z16, 3840(SI)
+	VMOVUPS Z17, 3904(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3454,44 +2240,46 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 4352(SI), Z1
-	KMOVW   4416(SI), K3
-	KMOVW   4480(SI), K4
-	VMOVUPS 4544(SI), Z3
-	VMOVUPS 4608(SI), Z4
-	KMOVW   4672(SI), K2
-	VMOVUPS 4736(SI), Z0
-	VMOVUPS 4800(SI), Z2
-	KMOVW   4864(SI), K5
-	VMOVUPS 4928(SI), Z7
-	VMOVUPS 4992(SI), Z8
-	VMOVUPS 5056(SI), Z10
-	VMOVUPS 5120(SI), Z11
-	VMOVUPS 5184(SI), Z12
-	VMOVUPS 5248(SI), Z13
-	VMOVUPS 5312(SI), Z16
-	VMOVUPS 5376(SI), Z17
+	VMOVUPS 2816(SI), Z1
+	KMOVW   2880(SI), K2
+	VMOVUPS 2944(SI), Z3
+	VMOVUPS 3008(SI), Z4
+	KMOVW   3072(SI), K3
+	KMOVW   3136(SI), K4
+	VMOVUPS 3200(SI), Z0
+	VMOVUPS 3264(SI), Z2
+	KMOVW   3328(SI), K5
+	KMOVW   3392(SI), K6
+	VMOVUPS 3456(SI), Z7
+	VMOVUPS 3520(SI), Z8
+	VMOVUPS 3584(SI), Z10
+	VMOVUPS 3648(SI), Z11
+	VMOVUPS 3712(SI), Z12
+	VMOVUPS 3776(SI), Z13
+	VMOVUPS 3840(SI), Z16
+	VMOVUPS 3904(SI), Z17
 	JMP     paused32
 
 pause33:
-	VMOVUPS Z1, 5440(SI)
-	KMOVW   K3, 5504(SI)
-	KMOVW   K4, 5568(SI)
-	VMOVUPS Z3, 5632(SI)
-	VMOVUPS Z4, 5696(SI)
-	KMOVW   K2, 5760(SI)
-	VMOVUPS Z6, 5824(SI)
-	VMOVUPS Z0, 5888(SI)
-	VMOVUPS Z2, 5952(SI)
-	KMOVW   K5, 6016(SI)
-	VMOVUPS Z8, 6080(SI)
-	VMOVUPS Z9, 6144(SI)
-	VMOVUPS Z11, 6208(SI)
-	VMOVUPS Z12, 6272(SI)
-	VMOVUPS Z13, 6336(SI)
-	VMOVUPS Z16, 6400(SI)
-	VMOVUPS Z17, 6464(SI)
-	VMOVUPS Z18, 6528(SI)
+	VMOVUPS Z0, 3968(SI)
+	VMOVUPS Z1, 4032(SI)
+	KMOVW   K2, 4096(SI)
+	VMOVUPS Z3, 4160(SI)
+	VMOVUPS Z4, 4224(SI)
+	KMOVW   K3, 4288(SI)
+	KMOVW   K4, 4352(SI)
+	VMOVUPS Z2, 4416(SI)
+	VMOVUPS Z5, 4480(SI)
+	KMOVW   K5, 4544(SI)
+	KMOVW   K6, 4608(SI)
+	VMOVUPS Z8, 4672(SI)
+	VMOVUPS Z9, 4736(SI)
+	VMOVUPS Z11, 4800(SI)
+	VMOVUPS Z12, 4864(SI)
+	VMOVUPS Z13, 4928(SI)
+	VMOVUPS Z16, 4992(SI)
+	VMOVUPS Z17, 5056(SI)
+	VMOVUPS Z18, 5120(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3499,24 +2287,25 @@ pause33:
 	RET
 
 resume5:
-	VMOVUPS 5440(SI), Z1
-	KMOVW   5504(SI), K3
-	KMOVW   5568(SI), K4
-	VMOVUPS 5632(SI), Z3
-	VMOVUPS 5696(SI), Z4
-	KMOVW   5760(SI), K2
-	VMOVUPS 5824(SI), Z6
-	VMOVUPS 5888(SI), Z0
-	VMOVUPS 5952(SI), Z2
-	KMOVW   6016(SI), K5
-	VMOVUPS 6080(SI), Z8
-	VMOVUPS 6144(SI), Z9
-	VMOVUPS 6208(SI), Z11
-	VMOVUPS 6272(SI), Z12
-	VMOVUPS 6336(SI), Z13
-	VMOVUPS 6400(SI), Z16
-	VMOVUPS 6464(SI), Z17
-	VMOVUPS 6528(SI), Z18
+	VMOVUPS 3968(SI), Z0
+	VMOVUPS 4032(SI), Z1
+	KMOVW   4096(SI), K2
+	VMOVUPS 4160(SI), Z3
+	VMOVUPS 4224(SI), Z4
+	KMOVW   4288(SI), K3
+	KMOVW   4352(SI), K4
+	VMOVUPS 4416(SI), Z2
+	VMOVUPS 4480(SI), Z5
+	KMOVW   4544(SI), K5
+	KMOVW   4608(SI), K6
+	VMOVUPS 4672(SI), Z8
+	VMOVUPS 4736(SI), Z9
+	VMOVUPS 4800(SI), Z11
+	VMOVUPS 4864(SI), Z12
+	VMOVUPS 4928(SI), Z13
+	VMOVUPS 4992(SI), Z16
+	VMOVUPS 5056(SI), Z17
+	VMOVUPS 5120(SI), Z18
 	JMP     paused34
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "01c1df532365a3e3", Now: asm.Digest(shoalSources)},
 )
 
@@ -88,7 +88,7 @@ var shoalKernel_move = step.Kernel{
 		{Use: step.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []step.Site{
-		{Path: "r.Others.spatialIn.list.index", Cost: 15},
+		{Path: "r.Others.spatialIn.list.index", Cost: 19},
 	},
 	OrderBy: []string{
 		"X",
@@ -98,7 +98,7 @@ var shoalKernel_move = step.Kernel{
 	AVX2:     shoalAVX2_move,
 	AVX512:   shoalAVX512_move,
 	Portable: shoalPortable_move,
-	Scratch:  144512,
+	Scratch:  77184,
 }
 
 func shoalPortable_move(f *asm.Frame) {

@@ -21,20 +21,20 @@ TEXT ·shoalAVX2_announce(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPSHUFB      Y5, Y6, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	SUBQ         $0x00000008, 152(DI)
 	JS           pause2
@@ -82,18 +82,18 @@ TEXT ·shoalAVX512_announce(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VMOVUPS (AX)(R9*4), Z3
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VPMOVDB Z4, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
 	SUBQ    $0x00000008, 152(DI)
 	JS      pause2
@@ -139,94 +139,94 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 76512(SI)
+	VMOVUPS      Y14, 42656(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 76480(SI)
+	VMOVUPS      Y14, 42624(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 76448(SI)
+	VMOVUPS      Y14, 42592(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 76416(SI)
+	VMOVUPS      Y14, 42560(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 76384(SI)
+	VMOVUPS      Y14, 42528(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 76352(SI)
+	VMOVUPS      Y14, 42496(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 76512(SI), Y14
+	VMOVUPS 42656(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76704(SI)
+	VMOVUPS Y14, 42848(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 76480(SI), Y14
+	VMOVUPS 42624(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76672(SI)
+	VMOVUPS Y14, 42816(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 76448(SI), Y14
+	VMOVUPS 42592(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76640(SI)
+	VMOVUPS Y14, 42784(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 76416(SI), Y14
+	VMOVUPS 42560(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76608(SI)
+	VMOVUPS Y14, 42752(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 76384(SI), Y14
+	VMOVUPS 42528(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76576(SI)
+	VMOVUPS Y14, 42720(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 76352(SI), Y14
+	VMOVUPS 42496(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 76544(SI)
+	VMOVUPS Y14, 42688(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 76800(SI)
-	MOVQ         32(R8), AX
+	VMOVUPS      Y14, 42944(SI)
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 76768(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Y14, 42912(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 76736(SI)
+	VMOVUPS      Y14, 42880(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 76320(SI)
+	VMOVUPS      Y14, 42464(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   76320(SI), Y14
+	VMOVUPS   42464(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   76800(SI), Y14
+	VMOVUPS   42944(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   76768(SI), Y14
+	VMOVUPS   42912(SI), Y14
 	VMOVUPS   Y14, 64(AX)
-	VMOVUPS   76736(SI), Y14
+	VMOVUPS   42880(SI), Y14
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 76096(SI)
+	VMOVUPS   Y14, 42272(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 76064(SI)
+	VMOVUPS   Y14, 42240(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 76032(SI)
+	VMOVUPS   Y14, 42208(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 76000(SI)
+	VMOVUPS   Y14, 42176(SI)
 	VXORPS    X4, X4, X4
 	VXORPS    X3, X3, X3
 	VXORPS    X2, X2, X2
@@ -247,51 +247,52 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 76128(SI)
-	VMOVUPS      76320(SI), Y14
-	VANDPS       76128(SI), Y14, Y14
-	VMOVUPS      Y14, 76288(SI)
+	VMOVUPS      Y14, 42304(SI)
+	VMOVUPS      42464(SI), Y14
+	VANDPS       42304(SI), Y14, Y14
+	VMOVUPS      Y14, 42432(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 76256(SI)
-	VMOVUPS      76288(SI), Y14
-	VANDPS       76256(SI), Y14, Y0
+	VMOVUPS      Y14, 42400(SI)
+	VMOVUPS      42432(SI), Y14
+	VANDPS       42400(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y14
-	VMOVUPS      Y14, 76160(SI)
+	VMOVUPS      Y14, 42080(SI)
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y14
-	VMOVUPS      Y14, 76192(SI)
+	VMOVUPS      Y14, 42336(SI)
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y14
-	VMOVUPS      Y14, 76224(SI)
-	MOVQ         96(R8), R12
-	VMOVUPS      76160(SI), Y14
-	VMOVUPS      Y14, 75456(SI)
-	VMOVUPS      76512(SI), Y14
-	VMOVUPS      Y14, 75424(SI)
-	VMOVUPS      76480(SI), Y14
-	VMOVUPS      Y14, 75392(SI)
-	VMOVUPS      76704(SI), Y14
-	VMOVUPS      Y14, 75360(SI)
-	VMOVUPS      76672(SI), Y14
-	VMOVUPS      Y14, 75328(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      76192(SI), Y13
-	VMOVUPS      76448(SI), Y12
-	VMOVUPS      76416(SI), Y11
-	VMOVUPS      76640(SI), Y10
-	VMOVUPS      76608(SI), Y9
-	MOVQ         160(R8), R14
-	VMOVUPS      76224(SI), Y8
-	VMOVUPS      76384(SI), Y7
-	VMOVUPS      76352(SI), Y6
-	VMOVUPS      76576(SI), Y5
-	VMOVUPS      76544(SI), Y4
-	VMOVUPS      Y0, Y3
+	VMOVUPS      Y14, 42368(SI)
+	MOVQ         72(R8), R12
+	VMOVUPS      42080(SI), Y14
+	VMOVUPS      Y14, 42016(SI)
+	VMOVUPS      42656(SI), Y14
+	VMOVUPS      Y14, 41984(SI)
+	VMOVUPS      42624(SI), Y14
+	VMOVUPS      Y14, 41952(SI)
+	VMOVUPS      42848(SI), Y14
+	VMOVUPS      Y14, 41920(SI)
+	VMOVUPS      42816(SI), Y14
+	VMOVUPS      Y14, 41888(SI)
+	MOVQ         96(R8), R13
+	VMOVUPS      42336(SI), Y14
+	VMOVUPS      Y14, 41856(SI)
+	VMOVUPS      42592(SI), Y13
+	VMOVUPS      42560(SI), Y12
+	VMOVUPS      42784(SI), Y11
+	VMOVUPS      42752(SI), Y10
+	MOVQ         120(R8), R14
+	VMOVUPS      42368(SI), Y9
+	VMOVUPS      42528(SI), Y8
+	VMOVUPS      42496(SI), Y7
+	VMOVUPS      42720(SI), Y6
+	VMOVUPS      42688(SI), Y5
+	VMOVUPS      Y0, Y4
 	LEAQ         8384(SI), CX
 	LEAQ         64(SI), R15
 	MOVQ         48(DI), AX
@@ -301,7 +302,7 @@ resume1:
 	MOVQ         AX, R10
 	MOVQ         DX, R11
 	SUBQ         AX, DX
-	IMUL3Q       $0x00000009, DX, DX
+	IMUL3Q       $0x0000000a, DX, DX
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
@@ -312,31 +313,31 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       75456(SI), Y0, Y0
+	VSUBPS       42016(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 75424(SI), Y14
+	VMOVUPS 41984(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  75392(SI), Y1, Y1
+	VANDPS  41952(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 75360(SI), Y0, Y0
-	VANDPS 75328(SI), Y0, Y0
+	VCMPPS $0x01, 41920(SI), Y0, Y0
+	VANDPS 41888(SI), Y0, Y0
 	VSUBPS Y0, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y13, Y0, Y0
+	VSUBPS       41856(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y12, Y1
-	VANDPS Y11, Y1, Y1
+	VCMPPS $0x01, Y0, Y13, Y1
+	VANDPS Y12, Y1, Y1
 	VSUBPS Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y10, Y0, Y0
-	VANDPS Y9, Y0, Y0
+	VCMPPS $0x01, Y11, Y0, Y0
+	VANDPS Y10, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -346,16 +347,16 @@ loop7:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y8, Y0, Y0
+	VSUBPS       Y9, Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y7, Y1
-	VANDPS Y6, Y1, Y1
+	VCMPPS $0x01, Y0, Y8, Y1
+	VANDPS Y7, Y1, Y1
 	VSUBPS Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y5, Y0, Y0
-	VANDPS Y4, Y0, Y0
+	VCMPPS $0x01, Y6, Y0, Y0
+	VANDPS Y5, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
@@ -363,17 +364,21 @@ loop7:
 	VADDPS Y0, Y2, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS    $0x02, shoalConstants<>+512(SB), Y1, Y0
+	VCMPPS $0x02, shoalConstants<>+512(SB), Y1, Y0
+	VANDPS Y0, Y4, Y3
+
+	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS    $0x0e, shoalConstants<>+128(SB), Y1, Y0
+	VCMPPS    $0x01, shoalConstants<>+512(SB), Y1, Y2
 	VANDPS    Y0, Y3, Y0
+	VANDPS    Y0, Y2, Y0
 	VMOVMSKPS Y0, AX
-	LEAQ      shoalConstants<>+576(SB), DX
-	VPMOVSXBD (DX)(AX*8), Y0
-	VPERMPS   Y1, Y0, Y0
-	VMOVUPS   Y0, (CX)
 	MOVL      BX, (R15)
 	MOVL      AX, 4(R15)
-	POPCNTL   AX, DX
-	LEAQ      (CX)(DX*4), CX
+	VMOVUPS   Y1, (CX)
+	TESTL     AX, AX
+	LEAQ      32(CX), DX
+	CMOVQNE   DX, CX
 	LEAQ      8(R15), DX
 	CMOVQNE   DX, R15
 	ADDQ      $0x00000004, R10
@@ -381,346 +386,202 @@ loop7:
 	JLE       loop7
 
 rest6:
+	LEAQ 64(SI), R10
+	LEAQ 8384(SI), CX
+	MOVQ CX, R11
+	LEAQ shoalConstants<>+576(SB), BX
+	CMPQ R10, R15
+	JEQ  squeezed9
+
+squeeze8:
+	MOVL      4(R10), AX
+	VPMOVSXBD (BX)(AX*8), Y0
+	VPERMPS   (R11), Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	ADDQ      $0x20, R11
+	ADDQ      $0x08, R10
+	CMPQ      R10, R15
+	JNE       squeeze8
+
+squeezed9:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
-	ADDQ    $0x0000007f, DX
+	ADDQ    $0x0000003f, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-128, R11
+	ADDQ    $-64, R11
 	CMPQ    R10, R11
-	JGT     rest9
+	JGT     rest11
 	PCALIGN $0x20
 
-loop10:
-	VMOVUPS (R10), Y5
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y5, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y5, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 75744(SI)
-	VMOVUPS 32(R10), Y4
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y4, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 75712(SI)
-	VMOVUPS 64(R10), Y3
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y3, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y3, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 75680(SI)
-	VMOVUPS 96(R10), Y1
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y1, Y2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y1, Y0
-	VANDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 75648(SI)
+loop12:
+	VMOVUPS (R10), Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y5, Y14
-	VMOVUPS Y14, 75520(SI)
-	VSQRTPS Y4, Y14
-	VMOVUPS Y14, 75552(SI)
-	VSQRTPS Y3, Y14
-	VMOVUPS Y14, 75584(SI)
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 75616(SI)
+	VSQRTPS Y0, Y11
+	VMOVUPS 32(R10), Y0
+	VSQRTPS Y0, Y12
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75520(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y13
+	VMULPS shoalConstants<>+2624(SB), Y11, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Y13, Y0
-	VADDPS shoalConstants<>+2752(SB), Y0, Y9
+	VMULPS shoalConstants<>+2688(SB), Y7, Y0
+	VADDPS shoalConstants<>+2752(SB), Y0, Y5
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y9, Y2
+	VSUBPS shoalConstants<>+2752(SB), Y5, Y2
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75552(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
-	VMOVUPS Y14, 75328(SI)
+	VMULPS shoalConstants<>+2624(SB), Y12, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75328(SI), Y14
-	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
-	VADDPS  shoalConstants<>+2752(SB), Y0, Y10
+	VMULPS shoalConstants<>+2688(SB), Y10, Y0
+	VADDPS shoalConstants<>+2752(SB), Y0, Y6
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y10, Y3
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75584(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
-	VMOVUPS Y14, 75456(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75456(SI), Y14
-	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
-	VADDPS  shoalConstants<>+2752(SB), Y0, Y11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y11, Y4
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75616(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
-	VMOVUPS Y14, 75488(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75488(SI), Y14
-	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
-	VADDPS  shoalConstants<>+2752(SB), Y0, Y12
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y12, Y5
+	VSUBPS shoalConstants<>+2752(SB), Y6, Y3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+2816(SB), Y2, Y0
-	VSUBPS  Y0, Y13, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y2, Y0
-	VSUBPS  Y0, Y1, Y6
-	VMULPS  shoalConstants<>+2816(SB), Y3, Y0
-	VMOVUPS 75328(SI), Y14
-	VSUBPS  Y0, Y14, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y3, Y0
-	VSUBPS  Y0, Y1, Y7
-	VMULPS  shoalConstants<>+2816(SB), Y4, Y0
-	VMOVUPS 75456(SI), Y14
-	VSUBPS  Y0, Y14, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y4, Y0
-	VSUBPS  Y0, Y1, Y8
-	VMULPS  shoalConstants<>+2816(SB), Y5, Y0
-	VMOVUPS 75488(SI), Y14
-	VSUBPS  Y0, Y14, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y5, Y0
-	VSUBPS  Y0, Y1, Y1
-	VMULPS  shoalConstants<>+2944(SB), Y2, Y0
-	VSUBPS  Y0, Y6, Y14
-	VMOVUPS Y14, 75360(SI)
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
+	VSUBPS Y0, Y7, Y1
+	VMULPS shoalConstants<>+2880(SB), Y2, Y0
+	VSUBPS Y0, Y1, Y4
+	VMULPS shoalConstants<>+2816(SB), Y3, Y0
+	VSUBPS Y0, Y10, Y1
+	VMULPS shoalConstants<>+2880(SB), Y3, Y0
+	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+2944(SB), Y2, Y0
+	VSUBPS Y0, Y4, Y9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y9, Y14
-	VMOVUPS Y14, 75776(SI)
+	VPSLLD  $0x1f, Y5, Y14
+	VMOVUPS Y14, 41920(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Y13, Y2
+	VANDPS shoalConstants<>+3008(SB), Y7, Y2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+2944(SB), Y3, Y0
-	VSUBPS  Y0, Y7, Y14
-	VMOVUPS Y14, 75392(SI)
+	VMULPS shoalConstants<>+2944(SB), Y3, Y0
+	VSUBPS Y0, Y1, Y8
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y10, Y14
-	VMOVUPS Y14, 75808(SI)
+	VPSLLD  $0x1f, Y6, Y14
+	VMOVUPS Y14, 41888(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 75328(SI), Y14
-	VANDPS  shoalConstants<>+3008(SB), Y14, Y6
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+2944(SB), Y4, Y0
-	VSUBPS  Y0, Y8, Y14
-	VMOVUPS Y14, 75424(SI)
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y11, Y14
-	VMOVUPS Y14, 75840(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 75456(SI), Y14
-	VANDPS  shoalConstants<>+3008(SB), Y14, Y4
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Y5, Y0
-	VSUBPS Y0, Y1, Y11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y12, Y14
-	VMOVUPS Y14, 75872(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 75488(SI), Y14
-	VANDPS  shoalConstants<>+3008(SB), Y14, Y10
+	VANDPS shoalConstants<>+3008(SB), Y10, Y4
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y1
-	VANDPS  75744(SI), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMOVUPS 75360(SI), Y14
-	VMULPS  75360(SI), Y14, Y8
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y6, Y1
-	VANDPS  75712(SI), Y1, Y0
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm14
 
 join13:
 	// trig.go:51: z := float32(r * r)
-	VMOVUPS 75392(SI), Y14
-	VMULPS  75392(SI), Y14, Y3
+	VMULPS Y9, Y9, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+4160(SB), Y5, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y1
-	VANDPS  75680(SI), Y1, Y0
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm16
 
 join15:
 	// trig.go:51: z := float32(r * r)
-	VMOVUPS 75424(SI), Y14
-	VMULPS  75424(SI), Y14, Y2
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y10, Y1
-	VANDPS  75648(SI), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm18
-
-join17:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y11, Y11, Y1
+	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Y8, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
-	VMULPS Y0, Y8, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y4
-	VMULPS shoalConstants<>+4160(SB), Y3, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
-	VMULPS Y0, Y3, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y5
-	VMULPS shoalConstants<>+4160(SB), Y2, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS shoalConstants<>+4160(SB), Y2, Y1
+	VADDPS shoalConstants<>+4224(SB), Y3, Y0
+	VMULPS Y0, Y5, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
+	VMULPS Y0, Y5, Y3
+	VADDPS shoalConstants<>+4224(SB), Y1, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y6
-	VMULPS shoalConstants<>+4160(SB), Y1, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y7
-	VMULPS Y4, Y8, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y9
-	VMULPS 75360(SI), Y8, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y4
-	VMULPS Y5, Y3, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y8
-	VMULPS 75392(SI), Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y3
-	VMULPS Y6, Y2, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y10
-	VMULPS 75424(SI), Y2, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y5
-	VMULPS Y7, Y1, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y7
-	VMULPS Y1, Y11, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y6
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+4352(SB), Y3, Y1
+	VMULPS Y5, Y9, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS  Y4, Y9, Y0
-	VMOVUPS 75360(SI), Y14
-	VSUBPS  Y0, Y14, Y0
+	VMULPS Y0, Y1, Y3
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75776(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 75520(SI), Y0, Y4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+4352(SB), Y4, Y1
+	VMULPS Y2, Y8, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS  Y3, Y8, Y0
-	VMOVUPS 75392(SI), Y14
-	VSUBPS  Y0, Y14, Y0
+	VMULPS Y0, Y1, Y1
+	VSUBPS Y3, Y9, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75808(SI), Y0, Y0
+	VXORPS 41920(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 75552(SI), Y0, Y2
+	VDIVPS Y11, Y0, Y2
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS  Y5, Y10, Y0
-	VMOVUPS 75424(SI), Y14
-	VSUBPS  Y0, Y14, Y0
+	VSUBPS Y1, Y8, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75840(SI), Y0, Y0
+	VXORPS 41888(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 75584(SI), Y0, Y1
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y6, Y7, Y0
-	VSUBPS Y0, Y11, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75872(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS  75616(SI), Y0, Y0
-	VMOVUPS Y4, (R10)
-	VMOVUPS 75744(SI), Y14
-	VMOVUPS Y14, 33472(R10)
-	VMOVUPS Y2, 32(R10)
-	VMOVUPS 75712(SI), Y14
-	VMOVUPS Y14, 33504(R10)
-	VMOVUPS Y1, 64(R10)
-	VMOVUPS 75680(SI), Y14
-	VMOVUPS Y14, 33536(R10)
-	VMOVUPS Y0, 96(R10)
-	VMOVUPS 75648(SI), Y14
-	VMOVUPS Y14, 33568(R10)
-	ADDQ    $0x00000080, R10
+	VDIVPS  Y12, Y0, Y0
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y0, 32(R10)
+	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
-	JLE     loop10
+	JLE     loop12
 
-rest9:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 76096(SI), Y2
-	VMOVUPS 76064(SI), Y3
-	VMOVUPS 76032(SI), Y4
-	VMOVUPS 76000(SI), Y5
-	MOVQ    96(R8), R12
-	VMOVUPS 76160(SI), Y14
-	VMOVUPS Y14, 75648(SI)
-	VMOVUPS 76512(SI), Y14
-	VMOVUPS Y14, 75616(SI)
-	VMOVUPS 76480(SI), Y14
-	VMOVUPS Y14, 75584(SI)
-	VMOVUPS 76704(SI), Y14
-	VMOVUPS Y14, 75552(SI)
-	VMOVUPS 76672(SI), Y14
-	VMOVUPS Y14, 75520(SI)
-	MOVQ    128(R8), R13
-	VMOVUPS 76192(SI), Y14
-	VMOVUPS Y14, 75488(SI)
-	VMOVUPS 76448(SI), Y14
-	VMOVUPS Y14, 75456(SI)
-	VMOVUPS 76416(SI), Y14
-	VMOVUPS Y14, 75424(SI)
-	VMOVUPS 76640(SI), Y14
-	VMOVUPS Y14, 75392(SI)
-	VMOVUPS 76608(SI), Y14
-	VMOVUPS Y14, 75360(SI)
-	MOVQ    160(R8), R14
-	VMOVUPS 76224(SI), Y14
-	VMOVUPS Y14, 75328(SI)
-	VMOVUPS 76384(SI), Y13
-	VMOVUPS 76352(SI), Y12
-	VMOVUPS 76576(SI), Y11
-	VMOVUPS 76544(SI), Y10
+	VMOVUPS 42272(SI), Y2
+	VMOVUPS 42240(SI), Y3
+	VMOVUPS 42208(SI), Y4
+	VMOVUPS 42176(SI), Y5
+	MOVQ    72(R8), R12
+	VMOVUPS 42080(SI), Y14
+	VMOVUPS Y14, 42144(SI)
+	VMOVUPS 42656(SI), Y14
+	VMOVUPS Y14, 42112(SI)
+	VMOVUPS 42624(SI), Y14
+	VMOVUPS Y14, 42080(SI)
+	VMOVUPS 42848(SI), Y14
+	VMOVUPS Y14, 42048(SI)
+	VMOVUPS 42816(SI), Y14
+	VMOVUPS Y14, 42016(SI)
+	MOVQ    96(R8), R13
+	VMOVUPS 42336(SI), Y14
+	VMOVUPS Y14, 41984(SI)
+	VMOVUPS 42592(SI), Y14
+	VMOVUPS Y14, 41952(SI)
+	VMOVUPS 42560(SI), Y14
+	VMOVUPS Y14, 41920(SI)
+	VMOVUPS 42784(SI), Y14
+	VMOVUPS Y14, 41888(SI)
+	VMOVUPS 42752(SI), Y14
+	VMOVUPS Y14, 41856(SI)
+	MOVQ    120(R8), R14
+	VMOVUPS 42368(SI), Y13
+	VMOVUPS 42528(SI), Y12
+	VMOVUPS 42496(SI), Y11
+	VMOVUPS 42720(SI), Y10
+	VMOVUPS 42688(SI), Y9
 	LEAQ    shoalConstants<>+4416(SB), R15
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
@@ -732,79 +593,76 @@ rest9:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest20
+	JGT     rest18
 	PCALIGN $0x20
 
-loop21:
+loop19:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       75648(SI), Y0, Y0
+	VSUBPS       42144(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 75616(SI), Y14
+	VMOVUPS 42112(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  75584(SI), Y1, Y1
+	VANDPS  42080(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 75552(SI), Y0, Y0
-	VANDPS 75520(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y7
+	VCMPPS $0x01, 42048(SI), Y0, Y0
+	VANDPS 42016(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y6
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       75488(SI), Y0, Y0
+	VSUBPS       41984(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 75456(SI), Y14
+	VMOVUPS 41952(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  75424(SI), Y1, Y1
+	VANDPS  41920(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 75392(SI), Y0, Y0
-	VANDPS 75360(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y8
+	VCMPPS $0x01, 41888(SI), Y0, Y0
+	VANDPS 41856(SI), Y0, Y0
+	VSUBPS Y0, Y1, Y7
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       75328(SI), Y0, Y0
+	VSUBPS       Y13, Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y13, Y1
-	VANDPS Y12, Y1, Y1
+	VCMPPS $0x01, Y0, Y12, Y1
+	VANDPS Y11, Y1, Y1
 	VSUBPS Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y11, Y0, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y9
+	VCMPPS $0x01, Y10, Y0, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y1, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
 	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y6
-	VPERMPS   (CX), Y0, Y1
-	VPERMPS   33472(CX), Y0, Y0
-	VANDPS    Y6, Y0, Y0
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y1
+	VPERMPS   (CX), Y0, Y0
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Y1, Y7, Y7
+	VMULPS Y0, Y6, Y6
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Y1, Y8, Y8
+	VMULPS Y0, Y7, Y7
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Y1, Y9, Y9
+	VMULPS Y0, Y8, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y0, Y6, Y1
-	VANDPS  Y7, Y1, Y0
+	VANDPS  Y6, Y1, Y0
 	VADDPS  Y0, Y2, Y2
-	VANDPS  Y8, Y1, Y0
+	VANDPS  Y7, Y1, Y0
 	VADDPS  Y0, Y3, Y3
-	VANDPS  Y9, Y1, Y0
+	VANDPS  Y8, Y1, Y0
 	VADDPS  Y0, Y4, Y4
 	VANDPS  shoalConstants<>+6464(SB), Y1, Y0
 	VADDPS  Y0, Y5, Y5
@@ -812,34 +670,37 @@ loop21:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop21
+	JLE     loop19
 
-rest20:
+rest18:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Y2, Y6
+	VMOVUPS Y3, Y2
 	VMOVUPS Y4, Y1
 
 join3:
-	VMOVUPS 76256(SI), Y14
-	VANDNPS 76288(SI), Y14, Y0
+	VMOVUPS 42400(SI), Y14
+	VANDNPS 42432(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm23
+	JEQ     arm21
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y14
-	VMOVUPS Y14, 76160(SI)
+	VMOVUPS Y14, 42080(SI)
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y14
-	VMOVUPS Y14, 76192(SI)
+	VMOVUPS Y14, 42112(SI)
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y14
-	VMOVUPS Y14, 76224(SI)
-	MOVQ    96(R8), R12
-	VMOVUPS 76160(SI), Y5
-	MOVQ    128(R8), R13
-	VMOVUPS 76192(SI), Y4
-	MOVQ    160(R8), R14
-	VMOVUPS 76224(SI), Y3
-	VMOVUPS shoalConstants<>+512(SB), Y6
-	VMOVUPS Y0, Y2
+	VMOVUPS Y14, 42144(SI)
+	MOVQ    72(R8), R12
+	VMOVUPS 42080(SI), Y7
+	MOVQ    96(R8), R13
+	VMOVUPS 42112(SI), Y6
+	MOVQ    120(R8), R14
+	VMOVUPS 42144(SI), Y5
+	VMOVUPS shoalConstants<>+512(SB), Y8
+	VMOVUPS Y0, Y4
+	VXORPS  X9, X9, X9
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), R15
 	MOVQ    48(DI), AX
@@ -849,22 +710,22 @@ join3:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000004, DX, DX
+	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest25
+	JGT     rest23
 	PCALIGN $0x20
 
-loop26:
+loop24:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y5, Y0, Y1
+	VSUBPS       Y7, Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y6, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y1
@@ -873,350 +734,212 @@ loop26:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y3, Y0, Y0
+	VSUBPS       Y5, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS    $0x02, Y6, Y1, Y0
+	VCMPPS $0x02, Y8, Y1, Y0
+	VANDPS Y0, Y4, Y3
+
+	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS    $0x0e, Y9, Y1, Y0
+	VCMPPS    $0x01, Y8, Y1, Y2
+	VANDPS    Y0, Y3, Y0
 	VANDPS    Y0, Y2, Y0
 	VMOVMSKPS Y0, AX
-	LEAQ      shoalConstants<>+576(SB), DX
-	VPMOVSXBD (DX)(AX*8), Y0
-	VPERMPS   Y1, Y0, Y0
-	VMOVUPS   Y0, (CX)
 	MOVL      BX, (R15)
 	MOVL      AX, 4(R15)
-	POPCNTL   AX, DX
-	LEAQ      (CX)(DX*4), CX
+	VMOVUPS   Y1, (CX)
+	TESTL     AX, AX
+	LEAQ      32(CX), DX
+	CMOVQNE   DX, CX
 	LEAQ      8(R15), DX
 	CMOVQNE   DX, R15
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop26
+	JLE       loop24
 
-rest25:
+rest23:
+	LEAQ 64(SI), R10
+	LEAQ 8384(SI), CX
+	MOVQ CX, R11
+	LEAQ shoalConstants<>+576(SB), BX
+	CMPQ R10, R15
+	JEQ  squeezed26
+
+squeeze25:
+	MOVL      4(R10), AX
+	VPMOVSXBD (BX)(AX*8), Y0
+	VPERMPS   (R11), Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	ADDQ      $0x20, R11
+	ADDQ      $0x08, R10
+	CMPQ      R10, R15
+	JNE       squeeze25
+
+squeezed26:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
-	ADDQ    $0x0000007f, DX
+	ADDQ    $0x0000003f, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-128, R11
+	ADDQ    $-64, R11
 	CMPQ    R10, R11
 	JGT     rest28
 	PCALIGN $0x20
 
 loop29:
-	VMOVUPS (R10), Y5
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y5, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y5, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 75744(SI)
-	VMOVUPS 32(R10), Y4
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y4, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 75712(SI)
-	VMOVUPS 64(R10), Y3
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y3, Y1
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y3, Y0
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 75680(SI)
-	VMOVUPS 96(R10), Y1
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y1, Y2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Y1, Y0
-	VANDPS  Y0, Y2, Y14
-	VMOVUPS Y14, 75648(SI)
+	VMOVUPS (R10), Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y5, Y14
-	VMOVUPS Y14, 75520(SI)
-	VSQRTPS Y4, Y14
-	VMOVUPS Y14, 75552(SI)
-	VSQRTPS Y3, Y14
-	VMOVUPS Y14, 75584(SI)
-	VSQRTPS Y1, Y14
-	VMOVUPS Y14, 75616(SI)
+	VSQRTPS Y0, Y11
+	VMOVUPS 32(R10), Y0
+	VSQRTPS Y0, Y12
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75520(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y13
+	VMULPS shoalConstants<>+2624(SB), Y11, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Y13, Y0
-	VADDPS shoalConstants<>+2752(SB), Y0, Y9
+	VMULPS shoalConstants<>+2688(SB), Y7, Y0
+	VADDPS shoalConstants<>+2752(SB), Y0, Y5
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y9, Y2
+	VSUBPS shoalConstants<>+2752(SB), Y5, Y2
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75552(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
-	VMOVUPS Y14, 75328(SI)
+	VMULPS shoalConstants<>+2624(SB), Y12, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75328(SI), Y14
-	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
-	VADDPS  shoalConstants<>+2752(SB), Y0, Y10
+	VMULPS shoalConstants<>+2688(SB), Y10, Y0
+	VADDPS shoalConstants<>+2752(SB), Y0, Y6
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y10, Y3
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75584(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
-	VMOVUPS Y14, 75456(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75456(SI), Y14
-	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
-	VADDPS  shoalConstants<>+2752(SB), Y0, Y11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y11, Y4
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMOVUPS 75616(SI), Y14
-	VMULPS  shoalConstants<>+2624(SB), Y14, Y14
-	VMOVUPS Y14, 75488(SI)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75488(SI), Y14
-	VMULPS  shoalConstants<>+2688(SB), Y14, Y0
-	VADDPS  shoalConstants<>+2752(SB), Y0, Y12
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y12, Y5
+	VSUBPS shoalConstants<>+2752(SB), Y6, Y3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+2816(SB), Y2, Y0
-	VSUBPS  Y0, Y13, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y2, Y0
-	VSUBPS  Y0, Y1, Y6
-	VMULPS  shoalConstants<>+2816(SB), Y3, Y0
-	VMOVUPS 75328(SI), Y14
-	VSUBPS  Y0, Y14, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y3, Y0
-	VSUBPS  Y0, Y1, Y7
-	VMULPS  shoalConstants<>+2816(SB), Y4, Y0
-	VMOVUPS 75456(SI), Y14
-	VSUBPS  Y0, Y14, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y4, Y0
-	VSUBPS  Y0, Y1, Y8
-	VMULPS  shoalConstants<>+2816(SB), Y5, Y0
-	VMOVUPS 75488(SI), Y14
-	VSUBPS  Y0, Y14, Y1
-	VMULPS  shoalConstants<>+2880(SB), Y5, Y0
-	VSUBPS  Y0, Y1, Y1
-	VMULPS  shoalConstants<>+2944(SB), Y2, Y0
-	VSUBPS  Y0, Y6, Y14
-	VMOVUPS Y14, 75360(SI)
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
+	VSUBPS Y0, Y7, Y1
+	VMULPS shoalConstants<>+2880(SB), Y2, Y0
+	VSUBPS Y0, Y1, Y4
+	VMULPS shoalConstants<>+2816(SB), Y3, Y0
+	VSUBPS Y0, Y10, Y1
+	VMULPS shoalConstants<>+2880(SB), Y3, Y0
+	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+2944(SB), Y2, Y0
+	VSUBPS Y0, Y4, Y9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y9, Y14
-	VMOVUPS Y14, 75776(SI)
+	VPSLLD  $0x1f, Y5, Y14
+	VMOVUPS Y14, 41920(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Y13, Y2
+	VANDPS shoalConstants<>+3008(SB), Y7, Y2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+2944(SB), Y3, Y0
-	VSUBPS  Y0, Y7, Y14
-	VMOVUPS Y14, 75392(SI)
+	VMULPS shoalConstants<>+2944(SB), Y3, Y0
+	VSUBPS Y0, Y1, Y8
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y10, Y14
-	VMOVUPS Y14, 75808(SI)
+	VPSLLD  $0x1f, Y6, Y14
+	VMOVUPS Y14, 41888(SI)
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 75328(SI), Y14
-	VANDPS  shoalConstants<>+3008(SB), Y14, Y6
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS  shoalConstants<>+2944(SB), Y4, Y0
-	VSUBPS  Y0, Y8, Y14
-	VMOVUPS Y14, 75424(SI)
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y11, Y14
-	VMOVUPS Y14, 75840(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 75456(SI), Y14
-	VANDPS  shoalConstants<>+3008(SB), Y14, Y4
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Y5, Y0
-	VSUBPS Y0, Y1, Y11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y12, Y14
-	VMOVUPS Y14, 75872(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 75488(SI), Y14
-	VANDPS  shoalConstants<>+3008(SB), Y14, Y10
+	VANDPS shoalConstants<>+3008(SB), Y10, Y4
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y1
-	VANDPS  75744(SI), Y1, Y0
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm31
 
 join30:
 	// trig.go:51: z := float32(r * r)
-	VMOVUPS 75360(SI), Y14
-	VMULPS  75360(SI), Y14, Y8
+	VMULPS Y9, Y9, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+4160(SB), Y5, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y6, Y1
-	VANDPS  75712(SI), Y1, Y0
+	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm33
 
 join32:
 	// trig.go:51: z := float32(r * r)
-	VMOVUPS 75392(SI), Y14
-	VMULPS  75392(SI), Y14, Y3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y1
-	VANDPS  75680(SI), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm35
-
-join34:
-	// trig.go:51: z := float32(r * r)
-	VMOVUPS 75424(SI), Y14
-	VMULPS  75424(SI), Y14, Y2
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y10, Y1
-	VANDPS  75648(SI), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm37
-
-join36:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y11, Y11, Y1
+	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Y8, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
-	VMULPS Y0, Y8, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y4
-	VMULPS shoalConstants<>+4160(SB), Y3, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
-	VMULPS Y0, Y3, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y5
-	VMULPS shoalConstants<>+4160(SB), Y2, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VMULPS shoalConstants<>+4160(SB), Y2, Y1
+	VADDPS shoalConstants<>+4224(SB), Y3, Y0
+	VMULPS Y0, Y5, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
+	VMULPS Y0, Y5, Y3
+	VADDPS shoalConstants<>+4224(SB), Y1, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y6
-	VMULPS shoalConstants<>+4160(SB), Y1, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y7
-	VMULPS Y4, Y8, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y9
-	VMULPS 75360(SI), Y8, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y4
-	VMULPS Y5, Y3, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y8
-	VMULPS 75392(SI), Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y3
-	VMULPS Y6, Y2, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y10
-	VMULPS 75424(SI), Y2, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y5
-	VMULPS Y7, Y1, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y7
-	VMULPS Y1, Y11, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y6
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+4352(SB), Y3, Y1
+	VMULPS Y5, Y9, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS  Y4, Y9, Y0
-	VMOVUPS 75360(SI), Y14
-	VSUBPS  Y0, Y14, Y0
+	VMULPS Y0, Y1, Y3
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75776(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 75520(SI), Y0, Y4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS shoalConstants<>+4352(SB), Y4, Y1
+	VMULPS Y2, Y8, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS  Y3, Y8, Y0
-	VMOVUPS 75392(SI), Y14
-	VSUBPS  Y0, Y14, Y0
+	VMULPS Y0, Y1, Y1
+	VSUBPS Y3, Y9, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75808(SI), Y0, Y0
+	VXORPS 41920(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 75552(SI), Y0, Y2
+	VDIVPS Y11, Y0, Y2
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS  Y5, Y10, Y0
-	VMOVUPS 75424(SI), Y14
-	VSUBPS  Y0, Y14, Y0
+	VSUBPS Y1, Y8, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75840(SI), Y0, Y0
+	VXORPS 41888(SI), Y0, Y0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS 75584(SI), Y0, Y1
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y6, Y7, Y0
-	VSUBPS Y0, Y11, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 75872(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS  75616(SI), Y0, Y0
-	VMOVUPS Y4, (R10)
-	VMOVUPS 75744(SI), Y14
-	VMOVUPS Y14, 33472(R10)
-	VMOVUPS Y2, 32(R10)
-	VMOVUPS 75712(SI), Y14
-	VMOVUPS Y14, 33504(R10)
-	VMOVUPS Y1, 64(R10)
-	VMOVUPS 75680(SI), Y14
-	VMOVUPS Y14, 33536(R10)
-	VMOVUPS Y0, 96(R10)
-	VMOVUPS 75648(SI), Y14
-	VMOVUPS Y14, 33568(R10)
-	ADDQ    $0x00000080, R10
+	VDIVPS  Y12, Y0, Y0
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y0, 32(R10)
+	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
 	JLE     loop29
 
 rest28:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 76096(SI), Y2
-	VMOVUPS 76064(SI), Y3
-	VMOVUPS 76032(SI), Y4
-	VMOVUPS 76000(SI), Y5
-	MOVQ    96(R8), R12
-	VMOVUPS 76160(SI), Y12
-	MOVQ    128(R8), R13
-	VMOVUPS 76192(SI), Y11
-	MOVQ    160(R8), R14
-	VMOVUPS 76224(SI), Y10
+	VMOVUPS 42272(SI), Y1
+	VMOVUPS 42240(SI), Y2
+	VMOVUPS 42208(SI), Y3
+	VMOVUPS 42176(SI), Y4
+	MOVQ    72(R8), R12
+	VMOVUPS 42080(SI), Y11
+	MOVQ    96(R8), R13
+	VMOVUPS 42112(SI), Y10
+	MOVQ    120(R8), R14
+	VMOVUPS 42144(SI), Y9
 	LEAQ    shoalConstants<>+4416(SB), R15
-	VMOVUPS shoalConstants<>+6464(SB), Y13
+	VMOVUPS shoalConstants<>+384(SB), Y13
+	VMOVUPS shoalConstants<>+6464(SB), Y12
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -1227,85 +950,84 @@ rest28:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest39
+	JGT     rest35
 	PCALIGN $0x20
 
-loop40:
+loop36:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y12, Y0, Y7
+	VSUBPS       Y11, Y0, Y6
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y11, Y0, Y8
+	VSUBPS       Y10, Y0, Y7
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y10, Y0, Y9
+	VSUBPS       Y9, Y0, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
 	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y6
-	VPERMPS   (CX), Y0, Y1
-	VPERMPS   33472(CX), Y0, Y0
-	VANDPS    Y6, Y0, Y0
+	VPCMPGTD  Y13, Y0, Y5
+	VPERMPS   (CX), Y0, Y0
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Y1, Y7, Y7
+	VMULPS Y0, Y6, Y6
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Y1, Y8, Y8
+	VMULPS Y0, Y7, Y7
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Y1, Y9, Y9
+	VMULPS Y0, Y8, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y0, Y6, Y1
-	VANDPS  Y7, Y1, Y0
+	VANDPS  Y6, Y5, Y0
+	VADDPS  Y0, Y1, Y1
+	VANDPS  Y7, Y5, Y0
 	VADDPS  Y0, Y2, Y2
-	VANDPS  Y8, Y1, Y0
+	VANDPS  Y8, Y5, Y0
 	VADDPS  Y0, Y3, Y3
-	VANDPS  Y9, Y1, Y0
+	VANDPS  Y12, Y5, Y0
 	VADDPS  Y0, Y4, Y4
-	VANDPS  Y13, Y1, Y0
-	VADDPS  Y0, Y5, Y5
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop40
+	JLE     loop36
 
-rest39:
+rest35:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y4, Y1
+	VMOVUPS Y1, Y6
+	VMOVUPS Y3, Y1
+	VMOVUPS Y4, Y5
 
-join22:
-	VMOVUPS      76128(SI), Y14
-	VMOVUPS      76096(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y4
-	VMOVUPS      76128(SI), Y14
-	VMOVUPS      76064(SI), Y15
-	VBLENDVPS    Y14, Y3, Y15, Y3
-	VMOVUPS      76128(SI), Y14
-	VMOVUPS      76032(SI), Y15
+join20:
+	VMOVUPS      42304(SI), Y14
+	VMOVUPS      42272(SI), Y15
+	VBLENDVPS    Y14, Y6, Y15, Y4
+	VMOVUPS      42304(SI), Y14
+	VMOVUPS      42240(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y3
+	VMOVUPS      42304(SI), Y14
+	VMOVUPS      42208(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y2
-	VMOVUPS      76128(SI), Y14
-	VMOVUPS      76000(SI), Y15
+	VMOVUPS      42304(SI), Y14
+	VMOVUPS      42176(SI), Y15
 	VBLENDVPS    Y14, Y5, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       76320(SI), Y0, Y0
-	VMOVUPS      Y4, 76096(SI)
-	VMOVUPS      Y3, 76064(SI)
-	VMOVUPS      Y2, 76032(SI)
-	VMOVUPS      Y1, 76000(SI)
-	SUBQ         $0x0000016d, 152(DI)
-	JS           pause41
+	VANDPS       42464(SI), Y0, Y0
+	VMOVUPS      Y4, 42272(SI)
+	VMOVUPS      Y3, 42240(SI)
+	VMOVUPS      Y2, 42208(SI)
+	VMOVUPS      Y1, 42176(SI)
+	SUBQ         $0x00000165, 152(DI)
+	JS           pause37
 
-paused42:
+paused38:
 	VTESTPS Y0, Y0
 	JNE     loop2
 	VMOVUPS Y2, Y5
@@ -1322,13 +1044,13 @@ paused42:
 	VMULPS Y0, Y5, Y3
 
 	// rules.go:47: a.X += dx
-	VADDPS 76800(SI), Y1, Y4
+	VADDPS 42944(SI), Y1, Y4
 
 	// rules.go:48: a.Y += dy
-	VADDPS 76768(SI), Y2, Y5
+	VADDPS 42912(SI), Y2, Y5
 
 	// rules.go:49: a.Z += dz
-	VADDPS 76736(SI), Y3, Y6
+	VADDPS 42880(SI), Y3, Y6
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Y1, Y1, Y1
@@ -1351,23 +1073,23 @@ paused42:
 	VADDPD    shoalConstants<>+128(SB), Y2, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
 	VSHUFPS   $0xdd, Y0, Y1, Y0
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VMOVUPS   Y4, (AX)(R9*4)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Y5, (AX)(R9*4)
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VMOVUPS   Y6, (AX)(R9*4)
 	VPERMPD   $0xd8, Y2, Y2
 	VPERMPD   $0xd8, Y0, Y1
-	MOVQ      288(R8), AX
+	MOVQ      216(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x00000193, 152(DI)
-	JS        pause43
+	SUBQ      $0x0000018b, 152(DI)
+	JS        pause39
 
-paused44:
+paused40:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1384,1132 +1106,622 @@ paused44:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X6, X6, X6
 	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
 	VXORPS X1, X1, X1
 	VXORPS X5, X5, X5
 	JMP    join3
 
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y2, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y2, Y0
-	VPSUBD  shoalConstants<>+3264(SB), Y0, Y14
-	VMOVUPS Y14, 75904(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 75904(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y8
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y8, Y8
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y7, Y5
-	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y8, Y7
-	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 75968(SI)
-	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 75936(SI)
-	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y7, Y5
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 75904(SI), Y14
-	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y7, Y14, Y8
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y5, Y2
-	VPSRLVD  Y8, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VPMULUDQ Y0, Y12, Y3
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y9
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75936(SI), Y14
-	VPSLLVD  Y7, Y14, Y2
-	VPSRLVD  Y8, Y5, Y0
-	VORPS    Y0, Y2, Y2
-	VPMULUDQ Y2, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y3
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y3
-	VPMULLD  Y2, Y12, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75968(SI), Y14
-	VPSLLVD Y7, Y14, Y2
-	VMOVUPS 75936(SI), Y14
-	VPSRLVD Y8, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y3, Y3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y3, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y3, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X2, Y8
-	VPSUBD       Y9, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y3
-	VCVTDQ2PD    X2, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y7, Y0
-	VMULPD shoalConstants<>+4032(SB), Y8, Y2
-	VADDPD Y0, Y3, Y0
-	VADDPD Y2, Y5, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
-	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y13, Y0
-	VADDPS Y0, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y13, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   75360(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y14
-	VMOVUPS   Y14, 75360(SI)
-	VMOVUPS   75776(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75776(SI)
-	JMP       join11
-
 arm14:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y6, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+	VANDPS  shoalConstants<>+3136(SB), Y2, Y1
+	VORPS   shoalConstants<>+3200(SB), Y1, Y14
+	VMOVUPS Y14, 41952(SI)
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Y6, Y0
-	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+	VPSRLD  $0x17, Y2, Y1
+	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
+	VMOVUPS Y14, 41984(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Y13, Y0
+	VMOVUPS 41984(SI), Y14
+	VPSRLD  $0x05, Y14, Y1
 
 	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
+	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y5
 	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
 	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
 	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
 	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
 	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
 	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y7, Y6
-	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 75936(SI)
-	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 75904(SI)
-	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y13, Y6
+	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y1, Y1
+	VMOVUPS   41856(SI), Y14
+	VANDNPS   Y2, Y14, Y14
+	VMOVUPS   Y14, 42048(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 42016(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y6, Y5
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS 41984(SI), Y14
+	VANDPS  shoalConstants<>+3904(SB), Y14, Y6
 	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y6, Y14, Y7
+	VPSUBD  Y6, Y14, Y13
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y6, Y5, Y2
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VPMULUDQ Y0, Y12, Y3
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y9
+	VPSRLVD  Y13, Y1, Y1
+	VORPS    Y1, Y2, Y1
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y1, Y14, Y3
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y2, Y1
+	VSHUFPS  $0xdd, Y1, Y3, Y1
+	VPSHUFD  $0xd8, Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75904(SI), Y14
+	VMOVUPS  42016(SI), Y14
 	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y2, Y2
-	VPMULUDQ Y2, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y3
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y3
-	VPMULLD  Y2, Y12, Y5
+	VPSRLVD  Y13, Y5, Y1
+	VORPS    Y1, Y2, Y2
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y2, Y14, Y5
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y3
+	VPSRLQ   $0x20, Y2, Y1
+	VPMULUDQ Y1, Y3, Y1
+	VSHUFPS  $0xdd, Y1, Y5, Y1
+	VPSHUFD  $0xd8, Y1, Y3
+	VPMULLD  41952(SI), Y2, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75936(SI), Y14
+	VMOVUPS 42048(SI), Y14
 	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 75904(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y3, Y3
+	VMOVUPS 42016(SI), Y14
+	VPSRLVD Y13, Y14, Y1
+	VORPS   Y1, Y2, Y1
+	VPMULLD 41952(SI), Y1, Y1
+	VPADDD  Y1, Y3, Y3
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y3, Y3
+	VPADDD   41856(SI), Y5, Y2
+	VPMAXUD  41856(SI), Y2, Y1
+	VPCMPEQD Y1, Y2, Y1
+	VXORPS   shoalConstants<>+384(SB), Y1, Y1
+	VANDPS   shoalConstants<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y3
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y3, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
+	VPADDD  shoalConstants<>+320(SB), Y3, Y1
+	VANDPS  shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS Y14, 41856(SI)
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-	VPSUBD       Y9, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y3
+	VPSRLD       $0x01, Y2, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y6
+	VCVTDQ2PD    X2, Y13
+	VPSUBD       41856(SI), Y3, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y3
 	VCVTDQ2PD    X2, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y6, Y0
-	VMULPD shoalConstants<>+4032(SB), Y7, Y2
-	VADDPD Y0, Y3, Y0
+	VMULPD shoalConstants<>+4032(SB), Y6, Y1
+	VMULPD shoalConstants<>+4032(SB), Y13, Y2
+	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y5, Y2
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
 	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75328(SI), Y14
-	VMULPS  shoalConstants<>+128(SB), Y14, Y0
-	VADDPS  Y0, Y2, Y2
+	VMULPS shoalConstants<>+128(SB), Y7, Y1
+	VADDPS Y1, Y2, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 75328(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+	VANDPS shoalConstants<>+192(SB), Y7, Y1
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
+	VXORPS 41856(SI), Y1, Y1
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   75392(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y14
-	VMOVUPS   Y14, 75392(SI)
-	VMOVUPS   75808(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75808(SI)
+	VBLENDVPS Y0, Y2, Y9, Y9
+	VMOVUPS   41920(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 41920(SI)
 	JMP       join13
 
 arm16:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y4, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+	VANDPS  shoalConstants<>+3136(SB), Y4, Y1
+	VORPS   shoalConstants<>+3200(SB), Y1, Y14
+	VMOVUPS Y14, 41952(SI)
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Y4, Y0
-	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+	VPSRLD  $0x17, Y4, Y1
+	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
+	VMOVUPS Y14, 41984(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Y13, Y0
+	VMOVUPS 41984(SI), Y14
+	VPSRLD  $0x05, Y14, Y1
 
 	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y4
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y4
+	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y7
 	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
 	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y6
-	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 75904(SI)
-	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 75328(SI)
-	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
+	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y6, Y2
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y7, Y6
+	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y13, Y7
+	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y1, Y1
+	VMOVUPS   41856(SI), Y14
+	VANDNPS   Y2, Y14, Y14
+	VMOVUPS   Y14, 42048(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y6, Y14
+	VMOVUPS   Y14, 42016(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y7, Y6
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS 41984(SI), Y14
+	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y6, Y14, Y7
+	VPSUBD  Y7, Y14, Y13
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y2
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VPMULUDQ Y0, Y12, Y4
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y9
+	VPSLLVD  Y7, Y6, Y2
+	VPSRLVD  Y13, Y1, Y1
+	VORPS    Y1, Y2, Y1
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y1, Y14, Y4
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y2, Y1
+	VSHUFPS  $0xdd, Y1, Y4, Y1
+	VPSHUFD  $0xd8, Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75328(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y2, Y2
-	VPMULUDQ Y2, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y4
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ Y0, Y4, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  Y2, Y12, Y5
+	VMOVUPS  42016(SI), Y14
+	VPSLLVD  Y7, Y14, Y2
+	VPSRLVD  Y13, Y6, Y1
+	VORPS    Y1, Y2, Y2
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y2, Y14, Y6
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y4
+	VPSRLQ   $0x20, Y2, Y1
+	VPMULUDQ Y1, Y4, Y1
+	VSHUFPS  $0xdd, Y1, Y6, Y1
+	VPSHUFD  $0xd8, Y1, Y4
+	VPMULLD  41952(SI), Y2, Y6
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75904(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 75328(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y4, Y4
+	VMOVUPS 42048(SI), Y14
+	VPSLLVD Y7, Y14, Y2
+	VMOVUPS 42016(SI), Y14
+	VPSRLVD Y13, Y14, Y1
+	VORPS   Y1, Y2, Y1
+	VPMULLD 41952(SI), Y1, Y1
+	VPADDD  Y1, Y4, Y4
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y4
+	VPADDD   41856(SI), Y6, Y2
+	VPMAXUD  41856(SI), Y2, Y1
+	VPCMPEQD Y1, Y2, Y1
+	VXORPS   shoalConstants<>+384(SB), Y1, Y1
+	VANDPS   shoalConstants<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y4, Y4
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y4, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
+	VPADDD  shoalConstants<>+320(SB), Y4, Y1
+	VANDPS  shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS Y14, 41856(SI)
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-	VPSUBD       Y9, Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X2, Y5
+	VPSRLD       $0x01, Y2, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y7
+	VCVTDQ2PD    X2, Y13
+	VPSUBD       41856(SI), Y4, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y4
+	VCVTDQ2PD    X2, Y6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y6, Y0
-	VMULPD shoalConstants<>+4032(SB), Y7, Y2
-	VADDPD Y0, Y4, Y0
-	VADDPD Y2, Y5, Y2
+	VMULPD shoalConstants<>+4032(SB), Y7, Y1
+	VMULPD shoalConstants<>+4032(SB), Y13, Y2
+	VADDPD Y1, Y4, Y1
+	VADDPD Y2, Y6, Y2
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
 	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y2
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75456(SI), Y14
-	VMULPS  shoalConstants<>+128(SB), Y14, Y0
-	VADDPS  Y0, Y2, Y2
+	VMULPS shoalConstants<>+128(SB), Y10, Y1
+	VADDPS Y1, Y2, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 75456(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+	VANDPS shoalConstants<>+192(SB), Y10, Y1
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
+	VXORPS 41856(SI), Y1, Y1
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   75424(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y14
-	VMOVUPS   Y14, 75424(SI)
-	VMOVUPS   75840(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75840(SI)
+	VBLENDVPS Y0, Y2, Y8, Y8
+	VMOVUPS   41888(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 41888(SI)
 	JMP       join15
 
-arm18:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y10, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Y10, Y0
-	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Y13, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y10
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y5
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y4
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y9
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
-	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y6
-	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y7
-	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y9, Y9
-	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y5, shoalConstants<>+3840(SB), Y6, Y4
-	VBLENDVPS Y5, shoalConstants<>+3776(SB), Y7, Y6
-	VBLENDVPS Y5, shoalConstants<>+3456(SB), Y9, Y7
-	VBLENDVPS Y5, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y4, Y10, Y14
-	VMOVUPS   Y14, 75456(SI)
-	VBLENDVPS Y10, shoalConstants<>+3840(SB), Y6, Y14
-	VMOVUPS   Y14, 75328(SI)
-	VBLENDVPS Y10, shoalConstants<>+3776(SB), Y7, Y6
-	VBLENDVPS Y10, shoalConstants<>+3456(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Y13, Y7
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y7, Y14, Y9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y6, Y4
-	VPSRLVD  Y9, Y0, Y0
-	VORPS    Y0, Y4, Y0
-	VPMULUDQ Y0, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y4
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y4, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y10
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75328(SI), Y14
-	VPSLLVD  Y7, Y14, Y4
-	VPSRLVD  Y9, Y6, Y0
-	VORPS    Y0, Y4, Y4
-	VPMULUDQ Y4, Y12, Y6
-	VPSRLQ   $0x20, Y12, Y5
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y5, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y5
-	VPMULLD  Y4, Y12, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75456(SI), Y14
-	VPSLLVD Y7, Y14, Y4
-	VMOVUPS 75328(SI), Y14
-	VPSRLVD Y9, Y14, Y0
-	VORPS   Y0, Y4, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y5, Y5
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y6, Y10, Y4
-	VPMAXUD  Y10, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y5, Y5
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y5, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y10
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X4, Y9
-	VPSUBD       Y10, Y5, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VCVTDQ2PD    X0, Y5
-	VCVTDQ2PD    X4, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y7, Y0
-	VMULPD shoalConstants<>+4032(SB), Y9, Y4
-	VADDPD Y0, Y5, Y0
-	VADDPD Y4, Y6, Y4
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
-	VMULPD      shoalConstants<>+4096(SB), Y4, Y4
-	VCVTPD2PSY  Y0, X5
-	VCVTPD2PSY  Y4, X0
-	VINSERTF128 $0x01, X0, Y5, Y0
-	VPERMPD     $0xd8, Y0, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75488(SI), Y14
-	VMULPS  shoalConstants<>+128(SB), Y14, Y0
-	VADDPS  Y0, Y4, Y4
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 75488(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y10, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y1, Y4, Y11, Y11
-	VMOVUPS   75872(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75872(SI)
-	JMP       join17
-
-arm23:
+arm21:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	JMP join22
+	JMP join20
 
 arm31:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y2, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+	VANDPS  shoalConstants<>+3136(SB), Y2, Y1
+	VORPS   shoalConstants<>+3200(SB), Y1, Y14
+	VMOVUPS Y14, 41952(SI)
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y2, Y0
-	VPSUBD  shoalConstants<>+3264(SB), Y0, Y14
-	VMOVUPS Y14, 75904(SI)
+	VPSRLD  $0x17, Y2, Y1
+	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
+	VMOVUPS Y14, 41984(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 75904(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
+	VMOVUPS 41984(SI), Y14
+	VPSRLD  $0x05, Y14, Y1
 
 	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
+	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y5
 	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
+	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y8
+	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
 	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
 	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y8, Y8
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
 	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y7, Y5
-	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y8, Y7
-	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 75968(SI)
-	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 75936(SI)
-	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y7, Y5
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
+	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y13, Y6
+	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y1, Y1
+	VMOVUPS   41856(SI), Y14
+	VANDNPS   Y2, Y14, Y14
+	VMOVUPS   Y14, 42048(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y5, Y14
+	VMOVUPS   Y14, 42016(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y6, Y5
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 75904(SI), Y14
-	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
+	VMOVUPS 41984(SI), Y14
+	VANDPS  shoalConstants<>+3904(SB), Y14, Y6
 	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y7, Y14, Y8
+	VPSUBD  Y6, Y14, Y13
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y5, Y2
-	VPSRLVD  Y8, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VPMULUDQ Y0, Y12, Y3
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y9
+	VPSLLVD  Y6, Y5, Y2
+	VPSRLVD  Y13, Y1, Y1
+	VORPS    Y1, Y2, Y1
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y1, Y14, Y3
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y2, Y1
+	VSHUFPS  $0xdd, Y1, Y3, Y1
+	VPSHUFD  $0xd8, Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75936(SI), Y14
-	VPSLLVD  Y7, Y14, Y2
-	VPSRLVD  Y8, Y5, Y0
-	VORPS    Y0, Y2, Y2
-	VPMULUDQ Y2, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y3
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y3
-	VPMULLD  Y2, Y12, Y5
+	VMOVUPS  42016(SI), Y14
+	VPSLLVD  Y6, Y14, Y2
+	VPSRLVD  Y13, Y5, Y1
+	VORPS    Y1, Y2, Y2
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y2, Y14, Y5
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y3
+	VPSRLQ   $0x20, Y2, Y1
+	VPMULUDQ Y1, Y3, Y1
+	VSHUFPS  $0xdd, Y1, Y5, Y1
+	VPSHUFD  $0xd8, Y1, Y3
+	VPMULLD  41952(SI), Y2, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75968(SI), Y14
-	VPSLLVD Y7, Y14, Y2
-	VMOVUPS 75936(SI), Y14
-	VPSRLVD Y8, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y3, Y3
+	VMOVUPS 42048(SI), Y14
+	VPSLLVD Y6, Y14, Y2
+	VMOVUPS 42016(SI), Y14
+	VPSRLVD Y13, Y14, Y1
+	VORPS   Y1, Y2, Y1
+	VPMULLD 41952(SI), Y1, Y1
+	VPADDD  Y1, Y3, Y3
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y3, Y3
+	VPADDD   41856(SI), Y5, Y2
+	VPMAXUD  41856(SI), Y2, Y1
+	VPCMPEQD Y1, Y2, Y1
+	VXORPS   shoalConstants<>+384(SB), Y1, Y1
+	VANDPS   shoalConstants<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y3
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y3, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
+	VPADDD  shoalConstants<>+320(SB), Y3, Y1
+	VANDPS  shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS Y14, 41856(SI)
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X2, Y8
-	VPSUBD       Y9, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y3
+	VPSRLD       $0x01, Y2, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y6
+	VCVTDQ2PD    X2, Y13
+	VPSUBD       41856(SI), Y3, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y3
 	VCVTDQ2PD    X2, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y7, Y0
-	VMULPD shoalConstants<>+4032(SB), Y8, Y2
-	VADDPD Y0, Y3, Y0
+	VMULPD shoalConstants<>+4032(SB), Y6, Y1
+	VMULPD shoalConstants<>+4032(SB), Y13, Y2
+	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y5, Y2
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
 	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y13, Y0
-	VADDPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+128(SB), Y7, Y1
+	VADDPS Y1, Y2, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y13, Y0
+	VANDPS shoalConstants<>+192(SB), Y7, Y1
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
+	VXORPS 41856(SI), Y1, Y1
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   75360(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y14
-	VMOVUPS   Y14, 75360(SI)
-	VMOVUPS   75776(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75776(SI)
+	VBLENDVPS Y0, Y2, Y9, Y9
+	VMOVUPS   41920(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 41920(SI)
 	JMP       join30
 
 arm33:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y6, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
+	VANDPS  shoalConstants<>+3136(SB), Y4, Y1
+	VORPS   shoalConstants<>+3200(SB), Y1, Y14
+	VMOVUPS Y14, 41952(SI)
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Y6, Y0
-	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
+	VPSRLD  $0x17, Y4, Y1
+	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
+	VMOVUPS Y14, 41984(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Y13, Y0
+	VMOVUPS 41984(SI), Y14
+	VPSRLD  $0x05, Y14, Y1
 
 	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y3
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y4
+	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
+	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
+	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
+	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y7
 	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
+	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
 	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y7, Y6
-	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 75936(SI)
-	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 75904(SI)
-	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
+	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
+	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y6, Y6
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
+	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
+	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y6, Y2
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y7, Y6
+	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y13, Y7
+	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y1, Y1
+	VMOVUPS   41856(SI), Y14
+	VANDNPS   Y2, Y14, Y14
+	VMOVUPS   Y14, 42048(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y6, Y14
+	VMOVUPS   Y14, 42016(SI)
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y7, Y6
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
+	VMOVUPS 41984(SI), Y14
+	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y6, Y14, Y7
+	VPSUBD  Y7, Y14, Y13
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y2
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VPMULUDQ Y0, Y12, Y3
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y3, Y0
-	VPSHUFD  $0xd8, Y0, Y9
+	VPSLLVD  Y7, Y6, Y2
+	VPSRLVD  Y13, Y1, Y1
+	VORPS    Y1, Y2, Y1
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y1, Y14, Y4
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y2, Y1
+	VSHUFPS  $0xdd, Y1, Y4, Y1
+	VPSHUFD  $0xd8, Y1, Y14
+	VMOVUPS  Y14, 41856(SI)
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75904(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y2, Y2
-	VPMULUDQ Y2, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y3
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ Y0, Y3, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y3
-	VPMULLD  Y2, Y12, Y5
+	VMOVUPS  42016(SI), Y14
+	VPSLLVD  Y7, Y14, Y2
+	VPSRLVD  Y13, Y6, Y1
+	VORPS    Y1, Y2, Y2
+	VMOVUPS  41952(SI), Y14
+	VPMULUDQ Y2, Y14, Y6
+	VMOVUPS  41952(SI), Y14
+	VPSRLQ   $0x20, Y14, Y4
+	VPSRLQ   $0x20, Y2, Y1
+	VPMULUDQ Y1, Y4, Y1
+	VSHUFPS  $0xdd, Y1, Y6, Y1
+	VPSHUFD  $0xd8, Y1, Y4
+	VPMULLD  41952(SI), Y2, Y6
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75936(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 75904(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y3, Y3
+	VMOVUPS 42048(SI), Y14
+	VPSLLVD Y7, Y14, Y2
+	VMOVUPS 42016(SI), Y14
+	VPSRLVD Y13, Y14, Y1
+	VORPS   Y1, Y2, Y1
+	VPMULLD 41952(SI), Y1, Y1
+	VPADDD  Y1, Y4, Y4
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y3, Y3
+	VPADDD   41856(SI), Y6, Y2
+	VPMAXUD  41856(SI), Y2, Y1
+	VPCMPEQD Y1, Y2, Y1
+	VXORPS   shoalConstants<>+384(SB), Y1, Y1
+	VANDPS   shoalConstants<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y4, Y4
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y3, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
+	VPADDD  shoalConstants<>+320(SB), Y4, Y1
+	VANDPS  shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS Y14, 41856(SI)
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-	VPSUBD       Y9, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y3
-	VCVTDQ2PD    X2, Y5
+	VPSRLD       $0x01, Y2, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y7
+	VCVTDQ2PD    X2, Y13
+	VPSUBD       41856(SI), Y4, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y4
+	VCVTDQ2PD    X2, Y6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y6, Y0
-	VMULPD shoalConstants<>+4032(SB), Y7, Y2
-	VADDPD Y0, Y3, Y0
-	VADDPD Y2, Y5, Y2
+	VMULPD shoalConstants<>+4032(SB), Y7, Y1
+	VMULPD shoalConstants<>+4032(SB), Y13, Y2
+	VADDPD Y1, Y4, Y1
+	VADDPD Y2, Y6, Y2
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
+	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
 	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X3
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPERMPD     $0xd8, Y0, Y2
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75328(SI), Y14
-	VMULPS  shoalConstants<>+128(SB), Y14, Y0
-	VADDPS  Y0, Y2, Y2
+	VMULPS shoalConstants<>+128(SB), Y10, Y1
+	VADDPS Y1, Y2, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 75328(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+	VANDPS shoalConstants<>+192(SB), Y10, Y1
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
+	VXORPS 41856(SI), Y1, Y1
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   75392(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y14
-	VMOVUPS   Y14, 75392(SI)
-	VMOVUPS   75808(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75808(SI)
+	VBLENDVPS Y0, Y2, Y8, Y8
+	VMOVUPS   41888(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 41888(SI)
 	JMP       join32
 
-arm35:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y4, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Y4, Y0
-	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Y13, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y9
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y4
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y6
-	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y2, Y9, Y14
-	VMOVUPS   Y14, 75904(SI)
-	VBLENDVPS Y9, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 75328(SI)
-	VBLENDVPS Y9, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Y13, Y6
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y6, Y14, Y7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y2
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y2, Y0
-	VPMULUDQ Y0, Y12, Y4
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y4, Y0
-	VPSHUFD  $0xd8, Y0, Y9
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75328(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y2, Y2
-	VPMULUDQ Y2, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y4
-	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ Y0, Y4, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y4
-	VPMULLD  Y2, Y12, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75904(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 75328(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y2, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y9, Y2
-	VPMAXUD  Y9, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y4, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y4, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X2, Y7
-	VPSUBD       Y9, Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VCVTDQ2PD    X0, Y4
-	VCVTDQ2PD    X2, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y6, Y0
-	VMULPD shoalConstants<>+4032(SB), Y7, Y2
-	VADDPD Y0, Y4, Y0
-	VADDPD Y2, Y5, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
-	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y0, X4
-	VCVTPD2PSY  Y2, X0
-	VINSERTF128 $0x01, X0, Y4, Y0
-	VPERMPD     $0xd8, Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75456(SI), Y14
-	VMULPS  shoalConstants<>+128(SB), Y14, Y0
-	VADDPS  Y0, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 75456(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y9, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   75424(SI), Y14
-	VBLENDVPS Y1, Y2, Y14, Y14
-	VMOVUPS   Y14, 75424(SI)
-	VMOVUPS   75840(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75840(SI)
-	JMP       join34
-
-arm37:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Y10, Y0
-	VORPS  shoalConstants<>+3200(SB), Y0, Y12
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Y10, Y0
-	VPSUBD shoalConstants<>+3264(SB), Y0, Y13
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Y13, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y10
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y5
-	VPCMPEQD shoalConstants<>+3328(SB), Y0, Y4
-	VPCMPEQD shoalConstants<>+3392(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3456(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3520(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3584(SB), Y14, Y9
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+3648(SB), Y14, Y0
-	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y6, Y6
-	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y7, Y7
-	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y9, Y9
-	VBLENDVPS Y4, shoalConstants<>+3584(SB), Y0, Y0
-	VBLENDVPS Y5, shoalConstants<>+3840(SB), Y6, Y4
-	VBLENDVPS Y5, shoalConstants<>+3776(SB), Y7, Y6
-	VBLENDVPS Y5, shoalConstants<>+3456(SB), Y9, Y7
-	VBLENDVPS Y5, shoalConstants<>+3520(SB), Y0, Y0
-	VANDNPS   Y4, Y10, Y14
-	VMOVUPS   Y14, 75456(SI)
-	VBLENDVPS Y10, shoalConstants<>+3840(SB), Y6, Y14
-	VMOVUPS   Y14, 75328(SI)
-	VBLENDVPS Y10, shoalConstants<>+3776(SB), Y7, Y6
-	VBLENDVPS Y10, shoalConstants<>+3456(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Y13, Y7
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y7, Y14, Y9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y6, Y4
-	VPSRLVD  Y9, Y0, Y0
-	VORPS    Y0, Y4, Y0
-	VPMULUDQ Y0, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y4
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y4, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y10
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  75328(SI), Y14
-	VPSLLVD  Y7, Y14, Y4
-	VPSRLVD  Y9, Y6, Y0
-	VORPS    Y0, Y4, Y4
-	VPMULUDQ Y4, Y12, Y6
-	VPSRLQ   $0x20, Y12, Y5
-	VPSRLQ   $0x20, Y4, Y0
-	VPMULUDQ Y0, Y5, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y5
-	VPMULLD  Y4, Y12, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 75456(SI), Y14
-	VPSLLVD Y7, Y14, Y4
-	VMOVUPS 75328(SI), Y14
-	VPSRLVD Y9, Y14, Y0
-	VORPS   Y0, Y4, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y5, Y5
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y6, Y10, Y4
-	VPMAXUD  Y10, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
-	VANDPS   shoalConstants<>+0(SB), Y0, Y0
-	VPADDD   Y0, Y5, Y5
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Y5, Y0
-	VANDPS shoalConstants<>+192(SB), Y0, Y10
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y4, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X4, Y9
-	VPSUBD       Y10, Y5, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VCVTDQ2PD    X0, Y5
-	VCVTDQ2PD    X4, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y7, Y0
-	VMULPD shoalConstants<>+4032(SB), Y9, Y4
-	VADDPD Y0, Y5, Y0
-	VADDPD Y4, Y6, Y4
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y0, Y0
-	VMULPD      shoalConstants<>+4096(SB), Y4, Y4
-	VCVTPD2PSY  Y0, X5
-	VCVTPD2PSY  Y4, X0
-	VINSERTF128 $0x01, X0, Y5, Y0
-	VPERMPD     $0xd8, Y0, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMOVUPS 75488(SI), Y14
-	VMULPS  shoalConstants<>+128(SB), Y14, Y0
-	VADDPS  Y0, Y4, Y4
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 75488(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y10, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y1, Y4, Y11, Y11
-	VMOVUPS   75872(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 75872(SI)
-	JMP       join36
-
-pause41:
-	VMOVUPS Y0, 76832(SI)
-	VMOVUPS Y1, 76864(SI)
-	VMOVUPS Y2, 76896(SI)
-	VMOVUPS Y3, 76928(SI)
-	VMOVUPS Y4, 76960(SI)
+pause37:
+	VMOVUPS Y0, 42976(SI)
+	VMOVUPS Y1, 43008(SI)
+	VMOVUPS Y2, 43040(SI)
+	VMOVUPS Y3, 43072(SI)
+	VMOVUPS Y4, 43104(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2517,14 +1729,14 @@ pause41:
 	RET
 
 resume2:
-	VMOVUPS 76832(SI), Y0
-	VMOVUPS 76864(SI), Y1
-	VMOVUPS 76896(SI), Y2
-	VMOVUPS 76928(SI), Y3
-	VMOVUPS 76960(SI), Y4
-	JMP     paused42
+	VMOVUPS 42976(SI), Y0
+	VMOVUPS 43008(SI), Y1
+	VMOVUPS 43040(SI), Y2
+	VMOVUPS 43072(SI), Y3
+	VMOVUPS 43104(SI), Y4
+	JMP     paused38
 
-pause43:
+pause39:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2532,7 +1744,7 @@ pause43:
 	RET
 
 resume3:
-	JMP paused44
+	JMP paused40
 
 // func shoalAVX512_move(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
@@ -2550,95 +1762,95 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 143552(SI)
+	VMOVUPS      Z14, 76224(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 143488(SI)
+	VMOVUPS      Z14, 76160(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 143424(SI)
+	VMOVUPS      Z14, 76096(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 143360(SI)
+	VMOVUPS      Z14, 76032(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 143296(SI)
+	VMOVUPS      Z14, 75968(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 143232(SI)
+	VMOVUPS      Z14, 75904(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 143552(SI), Z14
+	VMOVUPS 76224(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143936(SI)
+	VMOVUPS Z14, 76608(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 143488(SI), Z14
+	VMOVUPS 76160(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143872(SI)
+	VMOVUPS Z14, 76544(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 143424(SI), Z14
+	VMOVUPS 76096(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143808(SI)
+	VMOVUPS Z14, 76480(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 143360(SI), Z14
+	VMOVUPS 76032(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143744(SI)
+	VMOVUPS Z14, 76416(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 143296(SI), Z14
+	VMOVUPS 75968(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143680(SI)
+	VMOVUPS Z14, 76352(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 143232(SI), Z14
+	VMOVUPS 75904(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 143616(SI)
+	VMOVUPS Z14, 76288(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 144128(SI)
-	MOVQ         32(R8), AX
+	VMOVUPS      Z14, 76800(SI)
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 144064(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Z14, 76736(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 144000(SI)
+	VMOVUPS      Z14, 76672(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 143168(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 75840(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   143168(SI), K6
-	KMOVW   K6, AX
+	KMOVW   75840(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 144128(SI), Z14
+	VMOVUPS 76800(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 144064(SI), Z14
+	VMOVUPS 76736(SI), Z14
 	VMOVUPS Z14, 64(AX)
-	VMOVUPS 144000(SI), Z14
+	VMOVUPS 76672(SI), Z14
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 142720(SI)
+	VMOVUPS Z14, 75456(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 142656(SI)
+	VMOVUPS Z14, 75392(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 142592(SI)
+	VMOVUPS Z14, 75328(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 142528(SI)
+	VMOVUPS Z14, 75264(SI)
 	VXORPS  X3, X3, X3
 	VXORPS  X2, X2, X2
 	VXORPS  X1, X1, X1
@@ -2657,71 +1869,80 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K6
-	KMOVW        K6, 142784(SI)
-	KMOVW        142784(SI), K6
-	KMOVW        143168(SI), K7
-	KANDW        K6, K7, K6
-	KMOVW        K6, 143104(SI)
+	KMOVW        75840(SI), K7
+	KANDW        K6, K7, K7
+	KMOVW        K7, 75776(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 143040(SI)
-	KMOVW        143040(SI), K6
-	KMOVW        143104(SI), K7
-	KANDW        K6, K7, K1
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 75712(SI)
+	KMOVW        75712(SI), K7
+	KMOVW        75776(SI), K0
+	KANDW        K7, K0, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z14
-	VMOVUPS      Z14, 142848(SI)
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z14
-	VMOVUPS      Z14, 142912(SI)
+	VMOVUPS      64(AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z14
-	VMOVUPS      Z14, 142976(SI)
-	MOVQ         96(R8), R12
-	VMOVUPS      142848(SI), Z19
-	VMOVUPS      143552(SI), Z18
-	VMOVUPS      143488(SI), Z17
-	VMOVUPS      143936(SI), Z16
-	VMOVUPS      143872(SI), Z13
-	MOVQ         128(R8), R13
-	VMOVUPS      142912(SI), Z12
-	VMOVUPS      143424(SI), Z11
-	VMOVUPS      143360(SI), Z10
-	VMOVUPS      143808(SI), Z9
-	VMOVUPS      143744(SI), Z8
-	MOVQ         160(R8), R14
-	VMOVUPS      142976(SI), Z7
-	VMOVUPS      143296(SI), Z6
-	VMOVUPS      143232(SI), Z5
-	VMOVUPS      143680(SI), Z4
-	VMOVUPS      143616(SI), Z3
-	VMOVUPS      shoalConstants<>+512(SB), Z20
-	KMOVW        K1, K2
-	LEAQ         8384(SI), CX
-	LEAQ         64(SI), R15
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000009, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS  shoalConstants<>+192(SB), Z2, Z14
+	VMOVUPS Z14, 75520(SI)
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS  shoalConstants<>+192(SB), Z1, Z14
+	VMOVUPS Z14, 75584(SI)
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VXORPS  shoalConstants<>+192(SB), Z0, Z14
+	VMOVUPS Z14, 75648(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	MOVQ    72(R8), R12
+	VMOVUPS 75520(SI), Z19
+	VMOVUPS 76224(SI), Z18
+	VMOVUPS 76160(SI), Z17
+	VMOVUPS 76608(SI), Z16
+	VMOVUPS 76544(SI), Z13
+	MOVQ    96(R8), R13
+	VMOVUPS 75584(SI), Z12
+	VMOVUPS 76096(SI), Z11
+	VMOVUPS 76032(SI), Z10
+	VMOVUPS 76480(SI), Z9
+	VMOVUPS 76416(SI), Z8
+	MOVQ    120(R8), R14
+	VMOVUPS 75648(SI), Z7
+	VMOVUPS 75968(SI), Z6
+	VMOVUPS 75904(SI), Z5
+	VMOVUPS 76352(SI), Z4
+	VMOVUPS 76288(SI), Z3
+	VMOVUPS shoalConstants<>+512(SB), Z20
+	KMOVW   K1, K2
+	VXORPS  X21, X21, X21
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), R15
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000a, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z19, Z0, Z0
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z19, Z0
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z0, Z18, K1
@@ -2733,8 +1954,7 @@ loop7:
 	VSUBPS Z13, Z2, K1, Z2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z12, Z0, Z1
+	VADDPS.BCST (R13)(BX*4), Z12, Z1
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z1, Z11, K1
@@ -2751,8 +1971,7 @@ loop7:
 	VADDPS Z0, Z1, Z2
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z7, Z0, Z1
+	VADDPS.BCST (R14)(BX*4), Z7, Z1
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z1, Z6, K1
@@ -2768,13 +1987,16 @@ loop7:
 	VADDPS Z0, Z2, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS      $0x02, Z20, Z0, K1
-	KANDW       K1, K2, K1
+	VCMPPS $0x02, Z20, Z0, K2, K1
+
+	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS      $0x0e, Z21, Z0, K1, K1
+	VCMPPS      $0x01, Z20, Z0, K1, K1
 	KMOVW       K1, AX
-	VCOMPRESSPS Z0, K1, Z0
-	VMOVUPS     Z0, (CX)
 	MOVL        BX, (R15)
 	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
 	POPCNTL     AX, DX
 	LEAQ        (CX)(DX*4), CX
 	LEAQ        8(R15), DX
@@ -2788,309 +2010,177 @@ rest6:
 	MOVQ R15, 8(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS  X21, X21, X21
-	VMOVUPS shoalConstants<>+2752(SB), Z27
+	VMOVUPS shoalConstants<>+2752(SB), Z21
+	VMOVUPS shoalConstants<>+2880(SB), Z31
+	VMOVUPS shoalConstants<>+2944(SB), Z30
+	VMOVUPS shoalConstants<>+3008(SB), Z29
+	VMOVUPS shoalConstants<>+3072(SB), Z28
+	VMOVUPS shoalConstants<>+4160(SB), Z27
+	VMOVUPS shoalConstants<>+4224(SB), Z26
+	VMOVUPS shoalConstants<>+4288(SB), Z25
+	VMOVUPS shoalConstants<>+4352(SB), Z24
+	VXORPS  X23, X23, X23
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
-	ADDQ    $0x000000ff, DX
+	ADDQ    $0x0000007f, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000002, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-256, R11
+	ADDQ    $-128, R11
 	CMPQ    R10, R11
 	JGT     rest9
 	PCALIGN $0x20
 
 loop10:
-	VMOVUPS (R10), Z3
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS  $0x0e, Z21, Z3, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z3, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142336(SI)
-	VMOVUPS 64(R10), Z2
-	VCMPPS  $0x0e, Z21, Z2, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z2, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142272(SI)
-	VMOVUPS 128(R10), Z1
-	VCMPPS  $0x0e, Z21, Z1, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z1, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142208(SI)
-	VMOVUPS 192(R10), Z0
-	VCMPPS  $0x0e, Z21, Z0, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z0, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142144(SI)
+	VMOVUPS (R10), Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z22
-	VSQRTPS Z2, Z23
-	VSQRTPS Z1, Z24
-	VSQRTPS Z0, Z26
+	VSQRTPS Z0, Z11
+	VMOVUPS 64(R10), Z0
+	VSQRTPS Z0, Z12
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z22, Z13
+	VMULPS shoalConstants<>+2624(SB), Z11, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z13, Z0
-	VADDPS Z27, Z0, Z9
+	VMULPS shoalConstants<>+2688(SB), Z7, Z0
+	VADDPS Z21, Z0, Z5
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z9, Z2
+	VSUBPS Z21, Z5, Z2
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z23, Z16
+	VMULPS shoalConstants<>+2624(SB), Z12, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z16, Z0
-	VADDPS Z27, Z0, Z10
+	VMULPS shoalConstants<>+2688(SB), Z10, Z0
+	VADDPS Z21, Z0, Z6
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z10, Z3
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z24, Z19
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z19, Z0
-	VADDPS Z27, Z0, Z11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z11, Z4
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z26, Z20
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z20, Z0
-	VADDPS Z27, Z0, Z12
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z12, Z5
+	VSUBPS Z21, Z6, Z3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+2816(SB), Z2, Z0
-	VSUBPS Z0, Z13, Z1
-	VMULPS shoalConstants<>+2880(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z6
+	VSUBPS Z0, Z7, Z1
+	VMULPS Z31, Z2, Z0
+	VSUBPS Z0, Z1, Z4
 	VMULPS shoalConstants<>+2816(SB), Z3, Z0
-	VSUBPS Z0, Z16, Z1
-	VMULPS shoalConstants<>+2880(SB), Z3, Z0
-	VSUBPS Z0, Z1, Z7
-	VMULPS shoalConstants<>+2816(SB), Z4, Z0
-	VSUBPS Z0, Z19, Z1
-	VMULPS shoalConstants<>+2880(SB), Z4, Z0
-	VSUBPS Z0, Z1, Z8
-	VMULPS shoalConstants<>+2816(SB), Z5, Z0
-	VSUBPS Z0, Z20, Z1
-	VMULPS shoalConstants<>+2880(SB), Z5, Z0
+	VSUBPS Z0, Z10, Z1
+	VMULPS Z31, Z3, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+2944(SB), Z2, Z0
-	VSUBPS Z0, Z6, Z17
+	VMULPS Z30, Z2, Z0
+	VSUBPS Z0, Z4, Z9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z9, Z28
+	VPSLLD $0x1f, Z5, Z16
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z13, Z2
+	VANDPS Z29, Z7, Z2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Z3, Z0
-	VSUBPS Z0, Z7, Z18
+	VMULPS Z30, Z3, Z0
+	VSUBPS Z0, Z1, Z8
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z10, Z29
+	VPSLLD $0x1f, Z6, Z13
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z16, Z3
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Z4, Z0
-	VSUBPS Z0, Z8, Z10
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z11, Z30
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z19, Z4
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z12, Z31
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z20, Z6
+	VANDPS Z29, Z10, Z1
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z2, K2
-	KMOVW    142336(SI), K6
-	KANDW    K2, K6, K1
+	VCMPPS   $0x0e, Z28, Z2, K1
 	KORTESTW K1, K1
 	JNE      arm12
 
 join11:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z17, Z17, Z8
+	VMULPS Z9, Z9, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z27, Z5, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z3, K2
-	KMOVW    142272(SI), K6
-	KANDW    K2, K6, K1
+	VCMPPS   $0x0e, Z28, Z1, K1
 	KORTESTW K1, K1
 	JNE      arm14
 
 join13:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z18, Z18, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z4, K2
-	KMOVW    142208(SI), K6
-	KANDW    K2, K6, K1
-	KORTESTW K1, K1
-	JNE      arm16
-
-join15:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z10, Z10, Z2
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z6, K2
-	KMOVW    142144(SI), K6
-	KANDW    K2, K6, K1
-	KORTESTW K1, K1
-	JNE      arm18
-
-join17:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z11, Z11, Z1
+	VMULPS Z8, Z8, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Z8, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
-	VMULPS Z0, Z8, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z4
-	VMULPS shoalConstants<>+4160(SB), Z3, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z5
-	VMULPS shoalConstants<>+4160(SB), Z2, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z27, Z2, Z1
+	VADDPS Z26, Z3, Z0
+	VMULPS Z0, Z5, Z0
+	VADDPS Z25, Z0, Z0
+	VMULPS Z0, Z5, Z3
+	VADDPS Z26, Z1, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z6
-	VMULPS shoalConstants<>+4160(SB), Z1, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z7
-	VMULPS Z4, Z8, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z9
-	VMULPS Z8, Z17, Z0
-	VADDPS Z21, Z0, Z4
-	VMULPS Z5, Z3, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z5
-	VMULPS Z3, Z18, Z0
-	VADDPS Z21, Z0, Z3
-	VMULPS Z6, Z2, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z6
-	VMULPS Z2, Z10, Z0
-	VADDPS Z21, Z0, Z2
-	VMULPS Z7, Z1, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z7
-	VMULPS Z1, Z11, Z0
-	VADDPS Z21, Z0, Z1
+	VADDPS Z25, Z0, Z0
+	VMULPS Z0, Z2, Z4
+	VADDPS Z24, Z3, Z1
+	VMULPS Z5, Z9, Z0
+	VADDPS Z23, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z4, Z9, Z0
-	VSUBPS Z0, Z17, Z0
+	VMULPS Z0, Z1, Z3
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z28, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z22, Z0, Z4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z24, Z4, Z1
+	VMULPS Z2, Z8, Z0
+	VADDPS Z23, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z3, Z5, Z0
-	VSUBPS Z0, Z18, Z0
+	VMULPS Z0, Z1, Z1
+	VSUBPS Z3, Z9, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z29, Z0
+	VXORPS Z0, Z16, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z23, Z0, Z3
+	VDIVPS Z11, Z0, Z2
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z2, Z6, Z0
-	VSUBPS Z0, Z10, Z0
+	VSUBPS Z1, Z8, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z30, Z0
+	VXORPS Z0, Z13, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z24, Z0, Z2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z1, Z7, Z0
-	VSUBPS Z0, Z11, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z31, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS    Z26, Z0, Z1
-	VMOVUPS   Z4, (R10)
-	KMOVW     142336(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 66880(R10)
-	VMOVUPS   Z3, 64(R10)
-	KMOVW     142272(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 66944(R10)
-	VMOVUPS   Z2, 128(R10)
-	KMOVW     142208(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 67008(R10)
-	VMOVUPS   Z1, 192(R10)
-	KMOVW     142144(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 67072(R10)
-	ADDQ      $0x00000100, R10
-	CMPQ      R10, R11
-	JLE       loop10
+	VDIVPS  Z12, Z0, Z0
+	VMOVUPS Z2, (R10)
+	VMOVUPS Z0, 64(R10)
+	ADDQ    $0x00000080, R10
+	CMPQ    R10, R11
+	JLE     loop10
 
 rest9:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 142720(SI), Z1
-	VMOVUPS 142656(SI), Z2
-	VMOVUPS 142592(SI), Z3
-	VMOVUPS 142528(SI), Z4
-	MOVQ    96(R8), R12
-	VMOVUPS 142848(SI), Z25
-	VMOVUPS 143552(SI), Z24
-	VMOVUPS 143488(SI), Z23
-	VMOVUPS 143936(SI), Z22
-	VMOVUPS 143872(SI), Z21
-	MOVQ    128(R8), R13
-	VMOVUPS 142912(SI), Z20
-	VMOVUPS 143424(SI), Z19
-	VMOVUPS 143360(SI), Z18
-	VMOVUPS 143808(SI), Z17
-	VMOVUPS 143744(SI), Z16
-	MOVQ    160(R8), R14
-	VMOVUPS 142976(SI), Z13
-	VMOVUPS 143296(SI), Z12
-	VMOVUPS 143232(SI), Z11
-	VMOVUPS 143680(SI), Z10
-	VMOVUPS 143616(SI), Z9
-	VMOVUPS shoalConstants<>+6464(SB), Z26
+	VMOVUPS 75456(SI), Z1
+	VMOVUPS 75392(SI), Z2
+	VMOVUPS 75328(SI), Z3
+	VMOVUPS 75264(SI), Z4
+	MOVQ    72(R8), R12
+	VMOVUPS 75520(SI), Z24
+	VMOVUPS 76224(SI), Z23
+	VMOVUPS 76160(SI), Z22
+	VMOVUPS 76608(SI), Z21
+	VMOVUPS 76544(SI), Z20
+	MOVQ    96(R8), R13
+	VMOVUPS 75584(SI), Z19
+	VMOVUPS 76096(SI), Z18
+	VMOVUPS 76032(SI), Z17
+	VMOVUPS 76480(SI), Z16
+	VMOVUPS 76416(SI), Z13
+	MOVQ    120(R8), R14
+	VMOVUPS 75648(SI), Z12
+	VMOVUPS 75968(SI), Z11
+	VMOVUPS 75904(SI), Z10
+	VMOVUPS 76352(SI), Z9
+	VMOVUPS 76288(SI), Z8
+	VMOVUPS shoalConstants<>+6464(SB), Z25
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -3101,457 +2191,332 @@ rest9:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest20
+	JGT     rest16
 	PCALIGN $0x20
 
-loop21:
+loop17:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z0
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z24, Z0
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z24, K1
-	VMOVUPS Z0, Z8
-	VSUBPS  Z23, Z8, K1, Z8
+	VCMPPS  $0x01, Z0, Z23, K1
+	VMOVUPS Z0, Z7
+	VSUBPS  Z22, Z7, K1, Z7
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z22, Z0, K1
-	VSUBPS Z21, Z8, K1, Z8
+	VCMPPS $0x01, Z21, Z0, K1
+	VSUBPS Z20, Z7, K1, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z20, Z0, Z0
+	VADDPS.BCST (R13)(BX*4), Z19, Z0
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z19, K1
-	VMOVUPS Z0, Z7
-	VSUBPS  Z18, Z7, K1, Z7
+	VCMPPS  $0x01, Z0, Z18, K1
+	VMOVUPS Z0, Z6
+	VSUBPS  Z17, Z6, K1, Z6
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z17, Z0, K1
-	VSUBPS Z16, Z7, K1, Z7
+	VCMPPS $0x01, Z16, Z0, K1
+	VSUBPS Z13, Z6, K1, Z6
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z13, Z0, Z0
+	VADDPS.BCST (R14)(BX*4), Z12, Z0
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z12, K1
-	VMOVUPS Z0, Z6
-	VSUBPS  Z11, Z6, K1, Z6
+	VCMPPS  $0x01, Z0, Z11, K1
+	VMOVUPS Z0, Z5
+	VSUBPS  Z10, Z5, K1, Z5
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z10, Z0, K1
-	VSUBPS Z9, Z6, K1, Z6
+	VCMPPS $0x01, Z9, Z0, K1
+	VSUBPS Z8, Z5, K1, Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW     4(R10), K1
-	VMOVUPS   (CX), Z5
-	VEXPANDPS Z5, K1, Z5
-	VMOVUPS   66880(CX), Z0
+	VMOVUPS   (CX), Z0
 	VEXPANDPS Z0, K1, Z0
-	VPTESTMD  Z0, Z0, K1, K2
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Z5, Z8, Z0
+	VMULPS Z0, Z7, Z7
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Z5, Z7, Z7
+	VMULPS Z0, Z6, Z6
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z5, Z6, Z5
+	VMULPS Z0, Z5, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW   K2, K1, K1
-	VADDPS  Z0, Z1, K1, Z1
-	VADDPS  Z7, Z2, K1, Z2
-	VADDPS  Z5, Z3, K1, Z3
-	VADDPS  Z26, Z4, K1, Z4
+	VADDPS  Z7, Z1, K1, Z1
+	VADDPS  Z6, Z2, K1, Z2
+	VADDPS  Z0, Z3, K1, Z3
+	VADDPS  Z25, Z4, K1, Z4
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop21
+	JLE     loop17
 
-rest20:
+rest16:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Z1, Z5
+	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z0
 
 join3:
-	KMOVW    143104(SI), K6
-	KMOVW    143040(SI), K7
-	KANDNW   K6, K7, K1
+	KMOVW    75776(SI), K7
+	KMOVW    75712(SI), K0
+	KANDNW   K7, K0, K1
 	KORTESTW K1, K1
-	JEQ      arm23
+	JEQ      arm19
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z14
-	VMOVUPS  Z14, 142848(SI)
+	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z14
-	VMOVUPS  Z14, 142912(SI)
+	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z14
-	VMOVUPS  Z14, 142976(SI)
-	MOVQ     96(R8), R12
-	VMOVUPS  142848(SI), Z4
-	MOVQ     128(R8), R13
-	VMOVUPS  142912(SI), Z3
-	MOVQ     160(R8), R14
-	VMOVUPS  142976(SI), Z2
-	VMOVUPS  shoalConstants<>+512(SB), Z5
-	KMOVW    K1, K2
-	LEAQ     8384(SI), CX
-	LEAQ     64(SI), R15
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x00000004, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-4, R11
-	CMPQ     R10, R11
-	JGT      rest25
-	PCALIGN  $0x20
+	VMOVUPS  128(AX), Z0
 
-loop26:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z4, Z0, Z1
+	VXORPS  shoalConstants<>+192(SB), Z2, Z14
+	VMOVUPS Z14, 75520(SI)
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z3, Z0, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z1
+	VXORPS  shoalConstants<>+192(SB), Z1, Z14
+	VMOVUPS Z14, 75584(SI)
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z2, Z0, Z0
+	VXORPS  shoalConstants<>+192(SB), Z0, Z14
+	VMOVUPS Z14, 75648(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	MOVQ    72(R8), R12
+	VMOVUPS 75520(SI), Z5
+	MOVQ    96(R8), R13
+	VMOVUPS 75584(SI), Z4
+	MOVQ    120(R8), R14
+	VMOVUPS 75648(SI), Z3
+	VMOVUPS shoalConstants<>+512(SB), Z6
+	KMOVW   K1, K2
+	VXORPS  X7, X7, X7
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), R15
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000005, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest21
+	PCALIGN $0x20
+
+loop22:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z5, Z0
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VADDPS.BCST (R13)(BX*4), Z4, Z1
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z0, Z0, Z2
+	VMULPS Z1, Z1, Z0
+	VADDPS Z0, Z2, Z1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS.BCST (R14)(BX*4), Z3, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS      $0x02, Z5, Z0, K1
-	KANDW       K1, K2, K1
+	VCMPPS $0x02, Z6, Z0, K2, K1
+
+	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS      $0x0e, Z7, Z0, K1, K1
+	VCMPPS      $0x01, Z6, Z0, K1, K1
 	KMOVW       K1, AX
-	VCOMPRESSPS Z0, K1, Z0
-	VMOVUPS     Z0, (CX)
 	MOVL        BX, (R15)
 	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
 	POPCNTL     AX, DX
 	LEAQ        (CX)(DX*4), CX
 	LEAQ        8(R15), DX
 	CMOVQNE     DX, R15
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, R11
-	JLE         loop26
+	JLE         loop22
 
-rest25:
+rest21:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS  X21, X21, X21
-	VMOVUPS shoalConstants<>+2752(SB), Z27
+	VMOVUPS shoalConstants<>+2752(SB), Z21
+	VMOVUPS shoalConstants<>+2880(SB), Z31
+	VMOVUPS shoalConstants<>+2944(SB), Z30
+	VMOVUPS shoalConstants<>+3008(SB), Z29
+	VMOVUPS shoalConstants<>+3072(SB), Z28
+	VMOVUPS shoalConstants<>+4160(SB), Z27
+	VMOVUPS shoalConstants<>+4224(SB), Z26
+	VMOVUPS shoalConstants<>+4288(SB), Z25
+	VMOVUPS shoalConstants<>+4352(SB), Z24
+	VXORPS  X23, X23, X23
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
-	ADDQ    $0x000000ff, DX
+	ADDQ    $0x0000007f, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000002, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-256, R11
+	ADDQ    $-128, R11
 	CMPQ    R10, R11
-	JGT     rest28
+	JGT     rest24
 	PCALIGN $0x20
 
-loop29:
-	VMOVUPS (R10), Z3
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS  $0x0e, Z21, Z3, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z3, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142336(SI)
-	VMOVUPS 64(R10), Z2
-	VCMPPS  $0x0e, Z21, Z2, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z2, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142272(SI)
-	VMOVUPS 128(R10), Z1
-	VCMPPS  $0x0e, Z21, Z1, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z1, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142208(SI)
-	VMOVUPS 192(R10), Z0
-	VCMPPS  $0x0e, Z21, Z0, K2
-	VCMPPS  $0x01, shoalConstants<>+512(SB), Z0, K1
-	KANDW   K1, K2, K6
-	KMOVW   K6, 142144(SI)
+loop25:
+	VMOVUPS (R10), Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z22
-	VSQRTPS Z2, Z23
-	VSQRTPS Z1, Z24
-	VSQRTPS Z0, Z26
+	VSQRTPS Z0, Z11
+	VMOVUPS 64(R10), Z0
+	VSQRTPS Z0, Z12
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z22, Z13
+	VMULPS shoalConstants<>+2624(SB), Z11, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z13, Z0
-	VADDPS Z27, Z0, Z9
+	VMULPS shoalConstants<>+2688(SB), Z7, Z0
+	VADDPS Z21, Z0, Z5
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z9, Z2
+	VSUBPS Z21, Z5, Z2
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z23, Z16
+	VMULPS shoalConstants<>+2624(SB), Z12, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z16, Z0
-	VADDPS Z27, Z0, Z10
+	VMULPS shoalConstants<>+2688(SB), Z10, Z0
+	VADDPS Z21, Z0, Z6
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z10, Z3
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z24, Z19
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z19, Z0
-	VADDPS Z27, Z0, Z11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z11, Z4
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z26, Z20
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z20, Z0
-	VADDPS Z27, Z0, Z12
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z27, Z12, Z5
+	VSUBPS Z21, Z6, Z3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+2816(SB), Z2, Z0
-	VSUBPS Z0, Z13, Z1
-	VMULPS shoalConstants<>+2880(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z6
+	VSUBPS Z0, Z7, Z1
+	VMULPS Z31, Z2, Z0
+	VSUBPS Z0, Z1, Z4
 	VMULPS shoalConstants<>+2816(SB), Z3, Z0
-	VSUBPS Z0, Z16, Z1
-	VMULPS shoalConstants<>+2880(SB), Z3, Z0
-	VSUBPS Z0, Z1, Z7
-	VMULPS shoalConstants<>+2816(SB), Z4, Z0
-	VSUBPS Z0, Z19, Z1
-	VMULPS shoalConstants<>+2880(SB), Z4, Z0
-	VSUBPS Z0, Z1, Z8
-	VMULPS shoalConstants<>+2816(SB), Z5, Z0
-	VSUBPS Z0, Z20, Z1
-	VMULPS shoalConstants<>+2880(SB), Z5, Z0
+	VSUBPS Z0, Z10, Z1
+	VMULPS Z31, Z3, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+2944(SB), Z2, Z0
-	VSUBPS Z0, Z6, Z17
+	VMULPS Z30, Z2, Z0
+	VSUBPS Z0, Z4, Z9
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z9, Z28
+	VPSLLD $0x1f, Z5, Z16
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z13, Z2
+	VANDPS Z29, Z7, Z2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Z3, Z0
-	VSUBPS Z0, Z7, Z18
+	VMULPS Z30, Z3, Z0
+	VSUBPS Z0, Z1, Z8
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z10, Z29
+	VPSLLD $0x1f, Z6, Z13
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z16, Z3
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Z4, Z0
-	VSUBPS Z0, Z8, Z10
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z11, Z30
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z19, Z4
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z11
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z12, Z31
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Z20, Z6
+	VANDPS Z29, Z10, Z1
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z2, K2
-	KMOVW    142336(SI), K6
-	KANDW    K2, K6, K1
+	VCMPPS   $0x0e, Z28, Z2, K1
 	KORTESTW K1, K1
-	JNE      arm31
+	JNE      arm27
 
-join30:
+join26:
 	// trig.go:51: z := float32(r * r)
-	VMULPS Z17, Z17, Z8
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z3, K2
-	KMOVW    142272(SI), K6
-	KANDW    K2, K6, K1
-	KORTESTW K1, K1
-	JNE      arm33
-
-join32:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z18, Z18, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z4, K2
-	KMOVW    142208(SI), K6
-	KANDW    K2, K6, K1
-	KORTESTW K1, K1
-	JNE      arm35
-
-join34:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z10, Z10, Z2
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+3072(SB), Z6, K2
-	KMOVW    142144(SI), K6
-	KANDW    K2, K6, K1
-	KORTESTW K1, K1
-	JNE      arm37
-
-join36:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z11, Z11, Z1
+	VMULPS Z9, Z9, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Z8, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
-	VMULPS Z0, Z8, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z4
-	VMULPS shoalConstants<>+4160(SB), Z3, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z5
-	VMULPS shoalConstants<>+4160(SB), Z2, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VMULPS Z27, Z5, Z3
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VCMPPS   $0x0e, Z28, Z1, K1
+	KORTESTW K1, K1
+	JNE      arm29
+
+join28:
+	// trig.go:51: z := float32(r * r)
+	VMULPS Z8, Z8, Z2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z27, Z2, Z1
+	VADDPS Z26, Z3, Z0
+	VMULPS Z0, Z5, Z0
+	VADDPS Z25, Z0, Z0
+	VMULPS Z0, Z5, Z3
+	VADDPS Z26, Z1, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z6
-	VMULPS shoalConstants<>+4160(SB), Z1, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z7
-	VMULPS Z4, Z8, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z9
-	VMULPS Z8, Z17, Z0
-	VADDPS Z21, Z0, Z4
-	VMULPS Z5, Z3, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z5
-	VMULPS Z3, Z18, Z0
-	VADDPS Z21, Z0, Z3
-	VMULPS Z6, Z2, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z6
-	VMULPS Z2, Z10, Z0
-	VADDPS Z21, Z0, Z2
-	VMULPS Z7, Z1, Z0
-	VADDPS shoalConstants<>+4352(SB), Z0, Z7
-	VMULPS Z1, Z11, Z0
-	VADDPS Z21, Z0, Z1
+	VADDPS Z25, Z0, Z0
+	VMULPS Z0, Z2, Z4
+	VADDPS Z24, Z3, Z1
+	VMULPS Z5, Z9, Z0
+	VADDPS Z23, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z4, Z9, Z0
-	VSUBPS Z0, Z17, Z0
+	VMULPS Z0, Z1, Z3
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z28, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z22, Z0, Z4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z24, Z4, Z1
+	VMULPS Z2, Z8, Z0
+	VADDPS Z23, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z3, Z5, Z0
-	VSUBPS Z0, Z18, Z0
+	VMULPS Z0, Z1, Z1
+	VSUBPS Z3, Z9, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z29, Z0
+	VXORPS Z0, Z16, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z23, Z0, Z3
+	VDIVPS Z11, Z0, Z2
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z2, Z6, Z0
-	VSUBPS Z0, Z10, Z0
+	VSUBPS Z1, Z8, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z30, Z0
+	VXORPS Z0, Z13, Z0
 
 	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z24, Z0, Z2
+	VDIVPS  Z12, Z0, Z0
+	VMOVUPS Z2, (R10)
+	VMOVUPS Z0, 64(R10)
+	ADDQ    $0x00000080, R10
+	CMPQ    R10, R11
+	JLE     loop25
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z1, Z7, Z0
-	VSUBPS Z0, Z11, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z31, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS    Z26, Z0, Z1
-	VMOVUPS   Z4, (R10)
-	KMOVW     142336(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 66880(R10)
-	VMOVUPS   Z3, 64(R10)
-	KMOVW     142272(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 66944(R10)
-	VMOVUPS   Z2, 128(R10)
-	KMOVW     142208(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 67008(R10)
-	VMOVUPS   Z1, 192(R10)
-	KMOVW     142144(SI), K6
-	VBLENDMPS shoalConstants<>+384(SB), Z21, K6, Z0
-	VMOVUPS   Z0, 67072(R10)
-	ADDQ      $0x00000100, R10
-	CMPQ      R10, R11
-	JLE       loop29
-
-rest28:
+rest24:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 142720(SI), Z1
-	VMOVUPS 142656(SI), Z2
-	VMOVUPS 142592(SI), Z3
-	VMOVUPS 142528(SI), Z4
-	MOVQ    96(R8), R12
-	VMOVUPS 142848(SI), Z11
-	MOVQ    128(R8), R13
-	VMOVUPS 142912(SI), Z10
-	MOVQ    160(R8), R14
-	VMOVUPS 142976(SI), Z9
-	VMOVUPS shoalConstants<>+6464(SB), Z12
+	VMOVUPS 75456(SI), Z0
+	VMOVUPS 75392(SI), Z1
+	VMOVUPS 75328(SI), Z2
+	VMOVUPS 75264(SI), Z3
+	MOVQ    72(R8), R12
+	VMOVUPS 75520(SI), Z10
+	MOVQ    96(R8), R13
+	VMOVUPS 75584(SI), Z9
+	MOVQ    120(R8), R14
+	VMOVUPS 75648(SI), Z8
+	VMOVUPS shoalConstants<>+6464(SB), Z11
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -3562,83 +2527,74 @@ rest28:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest39
+	JGT     rest31
 	PCALIGN $0x20
 
-loop40:
+loop32:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z11, Z0, Z8
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z10, Z5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z10, Z0, Z6
+	VADDPS.BCST (R13)(BX*4), Z9, Z6
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z9, Z0, Z7
+	VADDPS.BCST (R14)(BX*4), Z8, Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW     4(R10), K1
-	VMOVUPS   (CX), Z5
-	VEXPANDPS Z5, K1, Z5
-	VMOVUPS   66880(CX), Z0
-	VEXPANDPS Z0, K1, Z0
-	VPTESTMD  Z0, Z0, K1, K2
+	VMOVUPS   (CX), Z4
+	VEXPANDPS Z4, K1, Z4
 
 	// rules.go:39: fx += pull * at.DX
-	VMULPS Z5, Z8, Z0
+	VMULPS Z4, Z5, Z5
 
 	// rules.go:40: fy += pull * at.DY
-	VMULPS Z5, Z6, Z6
+	VMULPS Z4, Z6, Z6
 
 	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z5, Z7, Z5
+	VMULPS Z4, Z7, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW   K2, K1, K1
-	VADDPS  Z0, Z1, K1, Z1
-	VADDPS  Z6, Z2, K1, Z2
-	VADDPS  Z5, Z3, K1, Z3
-	VADDPS  Z12, Z4, K1, Z4
+	VADDPS  Z5, Z0, K1, Z0
+	VADDPS  Z6, Z1, K1, Z1
+	VADDPS  Z4, Z2, K1, Z2
+	VADDPS  Z11, Z3, K1, Z3
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop40
+	JLE     loop32
 
-rest39:
+rest31:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z3, Z0
+	VMOVUPS Z0, Z5
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z4
 
-join22:
-	VMOVUPS      142720(SI), Z14
-	KMOVW        142784(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z3
-	VMOVUPS      142656(SI), Z14
-	KMOVW        142784(SI), K6
-	VBLENDMPS    Z2, Z14, K6, Z2
-	VMOVUPS      142592(SI), Z14
-	KMOVW        142784(SI), K6
+join18:
+	VMOVUPS      75456(SI), Z14
+	VBLENDMPS    Z5, Z14, K6, Z3
+	VMOVUPS      75392(SI), Z14
+	VBLENDMPS    Z1, Z14, K6, Z2
+	VMOVUPS      75328(SI), Z14
 	VBLENDMPS    Z0, Z14, K6, Z1
-	VMOVUPS      142528(SI), Z14
-	KMOVW        142784(SI), K6
+	VMOVUPS      75264(SI), Z14
 	VBLENDMPS    Z4, Z14, K6, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z4
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z4, Z14, K1
-	KMOVW        143168(SI), K6
-	KANDW        K1, K6, K1
-	VMOVUPS      Z3, 142720(SI)
-	VMOVUPS      Z2, 142656(SI)
-	VMOVUPS      Z1, 142592(SI)
-	VMOVUPS      Z0, 142528(SI)
-	SUBQ         $0x0000016d, 152(DI)
-	JS           pause41
+	KMOVW        75840(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      Z3, 75456(SI)
+	VMOVUPS      Z2, 75392(SI)
+	VMOVUPS      Z1, 75328(SI)
+	VMOVUPS      Z0, 75264(SI)
+	SUBQ         $0x0000016b, 152(DI)
+	JS           pause33
 
-paused42:
+paused34:
 	KORTESTW K1, K1
 	JNE      loop2
 	VMOVUPS  Z1, Z4
@@ -3655,13 +2611,13 @@ paused42:
 	VMULPS Z0, Z4, Z3
 
 	// rules.go:47: a.X += dx
-	VADDPS 144128(SI), Z1, Z4
+	VADDPS 76800(SI), Z1, Z4
 
 	// rules.go:48: a.Y += dy
-	VADDPS 144064(SI), Z2, Z5
+	VADDPS 76736(SI), Z2, Z5
 
 	// rules.go:49: a.Z += dz
-	VADDPS 144000(SI), Z3, Z6
+	VADDPS 76672(SI), Z3, Z6
 
 	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Z1, Z1, Z1
@@ -3685,25 +2641,25 @@ paused42:
 	VADDPD    shoalConstants<>+128(SB), Z2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z2
 	VSHUFPS   $0xdd, Z0, Z1, Z0
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VMOVUPS   Z6, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+6656(SB), Z14
 	VPERMPD   Z2, Z14, Z2
 	VMOVUPS   shoalConstants<>+6656(SB), Z14
 	VPERMPD   Z0, Z14, Z1
-	MOVQ      288(R8), AX
+	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000193, 152(DI)
-	JS        pause43
+	SUBQ      $0x00000191, 152(DI)
+	JS        pause35
 
-paused44:
+paused36:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3720,8 +2676,8 @@ paused44:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X5, X5, X5
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	JMP    join3
@@ -3729,293 +2685,158 @@ arm4:
 arm12:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+3136(SB), Z2, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z8
+	VORPS  shoalConstants<>+3200(SB), Z0, Z6
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z7
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z7, Z0
+	VPSRLD $0x05, Z5, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
 	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
 	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
 	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
-	VBLENDMPS Z21, Z0, K5, Z14
-	VMOVUPS   Z14, 142464(SI)
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z14
-	VMOVUPS   Z14, 142400(SI)
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3456(SB), Z3, K4, Z3
+	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
+	VBLENDMPS shoalConstants<>+3840(SB), Z2, K5, Z20
+	VBLENDMPS shoalConstants<>+3776(SB), Z3, K5, Z18
+	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z7, Z7
+	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
 	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z7, Z14, Z9
+	VPSUBD  Z5, Z14, Z17
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z7, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z8, Z2
-	VPSRLQ   $0x20, Z8, Z1
+	VPSLLVD  Z5, Z18, Z2
+	VPSRLVD  Z17, Z0, Z0
+	VORPS    Z0, Z2, Z0
+	VPMULUDQ Z0, Z6, Z3
+	VPSRLQ   $0x20, Z6, Z2
 	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z25
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z19
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  142400(SI), Z14
-	VPSLLVD  Z7, Z14, Z1
-	VPSRLVD  Z9, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z8, Z5
-	VPSRLQ   $0x20, Z8, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z8, Z5
+	VPSLLVD  Z5, Z20, Z2
+	VPSRLVD  Z17, Z18, Z0
+	VORPS    Z0, Z2, Z2
+	VPMULUDQ Z2, Z6, Z4
+	VPSRLQ   $0x20, Z6, Z3
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z0, Z3, Z0
+	VSHUFPS  $0xdd, Z0, Z4, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z2, Z6, Z4
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 142464(SI), Z14
-	VPSLLVD Z7, Z14, Z1
-	VMOVUPS 142400(SI), Z14
-	VPSRLVD Z9, Z14, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z8, Z0
-	VPADDD  Z0, Z2, Z2
+	VPSLLVD Z5, Z22, Z2
+	VPSRLVD Z17, Z20, Z0
+	VORPS   Z0, Z2, Z0
+	VPMULLD Z0, Z6, Z0
+	VPADDD  Z0, Z3, Z3
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z25, Z1
-	VPCMPUD $0x01, Z25, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+	VPADDD  Z4, Z19, Z2
+	VPCMPUD $0x01, Z19, Z2, K2
+	VPADDD  shoalConstants<>+0(SB), Z3, K2, Z3
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
+	VPADDD shoalConstants<>+320(SB), Z3, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z17
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	VPSRLD        $0x01, Z2, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y1, Z8
-	VPSUBD        Z9, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y2, Z6
+	VPSUBD        Z17, Z3, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z5
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTDQ2PD     Y0, Z3
+	VCVTDQ2PD     Y2, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z7, Z0
-	VMULPD shoalConstants<>+4032(SB), Z8, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z5, Z1
+	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z6, Z2
+	VADDPD Z0, Z3, Z0
+	VADDPD Z2, Z4, Z2
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z2, Z2
+	VCVTPD2PS    Z0, Y3
+	VCVTPD2PS    Z2, Y0
+	VINSERTF64X4 $0x01, Y0, Z3, Z0
 	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VPERMPD      Z0, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z13, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+128(SB), Z7, Z0
+	VADDPS Z0, Z2, Z2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z13, Z0
+	VANDPS shoalConstants<>+192(SB), Z7, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
+	VXORPS Z0, Z17, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z17, K2, Z17
-	VBLENDMPS Z0, Z28, K2, Z28
+	VBLENDMPS Z2, Z9, K1, Z9
+	VBLENDMPS Z0, Z16, K1, Z16
 	JMP       join11
 
 arm14:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z3, Z0
+	VANDPS shoalConstants<>+3136(SB), Z1, Z0
 	VORPS  shoalConstants<>+3200(SB), Z0, Z7
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z3, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
+	VPSRLD $0x17, Z1, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
+	VPSRLD $0x05, Z6, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z3
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3584(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z3, K4, Z3
-	VBLENDMPS Z21, Z0, K5, Z14
-	VMOVUPS   Z14, 142400(SI)
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z25
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+3456(SB), Z3, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z5, Z14, Z9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z7, Z2
-	VPSRLQ   $0x20, Z7, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z25, Z1
-	VPSRLVD  Z9, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z7, Z3
-	VPSRLQ   $0x20, Z7, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z7, Z3
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 142400(SI), Z14
-	VPSLLVD Z5, Z14, Z1
-	VPSRLVD Z9, Z25, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z5, Z0
-	VMULPD shoalConstants<>+4032(SB), Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z16, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z16, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z18, K2, Z18
-	VBLENDMPS Z0, Z29, K2, Z29
-	JMP       join13
-
-arm16:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z4, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z7
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z4, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z4
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
 	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
 	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
 	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
@@ -4024,30 +2845,30 @@ arm16:
 	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
-	VBLENDMPS Z21, Z0, K5, Z25
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z20
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z18
 	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
+	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
 	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z5, Z14, Z9
+	VPSUBD  Z6, Z14, Z17
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
+	VPSLLVD  Z6, Z18, Z1
+	VPSRLVD  Z17, Z0, Z0
 	VORPS    Z0, Z1, Z0
 	VPMULUDQ Z0, Z7, Z2
 	VPSRLQ   $0x20, Z7, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
+	VPSHUFD  $0xd8, Z0, Z19
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z16, Z1
-	VPSRLVD  Z9, Z12, Z0
+	VPSLLVD  Z6, Z20, Z1
+	VPSRLVD  Z17, Z18, Z0
 	VORPS    Z0, Z1, Z1
 	VPMULUDQ Z1, Z7, Z4
 	VPSRLQ   $0x20, Z7, Z2
@@ -4058,29 +2879,29 @@ arm16:
 	VPMULLD  Z1, Z7, Z4
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z25, Z1
-	VPSRLVD Z9, Z16, Z0
+	VPSLLVD Z6, Z22, Z1
+	VPSRLVD Z17, Z20, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z7, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+	VPADDD  Z4, Z19, Z1
+	VPCMPUD $0x01, Z19, Z1, K2
+	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
+	VANDPS shoalConstants<>+192(SB), Z0, Z17
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y0, Z6
 	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z2, Z0
+	VPSUBD        Z17, Z2, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -4088,7 +2909,7 @@ arm16:
 	VCVTDQ2PD     Y1, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z6, Z0
 	VMULPD shoalConstants<>+4032(SB), Z7, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z4, Z1
@@ -4103,442 +2924,179 @@ arm16:
 	VPERMPD      Z0, Z14, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z19, Z0
+	VMULPS shoalConstants<>+128(SB), Z10, Z0
 	VADDPS Z0, Z1, Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z19, Z0
+	VANDPS shoalConstants<>+192(SB), Z10, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
+	VXORPS Z0, Z17, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z10, K2, Z10
-	VBLENDMPS Z0, Z30, K2, Z30
-	JMP       join15
+	VBLENDMPS Z1, Z8, K1, Z8
+	VBLENDMPS Z0, Z13, K1, Z13
+	JMP       join13
 
-arm18:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z6, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z7
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z6, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
-	VBLENDMPS Z21, Z0, K5, Z19
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
-	VBLENDMPS shoalConstants<>+3776(SB), Z4, K5, Z12
-	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z6, Z14, Z9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z6, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z7, Z4
-	VPSRLQ   $0x20, Z7, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z6, Z16, Z1
-	VPSRLVD  Z9, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z7, Z5
-	VPSRLQ   $0x20, Z7, Z4
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z4, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  Z1, Z7, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z6, Z19, Z1
-	VPSRLVD Z9, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z4, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z4, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z6
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z4, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z6, Z0
-	VMULPD shoalConstants<>+4032(SB), Z7, Z1
-	VADDPD Z0, Z4, Z0
-	VADDPD Z1, Z5, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z20, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z20, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z11, K2, Z11
-	VBLENDMPS Z0, Z31, K2, Z31
-	JMP       join17
-
-arm23:
+arm19:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	JMP join22
+	JMP join18
 
-arm31:
+arm27:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+3136(SB), Z2, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z8
+	VORPS  shoalConstants<>+3200(SB), Z0, Z6
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z7
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z7, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
-	VBLENDMPS Z21, Z0, K5, Z14
-	VMOVUPS   Z14, 142464(SI)
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z14
-	VMOVUPS   Z14, 142400(SI)
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z7, Z7
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z7, Z14, Z9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z7, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z8, Z2
-	VPSRLQ   $0x20, Z8, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z25
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  142400(SI), Z14
-	VPSLLVD  Z7, Z14, Z1
-	VPSRLVD  Z9, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z8, Z5
-	VPSRLQ   $0x20, Z8, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z8, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 142464(SI), Z14
-	VPSLLVD Z7, Z14, Z1
-	VMOVUPS 142400(SI), Z14
-	VPSRLVD Z9, Z14, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z8, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z25, Z1
-	VPCMPUD $0x01, Z25, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y1, Z8
-	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z7, Z0
-	VMULPD shoalConstants<>+4032(SB), Z8, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z5, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z13, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z13, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z17, K2, Z17
-	VBLENDMPS Z0, Z28, K2, Z28
-	JMP       join30
-
-arm33:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z3, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z7
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z3, Z0
 	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z5, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
 	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
 	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3584(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+3520(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
 	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z3, K4, Z3
-	VBLENDMPS Z21, Z0, K5, Z14
-	VMOVUPS   Z14, 142400(SI)
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z25
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+3456(SB), Z3, K5, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+3456(SB), Z3, K4, Z3
+	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
+	VBLENDMPS shoalConstants<>+3840(SB), Z2, K5, Z20
+	VBLENDMPS shoalConstants<>+3776(SB), Z3, K5, Z18
+	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
 	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z5, Z14, Z9
+	VPSUBD  Z5, Z14, Z17
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z7, Z2
-	VPSRLQ   $0x20, Z7, Z1
+	VPSLLVD  Z5, Z18, Z2
+	VPSRLVD  Z17, Z0, Z0
+	VORPS    Z0, Z2, Z0
+	VPMULUDQ Z0, Z6, Z3
+	VPSRLQ   $0x20, Z6, Z2
 	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z25, Z1
-	VPSRLVD  Z9, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z7, Z3
-	VPSRLQ   $0x20, Z7, Z2
-	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
 	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z7, Z3
+	VPSHUFD  $0xd8, Z0, Z19
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z5, Z20, Z2
+	VPSRLVD  Z17, Z18, Z0
+	VORPS    Z0, Z2, Z2
+	VPMULUDQ Z2, Z6, Z4
+	VPSRLQ   $0x20, Z6, Z3
+	VPSRLQ   $0x20, Z2, Z0
+	VPMULUDQ Z0, Z3, Z0
+	VSHUFPS  $0xdd, Z0, Z4, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z2, Z6, Z4
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 142400(SI), Z14
-	VPSLLVD Z5, Z14, Z1
-	VPSRLVD Z9, Z25, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z2, Z2
+	VPSLLVD Z5, Z22, Z2
+	VPSRLVD Z17, Z20, Z0
+	VORPS   Z0, Z2, Z0
+	VPMULLD Z0, Z6, Z0
+	VPADDD  Z0, Z3, Z3
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+	VPADDD  Z4, Z19, Z2
+	VPCMPUD $0x01, Z19, Z2, K2
+	VPADDD  shoalConstants<>+0(SB), Z3, K2, Z3
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
+	VPADDD shoalConstants<>+320(SB), Z3, Z0
+	VANDPS shoalConstants<>+192(SB), Z0, Z17
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	VPSRLD        $0x01, Z2, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z2, Z0
+	VCVTDQ2PD     Y2, Z6
+	VPSUBD        Z17, Z3, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTDQ2PD     Y0, Z3
+	VCVTDQ2PD     Y2, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4032(SB), Z5, Z0
-	VMULPD shoalConstants<>+4032(SB), Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
+	VMULPD shoalConstants<>+4032(SB), Z6, Z2
+	VADDPD Z0, Z3, Z0
+	VADDPD Z2, Z4, Z2
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMULPD       shoalConstants<>+4096(SB), Z2, Z2
+	VCVTPD2PS    Z0, Y3
+	VCVTPD2PS    Z2, Y0
+	VINSERTF64X4 $0x01, Y0, Z3, Z0
 	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VPERMPD      Z0, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z16, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+128(SB), Z7, Z0
+	VADDPS Z0, Z2, Z2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z16, Z0
+	VANDPS shoalConstants<>+192(SB), Z7, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
+	VXORPS Z0, Z17, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z18, K2, Z18
-	VBLENDMPS Z0, Z29, K2, Z29
-	JMP       join32
+	VBLENDMPS Z2, Z9, K1, Z9
+	VBLENDMPS Z0, Z16, K1, Z16
+	JMP       join26
 
-arm35:
+arm29:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z4, Z0
+	VANDPS shoalConstants<>+3136(SB), Z1, Z0
 	VORPS  shoalConstants<>+3200(SB), Z0, Z7
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z4, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
+	VPSRLD $0x17, Z1, Z0
+	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
+	VPSRLD $0x05, Z6, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
+	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
+	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z2
+	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z4
+	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
 	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
 	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
 	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
@@ -4547,30 +3105,30 @@ arm35:
 	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
-	VBLENDMPS Z21, Z0, K5, Z25
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
+	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z20
+	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z18
 	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
+	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
 	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z5, Z14, Z9
+	VPSUBD  Z6, Z14, Z17
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
+	VPSLLVD  Z6, Z18, Z1
+	VPSRLVD  Z17, Z0, Z0
 	VORPS    Z0, Z1, Z0
 	VPMULUDQ Z0, Z7, Z2
 	VPSRLQ   $0x20, Z7, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
+	VPSHUFD  $0xd8, Z0, Z19
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z16, Z1
-	VPSRLVD  Z9, Z12, Z0
+	VPSLLVD  Z6, Z20, Z1
+	VPSRLVD  Z17, Z18, Z0
 	VORPS    Z0, Z1, Z1
 	VPMULUDQ Z1, Z7, Z4
 	VPSRLQ   $0x20, Z7, Z2
@@ -4581,29 +3139,29 @@ arm35:
 	VPMULLD  Z1, Z7, Z4
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z25, Z1
-	VPSRLVD Z9, Z16, Z0
+	VPSLLVD Z6, Z22, Z1
+	VPSRLVD Z17, Z20, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z7, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z2, K1, Z2
+	VPADDD  Z4, Z19, Z1
+	VPCMPUD $0x01, Z19, Z1, K2
+	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
+	VANDPS shoalConstants<>+192(SB), Z0, Z17
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y0, Z6
 	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z2, Z0
+	VPSUBD        Z17, Z2, Z0
 	VMOVUPS       shoalConstants<>+6592(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -4611,7 +3169,7 @@ arm35:
 	VCVTDQ2PD     Y1, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z5, Z0
+	VMULPD shoalConstants<>+4032(SB), Z6, Z0
 	VMULPD shoalConstants<>+4032(SB), Z7, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z4, Z1
@@ -4626,154 +3184,26 @@ arm35:
 	VPERMPD      Z0, Z14, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z19, Z0
+	VMULPS shoalConstants<>+128(SB), Z10, Z0
 	VADDPS Z0, Z1, Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z19, Z0
+	VANDPS shoalConstants<>+192(SB), Z10, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
+	VXORPS Z0, Z17, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z10, K2, Z10
-	VBLENDMPS Z0, Z30, K2, Z30
-	JMP       join34
+	VBLENDMPS Z1, Z8, K1, Z8
+	VBLENDMPS Z0, Z13, K1, Z13
+	JMP       join28
 
-arm37:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z6, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z7
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z6, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, Z21, Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+3584(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+3520(SB), Z5, K4, Z5
-	VBLENDMPS Z21, Z0, K5, Z19
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z16
-	VBLENDMPS shoalConstants<>+3776(SB), Z4, K5, Z12
-	VBLENDMPS shoalConstants<>+3456(SB), Z5, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z6, Z14, Z9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z6, Z12, Z1
-	VPSRLVD  Z9, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z7, Z4
-	VPSRLQ   $0x20, Z7, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z6, Z16, Z1
-	VPSRLVD  Z9, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z7, Z5
-	VPSRLQ   $0x20, Z7, Z4
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z4, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z4
-	VPMULLD  Z1, Z7, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z6, Z19, Z1
-	VPSRLVD Z9, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z4, Z4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+0(SB), Z4, K1, Z4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z4, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z9
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z6
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z9, Z4, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z6, Z0
-	VMULPD shoalConstants<>+4032(SB), Z7, Z1
-	VADDPD Z0, Z4, Z0
-	VADDPD Z1, Z5, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y4
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z20, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z20, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z11, K2, Z11
-	VBLENDMPS Z0, Z31, K2, Z31
-	JMP       join36
-
-pause41:
-	KMOVW   K1, 144192(SI)
-	VMOVUPS Z0, 144256(SI)
-	VMOVUPS Z1, 144320(SI)
-	VMOVUPS Z2, 144384(SI)
-	VMOVUPS Z3, 144448(SI)
+pause33:
+	KMOVW   K1, 76864(SI)
+	VMOVUPS Z0, 76928(SI)
+	VMOVUPS Z1, 76992(SI)
+	VMOVUPS Z2, 77056(SI)
+	VMOVUPS Z3, 77120(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4781,14 +3211,14 @@ pause41:
 	RET
 
 resume2:
-	KMOVW   144192(SI), K1
-	VMOVUPS 144256(SI), Z0
-	VMOVUPS 144320(SI), Z1
-	VMOVUPS 144384(SI), Z2
-	VMOVUPS 144448(SI), Z3
-	JMP     paused42
+	KMOVW   76864(SI), K1
+	VMOVUPS 76928(SI), Z0
+	VMOVUPS 76992(SI), Z1
+	VMOVUPS 77056(SI), Z2
+	VMOVUPS 77120(SI), Z3
+	JMP     paused34
 
-pause43:
+pause35:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -4796,7 +3226,7 @@ pause43:
 	RET
 
 resume3:
-	JMP paused44
+	JMP paused36
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001

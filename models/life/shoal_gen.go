@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 
@@ -101,7 +101,7 @@ var shoalKernel_evolve = step.Kernel{
 	AVX2:     shoalAVX2_evolve,
 	AVX512:   shoalAVX512_evolve,
 	Portable: shoalPortable_evolve,
-	Scratch:  4544,
+	Scratch:  4608,
 }
 
 func shoalPortable_evolve(f *asm.Frame) {

@@ -22,9 +22,9 @@ TEXT ·shoalAVX2_show(SB), $0-16
 loop1:
 	MOVQ      (R8), AX
 	VMOVUPS   (AX)(R9*4), Y3
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   (AX)(R9*4), Y1
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VPMOVZXBD (AX)(R9*1), Y0
 	VPCMPEQD  Y7, Y0, Y0
 
@@ -32,16 +32,16 @@ loop1:
 	VANDNPS      Y6, Y0, Y2
 	VANDNPS      Y3, Y0, Y3
 	VANDNPS      Y1, Y0, Y4
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPSHUFB      Y5, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	SUBQ         $0x0000000c, 152(DI)
 	JS           pause2
@@ -92,9 +92,9 @@ TEXT ·shoalAVX512_show(SB), $0-16
 loop1:
 	MOVQ      (R8), AX
 	VMOVUPS   (AX)(R9*4), Z3
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   (AX)(R9*4), Z2
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VPMOVZXBD (AX)(R9*1), Z0
 	VPCMPD    $0x00, Z4, Z0, K1
 
@@ -102,14 +102,14 @@ loop1:
 	VBLENDMPS Z4, Z5, K1, Z1
 	VBLENDMPS Z4, Z3, K1, Z3
 	VBLENDMPS Z4, Z2, K1, Z2
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VMOVUPS   Z1, (AX)(R9*4)
-	MOVQ      160(R8), AX
+	MOVQ      120(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
 	SUBQ      $0x0000000c, 152(DI)
 	JS        pause2
@@ -142,7 +142,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_evolve(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_evolve(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -156,15 +156,16 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y13
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 32(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y12
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y2
 	MOVQ         (DI), AX
@@ -175,66 +176,67 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VBROADCASTSS 28(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 320(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPEQD shoalConstants<>+0(SB), Y13, Y14
-	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  32(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 608(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	VPCMPEQD     shoalConstants<>+0(SB), Y12, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 800(SI)
 	VPERMPD      $0xd8, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 768(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 736(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  192(SI), Y14
+	VMOVUPS  256(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 512(SI)
+	VMOVUPS  Y14, 576(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      128(SI), Y14
+	VMOVUPS      192(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 640(SI)
-	VPERMPD      $0xd8, 128(SI), Y0
+	VMOVUPS      Y14, 704(SI)
+	VPERMPD      $0xd8, 192(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 672(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 640(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VPMINSD  shoalConstants<>+64(SB), Y2, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  Y14, 544(SI)
 	VPMINSD  shoalConstants<>+64(SB), Y3, Y14
-	VMOVUPS  Y14, 384(SI)
-	VMOVUPS  480(SI), Y14
-	VPCMPGTD 384(SI), Y14, Y14
-	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 448(SI), Y14, Y14
+	VMOVUPS  Y14, 480(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD  shoalConstants<>+64(SB), Y4, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  Y14, 416(SI)
 	VPMINSD  shoalConstants<>+64(SB), Y5, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD 320(SI), Y14, Y14
-	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  416(SI), Y14
+	VPCMPGTD 384(SI), Y14, Y14
+	VMOVUPS  Y14, 352(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y5
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -243,53 +245,53 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y6
 	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 512(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Y1, Y13, Y2
+	VPADDD 32(SI), Y1, Y2
 
 	// grid_rule.go:145: if v >= a.size {
 	VPCMPGTD Y1, Y12, Y0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   Y13, Y0, Y0
+	VANDNPS   32(SI), Y0, Y0
 	VPSUBD    Y0, Y1, Y0
 	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, (SI)
+	VMOVUPS   Y14, 64(SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  (SI), Y14
+	VMOVUPS  64(SI), Y14
 	VPMAXUD  Y12, Y14, Y0
-	VMOVUPS  (SI), Y14
+	VMOVUPS  64(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   544(SI), Y0, Y4
+	VORPS   608(SI), Y0, Y4
 	VANDNPS Y6, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       736(SI), Y0, Y0
+	VANDPS       800(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, (SI), Y0
+	VPERMPD      $0xd8, 64(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       704(SI), Y0, Y0
-	VDIVPD       672(SI), Y1, Y1
+	VDIVPD       768(SI), Y0, Y0
+	VDIVPD       736(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VPMULLD      Y0, Y12, Y0
-	VMOVUPS      (SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
@@ -297,19 +299,19 @@ loop1:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Y0, Y13, Y2
+	VPADDD 32(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
 	VPCMPGTD Y0, Y12, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   Y13, Y1, Y1
+	VANDNPS   32(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
+	VBLENDVPS Y4, 64(SI), Y0, Y14
+	VMOVUPS   Y14, 64(SI)
 
 join2:
 	// grid_rule.go:142: if v < 0 {
@@ -317,47 +319,47 @@ join2:
 	VPCMPGTD Y5, Y14, Y2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 192(SI), Y5, Y1
+	VPADDD 256(SI), Y5, Y1
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  192(SI), Y14
 	VPCMPGTD Y5, Y14, Y0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   192(SI), Y0, Y0
+	VANDNPS   256(SI), Y0, Y0
 	VPSUBD    Y0, Y5, Y0
 	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   Y14, 224(SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  160(SI), Y14
-	VPMAXUD  128(SI), Y14, Y0
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  224(SI), Y14
+	VPMAXUD  192(SI), Y14, Y0
+	VMOVUPS  224(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   512(SI), Y0, Y4
+	VORPS   576(SI), Y0, Y4
 	VANDNPS Y6, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       640(SI), Y0, Y0
+	VANDPS       704(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 160(SI), Y0
+	VPERMPD      $0xd8, 224(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       608(SI), Y0, Y0
-	VDIVPD       576(SI), Y1, Y1
+	VDIVPD       672(SI), Y0, Y0
+	VDIVPD       640(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      128(SI), Y0, Y0
-	VMOVUPS      160(SI), Y14
+	VPMULLD      192(SI), Y0, Y0
+	VMOVUPS      224(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
@@ -365,31 +367,31 @@ join2:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	VPADDD 256(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  192(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   192(SI), Y1, Y1
+	VANDNPS   256(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, 160(SI), Y0, Y14
-	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y4, 224(SI), Y0, Y14
+	VMOVUPS   Y14, 224(SI)
 
 join4:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  (SI), Y14
+	VMOVUPS  64(SI), Y14
 	VPMAXUD  Y12, Y14, Y0
-	VMOVUPS  (SI), Y14
+	VMOVUPS  64(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS  160(SI), Y14
-	VPMAXUD  128(SI), Y14, Y0
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  224(SI), Y14
+	VPMAXUD  192(SI), Y14, Y0
+	VMOVUPS  224(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -404,75 +406,76 @@ join4:
 	JNE     failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VANDNPS Y6, Y14, Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 288(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm7
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 288(SI), Y14
-	VANDNPS 224(SI), Y14, Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS 352(SI), Y14
+	VANDNPS 288(SI), Y14, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VXORPS  X8, X8, X8
-	VMOVUPS 480(SI), Y5
+	VMOVUPS 544(SI), Y6
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+192(SB), Y0
 
 loop8:
 	// grid_rule.go:141: v += d
-	VPADDD 160(SI), Y5, Y0
+	VPADDD 224(SI), Y6, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	VPADDD 256(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  192(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   192(SI), Y1, Y1
+	VANDNPS   256(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
 	VPMULLD Y1, Y12, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 128(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 160(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm10
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y1, Y0
+	VPMAXUD  192(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  Y14, 96(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VMOVUPS Y8, Y4
-	VMOVUPS 352(SI), Y2
+	VMOVUPS 416(SI), Y2
 	VXORPS  X1, X1, X1
 	VMOVUPS Y8, Y3
 	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS Y5, Y11
-	VMOVUPS 96(SI), Y9
-	VMOVUPS 320(SI), Y10
+	VMOVUPS Y6, Y11
+	VXORPS  X13, X13, X13
+	VMOVUPS 160(SI), Y9
+	VMOVUPS 384(SI), Y10
 	PCALIGN $0x20
 
 loop11:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
 	VORPS    Y2, Y11, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
+	VPCMPEQD Y13, Y0, Y0
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VANDNPS Y9, Y0, Y3
@@ -480,22 +483,21 @@ loop11:
 	JEQ     arm13
 
 	// grid_rule.go:141: v += d
-	VPADDD (SI), Y2, Y0
+	VPADDD 64(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y7
+	VPCMPGTD Y0, Y13, Y7
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Y0, Y13, Y6
+	VPADDD 32(SI), Y0, Y5
 
 	// grid_rule.go:145: if v >= a.size {
 	VPCMPGTD Y0, Y12, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   Y13, Y1, Y1
+	VANDNPS   32(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y7, Y6, Y0, Y1
+	VBLENDVPS Y7, Y5, Y0, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  Y12, Y1, Y0
@@ -503,24 +505,58 @@ loop11:
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   32(SI), Y0, Y7
-	VANDPS   Y7, Y3, Y6
-	VPADDD   64(SI), Y1, Y3
-	VPMAXUD  256(SI), Y3, Y0
+	VANDPS   96(SI), Y0, Y7
+	VANDPS   Y7, Y3, Y5
+	VPADDD   128(SI), Y1, Y3
+	VPMAXUD  320(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y6, Y1, Y0
+	VANDNPS  Y5, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y6, Y1
+	VANDPS   Y1, Y5, Y0
 
 	// rules.go:33: neighbours += *alive
-	MOVQ       96(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*4), Y0
+	VANDPS       Y3, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart14
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered15
 
+apart14:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered15:
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS Y0, Y7, Y0
+	VANDPS Y1, Y7, Y0
 	VPADDD Y0, Y4, Y3
 
 join12:
@@ -530,31 +566,31 @@ join12:
 	VANDNPS  Y9, Y1, Y0
 	VMOVUPS  Y3, Y4
 	SUBQ     $0x00000029, 152(DI)
-	JS       pause14
-
-paused15:
-	VTESTPS Y0, Y0
-	JNE     loop11
-
-join9:
-	VMOVUPS   288(SI), Y14
-	VANDNPS   Y1, Y14, Y0
-	VBLENDVPS Y0, Y3, Y8, Y2
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD   shoalConstants<>+64(SB), Y5, Y5
-	VPCMPGTD 384(SI), Y5, Y1
-	VANDNPS  224(SI), Y1, Y0
-	VMOVUPS  Y2, Y8
-	SUBQ     $0x00000039, 152(DI)
 	JS       pause16
 
 paused17:
 	VTESTPS Y0, Y0
+	JNE     loop11
+
+join9:
+	VMOVUPS   352(SI), Y14
+	VANDNPS   Y1, Y14, Y0
+	VBLENDVPS Y0, Y3, Y8, Y2
+
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VPADDD   shoalConstants<>+64(SB), Y6, Y6
+	VPCMPGTD 448(SI), Y6, Y1
+	VANDNPS  288(SI), Y1, Y0
+	VMOVUPS  Y2, Y8
+	SUBQ     $0x00000039, 152(DI)
+	JS       pause18
+
+paused19:
+	VTESTPS Y0, Y0
 	JNE     loop8
 
 join6:
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 480(SI), Y14
 	VANDNPS Y1, Y14, Y0
 	VANDPS  Y2, Y0, Y0
 
@@ -562,19 +598,19 @@ join6:
 	VPCMPEQD     shoalConstants<>+320(SB), Y0, Y1
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VORPS        448(SI), Y0, Y0
+	VORPS        512(SI), Y0, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VANDPS       shoalConstants<>+64(SB), Y0, Y0
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x00000093, 152(DI)
-	JS           pause18
+	JS           pause20
 
-paused19:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -618,19 +654,19 @@ arm13:
 	VMOVUPS Y4, Y3
 	JMP     join12
 
-pause14:
-	VMOVUPS Y0, 768(SI)
-	VMOVUPS Y1, 800(SI)
-	VMOVUPS Y2, 832(SI)
-	VMOVUPS Y3, 864(SI)
-	VMOVUPS Y4, 896(SI)
-	VMOVUPS Y5, 928(SI)
-	VMOVUPS Y8, 960(SI)
-	VMOVUPS Y9, 992(SI)
-	VMOVUPS Y10, 1024(SI)
-	VMOVUPS Y11, 1056(SI)
-	VMOVUPS Y12, 1088(SI)
-	VMOVUPS Y13, 1120(SI)
+pause16:
+	VMOVUPS Y0, 832(SI)
+	VMOVUPS Y1, 864(SI)
+	VMOVUPS Y2, 896(SI)
+	VMOVUPS Y3, 928(SI)
+	VMOVUPS Y4, 960(SI)
+	VMOVUPS Y6, 992(SI)
+	VMOVUPS Y8, 1024(SI)
+	VMOVUPS Y9, 1056(SI)
+	VMOVUPS Y10, 1088(SI)
+	VMOVUPS Y11, 1120(SI)
+	VMOVUPS Y12, 1152(SI)
+	VMOVUPS Y13, 1184(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -638,28 +674,27 @@ pause14:
 	RET
 
 resume1:
-	VMOVUPS 768(SI), Y0
-	VMOVUPS 800(SI), Y1
-	VMOVUPS 832(SI), Y2
-	VMOVUPS 864(SI), Y3
-	VMOVUPS 896(SI), Y4
-	VMOVUPS 928(SI), Y5
-	VMOVUPS 960(SI), Y8
-	VMOVUPS 992(SI), Y9
-	VMOVUPS 1024(SI), Y10
-	VMOVUPS 1056(SI), Y11
-	VMOVUPS 1088(SI), Y12
-	VMOVUPS 1120(SI), Y13
-	JMP     paused15
+	VMOVUPS 832(SI), Y0
+	VMOVUPS 864(SI), Y1
+	VMOVUPS 896(SI), Y2
+	VMOVUPS 928(SI), Y3
+	VMOVUPS 960(SI), Y4
+	VMOVUPS 992(SI), Y6
+	VMOVUPS 1024(SI), Y8
+	VMOVUPS 1056(SI), Y9
+	VMOVUPS 1088(SI), Y10
+	VMOVUPS 1120(SI), Y11
+	VMOVUPS 1152(SI), Y12
+	VMOVUPS 1184(SI), Y13
+	JMP     paused17
 
-pause16:
-	VMOVUPS Y0, 1152(SI)
-	VMOVUPS Y1, 1184(SI)
-	VMOVUPS Y2, 1216(SI)
-	VMOVUPS Y5, 1248(SI)
-	VMOVUPS Y8, 1280(SI)
-	VMOVUPS Y12, 1312(SI)
-	VMOVUPS Y13, 1344(SI)
+pause18:
+	VMOVUPS Y0, 1216(SI)
+	VMOVUPS Y1, 1248(SI)
+	VMOVUPS Y2, 1280(SI)
+	VMOVUPS Y6, 1312(SI)
+	VMOVUPS Y8, 1344(SI)
+	VMOVUPS Y12, 1376(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -667,18 +702,16 @@ pause16:
 	RET
 
 resume2:
-	VMOVUPS 1152(SI), Y0
-	VMOVUPS 1184(SI), Y1
-	VMOVUPS 1216(SI), Y2
-	VMOVUPS 1248(SI), Y5
-	VMOVUPS 1280(SI), Y8
-	VMOVUPS 1312(SI), Y12
-	VMOVUPS 1344(SI), Y13
-	JMP     paused17
+	VMOVUPS 1216(SI), Y0
+	VMOVUPS 1248(SI), Y1
+	VMOVUPS 1280(SI), Y2
+	VMOVUPS 1312(SI), Y6
+	VMOVUPS 1344(SI), Y8
+	VMOVUPS 1376(SI), Y12
+	JMP     paused19
 
-pause18:
-	VMOVUPS Y12, 1376(SI)
-	VMOVUPS Y13, 1408(SI)
+pause20:
+	VMOVUPS Y12, 1408(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -686,12 +719,11 @@ pause18:
 	RET
 
 resume3:
-	VMOVUPS 1376(SI), Y12
-	VMOVUPS 1408(SI), Y13
-	JMP     paused19
+	VMOVUPS 1408(SI), Y12
+	JMP     paused21
 
 // func shoalAVX512_evolve(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -705,9 +737,9 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z11
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z9
+	VBROADCASTSS 4(AX), Z8
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z17
 	MOVQ         (DI), AX
@@ -724,25 +756,25 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VBROADCASTSS 32(AX), Z20
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z10, K6
-	KMOVW  K6, 448(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z11, K7
+	KMOVW  K7, 448(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z9, K6
-	KMOVW         K6, 576(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
+	KMOVW         K7, 576(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z9, Z14, Z0
+	VPERMPD       Z8, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z28
 	VCVTDQ2PD     Y1, Z27
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z17, K6
-	KMOVW  K6, 384(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z17, K7
+	KMOVW  K7, 384(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z16, K6
-	KMOVW         K6, 512(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z16, K7
+	KMOVW         K7, 512(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
 	VPERMPD       Z16, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -754,23 +786,23 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z24
 	VPMINSD shoalConstants<>+64(SB), Z3, Z23
-	VPCMPD  $0x01, Z24, Z23, K6
-	KMOVW   K6, 256(SI)
+	VPCMPD  $0x01, Z24, Z23, K7
+	KMOVW   K7, 256(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD shoalConstants<>+64(SB), Z4, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z22
 	VPMINSD shoalConstants<>+64(SB), Z5, Z21
-	VPCMPD  $0x01, Z22, Z21, K6
-	KMOVW   K6, 192(SI)
+	VPCMPD  $0x01, Z22, Z21, K7
+	KMOVW   K7, 192(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -779,38 +811,38 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
-	KMOVW        K6, 320(SI)
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K7
+	KMOVW        K7, 320(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z10, Z2
+	VPADDD Z1, Z11, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z9, Z1, K1
+	VPCMPD $0x01, Z8, Z1, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z10, Z1, Z0
+	VPSUBD Z11, Z1, Z0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
 	VBLENDMPS Z1, Z0, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z13
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z13, K1
+	VPCMPUD $0x01, Z8, Z13, K1
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    448(SI), K6
-	KORW     K1, K6, K3
+	KMOVW    448(SI), K7
+	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         576(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         576(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+448(SB), Z14
@@ -825,20 +857,20 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z9, Z0
+	VPMULLD       Z0, Z8, Z0
 	VPSUBD        Z0, Z13, Z0
 
 	// grid_rule.go:142: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z0, Z10, Z2
+	VPADDD Z0, Z11, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
+	VPCMPD $0x01, Z8, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z10, Z0, Z1
+	VPSUBD Z11, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -868,15 +900,15 @@ join2:
 	VPCMPUD $0x01, Z16, Z19, K1
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    384(SI), K6
-	KORW     K1, K6, K3
+	KMOVW    384(SI), K7
+	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         512(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         512(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+448(SB), Z14
@@ -915,7 +947,7 @@ join2:
 
 join4:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z13, K2
+	VPCMPUD $0x01, Z8, Z13, K2
 	VPCMPUD $0x01, Z16, Z19, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -929,29 +961,29 @@ join4:
 	JNE      failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    256(SI), K6
-	KANDNW   K4, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KORTESTW K6, K6
+	KMOVW    256(SI), K7
+	KANDNW   K4, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
 	JEQ      arm7
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K6
-	KMOVW  K6, 64(SI)
+	KMOVW  128(SI), K7
+	KMOVW  192(SI), K0
+	KANDNW K7, K0, K7
+	KMOVW  K7, 64(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VXORPS  X6, X6, X6
-	VMOVUPS Z24, Z4
+	VMOVUPS Z24, Z5
 	KMOVW   shoalConstants<>+0(SB), K2
 	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+192(SB), K1
 
 loop8:
 	// grid_rule.go:141: v += d
-	VPADDD Z4, Z19, Z0
+	VPADDD Z5, Z19, Z0
 
 	// grid_rule.go:142: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
@@ -970,16 +1002,15 @@ loop8:
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z0, Z9, Z12
+	VPMULLD Z0, Z8, Z12
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    64(SI), K6
-	KORTESTW K6, K6
+	KMOVW    64(SI), K7
+	KORTESTW K7, K7
 	JEQ      arm10
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z16, Z0, K6
-	KMOVW   K6, (SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VMOVUPS Z6, Z2
@@ -987,17 +1018,17 @@ loop8:
 	KMOVW   shoalConstants<>+0(SB), K2
 	VMOVUPS Z6, Z0
 	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z4, Z8
-	VXORPS  X11, X11, X11
+	VMOVUPS Z5, Z10
+	VXORPS  X7, X7, X7
 	KMOVW   64(SI), K5
 	VMOVUPS shoalConstants<>+64(SB), Z18
-	VMOVUPS Z21, Z7
+	VMOVUPS Z21, Z9
 	PCALIGN $0x20
 
 loop11:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z8, Z0
-	VPCMPD $0x00, Z11, Z0, K1
+	VORPS  Z1, Z10, Z0
+	VPCMPD $0x00, Z7, Z0, K1
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KANDNW   K5, K1, K2
@@ -1008,98 +1039,150 @@ loop11:
 	VPADDD Z1, Z13, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K3
+	VPCMPD $0x01, Z7, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z0, Z10, Z5
+	VPADDD Z0, Z11, Z4
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
+	VPCMPD $0x01, Z8, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z10, Z0, Z3
+	VPSUBD Z11, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z5, Z0, K3, Z0
+	VBLENDMPS Z4, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z0, K1
+	VPCMPUD $0x01, Z8, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    (SI), K6
 	KANDW    K1, K6, K4
 	KANDW    K4, K2, K3
-	VPADDD   Z0, Z12, Z3
-	VPCMPUD  $0x01, Z20, Z3, K2
+	VPADDD   Z0, Z12, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
 	KANDW    K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
-	MOVQ       96(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*4), K1, Z0
+	VMOVUPS.Z    Z0, K1, Z3
+	VMOVUPS      Z3, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+256(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
+	KORTESTW     K1, K1
+	JNE          apart14
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z3
+	JMP          gathered15
 
+apart14:
+	VXORPS       X3, X3, X3
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X3, X3
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X3, X3
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X3, X3
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X3, X3
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z3, Z3
+
+gathered15:
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VPADDD  Z0, Z2, K4, Z2
+	VPADDD  Z3, Z2, K4, Z2
 	VMOVUPS Z2, Z0
 
 join12:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPADDD  Z18, Z1, Z1
-	VPCMPD  $0x01, Z1, Z7, K2
+	VPCMPD  $0x01, Z1, Z9, K2
 	KANDNW  K5, K2, K1
 	VMOVUPS Z0, Z2
 	SUBQ    $0x00000029, 152(DI)
-	JS      pause14
-
-paused15:
-	KORTESTW K1, K1
-	JNE      loop11
-
-join9:
-	KMOVW     192(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD  shoalConstants<>+64(SB), Z4, Z4
-	VPCMPD  $0x01, Z4, Z23, K2
-	KMOVW   128(SI), K6
-	KANDNW  K6, K2, K1
-	VMOVUPS Z0, Z6
-	SUBQ    $0x00000039, 152(DI)
 	JS      pause16
 
 paused17:
 	KORTESTW K1, K1
+	JNE      loop11
+
+join9:
+	KMOVW     192(SI), K7
+	KANDNW    K2, K7, K1
+	VBLENDMPS Z0, Z6, K1, Z0
+
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VPADDD  shoalConstants<>+64(SB), Z5, Z5
+	VPCMPD  $0x01, Z5, Z23, K2
+	KMOVW   128(SI), K7
+	KANDNW  K7, K2, K1
+	VMOVUPS Z0, Z6
+	SUBQ    $0x00000039, 152(DI)
+	JS      pause18
+
+paused19:
+	KORTESTW K1, K1
 	JNE      loop8
 
 join6:
-	KMOVW     256(SI), K6
-	KANDNW    K2, K6, K1
+	KMOVW     256(SI), K7
+	KANDNW    K2, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
 	VPCMPD    $0x00, shoalConstants<>+320(SB), Z0, K2
 	VPCMPD    $0x04, shoalConstants<>+384(SB), Z0, K1
-	KMOVW     320(SI), K6
-	KORW      K1, K6, K1
-	KMOVW     shoalConstants<>+192(SB), K6
-	KXORW     K6, K1, K1
+	KMOVW     320(SI), K7
+	KORW      K1, K7, K1
+	KMOVW     shoalConstants<>+192(SB), K7
+	KXORW     K7, K1, K1
 	KORW      K1, K2, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z0
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x00000093, 152(DI)
-	JS        pause18
+	JS        pause20
 
-paused19:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1143,13 +1226,13 @@ arm13:
 	VMOVUPS Z2, Z0
 	JMP     join12
 
-pause14:
+pause16:
 	KMOVW   K1, 640(SI)
-	VMOVUPS Z1, 704(SI)
-	KMOVW   K2, 768(SI)
-	VMOVUPS Z0, 832(SI)
+	KMOVW   K2, 704(SI)
+	VMOVUPS Z0, 768(SI)
+	VMOVUPS Z1, 832(SI)
 	VMOVUPS Z2, 896(SI)
-	VMOVUPS Z4, 960(SI)
+	VMOVUPS Z5, 960(SI)
 	VMOVUPS Z6, 1024(SI)
 	KMOVW   K5, 1088(SI)
 	VMOVUPS Z7, 1152(SI)
@@ -1157,21 +1240,22 @@ pause14:
 	VMOVUPS Z9, 1280(SI)
 	VMOVUPS Z10, 1344(SI)
 	VMOVUPS Z11, 1408(SI)
-	VMOVUPS Z12, 1472(SI)
-	VMOVUPS Z13, 1536(SI)
-	VMOVUPS Z16, 1600(SI)
-	VMOVUPS Z17, 1664(SI)
-	VMOVUPS Z18, 1728(SI)
-	VMOVUPS Z19, 1792(SI)
-	VMOVUPS Z20, 1856(SI)
-	VMOVUPS Z21, 1920(SI)
-	VMOVUPS Z22, 1984(SI)
-	VMOVUPS Z23, 2048(SI)
-	VMOVUPS Z24, 2112(SI)
-	VMOVUPS Z25, 2176(SI)
-	VMOVUPS Z26, 2240(SI)
-	VMOVUPS Z27, 2304(SI)
-	VMOVUPS Z28, 2368(SI)
+	KMOVW   K6, 1472(SI)
+	VMOVUPS Z12, 1536(SI)
+	VMOVUPS Z13, 1600(SI)
+	VMOVUPS Z16, 1664(SI)
+	VMOVUPS Z17, 1728(SI)
+	VMOVUPS Z18, 1792(SI)
+	VMOVUPS Z19, 1856(SI)
+	VMOVUPS Z20, 1920(SI)
+	VMOVUPS Z21, 1984(SI)
+	VMOVUPS Z22, 2048(SI)
+	VMOVUPS Z23, 2112(SI)
+	VMOVUPS Z24, 2176(SI)
+	VMOVUPS Z25, 2240(SI)
+	VMOVUPS Z26, 2304(SI)
+	VMOVUPS Z27, 2368(SI)
+	VMOVUPS Z28, 2432(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1180,11 +1264,11 @@ pause14:
 
 resume1:
 	KMOVW   640(SI), K1
-	VMOVUPS 704(SI), Z1
-	KMOVW   768(SI), K2
-	VMOVUPS 832(SI), Z0
+	KMOVW   704(SI), K2
+	VMOVUPS 768(SI), Z0
+	VMOVUPS 832(SI), Z1
 	VMOVUPS 896(SI), Z2
-	VMOVUPS 960(SI), Z4
+	VMOVUPS 960(SI), Z5
 	VMOVUPS 1024(SI), Z6
 	KMOVW   1088(SI), K5
 	VMOVUPS 1152(SI), Z7
@@ -1192,44 +1276,45 @@ resume1:
 	VMOVUPS 1280(SI), Z9
 	VMOVUPS 1344(SI), Z10
 	VMOVUPS 1408(SI), Z11
-	VMOVUPS 1472(SI), Z12
-	VMOVUPS 1536(SI), Z13
-	VMOVUPS 1600(SI), Z16
-	VMOVUPS 1664(SI), Z17
-	VMOVUPS 1728(SI), Z18
-	VMOVUPS 1792(SI), Z19
-	VMOVUPS 1856(SI), Z20
-	VMOVUPS 1920(SI), Z21
-	VMOVUPS 1984(SI), Z22
-	VMOVUPS 2048(SI), Z23
-	VMOVUPS 2112(SI), Z24
-	VMOVUPS 2176(SI), Z25
-	VMOVUPS 2240(SI), Z26
-	VMOVUPS 2304(SI), Z27
-	VMOVUPS 2368(SI), Z28
-	JMP     paused15
+	KMOVW   1472(SI), K6
+	VMOVUPS 1536(SI), Z12
+	VMOVUPS 1600(SI), Z13
+	VMOVUPS 1664(SI), Z16
+	VMOVUPS 1728(SI), Z17
+	VMOVUPS 1792(SI), Z18
+	VMOVUPS 1856(SI), Z19
+	VMOVUPS 1920(SI), Z20
+	VMOVUPS 1984(SI), Z21
+	VMOVUPS 2048(SI), Z22
+	VMOVUPS 2112(SI), Z23
+	VMOVUPS 2176(SI), Z24
+	VMOVUPS 2240(SI), Z25
+	VMOVUPS 2304(SI), Z26
+	VMOVUPS 2368(SI), Z27
+	VMOVUPS 2432(SI), Z28
+	JMP     paused17
 
-pause16:
-	KMOVW   K1, 2432(SI)
-	KMOVW   K2, 2496(SI)
-	VMOVUPS Z0, 2560(SI)
-	VMOVUPS Z4, 2624(SI)
-	VMOVUPS Z6, 2688(SI)
-	VMOVUPS Z9, 2752(SI)
-	VMOVUPS Z10, 2816(SI)
-	VMOVUPS Z13, 2880(SI)
-	VMOVUPS Z16, 2944(SI)
-	VMOVUPS Z17, 3008(SI)
-	VMOVUPS Z19, 3072(SI)
-	VMOVUPS Z20, 3136(SI)
-	VMOVUPS Z21, 3200(SI)
-	VMOVUPS Z22, 3264(SI)
-	VMOVUPS Z23, 3328(SI)
-	VMOVUPS Z24, 3392(SI)
-	VMOVUPS Z25, 3456(SI)
-	VMOVUPS Z26, 3520(SI)
-	VMOVUPS Z27, 3584(SI)
-	VMOVUPS Z28, 3648(SI)
+pause18:
+	KMOVW   K1, 2496(SI)
+	KMOVW   K2, 2560(SI)
+	VMOVUPS Z0, 2624(SI)
+	VMOVUPS Z5, 2688(SI)
+	VMOVUPS Z6, 2752(SI)
+	VMOVUPS Z8, 2816(SI)
+	VMOVUPS Z11, 2880(SI)
+	VMOVUPS Z13, 2944(SI)
+	VMOVUPS Z16, 3008(SI)
+	VMOVUPS Z17, 3072(SI)
+	VMOVUPS Z19, 3136(SI)
+	VMOVUPS Z20, 3200(SI)
+	VMOVUPS Z21, 3264(SI)
+	VMOVUPS Z22, 3328(SI)
+	VMOVUPS Z23, 3392(SI)
+	VMOVUPS Z24, 3456(SI)
+	VMOVUPS Z25, 3520(SI)
+	VMOVUPS Z26, 3584(SI)
+	VMOVUPS Z27, 3648(SI)
+	VMOVUPS Z28, 3712(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1237,42 +1322,42 @@ pause16:
 	RET
 
 resume2:
-	KMOVW   2432(SI), K1
-	KMOVW   2496(SI), K2
-	VMOVUPS 2560(SI), Z0
-	VMOVUPS 2624(SI), Z4
-	VMOVUPS 2688(SI), Z6
-	VMOVUPS 2752(SI), Z9
-	VMOVUPS 2816(SI), Z10
-	VMOVUPS 2880(SI), Z13
-	VMOVUPS 2944(SI), Z16
-	VMOVUPS 3008(SI), Z17
-	VMOVUPS 3072(SI), Z19
-	VMOVUPS 3136(SI), Z20
-	VMOVUPS 3200(SI), Z21
-	VMOVUPS 3264(SI), Z22
-	VMOVUPS 3328(SI), Z23
-	VMOVUPS 3392(SI), Z24
-	VMOVUPS 3456(SI), Z25
-	VMOVUPS 3520(SI), Z26
-	VMOVUPS 3584(SI), Z27
-	VMOVUPS 3648(SI), Z28
-	JMP     paused17
+	KMOVW   2496(SI), K1
+	KMOVW   2560(SI), K2
+	VMOVUPS 2624(SI), Z0
+	VMOVUPS 2688(SI), Z5
+	VMOVUPS 2752(SI), Z6
+	VMOVUPS 2816(SI), Z8
+	VMOVUPS 2880(SI), Z11
+	VMOVUPS 2944(SI), Z13
+	VMOVUPS 3008(SI), Z16
+	VMOVUPS 3072(SI), Z17
+	VMOVUPS 3136(SI), Z19
+	VMOVUPS 3200(SI), Z20
+	VMOVUPS 3264(SI), Z21
+	VMOVUPS 3328(SI), Z22
+	VMOVUPS 3392(SI), Z23
+	VMOVUPS 3456(SI), Z24
+	VMOVUPS 3520(SI), Z25
+	VMOVUPS 3584(SI), Z26
+	VMOVUPS 3648(SI), Z27
+	VMOVUPS 3712(SI), Z28
+	JMP     paused19
 
-pause18:
-	VMOVUPS Z9, 3712(SI)
-	VMOVUPS Z10, 3776(SI)
-	VMOVUPS Z16, 3840(SI)
-	VMOVUPS Z17, 3904(SI)
-	VMOVUPS Z20, 3968(SI)
-	VMOVUPS Z21, 4032(SI)
-	VMOVUPS Z22, 4096(SI)
-	VMOVUPS Z23, 4160(SI)
-	VMOVUPS Z24, 4224(SI)
-	VMOVUPS Z25, 4288(SI)
-	VMOVUPS Z26, 4352(SI)
-	VMOVUPS Z27, 4416(SI)
-	VMOVUPS Z28, 4480(SI)
+pause20:
+	VMOVUPS Z8, 3776(SI)
+	VMOVUPS Z11, 3840(SI)
+	VMOVUPS Z16, 3904(SI)
+	VMOVUPS Z17, 3968(SI)
+	VMOVUPS Z20, 4032(SI)
+	VMOVUPS Z21, 4096(SI)
+	VMOVUPS Z22, 4160(SI)
+	VMOVUPS Z23, 4224(SI)
+	VMOVUPS Z24, 4288(SI)
+	VMOVUPS Z25, 4352(SI)
+	VMOVUPS Z26, 4416(SI)
+	VMOVUPS Z27, 4480(SI)
+	VMOVUPS Z28, 4544(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1280,20 +1365,20 @@ pause18:
 	RET
 
 resume3:
-	VMOVUPS 3712(SI), Z9
-	VMOVUPS 3776(SI), Z10
-	VMOVUPS 3840(SI), Z16
-	VMOVUPS 3904(SI), Z17
-	VMOVUPS 3968(SI), Z20
-	VMOVUPS 4032(SI), Z21
-	VMOVUPS 4096(SI), Z22
-	VMOVUPS 4160(SI), Z23
-	VMOVUPS 4224(SI), Z24
-	VMOVUPS 4288(SI), Z25
-	VMOVUPS 4352(SI), Z26
-	VMOVUPS 4416(SI), Z27
-	VMOVUPS 4480(SI), Z28
-	JMP     paused19
+	VMOVUPS 3776(SI), Z8
+	VMOVUPS 3840(SI), Z11
+	VMOVUPS 3904(SI), Z16
+	VMOVUPS 3968(SI), Z17
+	VMOVUPS 4032(SI), Z20
+	VMOVUPS 4096(SI), Z21
+	VMOVUPS 4160(SI), Z22
+	VMOVUPS 4224(SI), Z23
+	VMOVUPS 4288(SI), Z24
+	VMOVUPS 4352(SI), Z25
+	VMOVUPS 4416(SI), Z26
+	VMOVUPS 4480(SI), Z27
+	VMOVUPS 4544(SI), Z28
+	JMP     paused21
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: asm.Digest(shoalSources)},
 )
 
@@ -109,7 +109,7 @@ var shoalKernel_drift = step.Kernel{
 	AVX2:     shoalAVX2_drift,
 	AVX512:   shoalAVX512_drift,
 	Portable: shoalPortable_drift,
-	Scratch:  4864,
+	Scratch:  4992,
 }
 
 func shoalPortable_drift(f *asm.Frame) {
@@ -598,7 +598,7 @@ var shoalKernel_force = step.Kernel{
 	AVX2:     shoalAVX2_force,
 	AVX512:   shoalAVX512_force,
 	Portable: shoalPortable_force,
-	Scratch:  2496,
+	Scratch:  1408,
 }
 
 func shoalPortable_force(f *asm.Frame) {
@@ -909,7 +909,7 @@ var shoalKernel_measure = step.Kernel{
 	AVX2:     shoalAVX2_measure,
 	AVX512:   shoalAVX512_measure,
 	Portable: shoalPortable_measure,
-	Scratch:  3008,
+	Scratch:  2304,
 }
 
 func shoalPortable_measure(f *asm.Frame) {

@@ -25,15 +25,15 @@ TEXT ·shoalAVX2_kick(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Y3
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Y4
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VMOVUPS (AX)(R9*4), Y5
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VMOVUPS (AX)(R9*4), Y0
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS (AX)(R9*4), Y1
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS (AX)(R9*4), Y2
 	VMULPS  Y0, Y6, Y0
 	VADDPS  Y0, Y3, Y3
@@ -45,11 +45,11 @@ loop1:
 	// rules.go:21: a.VZ += r.Dt / 2 * a.FZ
 	VMULPS  Y2, Y6, Y0
 	VADDPS  Y0, Y5, Y0
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Y3, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
-	MOVQ    256(R8), AX
+	MOVQ    192(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
 	SUBQ    $0x00000010, 152(DI)
 	JS      pause2
@@ -102,15 +102,15 @@ TEXT ·shoalAVX512_kick(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z3
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z4
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VMOVUPS (AX)(R9*4), Z5
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VMOVUPS (AX)(R9*4), Z0
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
 	VMULPS  Z0, Z6, Z0
 	VADDPS  Z0, Z3, Z3
@@ -122,11 +122,11 @@ loop1:
 	// rules.go:21: a.VZ += r.Dt / 2 * a.FZ
 	VMULPS  Z2, Z6, Z0
 	VADDPS  Z0, Z5, Z0
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    256(R8), AX
+	MOVQ    192(R8), AX
 	VMOVUPS Z0, (AX)(R9*4)
 	SUBQ    $0x00000010, 152(DI)
 	JS      pause2
@@ -175,37 +175,35 @@ TEXT ·shoalAVX2_drift(SB), $0-16
 	CMPQ         AX, $0x00000004
 	JEQ          resume4
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 32(SI)
+	VBROADCASTSS (AX), Y11
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y6
+	VBROADCASTSS 4(AX), Y3
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y6, Y14
-	VMOVUPS Y14, (SI)
+	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y3, Y14
+	VMOVUPS Y14, 320(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y6, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 416(SI)
-	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 384(SI)
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 352(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y12
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 64(SI)
-	MOVQ         96(R8), AX
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y8
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y10
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
-	MOVQ         128(R8), AX
-	VMOVUPS      (AX)(R9*4), Y11
-	MOVQ         160(R8), AX
-	VMOVUPS      (AX)(R9*4), Y13
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y5
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Y9
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -214,149 +212,114 @@ loop1:
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y7
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VMULPS 32(SI), Y1, Y0
+	VMULPS Y1, Y11, Y0
 	VADDPS Y0, Y2, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y6, Y0
+	VADDPS Y2, Y3, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y6, Y0
-	VANDPS Y6, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x02, Y1, Y3, Y0
+	VANDPS Y3, Y0, Y0
+	VSUBPS Y0, Y1, Y6
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
-	VCMPPS $0x01, Y6, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Y6, Y1
+	VCMPPS $0x01, Y3, Y6, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VANDNPS Y7, Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+320(SB), Y0, Y0
-	VANDPS  (SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS Y7, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm3
-	VMOVUPS shoalConstants<>+512(SB), Y0
 
 join2:
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VBLENDVPS Y5, Y4, Y0, Y10
-
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VMULPS 32(SI), Y11, Y0
-	VADDPS Y0, Y12, Y2
+	VMULPS Y5, Y11, Y0
+	VADDPS Y0, Y8, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y6, Y0
+	VADDPS Y2, Y3, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y6, Y0
-	VANDPS Y6, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x02, Y1, Y3, Y0
+	VANDPS Y3, Y0, Y0
+	VSUBPS Y0, Y1, Y5
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
-	VCMPPS $0x01, Y6, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Y5, Y1
+	VCMPPS $0x01, Y3, Y5, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VANDNPS Y7, Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+320(SB), Y0, Y0
-	VANDPS  (SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS Y7, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm8
-	VMOVUPS shoalConstants<>+512(SB), Y0
+	JNE     arm10
 
-join7:
-	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VBLENDVPS Y5, Y4, Y0, Y8
-
+join9:
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VMULPS 32(SI), Y13, Y0
-	VADDPS 64(SI), Y0, Y2
+	VMULPS Y9, Y11, Y0
+	VADDPS Y0, Y10, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y6, Y0
+	VADDPS Y2, Y3, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y6, Y0
-	VANDPS Y6, Y0, Y0
+	VCMPPS $0x02, Y1, Y3, Y0
+	VANDPS Y3, Y0, Y0
 	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
-	VCMPPS $0x01, Y6, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x01, Y3, Y4, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VANDNPS Y7, Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+320(SB), Y0, Y0
-	VANDPS  (SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS Y7, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm13
-	VMOVUPS shoalConstants<>+512(SB), Y0
+	JNE     arm17
 
-join12:
-	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VBLENDVPS    Y5, Y4, Y0, Y2
+join16:
+	MOVQ         144(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         192(R8), AX
-	VMOVUPS      Y10, (AX)(R9*4)
-	MOVQ         224(R8), AX
-	VMOVUPS      Y8, (AX)(R9*4)
-	MOVQ         256(R8), AX
-	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         288(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         216(R8), AX
 	VMOVUPS      shoalConstants<>+576(SB), Y14
 	VPSHUFB      shoalConstants<>+640(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         320(R8), AX
-	VMOVUPS      Y10, (AX)(R9*4)
-	MOVQ         352(R8), AX
-	VMOVUPS      Y8, (AX)(R9*4)
-	MOVQ         384(R8), AX
-	VMOVUPS      Y2, (AX)(R9*4)
-	SUBQ         $0x000000f3, 152(DI)
-	JS           pause17
+	MOVQ         240(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	MOVQ         264(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         288(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	SUBQ         $0x000000f6, 152(DI)
+	JS           pause23
 
-paused18:
+paused24:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -371,418 +334,480 @@ paused18:
 	VZEROUPPER
 	RET
 
-arm5:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+192(SB), Y9
-	VMOVUPS 224(SI), Y8
-	VMOVUPS 256(SI), Y2
+	VMOVUPS shoalConstants<>+192(SB), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS 192(SI), Y13
+	VMOVUPS 224(SI), Y12
 	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y1
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 384(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS Y0, 352(SI)
-	PCALIGN $0x20
-
-loop6:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y8, Y14
-	VMOVUPS   Y14, 192(SI)
-	VUNPCKHPS Y2, Y8, Y8
-	VMOVUPS   192(SI), Y14
-	VDIVPD    320(SI), Y14, Y0
-	VDIVPD    288(SI), Y8, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+448(SB), Y2, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    320(SI), Y2, Y1
-	VMULPD    288(SI), Y0, Y2
-	VMOVUPS   192(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y8, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y8
-	VSHUFPS   $0xdd, Y1, Y0, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+384(SB), Y0, Y0
-	VANDPS    shoalConstants<>+384(SB), Y1, Y1
-	VMOVUPS   320(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   288(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
-	VMOVUPS   192(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    352(SI), Y9, Y1
-	VANDPS    Y0, Y9, Y14
-	VMOVUPS   Y14, 192(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y9, Y0, Y0
-	VORPS     96(SI), Y0, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y9
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause19
-
-paused20:
-	VTESTPS Y1, Y1
-	JNE     loop6
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
-	VMOVUPS 160(SI), Y2
-	JMP     join4
-
-arm3:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
-	VMOVUPS      Y14, 224(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
-	VMOVUPS      Y14, 256(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+384(SB), Y1, Y1
-	VANDPS  shoalConstants<>+384(SB), Y2, Y2
-	VMOVUPS 416(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y8
-	VMOVUPS 384(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y8, Y10
-	VANDPS  Y10, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm5
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-
-join4:
-	VANDPS    Y0, Y10, Y0
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y6, Y1
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y6, Y0
-	VANDPS Y6, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join2
-
-arm10:
-	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+192(SB), Y9
-	VMOVUPS 192(SI), Y8
-	VMOVUPS 224(SI), Y2
-	VXORPS  X12, X12, X12
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS 224(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y1
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y2
 	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 352(SI), Y14
 	VMOVUPS Y14, 256(SI)
-	VMOVUPS Y0, 320(SI)
+	VMOVUPS Y0, 416(SI)
 	PCALIGN $0x20
 
-loop11:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y8, Y14
+	VUNPCKLPS Y12, Y13, Y14
 	VMOVUPS   Y14, 160(SI)
-	VUNPCKHPS Y2, Y8, Y8
+	VUNPCKHPS Y12, Y13, Y13
 	VMOVUPS   160(SI), Y14
 	VDIVPD    288(SI), Y14, Y0
-	VDIVPD    256(SI), Y8, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+448(SB), Y2, Y0
+	VDIVPD    256(SI), Y13, Y12
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y12, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y12
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+448(SB), Y12, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    288(SI), Y2, Y1
-	VMULPD    256(SI), Y0, Y2
+	VUNPCKLPS Y2, Y0, Y12
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    288(SI), Y12, Y2
+	VMULPD    256(SI), Y0, Y12
 	VMOVUPS   160(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y8, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y8
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y12, Y13, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y13
+	VSHUFPS   $0xdd, Y2, Y0, Y12
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+384(SB), Y0, Y0
-	VANDPS    shoalConstants<>+384(SB), Y1, Y1
+	VANDPS    shoalConstants<>+384(SB), Y2, Y2
 	VMOVUPS   288(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, 160(SI)
 	VMOVUPS   256(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
+	VCMPPD    $0x02, Y2, Y14, Y0
 	VMOVUPS   160(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    320(SI), Y9, Y1
-	VANDPS    Y0, Y9, Y14
+	VMOVUPS   416(SI), Y14
+	VANDPS    (SI), Y14, Y2
+	VANDPS    (SI), Y0, Y14
 	VMOVUPS   Y14, 160(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y9, Y0, Y0
-	VORPS     Y0, Y12, Y12
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   (SI), Y0, Y0
+	VORPS     64(SI), Y0, Y14
+	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y14
+	VBLENDVPS Y0, Y13, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y9
+	VMOVUPS   160(SI), Y14
+	VMOVUPS   Y14, (SI)
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause21
+	JS        pause25
 
-paused22:
-	VTESTPS Y1, Y1
-	JNE     loop11
-	VMOVUPS Y12, Y0
-	VMOVUPS 96(SI), Y1
-	VMOVUPS 128(SI), Y2
-	JMP     join9
+paused26:
+	VTESTPS Y2, Y2
+	JNE     loop8
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y2
+	VMOVUPS 128(SI), Y12
+	JMP     join6
 
-arm8:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X12
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
+	VCVTPS2PD    X12, Y12
+	VSHUFPS      $0x88, Y12, Y2, Y14
 	VMOVUPS      Y14, 192(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VSHUFPS      $0xdd, Y12, Y2, Y14
 	VMOVUPS      Y14, 224(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+384(SB), Y1, Y1
 	VANDPS  shoalConstants<>+384(SB), Y2, Y2
-	VMOVUPS 416(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y8
+	VANDPS  shoalConstants<>+384(SB), Y12, Y12
 	VMOVUPS 384(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y8, Y11
-	VANDPS  Y11, Y0, Y0
+	VCMPPD  $0x02, Y2, Y14, Y13
+	VMOVUPS 352(SI), Y14
+	VCMPPD  $0x02, Y12, Y14, Y2
+	VSHUFPS $0x88, Y2, Y13, Y14
+	VMOVUPS Y14, 32(SI)
+	VANDPS  32(SI), Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm10
+	JNE     arm7
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X12, X12, X12
 
-join9:
-	VANDPS    Y0, Y11, Y0
+join6:
+	VANDPS    32(SI), Y0, Y0
 	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
+	VBLENDVPS Y0, Y2, Y14, Y2
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y12, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y12
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y12, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y12
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y6, Y1
+	VADDPS Y0, Y3, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y12, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y6, Y0
-	VANDPS Y6, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	VCMPPS $0x02, Y2, Y3, Y0
+	VANDPS Y3, Y0, Y0
+	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+512(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join7
+	VBLENDVPS Y4, Y0, Y14, Y0
+	JMP       join4
 
-arm15:
+arm3:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+256(SB), Y2, Y4
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y4
+	VANDPS  320(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+512(SB), Y0
+
+join4:
+	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
+	VBLENDVPS Y1, Y6, Y0, Y6
+	JMP       join2
+
+arm14:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+192(SB), Y9
-	VMOVUPS 128(SI), Y7
-	VMOVUPS 160(SI), Y2
-	VXORPS  X12, X12, X12
-	VMOVUPS 128(SI), Y13
+	VMOVUPS shoalConstants<>+192(SB), Y13
+	VMOVUPS 160(SI), Y12
+	VMOVUPS 192(SI), Y8
+	VMOVUPS shoalConstants<>+64(SB), Y14
+	VMOVUPS Y14, 32(SI)
 	VMOVUPS 160(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y1
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y2
 	VMOVUPS 384(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS 352(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y0, 288(SI)
 	PCALIGN $0x20
 
-loop16:
+loop15:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 96(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   96(SI), Y14
-	VDIVPD    224(SI), Y14, Y0
-	VDIVPD    192(SI), Y7, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+448(SB), Y2, Y0
+	VUNPCKLPS Y8, Y12, Y14
+	VMOVUPS   Y14, 128(SI)
+	VUNPCKHPS Y8, Y12, Y12
+	VMOVUPS   128(SI), Y14
+	VDIVPD    256(SI), Y14, Y0
+	VDIVPD    224(SI), Y12, Y8
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y8, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y8
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+448(SB), Y8, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    224(SI), Y2, Y1
-	VMULPD    192(SI), Y0, Y2
-	VMOVUPS   96(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y7, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y7
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VUNPCKLPS Y2, Y0, Y8
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    256(SI), Y8, Y2
+	VMULPD    224(SI), Y0, Y8
+	VMOVUPS   128(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y8, Y12, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y12
+	VSHUFPS   $0xdd, Y2, Y0, Y8
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+384(SB), Y0, Y0
-	VANDPS    shoalConstants<>+384(SB), Y1, Y1
-	VMOVUPS   224(SI), Y14
+	VANDPS    shoalConstants<>+384(SB), Y2, Y2
+	VMOVUPS   256(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   192(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   224(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   128(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    256(SI), Y9, Y1
-	VANDPS    Y0, Y9, Y14
-	VMOVUPS   Y14, 96(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y9, Y0, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y7, Y13, Y13
+	VANDPS    288(SI), Y13, Y2
+	VANDPS    Y0, Y13, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y13, Y0, Y0
+	VORPS     32(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y9
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y13
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause23
+	JS        pause27
 
-paused24:
-	VTESTPS Y1, Y1
-	JNE     loop16
-	VMOVUPS Y12, Y0
-	VMOVUPS Y13, Y1
+paused28:
+	VTESTPS Y2, Y2
+	JNE     loop15
+	VMOVUPS 32(SI), Y0
 	VMOVUPS 64(SI), Y2
-	JMP     join14
+	VMOVUPS 96(SI), Y8
+	JMP     join13
 
-arm13:
+arm12:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X8
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
-	VMOVUPS      Y14, 128(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VCVTPS2PD    X8, Y8
+	VSHUFPS      $0x88, Y8, Y2, Y14
 	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y8, Y2, Y14
+	VMOVUPS      Y14, 192(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+384(SB), Y1, Y1
 	VANDPS  shoalConstants<>+384(SB), Y2, Y2
-	VMOVUPS 416(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y7
+	VANDPS  shoalConstants<>+384(SB), Y8, Y8
 	VMOVUPS 384(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y7, Y11
-	VANDPS  Y11, Y0, Y0
+	VCMPPD  $0x02, Y2, Y14, Y12
+	VMOVUPS 352(SI), Y14
+	VCMPPD  $0x02, Y8, Y14, Y2
+	VSHUFPS $0x88, Y2, Y12, Y14
+	VMOVUPS Y14, (SI)
+	VANDPS  (SI), Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm15
+	JNE     arm14
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X8, X8, X8
 
-join14:
-	VANDPS    Y0, Y11, Y0
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
+join13:
+	VANDPS    (SI), Y0, Y0
 	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y8
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y8, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y8
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y6, Y1
+	VADDPS Y0, Y3, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y8, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y6, Y0
-	VANDPS Y6, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	VCMPPS $0x02, Y2, Y3, Y0
+	VANDPS Y3, Y0, Y0
+	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+512(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join12
+	VBLENDVPS Y4, Y0, Y14, Y0
+	JMP       join11
 
-pause17:
-	VMOVUPS Y6, 448(SI)
+arm10:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+256(SB), Y2, Y4
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y4
+	VANDPS  320(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+512(SB), Y0
+
+join11:
+	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
+	VBLENDVPS Y1, Y5, Y0, Y5
+	JMP       join9
+
+arm21:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+192(SB), Y10
+	VMOVUPS 96(SI), Y9
+	VMOVUPS 128(SI), Y8
+	VXORPS  X13, X13, X13
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS 128(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y2
+	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 352(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y0, 224(SI)
+	PCALIGN $0x20
+
+loop22:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y8, Y9, Y14
+	VMOVUPS   Y14, 64(SI)
+	VUNPCKHPS Y8, Y9, Y9
+	VMOVUPS   64(SI), Y14
+	VDIVPD    192(SI), Y14, Y0
+	VDIVPD    160(SI), Y9, Y8
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y8, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y8
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+448(SB), Y8, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y2, Y0, Y8
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    192(SI), Y8, Y2
+	VMULPD    160(SI), Y0, Y8
+	VMOVUPS   64(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y8, Y9, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y9
+	VSHUFPS   $0xdd, Y2, Y0, Y8
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+384(SB), Y0, Y0
+	VANDPS    shoalConstants<>+384(SB), Y2, Y2
+	VMOVUPS   192(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   160(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   64(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    224(SI), Y10, Y2
+	VANDPS    Y0, Y10, Y14
+	VMOVUPS   Y14, 64(SI)
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y10, Y0, Y0
+	VORPS     Y0, Y13, Y13
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y0, Y9, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y10
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause29
+
+paused30:
+	VTESTPS Y2, Y2
+	JNE     loop22
+	VMOVUPS Y13, Y0
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y8
+	JMP     join20
+
+arm19:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X8
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X8, Y8
+	VSHUFPS      $0x88, Y8, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y8, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+384(SB), Y2, Y2
+	VANDPS  shoalConstants<>+384(SB), Y8, Y8
+	VMOVUPS 384(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y9
+	VMOVUPS 352(SI), Y14
+	VCMPPD  $0x02, Y8, Y14, Y2
+	VSHUFPS $0x88, Y2, Y9, Y12
+	VANDPS  Y12, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm21
+	VXORPS  X0, X0, X0
+	VXORPS  X2, X2, X2
+	VXORPS  X8, X8, X8
+
+join20:
+	VANDPS    Y0, Y12, Y0
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y2, Y8
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y8, X2
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y8
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y3, Y2
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y8, Y2, Y0, Y2
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y2, Y3, Y0
+	VANDPS Y3, Y0, Y0
+	VSUBPS Y0, Y2, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VBLENDVPS Y7, Y0, Y14, Y0
+	JMP       join18
+
+arm17:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+256(SB), Y2, Y7
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+320(SB), Y7, Y7
+	VANDPS  320(SI), Y7, Y7
+	VANDPS  Y7, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm19
+	VMOVUPS shoalConstants<>+512(SB), Y0
+
+join18:
+	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
+	VBLENDVPS Y1, Y4, Y0, Y4
+	JMP       join16
+
+pause23:
+	VMOVUPS Y3, 448(SI)
+	VMOVUPS Y11, 480(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -790,23 +815,24 @@ pause17:
 	RET
 
 resume1:
-	VMOVUPS 448(SI), Y6
-	JMP     paused18
+	VMOVUPS 448(SI), Y3
+	VMOVUPS 480(SI), Y11
+	JMP     paused24
 
-pause19:
-	VMOVUPS Y3, 480(SI)
-	VMOVUPS Y4, 512(SI)
-	VMOVUPS Y5, 544(SI)
+pause25:
+	VMOVUPS Y1, 512(SI)
+	VMOVUPS Y3, 544(SI)
 	VMOVUPS Y6, 576(SI)
 	VMOVUPS Y7, 608(SI)
-	VMOVUPS Y1, 640(SI)
-	VMOVUPS Y2, 672(SI)
-	VMOVUPS Y8, 704(SI)
-	VMOVUPS Y9, 736(SI)
-	VMOVUPS Y11, 768(SI)
-	VMOVUPS Y12, 800(SI)
-	VMOVUPS Y13, 832(SI)
-	VMOVUPS Y10, 864(SI)
+	VMOVUPS Y5, 640(SI)
+	VMOVUPS Y8, 672(SI)
+	VMOVUPS Y9, 704(SI)
+	VMOVUPS Y4, 736(SI)
+	VMOVUPS Y10, 768(SI)
+	VMOVUPS Y11, 800(SI)
+	VMOVUPS Y2, 832(SI)
+	VMOVUPS Y12, 864(SI)
+	VMOVUPS Y13, 896(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -814,35 +840,35 @@ pause19:
 	RET
 
 resume2:
-	VMOVUPS 480(SI), Y3
-	VMOVUPS 512(SI), Y4
-	VMOVUPS 544(SI), Y5
+	VMOVUPS 512(SI), Y1
+	VMOVUPS 544(SI), Y3
 	VMOVUPS 576(SI), Y6
 	VMOVUPS 608(SI), Y7
-	VMOVUPS 640(SI), Y1
-	VMOVUPS 672(SI), Y2
-	VMOVUPS 704(SI), Y8
-	VMOVUPS 736(SI), Y9
-	VMOVUPS 768(SI), Y11
-	VMOVUPS 800(SI), Y12
-	VMOVUPS 832(SI), Y13
-	VMOVUPS 864(SI), Y10
-	JMP     paused20
+	VMOVUPS 640(SI), Y5
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 704(SI), Y9
+	VMOVUPS 736(SI), Y4
+	VMOVUPS 768(SI), Y10
+	VMOVUPS 800(SI), Y11
+	VMOVUPS 832(SI), Y2
+	VMOVUPS 864(SI), Y12
+	VMOVUPS 896(SI), Y13
+	JMP     paused26
 
-pause21:
-	VMOVUPS Y3, 896(SI)
-	VMOVUPS Y4, 928(SI)
-	VMOVUPS Y5, 960(SI)
-	VMOVUPS Y6, 992(SI)
-	VMOVUPS Y7, 1024(SI)
-	VMOVUPS Y1, 1056(SI)
-	VMOVUPS Y2, 1088(SI)
-	VMOVUPS Y8, 1120(SI)
-	VMOVUPS Y9, 1152(SI)
-	VMOVUPS Y10, 1184(SI)
-	VMOVUPS Y13, 1216(SI)
-	VMOVUPS Y11, 1248(SI)
+pause27:
+	VMOVUPS Y1, 928(SI)
+	VMOVUPS Y3, 960(SI)
+	VMOVUPS Y5, 992(SI)
+	VMOVUPS Y6, 1024(SI)
+	VMOVUPS Y7, 1056(SI)
+	VMOVUPS Y9, 1088(SI)
+	VMOVUPS Y4, 1120(SI)
+	VMOVUPS Y10, 1152(SI)
+	VMOVUPS Y11, 1184(SI)
+	VMOVUPS Y2, 1216(SI)
+	VMOVUPS Y8, 1248(SI)
 	VMOVUPS Y12, 1280(SI)
+	VMOVUPS Y13, 1312(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -850,35 +876,35 @@ pause21:
 	RET
 
 resume3:
-	VMOVUPS 896(SI), Y3
-	VMOVUPS 928(SI), Y4
-	VMOVUPS 960(SI), Y5
-	VMOVUPS 992(SI), Y6
-	VMOVUPS 1024(SI), Y7
-	VMOVUPS 1056(SI), Y1
-	VMOVUPS 1088(SI), Y2
-	VMOVUPS 1120(SI), Y8
-	VMOVUPS 1152(SI), Y9
-	VMOVUPS 1184(SI), Y10
-	VMOVUPS 1216(SI), Y13
-	VMOVUPS 1248(SI), Y11
+	VMOVUPS 928(SI), Y1
+	VMOVUPS 960(SI), Y3
+	VMOVUPS 992(SI), Y5
+	VMOVUPS 1024(SI), Y6
+	VMOVUPS 1056(SI), Y7
+	VMOVUPS 1088(SI), Y9
+	VMOVUPS 1120(SI), Y4
+	VMOVUPS 1152(SI), Y10
+	VMOVUPS 1184(SI), Y11
+	VMOVUPS 1216(SI), Y2
+	VMOVUPS 1248(SI), Y8
 	VMOVUPS 1280(SI), Y12
-	JMP     paused22
+	VMOVUPS 1312(SI), Y13
+	JMP     paused28
 
-pause23:
-	VMOVUPS Y3, 1312(SI)
-	VMOVUPS Y4, 1344(SI)
-	VMOVUPS Y5, 1376(SI)
-	VMOVUPS Y6, 1408(SI)
-	VMOVUPS Y1, 1440(SI)
-	VMOVUPS Y8, 1472(SI)
-	VMOVUPS Y2, 1504(SI)
-	VMOVUPS Y7, 1536(SI)
-	VMOVUPS Y9, 1568(SI)
-	VMOVUPS Y10, 1600(SI)
-	VMOVUPS Y11, 1632(SI)
-	VMOVUPS Y12, 1664(SI)
-	VMOVUPS Y13, 1696(SI)
+pause29:
+	VMOVUPS Y1, 1344(SI)
+	VMOVUPS Y3, 1376(SI)
+	VMOVUPS Y4, 1408(SI)
+	VMOVUPS Y5, 1440(SI)
+	VMOVUPS Y6, 1472(SI)
+	VMOVUPS Y7, 1504(SI)
+	VMOVUPS Y11, 1536(SI)
+	VMOVUPS Y2, 1568(SI)
+	VMOVUPS Y8, 1600(SI)
+	VMOVUPS Y9, 1632(SI)
+	VMOVUPS Y10, 1664(SI)
+	VMOVUPS Y12, 1696(SI)
+	VMOVUPS Y13, 1728(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -886,20 +912,20 @@ pause23:
 	RET
 
 resume4:
-	VMOVUPS 1312(SI), Y3
-	VMOVUPS 1344(SI), Y4
-	VMOVUPS 1376(SI), Y5
-	VMOVUPS 1408(SI), Y6
-	VMOVUPS 1440(SI), Y1
-	VMOVUPS 1472(SI), Y8
-	VMOVUPS 1504(SI), Y2
-	VMOVUPS 1536(SI), Y7
-	VMOVUPS 1568(SI), Y9
-	VMOVUPS 1600(SI), Y10
-	VMOVUPS 1632(SI), Y11
-	VMOVUPS 1664(SI), Y12
-	VMOVUPS 1696(SI), Y13
-	JMP     paused24
+	VMOVUPS 1344(SI), Y1
+	VMOVUPS 1376(SI), Y3
+	VMOVUPS 1408(SI), Y4
+	VMOVUPS 1440(SI), Y5
+	VMOVUPS 1472(SI), Y6
+	VMOVUPS 1504(SI), Y7
+	VMOVUPS 1536(SI), Y11
+	VMOVUPS 1568(SI), Y2
+	VMOVUPS 1600(SI), Y8
+	VMOVUPS 1632(SI), Y9
+	VMOVUPS 1664(SI), Y10
+	VMOVUPS 1696(SI), Y12
+	VMOVUPS 1728(SI), Y13
+	JMP     paused30
 
 // func shoalAVX512_drift(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -920,170 +946,129 @@ TEXT ·shoalAVX512_drift(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z3
+	VBROADCASTSS 4(AX), Z4
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z3, K6
-	KMOVW  K6, 64(SI)
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Z4, K7
+	KMOVW  K7, 192(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z3, Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z22
-	VCVTPS2PD     Y1, Z21
+	VCVTPS2PD     Y0, Z21
+	VCVTPS2PD     Y1, Z20
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z7
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z10
-	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z1
-	MOVQ         128(R8), AX
-	VMOVUPS      (AX)(R9*4), Z5
-	MOVQ         160(R8), AX
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z6
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z8
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z1
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z5
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K5
+	VPCMPD       $0x01, Z0, Z14, K3
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
 	VMULPS Z1, Z9, Z0
-	VADDPS Z0, Z2, Z2
+	VADDPS Z0, Z2, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z3, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+64(SB), Z0, K1
+	VMOVUPS Z0, Z3
+	VADDPS  Z3, Z4, K1, Z3
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z3, K1
-	VSUBPS Z3, Z1, K1, Z1
+	VCMPPS $0x02, Z3, Z4, K1
+	VSUBPS Z4, Z3, K1, Z3
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K2
-	VCMPPS $0x01, Z3, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Z3, K1
+	VCMPPS $0x01, Z4, Z3, K1, K2
 
 	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	KANDNW K5, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+320(SB), Z0, K1
-	KMOVW    64(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      arm3
-	VMOVUPS  shoalConstants<>+512(SB), Z0
 
 join2:
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VBLENDMPS Z1, Z0, K4, Z6
-
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
 	VMULPS Z5, Z9, Z0
-	VADDPS Z0, Z7, Z2
+	VADDPS Z0, Z6, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z3, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+64(SB), Z0, K1
+	VMOVUPS Z0, Z2
+	VADDPS  Z2, Z4, K1, Z2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z3, K1
-	VSUBPS Z3, Z1, K1, Z1
+	VCMPPS $0x02, Z2, Z4, K1
+	VSUBPS Z4, Z2, K1, Z2
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K2
-	VCMPPS $0x01, Z3, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Z2, K1
+	VCMPPS $0x01, Z4, Z2, K1, K2
 
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	KANDNW K5, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+320(SB), Z0, K1
-	KMOVW    64(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
-	JNE      arm8
-	VMOVUPS  shoalConstants<>+512(SB), Z0
+	JNE      arm10
 
-join7:
-	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VBLENDMPS Z1, Z0, K4, Z4
-
+join9:
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VMULPS Z8, Z9, Z0
-	VADDPS Z0, Z10, Z2
+	VMULPS Z7, Z9, Z0
+	VADDPS Z0, Z8, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z3, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+64(SB), Z0, K1
+	VMOVUPS Z0, Z1
+	VADDPS  Z1, Z4, K1, Z1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z3, K1
-	VSUBPS Z3, Z1, K1, Z1
+	VCMPPS $0x02, Z1, Z4, K1
+	VSUBPS Z4, Z1, K1, Z1
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K2
-	VCMPPS $0x01, Z3, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K1
+	VCMPPS $0x01, Z4, Z1, K1, K2
 
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	KANDNW K5, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+320(SB), Z0, K1
-	KMOVW    64(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
-	JNE      arm13
-	VMOVUPS  shoalConstants<>+512(SB), Z0
+	JNE      arm17
 
-join12:
-	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VBLENDMPS Z1, Z0, K4, Z1
-	MOVQ      192(R8), AX
-	VMOVUPS   Z6, (AX)(R9*4)
-	MOVQ      224(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      256(R8), AX
-	VMOVUPS   Z1, (AX)(R9*4)
-	MOVQ      288(R8), AX
-	VMOVUPS   shoalConstants<>+576(SB), Z14
-	VPMOVDB   Z14, X0
-	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      320(R8), AX
-	VMOVUPS   Z6, (AX)(R9*4)
-	MOVQ      352(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      384(R8), AX
-	VMOVUPS   Z1, (AX)(R9*4)
-	SUBQ      $0x000000f3, 152(DI)
-	JS        pause17
+join16:
+	MOVQ    144(R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	MOVQ    168(R8), AX
+	VMOVUPS Z2, (AX)(R9*4)
+	MOVQ    192(R8), AX
+	VMOVUPS Z1, (AX)(R9*4)
+	MOVQ    216(R8), AX
+	VMOVUPS shoalConstants<>+576(SB), Z14
+	VPMOVDB Z14, X0
+	VMOVUPS X0, (AX)(R9*1)
+	MOVQ    240(R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	MOVQ    264(R8), AX
+	VMOVUPS Z2, (AX)(R9*4)
+	MOVQ    288(R8), AX
+	VMOVUPS Z1, (AX)(R9*4)
+	SUBQ    $0x000000f6, 152(DI)
+	JS      pause23
 
-paused18:
+paused24:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1098,402 +1083,440 @@ paused18:
 	VZEROUPPER
 	RET
 
-arm5:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z16, Z2
+	VMOVUPS Z16, Z1
 	VMOVUPS Z17, Z0
-	KMOVW   shoalConstants<>+64(SB), K6
-	KMOVW   K6, 192(SI)
+	KMOVW   shoalConstants<>+64(SB), K7
+	KMOVW   K7, 64(SI)
 	VMOVUPS Z16, Z11
 	VMOVUPS Z17, Z12
-	KMOVW   shoalConstants<>+192(SB), K2
-	VMOVUPS Z22, Z19
-	VMOVUPS Z21, Z18
-	VMOVUPS shoalConstants<>+448(SB), Z23
-	VMOVUPS shoalConstants<>+384(SB), Z20
-	KMOVW   K1, 320(SI)
-	PCALIGN $0x20
-
-loop6:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z6
-	VUNPCKHPS   Z0, Z2, Z13
-	VDIVPD      Z19, Z6, Z0
-	VDIVPD      Z18, Z13, Z4
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z4, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z4
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z23, Z4, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z4
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z4, Z19, Z2
-	VMULPD    Z0, Z18, Z0
-	VSUBPD    Z2, Z6, Z4
-	VSUBPD    Z0, Z13, Z6
-	VSHUFPS   $0x88, Z6, Z4, Z2
-	VSHUFPS   $0xdd, Z6, Z4, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z20, Z4, Z4
-	VANDPS    Z20, Z6, Z6
-	VCMPPD    $0x02, Z4, Z19, K1
-	VPMOVM2Q  K1, Z13
-	VCMPPD    $0x02, Z6, Z18, K1
-	VPMOVM2Q  K1, Z4
-	VSHUFPS   $0x88, Z4, Z13, Z4
-	VPMOVD2M  Z4, K1
-	KMOVW     (SI), K6
-	KMOVW     320(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 256(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z11, K1, Z11
-	VBLENDMPS Z0, Z12, K1, Z12
-	KMOVW     256(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause19
-
-paused20:
-	KORTESTW K2, K2
-	JNE      loop6
-	KMOVW    192(SI), K1
-	VMOVUPS  Z11, Z2
-	VMOVUPS  Z12, Z0
-	JMP      join4
-
-arm3:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z16
-	VSHUFPS       $0xdd, Z2, Z0, Z17
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+384(SB), Z0, Z0
-	VANDPS   shoalConstants<>+384(SB), Z2, Z2
-	VCMPPD   $0x02, Z0, Z22, K2
-	VPMOVM2Q K2, Z4
-	VCMPPD   $0x02, Z2, Z21, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm5
-	KMOVW    shoalConstants<>+64(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
-
-join4:
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z16, K1, Z2
-	VBLENDMPS Z0, Z17, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z4
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z4, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+768(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join2
-
-arm10:
-	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z13, Z2
-	VMOVUPS Z16, Z0
-	KMOVW   shoalConstants<>+64(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z13, Z7
-	VMOVUPS Z16, Z11
-	KMOVW   shoalConstants<>+192(SB), K2
-	VMOVUPS Z22, Z18
-	VMOVUPS Z21, Z17
-	VMOVUPS shoalConstants<>+448(SB), Z20
-	VMOVUPS shoalConstants<>+384(SB), Z19
-	KMOVW   K1, 320(SI)
-	PCALIGN $0x20
-
-loop11:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z5
-	VUNPCKHPS   Z0, Z2, Z12
-	VDIVPD      Z18, Z5, Z0
-	VDIVPD      Z17, Z12, Z4
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z4, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z4
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z20, Z4, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z4
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z4, Z18, Z2
-	VMULPD    Z0, Z17, Z0
-	VSUBPD    Z2, Z5, Z4
-	VSUBPD    Z0, Z12, Z5
-	VSHUFPS   $0x88, Z5, Z4, Z2
-	VSHUFPS   $0xdd, Z5, Z4, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z19, Z4, Z4
-	VANDPS    Z19, Z5, Z5
-	VCMPPD    $0x02, Z4, Z18, K1
-	VPMOVM2Q  K1, Z12
-	VCMPPD    $0x02, Z5, Z17, K1
-	VPMOVM2Q  K1, Z4
-	VSHUFPS   $0x88, Z4, Z12, Z4
-	VPMOVD2M  Z4, K1
-	KMOVW     (SI), K6
-	KMOVW     320(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 256(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z7, K1, Z7
-	VBLENDMPS Z0, Z11, K1, Z11
-	KMOVW     256(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause21
-
-paused22:
-	KORTESTW K2, K2
-	JNE      loop11
-	KMOVW    192(SI), K1
-	VMOVUPS  Z7, Z2
-	VMOVUPS  Z11, Z0
-	JMP      join9
-
-arm8:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z13
-	VSHUFPS       $0xdd, Z2, Z0, Z16
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+384(SB), Z0, Z0
-	VANDPS   shoalConstants<>+384(SB), Z2, Z2
-	VCMPPD   $0x02, Z0, Z22, K2
-	VPMOVM2Q K2, Z4
-	VCMPPD   $0x02, Z2, Z21, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z4, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm10
-	KMOVW    shoalConstants<>+64(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
-
-join9:
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z13, K1, Z2
-	VBLENDMPS Z0, Z16, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z4
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z4, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+768(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join7
-
-arm15:
-	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+192(SB), K5
-	VMOVUPS Z12, Z2
-	VMOVUPS Z13, Z0
-	KMOVW   shoalConstants<>+64(SB), K6
-	KMOVW   K6, 128(SI)
-	VMOVUPS Z12, Z8
-	VMOVUPS Z13, Z10
-	KMOVW   shoalConstants<>+192(SB), K2
-	VMOVUPS Z22, Z17
-	VMOVUPS Z21, Z16
-	VMOVUPS shoalConstants<>+448(SB), Z19
-	VMOVUPS shoalConstants<>+384(SB), Z18
+	VMOVUPS Z21, Z19
+	VMOVUPS Z20, Z18
+	VMOVUPS shoalConstants<>+448(SB), Z23
+	VMOVUPS shoalConstants<>+384(SB), Z22
 	KMOVW   K1, 256(SI)
 	PCALIGN $0x20
 
-loop16:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z7
-	VUNPCKHPS   Z0, Z2, Z11
-	VDIVPD      Z17, Z7, Z0
-	VDIVPD      Z16, Z11, Z5
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z5, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z5
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z19, Z5, Z0
+	VUNPCKLPS   Z0, Z1, Z10
+	VUNPCKHPS   Z0, Z1, Z13
+	VDIVPD      Z19, Z10, Z0
+	VDIVPD      Z18, Z13, Z2
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z2, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z2
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      Z23, Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z5
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z5, Z17, Z2
-	VMULPD    Z0, Z16, Z0
-	VSUBPD    Z2, Z7, Z5
-	VSUBPD    Z0, Z11, Z7
-	VSHUFPS   $0x88, Z7, Z5, Z2
-	VSHUFPS   $0xdd, Z7, Z5, Z0
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    Z2, Z19, Z1
+	VMULPD    Z0, Z18, Z0
+	VSUBPD    Z1, Z10, Z2
+	VSUBPD    Z0, Z13, Z10
+	VSHUFPS   $0x88, Z10, Z2, Z1
+	VSHUFPS   $0xdd, Z10, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z18, Z5, Z5
-	VANDPS    Z18, Z7, Z7
-	VCMPPD    $0x02, Z5, Z17, K1
-	VPMOVM2Q  K1, Z11
-	VCMPPD    $0x02, Z7, Z16, K1
-	VPMOVM2Q  K1, Z5
-	VSHUFPS   $0x88, Z5, Z11, Z5
-	VPMOVD2M  Z5, K1
-	KMOVW     256(SI), K6
-	KANDW     K5, K6, K2
-	KANDW     K1, K5, K6
-	KMOVW     K6, 192(SI)
-	KANDW     K2, K1, K2
-	KANDNW    K5, K1, K1
+	VANDPS    Z22, Z2, Z2
+	VANDPS    Z22, Z10, Z10
+	VCMPPD    $0x02, Z2, Z19, K1
+	VPMOVM2Q  K1, Z13
+	VCMPPD    $0x02, Z10, Z18, K1
+	VPMOVM2Q  K1, Z2
+	VSHUFPS   $0x88, Z2, Z13, Z2
+	VPMOVD2M  Z2, K1
+	KMOVW     256(SI), K7
+	KANDW     K6, K7, K5
+	KANDW     K1, K6, K7
+	KMOVW     K7, 128(SI)
+	KANDW     K5, K1, K5
+	KANDNW    K6, K1, K1
+	KMOVW     64(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPS Z1, Z11, K1, Z11
+	VBLENDMPS Z0, Z12, K1, Z12
 	KMOVW     128(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 128(SI)
-	VBLENDMPS Z2, Z8, K1, Z8
-	VBLENDMPS Z0, Z10, K1, Z10
-	KMOVW     192(SI), K5
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause23
+	JS        pause25
 
-paused24:
-	KORTESTW K2, K2
-	JNE      loop16
-	KMOVW    128(SI), K1
-	VMOVUPS  Z8, Z2
-	VMOVUPS  Z10, Z0
-	JMP      join14
+paused26:
+	KORTESTW K5, K5
+	JNE      loop8
+	KMOVW    64(SI), K1
+	VMOVUPS  Z11, Z1
+	VMOVUPS  Z12, Z0
+	JMP      join6
 
-arm13:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z12
-	VSHUFPS       $0xdd, Z2, Z0, Z13
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z16
+	VSHUFPS       $0xdd, Z1, Z0, Z17
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+384(SB), Z0, Z0
-	VANDPS   shoalConstants<>+384(SB), Z2, Z2
-	VCMPPD   $0x02, Z0, Z22, K2
-	VPMOVM2Q K2, Z5
-	VCMPPD   $0x02, Z2, Z21, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z5, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K1, K1
+	VANDPS   shoalConstants<>+384(SB), Z1, Z1
+	VCMPPD   $0x02, Z0, Z21, K5
+	VPMOVM2Q K5, Z2
+	VCMPPD   $0x02, Z1, Z20, K5
+	VPMOVM2Q K5, Z0
+	VSHUFPS  $0x88, Z0, Z2, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
+	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm15
+	JNE      arm7
 	KMOVW    shoalConstants<>+64(SB), K1
-	VXORPS   X2, X2, X2
+	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join14:
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z12, K1, Z2
-	VBLENDMPS Z0, Z13, K1, Z0
+join6:
+	KMOVW     (SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z16, K1, Z1
+	VBLENDMPS Z0, Z17, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z5
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z5, Y2
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+768(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z3, K1, Z0
+	VADDPS Z0, Z4, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z3, K1
-	VSUBPS Z3, Z0, K1, Z0
+	VCMPPS $0x02, Z0, Z4, K1
+	VSUBPS Z4, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Z14
+	VBLENDMPS Z0, Z14, K4, Z0
+	JMP       join4
+
+arm3:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+256(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    192(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+320(SB), Z1, K7, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+512(SB), Z0
+
+join4:
+	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
+	VBLENDMPS Z3, Z0, K2, Z3
+	JMP       join2
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+192(SB), K6
+	VMOVUPS Z13, Z1
+	VMOVUPS Z16, Z0
+	KMOVW   shoalConstants<>+64(SB), K7
+	KMOVW   K7, 64(SI)
+	VMOVUPS Z13, Z10
+	VMOVUPS Z16, Z11
+	KMOVW   shoalConstants<>+192(SB), K5
+	VMOVUPS Z21, Z18
+	VMOVUPS Z20, Z17
+	VMOVUPS shoalConstants<>+448(SB), Z22
+	VMOVUPS shoalConstants<>+384(SB), Z19
+	KMOVW   K1, 256(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z1, Z6
+	VUNPCKHPS   Z0, Z1, Z12
+	VDIVPD      Z18, Z6, Z0
+	VDIVPD      Z17, Z12, Z5
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z5, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z5
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      Z22, Z5, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z1, Z0, Z5
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    Z5, Z18, Z1
+	VMULPD    Z0, Z17, Z0
+	VSUBPD    Z1, Z6, Z5
+	VSUBPD    Z0, Z12, Z6
+	VSHUFPS   $0x88, Z6, Z5, Z1
+	VSHUFPS   $0xdd, Z6, Z5, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z19, Z5, Z5
+	VANDPS    Z19, Z6, Z6
+	VCMPPD    $0x02, Z5, Z18, K1
+	VPMOVM2Q  K1, Z12
+	VCMPPD    $0x02, Z6, Z17, K1
+	VPMOVM2Q  K1, Z5
+	VSHUFPS   $0x88, Z5, Z12, Z5
+	VPMOVD2M  Z5, K1
+	KMOVW     256(SI), K7
+	KANDW     K6, K7, K5
+	KANDW     K1, K6, K7
+	KMOVW     K7, 128(SI)
+	KANDW     K5, K1, K5
+	KANDNW    K6, K1, K1
+	KMOVW     64(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPS Z1, Z10, K1, Z10
+	VBLENDMPS Z0, Z11, K1, Z11
+	KMOVW     128(SI), K6
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause27
+
+paused28:
+	KORTESTW K5, K5
+	JNE      loop15
+	KMOVW    64(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
+	JMP      join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+704(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z13
+	VSHUFPS       $0xdd, Z1, Z0, Z16
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+384(SB), Z0, Z0
+	VANDPS   shoalConstants<>+384(SB), Z1, Z1
+	VCMPPD   $0x02, Z0, Z21, K5
+	VPMOVM2Q K5, Z5
+	VCMPPD   $0x02, Z1, Z20, K5
+	VPMOVM2Q K5, Z0
+	VSHUFPS  $0x88, Z0, Z5, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
+	KANDW    K7, K1, K1
+	KORTESTW K1, K1
+	JNE      arm14
+	KMOVW    shoalConstants<>+64(SB), K1
+	VXORPS   X1, X1, X1
+	VXORPS   X0, X0, X0
+
+join13:
+	KMOVW     (SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z13, K1, Z1
+	VBLENDMPS Z0, Z16, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z1, Z5
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z5, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS Z0, Z4, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z4, K1
+	VSUBPS Z4, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+512(SB), Z14
+	VBLENDMPS Z0, Z14, K4, Z0
+	JMP       join11
+
+arm10:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+256(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    192(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+320(SB), Z1, K7, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+512(SB), Z0
+
+join11:
+	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
+	VBLENDMPS Z2, Z0, K2, Z2
+	JMP       join9
+
+arm21:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+192(SB), K5
+	VMOVUPS Z12, Z5
+	VMOVUPS Z13, Z0
+	KMOVW   shoalConstants<>+64(SB), K7
+	KMOVW   K7, (SI)
+	VMOVUPS Z12, Z8
+	VMOVUPS Z13, Z10
+	KMOVW   shoalConstants<>+192(SB), K4
+	VMOVUPS Z21, Z17
+	VMOVUPS Z20, Z16
+	VMOVUPS shoalConstants<>+448(SB), Z19
+	VMOVUPS shoalConstants<>+384(SB), Z18
+	KMOVW   K1, 128(SI)
+	PCALIGN $0x20
+
+loop22:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z5, Z7
+	VUNPCKHPS   Z0, Z5, Z11
+	VDIVPD      Z17, Z7, Z0
+	VDIVPD      Z16, Z11, Z6
+	VRNDSCALEPD $0x0b, Z0, Z5
+	VRNDSCALEPD $0x0b, Z6, Z0
+	VSHUFPS     $0x88, Z0, Z5, Z6
+	VSHUFPS     $0xdd, Z0, Z5, Z5
+	VANDPS      Z19, Z6, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z5, Z0, Z6
+	VUNPCKHPS Z5, Z0, Z0
+	VMULPD    Z6, Z17, Z5
+	VMULPD    Z0, Z16, Z0
+	VSUBPD    Z5, Z7, Z6
+	VSUBPD    Z0, Z11, Z7
+	VSHUFPS   $0x88, Z7, Z6, Z5
+	VSHUFPS   $0xdd, Z7, Z6, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z18, Z6, Z6
+	VANDPS    Z18, Z7, Z7
+	VCMPPD    $0x02, Z6, Z17, K1
+	VPMOVM2Q  K1, Z11
+	VCMPPD    $0x02, Z7, Z16, K1
+	VPMOVM2Q  K1, Z6
+	VSHUFPS   $0x88, Z6, Z11, Z6
+	VPMOVD2M  Z6, K1
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 64(SI)
+	KANDW     K4, K1, K4
+	KANDNW    K5, K1, K1
+	KMOVW     (SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPS Z5, Z8, K1, Z8
+	VBLENDMPS Z0, Z10, K1, Z10
+	KMOVW     64(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause29
+
+paused30:
+	KORTESTW K4, K4
+	JNE      loop22
+	KMOVW    (SI), K1
+	VMOVUPS  Z8, Z5
+	VMOVUPS  Z10, Z0
+	JMP      join20
+
+arm19:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+704(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y5
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y5, Z5
+	VSHUFPS       $0x88, Z5, Z0, Z12
+	VSHUFPS       $0xdd, Z5, Z0, Z13
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+384(SB), Z0, Z0
+	VANDPS   shoalConstants<>+384(SB), Z5, Z5
+	VCMPPD   $0x02, Z0, Z21, K4
+	VPMOVM2Q K4, Z6
+	VCMPPD   $0x02, Z5, Z20, K4
+	VPMOVM2Q K4, Z0
+	VSHUFPS  $0x88, Z0, Z6, Z0
+	VPMOVD2M Z0, K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm21
+	KMOVW    shoalConstants<>+64(SB), K1
+	VXORPS   X5, X5, X5
+	VXORPS   X0, X0, X0
+
+join20:
+	KANDW     K1, K6, K1
+	VBLENDMPS Z5, Z12, K1, Z5
+	VBLENDMPS Z0, Z13, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z5, Z6
+	VUNPCKHPS    Z0, Z5, Z0
+	VCVTPD2PS    Z6, Y5
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS Z0, Z4, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z4, K1
+	VSUBPS Z4, Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+512(SB), Z14
 	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join12
+	JMP       join18
 
-pause17:
-	VMOVUPS Z3, 384(SI)
-	VMOVUPS Z9, 448(SI)
+arm17:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+256(SB), Z0, Z5
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    192(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+320(SB), Z5, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm19
+	VMOVUPS  shoalConstants<>+512(SB), Z0
+
+join18:
+	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
+	VBLENDMPS Z1, Z0, K2, Z1
+	JMP       join16
+
+pause23:
+	VMOVUPS Z4, 320(SI)
+	VMOVUPS Z9, 384(SI)
+	VMOVUPS Z20, 448(SI)
 	VMOVUPS Z21, 512(SI)
-	VMOVUPS Z22, 576(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1501,26 +1524,27 @@ pause17:
 	RET
 
 resume1:
-	VMOVUPS 384(SI), Z3
-	VMOVUPS 448(SI), Z9
+	VMOVUPS 320(SI), Z4
+	VMOVUPS 384(SI), Z9
+	VMOVUPS 448(SI), Z20
 	VMOVUPS 512(SI), Z21
-	VMOVUPS 576(SI), Z22
-	JMP     paused18
+	JMP     paused24
 
-pause19:
-	VMOVUPS Z1, 640(SI)
-	KMOVW   K3, 704(SI)
-	KMOVW   K4, 768(SI)
-	VMOVUPS Z3, 832(SI)
-	KMOVW   K5, 896(SI)
-	KMOVW   K2, 960(SI)
-	VMOVUPS Z0, 1024(SI)
-	VMOVUPS Z2, 1088(SI)
-	VMOVUPS Z5, 1152(SI)
-	VMOVUPS Z7, 1216(SI)
-	VMOVUPS Z8, 1280(SI)
-	VMOVUPS Z9, 1344(SI)
-	VMOVUPS Z10, 1408(SI)
+pause25:
+	KMOVW   K2, 576(SI)
+	VMOVUPS Z3, 640(SI)
+	VMOVUPS Z4, 704(SI)
+	KMOVW   K3, 768(SI)
+	VMOVUPS Z5, 832(SI)
+	VMOVUPS Z6, 896(SI)
+	VMOVUPS Z7, 960(SI)
+	KMOVW   K4, 1024(SI)
+	VMOVUPS Z8, 1088(SI)
+	VMOVUPS Z9, 1152(SI)
+	KMOVW   K5, 1216(SI)
+	VMOVUPS Z0, 1280(SI)
+	VMOVUPS Z1, 1344(SI)
+	KMOVW   K6, 1408(SI)
 	VMOVUPS Z11, 1472(SI)
 	VMOVUPS Z12, 1536(SI)
 	VMOVUPS Z16, 1600(SI)
@@ -1538,19 +1562,20 @@ pause19:
 	RET
 
 resume2:
-	VMOVUPS 640(SI), Z1
-	KMOVW   704(SI), K3
-	KMOVW   768(SI), K4
-	VMOVUPS 832(SI), Z3
-	KMOVW   896(SI), K5
-	KMOVW   960(SI), K2
-	VMOVUPS 1024(SI), Z0
-	VMOVUPS 1088(SI), Z2
-	VMOVUPS 1152(SI), Z5
-	VMOVUPS 1216(SI), Z7
-	VMOVUPS 1280(SI), Z8
-	VMOVUPS 1344(SI), Z9
-	VMOVUPS 1408(SI), Z10
+	KMOVW   576(SI), K2
+	VMOVUPS 640(SI), Z3
+	VMOVUPS 704(SI), Z4
+	KMOVW   768(SI), K3
+	VMOVUPS 832(SI), Z5
+	VMOVUPS 896(SI), Z6
+	VMOVUPS 960(SI), Z7
+	KMOVW   1024(SI), K4
+	VMOVUPS 1088(SI), Z8
+	VMOVUPS 1152(SI), Z9
+	KMOVW   1216(SI), K5
+	VMOVUPS 1280(SI), Z0
+	VMOVUPS 1344(SI), Z1
+	KMOVW   1408(SI), K6
 	VMOVUPS 1472(SI), Z11
 	VMOVUPS 1536(SI), Z12
 	VMOVUPS 1600(SI), Z16
@@ -1561,31 +1586,32 @@ resume2:
 	VMOVUPS 1920(SI), Z21
 	VMOVUPS 1984(SI), Z22
 	VMOVUPS 2048(SI), Z23
-	JMP     paused20
+	JMP     paused26
 
-pause21:
-	VMOVUPS Z1, 2112(SI)
-	KMOVW   K3, 2176(SI)
-	KMOVW   K4, 2240(SI)
-	VMOVUPS Z3, 2304(SI)
-	KMOVW   K5, 2368(SI)
-	KMOVW   K2, 2432(SI)
-	VMOVUPS Z0, 2496(SI)
-	VMOVUPS Z2, 2560(SI)
-	VMOVUPS Z6, 2624(SI)
-	VMOVUPS Z8, 2688(SI)
-	VMOVUPS Z9, 2752(SI)
-	VMOVUPS Z10, 2816(SI)
-	VMOVUPS Z7, 2880(SI)
-	VMOVUPS Z11, 2944(SI)
-	VMOVUPS Z13, 3008(SI)
-	VMOVUPS Z16, 3072(SI)
-	VMOVUPS Z17, 3136(SI)
-	VMOVUPS Z18, 3200(SI)
-	VMOVUPS Z19, 3264(SI)
-	VMOVUPS Z21, 3328(SI)
-	VMOVUPS Z22, 3392(SI)
-	VMOVUPS Z20, 3456(SI)
+pause27:
+	VMOVUPS Z2, 2112(SI)
+	KMOVW   K2, 2176(SI)
+	VMOVUPS Z3, 2240(SI)
+	VMOVUPS Z4, 2304(SI)
+	KMOVW   K3, 2368(SI)
+	VMOVUPS Z7, 2432(SI)
+	KMOVW   K4, 2496(SI)
+	VMOVUPS Z8, 2560(SI)
+	VMOVUPS Z9, 2624(SI)
+	KMOVW   K5, 2688(SI)
+	VMOVUPS Z0, 2752(SI)
+	VMOVUPS Z1, 2816(SI)
+	KMOVW   K6, 2880(SI)
+	VMOVUPS Z10, 2944(SI)
+	VMOVUPS Z11, 3008(SI)
+	VMOVUPS Z13, 3072(SI)
+	VMOVUPS Z16, 3136(SI)
+	VMOVUPS Z17, 3200(SI)
+	VMOVUPS Z18, 3264(SI)
+	VMOVUPS Z20, 3328(SI)
+	VMOVUPS Z21, 3392(SI)
+	VMOVUPS Z19, 3456(SI)
+	VMOVUPS Z22, 3520(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1593,52 +1619,54 @@ pause21:
 	RET
 
 resume3:
-	VMOVUPS 2112(SI), Z1
-	KMOVW   2176(SI), K3
-	KMOVW   2240(SI), K4
-	VMOVUPS 2304(SI), Z3
-	KMOVW   2368(SI), K5
-	KMOVW   2432(SI), K2
-	VMOVUPS 2496(SI), Z0
-	VMOVUPS 2560(SI), Z2
-	VMOVUPS 2624(SI), Z6
-	VMOVUPS 2688(SI), Z8
-	VMOVUPS 2752(SI), Z9
-	VMOVUPS 2816(SI), Z10
-	VMOVUPS 2880(SI), Z7
-	VMOVUPS 2944(SI), Z11
-	VMOVUPS 3008(SI), Z13
-	VMOVUPS 3072(SI), Z16
-	VMOVUPS 3136(SI), Z17
-	VMOVUPS 3200(SI), Z18
-	VMOVUPS 3264(SI), Z19
-	VMOVUPS 3328(SI), Z21
-	VMOVUPS 3392(SI), Z22
-	VMOVUPS 3456(SI), Z20
-	JMP     paused22
+	VMOVUPS 2112(SI), Z2
+	KMOVW   2176(SI), K2
+	VMOVUPS 2240(SI), Z3
+	VMOVUPS 2304(SI), Z4
+	KMOVW   2368(SI), K3
+	VMOVUPS 2432(SI), Z7
+	KMOVW   2496(SI), K4
+	VMOVUPS 2560(SI), Z8
+	VMOVUPS 2624(SI), Z9
+	KMOVW   2688(SI), K5
+	VMOVUPS 2752(SI), Z0
+	VMOVUPS 2816(SI), Z1
+	KMOVW   2880(SI), K6
+	VMOVUPS 2944(SI), Z10
+	VMOVUPS 3008(SI), Z11
+	VMOVUPS 3072(SI), Z13
+	VMOVUPS 3136(SI), Z16
+	VMOVUPS 3200(SI), Z17
+	VMOVUPS 3264(SI), Z18
+	VMOVUPS 3328(SI), Z20
+	VMOVUPS 3392(SI), Z21
+	VMOVUPS 3456(SI), Z19
+	VMOVUPS 3520(SI), Z22
+	JMP     paused28
 
-pause23:
-	VMOVUPS Z1, 3520(SI)
-	KMOVW   K3, 3584(SI)
-	KMOVW   K4, 3648(SI)
-	VMOVUPS Z3, 3712(SI)
-	VMOVUPS Z4, 3776(SI)
-	KMOVW   K2, 3840(SI)
-	VMOVUPS Z0, 3904(SI)
-	VMOVUPS Z2, 3968(SI)
-	KMOVW   K5, 4032(SI)
-	VMOVUPS Z6, 4096(SI)
-	VMOVUPS Z9, 4160(SI)
-	VMOVUPS Z8, 4224(SI)
-	VMOVUPS Z10, 4288(SI)
-	VMOVUPS Z12, 4352(SI)
-	VMOVUPS Z13, 4416(SI)
-	VMOVUPS Z16, 4480(SI)
-	VMOVUPS Z17, 4544(SI)
-	VMOVUPS Z18, 4608(SI)
-	VMOVUPS Z21, 4672(SI)
-	VMOVUPS Z22, 4736(SI)
-	VMOVUPS Z19, 4800(SI)
+pause29:
+	VMOVUPS Z1, 3584(SI)
+	VMOVUPS Z2, 3648(SI)
+	KMOVW   K2, 3712(SI)
+	VMOVUPS Z3, 3776(SI)
+	VMOVUPS Z4, 3840(SI)
+	KMOVW   K3, 3904(SI)
+	VMOVUPS Z9, 3968(SI)
+	KMOVW   K4, 4032(SI)
+	VMOVUPS Z0, 4096(SI)
+	VMOVUPS Z5, 4160(SI)
+	KMOVW   K5, 4224(SI)
+	KMOVW   K6, 4288(SI)
+	VMOVUPS Z8, 4352(SI)
+	VMOVUPS Z10, 4416(SI)
+	VMOVUPS Z12, 4480(SI)
+	VMOVUPS Z13, 4544(SI)
+	VMOVUPS Z16, 4608(SI)
+	VMOVUPS Z17, 4672(SI)
+	VMOVUPS Z20, 4736(SI)
+	VMOVUPS Z21, 4800(SI)
+	VMOVUPS Z18, 4864(SI)
+	VMOVUPS Z19, 4928(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1646,28 +1674,29 @@ pause23:
 	RET
 
 resume4:
-	VMOVUPS 3520(SI), Z1
-	KMOVW   3584(SI), K3
-	KMOVW   3648(SI), K4
-	VMOVUPS 3712(SI), Z3
-	VMOVUPS 3776(SI), Z4
-	KMOVW   3840(SI), K2
-	VMOVUPS 3904(SI), Z0
-	VMOVUPS 3968(SI), Z2
-	KMOVW   4032(SI), K5
-	VMOVUPS 4096(SI), Z6
-	VMOVUPS 4160(SI), Z9
-	VMOVUPS 4224(SI), Z8
-	VMOVUPS 4288(SI), Z10
-	VMOVUPS 4352(SI), Z12
-	VMOVUPS 4416(SI), Z13
-	VMOVUPS 4480(SI), Z16
-	VMOVUPS 4544(SI), Z17
-	VMOVUPS 4608(SI), Z18
-	VMOVUPS 4672(SI), Z21
-	VMOVUPS 4736(SI), Z22
-	VMOVUPS 4800(SI), Z19
-	JMP     paused24
+	VMOVUPS 3584(SI), Z1
+	VMOVUPS 3648(SI), Z2
+	KMOVW   3712(SI), K2
+	VMOVUPS 3776(SI), Z3
+	VMOVUPS 3840(SI), Z4
+	KMOVW   3904(SI), K3
+	VMOVUPS 3968(SI), Z9
+	KMOVW   4032(SI), K4
+	VMOVUPS 4096(SI), Z0
+	VMOVUPS 4160(SI), Z5
+	KMOVW   4224(SI), K5
+	KMOVW   4288(SI), K6
+	VMOVUPS 4352(SI), Z8
+	VMOVUPS 4416(SI), Z10
+	VMOVUPS 4480(SI), Z12
+	VMOVUPS 4544(SI), Z13
+	VMOVUPS 4608(SI), Z16
+	VMOVUPS 4672(SI), Z17
+	VMOVUPS 4736(SI), Z20
+	VMOVUPS 4800(SI), Z21
+	VMOVUPS 4864(SI), Z18
+	VMOVUPS 4928(SI), Z19
+	JMP     paused30
 
 // func shoalAVX2_force(f *byte) int
 // Requires: AVX, AVX2
@@ -1685,67 +1714,67 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1312(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 672(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1312(SI), Y14
-	VMULPS  1312(SI), Y14, Y14
+	VMOVUPS 1056(SI), Y14
+	VMULPS  1056(SI), Y14, Y14
+	VMOVUPS Y14, 640(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 832(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 800(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 768(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 736(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 704(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 896(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1088(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1056(SI), Y14
+	VMOVUPS 672(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1024(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 992(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1184(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 960(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1152(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 928(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1120(SI)
+	VMOVUPS Y14, 864(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -1753,10 +1782,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 608(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   608(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -1765,14 +1794,14 @@ loop1:
 	VMOVUPS   Y3, (AX)
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1312(SI), Y14
+	VMOVUPS   1056(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   Y14, 32(SI)
 	VXORPS    X3, X3, X3
 	VXORPS    X2, X2, X2
 	VXORPS    X1, X1, X1
@@ -1792,16 +1821,16 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
-	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      864(SI), Y14
-	VANDPS       768(SI), Y14, Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      608(SI), Y14
+	VANDPS       512(SI), Y14, Y14
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 800(SI)
-	VMOVUPS      832(SI), Y14
-	VANDPS       800(SI), Y14, Y0
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      576(SI), Y14
+	VANDPS       544(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
@@ -1809,42 +1838,39 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Y2
-	VMOVUPS      736(SI), Y5
-	VMOVUPS      704(SI), Y6
-	VMOVUPS      672(SI), Y7
-	MOVQ         96(R8), R12
-	VMOVUPS      Y0, 640(SI)
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      1056(SI), Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      1248(SI), Y14
-	VMOVUPS      Y14, 512(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      Y1, 480(SI)
-	VMOVUPS      1024(SI), Y14
+	VMOVUPS      128(AX), Y5
+	VMOVUPS      96(SI), Y2
+	VMOVUPS      64(SI), Y3
+	VMOVUPS      32(SI), Y4
+	MOVQ         72(R8), R12
+	VMOVUPS      Y0, 480(SI)
+	VMOVUPS      832(SI), Y14
 	VMOVUPS      Y14, 448(SI)
-	VMOVUPS      992(SI), Y14
+	VMOVUPS      800(SI), Y14
 	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      1216(SI), Y14
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, 384(SI)
-	VMOVUPS      1184(SI), Y14
+	VMOVUPS      992(SI), Y14
 	VMOVUPS      Y14, 352(SI)
-	MOVQ         160(R8), R14
-	VMOVUPS      Y2, 320(SI)
-	VMOVUPS      960(SI), Y14
+	MOVQ         96(R8), R13
+	VMOVUPS      Y1, 320(SI)
+	VMOVUPS      768(SI), Y14
 	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      928(SI), Y14
+	VMOVUPS      736(SI), Y14
 	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      1152(SI), Y14
+	VMOVUPS      960(SI), Y14
 	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      1120(SI), Y14
+	VMOVUPS      928(SI), Y14
 	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      896(SI), Y14
-	VMOVUPS      Y14, 160(SI)
+	MOVQ         120(R8), R14
+	VMOVUPS      Y5, 160(SI)
+	VMOVUPS      704(SI), Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      672(SI), Y14
+	VMOVUPS      Y14, (SI)
+	VMOVUPS      896(SI), Y13
+	VMOVUPS      864(SI), Y12
+	VMOVUPS      640(SI), Y11
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -1854,7 +1880,7 @@ resume1:
 	SUBQ         AX, DX
 	IMUL3Q       $0x0000000d, DX, DX
 	SUBQ         DX, 152(DI)
-	ADDQ         $-8, R11
+	ADDQ         $-4, R11
 	CMPQ         R10, R11
 	JGT          rest6
 	PCALIGN      $0x20
@@ -1863,230 +1889,6 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       640(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 608(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  576(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       640(SI), Y0, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 608(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y0
-	VANDPS  576(SI), Y0, Y0
-	VSUBPS  Y0, Y2, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS  $0x01, 544(SI), Y1, Y0
-	VANDPS  512(SI), Y0, Y0
-	VSUBPS  Y0, Y3, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       480(SI), Y0, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS  $0x01, 544(SI), Y2, Y0
-	VANDPS  512(SI), Y0, Y0
-	VSUBPS  Y0, Y4, Y14
-	VMOVUPS Y14, (SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       480(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y0
-	VANDPS  416(SI), Y0, Y0
-	VSUBPS  Y0, Y3, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y3, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  416(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y8
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y1, Y1
-	VANDPS 352(SI), Y2, Y0
-	VSUBPS Y0, Y4, Y10
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y3
-	VMULPS  Y10, Y10, Y2
-
-	// near.go:105: if d < -a.half {
-	VANDPS 352(SI), Y1, Y0
-	VSUBPS Y0, Y8, Y11
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y4
-	VMULPS  Y11, Y11, Y1
-	VADDPS  Y2, Y3, Y13
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       320(SI), Y0, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y0
-	VANDPS  256(SI), Y0, Y3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y4, Y12
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       320(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  256(SI), Y0, Y4
-	VSUBPS  Y3, Y2, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 224(SI), Y2, Y0
-	VANDPS 192(SI), Y0, Y0
-	VSUBPS Y0, Y3, Y8
-
-	// near.go:102: if d > a.half {
-	VSUBPS Y4, Y1, Y2
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 224(SI), Y1, Y0
-	VANDPS 192(SI), Y0, Y0
-	VSUBPS Y0, Y2, Y9
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y13, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 160(SI), Y1, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Y1, Y13
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y9, Y9, Y0
-	VADDPS Y0, Y12, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 160(SI), Y0, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y1, Y14, Y1
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y2
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y1, Y1, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y3
-	VMULPS Y0, Y1, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y2, Y2, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y4
-	VMULPS Y0, Y2, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y2
-	VMULPS Y1, Y3, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS 32(SI), Y0, Y1
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y10, Y10
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y8, Y12
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y2, Y4, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS (SI), Y0, Y4
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y11, Y11
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y9, Y9
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  96(SI), Y13, Y2
-	VANDPS  Y1, Y2, Y0
-	VADDPS  Y0, Y5, Y3
-	VANDPS  Y10, Y2, Y8
-	VMOVUPS 128(SI), Y14
-	VANDPS  64(SI), Y14, Y1
-	VANDPS  Y4, Y1, Y0
-	VADDPS  Y0, Y3, Y5
-	VANDPS  Y11, Y1, Y4
-	VADDPS  Y8, Y6, Y3
-	VANDPS  Y12, Y2, Y0
-	VADDPS  Y0, Y7, Y2
-	VADDPS  Y4, Y3, Y6
-	VANDPS  Y9, Y1, Y0
-	VADDPS  Y0, Y2, Y7
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop7
-
-rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       640(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 608(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  576(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 544(SI), Y0, Y0
-	VANDPS 512(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       480(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
@@ -2098,15 +1900,10 @@ loop9:
 	// near.go:105: if d < -a.half {
 	VCMPPS $0x01, 384(SI), Y0, Y0
 	VANDPS 352(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VSUBPS Y0, Y1, Y8
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y8, Y8, Y1
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y2
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Y0
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
 	VSUBPS       320(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
@@ -2118,256 +1915,34 @@ loop9:
 	// near.go:105: if d < -a.half {
 	VCMPPS $0x01, 224(SI), Y0, Y0
 	VANDPS 192(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y2, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 160(SI), Y0, Y10
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y1, Y1, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y2
-	VMULPS Y0, Y1, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y8, Y2
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y4, Y4
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y3, Y3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS Y9, Y10, Y1
-	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y5, Y5
-	VANDPS Y4, Y1, Y0
-	VADDPS Y0, Y6, Y6
-	VANDPS Y3, Y1, Y0
-	VADDPS Y0, Y7, Y7
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop9
-
-rest8:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y5, Y3
-	VMOVUPS Y6, Y4
-	VMOVUPS Y7, Y5
-
-join3:
-	VMOVUPS 800(SI), Y14
-	VANDNPS 832(SI), Y14, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm11
-	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y0
-	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y1
-	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 736(SI), Y3
-	VMOVUPS 704(SI), Y4
-	VMOVUPS 672(SI), Y5
-	MOVQ    96(R8), R12
-	VMOVUPS Y0, 224(SI)
-	MOVQ    128(R8), R13
-	VMOVUPS Y1, 192(SI)
-	MOVQ    160(R8), R14
-	VMOVUPS Y2, 160(SI)
-	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000008, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest13
-	PCALIGN $0x20
-
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y13
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y10
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y13, Y13, Y7
-	VMULPS Y10, Y10, Y1
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y12
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y11
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y12, Y12, Y6
-	VMULPS Y11, Y11, Y2
-	VADDPS Y1, Y7, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y9
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y9, Y9, Y0
-	VADDPS Y0, Y1, Y1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y2, Y6, Y2
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y8
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y8, Y8, Y0
-	VADDPS Y0, Y2, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 128(SI), Y1, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y1, Y14
-	VMOVUPS Y14, (SI)
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y1, Y14, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 128(SI), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y2
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y1, Y1, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y6
-	VMULPS Y0, Y1, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y1
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Y2, Y2, Y0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y7
-	VMULPS Y0, Y2, Y0
-	VSUBPS shoalConstants<>+0(SB), Y0, Y2
-	VMULPS Y1, Y6, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y13, Y1
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y10, Y10
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y9, Y13
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y2, Y7, Y0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y12, Y6
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Y0, Y11, Y9
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Y0, Y8, Y8
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS 32(SI), Y14
-	VANDPS  (SI), Y14, Y2
-	VANDPS  Y1, Y2, Y0
-	VADDPS  Y0, Y3, Y3
-	VANDPS  Y10, Y2, Y7
-	VMOVUPS 96(SI), Y14
-	VANDPS  64(SI), Y14, Y1
-	VANDPS  Y6, Y1, Y0
-	VADDPS  Y0, Y3, Y3
-	VANDPS  Y9, Y1, Y6
-	VADDPS  Y7, Y4, Y4
-	VANDPS  Y13, Y2, Y0
-	VADDPS  Y0, Y5, Y2
-	VADDPS  Y6, Y4, Y4
-	VANDPS  Y8, Y1, Y0
-	VADDPS  Y0, Y2, Y5
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop14
-
-rest13:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest15
-
-loop16:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y7
+	VSUBPS Y0, Y1, Y7
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y8, Y8, Y1
 	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y1, Y5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y6
+	VSUBPS       160(SI), Y0, Y0
+
+	// near.go:102: if d > a.half {
+	VMOVUPS 128(SI), Y14
+	VCMPPS  $0x01, Y0, Y14, Y1
+	VANDPS  (SI), Y1, Y1
+	VSUBPS  Y1, Y0, Y1
+
+	// near.go:105: if d < -a.half {
+	VCMPPS $0x01, Y13, Y0, Y0
+	VANDPS Y12, Y0, Y0
+	VSUBPS Y0, Y1, Y6
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y0
+	VADDPS Y0, Y5, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 128(SI), Y0, Y10
+	VCMPPS $0x02, Y11, Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
@@ -2380,13 +1955,13 @@ loop16:
 	VMULPS Y1, Y1, Y0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Y0, Y0, Y2
+	VMULPS Y0, Y0, Y5
 	VMULPS Y0, Y1, Y0
 	VSUBPS shoalConstants<>+0(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
+	VMULPS Y0, Y5, Y0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Y0, Y8, Y2
+	VMULPS Y0, Y8, Y5
 
 	// rules.go:53: fy += push * at.DY
 	VMULPS Y0, Y7, Y7
@@ -2396,39 +1971,143 @@ loop16:
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS Y9, Y10, Y1
-	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y3, Y3
+	VANDPS Y5, Y1, Y0
+	VADDPS Y0, Y2, Y2
 	VANDPS Y7, Y1, Y0
-	VADDPS Y0, Y4, Y4
+	VADDPS Y0, Y3, Y3
 	VANDPS Y6, Y1, Y0
-	VADDPS Y0, Y5, Y5
+	VADDPS Y0, Y4, Y4
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop16
+	JLE    loop7
 
-rest15:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join10:
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      736(SI), Y15
-	VBLENDVPS    Y14, Y3, Y15, Y3
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      704(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y2
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      672(SI), Y15
-	VBLENDVPS    Y14, Y5, Y15, Y1
+	VMOVUPS Y3, Y1
+
+join3:
+	VMOVUPS 544(SI), Y14
+	VANDNPS 576(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y0
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 128(AX), Y5
+	VMOVUPS 96(SI), Y2
+	VMOVUPS 64(SI), Y3
+	VMOVUPS 32(SI), Y4
+	MOVQ    72(R8), R12
+	VMOVUPS Y0, (SI)
+	MOVQ    96(R8), R13
+	VMOVUPS Y1, Y13
+	MOVQ    120(R8), R14
+	VMOVUPS Y5, Y12
+	VMOVUPS 640(SI), Y11
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000008, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
+
+loop12:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       (SI), Y0, Y8
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       Y13, Y0, Y7
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y8, Y8, Y1
+	VMULPS Y7, Y7, Y0
+	VADDPS Y0, Y1, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       Y12, Y0, Y6
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y6, Y6, Y0
+	VADDPS Y0, Y1, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, Y11, Y0, Y10
+
+	// rules.go:48: if at.D2 > 0 {
+	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
+
+	// rules.go:49: inv2 := 1 / at.D2
+	VMOVUPS shoalConstants<>+960(SB), Y14
+	VDIVPS  Y0, Y14, Y1
+
+	// rules.go:50: inv4 := inv2 * inv2
+	VMULPS Y1, Y1, Y0
+
+	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
+	VMULPS Y0, Y0, Y5
+	VMULPS Y0, Y1, Y0
+	VSUBPS shoalConstants<>+0(SB), Y0, Y0
+	VMULPS Y0, Y5, Y0
+
+	// rules.go:52: fx += push * at.DX
+	VMULPS Y0, Y8, Y5
+
+	// rules.go:53: fy += push * at.DY
+	VMULPS Y0, Y7, Y7
+
+	// rules.go:54: fz += push * at.DZ
+	VMULPS Y0, Y6, Y6
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VANDPS Y9, Y10, Y1
+	VANDPS Y5, Y1, Y0
+	VADDPS Y0, Y2, Y2
+	VANDPS Y7, Y1, Y0
+	VADDPS Y0, Y3, Y3
+	VANDPS Y6, Y1, Y0
+	VADDPS Y0, Y4, Y4
+	ADDQ   $0x00000004, R10
+	CMPQ   R10, R11
+	JLE    loop12
+
+rest11:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Y3, Y1
+
+join8:
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      96(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y3
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y2
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      32(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
-	VANDPS       864(SI), Y0, Y0
-	VMOVUPS      Y3, 736(SI)
-	VMOVUPS      Y2, 704(SI)
-	VMOVUPS      Y1, 672(SI)
+	VANDPS       608(SI), Y0, Y0
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y1, 32(SI)
 	SUBQ         $0x00000064, 152(DI)
-	JS           pause17
+	JS           pause13
 
-paused18:
+paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
 
@@ -2436,16 +2115,16 @@ paused18:
 	VMULPS  shoalConstants<>+1024(SB), Y3, Y0
 	VMULPS  shoalConstants<>+1024(SB), Y2, Y2
 	VMULPS  shoalConstants<>+1024(SB), Y1, Y1
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	MOVQ    256(R8), AX
+	MOVQ    192(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
 	SUBQ    $0x00000070, 152(DI)
-	JS      pause19
+	JS      pause15
 
-paused20:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2462,19 +2141,19 @@ paused20:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
 	VXORPS X4, X4, X4
-	VXORPS X5, X5, X5
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-pause17:
-	VMOVUPS Y0, 1344(SI)
-	VMOVUPS Y1, 1376(SI)
-	VMOVUPS Y2, 1408(SI)
-	VMOVUPS Y3, 1440(SI)
+pause13:
+	VMOVUPS Y0, 1088(SI)
+	VMOVUPS Y1, 1120(SI)
+	VMOVUPS Y2, 1152(SI)
+	VMOVUPS Y3, 1184(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2482,13 +2161,13 @@ pause17:
 	RET
 
 resume2:
-	VMOVUPS 1344(SI), Y0
-	VMOVUPS 1376(SI), Y1
-	VMOVUPS 1408(SI), Y2
-	VMOVUPS 1440(SI), Y3
-	JMP     paused18
+	VMOVUPS 1088(SI), Y0
+	VMOVUPS 1120(SI), Y1
+	VMOVUPS 1152(SI), Y2
+	VMOVUPS 1184(SI), Y3
+	JMP     paused14
 
-pause19:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2496,7 +2175,7 @@ pause19:
 	RET
 
 resume3:
-	JMP paused20
+	JMP paused16
 
 // func shoalAVX512_force(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -2514,67 +2193,67 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2176(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 320(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 2176(SI), Z14
-	VMULPS  2176(SI), Z14, Z14
-	VMOVUPS Z14, 1344(SI)
+	VMOVUPS 1088(SI), Z14
+	VMULPS  1088(SI), Z14, Z14
+	VMOVUPS Z14, 256(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2112(SI)
+	VMOVUPS Z14, 1024(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1664(SI), Z14
+	VMOVUPS 576(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 960(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1984(SI)
+	VMOVUPS Z14, 896(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 832(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1856(SI)
+	VMOVUPS Z14, 768(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1408(SI), Z14
+	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1792(SI)
+	VMOVUPS Z14, 704(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -2582,12 +2261,12 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1280(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 192(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   1280(SI), K6
-	KMOVW   K6, AX
+	KMOVW   192(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
@@ -2595,14 +2274,14 @@ loop1:
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z1, 128(AX)
-	VMOVUPS 2176(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 1024(SI)
+	VMOVUPS Z14, 128(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 960(SI)
+	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 896(SI)
+	VMOVUPS Z14, (SI)
 	VXORPS  X2, X2, X2
 	VXORPS  X1, X1, X1
 	VXORPS  X0, X0, X0
@@ -2619,526 +2298,136 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K6
-	KMOVW        K6, 1088(SI)
-	KMOVW        1088(SI), K6
-	KMOVW        1280(SI), K7
-	KANDW        K6, K7, K6
-	KMOVW        K6, 1216(SI)
+	KMOVW        4628(AX), K2
+	KMOVW        192(SI), K7
+	KANDW        K2, K7, K4
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1152(SI)
-	KMOVW        1152(SI), K6
-	KMOVW        1216(SI), K7
-	KANDW        K6, K7, K1
+	VPCMPD       $0x01, Z0, Z14, K3
+	KANDW        K3, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z4
+	VMOVUPS      64(AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z5
-	VMOVUPS      1024(SI), Z1
-	VMOVUPS      960(SI), Z2
-	VMOVUPS      896(SI), Z3
-	MOVQ         96(R8), R12
-	VMOVUPS      Z0, 832(SI)
-	VMOVUPS      1728(SI), Z14
-	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      1664(SI), Z14
-	VMOVUPS      Z14, 704(SI)
-	VMOVUPS      2112(SI), Z14
-	VMOVUPS      Z14, 640(SI)
-	VMOVUPS      2048(SI), Z14
-	VMOVUPS      Z14, 576(SI)
-	MOVQ         128(R8), R13
-	VMOVUPS      Z4, 512(SI)
-	VMOVUPS      1600(SI), Z14
-	VMOVUPS      Z14, 448(SI)
-	VMOVUPS      1536(SI), Z14
-	VMOVUPS      Z14, 384(SI)
-	VMOVUPS      1984(SI), Z14
-	VMOVUPS      Z14, 320(SI)
-	VMOVUPS      1920(SI), Z14
-	VMOVUPS      Z14, 256(SI)
-	MOVQ         160(R8), R14
-	VMOVUPS      Z5, 192(SI)
-	VMOVUPS      1472(SI), Z31
-	VMOVUPS      1408(SI), Z30
-	VMOVUPS      1856(SI), Z29
-	VMOVUPS      1792(SI), Z28
-	VMOVUPS      1344(SI), Z27
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x0000000d, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-16, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z2, Z4
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z1, Z5
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z0, Z0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 128(SI), Z1
+	VMOVUPS 64(SI), Z2
+	VMOVUPS (SI), Z3
+	MOVQ    72(R8), R12
+	VMOVUPS Z4, Z27
+	VMOVUPS 640(SI), Z26
+	VMOVUPS 576(SI), Z25
+	VMOVUPS 1024(SI), Z24
+	VMOVUPS 960(SI), Z23
+	MOVQ    96(R8), R13
+	VMOVUPS Z5, Z22
+	VMOVUPS 512(SI), Z21
+	VMOVUPS 448(SI), Z20
+	VMOVUPS 896(SI), Z19
+	VMOVUPS 832(SI), Z18
+	MOVQ    120(R8), R14
+	VMOVUPS Z0, Z17
+	VMOVUPS 384(SI), Z16
+	VMOVUPS 320(SI), Z13
+	VMOVUPS 768(SI), Z12
+	VMOVUPS 704(SI), Z11
+	VMOVUPS 256(SI), Z10
+	VXORPS  X30, X30, X30
+	VMOVUPS shoalConstants<>+960(SB), Z29
+	VMOVUPS shoalConstants<>+0(SB), Z28
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000d, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z4
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z27, Z0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K1
-	VMOVUPS Z4, Z26
-	VSUBPS  704(SI), Z26, K1, Z26
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z5
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K1
-	VMOVUPS Z5, Z25
-	VSUBPS  704(SI), Z25, K1, Z25
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z6
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z6, Z14, K1
-	VMOVUPS Z6, Z24
-	VSUBPS  704(SI), Z24, K1, Z24
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z7
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K1
-	VMOVUPS Z7, Z23
-	VSUBPS  704(SI), Z23, K1, Z23
+	VCMPPS  $0x01, Z0, Z26, K1
+	VMOVUPS Z0, Z7
+	VSUBPS  Z25, Z7, K1, Z7
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z4, K1
-	VSUBPS 576(SI), Z26, K1, Z26
+	VCMPPS $0x01, Z24, Z0, K1
+	VSUBPS Z23, Z7, K1, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       512(SI), Z0, Z8
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z5, K1
-	VSUBPS 576(SI), Z25, K1, Z25
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       512(SI), Z0, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z6, K1
-	VSUBPS 576(SI), Z24, K1, Z24
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       512(SI), Z0, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z7, K1
-	VSUBPS 576(SI), Z23, K1, Z23
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       512(SI), Z0, Z0
+	VADDPS.BCST (R13)(BX*4), Z22, Z0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Z14
-	VCMPPS  $0x01, Z8, Z14, K1
-	VMOVUPS Z8, Z16
-	VSUBPS  384(SI), Z16, K1, Z16
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z8, K2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K1
-	VMOVUPS Z5, Z19
-	VSUBPS  384(SI), Z19, K1, Z19
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z5, K3
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K1
-	VMOVUPS Z4, Z20
-	VSUBPS  384(SI), Z20, K1, Z20
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z4, K4
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K1
-	VMOVUPS Z0, Z22
-	VSUBPS  384(SI), Z22, K1, Z22
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z0, K1
-	VSUBPS 256(SI), Z16, K2, Z16
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z26, Z26, Z4
-	VMULPS Z16, Z16, Z0
-
-	// near.go:105: if d < -a.half {
-	VSUBPS 256(SI), Z19, K3, Z19
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z25, Z25, Z6
-	VMULPS Z19, Z19, Z5
-
-	// near.go:105: if d < -a.half {
-	VSUBPS 256(SI), Z20, K4, Z20
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z24, Z24, Z8
-	VMULPS Z20, Z20, Z7
-
-	// near.go:105: if d < -a.half {
-	VSUBPS 256(SI), Z22, K1, Z22
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z10
-	VMULPS Z22, Z22, Z9
-	VADDPS Z0, Z4, Z17
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       192(SI), Z0, Z4
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z4, Z31, K1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z6, Z13
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       192(SI), Z0, Z5
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z5, Z31, K2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z7, Z8, Z12
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       192(SI), Z0, Z6
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z6, Z31, K3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z10, Z7
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       192(SI), Z0, Z0
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z31, K4
-	VMOVUPS Z4, Z8
-	VSUBPS  Z30, Z8, K1, Z8
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z29, Z4, K1
-	VSUBPS Z28, Z8, K1, Z8
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z5, Z9
-	VSUBPS  Z30, Z9, K2, Z9
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z29, Z5, K1
-	VSUBPS Z28, Z9, K1, Z9
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z6, Z10
-	VSUBPS  Z30, Z10, K3, Z10
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z29, Z6, K1
-	VSUBPS Z28, Z10, K1, Z10
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z0, Z11
-	VSUBPS  Z30, Z11, K4, Z11
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z29, Z0, K1
-	VSUBPS Z28, Z11, K1, Z11
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z17, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z4, K2
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z4, K1
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z9, Z9, Z0
-	VADDPS Z0, Z13, Z6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z6, K4
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z6, K3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z10, Z10, Z0
-	VADDPS Z0, Z12, Z5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z5, K6
-	KMOVW  K6, (SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z5, K5
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z11, Z11, Z0
-	VADDPS Z0, Z7, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z0, K6
-	KMOVW  K6, 128(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z0, K6
-	KMOVW  K6, 64(SI)
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z4, Z14, Z4
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z6, Z14, Z6
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z5, Z14, Z5
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z7
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z4, Z4, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z21
-	VMULPS Z0, Z4, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z17
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z6, Z6, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z18
-	VMULPS Z0, Z6, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z4
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z5, Z5, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z13
-	VMULPS Z0, Z5, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z5
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z7, Z7, Z0
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z12
-	VMULPS Z0, Z7, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z6
-	VMULPS Z17, Z21, Z0
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z26, Z7
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z16, Z16
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z4, Z18, Z4
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z4, Z25, Z17
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z5, Z13, Z5
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z5, Z24, Z13
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z6, Z12, Z6
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z6, Z23, Z12
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z8, Z0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K1, K2, K1
-	VADDPS Z7, Z1, K1, Z1
-	VADDPS Z16, Z2, K1, Z2
-	VADDPS Z0, Z3, K1, Z3
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z4, Z19, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z4, Z9, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K3, K4, K1
-	VADDPS Z17, Z1, K1, Z1
-	VADDPS Z0, Z2, K1, Z2
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z5, Z20, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z5, Z10, Z5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z4, Z3, K1, Z3
-	KMOVW  (SI), K6
-	KANDW  K5, K6, K1
-	VADDPS Z13, Z1, K1, Z1
-	VADDPS Z0, Z2, K1, Z2
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z6, Z22, Z0
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z6, Z11, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z5, Z3, K1, Z3
-	KMOVW  64(SI), K6
-	KMOVW  128(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z12, Z1, K1, Z1
-	VADDPS Z0, Z2, K1, Z2
-	VADDPS Z4, Z3, K1, Z3
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop7
-
-rest6:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       832(SI), Z0, Z0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K1
-	VMOVUPS Z0, Z8
-	VSUBPS  704(SI), Z8, K1, Z8
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z0, K1
-	VSUBPS 576(SI), Z8, K1, Z8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       512(SI), Z0, Z0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Z14
-	VCMPPS  $0x01, Z0, Z14, K1
+	VCMPPS  $0x01, Z0, Z21, K1
 	VMOVUPS Z0, Z6
-	VSUBPS  384(SI), Z6, K1, Z6
+	VSUBPS  Z20, Z6, K1, Z6
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 320(SI), Z0, K1
-	VSUBPS 256(SI), Z6, K1, Z6
+	VCMPPS $0x01, Z19, Z0, K1
+	VSUBPS Z18, Z6, K1, Z6
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z4
+	VMULPS Z7, Z7, Z4
 	VMULPS Z6, Z6, Z0
 	VADDPS Z0, Z4, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       192(SI), Z0, Z0
+	VADDPS.BCST (R14)(BX*4), Z17, Z0
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z31, K1
+	VCMPPS  $0x01, Z0, Z16, K1
 	VMOVUPS Z0, Z5
-	VSUBPS  Z30, Z5, K1, Z5
+	VSUBPS  Z13, Z5, K1, Z5
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z29, Z0, K1
-	VSUBPS Z28, Z5, K1, Z5
+	VCMPPS $0x01, Z12, Z0, K1
+	VSUBPS Z11, Z5, K1, Z5
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z4, Z0
+	VADDPS Z0, Z4, Z9
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z0, K2
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z0, K1
+	VCMPPS $0x02, Z10, Z9, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z0, Z14, Z4
+	VDIVPS Z9, Z29, Z4
 
 	// rules.go:50: inv4 := inv2 * inv2
 	VMULPS Z4, Z4, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z7
+	VMULPS Z0, Z0, Z8
 	VMULPS Z0, Z4, Z0
-	VSUBPS shoalConstants<>+0(SB), Z0, Z0
-	VMULPS Z0, Z7, Z0
+	VSUBPS Z28, Z0, Z0
+	VMULPS Z0, Z8, Z0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z8, Z4
+	VMULPS Z0, Z7, Z4
 
 	// rules.go:53: fy += push * at.DY
 	VMULPS Z0, Z6, Z6
@@ -3147,343 +2436,92 @@ loop9:
 	VMULPS Z0, Z5, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K1, K2, K1
+	VCMPPS $0x0e, Z30, Z9, K1, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z6, Z2, K1, Z2
 	VADDPS Z0, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop9
+	JLE    loop7
 
-rest8:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
 
 join3:
-	KMOVW    1216(SI), K6
-	KMOVW    1152(SI), K7
-	KANDNW   K6, K7, K1
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm11
+	JEQ      arm9
 	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z3
+	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z4
+	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z5
-	VMOVUPS  1024(SI), Z0
-	VMOVUPS  960(SI), Z1
-	VMOVUPS  896(SI), Z2
-	MOVQ     96(R8), R12
-	VMOVUPS  Z3, Z30
-	MOVQ     128(R8), R13
-	VMOVUPS  Z4, Z29
-	MOVQ     160(R8), R14
-	VMOVUPS  Z5, Z28
-	VMOVUPS  1344(SI), Z27
-	VMOVUPS  shoalConstants<>+0(SB), Z31
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x00000008, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-16, R11
-	CMPQ     R10, R11
-	JGT      rest13
-	PCALIGN  $0x20
-
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z23
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z22
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z23, Z23, Z7
-	VMULPS Z22, Z22, Z4
+	VMOVUPS  128(AX), Z0
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z21
+	VXORPS shoalConstants<>+832(SB), Z2, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z24
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z21, Z21, Z11
-	VMULPS Z24, Z24, Z5
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z20
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z25
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z20, Z20, Z10
-	VMULPS Z25, Z25, Z6
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z18
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z26
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z18, Z18, Z9
-	VMULPS Z26, Z26, Z8
-	VADDPS Z4, Z7, Z4
+	VXORPS shoalConstants<>+832(SB), Z1, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z28, Z3, Z13
+	VXORPS shoalConstants<>+832(SB), Z0, Z5
 
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z13, Z13, Z3
-	VADDPS Z3, Z4, Z7
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 128(SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS (SI), Z2
+	MOVQ    72(R8), R12
+	VMOVUPS Z3, Z13
+	MOVQ    96(R8), R13
+	VMOVUPS Z4, Z12
+	MOVQ    120(R8), R14
+	VMOVUPS Z5, Z11
+	VMOVUPS 256(SI), Z10
+	VXORPS  X18, X18, X18
+	VMOVUPS shoalConstants<>+960(SB), Z17
+	VMOVUPS shoalConstants<>+0(SB), Z16
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000008, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z11, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z28, Z3, Z16
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z16, Z16, Z3
-	VADDPS Z3, Z4, Z5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z6, Z10, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z28, Z3, Z17
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z17, Z17, Z3
-	VADDPS Z3, Z4, Z6
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z8, Z9, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z28, Z3, Z19
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z19, Z19, Z3
-	VADDPS Z3, Z4, Z3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z7, K2
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z7, K1
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z7, Z14, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z5, K4
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z5, K3
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z5, Z14, Z5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z6, K6
-	KMOVW  K6, (SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z6, K5
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z6, Z14, Z6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z3, K6
-	KMOVW  K6, 128(SI)
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z3, K6
-	KMOVW  K6, 64(SI)
-
-	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z7
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z4, Z4, Z3
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z3, Z12
-	VMULPS Z3, Z4, Z3
-	VSUBPS Z31, Z3, Z10
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z5, Z5, Z3
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z3, Z11
-	VMULPS Z3, Z5, Z3
-	VSUBPS Z31, Z3, Z4
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z6, Z6, Z3
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z3, Z9
-	VMULPS Z3, Z6, Z3
-	VSUBPS Z31, Z3, Z5
-
-	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z7, Z7, Z3
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z3, Z8
-	VMULPS Z3, Z7, Z3
-	VSUBPS Z31, Z3, Z6
-	VMULPS Z10, Z12, Z3
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z3, Z23, Z7
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z3, Z22, Z10
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z4, Z11, Z4
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z4, Z21, Z11
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z5, Z9, Z5
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z5, Z20, Z9
-
-	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z6, Z8, Z6
-
-	// rules.go:52: fx += push * at.DX
-	VMULPS Z6, Z18, Z8
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z3, Z13, Z3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K1, K2, K1
-	VADDPS Z7, Z0, K1, Z0
-	VADDPS Z10, Z1, K1, Z1
-	VADDPS Z3, Z2, K1, Z2
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z4, Z24, Z3
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z4, Z16, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K3, K4, K1
-	VADDPS Z11, Z0, K1, Z0
-	VADDPS Z3, Z1, K1, Z1
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z5, Z25, Z3
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z5, Z17, Z5
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z4, Z2, K1, Z2
-	KMOVW  (SI), K6
-	KANDW  K5, K6, K1
-	VADDPS Z9, Z0, K1, Z0
-	VADDPS Z3, Z1, K1, Z1
-
-	// rules.go:53: fy += push * at.DY
-	VMULPS Z6, Z26, Z3
-
-	// rules.go:54: fz += push * at.DZ
-	VMULPS Z6, Z19, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS Z5, Z2, K1, Z2
-	KMOVW  64(SI), K6
-	KMOVW  128(SI), K7
-	KANDW  K6, K7, K1
-	VADDPS Z8, Z0, K1, Z0
-	VADDPS Z3, Z1, K1, Z1
-	VADDPS Z4, Z2, K1, Z2
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop14
-
-rest13:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest15
-
-loop16:
+loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z8
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z13, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z29, Z3, Z7
+	VADDPS.BCST (R13)(BX*4), Z12, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z8, Z8, Z4
-	VMULPS Z7, Z7, Z3
+	VMULPS Z9, Z9, Z3
 	VADDPS Z3, Z4, Z4
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z28, Z3, Z6
+	VADDPS.BCST (R14)(BX*4), Z11, Z7
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z3
-	VADDPS Z3, Z4, Z3
+	VMULPS Z7, Z7, Z3
+	VADDPS Z3, Z4, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z27, Z3, K2
-
-	// rules.go:48: if at.D2 > 0 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z3, K1
+	VCMPPS $0x02, Z10, Z6, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z4
+	VDIVPS Z6, Z17, Z4
 
 	// rules.go:50: inv4 := inv2 * inv2
 	VMULPS Z4, Z4, Z3
@@ -3491,54 +2529,51 @@ loop16:
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
 	VMULPS Z3, Z3, Z5
 	VMULPS Z3, Z4, Z3
-	VSUBPS Z31, Z3, Z3
+	VSUBPS Z16, Z3, Z3
 	VMULPS Z3, Z5, Z3
 
 	// rules.go:52: fx += push * at.DX
 	VMULPS Z3, Z8, Z4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z3, Z7, Z5
+	VMULPS Z3, Z9, Z5
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z3, Z6, Z3
+	VMULPS Z3, Z7, Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW  K1, K2, K1
+	VCMPPS $0x0e, Z18, Z6, K1, K1
 	VADDPS Z4, Z0, K1, Z0
 	VADDPS Z5, Z1, K1, Z1
 	VADDPS Z3, Z2, K1, Z2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop16
+	JLE    loop12
 
-rest15:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z2, Z3
 
-join10:
-	VMOVUPS      1024(SI), Z14
-	KMOVW        1088(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z2
-	VMOVUPS      960(SI), Z14
-	KMOVW        1088(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
-	VMOVUPS      896(SI), Z14
-	KMOVW        1088(SI), K6
-	VBLENDMPS    Z3, Z14, K6, Z0
+join8:
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    Z0, Z14, K2, Z2
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K2, Z1
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z3, Z14, K2, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z3
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z3, Z14, K1
-	KMOVW        1280(SI), K6
-	KANDW        K1, K6, K1
-	VMOVUPS      Z2, 1024(SI)
-	VMOVUPS      Z1, 960(SI)
-	VMOVUPS      Z0, 896(SI)
-	SUBQ         $0x00000064, 152(DI)
-	JS           pause17
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z0, (SI)
+	SUBQ         $0x0000006a, 152(DI)
+	JS           pause13
 
-paused18:
+paused14:
 	KORTESTW K1, K1
 	JNE      loop2
 
@@ -3546,16 +2581,16 @@ paused18:
 	VMULPS  shoalConstants<>+1024(SB), Z2, Z2
 	VMULPS  shoalConstants<>+1024(SB), Z1, Z1
 	VMULPS  shoalConstants<>+1024(SB), Z0, Z0
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    256(R8), AX
+	MOVQ    192(R8), AX
 	VMOVUPS Z0, (AX)(R9*4)
-	SUBQ    $0x00000070, 152(DI)
-	JS      pause19
+	SUBQ    $0x00000076, 152(DI)
+	JS      pause15
 
-paused20:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3577,14 +2612,14 @@ arm4:
 	VXORPS X3, X3, X3
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-pause17:
-	KMOVW   K1, 2240(SI)
-	VMOVUPS Z0, 2304(SI)
-	VMOVUPS Z1, 2368(SI)
-	VMOVUPS Z2, 2432(SI)
+pause13:
+	KMOVW   K1, 1152(SI)
+	VMOVUPS Z0, 1216(SI)
+	VMOVUPS Z1, 1280(SI)
+	VMOVUPS Z2, 1344(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3592,13 +2627,13 @@ pause17:
 	RET
 
 resume2:
-	KMOVW   2240(SI), K1
-	VMOVUPS 2304(SI), Z0
-	VMOVUPS 2368(SI), Z1
-	VMOVUPS 2432(SI), Z2
-	JMP     paused18
+	KMOVW   1152(SI), K1
+	VMOVUPS 1216(SI), Z0
+	VMOVUPS 1280(SI), Z1
+	VMOVUPS 1344(SI), Z2
+	JMP     paused14
 
-pause19:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3606,7 +2641,7 @@ pause19:
 	RET
 
 resume3:
-	JMP paused20
+	JMP paused16
 
 // func shoalAVX2_measure(f *byte) int
 // Requires: AVX, AVX2, CMOV
@@ -3697,19 +2732,19 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 1440(SI)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 1376(SI)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 1408(SI)
 	MOVQ         96(DI), AX
@@ -3786,7 +2821,7 @@ resume1:
 	VMOVUPS      704(SI), Y6
 	VMOVUPS      672(SI), Y7
 	VMOVUPS      640(SI), Y8
-	MOVQ         224(R8), R12
+	MOVQ         168(R8), R12
 	VMOVUPS      Y0, 608(SI)
 	VMOVUPS      1152(SI), Y14
 	VMOVUPS      Y14, 576(SI)
@@ -3796,7 +2831,7 @@ resume1:
 	VMOVUPS      Y14, 512(SI)
 	VMOVUPS      1312(SI), Y14
 	VMOVUPS      Y14, 480(SI)
-	MOVQ         256(R8), R13
+	MOVQ         192(R8), R13
 	VMOVUPS      Y2, 448(SI)
 	VMOVUPS      1088(SI), Y14
 	VMOVUPS      Y14, 416(SI)
@@ -3806,7 +2841,7 @@ resume1:
 	VMOVUPS      Y14, 352(SI)
 	VMOVUPS      1248(SI), Y14
 	VMOVUPS      Y14, 320(SI)
-	MOVQ         288(R8), R14
+	MOVQ         216(R8), R14
 	VMOVUPS      Y3, 288(SI)
 	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, 256(SI)
@@ -3819,10 +2854,10 @@ resume1:
 	VMOVUPS      928(SI), Y14
 	VMOVUPS      Y14, 128(SI)
 	VMOVUPS      Y1, 96(SI)
-	MOVQ         320(R8), R15
+	MOVQ         240(R8), R15
 	VMOVUPS      960(SI), Y14
 	VMOVUPS      Y14, 64(SI)
-	MOVQ         352(R8), CX
+	MOVQ         264(R8), CX
 	VMOVUPS      896(SI), Y14
 	VMOVUPS      Y14, 32(SI)
 	VMOVUPS      864(SI), Y14
@@ -3982,7 +3017,7 @@ loop7:
 	VMOVD        X2, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y5
 	MOVL         4(R10), BX
@@ -3996,19 +3031,19 @@ loop7:
 	VMOVD        X1, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y9
 	VMOVD        X2, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
 	VMOVD        X1, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVUPS      32(SI), Y14
@@ -4161,13 +3196,13 @@ loop9:
 	VMOVD        X1, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVD        X1, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      32(SI), Y14
@@ -4210,9 +3245,9 @@ loop9:
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y6, Y5
-	VMOVUPS Y7, Y6
-	VMOVUPS Y8, Y7
+	VMOVUPS Y6, Y3
+	VMOVUPS Y7, Y4
+	VMOVUPS Y8, Y5
 
 join3:
 	VMOVUPS 768(SI), Y14
@@ -4224,27 +3259,23 @@ join3:
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y2
 	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y3
-	VMOVUPS 704(SI), Y5
-	VMOVUPS 672(SI), Y6
-	VMOVUPS 640(SI), Y7
-	MOVQ    224(R8), R12
-	VMOVUPS Y1, 256(SI)
-	MOVQ    256(R8), R13
-	VMOVUPS Y2, 224(SI)
-	MOVQ    288(R8), R14
-	VMOVUPS Y3, 192(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y0, 128(SI)
-	MOVQ    320(R8), R15
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	MOVQ    352(R8), CX
-	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 704(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 640(SI), Y5
+	MOVQ    168(R8), R12
+	VMOVUPS Y1, 64(SI)
+	MOVQ    192(R8), R13
+	VMOVUPS Y2, 32(SI)
+	MOVQ    216(R8), R14
+	VMOVUPS Y6, (SI)
+	VMOVUPS 928(SI), Y13
+	VMOVUPS Y0, Y12
+	MOVQ    240(R8), R15
+	VMOVUPS 960(SI), Y11
+	MOVQ    264(R8), CX
+	VMOVUPS 896(SI), Y10
+	VMOVUPS 864(SI), Y9
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -4254,7 +3285,7 @@ join3:
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000b, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
+	ADDQ    $-4, R11
 	CMPQ    R10, R11
 	JGT     rest13
 	PCALIGN $0x20
@@ -4263,192 +3294,11 @@ loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y1
+	VSUBPS       64(SI), Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y8
-	VMULPS Y0, Y0, Y3
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y4
-	VMULPS Y0, Y0, Y2
-	VADDPS Y3, Y8, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y10
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y2, Y4, Y1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, 160(SI), Y10, Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 128(SI), Y14
-	VANDPS  (SI), Y14, Y12
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Y3
-	VPMAXUD      96(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y12, Y0, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 160(SI), Y4, Y13
-	VANDPS 128(SI), Y13, Y11
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Y2
-	VPMAXUD      96(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y11, Y0, Y0
-	VTESTPS      Y1, Y1
-	JNE          failed
-	VMOVD        X3, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y1
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X2, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y9
-	VMOVD        X3, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VMOVD        X2, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     Y1, Y14, Y1
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y8
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y12, Y8, Y3
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VMOVUPS  64(SI), Y14
-	VPCMPEQD Y9, Y14, Y1
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VANDPS   Y0, Y1, Y9
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y11, Y9, Y1
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y10, Y0
-	VANDPS Y0, Y3, Y0
-
-	// rules.go:75: panic("another atom has the same position")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Y10, Y10, Y2
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y4, Y0
-	VANDPS Y0, Y1, Y0
-
-	// rules.go:75: panic("another atom has the same position")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y4, Y4, Y1
-	VMULPS  Y2, Y10, Y0
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y3
-	VMULPS  Y1, Y4, Y0
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y4
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Y3, Y3, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS (SI), Y8, Y1
-	VANDPS  Y0, Y1, Y0
-	VADDPS  Y0, Y5, Y5
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Y4, Y4, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y13, Y9, Y2
-	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y5, Y5
-	VANDPS  Y3, Y1, Y0
-	VADDPS  Y0, Y6, Y3
-	VANDPS  shoalConstants<>+576(SB), Y1, Y0
-	VPADDD  Y0, Y7, Y1
-	VANDPS  Y4, Y2, Y0
-	VADDPS  Y0, Y3, Y6
-	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y1, Y7
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop14
-
-rest13:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest15
-
-loop16:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y0
+	VSUBPS       32(SI), Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y1
@@ -4457,47 +3307,45 @@ loop16:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       192(SI), Y0, Y0
+	VSUBPS       (SI), Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y3
+	VADDPS Y0, Y1, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 160(SI), Y3, Y8
-	VANDPS 128(SI), Y8, Y4
+	VCMPPS $0x02, Y13, Y6, Y8
+	VANDPS Y8, Y12, Y7
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      96(SI), Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y4, Y0, Y0
+	VANDNPS      Y7, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X1, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y2
 	VMOVD        X1, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
+	VPCMPEQD     Y2, Y10, Y1
+	VPCMPEQD     Y0, Y9, Y0
 	VANDPS       Y0, Y1, Y2
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y4, Y2, Y1
+	VANDNPS Y7, Y2, Y1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y3, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y6, Y0
 	VANDPS Y0, Y1, Y0
 
 	// rules.go:75: panic("another atom has the same position")
@@ -4505,8 +3353,8 @@ loop16:
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y3, Y3, Y0
-	VMULPS  Y0, Y3, Y0
+	VMULPS  Y6, Y6, Y0
+	VMULPS  Y0, Y6, Y0
 	VMOVUPS shoalConstants<>+960(SB), Y14
 	VDIVPS  Y0, Y14, Y1
 
@@ -4516,27 +3364,27 @@ loop16:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y5, Y5
+	VADDPS  Y0, Y3, Y3
 	VANDPS  Y1, Y2, Y0
-	VADDPS  Y0, Y6, Y6
+	VADDPS  Y0, Y4, Y4
 	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y7, Y7
+	VPADDD  Y0, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop16
+	JLE     loop14
 
-rest15:
+rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join10:
 	VMOVUPS      736(SI), Y14
 	VMOVUPS      704(SI), Y15
-	VBLENDVPS    Y14, Y5, Y15, Y3
+	VBLENDVPS    Y14, Y3, Y15, Y3
 	VMOVUPS      736(SI), Y14
 	VMOVUPS      672(SI), Y15
-	VBLENDVPS    Y14, Y6, Y15, Y2
+	VBLENDVPS    Y14, Y4, Y15, Y2
 	VMOVUPS      736(SI), Y14
 	VMOVUPS      640(SI), Y15
-	VBLENDVPS    Y14, Y7, Y15, Y1
+	VBLENDVPS    Y14, Y5, Y15, Y1
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
@@ -4545,9 +3393,9 @@ join10:
 	VMOVUPS      Y2, 672(SI)
 	VMOVUPS      Y1, 640(SI)
 	SUBQ         $0x0000007e, 152(DI)
-	JS           pause17
+	JS           pause15
 
-paused18:
+paused16:
 	VTESTPS Y0, Y0
 	JNE     loop2
 	VMOVUPS Y2, Y4
@@ -4601,36 +3449,36 @@ paused18:
 	VPSRAD    $0x1f, Y10, Y7
 	VPERMPD   $0xd8, Y8, Y2
 	VPERMPD   $0xd8, Y9, Y1
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
 	VPERMPD   $0xd8, Y5, Y2
 	VPERMPD   $0xd8, Y6, Y1
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
 	VPERMPD   $0xd8, Y3, Y2
 	VPERMPD   $0xd8, Y4, Y1
-	MOVQ      448(R8), AX
+	MOVQ      336(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
 	VPERMPD   $0xd8, Y10, Y2
 	VPERMPD   $0xd8, Y7, Y1
-	MOVQ      480(R8), AX
+	MOVQ      360(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
 	SUBQ      $0x000000a7, 152(DI)
-	JS        pause19
+	JS        pause17
 
-paused20:
+paused18:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4653,15 +3501,15 @@ failed:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	VXORPS X7, X7, X7
 	JMP    join3
 
 arm11:
 	JMP join10
 
-pause17:
+pause15:
 	VMOVUPS Y0, 1568(SI)
 	VMOVUPS Y1, 1600(SI)
 	VMOVUPS Y2, 1632(SI)
@@ -4677,9 +3525,9 @@ resume2:
 	VMOVUPS 1600(SI), Y1
 	VMOVUPS 1632(SI), Y2
 	VMOVUPS 1664(SI), Y3
-	JMP     paused18
+	JMP     paused16
 
-pause19:
+pause17:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -4687,7 +3535,7 @@ pause19:
 	RET
 
 resume3:
-	JMP paused20
+	JMP paused18
 
 // func shoalAVX512_measure(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -4705,69 +3553,69 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2560(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 1856(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 1216(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2688(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 832(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 2560(SI), Z14
-	VMULPS  2560(SI), Z14, Z14
+	VMOVUPS 1856(SI), Z14
+	VMULPS  1856(SI), Z14, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1216(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1600(SI)
+
+	// near.go:106: wrapped -= -a.size
+	VMOVUPS 1152(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1536(SI)
+
+	// near.go:105: if d < -a.half {
+	VMOVUPS 1088(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1472(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1920(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2304(SI)
-
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1024(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2240(SI)
+	VMOVUPS Z14, 1408(SI)
 
 	// near.go:105: if d < -a.half {
-	VMOVUPS 1792(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2176(SI)
+	VMOVUPS Z14, 1344(SI)
 
 	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 896(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2112(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1664(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 2048(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1600(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1984(SI)
+	VMOVUPS Z14, 1280(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -4780,33 +3628,33 @@ loop1:
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+704(SB), Z14
 	VPERMPD      Z0, Z14, Z4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2496(SI)
-	MOVQ         160(R8), AX
+	VMOVUPS      Z14, 1792(SI)
+	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2368(SI)
-	MOVQ         192(R8), AX
+	VMOVUPS      Z14, 1664(SI)
+	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1280(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 576(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   1280(SI), K6
-	KMOVW   K6, AX
+	KMOVW   576(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
@@ -4814,22 +3662,22 @@ loop1:
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z1, 128(AX)
-	VMOVUPS 2560(SI), Z14
+	VMOVUPS 1856(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   2688(SI), Z5, Z14
-	VMOVUPS Z14, 1408(SI)
-	VORPS   2624(SI), Z4, Z14
-	VMOVUPS Z14, 1344(SI)
+	VORPS   1984(SI), Z5, Z14
+	VMOVUPS Z14, 704(SI)
+	VORPS   1920(SI), Z4, Z14
+	VMOVUPS Z14, 640(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 1024(SI)
+	VMOVUPS Z14, 320(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 960(SI)
+	VMOVUPS Z14, 256(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 896(SI)
+	VMOVUPS Z14, 192(SI)
 	VXORPS  X2, X2, X2
 	VXORPS  X1, X1, X1
 	VXORPS  X0, X0, X0
@@ -4846,1097 +3694,379 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K6
-	KMOVW        K6, 1088(SI)
-	KMOVW        1088(SI), K6
-	KMOVW        1280(SI), K7
-	KANDW        K6, K7, K6
-	KMOVW        K6, 1216(SI)
+	KMOVW        4628(AX), K7
+	KMOVW        K7, 384(SI)
+	KMOVW        384(SI), K7
+	KMOVW        576(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 512(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 1152(SI)
-	KMOVW        1152(SI), K6
-	KMOVW        1216(SI), K7
-	KANDW        K6, K7, K1
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 448(SI)
+	KMOVW        448(SI), K7
+	KMOVW        512(SI), K0
+	KANDW        K7, K0, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z3
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z4
+	VMOVUPS      64(AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z5
-	VMOVUPS      1024(SI), Z0
-	VMOVUPS      960(SI), Z1
-	VMOVUPS      896(SI), Z2
-	MOVQ         224(R8), R12
-	VMOVUPS      Z3, 832(SI)
-	VMOVUPS      1920(SI), Z14
-	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      1856(SI), Z14
-	VMOVUPS      Z14, 704(SI)
-	VMOVUPS      2304(SI), Z14
-	VMOVUPS      Z14, 640(SI)
-	VMOVUPS      2240(SI), Z31
-	MOVQ         256(R8), R13
-	VMOVUPS      Z4, Z30
-	VMOVUPS      1792(SI), Z29
-	VMOVUPS      1728(SI), Z28
-	VMOVUPS      2176(SI), Z27
-	VMOVUPS      2112(SI), Z26
-	MOVQ         288(R8), R14
-	VMOVUPS      Z5, Z25
-	VMOVUPS      1664(SI), Z24
-	VMOVUPS      1600(SI), Z23
-	VMOVUPS      2048(SI), Z22
-	VMOVUPS      1984(SI), Z21
-	VMOVUPS      1472(SI), Z20
-	KMOVW        K1, 576(SI)
-	MOVQ         320(R8), R15
-	VMOVUPS      1536(SI), Z19
-	MOVQ         352(R8), CX
-	VMOVUPS      1408(SI), Z18
-	VMOVUPS      1344(SI), Z17
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000010, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-16, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z2, Z4
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z1, Z5
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z0, Z0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 320(SI), Z1
+	VMOVUPS 256(SI), Z2
+	VMOVUPS 192(SI), Z3
+	MOVQ    168(R8), R12
+	VMOVUPS Z4, Z29
+	VMOVUPS 1216(SI), Z28
+	VMOVUPS 1152(SI), Z27
+	VMOVUPS 1600(SI), Z26
+	VMOVUPS 1536(SI), Z25
+	MOVQ    192(R8), R13
+	VMOVUPS Z5, Z24
+	VMOVUPS 1088(SI), Z23
+	VMOVUPS 1024(SI), Z22
+	VMOVUPS 1472(SI), Z21
+	VMOVUPS 1408(SI), Z20
+	MOVQ    216(R8), R14
+	VMOVUPS Z0, Z19
+	VMOVUPS 960(SI), Z18
+	VMOVUPS 896(SI), Z17
+	VMOVUPS 1344(SI), Z16
+	VMOVUPS 1280(SI), Z13
+	VMOVUPS 768(SI), Z12
+	KMOVW   K1, 128(SI)
+	MOVQ    240(R8), R15
+	VMOVUPS 832(SI), Z11
+	MOVQ    264(R8), CX
+	VMOVUPS 704(SI), Z10
+	VMOVUPS 640(SI), Z9
+	VMOVUPS shoalConstants<>+960(SB), Z31
+	VMOVUPS shoalConstants<>+576(SB), Z30
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000010, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       832(SI), Z3, Z4
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z29, Z0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z4, Z14, K1
-	VMOVUPS Z4, Z11
-	VSUBPS  704(SI), Z11, K1, Z11
+	VCMPPS  $0x01, Z0, Z28, K1
+	VMOVUPS Z0, Z8
+	VSUBPS  Z27, Z8, K1, Z8
 
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       832(SI), Z3, Z5
+	MOVL        4(R10), BX
+	VADDPS.BCST (R12)(BX*4), Z29, Z4
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z5, Z14, K1
-	VMOVUPS Z5, Z10
-	VSUBPS  704(SI), Z10, K1, Z10
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       832(SI), Z3, Z6
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z6, Z14, K1
-	VMOVUPS Z6, Z9
-	VSUBPS  704(SI), Z9, K1, Z9
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       832(SI), Z3, Z7
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z7, Z14, K1
-	VMOVUPS Z7, Z8
-	VSUBPS  704(SI), Z8, K1, Z8
+	VCMPPS  $0x01, Z4, Z28, K1
+	VMOVUPS Z4, Z7
+	VSUBPS  Z27, Z7, K1, Z7
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z4, K1
-	VSUBPS Z31, Z11, K1, Z11
+	VCMPPS $0x01, Z26, Z0, K1
+	VSUBPS Z25, Z8, K1, Z8
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z4
+	MOVL        (R10), BX
+	VADDPS.BCST (R13)(BX*4), Z24, Z6
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z5, K1
-	VSUBPS Z31, Z10, K1, Z10
+	VCMPPS $0x01, Z26, Z4, K1
+	VSUBPS Z25, Z7, K1, Z7
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z6, K1
-	VSUBPS Z31, Z9, K1, Z9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z6
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z7, K1
-	VSUBPS Z31, Z8, K1, Z8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z7
+	MOVL        4(R10), BX
+	VADDPS.BCST (R13)(BX*4), Z24, Z5
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z29, K1
-	VMOVUPS Z4, Z3
-	VSUBPS  Z28, Z3, K1, Z3
+	VCMPPS  $0x01, Z6, Z23, K1
+	VMOVUPS Z6, Z0
+	VSUBPS  Z22, Z0, K1, Z0
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z27, Z4, K2
+	VCMPPS $0x01, Z21, Z6, K2
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z5, Z29, K1
+	VCMPPS  $0x01, Z5, Z23, K1
 	VMOVUPS Z5, Z4
-	VSUBPS  Z28, Z4, K1, Z4
+	VSUBPS  Z22, Z4, K1, Z4
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z27, Z5, K3
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z6, Z29, K1
-	VMOVUPS Z6, Z5
-	VSUBPS  Z28, Z5, K1, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z27, Z6, K4
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z7, Z29, K1
-	VMOVUPS Z7, Z6
-	VSUBPS  Z28, Z6, K1, Z6
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z27, Z7, K1
-	VSUBPS Z26, Z3, K2, Z3
+	VCMPPS $0x01, Z21, Z5, K1
+	VSUBPS Z20, Z0, K2, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z11, Z11, Z7
-	VMULPS Z3, Z3, Z3
+	VMULPS Z8, Z8, Z5
+	VMULPS Z0, Z0, Z0
 
 	// near.go:105: if d < -a.half {
-	VSUBPS Z26, Z4, K3, Z4
+	VSUBPS Z20, Z4, K1, Z4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z11
-	VMULPS Z4, Z4, Z10
-
-	// near.go:105: if d < -a.half {
-	VSUBPS Z26, Z5, K4, Z5
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z9, Z9, Z12
-	VMULPS Z5, Z5, Z9
-
-	// near.go:105: if d < -a.half {
-	VSUBPS Z26, Z6, K1, Z6
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z8
-	VMULPS Z6, Z6, Z6
-	VADDPS Z3, Z7, Z13
+	VMULPS Z7, Z7, Z6
+	VMULPS Z4, Z4, Z4
+	VADDPS Z0, Z5, Z7
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z25, Z3, Z4
+	MOVL        (R10), BX
+	VADDPS.BCST (R14)(BX*4), Z19, Z0
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z4, Z24, K1
+	VCMPPS $0x01, Z0, Z18, K1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z10, Z11, Z10
+	VADDPS Z4, Z6, Z6
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z25, Z3, Z5
+	MOVL        4(R10), BX
+	VADDPS.BCST (R14)(BX*4), Z19, Z5
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z5, Z24, K2
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z9, Z12, Z9
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z25, Z3, Z7
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z7, Z24, K3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z6, Z8, Z12
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z25, Z3, Z8
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z8, Z24, K4
-	VMOVUPS Z4, Z3
-	VSUBPS  Z23, Z3, K1, Z3
+	VCMPPS  $0x01, Z5, Z18, K2
+	VMOVUPS Z0, Z4
+	VSUBPS  Z17, Z4, K1, Z4
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z22, Z4, K1
-	VSUBPS Z21, Z3, K1, Z3
+	VCMPPS $0x01, Z16, Z0, K1
+	VSUBPS Z13, Z4, K1, Z4
 
 	// near.go:102: if d > a.half {
-	VMOVUPS Z5, Z6
-	VSUBPS  Z23, Z6, K2, Z6
+	VMOVUPS Z5, Z0
+	VSUBPS  Z17, Z0, K2, Z0
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z22, Z5, K1
-	VSUBPS Z21, Z6, K1, Z6
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z7, Z5
-	VSUBPS  Z23, Z5, K3, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z22, Z7, K1
-	VSUBPS Z21, Z5, K1, Z5
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z8, Z4
-	VSUBPS  Z23, Z4, K4, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z22, Z8, K1
-	VSUBPS Z21, Z4, K1, Z4
+	VCMPPS $0x01, Z16, Z5, K1
+	VSUBPS Z13, Z0, K1, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z3
-	VADDPS Z3, Z13, Z11
+	VMULPS Z4, Z4, Z4
+	VADDPS Z4, Z7, Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z11, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  320(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K3
+	VCMPPS $0x02, Z12, Z7, K7
+	KMOVW  K7, (SI)
+	KMOVW  (SI), K7
+	KMOVW  128(SI), K0
+	KANDW  K7, K0, K3
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z6, Z6, Z3
-	VADDPS Z3, Z10, Z10
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z6, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z10, K6
-	KMOVW  K6, 384(SI)
-	KMOVW  384(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K4
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z5, Z5, Z3
-	VADDPS Z3, Z9, Z9
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z9, K6
-	KMOVW  K6, 448(SI)
-	KMOVW  448(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K5
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z4, Z4, Z3
-	VADDPS Z3, Z12, Z8
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z8, K6
-	KMOVW  K6, 512(SI)
-	KMOVW  512(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 256(SI)
+	VCMPPS $0x02, Z12, Z6, K7
+	KMOVW  K7, 64(SI)
+	KMOVW  64(SI), K7
+	KMOVW  128(SI), K0
+	KANDW  K7, K0, K6
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Z6
-	VPCMPUD      $0x01, Z19, Z6, K1
-	KANDNW       K3, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X6, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z16
-	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z5
-	VPCMPUD      $0x01, Z19, Z5, K1
-	KANDNW       K4, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X5, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z13
-	MOVL         8(R10), BX
 	VBROADCASTSS (R15)(BX*4), Z4
-	VPCMPUD      $0x01, Z19, Z4, K1
-	KANDNW       K5, K1, K1
+	VPCMPUD      $0x01, Z11, Z4, K1
+	KANDNW       K3, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	VMOVD        X4, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z12
-	MOVL         12(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z3
-	VPCMPUD      $0x01, Z19, Z3, K1
-	KMOVW        256(SI), K6
+	VBROADCASTSS (AX), Z8
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Z0
+	VPCMPUD      $0x01, Z11, Z0, K1
 	KANDNW       K6, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X3, BX
+	VMOVD        X0, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z7
-	VMOVD        X6, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z6
-	VMOVD        X5, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z5
 	VMOVD        X4, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z4
-	VMOVD        X3, BX
+	VMOVD        X0, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z3
-	VPCMPD       $0x00, Z16, Z18, K2
-	VPCMPD       $0x00, Z6, Z17, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z8, Z10, K2
+	VPCMPD       $0x00, Z4, Z9, K1
+	KANDW        K1, K2, K4
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  (SI), K6
-	KANDNW K3, K6, K3
+	KANDNW K3, K4, K3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z13, Z18, K2
-	VPCMPD $0x00, Z5, Z17, K1
-	KANDW  K1, K2, K6
-	KMOVW  K6, 64(SI)
+	VPCMPD $0x00, Z5, Z10, K2
+	VPCMPD $0x00, Z0, Z9, K1
+	KANDW  K1, K2, K5
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  64(SI), K6
-	KANDNW K4, K6, K4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z12, Z18, K2
-	VPCMPD $0x00, Z4, Z17, K1
-	KANDW  K1, K2, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  128(SI), K6
-	KANDNW K5, K6, K5
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z7, Z18, K2
-	VPCMPD $0x00, Z3, Z17, K1
-	KANDW  K1, K2, K6
-	KMOVW  K6, 192(SI)
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  256(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K2
+	KANDNW K6, K5, K2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z11, K1
-	KANDW  K1, K3, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z7, K3, K1
 
 	// rules.go:75: panic("another atom has the same position")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z11, Z11, Z3
+	VMULPS Z7, Z7, Z0
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z10, K1
-	KANDW  K1, K4, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z6, K2, K1
 
 	// rules.go:75: panic("another atom has the same position")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z10, Z10, Z5
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z9, K1
-	KANDW  K1, K5, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z9, Z9, Z7
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z8, K1
-	KANDW  K1, K2, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Z8, Z8, Z6
-	VMULPS  Z3, Z11, Z3
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z4
-	VMULPS  Z5, Z10, Z3
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z5
-	VMULPS  Z7, Z9, Z3
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z7
-	VMULPS  Z6, Z8, Z3
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z6
+	VMULPS Z6, Z6, Z5
+	VMULPS Z0, Z7, Z0
+	VDIVPS Z0, Z31, Z4
+	VMULPS Z5, Z6, Z0
+	VDIVPS Z0, Z31, Z5
 
 	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z4, Z4, Z3
-	VMULPS Z5, Z5, Z8
-	VMULPS Z7, Z7, Z9
-	VMULPS Z6, Z6, Z10
+	VMULPS Z4, Z4, Z0
+	VMULPS Z5, Z5, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  320(SI), K6
 	KMOVW  (SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z3, Z0, K1, Z0
-	VADDPS Z4, Z1, K1, Z1
-	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
-	KMOVW  384(SI), K6
+	KANDNW K7, K4, K1
+	VADDPS Z0, Z1, K1, Z1
+	VADDPS Z4, Z2, K1, Z2
+	VPADDD Z30, Z3, K1, Z3
 	KMOVW  64(SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z8, Z0, K1, Z0
-	VADDPS Z5, Z1, K1, Z1
-	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
-	KMOVW  448(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z9, Z0, K1, Z0
-	VADDPS Z7, Z1, K1, Z1
-	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
-	KMOVW  512(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z10, Z0, K1, Z0
+	KANDNW K7, K5, K1
 	VADDPS Z6, Z1, K1, Z1
-	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
-	ADDQ   $0x00000010, R10
+	VADDPS Z5, Z2, K1, Z2
+	VPADDD Z30, Z3, K1, Z3
+	ADDQ   $0x00000008, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
-	ADDQ $+12, R11
+	ADDQ $+4, R11
 	CMPQ R10, R11
 	JGT  rest8
 
 loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z3
-	VSUBPS       832(SI), Z3, Z3
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z29, Z0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x01, Z3, Z14, K1
-	VMOVUPS Z3, Z5
-	VSUBPS  704(SI), Z5, K1, Z5
+	VCMPPS  $0x01, Z0, Z28, K1
+	VMOVUPS Z0, Z5
+	VSUBPS  Z27, Z5, K1, Z5
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Z3, K1
-	VSUBPS Z31, Z5, K1, Z5
+	VCMPPS $0x01, Z26, Z0, K1
+	VSUBPS Z25, Z5, K1, Z5
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z3
-	VSUBPS       Z30, Z3, Z4
+	VADDPS.BCST (R13)(BX*4), Z24, Z4
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z29, K1
-	VMOVUPS Z4, Z3
-	VSUBPS  Z28, Z3, K1, Z3
+	VCMPPS  $0x01, Z4, Z23, K1
+	VMOVUPS Z4, Z0
+	VSUBPS  Z22, Z0, K1, Z0
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z27, Z4, K1
-	VSUBPS Z26, Z3, K1, Z3
+	VCMPPS $0x01, Z21, Z4, K1
+	VSUBPS Z20, Z0, K1, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z4
-	VMULPS Z3, Z3, Z3
-	VADDPS Z3, Z4, Z5
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z4, Z5
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z3
-	VSUBPS       Z25, Z3, Z4
+	VADDPS.BCST (R14)(BX*4), Z19, Z4
 
 	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z24, K1
-	VMOVUPS Z4, Z3
-	VSUBPS  Z23, Z3, K1, Z3
+	VCMPPS  $0x01, Z4, Z18, K1
+	VMOVUPS Z4, Z0
+	VSUBPS  Z17, Z0, K1, Z0
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z22, Z4, K1
-	VSUBPS Z21, Z3, K1, Z3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z3, Z3, Z3
-	VADDPS Z3, Z5, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z4, K5
-	KMOVW  576(SI), K6
-	KANDW  K5, K6, K4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R15)(BX*4), Z3
-	VPCMPUD      $0x01, Z19, Z3, K1
-	KANDNW       K4, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X3, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z5
-	VMOVD        X3, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z3
-	VPCMPD       $0x00, Z5, Z18, K2
-	VPCMPD       $0x00, Z3, Z17, K1
-	KANDW        K1, K2, K3
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KANDNW K4, K3, K2
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z4, K1
-	KANDW  K1, K2, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Z4, Z4, Z3
-	VMULPS  Z3, Z4, Z3
-	VMOVUPS shoalConstants<>+960(SB), Z14
-	VDIVPS  Z3, Z14, Z3
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z3, Z3, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDNW K5, K3, K1
-	VADDPS Z4, Z0, K1, Z0
-	VADDPS Z3, Z1, K1, Z1
-	VPADDD shoalConstants<>+576(SB), Z2, K1, Z2
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop9
-
-rest8:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z3
-
-join3:
-	KMOVW    1216(SI), K6
-	KMOVW    1152(SI), K7
-	KANDNW   K6, K7, K1
-	KORTESTW K1, K1
-	JEQ      arm11
-	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z0
-	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z4
-	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z5
-	VMOVUPS  1024(SI), Z1
-	VMOVUPS  960(SI), Z2
-	VMOVUPS  896(SI), Z3
-	MOVQ     224(R8), R12
-	VMOVUPS  Z0, Z25
-	MOVQ     256(R8), R13
-	VMOVUPS  Z4, Z24
-	MOVQ     288(R8), R14
-	VMOVUPS  Z5, Z23
-	VMOVUPS  1472(SI), Z22
-	KMOVW    K1, 576(SI)
-	MOVQ     320(R8), R15
-	VMOVUPS  1536(SI), Z21
-	MOVQ     352(R8), CX
-	VXORPS   X28, X28, X28
-	VMOVUPS  1408(SI), Z20
-	VMOVUPS  1344(SI), Z19
-	VMOVUPS  shoalConstants<>+960(SB), Z27
-	VMOVUPS  shoalConstants<>+576(SB), Z26
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x0000000b, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-16, R11
-	CMPQ     R10, R11
-	JGT      rest13
-	PCALIGN  $0x20
-
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z24, Z0, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z12
-	VMULPS Z0, Z0, Z10
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z24, Z0, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z11
-	VMULPS Z0, Z0, Z8
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z24, Z0, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z9
-	VMULPS Z0, Z0, Z6
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z24, Z0, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z7
-	VMULPS Z0, Z0, Z5
-	VADDPS Z10, Z12, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
+	VCMPPS $0x01, Z16, Z4, K1
+	VSUBPS Z13, Z0, K1, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z12
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z8, Z11, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z11
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z6, Z9, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         8(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z10
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z5, Z7, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         12(R10), BX
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z9
+	VADDPS Z0, Z5, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z12, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  320(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 64(SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z21, Z0, K1
-	KMOVW        64(SI), K6
-	KANDNW       K6, K1, K2
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z11, K6
-	KMOVW  K6, 384(SI)
-	KMOVW  384(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z4
-	VPCMPUD      $0x01, Z21, Z4, K1
-	KMOVW        128(SI), K6
-	KANDNW       K6, K1, K3
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z10, K6
-	KMOVW  K6, 448(SI)
-	KMOVW  448(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K5
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         8(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z6
-	VPCMPUD      $0x01, Z21, Z6, K1
-	KANDNW       K5, K1, K4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z9, K6
-	KMOVW  K6, 512(SI)
-	KMOVW  512(SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 256(SI)
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         12(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z7
-	VPCMPUD      $0x01, Z21, Z7, K1
-	KMOVW        256(SI), K6
-	KANDNW       K6, K1, K1
-	KORTESTW     K2, K2
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z18
-	KORTESTW     K3, K3
-	JNE          failed
-	VMOVD        X4, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z17
-	KORTESTW     K4, K4
-	JNE          failed
-	VMOVD        X6, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z16
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X7, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z13
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z8
-	VMOVD        X4, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z5
-	VMOVD        X6, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z4
-	VMOVD        X7, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z18, Z20, K2
-	VPCMPD       $0x00, Z8, Z19, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  64(SI), K6
-	KMOVW  (SI), K7
-	KANDNW K6, K7, K3
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z17, Z20, K2
-	VPCMPD $0x00, Z5, Z19, K1
-	KANDW  K1, K2, K6
-	KMOVW  K6, 64(SI)
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K4
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z16, Z20, K2
-	VPCMPD $0x00, Z4, Z19, K1
-	KANDW  K1, K2, K6
-	KMOVW  K6, 128(SI)
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  128(SI), K6
-	KANDNW K5, K6, K5
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z13, Z20, K2
-	VPCMPD $0x00, Z0, Z19, K1
-	KANDW  K1, K2, K6
-	KMOVW  K6, 192(SI)
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KMOVW  256(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K2
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z12, K1
-	KANDW  K1, K3, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z12, Z12, Z0
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z11, K1
-	KANDW  K1, K4, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z11, Z11, Z5
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z10, K1
-	KANDW  K1, K5, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z10, Z10, Z7
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z9, K1
-	KANDW  K1, K2, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z9, Z9, Z6
-	VMULPS Z0, Z12, Z0
-	VDIVPS Z0, Z27, Z4
-	VMULPS Z5, Z11, Z0
-	VDIVPS Z0, Z27, Z5
-	VMULPS Z7, Z10, Z0
-	VDIVPS Z0, Z27, Z7
-	VMULPS Z6, Z9, Z0
-	VDIVPS Z0, Z27, Z6
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z4, Z4, Z0
-	VMULPS Z5, Z5, Z8
-	VMULPS Z7, Z7, Z9
-	VMULPS Z6, Z6, Z10
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  320(SI), K6
-	KMOVW  (SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z0, Z1, K1, Z1
-	VADDPS Z4, Z2, K1, Z2
-	VPADDD Z26, Z3, K1, Z3
-	KMOVW  384(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z8, Z1, K1, Z1
-	VADDPS Z5, Z2, K1, Z2
-	VPADDD Z26, Z3, K1, Z3
-	KMOVW  448(SI), K6
+	VCMPPS $0x02, Z12, Z4, K4
 	KMOVW  128(SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z9, Z1, K1, Z1
-	VADDPS Z7, Z2, K1, Z2
-	VPADDD Z26, Z3, K1, Z3
-	KMOVW  512(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K1
-	VADDPS Z10, Z1, K1, Z1
-	VADDPS Z6, Z2, K1, Z2
-	VPADDD Z26, Z3, K1, Z3
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R11
-	JLE    loop14
-
-rest13:
-	ADDQ $+12, R11
-	CMPQ R10, R11
-	JGT  rest15
-
-loop16:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z25, Z0, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z24, Z0, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z4
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Z0
-	VSUBPS       Z23, Z0, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z22, Z4, K5
-	KMOVW  576(SI), K6
-	KANDW  K5, K6, K4
+	KANDW  K4, K7, K3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z21, Z0, K1
-	KANDNW       K4, K1, K1
+	VPCMPUD      $0x01, Z11, Z0, K1
+	KANDNW       K3, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	VMOVD        X0, BX
 	LEAQ         (CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z5
 	VMOVD        X0, BX
 	LEAQ         4(CX)(BX*8), AX
 	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 360(R8)
+	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z5, Z20, K2
-	VPCMPD       $0x00, Z0, Z19, K1
-	KANDW        K1, K2, K3
+	VPCMPD       $0x00, Z5, Z10, K2
+	VPCMPD       $0x00, Z0, Z9, K1
+	KANDW        K1, K2, K2
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KANDNW K4, K3, K2
+	KANDNW K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z28, Z4, K1
-	KANDW  K1, K2, K1
+	VCMPPS $0x00, shoalConstants<>+64(SB), Z4, K1, K1
 
 	// rules.go:75: panic("another atom has the same position")
 	KORTESTW K1, K1
@@ -5945,48 +4075,180 @@ loop16:
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
 	VMULPS Z4, Z4, Z0
 	VMULPS Z0, Z4, Z0
-	VDIVPS Z0, Z27, Z0
+	VDIVPS Z0, Z31, Z0
 
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDNW K5, K3, K1
+	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
-	VPADDD Z26, Z3, K1, Z3
+	VPADDD Z30, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop16
+	JLE    loop9
 
-rest15:
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z0
-	VMOVUPS Z2, Z1
+	VMOVUPS Z2, Z0
+
+join3:
+	KMOVW    512(SI), K7
+	KMOVW    448(SI), K0
+	KANDNW   K7, K0, K1
+	KORTESTW K1, K1
+	JEQ      arm11
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z2
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  128(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z2, Z4
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z1, Z5
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VXORPS shoalConstants<>+832(SB), Z0, Z0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 320(SI), Z1
+	VMOVUPS 256(SI), Z2
+	VMOVUPS 192(SI), Z3
+	MOVQ    168(R8), R12
+	VMOVUPS Z4, Z12
+	MOVQ    192(R8), R13
+	VMOVUPS Z5, Z11
+	MOVQ    216(R8), R14
+	VMOVUPS Z0, Z10
+	VMOVUPS 768(SI), Z9
+	KMOVW   K1, K5
+	MOVQ    240(R8), R15
+	VMOVUPS 832(SI), Z8
+	MOVQ    264(R8), CX
+	VXORPS  X17, X17, X17
+	VMOVUPS 704(SI), Z7
+	VMOVUPS 640(SI), Z6
+	VMOVUPS shoalConstants<>+960(SB), Z16
+	VMOVUPS shoalConstants<>+576(SB), Z13
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000b, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest13
+	PCALIGN $0x20
+
+loop14:
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z12, Z0
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VADDPS.BCST (R13)(BX*4), Z11, Z4
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z0, Z0, Z5
+	VMULPS Z4, Z4, Z0
+	VADDPS Z0, Z5, Z4
+
+	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	VADDPS.BCST (R14)(BX*4), Z10, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z4, Z4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VCMPPS $0x02, Z9, Z4, K4
+	KANDW  K4, K5, K3
+
+	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
+	VBROADCASTSS (R15)(BX*4), Z0
+	VPCMPUD      $0x01, Z8, Z0, K1
+	KANDNW       K3, K1, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X0, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         BX, 272(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z5
+	VMOVD        X0, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         BX, 272(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z5, Z7, K2
+	VPCMPD       $0x00, Z0, Z6, K1
+	KANDW        K1, K2, K2
+
+	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
+	KANDNW K3, K2, K1
+
+	// rules.go:74: if at.D2 == 0 {
+	VCMPPS $0x00, Z17, Z4, K1, K1
+
+	// rules.go:75: panic("another atom has the same position")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
+	VMULPS Z4, Z4, Z0
+	VMULPS Z0, Z4, Z0
+	VDIVPS Z0, Z16, Z0
+
+	// rules.go:78: sum12 += inv6 * inv6
+	VMULPS Z0, Z0, Z4
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	KANDNW K4, K2, K1
+	VADDPS Z4, Z1, K1, Z1
+	VADDPS Z0, Z2, K1, Z2
+	VPADDD Z13, Z3, K1, Z3
+	ADDQ   $0x00000004, R10
+	CMPQ   R10, R11
+	JLE    loop14
+
+rest13:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Z2, Z0
 
 join10:
-	VMOVUPS      1024(SI), Z14
-	KMOVW        1088(SI), K6
-	VBLENDMPS    Z0, Z14, K6, Z2
-	VMOVUPS      960(SI), Z14
-	KMOVW        1088(SI), K6
-	VBLENDMPS    Z1, Z14, K6, Z1
-	VMOVUPS      896(SI), Z14
-	KMOVW        1088(SI), K6
-	VBLENDMPS    Z3, Z14, K6, Z0
+	VMOVUPS      320(SI), Z14
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z1, Z14, K7, Z2
+	VMOVUPS      256(SI), Z14
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z0, Z14, K7, Z1
+	VMOVUPS      192(SI), Z14
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z3, Z14, K7, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z3
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z3, Z14, K1
-	KMOVW        1280(SI), K6
-	KANDW        K1, K6, K1
-	VMOVUPS      Z2, 1024(SI)
-	VMOVUPS      Z1, 960(SI)
-	VMOVUPS      Z0, 896(SI)
-	SUBQ         $0x0000007e, 152(DI)
-	JS           pause17
+	KMOVW        576(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      Z2, 320(SI)
+	VMOVUPS      Z1, 256(SI)
+	VMOVUPS      Z0, 192(SI)
+	SUBQ         $0x00000084, 152(DI)
+	JS           pause15
 
-paused18:
+paused16:
 	KORTESTW K1, K1
 	JNE      loop2
 	VMOVUPS  Z1, Z3
@@ -6019,13 +4281,13 @@ paused18:
 	VSHUFPS $0xdd, Z0, Z1, Z6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
-	VMOVUPS       2496(SI), Z14
-	VMULPS        2496(SI), Z14, Z1
-	VMOVUPS       2368(SI), Z14
-	VMULPS        2368(SI), Z14, Z0
+	VMOVUPS       1792(SI), Z14
+	VMULPS        1792(SI), Z14, Z1
+	VMOVUPS       1664(SI), Z14
+	VMULPS        1664(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z1
-	VMOVUPS       2432(SI), Z14
-	VMULPS        2432(SI), Z14, Z0
+	VMOVUPS       1728(SI), Z14
+	VMULPS        1728(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z0
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z0, Z14, Z0
@@ -6045,7 +4307,7 @@ paused18:
 	VPERMPD   Z8, Z14, Z2
 	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPERMPD   Z9, Z14, Z1
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
@@ -6054,7 +4316,7 @@ paused18:
 	VPERMPD   Z5, Z14, Z2
 	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPERMPD   Z6, Z14, Z1
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
@@ -6063,7 +4325,7 @@ paused18:
 	VPERMPD   Z3, Z14, Z2
 	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPERMPD   Z4, Z14, Z1
-	MOVQ      448(R8), AX
+	MOVQ      336(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
@@ -6072,15 +4334,15 @@ paused18:
 	VPERMPD   Z10, Z14, Z2
 	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPERMPD   Z7, Z14, Z1
-	MOVQ      480(R8), AX
+	MOVQ      360(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x000000a7, 152(DI)
-	JS        pause19
+	SUBQ      $0x000000ad, 152(DI)
+	JS        pause17
 
-paused20:
+paused18:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6103,19 +4365,19 @@ failed:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
 	VXORPS X3, X3, X3
 	JMP    join3
 
 arm11:
 	JMP join10
 
-pause17:
-	KMOVW   K1, 2752(SI)
-	VMOVUPS Z0, 2816(SI)
-	VMOVUPS Z1, 2880(SI)
-	VMOVUPS Z2, 2944(SI)
+pause15:
+	KMOVW   K1, 2048(SI)
+	VMOVUPS Z0, 2112(SI)
+	VMOVUPS Z1, 2176(SI)
+	VMOVUPS Z2, 2240(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6123,13 +4385,13 @@ pause17:
 	RET
 
 resume2:
-	KMOVW   2752(SI), K1
-	VMOVUPS 2816(SI), Z0
-	VMOVUPS 2880(SI), Z1
-	VMOVUPS 2944(SI), Z2
-	JMP     paused18
+	KMOVW   2048(SI), K1
+	VMOVUPS 2112(SI), Z0
+	VMOVUPS 2176(SI), Z1
+	VMOVUPS 2240(SI), Z2
+	JMP     paused16
 
-pause19:
+pause17:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6137,7 +4399,7 @@ pause19:
 	RET
 
 resume3:
-	JMP paused20
+	JMP paused18
 
 DATA shoalConstants<>+0(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+8(SB)/8, $0x3f0000003f000000

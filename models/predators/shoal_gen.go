@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "180a5ad4ea8e55f6", Now: asm.Digest(shoalSources)},
 )
 
@@ -56,7 +56,7 @@ var shoalKernel_graze = step.Kernel{
 	AVX2:     shoalAVX2_graze,
 	AVX512:   shoalAVX512_graze,
 	Portable: shoalPortable_graze,
-	Scratch:  5952,
+	Scratch:  6080,
 }
 
 func shoalPortable_graze(f *asm.Frame) {
@@ -955,7 +955,7 @@ var shoalKernel_prowl = step.Kernel{
 	AVX2:     shoalAVX2_prowl,
 	AVX512:   shoalAVX512_prowl,
 	Portable: shoalPortable_prowl,
-	Scratch:  5824,
+	Scratch:  5888,
 }
 
 func shoalPortable_prowl(f *asm.Frame) {
@@ -2087,7 +2087,7 @@ var shoalKernel_sheepFate = step.Kernel{
 	AVX2:     shoalAVX2_sheepFate,
 	AVX512:   shoalAVX512_sheepFate,
 	Portable: shoalPortable_sheepFate,
-	Scratch:  5760,
+	Scratch:  5696,
 }
 
 func shoalPortable_sheepFate(f *asm.Frame) {

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func shoalAVX2_graze(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_graze(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -20,7 +20,7 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -29,16 +29,16 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1024(SI)
 
 	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 896(SI), Y12
+	VCVTDQ2PS 800(SI), Y12
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -46,127 +46,127 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  Y14, 992(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1056(SI)
+	VMOVUPS Y14, 960(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 928(SI), Y14
+	VMOVUPS 832(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y14, 768(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 928(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 864(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 832(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 800(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 736(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 768(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 704(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 736(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 672(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 704(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 672(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 640(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 608(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 576(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 544(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 512(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 480(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 416(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 448(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 416(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 480(SI), Y14
+	VMOVUPS 384(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
+	VMOVUPS Y14, 896(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y14, 864(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y12, Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 1184(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1248(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1216(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 192(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 160(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Y14, 224(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 288(SI)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 320(SI)
 	MOVQ         96(DI), AX
@@ -177,21 +177,21 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 928(SI), Y14
+	VMOVUPS 832(SI), Y14
 	VXORPS  192(SI), Y14, Y0
-	VXORPS  1088(SI), Y0, Y1
-	VXORPS  1056(SI), Y2, Y3
+	VXORPS  992(SI), Y0, Y1
+	VXORPS  960(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -210,8 +210,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Y0, Y1
-	VXORPS 864(SI), Y5, Y0
+	VXORPS 928(SI), Y0, Y1
+	VXORPS 768(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -231,9 +231,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y4, Y0
+	VXORPS 736(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 800(SI), Y6, Y0
+	VXORPS 704(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -253,9 +253,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y5, Y0
+	VXORPS 672(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 736(SI), Y7, Y0
+	VXORPS 640(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -275,9 +275,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y4, Y0
+	VXORPS 608(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 672(SI), Y6, Y0
+	VXORPS 576(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -297,9 +297,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y5, Y0
+	VXORPS 544(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 608(SI), Y7, Y0
+	VXORPS 512(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -319,9 +319,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y6, Y0
+	VXORPS 480(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 544(SI), Y8, Y0
+	VXORPS 448(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -340,9 +340,9 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Y4, Y0
+	VXORPS 416(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 480(SI), Y7, Y0
+	VXORPS 384(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -356,7 +356,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 992(SI), Y5, Y0
+	VXORPS 896(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -367,7 +367,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Y2, Y0
+	VXORPS 864(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -376,13 +376,13 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y9
+	VMULPS shoalConstants<>+448(SB), Y0, Y7
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y9, Y8
+	VANDPS shoalConstants<>+512(SB), Y7, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y8, Y0
+	VMULPS shoalConstants<>+576(SB), Y6, Y0
 	VADDPS shoalConstants<>+640(SB), Y0, Y0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
@@ -394,7 +394,7 @@ loop1:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y8, Y2
+	VSUBPS Y0, Y6, Y2
 	VMULPS shoalConstants<>+832(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
 	VMULPS shoalConstants<>+896(SB), Y1, Y0
@@ -404,10 +404,10 @@ loop1:
 	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:37: if x > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y8, Y14
-	VMOVUPS Y14, (SI)
-	VANDPS  (SI), Y13, Y6
-	VTESTPS Y6, Y6
+	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y6, Y14
+	VMOVUPS Y14, 32(SI)
+	VANDPS  32(SI), Y13, Y5
+	VTESTPS Y5, Y5
 	JNE     arm3
 
 join2:
@@ -432,8 +432,8 @@ join2:
 	VXORPS Y0, Y3, Y0
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS 384(SI), Y0, Y0
-	VADDPS 160(SI), Y0, Y2
+	VMULPS 352(SI), Y0, Y0
+	VADDPS 224(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
@@ -447,33 +447,21 @@ join2:
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y1, Y12, Y0
 	VANDPS Y12, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VSUBPS Y0, Y1, Y8
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y12, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y8, Y1
+	VCMPPS $0x01, Y12, Y8, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VANDNPS Y13, Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  352(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS Y13, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+2752(SB), Y0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDVPS Y5, Y4, Y0, Y10
-
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y9, Y0
+	VMULPS shoalConstants<>+576(SB), Y7, Y0
 	VADDPS shoalConstants<>+704(SB), Y0, Y3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
@@ -481,7 +469,7 @@ join4:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y9, Y2
+	VSUBPS Y0, Y7, Y2
 	VMULPS shoalConstants<>+832(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
 	VMULPS shoalConstants<>+896(SB), Y1, Y0
@@ -491,10 +479,10 @@ join4:
 	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VTESTPS Y6, Y6
-	JNE     arm10
+	VTESTPS Y5, Y5
+	JNE     arm12
 
-join9:
+join11:
 	// trig.go:51: z := float32(r * r)
 	VMULPS Y4, Y4, Y1
 
@@ -516,7 +504,7 @@ join9:
 	VXORPS Y0, Y3, Y0
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS 384(SI), Y0, Y0
+	VMULPS 352(SI), Y0, Y0
 	VADDPS 288(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
@@ -536,99 +524,122 @@ join9:
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
 	VCMPPS $0x01, Y12, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VANDNPS Y13, Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  352(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS Y13, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm12
-	VMOVUPS shoalConstants<>+2752(SB), Y0
+	JNE     arm14
 
-join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDVPS Y5, Y4, Y0, Y5
-
+join13:
 	// rules.go:25: a.Energy--
 	VMOVUPS 320(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y4
+	VSUBPS  shoalConstants<>+2816(SB), Y14, Y9
 
 	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ Y5, Y0
-	VPMULLD    896(SI), Y0, Y1
-	VCVTTPS2DQ Y10, Y0
+	VCVTTPS2DQ Y4, Y0
+	VPMULLD    800(SI), Y0, Y1
+	VCVTTPS2DQ Y8, Y0
 	VPADDD     Y0, Y1, Y2
 
 	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VPSRAD     $0x1f, Y2, Y6
-	VPMAXUD    1120(SI), Y2, Y0
-	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+2048(SB), Y0, Y1
-	VANDNPS    Y13, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y13, Y1
-	MOVQ       128(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VPCMPEQD   shoalConstants<>+192(SB), Y0, Y3
+	VPSRAD       $0x1f, Y2, Y7
+	VPMAXUD      1024(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y1
+	VANDNPS      Y13, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y13, Y0
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered21
+
+apart20:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered21:
+	VPCMPEQD shoalConstants<>+192(SB), Y1, Y3
 
 	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Y4, Y0
+	VXORPS shoalConstants<>+2112(SB), Y9, Y0
 
 	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VANDPS       Y0, Y3, Y7
-	VANDPS       Y2, Y3, Y8
-	VANDPS       Y6, Y3, Y6
-	MOVQ         160(R8), AX
-	VMOVUPS      Y10, (AX)(R9*4)
-	MOVQ         192(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         224(R8), AX
+	VANDPS       Y0, Y3, Y5
+	VANDPS       Y2, Y3, Y6
+	VANDPS       Y7, Y3, Y7
+	MOVQ         120(R8), AX
+	VMOVUPS      Y8, (AX)(R9*4)
+	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         256(R8), AX
+	MOVQ         168(R8), AX
+	VMOVUPS      Y9, (AX)(R9*4)
+	MOVQ         192(R8), AX
 	VMOVUPS      shoalConstants<>+1216(SB), Y14
 	VPSHUFB      shoalConstants<>+2880(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, 128(SI), Y2
+	VPERMPD      $0xd8, 96(SI), Y2
 	VPERMPD      $0xd8, 192(SI), Y1
-	MOVQ         288(R8), AX
+	MOVQ         216(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	MOVQ         320(R8), AX
-	VMOVUPS      Y10, (AX)(R9*4)
-	MOVQ         352(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         240(R8), AX
+	VMOVUPS      Y8, (AX)(R9*4)
+	MOVQ         264(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
 	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
-	MOVQ         384(R8), AX
+	MOVQ         288(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         416(R8), AX
-	VMOVUPS      Y7, (AX)(R9*4)
-	VPERMPD      $0xd8, Y8, Y2
-	VPERMPD      $0xd8, Y6, Y1
-	MOVQ         448(R8), AX
+	MOVQ         312(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	VPERMPD      $0xd8, Y6, Y2
+	VPERMPD      $0xd8, Y7, Y1
+	MOVQ         336(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x00000219, 152(DI)
-	JS           pause16
+	SUBQ         $0x0000021b, 152(DI)
+	JS           pause22
 
-paused17:
+paused23:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -651,17 +662,17 @@ failed:
 
 arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
+	VANDPS  shoalConstants<>+1024(SB), Y6, Y0
 	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
 	VMOVUPS Y14, 64(SI)
 
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y6, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, 128(SI)
+
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 128(SI), Y14
 	VPSRLD  $0x05, Y14, Y0
 
 	// trig.go:78: switch i {
@@ -672,41 +683,41 @@ arm3:
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y8
 	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y9
 	VMOVUPS   shoalConstants<>+1600(SB), Y14
 	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
 	VMOVUPS   shoalConstants<>+1664(SB), Y14
 	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y8, Y8
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y9, Y9
 	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
 	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y8, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y9, Y8
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y9
 	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
 	VANDNPS   Y1, Y11, Y14
-	VMOVUPS   Y14, 224(SI)
-	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 96(SI)
-	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y5
+	VMOVUPS   Y14, 256(SI)
+	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y8, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y9, Y8
 	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 64(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
+	VMOVUPS 128(SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y9
 	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y7, Y14, Y10
+	VPSUBD  Y9, Y14, Y10
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y5, Y1
+	VPSLLVD  Y9, Y8, Y1
 	VPSRLVD  Y10, Y0, Y0
 	VORPS    Y0, Y1, Y0
-	VMOVUPS  32(SI), Y14
+	VMOVUPS  64(SI), Y14
 	VPMULUDQ Y0, Y14, Y2
-	VMOVUPS  32(SI), Y14
+	VMOVUPS  64(SI), Y14
 	VPSRLQ   $0x20, Y14, Y1
 	VPSRLQ   $0x20, Y0, Y0
 	VPMULUDQ Y0, Y1, Y0
@@ -714,32 +725,32 @@ arm3:
 	VPSHUFD  $0xd8, Y0, Y11
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  96(SI), Y14
-	VPSLLVD  Y7, Y14, Y1
-	VPSRLVD  Y10, Y5, Y0
+	VMOVUPS  160(SI), Y14
+	VPSLLVD  Y9, Y14, Y1
+	VPSRLVD  Y10, Y8, Y0
 	VORPS    Y0, Y1, Y1
-	VMOVUPS  32(SI), Y14
-	VPMULUDQ Y1, Y14, Y5
-	VMOVUPS  32(SI), Y14
+	VMOVUPS  64(SI), Y14
+	VPMULUDQ Y1, Y14, Y8
+	VMOVUPS  64(SI), Y14
 	VPSRLQ   $0x20, Y14, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VSHUFPS  $0xdd, Y0, Y8, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  32(SI), Y1, Y5
+	VPMULLD  64(SI), Y1, Y8
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 224(SI), Y14
-	VPSLLVD Y7, Y14, Y1
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 256(SI), Y14
+	VPSLLVD Y9, Y14, Y1
+	VMOVUPS 160(SI), Y14
 	VPSRLVD Y10, Y14, Y0
 	VORPS   Y0, Y1, Y0
-	VPMULLD 32(SI), Y0, Y0
+	VPMULLD 64(SI), Y0, Y0
 	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y11, Y1
+	VPADDD   Y8, Y11, Y1
 	VPMAXUD  Y11, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
@@ -754,19 +765,19 @@ arm3:
 	VPSRLD       $0x01, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X0, Y9
 	VCVTDQ2PD    X1, Y10
 	VPSUBD       Y11, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y5
+	VCVTDQ2PD    X1, Y8
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y7, Y0
+	VMULPD shoalConstants<>+2176(SB), Y9, Y0
 	VMULPD shoalConstants<>+2176(SB), Y10, Y1
 	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y5, Y1
+	VADDPD Y1, Y8, Y1
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
@@ -777,171 +788,188 @@ arm3:
 	VPERMPD     $0xd8, Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y8, Y0
+	VMULPS shoalConstants<>+192(SB), Y6, Y0
 	VADDPS Y0, Y1, Y0
 
 	// trig.go:37: if x > nearLimit {
-	VMOVUPS   (SI), Y14
+	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y0, Y4, Y4
-	VMOVUPS   (SI), Y14
+	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y11, Y3, Y3
 	JMP       join2
 
-arm7:
+arm9:
 	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+2048(SB), Y10
-	VMOVUPS 224(SI), Y7
-	VMOVUPS 256(SI), Y2
+	VMOVUPS 256(SI), Y9
+	VMOVUPS 1056(SI), Y4
 	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VMOVUPS 1248(SI), Y14
+	VMOVUPS Y14, 1120(SI)
 	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 1088(SI)
 	VMOVUPS Y0, 1152(SI)
 	PCALIGN $0x20
 
-loop8:
+loop10:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 160(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   160(SI), Y14
-	VDIVPD    448(SI), Y14, Y0
-	VDIVPD    416(SI), Y7, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+	VUNPCKLPS Y4, Y9, Y14
+	VMOVUPS   Y14, 224(SI)
+	VUNPCKHPS Y4, Y9, Y9
+	VMOVUPS   224(SI), Y14
+	VDIVPD    1120(SI), Y14, Y0
+	VDIVPD    1088(SI), Y9, Y4
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y4, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y4
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+2688(SB), Y4, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    448(SI), Y2, Y1
-	VMULPD    416(SI), Y0, Y2
-	VMOVUPS   160(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y7, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y7
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VUNPCKLPS Y2, Y0, Y4
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    1120(SI), Y4, Y2
+	VMULPD    1088(SI), Y0, Y4
+	VMOVUPS   224(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y4, Y9, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y9
+	VSHUFPS   $0xdd, Y2, Y0, Y4
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
-	VMOVUPS   448(SI), Y14
+	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS   1120(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   416(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   1088(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   224(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    1152(SI), Y10, Y1
+	VANDPS    1152(SI), Y10, Y2
 	VANDPS    Y0, Y10, Y14
-	VMOVUPS   Y14, 160(SI)
-	VANDPS    Y1, Y0, Y1
+	VMOVUPS   Y14, 224(SI)
+	VANDPS    Y2, Y0, Y2
 	VANDNPS   Y10, Y0, Y0
-	VORPS     32(SI), Y0, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
+	VORPS     64(SI), Y0, Y14
 	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   160(SI), Y10
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y9, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   224(SI), Y10
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
+	JS        pause24
 
-paused19:
-	VTESTPS Y1, Y1
-	JNE     loop8
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 64(SI), Y1
-	VMOVUPS 96(SI), Y2
-	JMP     join6
+paused25:
+	VTESTPS Y2, Y2
+	JNE     loop10
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 128(SI), Y2
+	VMOVUPS 160(SI), Y4
+	JMP     join8
 
-arm5:
+arm7:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
-	VMOVUPS      Y14, 224(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VCVTPS2PD    X4, Y4
+	VSHUFPS      $0x88, Y4, Y2, Y14
 	VMOVUPS      Y14, 256(SI)
+	VSHUFPS      $0xdd, Y4, Y2, Y14
+	VMOVUPS      Y14, 1056(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
 	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VANDPS  shoalConstants<>+2624(SB), Y4, Y4
+	VMOVUPS 1248(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y9
 	VMOVUPS 1216(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y7
-	VMOVUPS 1184(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y7, Y11
+	VCMPPD  $0x02, Y4, Y14, Y2
+	VSHUFPS $0x88, Y2, Y9, Y11
 	VANDPS  Y11, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm7
+	JNE     arm9
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X4, X4, X4
 
-join6:
+join8:
 	VANDPS    Y0, Y11, Y0
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
 	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   1056(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y4
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y4, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y4
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y12, Y1
+	VADDPS Y0, Y12, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y12, Y0
+	VCMPPS $0x02, Y2, Y12, Y0
 	VANDPS Y12, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Y14
 	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
+	VANDPS  1184(SI), Y3, Y3
+	VANDPS  Y3, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join6:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VBLENDVPS Y1, Y8, Y0, Y8
 	JMP       join4
 
-arm10:
+arm12:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y8, Y0
+	VANDPS shoalConstants<>+1024(SB), Y6, Y0
 	VORPS  shoalConstants<>+1088(SB), Y0, Y11
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
+	VPSRLD  $0x17, Y6, Y0
 	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 64(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPSRLD  $0x05, Y14, Y0
 
 	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y10
 	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
 	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
 	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
@@ -952,45 +980,45 @@ arm10:
 	VMOVUPS   shoalConstants<>+1536(SB), Y14
 	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y9
 	VMOVUPS   shoalConstants<>+1664(SB), Y14
 	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
 	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
 	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y7, Y7
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y9, Y9
 	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
 	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
 	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y6
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y9, Y6
 	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y8, Y14
-	VMOVUPS   Y14, 96(SI)
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
+	VANDNPS   Y1, Y10, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y10, shoalConstants<>+1792(SB), Y5, Y14
+	VMOVUPS   Y14, 128(SI)
+	VBLENDVPS Y10, shoalConstants<>+1728(SB), Y6, Y5
+	VBLENDVPS Y10, shoalConstants<>+1408(SB), Y0, Y0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
 	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y7
+	VPSUBD  Y6, Y14, Y9
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y6, Y5, Y1
-	VPSRLVD  Y7, Y0, Y0
+	VPSRLVD  Y9, Y0, Y0
 	VORPS    Y0, Y1, Y0
 	VPMULUDQ Y0, Y11, Y2
 	VPSRLQ   $0x20, Y11, Y1
 	VPSRLQ   $0x20, Y0, Y0
 	VPMULUDQ Y0, Y1, Y0
 	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y8
+	VPSHUFD  $0xd8, Y0, Y10
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  64(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPSLLVD  Y6, Y14, Y1
-	VPSRLVD  Y7, Y5, Y0
+	VPSRLVD  Y9, Y5, Y0
 	VORPS    Y0, Y1, Y1
 	VPMULUDQ Y1, Y11, Y5
 	VPSRLQ   $0x20, Y11, Y2
@@ -1001,17 +1029,17 @@ arm10:
 	VPMULLD  Y1, Y11, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 160(SI), Y14
 	VPSLLVD Y6, Y14, Y1
-	VMOVUPS 64(SI), Y14
-	VPSRLVD Y7, Y14, Y0
+	VMOVUPS 128(SI), Y14
+	VPSRLVD Y9, Y14, Y0
 	VORPS   Y0, Y1, Y0
 	VPMULLD Y0, Y11, Y0
 	VPADDD  Y0, Y2, Y2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y8, Y1
-	VPMAXUD  Y8, Y1, Y0
+	VPADDD   Y5, Y10, Y1
+	VPMAXUD  Y10, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
 	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
@@ -1019,15 +1047,15 @@ arm10:
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y8
+	VANDPS shoalConstants<>+2112(SB), Y0, Y10
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD       $0x01, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X1, Y7
-	VPSUBD       Y8, Y2, Y0
+	VCVTDQ2PD    X1, Y9
+	VPSUBD       Y10, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y2
@@ -1035,7 +1063,7 @@ arm10:
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y7, Y1
+	VMULPD shoalConstants<>+2176(SB), Y9, Y1
 	VADDPD Y0, Y2, Y0
 	VADDPD Y1, Y5, Y1
 
@@ -1048,158 +1076,175 @@ arm10:
 	VPERMPD     $0xd8, Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y9, Y0
+	VMULPS shoalConstants<>+192(SB), Y7, Y0
 	VADDPS Y0, Y1, Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+	VANDPS shoalConstants<>+2112(SB), Y7, Y0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y8, Y0
+	VXORPS Y0, Y10, Y0
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   (SI), Y14
+	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y1, Y4, Y4
-	VMOVUPS   (SI), Y14
+	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y0, Y3, Y3
-	JMP       join9
+	JMP       join11
 
-arm14:
+arm18:
 	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+2048(SB), Y7
-	VMOVUPS 64(SI), Y6
-	VMOVUPS 96(SI), Y2
-	VXORPS  X9, X9, X9
-	VMOVUPS 64(SI), Y11
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS 128(SI), Y6
+	VMOVUPS 160(SI), Y5
+	VXORPS  X10, X10, X10
+	VMOVUPS 128(SI), Y11
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VMOVUPS 1248(SI), Y14
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS 1216(SI), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS Y0, 288(SI)
 	PCALIGN $0x20
 
-loop15:
+loop19:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y14
-	VMOVUPS   Y14, 32(SI)
-	VUNPCKHPS Y2, Y6, Y6
-	VMOVUPS   32(SI), Y14
-	VDIVPD    224(SI), Y14, Y0
-	VDIVPD    160(SI), Y6, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+	VUNPCKLPS Y5, Y6, Y14
+	VMOVUPS   Y14, 64(SI)
+	VUNPCKHPS Y5, Y6, Y6
+	VMOVUPS   64(SI), Y14
+	VDIVPD    256(SI), Y14, Y0
+	VDIVPD    224(SI), Y6, Y5
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y5, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y5
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+2688(SB), Y5, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    224(SI), Y2, Y1
-	VMULPD    160(SI), Y0, Y2
-	VMOVUPS   32(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y6, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y6
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VUNPCKLPS Y2, Y0, Y5
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    256(SI), Y5, Y2
+	VMULPD    224(SI), Y0, Y5
+	VMOVUPS   64(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y5, Y6, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y6
+	VSHUFPS   $0xdd, Y2, Y0, Y5
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
-	VMOVUPS   224(SI), Y14
+	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS   256(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   160(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   224(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   64(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    256(SI), Y7, Y1
+	VANDPS    288(SI), Y7, Y2
 	VANDPS    Y0, Y7, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y1, Y0, Y1
+	VMOVUPS   Y14, 64(SI)
+	VANDPS    Y2, Y0, Y2
 	VANDNPS   Y7, Y0, Y0
-	VORPS     Y0, Y9, Y9
+	VORPS     Y0, Y10, Y10
 	VBLENDVPS Y0, Y6, Y11, Y11
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   32(SI), Y7
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y7
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	JS        pause26
 
-paused21:
-	VTESTPS Y1, Y1
-	JNE     loop15
-	VMOVUPS Y9, Y0
-	VMOVUPS Y11, Y1
-	VMOVUPS (SI), Y2
-	JMP     join13
+paused27:
+	VTESTPS Y2, Y2
+	JNE     loop19
+	VMOVUPS Y10, Y0
+	VMOVUPS Y11, Y2
+	VMOVUPS 32(SI), Y5
+	JMP     join17
 
-arm12:
+arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X5
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
-	VMOVUPS      Y14, 64(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
-	VMOVUPS      Y14, 96(SI)
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 160(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
 	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VANDPS  shoalConstants<>+2624(SB), Y5, Y5
+	VMOVUPS 1248(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y6
 	VMOVUPS 1216(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y6
-	VMOVUPS 1184(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y6, Y8
-	VANDPS  Y8, Y0, Y0
+	VCMPPD  $0x02, Y5, Y14, Y2
+	VSHUFPS $0x88, Y2, Y6, Y9
+	VANDPS  Y9, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm14
+	JNE     arm18
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X5, X5, X5
 
-join13:
-	VANDPS    Y0, Y8, Y0
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+join17:
+	VANDPS    Y0, Y9, Y0
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y5
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y5, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y5
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y12, Y1
+	VADDPS Y0, Y12, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y5, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y12, Y0
+	VCMPPS $0x02, Y2, Y12, Y0
 	VANDPS Y12, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Y14
 	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join11
+	JMP       join15
 
-pause16:
-	VMOVUPS Y12, 1248(SI)
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
+	VANDPS  1184(SI), Y3, Y3
+	VANDPS  Y3, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm16
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join15:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDVPS Y1, Y4, Y0, Y4
+	JMP       join13
+
+pause22:
+	VMOVUPS Y12, 1280(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1207,23 +1252,23 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1248(SI), Y12
-	JMP     paused17
+	VMOVUPS 1280(SI), Y12
+	JMP     paused23
 
-pause18:
-	VMOVUPS Y3, 1280(SI)
-	VMOVUPS Y4, 1312(SI)
+pause24:
+	VMOVUPS Y1, 1312(SI)
 	VMOVUPS Y5, 1344(SI)
 	VMOVUPS Y6, 1376(SI)
-	VMOVUPS Y1, 1408(SI)
-	VMOVUPS Y2, 1440(SI)
-	VMOVUPS Y7, 1472(SI)
-	VMOVUPS Y8, 1504(SI)
-	VMOVUPS Y9, 1536(SI)
-	VMOVUPS Y10, 1568(SI)
-	VMOVUPS Y12, 1600(SI)
-	VMOVUPS Y13, 1632(SI)
-	VMOVUPS Y11, 1664(SI)
+	VMOVUPS Y7, 1408(SI)
+	VMOVUPS Y8, 1440(SI)
+	VMOVUPS Y12, 1472(SI)
+	VMOVUPS Y3, 1504(SI)
+	VMOVUPS Y13, 1536(SI)
+	VMOVUPS Y2, 1568(SI)
+	VMOVUPS Y4, 1600(SI)
+	VMOVUPS Y9, 1632(SI)
+	VMOVUPS Y10, 1664(SI)
+	VMOVUPS Y11, 1696(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1231,35 +1276,35 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1280(SI), Y3
-	VMOVUPS 1312(SI), Y4
+	VMOVUPS 1312(SI), Y1
 	VMOVUPS 1344(SI), Y5
 	VMOVUPS 1376(SI), Y6
-	VMOVUPS 1408(SI), Y1
-	VMOVUPS 1440(SI), Y2
-	VMOVUPS 1472(SI), Y7
-	VMOVUPS 1504(SI), Y8
-	VMOVUPS 1536(SI), Y9
-	VMOVUPS 1568(SI), Y10
-	VMOVUPS 1600(SI), Y12
-	VMOVUPS 1632(SI), Y13
-	VMOVUPS 1664(SI), Y11
-	JMP     paused19
+	VMOVUPS 1408(SI), Y7
+	VMOVUPS 1440(SI), Y8
+	VMOVUPS 1472(SI), Y12
+	VMOVUPS 1504(SI), Y3
+	VMOVUPS 1536(SI), Y13
+	VMOVUPS 1568(SI), Y2
+	VMOVUPS 1600(SI), Y4
+	VMOVUPS 1632(SI), Y9
+	VMOVUPS 1664(SI), Y10
+	VMOVUPS 1696(SI), Y11
+	JMP     paused25
 
-pause20:
-	VMOVUPS Y3, 1696(SI)
-	VMOVUPS Y4, 1728(SI)
-	VMOVUPS Y5, 1760(SI)
-	VMOVUPS Y1, 1792(SI)
-	VMOVUPS Y2, 1824(SI)
-	VMOVUPS Y6, 1856(SI)
-	VMOVUPS Y7, 1888(SI)
-	VMOVUPS Y10, 1920(SI)
-	VMOVUPS Y12, 1952(SI)
-	VMOVUPS Y13, 1984(SI)
-	VMOVUPS Y8, 2016(SI)
+pause26:
+	VMOVUPS Y1, 1728(SI)
+	VMOVUPS Y4, 1760(SI)
+	VMOVUPS Y8, 1792(SI)
+	VMOVUPS Y12, 1824(SI)
+	VMOVUPS Y3, 1856(SI)
+	VMOVUPS Y13, 1888(SI)
+	VMOVUPS Y2, 1920(SI)
+	VMOVUPS Y5, 1952(SI)
+	VMOVUPS Y6, 1984(SI)
+	VMOVUPS Y7, 2016(SI)
 	VMOVUPS Y9, 2048(SI)
-	VMOVUPS Y11, 2080(SI)
+	VMOVUPS Y10, 2080(SI)
+	VMOVUPS Y11, 2112(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1267,23 +1312,23 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 1696(SI), Y3
-	VMOVUPS 1728(SI), Y4
-	VMOVUPS 1760(SI), Y5
-	VMOVUPS 1792(SI), Y1
-	VMOVUPS 1824(SI), Y2
-	VMOVUPS 1856(SI), Y6
-	VMOVUPS 1888(SI), Y7
-	VMOVUPS 1920(SI), Y10
-	VMOVUPS 1952(SI), Y12
-	VMOVUPS 1984(SI), Y13
-	VMOVUPS 2016(SI), Y8
+	VMOVUPS 1728(SI), Y1
+	VMOVUPS 1760(SI), Y4
+	VMOVUPS 1792(SI), Y8
+	VMOVUPS 1824(SI), Y12
+	VMOVUPS 1856(SI), Y3
+	VMOVUPS 1888(SI), Y13
+	VMOVUPS 1920(SI), Y2
+	VMOVUPS 1952(SI), Y5
+	VMOVUPS 1984(SI), Y6
+	VMOVUPS 2016(SI), Y7
 	VMOVUPS 2048(SI), Y9
-	VMOVUPS 2080(SI), Y11
-	JMP     paused21
+	VMOVUPS 2080(SI), Y10
+	VMOVUPS 2112(SI), Y11
+	JMP     paused27
 
 // func shoalAVX512_graze(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_graze(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -1298,7 +1343,7 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -1309,13 +1354,13 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	VBROADCASTSS 16(AX), Z23
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1088(SI)
 
 	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 768(SI), Z9
+	VCVTDQ2PS 640(SI), Z9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -1323,37 +1368,27 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 1152(SI)
+	VMOVUPS  Z14, 1024(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 1088(SI)
+	VMOVUPS Z14, 960(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 704(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 576(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1024(SI)
+	VMOVUPS Z14, 896(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 640(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 704(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 576(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 640(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 512(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -1363,10 +1398,20 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 512(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 384(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 448(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 320(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 384(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 320(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z30
 
 	// philox.go:21: k0 += 0x9E3779B9
@@ -1392,15 +1437,15 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z24, Z14
-	VMOVUPS Z14, 960(SI)
+	VMOVUPS Z14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 896(SI)
+	VMOVUPS Z14, 768(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K6
-	KMOVW  K6, 320(SI)
+	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
+	KMOVW  K7, 1280(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
@@ -1416,17 +1461,17 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VPERMPD      Z0, Z14, Z16
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
 	VPERMPD      Z0, Z14, Z18
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z19
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z21
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Z22
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -1435,20 +1480,19 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 64(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z13, Z1
-	VPSRLQ   $0x20, Z13, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z16, Z1
+	VPSRLQ   $0x20, Z16, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z13, Z5
+	VPMULLD  shoalConstants<>+320(SB), Z16, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Z18, Z0
-	VXORPS 1152(SI), Z0, Z1
-	VXORPS 1088(SI), Z2, Z3
+	VXORPS 704(SI), Z18, Z0
+	VXORPS 1024(SI), Z0, Z1
+	VXORPS 960(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -1467,8 +1511,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Z0, Z1
-	VXORPS 704(SI), Z5, Z0
+	VXORPS 896(SI), Z0, Z1
+	VXORPS 576(SI), Z5, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1488,9 +1532,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Z4, Z0
+	VXORPS 512(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 576(SI), Z6, Z0
+	VXORPS 448(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1510,9 +1554,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z5, Z0
+	VXORPS 384(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 448(SI), Z7, Z0
+	VXORPS 320(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1613,7 +1657,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Z5, Z0
+	VXORPS 832(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -1624,7 +1668,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Z2, Z0
+	VXORPS 768(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -1633,13 +1677,13 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z6
+	VMULPS shoalConstants<>+448(SB), Z0, Z7
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z6, Z5
+	VANDPS shoalConstants<>+512(SB), Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z5, Z0
+	VMULPS shoalConstants<>+576(SB), Z6, Z0
 	VADDPS shoalConstants<>+640(SB), Z0, Z0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
@@ -1651,7 +1695,7 @@ loop1:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z5, Z2
+	VSUBPS Z0, Z6, Z2
 	VMULPS shoalConstants<>+832(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
 	VMULPS shoalConstants<>+896(SB), Z1, Z0
@@ -1661,12 +1705,11 @@ loop1:
 	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:37: if x > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
+	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z6, K7
+	KMOVW    K7, 64(SI)
 	KMOVW    64(SI), K7
-	KANDW    K6, K7, K5
-	KORTESTW K5, K5
+	KANDW    K7, K6, K3
+	KORTESTW K3, K3
 	JNE      arm3
 
 join2:
@@ -1692,44 +1735,29 @@ join2:
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
 	VMULPS Z0, Z23, Z0
-	VADDPS Z0, Z19, Z2
+	VADDPS Z0, Z19, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z9, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS Z0, Z5
+	VADDPS  Z5, Z9, K1, Z5
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
+	VCMPPS $0x02, Z5, Z9, K1
+	VSUBPS Z9, Z5, K1, Z5
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
-	VCMPPS $0x01, Z9, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z5, K1
+	VCMPPS $0x01, Z9, Z5, K1, K2
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	KMOVW  64(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KANDNW   K6, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDMPS Z1, Z0, K4, Z7
-
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
+	VMULPS shoalConstants<>+576(SB), Z7, Z0
 	VADDPS shoalConstants<>+704(SB), Z0, Z3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
@@ -1737,7 +1765,7 @@ join4:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z6, Z2
+	VSUBPS Z0, Z7, Z2
 	VMULPS shoalConstants<>+832(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
 	VMULPS shoalConstants<>+896(SB), Z1, Z0
@@ -1747,10 +1775,10 @@ join4:
 	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	KORTESTW K5, K5
-	JNE      arm10
+	KORTESTW K3, K3
+	JNE      arm12
 
-join9:
+join11:
 	// trig.go:51: z := float32(r * r)
 	VMULPS Z4, Z4, Z1
 
@@ -1773,118 +1801,155 @@ join9:
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
 	VMULPS Z0, Z23, Z0
-	VADDPS Z0, Z21, Z2
+	VADDPS Z0, Z21, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z9, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS Z0, Z3
+	VADDPS  Z3, Z9, K1, Z3
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
+	VCMPPS $0x02, Z3, Z9, K1
+	VSUBPS Z9, Z3, K1, Z3
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
-	VCMPPS $0x01, Z9, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS $0x01, Z9, Z3, K1, K2
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	KMOVW  64(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KANDNW   K6, K2, K1
 	KORTESTW K1, K1
-	JNE      arm12
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
+	JNE      arm14
 
-join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDMPS Z1, Z0, K4, Z3
-
+join13:
 	// rules.go:25: a.Energy--
-	VSUBPS shoalConstants<>+2816(SB), Z22, Z2
+	VSUBPS shoalConstants<>+2816(SB), Z22, Z8
 
 	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Z3, Z0
-	VPMULLD    768(SI), Z0, Z1
-	VCVTTPS2DQ Z7, Z0
-	VPADDD     Z0, Z1, Z1
+	VPMULLD    640(SI), Z0, Z1
+	VCVTTPS2DQ Z5, Z0
+	VPADDD     Z0, Z1, Z2
 
 	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VPSRAD     $0x1f, Z1, Z4
-	VPCMPUD    $0x01, 1216(SI), Z1, K2
-	KMOVW      64(SI), K6
-	KANDNW     K6, K2, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KMOVW      64(SI), K6
-	KANDW      K2, K6, K1
-	MOVQ       128(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VPCMPD     $0x00, shoalConstants<>+192(SB), Z0, K1
+	VPSRAD       $0x1f, Z2, Z7
+	VPCMPUD      $0x01, 1088(SI), Z2, K2
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K6, K1
+	VMOVUPS.Z    Z2, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+256(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered21
+
+apart20:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered21:
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K1
 
 	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Z2, Z0
+	VXORPS shoalConstants<>+2112(SB), Z8, Z0
 
 	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z5
+	VBLENDMPS Z0, Z14, K1, Z4
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z6
+	VBLENDMPS Z2, Z14, K1, Z6
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z4, Z14, K1, Z4
-	MOVQ      160(R8), AX
-	VMOVUPS   Z7, (AX)(R9*4)
-	MOVQ      192(R8), AX
+	VBLENDMPS Z7, Z14, K1, Z7
+	MOVQ      120(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      144(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      224(R8), AX
-	VMOVUPS   Z2, (AX)(R9*4)
-	MOVQ      256(R8), AX
+	MOVQ      168(R8), AX
+	VMOVUPS   Z8, (AX)(R9*4)
+	MOVQ      192(R8), AX
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z13, Z14, Z2
+	VPERMPD   Z16, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z18, Z14, Z1
-	MOVQ      288(R8), AX
+	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	MOVQ      320(R8), AX
-	VMOVUPS   Z7, (AX)(R9*4)
-	MOVQ      352(R8), AX
+	MOVQ      240(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      264(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      416(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      312(R8), AX
+	VMOVUPS   Z4, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z6, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z4, Z14, Z1
-	MOVQ      448(R8), AX
+	VPERMPD   Z7, Z14, Z1
+	MOVQ      336(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000219, 152(DI)
-	JS        pause16
+	SUBQ      $0x0000021b, 152(DI)
+	JS        pause22
 
-paused17:
+paused23:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1907,278 +1972,19 @@ failed:
 
 arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VANDPS shoalConstants<>+1024(SB), Z6, Z0
 	VORPS  shoalConstants<>+1088(SB), Z0, Z10
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
+	VPSRLD $0x17, Z6, Z0
 	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z8, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z20
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z17
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z16
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z17, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z7
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z7
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z20, Z1
-	VPSRLVD Z11, Z17, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z7, Z16, Z1
-	VPCMPUD $0x01, Z16, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z7, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z0, Z4, K6, Z4
-	KMOVW     128(SI), K6
-	VBLENDMPS Z11, Z3, K6, Z3
-	JMP       join2
-
-arm7:
-	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z11, Z2
-	VMOVUPS Z12, Z0
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS Z11, Z7
-	VMOVUPS Z12, Z8
-	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS 1408(SI), Z17
-	VMOVUPS 1344(SI), Z16
-	VMOVUPS shoalConstants<>+2688(SB), Z20
-	VMOVUPS shoalConstants<>+2624(SB), Z19
-	KMOVW   K1, 1280(SI)
-	PCALIGN $0x20
-
-loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z10
-	VDIVPD      Z17, Z4, Z0
-	VDIVPD      Z16, Z10, Z3
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z3, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z3
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z20, Z3, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z3
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z3, Z17, Z2
-	VMULPD    Z0, Z16, Z0
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z0, Z10, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z19, Z3, Z3
-	VANDPS    Z19, Z4, Z4
-	VCMPPD    $0x02, Z3, Z17, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z4, Z16, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z10, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     (SI), K6
-	KMOVW     1280(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 384(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z2, Z7, K1, Z7
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     384(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
-
-paused19:
-	KORTESTW K2, K2
-	JNE      loop8
-	KMOVW    256(SI), K1
-	VMOVUPS  Z7, Z2
-	VMOVUPS  Z8, Z0
-	JMP      join6
-
-arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z11
-	VSHUFPS       $0xdd, Z2, Z0, Z12
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1408(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  1344(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    192(SI), K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
-
-join6:
-	KMOVW     192(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z11, K1, Z2
-	VBLENDMPS Z0, Z12, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z3, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join4
-
-arm10:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
 	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
 
@@ -2195,14 +2001,14 @@ arm10:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
 	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
 	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z19
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z17
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z5, K4, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z20
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z17
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z5, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
@@ -2218,7 +2024,7 @@ arm10:
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z16
+	VPSHUFD  $0xd8, Z0, Z13
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z8, Z17, Z1
@@ -2233,15 +2039,16 @@ arm10:
 	VPMULLD  Z1, Z10, Z5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z19, Z1
+	VPSLLVD Z8, Z20, Z1
 	VPSRLVD Z11, Z17, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z10, Z0
+	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z16, Z1
-	VPCMPUD $0x01, Z16, Z1, K1
+	VPADDD  Z5, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
 	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
@@ -2279,134 +2086,409 @@ arm10:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+192(SB), Z6, Z0
+	VADDPS Z0, Z1, Z0
+
+	// trig.go:37: if x > nearLimit {
+	KMOVW     64(SI), K7
+	VBLENDMPS Z0, Z4, K7, Z4
+	KMOVW     64(SI), K7
+	VBLENDMPS Z11, Z3, K7, Z3
+	JMP       join2
+
+arm9:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS Z11, Z1
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS Z11, Z4
+	VMOVUPS Z12, Z8
+	KMOVW   shoalConstants<>+2048(SB), K5
+	VMOVUPS 1408(SI), Z17
+	VMOVUPS 1344(SI), Z13
+	VMOVUPS shoalConstants<>+2688(SB), Z20
+	VMOVUPS shoalConstants<>+2624(SB), Z19
+	KMOVW   K1, 1216(SI)
+	PCALIGN $0x20
+
+loop10:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z1, Z3
+	VUNPCKHPS   Z0, Z1, Z10
+	VDIVPD      Z17, Z3, Z0
+	VDIVPD      Z13, Z10, Z2
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z2, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z2
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      Z20, Z2, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    Z2, Z17, Z1
+	VMULPD    Z0, Z13, Z0
+	VSUBPD    Z1, Z3, Z2
+	VSUBPD    Z0, Z10, Z3
+	VSHUFPS   $0x88, Z3, Z2, Z1
+	VSHUFPS   $0xdd, Z3, Z2, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z19, Z2, Z2
+	VANDPS    Z19, Z3, Z3
+	VCMPPD    $0x02, Z2, Z17, K1
+	VPMOVM2Q  K1, Z10
+	VCMPPD    $0x02, Z3, Z13, K1
+	VPMOVM2Q  K1, Z2
+	VSHUFPS   $0x88, Z2, Z10, Z2
+	VPMOVD2M  Z2, K1
+	KMOVW     128(SI), K7
+	KMOVW     1216(SI), K0
+	KANDW     K7, K0, K5
+	KMOVW     128(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 1152(SI)
+	KANDW     K5, K1, K5
+	KMOVW     128(SI), K7
+	KANDNW    K7, K1, K1
+	KMOVW     256(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 256(SI)
+	VBLENDMPS Z1, Z4, K1, Z4
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     1152(SI), K7
+	KMOVW     K7, 128(SI)
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause24
+
+paused25:
+	KORTESTW K5, K5
+	JNE      loop10
+	KMOVW    256(SI), K1
+	VMOVUPS  Z4, Z1
+	VMOVUPS  Z8, Z0
+	JMP      join8
+
+arm7:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z11
+	VSHUFPS       $0xdd, Z1, Z0, Z12
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
+	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
+	VMOVUPS  1408(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K5
+	VPMOVM2Q K5, Z2
+	VMOVUPS  1344(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K5
+	VPMOVM2Q K5, Z0
+	VSHUFPS  $0x88, Z0, Z2, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    192(SI), K7
+	KANDW    K7, K1, K1
+	KORTESTW K1, K1
+	JNE      arm9
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X1, X1, X1
+	VXORPS   X0, X0, X0
+
+join8:
+	KMOVW     192(SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z11, K1, Z1
+	VBLENDMPS Z0, Z12, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z0, Z14, K4, Z0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    1280(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join6:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VBLENDMPS Z5, Z0, K2, Z5
+	JMP       join4
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z6, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z6, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z19
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z17
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z6, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z17, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z6
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z6, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z19, Z1
+	VPSRLVD Z11, Z17, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z6, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z6, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z7, Z0
 	VADDPS Z0, Z1, Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z6, Z0
+	VANDPS shoalConstants<>+2112(SB), Z7, Z0
 
 	// trig.go:25: sign ^= signOf(x)
 	VXORPS Z0, Z11, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z1, Z4, K6, Z4
-	KMOVW     128(SI), K6
-	VBLENDMPS Z0, Z3, K6, Z3
-	JMP       join9
+	KMOVW     64(SI), K7
+	VBLENDMPS Z1, Z4, K7, Z4
+	KMOVW     64(SI), K7
+	VBLENDMPS Z0, Z3, K7, Z3
+	JMP       join11
 
-arm14:
+arm18:
 	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS Z10, Z2
+	VMOVUPS Z10, Z1
 	VMOVUPS Z11, Z0
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 128(SI)
-	VMOVUPS Z10, Z5
-	VMOVUPS Z11, Z6
-	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS 1408(SI), Z16
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS Z10, Z6
+	VMOVUPS Z11, Z7
+	KMOVW   shoalConstants<>+2048(SB), K4
+	VMOVUPS 1408(SI), Z13
 	VMOVUPS 1344(SI), Z12
 	VMOVUPS shoalConstants<>+2688(SB), Z19
 	VMOVUPS shoalConstants<>+2624(SB), Z17
 	KMOVW   K1, 256(SI)
 	PCALIGN $0x20
 
-loop15:
+loop19:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z8
-	VDIVPD      Z16, Z4, Z0
-	VDIVPD      Z12, Z8, Z3
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z3, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z3
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z19, Z3, Z0
+	VUNPCKLPS   Z0, Z1, Z4
+	VUNPCKHPS   Z0, Z1, Z8
+	VDIVPD      Z13, Z4, Z0
+	VDIVPD      Z12, Z8, Z2
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z2, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z2
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      Z19, Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z3
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z3, Z16, Z2
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    Z2, Z13, Z1
 	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z1, Z4, Z2
 	VSUBPD    Z0, Z8, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z0
+	VSHUFPS   $0x88, Z4, Z2, Z1
+	VSHUFPS   $0xdd, Z4, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z3, Z3
+	VANDPS    Z17, Z2, Z2
 	VANDPS    Z17, Z4, Z4
-	VCMPPD    $0x02, Z3, Z16, K1
+	VCMPPD    $0x02, Z2, Z13, K1
 	VPMOVM2Q  K1, Z8
 	VCMPPD    $0x02, Z4, Z12, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z8, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     256(SI), K6
-	KANDW     K5, K6, K2
-	KANDW     K1, K5, K6
-	KMOVW     K6, 192(SI)
-	KANDW     K2, K1, K2
+	VPMOVM2Q  K1, Z2
+	VSHUFPS   $0x88, Z2, Z8, Z2
+	VPMOVD2M  Z2, K1
+	KMOVW     256(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 192(SI)
+	KANDW     K4, K1, K4
 	KANDNW    K5, K1, K1
-	KMOVW     128(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 128(SI)
-	VBLENDMPS Z2, Z5, K1, Z5
-	VBLENDMPS Z0, Z6, K1, Z6
+	KMOVW     128(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 128(SI)
+	VBLENDMPS Z1, Z6, K1, Z6
+	VBLENDMPS Z0, Z7, K1, Z7
 	KMOVW     192(SI), K5
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	JS        pause26
 
-paused21:
-	KORTESTW K2, K2
-	JNE      loop15
+paused27:
+	KORTESTW K4, K4
+	JNE      loop19
 	KMOVW    128(SI), K1
-	VMOVUPS  Z5, Z2
-	VMOVUPS  Z6, Z0
-	JMP      join13
+	VMOVUPS  Z6, Z1
+	VMOVUPS  Z7, Z0
+	JMP      join17
 
-arm12:
+arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z10
-	VSHUFPS       $0xdd, Z2, Z0, Z11
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z10
+	VSHUFPS       $0xdd, Z1, Z0, Z11
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
 	VMOVUPS  1408(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
+	VCMPPD   $0x02, Z0, Z14, K4
+	VPMOVM2Q K4, Z2
 	VMOVUPS  1344(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K1, K1
+	VCMPPD   $0x02, Z1, Z14, K4
+	VPMOVM2Q K4, Z0
+	VSHUFPS  $0x88, Z0, Z2, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    64(SI), K7
+	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm14
+	JNE      arm18
 	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
+	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join13:
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z10, K1, Z2
+join17:
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z10, K1, Z1
 	VBLENDMPS Z0, Z11, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z3, Y2
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+3008(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
@@ -2421,9 +2503,26 @@ join13:
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Z14
 	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join11
+	JMP       join15
 
-pause16:
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    1280(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm16
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join15:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDMPS Z3, Z0, K2, Z3
+	JMP       join13
+
+pause22:
 	VMOVUPS Z9, 1472(SI)
 	VMOVUPS Z23, 1536(SI)
 	VMOVUPS Z24, 1600(SI)
@@ -2451,40 +2550,41 @@ resume1:
 	VMOVUPS 1920(SI), Z29
 	VMOVUPS 1984(SI), Z30
 	VMOVUPS 2048(SI), Z31
-	JMP     paused17
+	JMP     paused23
 
-pause18:
-	VMOVUPS Z1, 2112(SI)
-	KMOVW   K3, 2176(SI)
-	KMOVW   K4, 2240(SI)
-	KMOVW   K5, 2304(SI)
-	KMOVW   K2, 2368(SI)
-	VMOVUPS Z5, 2432(SI)
-	VMOVUPS Z0, 2496(SI)
-	VMOVUPS Z6, 2560(SI)
-	VMOVUPS Z2, 2624(SI)
-	VMOVUPS Z9, 2688(SI)
-	VMOVUPS Z13, 2752(SI)
-	VMOVUPS Z7, 2816(SI)
-	VMOVUPS Z8, 2880(SI)
-	VMOVUPS Z18, 2944(SI)
-	VMOVUPS Z11, 3008(SI)
-	VMOVUPS Z12, 3072(SI)
-	VMOVUPS Z21, 3136(SI)
-	VMOVUPS Z22, 3200(SI)
-	VMOVUPS Z23, 3264(SI)
-	VMOVUPS Z24, 3328(SI)
-	VMOVUPS Z25, 3392(SI)
-	VMOVUPS Z26, 3456(SI)
-	VMOVUPS Z27, 3520(SI)
-	VMOVUPS Z28, 3584(SI)
-	VMOVUPS Z29, 3648(SI)
-	VMOVUPS Z30, 3712(SI)
-	VMOVUPS Z31, 3776(SI)
-	VMOVUPS Z16, 3840(SI)
-	VMOVUPS Z17, 3904(SI)
-	VMOVUPS Z19, 3968(SI)
-	VMOVUPS Z20, 4032(SI)
+pause24:
+	KMOVW   K2, 2112(SI)
+	VMOVUPS Z5, 2176(SI)
+	KMOVW   K3, 2240(SI)
+	VMOVUPS Z6, 2304(SI)
+	VMOVUPS Z7, 2368(SI)
+	KMOVW   K4, 2432(SI)
+	VMOVUPS Z9, 2496(SI)
+	KMOVW   K6, 2560(SI)
+	VMOVUPS Z16, 2624(SI)
+	KMOVW   K5, 2688(SI)
+	VMOVUPS Z18, 2752(SI)
+	VMOVUPS Z0, 2816(SI)
+	VMOVUPS Z1, 2880(SI)
+	VMOVUPS Z21, 2944(SI)
+	VMOVUPS Z22, 3008(SI)
+	VMOVUPS Z23, 3072(SI)
+	VMOVUPS Z4, 3136(SI)
+	VMOVUPS Z8, 3200(SI)
+	VMOVUPS Z24, 3264(SI)
+	VMOVUPS Z25, 3328(SI)
+	VMOVUPS Z26, 3392(SI)
+	VMOVUPS Z27, 3456(SI)
+	VMOVUPS Z28, 3520(SI)
+	VMOVUPS Z29, 3584(SI)
+	VMOVUPS Z30, 3648(SI)
+	VMOVUPS Z31, 3712(SI)
+	VMOVUPS Z11, 3776(SI)
+	VMOVUPS Z12, 3840(SI)
+	VMOVUPS Z13, 3904(SI)
+	VMOVUPS Z17, 3968(SI)
+	VMOVUPS Z19, 4032(SI)
+	VMOVUPS Z20, 4096(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2492,57 +2592,57 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 2112(SI), Z1
-	KMOVW   2176(SI), K3
-	KMOVW   2240(SI), K4
-	KMOVW   2304(SI), K5
-	KMOVW   2368(SI), K2
-	VMOVUPS 2432(SI), Z5
-	VMOVUPS 2496(SI), Z0
-	VMOVUPS 2560(SI), Z6
-	VMOVUPS 2624(SI), Z2
-	VMOVUPS 2688(SI), Z9
-	VMOVUPS 2752(SI), Z13
-	VMOVUPS 2816(SI), Z7
-	VMOVUPS 2880(SI), Z8
-	VMOVUPS 2944(SI), Z18
-	VMOVUPS 3008(SI), Z11
-	VMOVUPS 3072(SI), Z12
-	VMOVUPS 3136(SI), Z21
-	VMOVUPS 3200(SI), Z22
-	VMOVUPS 3264(SI), Z23
-	VMOVUPS 3328(SI), Z24
-	VMOVUPS 3392(SI), Z25
-	VMOVUPS 3456(SI), Z26
-	VMOVUPS 3520(SI), Z27
-	VMOVUPS 3584(SI), Z28
-	VMOVUPS 3648(SI), Z29
-	VMOVUPS 3712(SI), Z30
-	VMOVUPS 3776(SI), Z31
-	VMOVUPS 3840(SI), Z16
-	VMOVUPS 3904(SI), Z17
-	VMOVUPS 3968(SI), Z19
-	VMOVUPS 4032(SI), Z20
-	JMP     paused19
+	KMOVW   2112(SI), K2
+	VMOVUPS 2176(SI), Z5
+	KMOVW   2240(SI), K3
+	VMOVUPS 2304(SI), Z6
+	VMOVUPS 2368(SI), Z7
+	KMOVW   2432(SI), K4
+	VMOVUPS 2496(SI), Z9
+	KMOVW   2560(SI), K6
+	VMOVUPS 2624(SI), Z16
+	KMOVW   2688(SI), K5
+	VMOVUPS 2752(SI), Z18
+	VMOVUPS 2816(SI), Z0
+	VMOVUPS 2880(SI), Z1
+	VMOVUPS 2944(SI), Z21
+	VMOVUPS 3008(SI), Z22
+	VMOVUPS 3072(SI), Z23
+	VMOVUPS 3136(SI), Z4
+	VMOVUPS 3200(SI), Z8
+	VMOVUPS 3264(SI), Z24
+	VMOVUPS 3328(SI), Z25
+	VMOVUPS 3392(SI), Z26
+	VMOVUPS 3456(SI), Z27
+	VMOVUPS 3520(SI), Z28
+	VMOVUPS 3584(SI), Z29
+	VMOVUPS 3648(SI), Z30
+	VMOVUPS 3712(SI), Z31
+	VMOVUPS 3776(SI), Z11
+	VMOVUPS 3840(SI), Z12
+	VMOVUPS 3904(SI), Z13
+	VMOVUPS 3968(SI), Z17
+	VMOVUPS 4032(SI), Z19
+	VMOVUPS 4096(SI), Z20
+	JMP     paused25
 
-pause20:
-	VMOVUPS Z1, 4096(SI)
-	KMOVW   K3, 4160(SI)
-	KMOVW   K4, 4224(SI)
-	KMOVW   K2, 4288(SI)
-	VMOVUPS Z0, 4352(SI)
-	VMOVUPS Z2, 4416(SI)
-	KMOVW   K5, 4480(SI)
-	VMOVUPS Z7, 4544(SI)
-	VMOVUPS Z9, 4608(SI)
-	VMOVUPS Z13, 4672(SI)
-	VMOVUPS Z5, 4736(SI)
-	VMOVUPS Z6, 4800(SI)
-	VMOVUPS Z18, 4864(SI)
-	VMOVUPS Z10, 4928(SI)
-	VMOVUPS Z11, 4992(SI)
-	VMOVUPS Z22, 5056(SI)
-	VMOVUPS Z23, 5120(SI)
+pause26:
+	KMOVW   K2, 4160(SI)
+	VMOVUPS Z3, 4224(SI)
+	VMOVUPS Z5, 4288(SI)
+	KMOVW   K3, 4352(SI)
+	VMOVUPS Z9, 4416(SI)
+	KMOVW   K6, 4480(SI)
+	VMOVUPS Z16, 4544(SI)
+	KMOVW   K4, 4608(SI)
+	VMOVUPS Z18, 4672(SI)
+	VMOVUPS Z0, 4736(SI)
+	VMOVUPS Z1, 4800(SI)
+	KMOVW   K5, 4864(SI)
+	VMOVUPS Z22, 4928(SI)
+	VMOVUPS Z23, 4992(SI)
+	VMOVUPS Z6, 5056(SI)
+	VMOVUPS Z7, 5120(SI)
 	VMOVUPS Z24, 5184(SI)
 	VMOVUPS Z25, 5248(SI)
 	VMOVUPS Z26, 5312(SI)
@@ -2551,10 +2651,12 @@ pause20:
 	VMOVUPS Z29, 5504(SI)
 	VMOVUPS Z30, 5568(SI)
 	VMOVUPS Z31, 5632(SI)
-	VMOVUPS Z12, 5696(SI)
-	VMOVUPS Z16, 5760(SI)
-	VMOVUPS Z17, 5824(SI)
-	VMOVUPS Z19, 5888(SI)
+	VMOVUPS Z10, 5696(SI)
+	VMOVUPS Z11, 5760(SI)
+	VMOVUPS Z12, 5824(SI)
+	VMOVUPS Z13, 5888(SI)
+	VMOVUPS Z17, 5952(SI)
+	VMOVUPS Z19, 6016(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2562,23 +2664,22 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 4096(SI), Z1
-	KMOVW   4160(SI), K3
-	KMOVW   4224(SI), K4
-	KMOVW   4288(SI), K2
-	VMOVUPS 4352(SI), Z0
-	VMOVUPS 4416(SI), Z2
-	KMOVW   4480(SI), K5
-	VMOVUPS 4544(SI), Z7
-	VMOVUPS 4608(SI), Z9
-	VMOVUPS 4672(SI), Z13
-	VMOVUPS 4736(SI), Z5
-	VMOVUPS 4800(SI), Z6
-	VMOVUPS 4864(SI), Z18
-	VMOVUPS 4928(SI), Z10
-	VMOVUPS 4992(SI), Z11
-	VMOVUPS 5056(SI), Z22
-	VMOVUPS 5120(SI), Z23
+	KMOVW   4160(SI), K2
+	VMOVUPS 4224(SI), Z3
+	VMOVUPS 4288(SI), Z5
+	KMOVW   4352(SI), K3
+	VMOVUPS 4416(SI), Z9
+	KMOVW   4480(SI), K6
+	VMOVUPS 4544(SI), Z16
+	KMOVW   4608(SI), K4
+	VMOVUPS 4672(SI), Z18
+	VMOVUPS 4736(SI), Z0
+	VMOVUPS 4800(SI), Z1
+	KMOVW   4864(SI), K5
+	VMOVUPS 4928(SI), Z22
+	VMOVUPS 4992(SI), Z23
+	VMOVUPS 5056(SI), Z6
+	VMOVUPS 5120(SI), Z7
 	VMOVUPS 5184(SI), Z24
 	VMOVUPS 5248(SI), Z25
 	VMOVUPS 5312(SI), Z26
@@ -2587,11 +2688,13 @@ resume3:
 	VMOVUPS 5504(SI), Z29
 	VMOVUPS 5568(SI), Z30
 	VMOVUPS 5632(SI), Z31
-	VMOVUPS 5696(SI), Z12
-	VMOVUPS 5760(SI), Z16
-	VMOVUPS 5824(SI), Z17
-	VMOVUPS 5888(SI), Z19
-	JMP     paused21
+	VMOVUPS 5696(SI), Z10
+	VMOVUPS 5760(SI), Z11
+	VMOVUPS 5824(SI), Z12
+	VMOVUPS 5888(SI), Z13
+	VMOVUPS 5952(SI), Z17
+	VMOVUPS 6016(SI), Z19
+	JMP     paused27
 
 // func shoalAVX2_prowl(f *byte) int
 // Requires: AVX, AVX2
@@ -2609,7 +2712,7 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -2618,9 +2721,9 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y11
+	VBROADCASTSS 20(AX), Y9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -2628,37 +2731,27 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  Y14, 864(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 704(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 672(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y14, 800(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 736(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -2708,23 +2801,33 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 352(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y14, 288(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 320(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 288(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 768(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 800(SI)
+	VMOVUPS Y14, 736(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y11, Y14
-	VMOVUPS Y14, 288(SI)
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y9, Y14
+	VMOVUPS Y14, 1024(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y11, Y0
+	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
 	VMOVUPS      Y14, 1088(SI)
@@ -2740,22 +2843,22 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 128(SI)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 224(SI)
-	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 256(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 32(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
@@ -2766,9 +2869,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y4, Y0
-	VXORPS 928(SI), Y0, Y1
-	VXORPS 896(SI), Y2, Y3
+	VXORPS 704(SI), Y4, Y0
+	VXORPS 864(SI), Y0, Y1
+	VXORPS 832(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -2787,8 +2890,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 864(SI), Y0, Y1
-	VXORPS 736(SI), Y5, Y0
+	VXORPS 800(SI), Y0, Y1
+	VXORPS 672(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2808,9 +2911,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y4, Y0
+	VXORPS 640(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 672(SI), Y6, Y0
+	VXORPS 608(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2830,9 +2933,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y5, Y0
+	VXORPS 576(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 608(SI), Y7, Y0
+	VXORPS 544(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2852,9 +2955,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y4, Y0
+	VXORPS 512(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 544(SI), Y6, Y0
+	VXORPS 480(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2874,9 +2977,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Y5, Y0
+	VXORPS 448(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 480(SI), Y7, Y0
+	VXORPS 416(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2896,9 +2999,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Y6, Y0
+	VXORPS 384(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 416(SI), Y8, Y0
+	VXORPS 352(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2917,9 +3020,9 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y4, Y0
+	VXORPS 320(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 352(SI), Y7, Y0
+	VXORPS 288(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2933,7 +3036,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y5, Y0
+	VXORPS 768(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -2944,7 +3047,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y2, Y0
+	VXORPS 736(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -2953,13 +3056,13 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y9
+	VMULPS shoalConstants<>+448(SB), Y0, Y8
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y9, Y8
+	VANDPS shoalConstants<>+512(SB), Y8, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y8, Y0
+	VMULPS shoalConstants<>+576(SB), Y7, Y0
 	VADDPS shoalConstants<>+640(SB), Y0, Y0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
@@ -2971,7 +3074,7 @@ loop1:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y8, Y2
+	VSUBPS Y0, Y7, Y2
 	VMULPS shoalConstants<>+832(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
 	VMULPS shoalConstants<>+896(SB), Y1, Y0
@@ -2981,9 +3084,9 @@ loop1:
 	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:37: if x > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y8, Y13
-	VANDPS  96(SI), Y13, Y6
-	VTESTPS Y6, Y6
+	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y7, Y13
+	VANDPS  32(SI), Y13, Y5
+	VTESTPS Y5, Y5
 	JNE     arm3
 
 join2:
@@ -3008,48 +3111,36 @@ join2:
 	VXORPS Y0, Y3, Y0
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS 320(SI), Y0, Y0
+	VMULPS 256(SI), Y0, Y0
 	VADDPS 128(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y11, Y0
+	VADDPS Y2, Y9, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x02, Y1, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y1, Y6
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y11, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y6, Y1
+	VCMPPS $0x01, Y9, Y6, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VANDNPS 96(SI), Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  288(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS 32(SI), Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+2752(SB), Y0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDVPS Y5, Y4, Y0, Y10
-
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y9, Y0
+	VMULPS shoalConstants<>+576(SB), Y8, Y0
 	VADDPS shoalConstants<>+704(SB), Y0, Y3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
@@ -3057,7 +3148,7 @@ join4:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y9, Y2
+	VSUBPS Y0, Y8, Y2
 	VMULPS shoalConstants<>+832(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
 	VMULPS shoalConstants<>+896(SB), Y1, Y0
@@ -3067,10 +3158,10 @@ join4:
 	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VTESTPS Y6, Y6
-	JNE     arm10
+	VTESTPS Y5, Y5
+	JNE     arm12
 
-join9:
+join11:
 	// trig.go:51: z := float32(r * r)
 	VMULPS Y4, Y4, Y1
 
@@ -3092,59 +3183,47 @@ join9:
 	VXORPS Y0, Y3, Y0
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS 320(SI), Y0, Y0
-	VADDPS 224(SI), Y0, Y2
+	VMULPS 256(SI), Y0, Y0
+	VADDPS 192(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y11, Y0
+	VADDPS Y2, Y9, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x02, Y1, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y1, Y3
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y11, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y3, Y1
+	VCMPPS $0x01, Y9, Y3, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VANDNPS 96(SI), Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  288(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS 32(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm12
-	VMOVUPS shoalConstants<>+2752(SB), Y0
+	JNE     arm14
 
-join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDVPS Y5, Y4, Y0, Y0
-
+join13:
 	// rules.go:25: a.Energy--
-	VMOVUPS 256(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y1
-	MOVQ    128(R8), AX
-	VMOVUPS Y10, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	VMOVUPS 224(SI), Y14
+	VSUBPS  shoalConstants<>+2816(SB), Y14, Y0
+	MOVQ    96(R8), AX
+	VMOVUPS Y6, (AX)(R9*4)
+	MOVQ    120(R8), AX
+	VMOVUPS Y3, (AX)(R9*4)
+	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	MOVQ    192(R8), AX
-	VMOVUPS Y1, (AX)(R9*4)
-	SUBQ    $0x000001f3, 152(DI)
-	JS      pause16
+	SUBQ    $0x000001f5, 152(DI)
+	JS      pause20
 
-paused17:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3161,21 +3240,312 @@ paused17:
 
 arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
+	VANDPS  shoalConstants<>+1024(SB), Y7, Y0
 	VORPS   shoalConstants<>+1088(SB), Y0, Y14
 	VMOVUPS Y14, (SI)
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
+	VPSRLD  $0x17, Y7, Y0
 	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 64(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPSRLD  $0x05, Y14, Y0
 
 	// trig.go:78: switch i {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y12
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+1536(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y10
+	VMOVUPS   shoalConstants<>+1600(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y11
+	VMOVUPS   shoalConstants<>+1664(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y6, Y6
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y10, Y10
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y11, Y11
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y6, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y10, Y6
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y11, Y10
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y12, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y6, Y14
+	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y10, Y6
+	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y10
+	VMOVUPS shoalConstants<>+1920(SB), Y14
+	VPSUBD  Y10, Y14, Y11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y10, Y6, Y1
+	VPSRLVD  Y11, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VMOVUPS  (SI), Y14
+	VPMULUDQ Y0, Y14, Y2
+	VMOVUPS  (SI), Y14
+	VPSRLQ   $0x20, Y14, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y12
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  96(SI), Y14
+	VPSLLVD  Y10, Y14, Y1
+	VPSRLVD  Y11, Y6, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  (SI), Y14
+	VPMULUDQ Y1, Y14, Y6
+	VMOVUPS  (SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y6, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  (SI), Y1, Y6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 160(SI), Y14
+	VPSLLVD Y10, Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VPSRLVD Y11, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD (SI), Y0, Y0
+	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD  Y0, Y2, Y2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y6, Y12, Y1
+	VPMAXUD  Y12, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
+	VANDPS shoalConstants<>+2112(SB), Y0, Y12
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y10
+	VCVTDQ2PD    X1, Y11
+	VPSUBD       Y12, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Y10, Y0
+	VMULPD shoalConstants<>+2176(SB), Y11, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y6, Y1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Y7, Y0
+	VADDPS Y0, Y1, Y0
+
+	// trig.go:37: if x > nearLimit {
+	VBLENDVPS Y13, Y0, Y4, Y4
+	VBLENDVPS Y13, Y12, Y3, Y3
+	JMP       join2
+
+arm9:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+2048(SB), Y11
+	VMOVUPS 160(SI), Y10
+	VMOVUPS 896(SI), Y4
+	VMOVUPS shoalConstants<>+192(SB), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 896(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y0, 992(SI)
+	PCALIGN $0x20
+
+loop10:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y4, Y10, Y14
+	VMOVUPS   Y14, 128(SI)
+	VUNPCKHPS Y4, Y10, Y10
+	VMOVUPS   128(SI), Y14
+	VDIVPD    960(SI), Y14, Y0
+	VDIVPD    928(SI), Y10, Y4
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y4, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y4
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+2688(SB), Y4, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y2, Y0, Y4
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    960(SI), Y4, Y2
+	VMULPD    928(SI), Y0, Y4
+	VMOVUPS   128(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y4, Y10, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y10
+	VSHUFPS   $0xdd, Y2, Y0, Y4
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS   960(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   928(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   128(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    992(SI), Y11, Y2
+	VANDPS    Y0, Y11, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y11, Y0, Y0
+	VORPS     (SI), Y0, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y10, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y11
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause22
+
+paused23:
+	VTESTPS Y2, Y2
+	JNE     loop10
+	VMOVUPS (SI), Y0
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y4
+	JMP     join8
+
+arm7:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VSHUFPS      $0x88, Y4, Y2, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y2, Y14
+	VMOVUPS      Y14, 896(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VANDPS  shoalConstants<>+2624(SB), Y4, Y4
+	VMOVUPS 1088(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y10
+	VMOVUPS 1056(SI), Y14
+	VCMPPD  $0x02, Y4, Y14, Y2
+	VSHUFPS $0x88, Y2, Y10, Y12
+	VANDPS  Y12, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm9
+	VXORPS  X0, X0, X0
+	VXORPS  X2, X2, X2
+	VXORPS  X4, X4, X4
+
+join8:
+	VANDPS    Y0, Y12, Y0
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   896(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y2, Y4
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y4, X2
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y4
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y9, Y2
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y2, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y2, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
+	VANDPS  1024(SI), Y3, Y3
+	VANDPS  Y3, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join6:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VBLENDVPS Y1, Y6, Y0, Y6
+	JMP       join4
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Y7, Y0
+	VORPS  shoalConstants<>+1088(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y7, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, (SI)
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS (SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y11
 	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
 	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
 	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
@@ -3197,15 +3567,15 @@ arm3:
 	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
 	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
 	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y12, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y5, Y14
+	VANDNPS   Y1, Y11, Y14
+	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y5, Y14
 	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
+	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y5
+	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 32(SI), Y14
+	VMOVUPS (SI), Y14
 	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+1920(SB), Y14
 	VPSUBD  Y7, Y14, Y10
@@ -3214,43 +3584,38 @@ arm3:
 	VPSLLVD  Y7, Y5, Y1
 	VPSRLVD  Y10, Y0, Y0
 	VORPS    Y0, Y1, Y0
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y0, Y14, Y2
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
+	VPMULUDQ Y0, Y12, Y2
+	VPSRLQ   $0x20, Y12, Y1
 	VPSRLQ   $0x20, Y0, Y0
 	VPMULUDQ Y0, Y1, Y0
 	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y12
+	VPSHUFD  $0xd8, Y0, Y11
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
 	VMOVUPS  64(SI), Y14
 	VPSLLVD  Y7, Y14, Y1
 	VPSRLVD  Y10, Y5, Y0
 	VORPS    Y0, Y1, Y1
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y1, Y14, Y5
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
+	VPMULUDQ Y1, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y0, Y2, Y0
 	VSHUFPS  $0xdd, Y0, Y5, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  (SI), Y1, Y5
+	VPMULLD  Y1, Y12, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 160(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPSLLVD Y7, Y14, Y1
 	VMOVUPS 64(SI), Y14
 	VPSRLVD Y10, Y14, Y0
 	VORPS   Y0, Y1, Y0
-	VPMULLD (SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPMULLD Y0, Y12, Y0
 	VPADDD  Y0, Y2, Y2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y12, Y1
-	VPMAXUD  Y12, Y1, Y0
+	VPADDD   Y5, Y11, Y1
+	VPMAXUD  Y11, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
 	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
@@ -3258,7 +3623,7 @@ arm3:
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y12
+	VANDPS shoalConstants<>+2112(SB), Y0, Y11
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD       $0x01, Y1, Y0
@@ -3266,7 +3631,7 @@ arm3:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y7
 	VCVTDQ2PD    X1, Y10
-	VPSUBD       Y12, Y2, Y0
+	VPSUBD       Y11, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y2
@@ -3288,297 +3653,28 @@ arm3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y1, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDVPS Y13, Y0, Y4, Y4
-	VBLENDVPS Y13, Y12, Y3, Y3
-	JMP       join2
-
-arm7:
-	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y10
-	VMOVUPS 160(SI), Y7
-	VMOVUPS 192(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS Y0, 1024(SI)
-	PCALIGN $0x20
-
-loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 128(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   128(SI), Y14
-	VDIVPD    992(SI), Y14, Y0
-	VDIVPD    960(SI), Y7, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    992(SI), Y2, Y1
-	VMULPD    960(SI), Y0, Y2
-	VMOVUPS   128(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y7, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y7
-	VSHUFPS   $0xdd, Y1, Y0, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
-	VMOVUPS   992(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   960(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
-	VMOVUPS   128(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    1024(SI), Y10, Y1
-	VANDPS    Y0, Y10, Y14
-	VMOVUPS   Y14, 128(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y10, Y0, Y0
-	VORPS     (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   128(SI), Y10
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
-
-paused19:
-	VTESTPS Y1, Y1
-	JNE     loop8
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y1
-	VMOVUPS 64(SI), Y2
-	JMP     join6
-
-arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
-	VMOVUPS      Y14, 160(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
-	VMOVUPS      Y14, 192(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y7
-	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y7, Y12
-	VANDPS  Y12, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-
-join6:
-	VANDPS    Y0, Y12, Y0
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y11, Y1
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join4
-
-arm10:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y8, Y0
-	VORPS  shoalConstants<>+1088(SB), Y0, Y12
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS (SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y7, Y7
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y6
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y8, Y14
-	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 32(SI)
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS (SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y1
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VPMULUDQ Y0, Y12, Y2
-	VPSRLQ   $0x20, Y12, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y8
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  32(SI), Y14
-	VPSLLVD  Y6, Y14, Y1
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y1, Y1
-	VPMULUDQ Y1, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  Y1, Y12, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 64(SI), Y14
-	VPSLLVD Y6, Y14, Y1
-	VMOVUPS 32(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y8, Y1
-	VPMAXUD  Y8, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y8
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X1, Y7
-	VPSUBD       Y8, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y7, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y5, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y9, Y0
 	VADDPS Y0, Y1, Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+	VANDPS shoalConstants<>+2112(SB), Y8, Y0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y8, Y0
+	VXORPS Y0, Y11, Y0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDVPS Y13, Y1, Y4, Y4
 	VBLENDVPS Y13, Y0, Y3, Y3
-	JMP       join9
+	JMP       join11
 
-arm14:
+arm18:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y7
-	VMOVUPS 32(SI), Y6
-	VMOVUPS 64(SI), Y2
-	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+2048(SB), Y8
+	VMOVUPS 32(SI), Y7
+	VMOVUPS 64(SI), Y5
+	VXORPS  X11, X11, X11
 	VMOVUPS 32(SI), Y12
 	VMOVUPS 64(SI), Y13
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS shoalConstants<>+2048(SB), Y2
 	VMOVUPS 1088(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS 1056(SI), Y14
@@ -3586,123 +3682,140 @@ arm14:
 	VMOVUPS Y0, 160(SI)
 	PCALIGN $0x20
 
-loop15:
+loop19:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y14
+	VUNPCKLPS Y5, Y7, Y14
 	VMOVUPS   Y14, (SI)
-	VUNPCKHPS Y2, Y6, Y6
+	VUNPCKHPS Y5, Y7, Y7
 	VMOVUPS   (SI), Y14
 	VDIVPD    128(SI), Y14, Y0
-	VDIVPD    96(SI), Y6, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+	VDIVPD    96(SI), Y7, Y5
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y5, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y5
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+2688(SB), Y5, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    128(SI), Y2, Y1
-	VMULPD    96(SI), Y0, Y2
+	VUNPCKLPS Y2, Y0, Y5
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    128(SI), Y5, Y2
+	VMULPD    96(SI), Y0, Y5
 	VMOVUPS   (SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y6, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y6
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y5, Y7, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y7
+	VSHUFPS   $0xdd, Y2, Y0, Y5
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
 	VMOVUPS   128(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, (SI)
 	VMOVUPS   96(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
+	VCMPPD    $0x02, Y2, Y14, Y0
 	VMOVUPS   (SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    160(SI), Y7, Y1
-	VANDPS    Y0, Y7, Y14
+	VANDPS    160(SI), Y8, Y2
+	VANDPS    Y0, Y8, Y14
 	VMOVUPS   Y14, (SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y7, Y0, Y0
-	VORPS     Y0, Y9, Y9
-	VBLENDVPS Y0, Y6, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y7
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y8, Y0, Y0
+	VORPS     Y0, Y11, Y11
+	VBLENDVPS Y0, Y7, Y12, Y12
+	VBLENDVPS Y0, Y5, Y13, Y13
+	VMOVUPS   (SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	JS        pause24
 
-paused21:
-	VTESTPS Y1, Y1
-	JNE     loop15
-	VMOVUPS Y9, Y0
-	VMOVUPS Y12, Y1
-	VMOVUPS Y13, Y2
-	JMP     join13
+paused25:
+	VTESTPS Y2, Y2
+	JNE     loop19
+	VMOVUPS Y11, Y0
+	VMOVUPS Y12, Y2
+	VMOVUPS Y13, Y5
+	JMP     join17
 
-arm12:
+arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X5
 	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y2, Y14
 	VMOVUPS      Y14, 32(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VSHUFPS      $0xdd, Y5, Y2, Y14
 	VMOVUPS      Y14, 64(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
 	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VANDPS  shoalConstants<>+2624(SB), Y5, Y5
 	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y6
+	VCMPPD  $0x02, Y2, Y14, Y7
 	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y6, Y8
-	VANDPS  Y8, Y0, Y0
+	VCMPPD  $0x02, Y5, Y14, Y2
+	VSHUFPS $0x88, Y2, Y7, Y10
+	VANDPS  Y10, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm14
+	JNE     arm18
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
+	VXORPS  X5, X5, X5
 
-join13:
-	VANDPS    Y0, Y8, Y0
+join17:
+	VANDPS    Y0, Y10, Y0
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
+	VBLENDVPS Y0, Y2, Y14, Y2
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y2, Y5
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y5, X2
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y5
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y11, Y1
+	VADDPS Y0, Y9, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y5, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	VCMPPS $0x02, Y2, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join11
+	VBLENDVPS Y4, Y0, Y14, Y0
+	JMP       join15
 
-pause16:
-	VMOVUPS Y11, 1120(SI)
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y4
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y4, Y4
+	VANDPS  1024(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm16
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join15:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDVPS Y1, Y3, Y0, Y3
+	JMP       join13
+
+pause20:
+	VMOVUPS Y9, 1120(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3710,22 +3823,22 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1120(SI), Y11
-	JMP     paused17
+	VMOVUPS 1120(SI), Y9
+	JMP     paused21
 
-pause18:
-	VMOVUPS Y3, 1152(SI)
-	VMOVUPS Y4, 1184(SI)
-	VMOVUPS Y5, 1216(SI)
-	VMOVUPS Y6, 1248(SI)
-	VMOVUPS Y1, 1280(SI)
-	VMOVUPS Y2, 1312(SI)
-	VMOVUPS Y7, 1344(SI)
-	VMOVUPS Y8, 1376(SI)
-	VMOVUPS Y9, 1408(SI)
-	VMOVUPS Y10, 1440(SI)
-	VMOVUPS Y11, 1472(SI)
-	VMOVUPS Y13, 1504(SI)
+pause22:
+	VMOVUPS Y1, 1152(SI)
+	VMOVUPS Y5, 1184(SI)
+	VMOVUPS Y6, 1216(SI)
+	VMOVUPS Y7, 1248(SI)
+	VMOVUPS Y8, 1280(SI)
+	VMOVUPS Y9, 1312(SI)
+	VMOVUPS Y3, 1344(SI)
+	VMOVUPS Y13, 1376(SI)
+	VMOVUPS Y2, 1408(SI)
+	VMOVUPS Y4, 1440(SI)
+	VMOVUPS Y10, 1472(SI)
+	VMOVUPS Y11, 1504(SI)
 	VMOVUPS Y12, 1536(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -3734,33 +3847,33 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1152(SI), Y3
-	VMOVUPS 1184(SI), Y4
-	VMOVUPS 1216(SI), Y5
-	VMOVUPS 1248(SI), Y6
-	VMOVUPS 1280(SI), Y1
-	VMOVUPS 1312(SI), Y2
-	VMOVUPS 1344(SI), Y7
-	VMOVUPS 1376(SI), Y8
-	VMOVUPS 1408(SI), Y9
-	VMOVUPS 1440(SI), Y10
-	VMOVUPS 1472(SI), Y11
-	VMOVUPS 1504(SI), Y13
+	VMOVUPS 1152(SI), Y1
+	VMOVUPS 1184(SI), Y5
+	VMOVUPS 1216(SI), Y6
+	VMOVUPS 1248(SI), Y7
+	VMOVUPS 1280(SI), Y8
+	VMOVUPS 1312(SI), Y9
+	VMOVUPS 1344(SI), Y3
+	VMOVUPS 1376(SI), Y13
+	VMOVUPS 1408(SI), Y2
+	VMOVUPS 1440(SI), Y4
+	VMOVUPS 1472(SI), Y10
+	VMOVUPS 1504(SI), Y11
 	VMOVUPS 1536(SI), Y12
-	JMP     paused19
+	JMP     paused23
 
-pause20:
-	VMOVUPS Y3, 1568(SI)
-	VMOVUPS Y4, 1600(SI)
-	VMOVUPS Y5, 1632(SI)
-	VMOVUPS Y1, 1664(SI)
-	VMOVUPS Y2, 1696(SI)
-	VMOVUPS Y6, 1728(SI)
-	VMOVUPS Y7, 1760(SI)
-	VMOVUPS Y11, 1792(SI)
-	VMOVUPS Y10, 1824(SI)
-	VMOVUPS Y8, 1856(SI)
-	VMOVUPS Y9, 1888(SI)
+pause24:
+	VMOVUPS Y1, 1568(SI)
+	VMOVUPS Y3, 1600(SI)
+	VMOVUPS Y6, 1632(SI)
+	VMOVUPS Y9, 1664(SI)
+	VMOVUPS Y4, 1696(SI)
+	VMOVUPS Y2, 1728(SI)
+	VMOVUPS Y5, 1760(SI)
+	VMOVUPS Y7, 1792(SI)
+	VMOVUPS Y8, 1824(SI)
+	VMOVUPS Y10, 1856(SI)
+	VMOVUPS Y11, 1888(SI)
 	VMOVUPS Y12, 1920(SI)
 	VMOVUPS Y13, 1952(SI)
 	MOVQ    $0x00000003, 144(DI)
@@ -3770,20 +3883,20 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 1568(SI), Y3
-	VMOVUPS 1600(SI), Y4
-	VMOVUPS 1632(SI), Y5
-	VMOVUPS 1664(SI), Y1
-	VMOVUPS 1696(SI), Y2
-	VMOVUPS 1728(SI), Y6
-	VMOVUPS 1760(SI), Y7
-	VMOVUPS 1792(SI), Y11
-	VMOVUPS 1824(SI), Y10
-	VMOVUPS 1856(SI), Y8
-	VMOVUPS 1888(SI), Y9
+	VMOVUPS 1568(SI), Y1
+	VMOVUPS 1600(SI), Y3
+	VMOVUPS 1632(SI), Y6
+	VMOVUPS 1664(SI), Y9
+	VMOVUPS 1696(SI), Y4
+	VMOVUPS 1728(SI), Y2
+	VMOVUPS 1760(SI), Y5
+	VMOVUPS 1792(SI), Y7
+	VMOVUPS 1824(SI), Y8
+	VMOVUPS 1856(SI), Y10
+	VMOVUPS 1888(SI), Y11
 	VMOVUPS 1920(SI), Y12
 	VMOVUPS 1952(SI), Y13
-	JMP     paused21
+	JMP     paused25
 
 // func shoalAVX512_prowl(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -3801,7 +3914,7 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -3819,40 +3932,40 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 960(SI)
+	VMOVUPS  Z14, 768(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 896(SI)
+	VMOVUPS Z14, 704(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 640(SI), Z14
+	VMOVUPS 448(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 576(SI)
+	VMOVUPS Z14, 384(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 832(SI)
+	VMOVUPS Z14, 640(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 512(SI)
+	VMOVUPS Z14, 320(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 576(SI), Z14
+	VMOVUPS 384(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 448(SI)
+	VMOVUPS Z14, 256(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Z14
+	VMOVUPS 320(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z31
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 448(SI), Z14
+	VMOVUPS 256(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z30
 
 	// philox.go:21: k0 += 0x9E3779B9
@@ -3884,24 +3997,24 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z22, Z14
-	VMOVUPS Z14, 768(SI)
+	VMOVUPS Z14, 576(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 512(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K6
-	KMOVW  K6, 320(SI)
+	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
+	KMOVW  K7, 960(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1152(SI)
-	VCVTPS2PD     Y1, Z14
 	VMOVUPS       Z14, 1088(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1024(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3914,11 +4027,11 @@ loop1:
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
 	VPERMPD      Z0, Z14, Z4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z17
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z19
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Z20
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -3926,8 +4039,8 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 256(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, (SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
@@ -3938,9 +4051,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Z4, Z0
-	VXORPS 960(SI), Z0, Z1
-	VXORPS 896(SI), Z2, Z3
+	VXORPS 448(SI), Z4, Z0
+	VXORPS 768(SI), Z0, Z1
+	VXORPS 704(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -3959,8 +4072,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Z0, Z1
-	VXORPS 576(SI), Z5, Z0
+	VXORPS 640(SI), Z0, Z1
+	VXORPS 384(SI), Z5, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3980,9 +4093,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z4, Z0
+	VXORPS 320(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 448(SI), Z6, Z0
+	VXORPS 256(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4105,7 +4218,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Z5, Z0
+	VXORPS 576(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -4116,7 +4229,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Z2, Z0
+	VXORPS 512(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -4125,13 +4238,13 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z6
+	VMULPS shoalConstants<>+448(SB), Z0, Z7
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z6, Z5
+	VANDPS shoalConstants<>+512(SB), Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z5, Z0
+	VMULPS shoalConstants<>+576(SB), Z6, Z0
 	VADDPS shoalConstants<>+640(SB), Z0, Z0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
@@ -4143,7 +4256,7 @@ loop1:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z5, Z2
+	VSUBPS Z0, Z6, Z2
 	VMULPS shoalConstants<>+832(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
 	VMULPS shoalConstants<>+896(SB), Z1, Z0
@@ -4153,12 +4266,10 @@ loop1:
 	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:37: if x > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z5, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KMOVW    256(SI), K7
-	KANDW    K6, K7, K5
-	KORTESTW K5, K5
+	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z6, K6
+	KMOVW    (SI), K7
+	KANDW    K6, K7, K3
+	KORTESTW K3, K3
 	JNE      arm3
 
 join2:
@@ -4184,44 +4295,30 @@ join2:
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
 	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z17, Z2
+	VADDPS Z0, Z17, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z9, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS Z0, Z5
+	VADDPS  Z5, Z9, K1, Z5
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
+	VCMPPS $0x02, Z5, Z9, K1
+	VSUBPS Z9, Z5, K1, Z5
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
-	VCMPPS $0x01, Z9, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z5, K1
+	VCMPPS $0x01, Z9, Z5, K1, K2
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	KMOVW  256(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KMOVW    (SI), K7
+	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDMPS Z1, Z0, K4, Z8
-
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
+	VMULPS shoalConstants<>+576(SB), Z7, Z0
 	VADDPS shoalConstants<>+704(SB), Z0, Z3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
@@ -4229,7 +4326,7 @@ join4:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z6, Z2
+	VSUBPS Z0, Z7, Z2
 	VMULPS shoalConstants<>+832(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
 	VMULPS shoalConstants<>+896(SB), Z1, Z0
@@ -4239,10 +4336,10 @@ join4:
 	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	KORTESTW K5, K5
-	JNE      arm10
+	KORTESTW K3, K3
+	JNE      arm12
 
-join9:
+join11:
 	// trig.go:51: z := float32(r * r)
 	VMULPS Z4, Z4, Z1
 
@@ -4265,54 +4362,40 @@ join9:
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
 	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z19, Z2
+	VADDPS Z0, Z19, Z1
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z9, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
+	VMOVUPS Z1, Z0
+	VADDPS  Z0, Z9, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
-	VCMPPS $0x01, Z9, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS $0x01, Z9, Z0, K1, K2
 
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	KMOVW  256(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KMOVW    (SI), K7
+	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
-	JNE      arm12
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
+	JNE      arm14
 
-join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VBLENDMPS Z1, Z0, K4, Z0
-
+join13:
 	// rules.go:25: a.Energy--
 	VSUBPS  shoalConstants<>+2816(SB), Z20, Z1
-	MOVQ    128(R8), AX
-	VMOVUPS Z8, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	MOVQ    96(R8), AX
+	VMOVUPS Z5, (AX)(R9*4)
+	MOVQ    120(R8), AX
 	VMOVUPS Z0, (AX)(R9*4)
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x000001f3, 152(DI)
-	JS      pause16
+	SUBQ    $0x000001f5, 152(DI)
+	JS      pause20
 
-paused17:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4329,19 +4412,19 @@ paused17:
 
 arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VANDPS shoalConstants<>+1024(SB), Z6, Z0
 	VORPS  shoalConstants<>+1088(SB), Z0, Z10
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
+	VPSRLD $0x17, Z6, Z0
 	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z8, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
 	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
 
@@ -4353,19 +4436,19 @@ arm3:
 	VMOVUPS   shoalConstants<>+1600(SB), Z14
 	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
 	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
 	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
 	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z18
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K4, Z0
+	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z5, K4, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z18
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z5, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
@@ -4387,13 +4470,13 @@ arm3:
 	VPSLLVD  Z8, Z16, Z1
 	VPSRLVD  Z11, Z12, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z7
+	VPMULUDQ Z1, Z10, Z5
 	VPSRLQ   $0x20, Z10, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z7
+	VPMULLD  Z1, Z10, Z5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
 	VPSLLVD Z8, Z18, Z1
@@ -4404,7 +4487,7 @@ arm3:
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z7, Z13, Z1
+	VPADDD  Z5, Z13, Z1
 	VPCMPUD $0x01, Z13, Z1, K1
 	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
 
@@ -4424,268 +4507,10 @@ arm3:
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z7, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z4, K6, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS Z11, Z3, K6, Z3
-	JMP       join2
-
-arm7:
-	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z11, Z2
-	VMOVUPS Z12, Z0
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z11, Z7
-	VMOVUPS Z12, Z8
-	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS 1152(SI), Z16
-	VMOVUPS 1088(SI), Z13
-	VMOVUPS shoalConstants<>+2688(SB), Z18
-	VMOVUPS shoalConstants<>+2624(SB), Z17
-	KMOVW   K1, 1024(SI)
-	PCALIGN $0x20
-
-loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z10
-	VDIVPD      Z16, Z4, Z0
-	VDIVPD      Z13, Z10, Z3
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z3, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z3
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z18, Z3, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z3
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z3, Z16, Z2
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z0, Z10, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z3, Z3
-	VANDPS    Z17, Z4, Z4
-	VCMPPD    $0x02, Z3, Z16, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z4, Z13, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z10, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     (SI), K6
-	KMOVW     1024(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 384(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z7, K1, Z7
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     384(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
-
-paused19:
-	KORTESTW K2, K2
-	JNE      loop8
-	KMOVW    192(SI), K1
-	VMOVUPS  Z7, Z2
-	VMOVUPS  Z8, Z0
-	JMP      join6
-
-arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z11
-	VSHUFPS       $0xdd, Z2, Z0, Z12
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1152(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  1088(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
-
-join6:
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z11, K1, Z2
-	VBLENDMPS Z0, Z12, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z3, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join4
-
-arm10:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z7
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z7, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z7, Z7
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z7, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z7, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z7, Z16, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z5
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z7, Z17, Z1
-	VPSRLVD Z11, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z7, Z0
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
 	VMULPD shoalConstants<>+2176(SB), Z10, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z5, Z1
@@ -4701,134 +4526,131 @@ arm10:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z1, Z1
+	VADDPS Z0, Z1, Z0
 
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z6, Z0
+	// trig.go:37: if x > nearLimit {
+	VBLENDMPS Z0, Z4, K6, Z4
+	VBLENDMPS Z11, Z3, K6, Z3
+	JMP       join2
 
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z1, Z4, K6, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z3, K6, Z3
-	JMP       join9
-
-arm14:
+arm9:
 	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K7
+	KMOVW   K7, 64(SI)
+	VMOVUPS Z11, Z1
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z11, Z4
+	VMOVUPS Z12, Z8
 	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS Z10, Z2
-	VMOVUPS Z11, Z0
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 64(SI)
-	VMOVUPS Z10, Z5
-	VMOVUPS Z11, Z6
-	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS 1152(SI), Z13
-	VMOVUPS 1088(SI), Z12
-	VMOVUPS shoalConstants<>+2688(SB), Z17
-	VMOVUPS shoalConstants<>+2624(SB), Z16
-	KMOVW   K1, 192(SI)
+	VMOVUPS 1088(SI), Z16
+	VMOVUPS 1024(SI), Z13
+	VMOVUPS shoalConstants<>+2688(SB), Z18
+	VMOVUPS shoalConstants<>+2624(SB), Z17
+	KMOVW   K1, 896(SI)
 	PCALIGN $0x20
 
-loop15:
+loop10:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z7
-	VDIVPD      Z13, Z4, Z0
-	VDIVPD      Z12, Z7, Z3
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z3, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z3
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z17, Z3, Z0
+	VUNPCKLPS   Z0, Z1, Z3
+	VUNPCKHPS   Z0, Z1, Z10
+	VDIVPD      Z16, Z3, Z0
+	VDIVPD      Z13, Z10, Z2
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z2, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z2
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      Z18, Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z3
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z3, Z13, Z2
-	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z0, Z7, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z0
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    Z2, Z16, Z1
+	VMULPD    Z0, Z13, Z0
+	VSUBPD    Z1, Z3, Z2
+	VSUBPD    Z0, Z10, Z3
+	VSHUFPS   $0x88, Z3, Z2, Z1
+	VSHUFPS   $0xdd, Z3, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z16, Z3, Z3
-	VANDPS    Z16, Z4, Z4
+	VANDPS    Z17, Z2, Z2
+	VANDPS    Z17, Z3, Z3
+	VCMPPD    $0x02, Z2, Z16, K1
+	VPMOVM2Q  K1, Z10
 	VCMPPD    $0x02, Z3, Z13, K1
-	VPMOVM2Q  K1, Z7
-	VCMPPD    $0x02, Z4, Z12, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z7, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KANDW     K1, K5, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K2, K1, K2
-	KANDNW    K5, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z2, Z5, K1, Z5
-	VBLENDMPS Z0, Z6, K1, Z6
-	KMOVW     128(SI), K5
+	VPMOVM2Q  K1, Z2
+	VSHUFPS   $0x88, Z2, Z10, Z2
+	VPMOVD2M  Z2, K1
+	KMOVW     64(SI), K7
+	KMOVW     896(SI), K0
+	KANDW     K7, K0, K5
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 832(SI)
+	KANDW     K5, K1, K5
+	KMOVW     64(SI), K7
+	KANDNW    K7, K1, K1
+	KMOVW     192(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z1, Z4, K1, Z4
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     832(SI), K7
+	KMOVW     K7, 64(SI)
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	JS        pause22
 
-paused21:
-	KORTESTW K2, K2
-	JNE      loop15
-	KMOVW    64(SI), K1
-	VMOVUPS  Z5, Z2
-	VMOVUPS  Z6, Z0
-	JMP      join13
+paused23:
+	KORTESTW K5, K5
+	JNE      loop10
+	KMOVW    192(SI), K1
+	VMOVUPS  Z4, Z1
+	VMOVUPS  Z8, Z0
+	JMP      join8
 
-arm12:
+arm7:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z10
-	VSHUFPS       $0xdd, Z2, Z0, Z11
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z11
+	VSHUFPS       $0xdd, Z1, Z0, Z12
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1152(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
+	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
 	VMOVUPS  1088(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K1, K1
+	VCMPPD   $0x02, Z0, Z14, K5
+	VPMOVM2Q K5, Z2
+	VMOVUPS  1024(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K5
+	VPMOVM2Q K5, Z0
+	VSHUFPS  $0x88, Z0, Z2, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm14
+	JNE      arm9
 	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
+	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join13:
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z10, K1, Z2
-	VBLENDMPS Z0, Z11, K1, Z0
+join8:
+	KMOVW     128(SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z11, K1, Z1
+	VBLENDMPS Z0, Z12, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z3, Y2
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+3008(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
@@ -4842,22 +4664,310 @@ join13:
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
+	VBLENDMPS Z0, Z14, K4, Z0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    960(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join6:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
+	VBLENDMPS Z5, Z0, K2, Z5
+	JMP       join4
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z6, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z6, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z6, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z6
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z6, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z17, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z6, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z6, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z7, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Z7, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z11, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z4, K6, Z4
+	VBLENDMPS Z0, Z3, K6, Z3
 	JMP       join11
 
-pause16:
-	VMOVUPS Z9, 1216(SI)
-	VMOVUPS Z21, 1280(SI)
-	VMOVUPS Z22, 1344(SI)
-	VMOVUPS Z23, 1408(SI)
-	VMOVUPS Z24, 1472(SI)
-	VMOVUPS Z25, 1536(SI)
-	VMOVUPS Z26, 1600(SI)
-	VMOVUPS Z27, 1664(SI)
-	VMOVUPS Z28, 1728(SI)
-	VMOVUPS Z29, 1792(SI)
-	VMOVUPS Z30, 1856(SI)
-	VMOVUPS Z31, 1920(SI)
+arm18:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K5
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, (SI)
+	VMOVUPS Z10, Z6
+	VMOVUPS Z11, Z7
+	KMOVW   shoalConstants<>+2048(SB), K4
+	VMOVUPS 1088(SI), Z13
+	VMOVUPS 1024(SI), Z12
+	VMOVUPS shoalConstants<>+2688(SB), Z17
+	VMOVUPS shoalConstants<>+2624(SB), Z16
+	KMOVW   K1, 128(SI)
+	PCALIGN $0x20
+
+loop19:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z1, Z2, Z4
+	VUNPCKHPS   Z1, Z2, Z8
+	VDIVPD      Z13, Z4, Z1
+	VDIVPD      Z12, Z8, Z3
+	VRNDSCALEPD $0x0b, Z1, Z2
+	VRNDSCALEPD $0x0b, Z3, Z1
+	VSHUFPS     $0x88, Z1, Z2, Z3
+	VSHUFPS     $0xdd, Z1, Z2, Z2
+	VANDPS      Z17, Z3, Z1
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z1, Z3
+	VUNPCKHPS Z2, Z1, Z1
+	VMULPD    Z3, Z13, Z2
+	VMULPD    Z1, Z12, Z1
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z1, Z8, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z1
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z16, Z3, Z3
+	VANDPS    Z16, Z4, Z4
+	VCMPPD    $0x02, Z3, Z13, K1
+	VPMOVM2Q  K1, Z8
+	VCMPPD    $0x02, Z4, Z12, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z8, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 64(SI)
+	KANDW     K4, K1, K4
+	KANDNW    K5, K1, K1
+	KMOVW     (SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPS Z2, Z6, K1, Z6
+	VBLENDMPS Z1, Z7, K1, Z7
+	KMOVW     64(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause24
+
+paused25:
+	KORTESTW K4, K4
+	JNE      loop19
+	KMOVW    (SI), K1
+	VMOVUPS  Z6, Z2
+	VMOVUPS  Z7, Z1
+	JMP      join17
+
+arm16:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VPERMPD       Z1, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z10
+	VSHUFPS       $0xdd, Z2, Z1, Z11
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K4
+	VPMOVM2Q K4, Z3
+	VMOVUPS  1024(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K4
+	VPMOVM2Q K4, Z1
+	VSHUFPS  $0x88, Z1, Z3, Z1
+	VPMOVD2M Z1, K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm18
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X1, X1, X1
+
+join17:
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z10, K1, Z2
+	VBLENDMPS Z1, Z11, K1, Z1
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z1, Z2, Z3
+	VUNPCKHPS    Z1, Z2, Z1
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z2, Z1
+	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VPERMPD      Z1, Z14, Z1
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z1, K1
+	VADDPS Z1, Z9, K1, Z1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z1, Z14, K3, Z1
+	JMP       join15
+
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z1, Z2
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    960(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z2, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm16
+	VMOVUPS  shoalConstants<>+2752(SB), Z1
+
+join15:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	VBLENDMPS Z0, Z1, K2, Z0
+	JMP       join13
+
+pause20:
+	VMOVUPS Z9, 1152(SI)
+	VMOVUPS Z21, 1216(SI)
+	VMOVUPS Z22, 1280(SI)
+	VMOVUPS Z23, 1344(SI)
+	VMOVUPS Z24, 1408(SI)
+	VMOVUPS Z25, 1472(SI)
+	VMOVUPS Z26, 1536(SI)
+	VMOVUPS Z27, 1600(SI)
+	VMOVUPS Z28, 1664(SI)
+	VMOVUPS Z29, 1728(SI)
+	VMOVUPS Z30, 1792(SI)
+	VMOVUPS Z31, 1856(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4865,48 +4975,49 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1216(SI), Z9
-	VMOVUPS 1280(SI), Z21
-	VMOVUPS 1344(SI), Z22
-	VMOVUPS 1408(SI), Z23
-	VMOVUPS 1472(SI), Z24
-	VMOVUPS 1536(SI), Z25
-	VMOVUPS 1600(SI), Z26
-	VMOVUPS 1664(SI), Z27
-	VMOVUPS 1728(SI), Z28
-	VMOVUPS 1792(SI), Z29
-	VMOVUPS 1856(SI), Z30
-	VMOVUPS 1920(SI), Z31
-	JMP     paused17
+	VMOVUPS 1152(SI), Z9
+	VMOVUPS 1216(SI), Z21
+	VMOVUPS 1280(SI), Z22
+	VMOVUPS 1344(SI), Z23
+	VMOVUPS 1408(SI), Z24
+	VMOVUPS 1472(SI), Z25
+	VMOVUPS 1536(SI), Z26
+	VMOVUPS 1600(SI), Z27
+	VMOVUPS 1664(SI), Z28
+	VMOVUPS 1728(SI), Z29
+	VMOVUPS 1792(SI), Z30
+	VMOVUPS 1856(SI), Z31
+	JMP     paused21
 
-pause18:
-	VMOVUPS Z1, 1984(SI)
+pause22:
+	KMOVW   K2, 1920(SI)
+	VMOVUPS Z5, 1984(SI)
 	KMOVW   K3, 2048(SI)
-	KMOVW   K4, 2112(SI)
-	KMOVW   K5, 2176(SI)
-	KMOVW   K2, 2240(SI)
-	VMOVUPS Z5, 2304(SI)
-	VMOVUPS Z0, 2368(SI)
-	VMOVUPS Z6, 2432(SI)
-	VMOVUPS Z2, 2496(SI)
-	VMOVUPS Z9, 2560(SI)
-	VMOVUPS Z7, 2624(SI)
-	VMOVUPS Z8, 2688(SI)
-	VMOVUPS Z11, 2752(SI)
-	VMOVUPS Z12, 2816(SI)
-	VMOVUPS Z19, 2880(SI)
-	VMOVUPS Z20, 2944(SI)
-	VMOVUPS Z21, 3008(SI)
-	VMOVUPS Z22, 3072(SI)
-	VMOVUPS Z23, 3136(SI)
-	VMOVUPS Z24, 3200(SI)
-	VMOVUPS Z25, 3264(SI)
-	VMOVUPS Z26, 3328(SI)
-	VMOVUPS Z27, 3392(SI)
-	VMOVUPS Z28, 3456(SI)
-	VMOVUPS Z29, 3520(SI)
-	VMOVUPS Z30, 3584(SI)
-	VMOVUPS Z31, 3648(SI)
+	VMOVUPS Z6, 2112(SI)
+	VMOVUPS Z7, 2176(SI)
+	VMOVUPS Z9, 2240(SI)
+	KMOVW   K4, 2304(SI)
+	KMOVW   K6, 2368(SI)
+	KMOVW   K5, 2432(SI)
+	VMOVUPS Z0, 2496(SI)
+	VMOVUPS Z1, 2560(SI)
+	VMOVUPS Z19, 2624(SI)
+	VMOVUPS Z20, 2688(SI)
+	VMOVUPS Z21, 2752(SI)
+	VMOVUPS Z4, 2816(SI)
+	VMOVUPS Z8, 2880(SI)
+	VMOVUPS Z22, 2944(SI)
+	VMOVUPS Z23, 3008(SI)
+	VMOVUPS Z24, 3072(SI)
+	VMOVUPS Z25, 3136(SI)
+	VMOVUPS Z26, 3200(SI)
+	VMOVUPS Z27, 3264(SI)
+	VMOVUPS Z28, 3328(SI)
+	VMOVUPS Z29, 3392(SI)
+	VMOVUPS Z30, 3456(SI)
+	VMOVUPS Z31, 3520(SI)
+	VMOVUPS Z11, 3584(SI)
+	VMOVUPS Z12, 3648(SI)
 	VMOVUPS Z13, 3712(SI)
 	VMOVUPS Z16, 3776(SI)
 	VMOVUPS Z17, 3840(SI)
@@ -4918,69 +5029,71 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1984(SI), Z1
+	KMOVW   1920(SI), K2
+	VMOVUPS 1984(SI), Z5
 	KMOVW   2048(SI), K3
-	KMOVW   2112(SI), K4
-	KMOVW   2176(SI), K5
-	KMOVW   2240(SI), K2
-	VMOVUPS 2304(SI), Z5
-	VMOVUPS 2368(SI), Z0
-	VMOVUPS 2432(SI), Z6
-	VMOVUPS 2496(SI), Z2
-	VMOVUPS 2560(SI), Z9
-	VMOVUPS 2624(SI), Z7
-	VMOVUPS 2688(SI), Z8
-	VMOVUPS 2752(SI), Z11
-	VMOVUPS 2816(SI), Z12
-	VMOVUPS 2880(SI), Z19
-	VMOVUPS 2944(SI), Z20
-	VMOVUPS 3008(SI), Z21
-	VMOVUPS 3072(SI), Z22
-	VMOVUPS 3136(SI), Z23
-	VMOVUPS 3200(SI), Z24
-	VMOVUPS 3264(SI), Z25
-	VMOVUPS 3328(SI), Z26
-	VMOVUPS 3392(SI), Z27
-	VMOVUPS 3456(SI), Z28
-	VMOVUPS 3520(SI), Z29
-	VMOVUPS 3584(SI), Z30
-	VMOVUPS 3648(SI), Z31
+	VMOVUPS 2112(SI), Z6
+	VMOVUPS 2176(SI), Z7
+	VMOVUPS 2240(SI), Z9
+	KMOVW   2304(SI), K4
+	KMOVW   2368(SI), K6
+	KMOVW   2432(SI), K5
+	VMOVUPS 2496(SI), Z0
+	VMOVUPS 2560(SI), Z1
+	VMOVUPS 2624(SI), Z19
+	VMOVUPS 2688(SI), Z20
+	VMOVUPS 2752(SI), Z21
+	VMOVUPS 2816(SI), Z4
+	VMOVUPS 2880(SI), Z8
+	VMOVUPS 2944(SI), Z22
+	VMOVUPS 3008(SI), Z23
+	VMOVUPS 3072(SI), Z24
+	VMOVUPS 3136(SI), Z25
+	VMOVUPS 3200(SI), Z26
+	VMOVUPS 3264(SI), Z27
+	VMOVUPS 3328(SI), Z28
+	VMOVUPS 3392(SI), Z29
+	VMOVUPS 3456(SI), Z30
+	VMOVUPS 3520(SI), Z31
+	VMOVUPS 3584(SI), Z11
+	VMOVUPS 3648(SI), Z12
 	VMOVUPS 3712(SI), Z13
 	VMOVUPS 3776(SI), Z16
 	VMOVUPS 3840(SI), Z17
 	VMOVUPS 3904(SI), Z18
-	JMP     paused19
+	JMP     paused23
 
-pause20:
-	VMOVUPS Z1, 3968(SI)
-	KMOVW   K3, 4032(SI)
-	KMOVW   K4, 4096(SI)
-	KMOVW   K2, 4160(SI)
-	VMOVUPS Z0, 4224(SI)
-	VMOVUPS Z2, 4288(SI)
-	KMOVW   K5, 4352(SI)
-	VMOVUPS Z9, 4416(SI)
-	VMOVUPS Z8, 4480(SI)
-	VMOVUPS Z5, 4544(SI)
-	VMOVUPS Z6, 4608(SI)
-	VMOVUPS Z10, 4672(SI)
-	VMOVUPS Z11, 4736(SI)
-	VMOVUPS Z20, 4800(SI)
-	VMOVUPS Z21, 4864(SI)
-	VMOVUPS Z22, 4928(SI)
-	VMOVUPS Z23, 4992(SI)
-	VMOVUPS Z24, 5056(SI)
-	VMOVUPS Z25, 5120(SI)
-	VMOVUPS Z26, 5184(SI)
-	VMOVUPS Z27, 5248(SI)
-	VMOVUPS Z28, 5312(SI)
-	VMOVUPS Z29, 5376(SI)
-	VMOVUPS Z30, 5440(SI)
-	VMOVUPS Z31, 5504(SI)
-	VMOVUPS Z12, 5568(SI)
-	VMOVUPS Z13, 5632(SI)
-	VMOVUPS Z16, 5696(SI)
-	VMOVUPS Z17, 5760(SI)
+pause24:
+	VMOVUPS Z0, 3968(SI)
+	KMOVW   K2, 4032(SI)
+	VMOVUPS Z5, 4096(SI)
+	VMOVUPS Z9, 4160(SI)
+	KMOVW   K3, 4224(SI)
+	KMOVW   K4, 4288(SI)
+	VMOVUPS Z1, 4352(SI)
+	VMOVUPS Z2, 4416(SI)
+	KMOVW   K5, 4480(SI)
+	VMOVUPS Z20, 4544(SI)
+	VMOVUPS Z21, 4608(SI)
+	KMOVW   K6, 4672(SI)
+	VMOVUPS Z6, 4736(SI)
+	VMOVUPS Z7, 4800(SI)
+	VMOVUPS Z22, 4864(SI)
+	VMOVUPS Z23, 4928(SI)
+	VMOVUPS Z24, 4992(SI)
+	VMOVUPS Z25, 5056(SI)
+	VMOVUPS Z26, 5120(SI)
+	VMOVUPS Z27, 5184(SI)
+	VMOVUPS Z28, 5248(SI)
+	VMOVUPS Z29, 5312(SI)
+	VMOVUPS Z30, 5376(SI)
+	VMOVUPS Z31, 5440(SI)
+	VMOVUPS Z10, 5504(SI)
+	VMOVUPS Z11, 5568(SI)
+	VMOVUPS Z12, 5632(SI)
+	VMOVUPS Z13, 5696(SI)
+	VMOVUPS Z16, 5760(SI)
+	VMOVUPS Z17, 5824(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4988,36 +5101,37 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 3968(SI), Z1
-	KMOVW   4032(SI), K3
-	KMOVW   4096(SI), K4
-	KMOVW   4160(SI), K2
-	VMOVUPS 4224(SI), Z0
-	VMOVUPS 4288(SI), Z2
-	KMOVW   4352(SI), K5
-	VMOVUPS 4416(SI), Z9
-	VMOVUPS 4480(SI), Z8
-	VMOVUPS 4544(SI), Z5
-	VMOVUPS 4608(SI), Z6
-	VMOVUPS 4672(SI), Z10
-	VMOVUPS 4736(SI), Z11
-	VMOVUPS 4800(SI), Z20
-	VMOVUPS 4864(SI), Z21
-	VMOVUPS 4928(SI), Z22
-	VMOVUPS 4992(SI), Z23
-	VMOVUPS 5056(SI), Z24
-	VMOVUPS 5120(SI), Z25
-	VMOVUPS 5184(SI), Z26
-	VMOVUPS 5248(SI), Z27
-	VMOVUPS 5312(SI), Z28
-	VMOVUPS 5376(SI), Z29
-	VMOVUPS 5440(SI), Z30
-	VMOVUPS 5504(SI), Z31
-	VMOVUPS 5568(SI), Z12
-	VMOVUPS 5632(SI), Z13
-	VMOVUPS 5696(SI), Z16
-	VMOVUPS 5760(SI), Z17
-	JMP     paused21
+	VMOVUPS 3968(SI), Z0
+	KMOVW   4032(SI), K2
+	VMOVUPS 4096(SI), Z5
+	VMOVUPS 4160(SI), Z9
+	KMOVW   4224(SI), K3
+	KMOVW   4288(SI), K4
+	VMOVUPS 4352(SI), Z1
+	VMOVUPS 4416(SI), Z2
+	KMOVW   4480(SI), K5
+	VMOVUPS 4544(SI), Z20
+	VMOVUPS 4608(SI), Z21
+	KMOVW   4672(SI), K6
+	VMOVUPS 4736(SI), Z6
+	VMOVUPS 4800(SI), Z7
+	VMOVUPS 4864(SI), Z22
+	VMOVUPS 4928(SI), Z23
+	VMOVUPS 4992(SI), Z24
+	VMOVUPS 5056(SI), Z25
+	VMOVUPS 5120(SI), Z26
+	VMOVUPS 5184(SI), Z27
+	VMOVUPS 5248(SI), Z28
+	VMOVUPS 5312(SI), Z29
+	VMOVUPS 5376(SI), Z30
+	VMOVUPS 5440(SI), Z31
+	VMOVUPS 5504(SI), Z10
+	VMOVUPS 5568(SI), Z11
+	VMOVUPS 5632(SI), Z12
+	VMOVUPS 5696(SI), Z13
+	VMOVUPS 5760(SI), Z16
+	VMOVUPS 5824(SI), Z17
+	JMP     paused25
 
 // func shoalAVX2_hunt(f *byte) int
 // Requires: AVX, AVX2
@@ -5077,7 +5191,7 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -5144,7 +5258,7 @@ resume1:
 	VMOVUPS      64(SI), Y0
 	VMOVUPS      32(SI), Y3
 	VMOVUPS      (SI), Y4
-	MOVQ         64(R8), R12
+	MOVQ         48(R8), R12
 	VMOVUPS      Y1, 224(SI)
 	VMOVUPS      512(SI), Y14
 	VMOVUPS      Y14, 192(SI)
@@ -5154,14 +5268,14 @@ resume1:
 	VMOVUPS      Y14, 128(SI)
 	VMOVUPS      608(SI), Y14
 	VMOVUPS      Y14, 96(SI)
-	MOVQ         96(R8), R13
+	MOVQ         72(R8), R13
 	VMOVUPS      Y2, Y13
 	VMOVUPS      448(SI), Y12
 	VMOVUPS      416(SI), Y11
 	VMOVUPS      576(SI), Y10
 	VMOVUPS      544(SI), Y9
 	VMOVUPS      384(SI), Y8
-	MOVQ         128(R8), R14
+	MOVQ         96(R8), R14
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -5248,12 +5362,12 @@ join3:
 	VMOVUPS 64(SI), Y0
 	VMOVUPS 32(SI), Y2
 	VMOVUPS (SI), Y3
-	MOVQ    64(R8), R12
+	MOVQ    48(R8), R12
 	VMOVUPS Y1, Y10
-	MOVQ    96(R8), R13
+	MOVQ    72(R8), R13
 	VMOVUPS Y4, Y9
 	VMOVUPS 384(SI), Y8
-	MOVQ    128(R8), R14
+	MOVQ    96(R8), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -5347,22 +5461,22 @@ paused14:
 	VANDNPS      Y4, Y3, Y7
 	VPERMPD      $0xd8, Y2, Y2
 	VPERMPD      $0xd8, Y4, Y1
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDNPS      shoalConstants<>+1216(SB), Y3, Y0
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
 	VPERMPD      $0xd8, Y6, Y2
 	VPERMPD      $0xd8, Y7, Y1
-	MOVQ         256(R8), AX
+	MOVQ         192(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
@@ -5481,7 +5595,7 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -5489,12 +5603,12 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 192(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 192(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   192(SI), K6
-	KMOVW   K6, AX
+	KMOVW   192(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
@@ -5527,56 +5641,63 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K3
-	KMOVW        192(SI), K6
-	KANDW        K3, K6, K5
+	KMOVW        4628(AX), K2
+	KMOVW        192(SI), K7
+	KANDW        K2, K7, K4
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K4
-	KANDW        K4, K5, K1
+	VPCMPD       $0x01, Z0, Z14, K3
+	KANDW        K3, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z0
+	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z2
-	VMOVUPS      128(SI), Z1
-	VMOVUPS      64(SI), Z4
-	VMOVUPS      (SI), Z5
-	MOVQ         64(R8), R12
-	VMOVUPS      Z0, Z18
-	VMOVUPS      512(SI), Z17
-	VMOVUPS      448(SI), Z16
-	VMOVUPS      768(SI), Z13
-	VMOVUPS      704(SI), Z12
-	MOVQ         96(R8), R13
-	VMOVUPS      Z2, Z11
-	VMOVUPS      384(SI), Z10
-	VMOVUPS      320(SI), Z9
-	VMOVUPS      640(SI), Z8
-	VMOVUPS      576(SI), Z7
-	VMOVUPS      256(SI), Z6
-	MOVQ         128(R8), R14
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000006, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z1, Z2
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z0, Z0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 128(SI), Z1
+	VMOVUPS 64(SI), Z4
+	VMOVUPS (SI), Z5
+	MOVQ    48(R8), R12
+	VMOVUPS Z2, Z18
+	VMOVUPS 512(SI), Z17
+	VMOVUPS 448(SI), Z16
+	VMOVUPS 768(SI), Z13
+	VMOVUPS 704(SI), Z12
+	MOVQ    72(R8), R13
+	VMOVUPS Z0, Z11
+	VMOVUPS 384(SI), Z10
+	VMOVUPS 320(SI), Z9
+	VMOVUPS 640(SI), Z8
+	VMOVUPS 576(SI), Z7
+	VMOVUPS 256(SI), Z6
+	MOVQ    96(R8), R14
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000006, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z0
-	VSUBPS       Z18, Z0, Z0
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z18, Z0
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z0, Z17, K1
@@ -5588,8 +5709,7 @@ loop7:
 	VSUBPS Z12, Z3, K1, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z0
-	VSUBPS       Z11, Z0, Z2
+	VADDPS.BCST (R13)(BX*4), Z11, Z2
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z2, Z10, K1
@@ -5606,17 +5726,14 @@ loop7:
 	VADDPS Z0, Z2, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z0, K2
-
-	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Z1, Z0, K1
+	VCMPPS $0x02, Z6, Z0, K1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z2
 	VBROADCASTSS 4(R14)(BX*8), Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW     K1, K2, K1
+	VCMPPS    $0x01, Z1, Z0, K1, K1
 	VBLENDMPS Z0, Z1, K1, Z1
 	VBLENDMPS Z2, Z4, K1, Z4
 	VBLENDMPS Z3, Z5, K1, Z5
@@ -5627,94 +5744,97 @@ loop7:
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
-	VMOVUPS Z5, Z3
+	VMOVUPS Z4, Z1
 
 join3:
-	KANDNW   K5, K4, K1
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 	MOVQ     48(DI), AX
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z4
-	VMOVUPS  128(SI), Z0
-	VMOVUPS  64(SI), Z2
-	VMOVUPS  (SI), Z3
-	MOVQ     64(R8), R12
-	VMOVUPS  Z1, Z8
-	MOVQ     96(R8), R13
-	VMOVUPS  Z4, Z7
-	VMOVUPS  256(SI), Z6
-	MOVQ     128(R8), R14
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x00000003, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-4, R11
-	CMPQ     R10, R11
-	JGT      rest11
-	PCALIGN  $0x20
+	VMOVUPS  64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z1, Z3
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z0, Z4
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 128(SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS (SI), Z2
+	MOVQ    48(R8), R12
+	VMOVUPS Z3, Z8
+	MOVQ    72(R8), R13
+	VMOVUPS Z4, Z7
+	VMOVUPS 256(SI), Z6
+	MOVQ    96(R8), R14
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
 
 loop12:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z1
-	VSUBPS       Z8, Z1, Z4
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z8, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z1
-	VSUBPS       Z7, Z1, Z1
+	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z4
-	VMULPS Z1, Z1, Z1
-	VADDPS Z1, Z4, Z1
+	VMULPS Z3, Z3, Z5
+	VMULPS Z4, Z4, Z3
+	VADDPS Z3, Z5, Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z1, K2
-
-	// rules.go:90: if at.D2 < nearest {
-	VCMPPS $0x01, Z0, Z1, K1
+	VCMPPS $0x02, Z6, Z3, K1
 
 	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KANDW     K1, K2, K1
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z4, Z2, K1, Z2
-	VBLENDMPS Z5, Z3, K1, Z3
+	VCMPPS    $0x01, Z0, Z3, K1, K1
+	VBLENDMPS Z3, Z0, K1, Z0
+	VBLENDMPS Z4, Z1, K1, Z1
+	VBLENDMPS Z5, Z2, K1, Z2
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JLE       loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
 
 join8:
 	VMOVUPS      128(SI), Z14
-	VBLENDMPS    Z0, Z14, K3, Z2
+	VBLENDMPS    Z0, Z14, K2, Z2
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z4, Z14, K3, Z1
+	VBLENDMPS    Z1, Z14, K2, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z3, Z14, K3, Z0
+	VBLENDMPS    Z5, Z14, K2, Z0
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z3
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z3, Z14, K1
-	KMOVW        192(SI), K6
-	KANDW        K1, K6, K1
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K1
 	VMOVUPS      Z2, 128(SI)
 	VMOVUPS      Z1, 64(SI)
 	VMOVUPS      Z0, (SI)
-	SUBQ         $0x00000036, 152(DI)
+	SUBQ         $0x0000003a, 152(DI)
 	JS           pause13
 
 paused14:
@@ -5738,28 +5858,28 @@ paused14:
 	VPERMPD   Z1, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z3, Z14, Z1
-	MOVQ      160(R8), AX
+	MOVQ      120(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
 	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z5, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z6, Z14, Z1
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000047, 152(DI)
+	SUBQ      $0x0000004b, 152(DI)
 	JS        pause15
 
 paused16:
@@ -5780,8 +5900,8 @@ paused16:
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	VXORPS X5, X5, X5
 	JMP    join3
 
 arm9:
@@ -5816,7 +5936,7 @@ resume3:
 	JMP paused16
 
 // func shoalAVX2_sheepFate(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -6017,13 +6137,13 @@ loop1:
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 352(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 800(SI)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 768(SI)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 736(SI)
 	MOVQ         96(DI), AX
@@ -6032,7 +6152,7 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 288(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
 	VMOVUPS 1184(SI), Y14
@@ -6059,21 +6179,21 @@ loop1:
 	// keyed_rule.go:32: at := t.home(low, high)
 	VMOVUPS   928(SI), Y14
 	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
+	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS 864(SI), Y14
-	VANDPS  256(SI), Y14, Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 224(SI), Y14
+	VANDPS  288(SI), Y14, Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS 256(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm3
 	VMOVUPS shoalConstants<>+2048(SB), Y13
 	VXORPS  X1, X1, X1
 	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+192(SB), Y14
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS shoalConstants<>+2048(SB), Y0
 
 loop4:
@@ -6081,24 +6201,25 @@ loop4:
 	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 192(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS  224(SI), Y13, Y14
-	VMOVUPS Y14, 192(SI)
+	VANDPS  256(SI), Y13, Y14
+	VMOVUPS Y14, 224(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
 	VMOVUPS shoalConstants<>+2048(SB), Y0
-	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y0
 	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 224(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, (SI)
+	VXORPS  X12, X12, X12
 	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
@@ -6114,68 +6235,168 @@ loop4:
 
 loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   64(SI), Y3, Y8
-	VPMAXUD  32(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VANDPS   96(SI), Y4, Y9
+	VPMAXUD  64(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   (SI), Y2, Y6
-	VANDNPS  Y6, Y1, Y0
+	VANDPS   32(SI), Y2, Y7
+	VANDNPS  Y7, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y6, Y1, Y10
+	VANDPS   Y7, Y1, Y11
 
 	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y8, Y7
-	MOVQ         128(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, Y11
+	VANDPS       Y9, Y11, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered9
 
+apart8:
+	VXORPS      X3, X3, X3
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+
+gathered9:
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+192(SB), Y11, Y7
+	VPCMPEQD Y12, Y3, Y8
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y6, Y7, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm9
+	VANDNPS Y7, Y8, Y10
+	VTESTPS Y10, Y10
+	JEQ     arm11
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y8, Y6
-	MOVQ         160(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VANDPS       Y9, Y11, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart12
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered13
+
+apart12:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered13:
 	VMOVUPS      320(SI), Y14
-	VPCMPEQD     Y0, Y14, Y12
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y8, Y6
-	MOVQ         192(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
-	VMOVUPS      352(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y12, Y8
-	VXORPS       shoalConstants<>+2048(SB), Y8, Y1
+	VPCMPEQD     Y1, Y14, Y7
+	VANDPS       Y9, Y11, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart14
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered15
+
+apart14:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered15:
+	VMOVUPS  352(SI), Y14
+	VPCMPEQD Y1, Y14, Y0
+	VANDPS   Y0, Y7, Y7
+	VXORPS   shoalConstants<>+2048(SB), Y7, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y3, Y3
+	VPADDD shoalConstants<>+1216(SB), Y4, Y4
 
-join8:
+join10:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y1, Y10
-	VANDPS    Y1, Y9, Y0
-	VANDNPS   Y11, Y7, Y6
-	VANDNPS   Y8, Y7, Y1
-	VORPS     Y1, Y7, Y1
+	VANDNPS   Y2, Y8, Y0
+	VANDPS    Y0, Y1, Y9
+	VANDPS    Y1, Y10, Y0
+	VANDNPS   Y3, Y8, Y3
+	VANDNPS   Y7, Y8, Y1
+	VORPS     Y1, Y8, Y1
 	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y6, Y5, Y5
-	VMOVUPS   Y10, Y2
+	VORPS     Y1, Y5, Y5
+	VBLENDVPS Y1, Y3, Y6, Y6
+	VMOVUPS   Y9, Y2
 	VTESTPS   Y0, Y0
 	JEQ       done5
 	ADDQ      $0x00000001, R10
@@ -6184,29 +6405,28 @@ join8:
 
 rest6:
 done5:
-	VMOVUPS   Y4, Y6
 	VMOVUPS   576(SI), Y14
-	VPCMPGTD  160(SI), Y14, Y1
-	VANDPS    192(SI), Y2, Y4
+	VPCMPGTD  192(SI), Y14, Y1
+	VANDPS    224(SI), Y2, Y3
 	VANDPS    Y2, Y13, Y0
 	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    Y6, Y13, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
+	VANDPS    Y3, Y1, Y0
+	VANDPS    Y5, Y13, Y1
+	VORPS     128(SI), Y1, Y14
 	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
 	VMOVUPS   Y2, Y13
-	VMOVUPS   160(SI), Y1
+	VMOVUPS   192(SI), Y1
 	SUBQ      $0x00000054, 152(DI)
-	JS        pause24
+	JS        pause38
 
-paused25:
+paused39:
 	VTESTPS Y0, Y0
 	JNE     loop4
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
+	VMOVUPS 128(SI), Y0
+	VMOVUPS 160(SI), Y1
 
 join2:
 	VANDPS 864(SI), Y0, Y0
@@ -6218,11 +6438,11 @@ join2:
 
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
 	VMOVUPS 448(SI), Y14
-	VANDNPS 256(SI), Y14, Y14
+	VANDNPS 288(SI), Y14, Y14
 	VMOVUPS Y14, 512(SI)
 	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm11
+	JEQ     arm17
 
 	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ 768(SI), Y0
@@ -6261,7 +6481,7 @@ join2:
 	// keyed_rule.go:32: at := t.home(low, high)
 	VMOVUPS   896(SI), Y14
 	VMOVUPS   256(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
+	VBLENDVPS Y14, Y0, Y15, Y5
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS 832(SI), Y14
@@ -6269,7 +6489,7 @@ join2:
 	VMOVUPS Y14, 480(SI)
 	VMOVUPS 480(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm13
+	JEQ     arm19
 	VMOVUPS shoalConstants<>+2048(SB), Y14
 	VMOVUPS Y14, 32(SI)
 	VXORPS  X1, X1, X1
@@ -6281,7 +6501,7 @@ join2:
 	VMOVUPS Y14, 224(SI)
 	VMOVUPS shoalConstants<>+2048(SB), Y0
 
-loop14:
+loop20:
 	VMOVUPS 544(SI), Y14
 	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
@@ -6295,9 +6515,9 @@ loop14:
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
 	VMOVUPS shoalConstants<>+2048(SB), Y0
 	VMOVUPS 384(SI), Y0
 	VMOVUPS 640(SI), Y14
@@ -6316,122 +6536,252 @@ loop14:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest16
+	JGT     rest22
 	PCALIGN $0x20
 
-loop17:
+loop23:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y3, Y9
-	VPMAXUD  96(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
+	VANDPS   128(SI), Y5, Y10
+	VPMAXUD  96(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y8
-	VANDNPS  Y8, Y1, Y0
+	VANDPS   64(SI), Y2, Y4
+	VANDNPS  Y4, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y8, Y1, Y12
+	VANDPS   Y4, Y1, Y13
 
 	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y9, Y7
-	MOVQ         224(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart24
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered25
 
+apart24:
+	VXORPS      X3, X3, X3
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+
+gathered25:
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  (SI), Y14
-	VPCMPEQD shoalConstants<>+192(SB), Y14, Y7
+	VPCMPEQD shoalConstants<>+192(SB), Y3, Y9
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y8, Y7, Y11
+	VANDNPS Y4, Y9, Y11
 	VTESTPS Y11, Y11
-	JEQ     arm19
+	JEQ     arm27
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         256(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart28
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered29
+
+apart28:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered29:
 	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y0, Y14, Y10
-	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         288(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y10, Y13
-	VXORPS       shoalConstants<>+2048(SB), Y13, Y10
+	VPCMPEQD     Y1, Y14, Y4
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart30
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered31
+
+apart30:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered31:
+	VMOVUPS  288(SI), Y14
+	VPCMPEQD Y1, Y14, Y0
+	VANDPS   Y0, Y4, Y12
+	VXORPS   shoalConstants<>+2048(SB), Y12, Y4
 
 	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 336(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         320(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 256(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart32
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered33
 
+apart32:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered33:
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y3, Y3
+	VPADDD shoalConstants<>+1216(SB), Y5, Y5
 
-join18:
+join26:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y10, Y12
-	VANDPS    Y10, Y11, Y0
-	VANDNPS   Y1, Y7, Y8
-	VANDNPS   (SI), Y7, Y9
-	VANDNPS   Y13, Y7, Y1
-	VORPS     Y1, Y7, Y1
+	VANDNPS   Y2, Y9, Y0
+	VANDPS    Y0, Y4, Y10
+	VANDPS    Y4, Y11, Y0
+	VANDNPS   Y1, Y9, Y4
+	VANDNPS   Y3, Y9, Y3
+	VANDNPS   Y12, Y9, Y1
+	VORPS     Y1, Y9, Y1
 	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y1, Y9, Y6, Y6
-	VMOVUPS   Y12, Y2
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y4, Y7, Y7
+	VBLENDVPS Y1, Y3, Y8, Y8
+	VMOVUPS   Y10, Y2
 	VTESTPS   Y0, Y0
-	JEQ       done15
+	JEQ       done21
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop17
+	JLE       loop23
 
-rest16:
-done15:
-	VMOVUPS   Y4, Y7
+rest22:
+done21:
 	VMOVUPS   544(SI), Y14
 	VPCMPGTD  384(SI), Y14, Y1
-	VANDPS    416(SI), Y2, Y4
+	VANDPS    416(SI), Y2, Y3
 	VANDPS    32(SI), Y2, Y0
 	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    32(SI), Y7, Y1
+	VANDPS    Y3, Y1, Y0
+	VANDPS    32(SI), Y6, Y1
 	VORPS     160(SI), Y1, Y14
 	VMOVUPS   Y14, 160(SI)
 	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
+	VBLENDVPS Y1, Y7, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
+	VBLENDVPS Y1, Y8, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
 	VMOVUPS   Y2, 32(SI)
 	VMOVUPS   384(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause26
+	JS        pause40
 
-paused27:
+paused41:
 	VTESTPS Y0, Y0
-	JNE     loop14
+	JNE     loop20
 	VMOVUPS 160(SI), Y0
 	VMOVUPS 192(SI), Y2
 	VMOVUPS 224(SI), Y1
 
-join12:
+join18:
 	VANDPS 832(SI), Y0, Y0
 	VANDPS Y2, Y0, Y3
 	VANDPS Y1, Y0, Y0
@@ -6440,31 +6790,72 @@ join12:
 	VPCMPGTD shoalConstants<>+192(SB), Y0, Y4
 	VANDPS   512(SI), Y4, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm21
+	JEQ      arm35
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1856(SI), Y3, Y0
-	VPCMPEQD   Y0, Y3, Y0
-	VXORPS     shoalConstants<>+2048(SB), Y0, Y2
-	VANDNPS    Y1, Y2, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y2, Y1, Y2
-	MOVQ       352(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*8), Y0
-	VMOVUPS    Y0, Y5
-	MOVQ       352(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y3*8), Y0
+	VPMAXUD     1856(SI), Y3, Y0
+	VPCMPEQD    Y0, Y3, Y0
+	VXORPS      shoalConstants<>+2048(SB), Y0, Y2
+	VANDNPS     Y1, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y2, Y1, Y1
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        264(R8), AX
+	LEAQ        shoalConstants<>+192(SB), DX
+	CMPQ        272(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        264(R8), AX
+	LEAQ        shoalConstants<>+192(SB), DX
+	CMPQ        272(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y5, Y4, Y2
-	VANDPS Y0, Y4, Y3
+	VANDPS Y2, Y4, Y2
+	VANDPS Y1, Y4, Y3
 
-join20:
+join34:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
 	VMOVUPS 1024(SI), Y14
 	VORPS   320(SI), Y14, Y0
@@ -6489,7 +6880,7 @@ join20:
 	VCMPPS  $0x02, shoalConstants<>+192(SB), Y9, Y4
 	VANDNPS 512(SI), Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm23
+	JEQ     arm37
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VMOVUPS  320(SI), Y14
@@ -6705,13 +7096,13 @@ join20:
 	VANDNPS   Y2, Y4, Y0
 	VBLENDVPS Y0, Y1, Y9, Y9
 
-join22:
+join36:
 	VANDNPS Y2, Y4, Y8
 	VANDNPS Y3, Y4, Y7
 	VANDNPS Y5, Y4, Y5
 	VANDNPS Y6, Y4, Y2
 
-join10:
+join16:
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
 	VORPS        448(SI), Y4, Y10
 	VMOVUPS      448(SI), Y14
@@ -6726,44 +7117,44 @@ join10:
 	VANDNPS      Y5, Y14, Y5
 	VMOVUPS      448(SI), Y14
 	VANDNPS      Y2, Y14, Y6
-	MOVQ         384(R8), AX
+	MOVQ         288(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
 	VPERMPD      $0xd8, Y1, Y2
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
-	MOVQ         416(R8), AX
+	MOVQ         312(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
-	MOVQ         448(R8), AX
+	MOVQ         336(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         480(R8), AX
+	MOVQ         360(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         512(R8), AX
+	MOVQ         384(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         544(R8), AX
+	MOVQ         408(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y2
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
-	MOVQ         576(R8), AX
+	MOVQ         432(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDPS       shoalConstants<>+1216(SB), Y10, Y0
-	MOVQ         608(R8), AX
+	MOVQ         456(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x000001c6, 152(DI)
-	JS           pause28
+	JS           pause42
 
-paused29:
+paused43:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6790,13 +7181,13 @@ arm3:
 	VXORPS X1, X1, X1
 	JMP    join2
 
-arm9:
-	VXORPS X1, X1, X1
-	VXORPS X8, X8, X8
-	VXORPS X3, X3, X3
-	JMP    join8
-
 arm11:
+	VXORPS X1, X1, X1
+	VXORPS X7, X7, X7
+	VXORPS X4, X4, X4
+	JMP    join10
+
+arm17:
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
 	VXORPS X4, X4, X4
 	VXORPS X9, X9, X9
@@ -6804,40 +7195,40 @@ arm11:
 	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join10
+	JMP    join16
 
-arm13:
+arm19:
 	// keyed_rule.go:33: for range t.probes {
 	VXORPS X0, X0, X0
 	VXORPS X2, X2, X2
 	VXORPS X1, X1, X1
-	JMP    join12
-
-arm19:
-	VXORPS X10, X10, X10
-	VXORPS X1, X1, X1
-	VXORPS X13, X13, X13
-	VXORPS X3, X3, X3
 	JMP    join18
 
-arm21:
+arm27:
+	VXORPS X4, X4, X4
+	VXORPS X1, X1, X1
+	VXORPS X12, X12, X12
+	VXORPS X5, X5, X5
+	JMP    join26
+
+arm35:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join20
+	JMP    join34
 
-arm23:
+arm37:
 	// rules.go:39: if a.Energy <= 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join22
+	JMP    join36
 
-pause24:
+pause38:
 	VMOVUPS Y1, 1888(SI)
 	VMOVUPS Y0, 1920(SI)
-	VMOVUPS Y3, 1952(SI)
+	VMOVUPS Y4, 1952(SI)
 	VMOVUPS Y13, 1984(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -6848,14 +7239,14 @@ pause24:
 resume1:
 	VMOVUPS 1888(SI), Y1
 	VMOVUPS 1920(SI), Y0
-	VMOVUPS 1952(SI), Y3
+	VMOVUPS 1952(SI), Y4
 	VMOVUPS 1984(SI), Y13
-	JMP     paused25
+	JMP     paused39
 
-pause26:
+pause40:
 	VMOVUPS Y1, 2016(SI)
 	VMOVUPS Y0, 2048(SI)
-	VMOVUPS Y3, 2080(SI)
+	VMOVUPS Y5, 2080(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6865,10 +7256,10 @@ pause26:
 resume2:
 	VMOVUPS 2016(SI), Y1
 	VMOVUPS 2048(SI), Y0
-	VMOVUPS 2080(SI), Y3
-	JMP     paused27
+	VMOVUPS 2080(SI), Y5
+	JMP     paused41
 
-pause28:
+pause42:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6876,10 +7267,10 @@ pause28:
 	RET
 
 resume3:
-	JMP paused29
+	JMP paused43
 
 // func shoalAVX512_sheepFate(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -6894,7 +7285,7 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 2112(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -6905,62 +7296,63 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VBROADCASTSS 16(AX), Z1
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z20
+	VBROADCASTSS 28(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z24
+	VBROADCASTSS 32(AX), Z25
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z23
+	VBROADCASTSS 36(AX), Z24
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z31
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z19
+	VBROADCASTSS 56(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z22
+	VBROADCASTSS 60(AX), Z23
 	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Z21
+	VBROADCASTSS 64(AX), Z22
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Z30
+	VBROADCASTSS 72(AX), Z31
 	MOVQ         (DI), AX
-	VBROADCASTSS 76(AX), Z29
+	VBROADCASTSS 76(AX), Z30
 	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Z28
+	VBROADCASTSS 80(AX), Z29
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Z14
-	VMOVUPS      Z14, 2368(SI)
+	VMOVUPS      Z14, 2496(SI)
 
 	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K6
-	KMOVW  K6, 832(SI)
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
+	KMOVW  K7, 896(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z20, Z14, K6
-	KMOVW   K6, 704(SI)
+	VPCMPD  $0x01, Z21, Z14, K7
+	KMOVW   K7, 768(SI)
 
 	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K6
-	KMOVW  K6, 768(SI)
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
+	KMOVW  K7, 832(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z19, Z14, K6
-	KMOVW   K6, 640(SI)
+	VPCMPD  $0x01, Z20, Z14, K7
+	KMOVW   K7, 704(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -6968,27 +7360,37 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 2304(SI)
+	VMOVUPS  Z14, 2432(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 2240(SI)
+	VMOVUPS Z14, 2368(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 2112(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 2048(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 2176(SI)
+	VMOVUPS Z14, 2304(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 1984(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 2048(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1920(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1984(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 1856(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -7038,61 +7440,51 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1344(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1216(SI)
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1280(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1152(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1216(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1152(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2112(SI)
+	VMOVUPS Z14, 2240(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 2176(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z16
+	VPERMPD      Z0, Z14, Z17
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z17
-	MOVQ         32(R8), AX
+	VPERMPD      Z0, Z14, Z18
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z28
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z27
-	MOVQ         64(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Z26
-	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z25
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 512(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 576(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1088(SI), Z16, Z0
+	VXORPS  1216(SI), Z17, Z0
 	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1024(SI), Z17, Z0
+	VXORPS  1152(SI), Z18, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
@@ -7106,49 +7498,51 @@ loop1:
 	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     832(SI), K6
-	VBLENDMPS Z0, Z16, K6, Z1
+	KMOVW     896(SI), K7
+	VBLENDMPS Z0, Z17, K7, Z1
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    512(SI), K6
-	KMOVW    704(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
+	KMOVW    576(SI), K7
+	KMOVW    768(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 448(SI)
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
 	JEQ      arm3
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 192(SI)
+	KMOVW    shoalConstants<>+2048(SB), K7
+	KMOVW    K7, 192(SI)
 	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 320(SI)
+	KMOVW    shoalConstants<>+192(SB), K7
+	KMOVW    K7, 320(SI)
 	VXORPS   X9, X9, X9
 	KMOVW    shoalConstants<>+2048(SB), K1
 
 loop4:
-	VPSUBD  Z0, Z20, Z2
+	VPSUBD  Z0, Z21, Z2
 	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z10
+	VPADDD  Z2, Z0, Z11
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
+	KMOVW 192(SI), K7
+	KMOVW 448(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+2048(SB), K2
+	KMOVW   shoalConstants<>+2048(SB), K3
+	VMOVUPS Z1, Z3
 	KMOVW   shoalConstants<>+192(SB), K4
-	VXORPS  X2, X2, X2
+	VXORPS  X4, X4, X4
 	KMOVW   shoalConstants<>+2048(SB), K1
-	VMOVUPS Z10, Z3
-	VMOVUPS Z24, Z8
-	VMOVUPS Z23, Z7
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
+	VMOVUPS Z11, Z1
+	VMOVUPS Z25, Z8
+	VMOVUPS Z24, Z7
+	KMOVW   384(SI), K7
+	KMOVW   K7, 256(SI)
 	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+3392(SB), Z10
 	VMOVD   X0, AX
-	VMOVD   X3, DX
+	VMOVD   X1, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -7162,78 +7556,232 @@ loop4:
 
 loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z8, Z4
-	VPCMPUD  $0x01, Z7, Z4, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K5
-	KANDNW   K5, K3, K1
+	VANDPS   Z3, Z8, Z5
+	VPCMPUD  $0x01, Z7, Z5, K2
+	KMOVW    256(SI), K7
+	KANDW    K3, K7, K5
+	KANDNW   K5, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K3
+	KANDW    K5, K2, K2
 
 	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z5
+	VMOVUPS.Z    Z5, K2, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered9
 
+apart8:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered9:
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z5, K6
-	KMOVW  K6, (SI)
+	VPCMPD $0x00, Z6, Z2, K7
+	KMOVW  K7, 64(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K5, K6, K5
-	KORTESTW K5, K5
-	JEQ      arm9
+	KMOVW    64(SI), K7
+	KANDNW   K5, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm11
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
+	VMOVUPS.Z    Z5, K2, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart12
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered13
+
+apart12:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K6
-	KMOVW        K6, 64(SI)
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         192(R8), AX
-	KMOVW        K3, K1
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z17, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        shoalConstants<>+2048(SB), K6
-	KMOVW        64(SI), K7
-	KXORW        K6, K7, K3
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered13:
+	VPCMPD       $0x00, Z1, Z17, K5
+	VMOVUPS.Z    Z5, K2, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart14
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered15
+
+apart14:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered15:
+	VPCMPD $0x00, Z1, Z18, K1
+	KANDW  K1, K5, K5
+	KMOVW  shoalConstants<>+2048(SB), K7
+	KXORW  K7, K5, K2
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z1, Z1
+	VPADDD shoalConstants<>+1216(SB), Z3, Z3
 
-join8:
+join10:
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW     (SI), K6
-	KANDNW    K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K3, K5, K1
-	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z5, K6, Z0
-	KMOVW     64(SI), K6
-	KMOVW     (SI), K7
-	KANDNW    K6, K7, K3
-	KMOVW     (SI), K6
-	KORW      K3, K6, K3
-	KANDW     K3, K2, K2
+	KMOVW     64(SI), K7
+	KANDNW    K3, K7, K1
+	KANDW     K1, K2, K6
+	KMOVW     128(SI), K7
+	KANDW     K2, K7, K1
+	KMOVW     64(SI), K7
+	VBLENDMPS Z6, Z2, K7, Z0
+	KMOVW     64(SI), K7
+	KANDNW    K5, K7, K2
+	KMOVW     64(SI), K7
+	KORW      K2, K7, K2
+	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	KMOVW     128(SI), K2
+	VBLENDMPS Z0, Z4, K2, Z4
+	KMOVW     K6, K3
 	KORTESTW  K1, K1
 	JEQ       done5
 	ADDQ      $0x00000001, R10
@@ -7243,69 +7791,68 @@ join8:
 rest6:
 done5:
 	KMOVW     K4, K5
-	VPCMPD    $0x01, Z20, Z10, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z9, K2, Z9
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z10, Z0
+	VMOVUPS   Z3, Z1
+	VPCMPD    $0x01, Z21, Z11, K2
+	KMOVW     384(SI), K7
+	KANDW     K3, K7, K4
+	KMOVW     192(SI), K7
+	KANDW     K3, K7, K1
+	KANDW     K1, K2, K3
+	KANDW     K4, K2, K1
+	KMOVW     192(SI), K7
+	KANDW     K5, K7, K2
+	KMOVW     320(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 320(SI)
+	VBLENDMPS Z4, Z9, K2, Z9
+	KMOVW     K3, 192(SI)
+	VMOVUPS   Z11, Z0
 	SUBQ      $0x00000054, 152(DI)
-	JS        pause24
+	JS        pause38
 
-paused25:
+paused39:
 	KORTESTW K1, K1
 	JNE      loop4
 	KMOVW    320(SI), K1
 	VMOVUPS  Z9, Z0
 
 join2:
-	KMOVW     704(SI), K6
-	KANDW     K1, K6, K1
+	KMOVW     768(SI), K7
+	KANDW     K1, K7, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
 
 	// keyed_rule.go:103: return count > 0
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K6
-	KMOVW   K6, 448(SI)
+	VPCMPD  $0x01, Z0, Z14, K7
+	KMOVW   K7, 512(SI)
 
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	KMOVW    512(SI), K6
-	KMOVW    448(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 576(SI)
-	KMOVW    576(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm11
+	KMOVW    576(SI), K7
+	KMOVW    512(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 640(SI)
+	KMOVW    640(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm17
 
 	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ Z26, Z0
-	VPMULLD    960(SI), Z0, Z1
 	VCVTTPS2DQ Z27, Z0
-	VPADDD     Z0, Z1, Z12
+	VPMULLD    1088(SI), Z0, Z1
+	VCVTTPS2DQ Z28, Z0
+	VPADDD     Z0, Z1, Z13
 
 	// rules.go:114: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Z12, Z13
+	VPSRAD $0x1f, Z13, Z16
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  896(SI), Z12, Z0
+	VXORPS  1024(SI), Z13, Z0
 	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z13, Z31, Z0
+	VXORPS  960(SI), Z16, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
@@ -7319,51 +7866,53 @@ join2:
 	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     768(SI), K6
-	VBLENDMPS Z0, Z12, K6, Z1
+	KMOVW     832(SI), K7
+	VBLENDMPS Z0, Z13, K7, Z1
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    576(SI), K6
 	KMOVW    640(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    512(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm13
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 192(SI)
+	KMOVW    704(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 576(SI)
+	KMOVW    576(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm19
+	KMOVW    shoalConstants<>+2048(SB), K7
+	KMOVW    K7, 256(SI)
 	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X10, X10, X10
+	KMOVW    shoalConstants<>+192(SB), K7
+	KMOVW    K7, 384(SI)
 	VXORPS   X11, X11, X11
+	VXORPS   X12, X12, X12
 	KMOVW    shoalConstants<>+2048(SB), K1
 
-loop14:
-	VPSUBD  Z0, Z19, Z2
+loop20:
+	VPSUBD  Z0, Z20, Z2
 	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z18
+	VPADDD  Z2, Z0, Z19
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 512(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
+	KMOVW 256(SI), K7
+	KMOVW 576(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 448(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+2048(SB), K2
+	KMOVW   shoalConstants<>+2048(SB), K3
+	VMOVUPS Z1, Z3
 	KMOVW   shoalConstants<>+192(SB), K4
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
 	KMOVW   shoalConstants<>+2048(SB), K1
-	VMOVUPS Z18, Z4
-	VMOVUPS Z22, Z9
-	VMOVUPS Z21, Z8
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
+	VMOVUPS Z19, Z1
+	VMOVUPS Z23, Z9
+	VMOVUPS Z22, Z8
+	KMOVW   448(SI), K7
+	KMOVW   K7, 320(SI)
 	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+3392(SB), Z10
 	VMOVD   X0, AX
-	VMOVD   X4, DX
+	VMOVD   X1, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -7372,133 +7921,340 @@ loop14:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest16
+	JGT     rest22
 	PCALIGN $0x20
 
-loop17:
+loop23:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z9, Z5
-	VPCMPUD  $0x01, Z8, Z5, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K6, K3, K1
+	VANDPS   Z3, Z9, Z6
+	VPCMPUD  $0x01, Z8, Z6, K2
+	KMOVW    320(SI), K7
+	KANDW    K3, K7, K6
+	KANDNW   K6, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K6
-	KMOVW    K6, 64(SI)
+	KANDW    K6, K2, K7
+	KMOVW    K7, 192(SI)
 
 	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         224(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VMOVUPS      Z0, Z6
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart24
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered25
 
+apart24:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered25:
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z6, K5
+	VPCMPD $0x00, Z7, Z2, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm19
+	KANDNW   K6, K5, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm27
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         256(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart28
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered29
+
+apart28:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z12, K3
-	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         288(R8), AX
-	KMOVW        64(SI), K1
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K1
-	KANDW        K1, K3, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        shoalConstants<>+2048(SB), K6
-	KMOVW        128(SI), K7
-	KXORW        K6, K7, K3
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered29:
+	VPCMPD       $0x00, Z1, Z13, K2
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart30
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered31
+
+apart30:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered31:
+	VPCMPD $0x00, Z1, Z16, K1
+	KANDW  K1, K2, K7
+	KMOVW  K7, 64(SI)
+	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  64(SI), K0
+	KXORW  K7, K0, K2
 
 	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 336(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         320(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 256(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart32
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered33
+
+apart32:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
+gathered33:
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z1, Z1
+	VPADDD shoalConstants<>+1216(SB), Z3, Z3
 
-join18:
+join26:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K2, K5, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z7, Z0, K5, Z0
-	VBLENDMPS Z7, Z6, K5, Z4
-	KMOVW     128(SI), K6
-	KANDNW    K6, K5, K3
-	KORW      K3, K5, K3
-	KANDW     K3, K2, K2
+	KANDNW    K3, K5, K1
+	KANDW     K1, K2, K6
+	KMOVW     128(SI), K7
+	KANDW     K2, K7, K1
+	VBLENDMPS Z7, Z1, K5, Z0
+	VBLENDMPS Z7, Z2, K5, Z1
+	KMOVW     64(SI), K7
+	KANDNW    K7, K5, K2
+	KORW      K2, K5, K2
+	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z4, Z3, K2, Z3
-	KMOVW     64(SI), K2
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z1, Z5, K2, Z5
+	KMOVW     K6, K3
 	KORTESTW  K1, K1
-	JEQ       done15
+	JEQ       done21
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop17
+	JLE       loop23
 
-rest16:
-done15:
+rest22:
+done21:
 	KMOVW     K4, K5
-	VPCMPD    $0x01, Z19, Z18, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z10, K2, Z10
-	VBLENDMPS Z3, Z11, K2, Z11
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z18, Z0
+	VMOVUPS   Z3, Z1
+	VPCMPD    $0x01, Z20, Z19, K2
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K4
+	KMOVW     256(SI), K7
+	KANDW     K3, K7, K1
+	KANDW     K1, K2, K3
+	KANDW     K4, K2, K1
+	KMOVW     256(SI), K7
+	KANDW     K5, K7, K2
+	KMOVW     384(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 384(SI)
+	VBLENDMPS Z4, Z11, K2, Z11
+	VBLENDMPS Z5, Z12, K2, Z12
+	KMOVW     K3, 256(SI)
+	VMOVUPS   Z19, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause26
+	JS        pause40
 
-paused27:
+paused41:
 	KORTESTW K1, K1
-	JNE      loop14
-	KMOVW    320(SI), K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
+	JNE      loop20
+	KMOVW    384(SI), K1
+	VMOVUPS  Z11, Z1
+	VMOVUPS  Z12, Z0
 
-join12:
-	KMOVW     640(SI), K6
-	KANDW     K1, K6, K1
+join18:
+	KMOVW     704(SI), K7
+	KANDW     K1, K7, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z1, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -7507,37 +8263,118 @@ join12:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    576(SI), K6
-	KANDW    K4, K6, K2
+	KMOVW    640(SI), K7
+	KANDW    K4, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm21
+	JEQ      arm35
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 2432(SI), Z1, K3
-	KANDNW     K2, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K3, K2, K2
-	MOVQ       352(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*8), K1, Z0
-	VMOVUPS    Z0, Z2
-	MOVQ       352(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z1*8), K1, Z0
+	VPCMPUD      $0x01, 2560(SI), Z1, K3
+	KANDNW       K2, K3, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K2, K1
+	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z2, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z3
+	VBLENDMPS Z1, Z14, K4, Z3
 
-join20:
+join34:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z16, Z30, Z0
-	VORPS Z17, Z29, Z1
+	VORPS Z17, Z31, Z0
+	VORPS Z18, Z30, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
@@ -7546,28 +8383,28 @@ join20:
 	KANDW  K1, K4, K1
 
 	// rules.go:36: if fed {
-	VMOVUPS Z25, Z4
-	VADDPS  Z4, Z28, K1, Z4
+	VMOVUPS Z26, Z4
+	VADDPS  Z4, Z29, K1, Z4
 
 	// rules.go:39: if a.Energy <= 0 {
 	VCMPPS   $0x02, shoalConstants<>+192(SB), Z4, K3
-	KMOVW    576(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    640(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm23
+	JEQ      arm37
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z16, Z1
-	VPSRLQ   $0x20, Z16, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z17, Z1
+	VPSRLQ   $0x20, Z17, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z16, Z6
+	VPMULLD  shoalConstants<>+320(SB), Z17, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1984(SI), Z17, Z0
-	VXORPS 2304(SI), Z0, Z1
-	VXORPS 2240(SI), Z2, Z3
+	VXORPS 2112(SI), Z18, Z0
+	VXORPS 2432(SI), Z0, Z1
+	VXORPS 2368(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -7586,8 +8423,8 @@ join20:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2176(SI), Z0, Z1
-	VXORPS 1920(SI), Z6, Z0
+	VXORPS 2304(SI), Z0, Z1
+	VXORPS 2048(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7607,9 +8444,9 @@ join20:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z5, Z0
+	VXORPS 1984(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1792(SI), Z7, Z0
+	VXORPS 1920(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7629,9 +8466,9 @@ join20:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z6, Z0
+	VXORPS 1856(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1664(SI), Z8, Z0
+	VXORPS 1792(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7651,9 +8488,9 @@ join20:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z5, Z0
+	VXORPS 1728(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1536(SI), Z7, Z0
+	VXORPS 1664(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7673,9 +8510,9 @@ join20:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z6, Z0
+	VXORPS 1600(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1408(SI), Z8, Z0
+	VXORPS 1536(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7695,9 +8532,9 @@ join20:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Z7, Z0
+	VXORPS 1472(SI), Z7, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1280(SI), Z9, Z0
+	VXORPS 1408(SI), Z9, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7716,9 +8553,9 @@ join20:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Z5, Z0
+	VXORPS 1344(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1152(SI), Z8, Z0
+	VXORPS 1280(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7732,7 +8569,7 @@ join20:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2112(SI), Z6, Z0
+	VXORPS 2240(SI), Z6, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -7743,7 +8580,7 @@ join20:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2048(SI), Z2, Z0
+	VXORPS 2176(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -7752,16 +8589,16 @@ join20:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 2368(SI), Z0, K2
+	VCMPPS $0x01, 2496(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+640(SB), Z4, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z1
+	VBLENDMPS Z28, Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z26, Z14, K2, Z2
+	VBLENDMPS Z27, Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z3
 
@@ -7769,69 +8606,69 @@ join20:
 	KANDNW    K2, K3, K1
 	VBLENDMPS Z0, Z4, K1, Z4
 
-join22:
+join36:
 	KANDNW    K2, K3, K1
 	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z6
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z2
 
-join10:
+join16:
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	KMOVW     448(SI), K6
-	KORW      K3, K6, K2
-	KMOVW     448(SI), K6
-	VBLENDMPS Z25, Z4, K6, Z0
+	KMOVW     512(SI), K7
+	KORW      K3, K7, K2
+	KMOVW     512(SI), K7
+	VBLENDMPS Z26, Z4, K7, Z0
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K6, Z1
-	KMOVW     448(SI), K6
-	KANDNW    K1, K6, K1
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+192(SB), Z6, K6, Z3
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+192(SB), Z5, K6, Z4
-	KMOVW     448(SI), K6
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K6, Z5
-	MOVQ      384(R8), AX
+	KMOVW     512(SI), K7
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K7, Z1
+	KMOVW     512(SI), K7
+	KANDNW    K1, K7, K1
+	KMOVW     512(SI), K7
+	VBLENDMPS shoalConstants<>+192(SB), Z6, K7, Z3
+	KMOVW     512(SI), K7
+	VBLENDMPS shoalConstants<>+192(SB), Z5, K7, Z4
+	KMOVW     512(SI), K7
+	VBLENDMPS shoalConstants<>+192(SB), Z2, K7, Z5
+	MOVQ      288(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z1, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
-	MOVQ      448(R8), AX
+	MOVQ      336(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      480(R8), AX
+	MOVQ      360(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      512(R8), AX
+	MOVQ      384(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      544(R8), AX
+	MOVQ      408(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
-	MOVQ      576(R8), AX
+	MOVQ      432(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z0
-	MOVQ      608(R8), AX
+	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x000001c6, 152(DI)
-	JS        pause28
+	JS        pause42
 
-paused29:
+paused43:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -7858,14 +8695,13 @@ arm3:
 	VXORPS X0, X0, X0
 	JMP    join2
 
-arm9:
-	KMOVW  shoalConstants<>+192(SB), K3
-	KMOVW  shoalConstants<>+192(SB), K6
-	KMOVW  K6, 64(SI)
-	VXORPS X1, X1, X1
-	JMP    join8
-
 arm11:
+	KMOVW  shoalConstants<>+192(SB), K2
+	KMOVW  shoalConstants<>+192(SB), K5
+	VXORPS X3, X3, X3
+	JMP    join10
+
+arm17:
 	// rules.go:109: if r.Kills.Taken(c.ID()) {
 	KMOVW  shoalConstants<>+192(SB), K3
 	VXORPS X4, X4, X4
@@ -7873,57 +8709,56 @@ arm11:
 	VXORPS X6, X6, X6
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join10
+	JMP    join16
 
-arm13:
+arm19:
 	// keyed_rule.go:33: for range t.probes {
 	KMOVW  shoalConstants<>+192(SB), K1
 	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
-	JMP    join12
-
-arm19:
-	KMOVW  shoalConstants<>+192(SB), K3
-	VXORPS X0, X0, X0
-	KMOVW  shoalConstants<>+192(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X1, X1, X1
 	JMP    join18
 
-arm21:
+arm27:
+	KMOVW  shoalConstants<>+192(SB), K2
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+192(SB), K7
+	KMOVW  K7, 64(SI)
+	VXORPS X3, X3, X3
+	JMP    join26
+
+arm35:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join20
+	JMP    join34
 
-arm23:
+arm37:
 	// rules.go:39: if a.Energy <= 0 {
 	KMOVW  shoalConstants<>+192(SB), K2
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join22
+	JMP    join36
 
-pause24:
-	VMOVUPS Z0, 2496(SI)
-	KMOVW   K1, 2560(SI)
-	VMOVUPS Z1, 2624(SI)
-	VMOVUPS Z9, 2688(SI)
-	VMOVUPS Z16, 2752(SI)
-	VMOVUPS Z17, 2816(SI)
-	VMOVUPS Z19, 2880(SI)
-	VMOVUPS Z20, 2944(SI)
-	VMOVUPS Z21, 3008(SI)
-	VMOVUPS Z22, 3072(SI)
-	VMOVUPS Z23, 3136(SI)
-	VMOVUPS Z24, 3200(SI)
-	VMOVUPS Z25, 3264(SI)
-	VMOVUPS Z26, 3328(SI)
-	VMOVUPS Z27, 3392(SI)
-	VMOVUPS Z28, 3456(SI)
-	VMOVUPS Z29, 3520(SI)
-	VMOVUPS Z30, 3584(SI)
-	VMOVUPS Z31, 3648(SI)
+pause38:
+	VMOVUPS Z0, 2624(SI)
+	KMOVW   K1, 2688(SI)
+	VMOVUPS Z1, 2752(SI)
+	VMOVUPS Z9, 2816(SI)
+	VMOVUPS Z17, 2880(SI)
+	VMOVUPS Z18, 2944(SI)
+	VMOVUPS Z20, 3008(SI)
+	VMOVUPS Z21, 3072(SI)
+	VMOVUPS Z22, 3136(SI)
+	VMOVUPS Z23, 3200(SI)
+	VMOVUPS Z24, 3264(SI)
+	VMOVUPS Z25, 3328(SI)
+	VMOVUPS Z26, 3392(SI)
+	VMOVUPS Z27, 3456(SI)
+	VMOVUPS Z28, 3520(SI)
+	VMOVUPS Z29, 3584(SI)
+	VMOVUPS Z30, 3648(SI)
+	VMOVUPS Z31, 3712(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7931,38 +8766,36 @@ pause24:
 	RET
 
 resume1:
-	VMOVUPS 2496(SI), Z0
-	KMOVW   2560(SI), K1
-	VMOVUPS 2624(SI), Z1
-	VMOVUPS 2688(SI), Z9
-	VMOVUPS 2752(SI), Z16
-	VMOVUPS 2816(SI), Z17
-	VMOVUPS 2880(SI), Z19
-	VMOVUPS 2944(SI), Z20
-	VMOVUPS 3008(SI), Z21
-	VMOVUPS 3072(SI), Z22
-	VMOVUPS 3136(SI), Z23
-	VMOVUPS 3200(SI), Z24
-	VMOVUPS 3264(SI), Z25
-	VMOVUPS 3328(SI), Z26
-	VMOVUPS 3392(SI), Z27
-	VMOVUPS 3456(SI), Z28
-	VMOVUPS 3520(SI), Z29
-	VMOVUPS 3584(SI), Z30
-	VMOVUPS 3648(SI), Z31
-	JMP     paused25
+	VMOVUPS 2624(SI), Z0
+	KMOVW   2688(SI), K1
+	VMOVUPS 2752(SI), Z1
+	VMOVUPS 2816(SI), Z9
+	VMOVUPS 2880(SI), Z17
+	VMOVUPS 2944(SI), Z18
+	VMOVUPS 3008(SI), Z20
+	VMOVUPS 3072(SI), Z21
+	VMOVUPS 3136(SI), Z22
+	VMOVUPS 3200(SI), Z23
+	VMOVUPS 3264(SI), Z24
+	VMOVUPS 3328(SI), Z25
+	VMOVUPS 3392(SI), Z26
+	VMOVUPS 3456(SI), Z27
+	VMOVUPS 3520(SI), Z28
+	VMOVUPS 3584(SI), Z29
+	VMOVUPS 3648(SI), Z30
+	VMOVUPS 3712(SI), Z31
+	JMP     paused39
 
-pause26:
-	VMOVUPS Z0, 3712(SI)
-	KMOVW   K1, 3776(SI)
-	VMOVUPS Z1, 3840(SI)
-	VMOVUPS Z10, 3904(SI)
+pause40:
+	VMOVUPS Z0, 3776(SI)
+	KMOVW   K1, 3840(SI)
+	VMOVUPS Z1, 3904(SI)
 	VMOVUPS Z11, 3968(SI)
 	VMOVUPS Z12, 4032(SI)
 	VMOVUPS Z13, 4096(SI)
 	VMOVUPS Z16, 4160(SI)
 	VMOVUPS Z17, 4224(SI)
-	VMOVUPS Z19, 4288(SI)
+	VMOVUPS Z18, 4288(SI)
 	VMOVUPS Z20, 4352(SI)
 	VMOVUPS Z21, 4416(SI)
 	VMOVUPS Z22, 4480(SI)
@@ -7982,16 +8815,15 @@ pause26:
 	RET
 
 resume2:
-	VMOVUPS 3712(SI), Z0
-	KMOVW   3776(SI), K1
-	VMOVUPS 3840(SI), Z1
-	VMOVUPS 3904(SI), Z10
+	VMOVUPS 3776(SI), Z0
+	KMOVW   3840(SI), K1
+	VMOVUPS 3904(SI), Z1
 	VMOVUPS 3968(SI), Z11
 	VMOVUPS 4032(SI), Z12
 	VMOVUPS 4096(SI), Z13
 	VMOVUPS 4160(SI), Z16
 	VMOVUPS 4224(SI), Z17
-	VMOVUPS 4288(SI), Z19
+	VMOVUPS 4288(SI), Z18
 	VMOVUPS 4352(SI), Z20
 	VMOVUPS 4416(SI), Z21
 	VMOVUPS 4480(SI), Z22
@@ -8004,19 +8836,18 @@ resume2:
 	VMOVUPS 4928(SI), Z29
 	VMOVUPS 4992(SI), Z30
 	VMOVUPS 5056(SI), Z31
-	JMP     paused27
+	JMP     paused41
 
-pause28:
-	VMOVUPS Z19, 5120(SI)
-	VMOVUPS Z20, 5184(SI)
-	VMOVUPS Z21, 5248(SI)
-	VMOVUPS Z22, 5312(SI)
-	VMOVUPS Z23, 5376(SI)
-	VMOVUPS Z24, 5440(SI)
-	VMOVUPS Z28, 5504(SI)
-	VMOVUPS Z29, 5568(SI)
-	VMOVUPS Z30, 5632(SI)
-	VMOVUPS Z31, 5696(SI)
+pause42:
+	VMOVUPS Z20, 5120(SI)
+	VMOVUPS Z21, 5184(SI)
+	VMOVUPS Z22, 5248(SI)
+	VMOVUPS Z23, 5312(SI)
+	VMOVUPS Z24, 5376(SI)
+	VMOVUPS Z25, 5440(SI)
+	VMOVUPS Z29, 5504(SI)
+	VMOVUPS Z30, 5568(SI)
+	VMOVUPS Z31, 5632(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8024,20 +8855,19 @@ pause28:
 	RET
 
 resume3:
-	VMOVUPS 5120(SI), Z19
-	VMOVUPS 5184(SI), Z20
-	VMOVUPS 5248(SI), Z21
-	VMOVUPS 5312(SI), Z22
-	VMOVUPS 5376(SI), Z23
-	VMOVUPS 5440(SI), Z24
-	VMOVUPS 5504(SI), Z28
-	VMOVUPS 5568(SI), Z29
-	VMOVUPS 5632(SI), Z30
-	VMOVUPS 5696(SI), Z31
-	JMP     paused29
+	VMOVUPS 5120(SI), Z20
+	VMOVUPS 5184(SI), Z21
+	VMOVUPS 5248(SI), Z22
+	VMOVUPS 5312(SI), Z23
+	VMOVUPS 5376(SI), Z24
+	VMOVUPS 5440(SI), Z25
+	VMOVUPS 5504(SI), Z29
+	VMOVUPS 5568(SI), Z30
+	VMOVUPS 5632(SI), Z31
+	JMP     paused43
 
 // func shoalAVX2_wolfFate(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -8070,10 +8900,10 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 1568(SI)
@@ -8207,21 +9037,21 @@ loop1:
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 608(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 704(SI)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 672(SI)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 576(SI)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 256(SI)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
@@ -8232,7 +9062,7 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 512(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
 	VMOVUPS 896(SI), Y14
@@ -8259,11 +9089,11 @@ loop1:
 	// keyed_rule.go:32: at := t.home(low, high)
 	VMOVUPS   736(SI), Y14
 	VMOVUPS   256(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
+	VBLENDVPS Y14, Y0, Y15, Y5
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS 640(SI), Y14
-	VANDPS  448(SI), Y14, Y14
+	VANDPS  512(SI), Y14, Y14
 	VMOVUPS Y14, 416(SI)
 	VMOVUPS 416(SI), Y14
 	VTESTPS Y14, Y14
@@ -8293,14 +9123,14 @@ loop4:
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
 	VMOVUPS shoalConstants<>+2048(SB), Y0
 	VMOVUPS 320(SI), Y0
-	VMOVUPS 512(SI), Y14
-	VMOVUPS Y14, 128(SI)
 	VMOVUPS 480(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 448(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS 352(SI), Y14
 	VMOVUPS Y14, 64(SI)
@@ -8319,80 +9149,211 @@ loop4:
 
 loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y3, Y9
-	VPMAXUD  96(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
+	VANDPS   128(SI), Y5, Y10
+	VPMAXUD  96(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y8
-	VANDNPS  Y8, Y1, Y0
+	VANDPS   64(SI), Y2, Y4
+	VANDNPS  Y4, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y8, Y1, Y12
+	VANDPS   Y4, Y1, Y13
 
 	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y7
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered9
 
+apart8:
+	VXORPS      X3, X3, X3
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+
+gathered9:
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  (SI), Y14
-	VPCMPEQD shoalConstants<>+192(SB), Y14, Y7
+	VPCMPEQD shoalConstants<>+192(SB), Y3, Y9
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y8, Y7, Y11
+	VANDNPS Y4, Y9, Y11
 	VTESTPS Y11, Y11
-	JEQ     arm9
+	JEQ     arm11
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         192(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart12
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered13
+
+apart12:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered13:
 	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y0, Y14, Y10
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         224(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y10, Y13
-	VXORPS       shoalConstants<>+2048(SB), Y13, Y10
+	VPCMPEQD     Y1, Y14, Y4
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart14
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered15
+
+apart14:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered15:
+	VMOVUPS  288(SI), Y14
+	VPCMPEQD Y1, Y14, Y0
+	VANDPS   Y0, Y4, Y12
+	VXORPS   shoalConstants<>+2048(SB), Y12, Y4
 
 	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         256(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
+	VANDPS       Y10, Y13, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered17
 
+apart16:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered17:
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y3, Y3
+	VPADDD shoalConstants<>+1216(SB), Y5, Y5
 
-join8:
+join10:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y10, Y12
-	VANDPS    Y10, Y11, Y0
-	VANDNPS   Y1, Y7, Y8
-	VANDNPS   (SI), Y7, Y9
-	VANDNPS   Y13, Y7, Y1
-	VORPS     Y1, Y7, Y1
+	VANDNPS   Y2, Y9, Y0
+	VANDPS    Y0, Y4, Y10
+	VANDPS    Y4, Y11, Y0
+	VANDNPS   Y1, Y9, Y4
+	VANDNPS   Y3, Y9, Y3
+	VANDNPS   Y12, Y9, Y1
+	VORPS     Y1, Y9, Y1
 	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y1, Y9, Y6, Y6
-	VMOVUPS   Y12, Y2
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y4, Y7, Y7
+	VBLENDVPS Y1, Y3, Y8, Y8
+	VMOVUPS   Y10, Y2
 	VTESTPS   Y0, Y0
 	JEQ       done5
 	ADDQ      $0x00000001, R10
@@ -8401,28 +9362,27 @@ join8:
 
 rest6:
 done5:
-	VMOVUPS   Y4, Y7
 	VMOVUPS   384(SI), Y14
 	VPCMPGTD  320(SI), Y14, Y1
-	VANDPS    352(SI), Y2, Y4
+	VANDPS    352(SI), Y2, Y3
 	VANDPS    32(SI), Y2, Y0
 	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    32(SI), Y7, Y1
+	VANDPS    Y3, Y1, Y0
+	VANDPS    32(SI), Y6, Y1
 	VORPS     160(SI), Y1, Y14
 	VMOVUPS   Y14, 160(SI)
 	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
+	VBLENDVPS Y1, Y7, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
+	VBLENDVPS Y1, Y8, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
 	VMOVUPS   Y2, 32(SI)
 	VMOVUPS   320(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause14
+	JS        pause22
 
-paused15:
+paused23:
 	VTESTPS Y0, Y0
 	JNE     loop4
 	VMOVUPS 160(SI), Y0
@@ -8436,33 +9396,74 @@ join2:
 
 	// keyed_rule.go:108: if count > 0 {
 	VPCMPGTD shoalConstants<>+192(SB), Y0, Y4
-	VANDPS   448(SI), Y4, Y1
+	VANDPS   512(SI), Y4, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm11
+	JEQ      arm19
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1568(SI), Y3, Y0
-	VPCMPEQD   Y0, Y3, Y0
-	VXORPS     shoalConstants<>+2048(SB), Y0, Y2
-	VANDNPS    Y1, Y2, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y2, Y1, Y2
-	MOVQ       288(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*8), Y0
-	VMOVUPS    Y0, Y5
-	MOVQ       288(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y3*8), Y0
+	VPMAXUD     1568(SI), Y3, Y0
+	VPCMPEQD    Y0, Y3, Y0
+	VXORPS      shoalConstants<>+2048(SB), Y0, Y2
+	VANDNPS     Y1, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y2, Y1, Y1
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        216(R8), AX
+	LEAQ        shoalConstants<>+192(SB), DX
+	CMPQ        224(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        216(R8), AX
+	LEAQ        shoalConstants<>+192(SB), DX
+	CMPQ        224(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y5, Y4, Y2
-	VANDPS Y0, Y4, Y3
+	VANDPS Y2, Y4, Y2
+	VANDPS Y1, Y4, Y3
 
-join10:
+join18:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
 	VMOVUPS 832(SI), Y14
 	VORPS   544(SI), Y14, Y0
@@ -8488,9 +9489,9 @@ join10:
 
 	// rules.go:39: if a.Energy <= 0 {
 	VCMPPS  $0x02, shoalConstants<>+192(SB), Y8, Y7
-	VANDNPS 448(SI), Y7, Y0
+	VANDNPS 512(SI), Y7, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm13
+	JEQ     arm21
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VMOVUPS  544(SI), Y14
@@ -8706,49 +9707,49 @@ join10:
 	VANDNPS   Y2, Y7, Y0
 	VBLENDVPS Y0, Y1, Y8, Y8
 
-join12:
+join20:
 	VANDNPS      Y2, Y7, Y3
 	VANDNPS      Y4, Y7, Y4
 	VANDNPS      Y5, Y7, Y5
 	VANDNPS      Y6, Y7, Y6
-	MOVQ         320(R8), AX
+	MOVQ         240(R8), AX
 	VMOVUPS      Y8, (AX)(R9*4)
 	VPERMPD      $0xd8, Y11, Y2
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
-	MOVQ         352(R8), AX
+	MOVQ         264(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
-	MOVQ         384(R8), AX
+	MOVQ         288(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         416(R8), AX
+	MOVQ         312(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         448(R8), AX
+	MOVQ         336(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         480(R8), AX
+	MOVQ         360(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y2
 	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
-	MOVQ         512(R8), AX
+	MOVQ         384(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VANDPS       shoalConstants<>+1216(SB), Y7, Y0
-	MOVQ         544(R8), AX
+	MOVQ         408(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x00000155, 152(DI)
-	JS           pause16
+	JS           pause24
 
-paused17:
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -8776,31 +9777,31 @@ arm3:
 	VXORPS X1, X1, X1
 	JMP    join2
 
-arm9:
-	VXORPS X10, X10, X10
-	VXORPS X1, X1, X1
-	VXORPS X13, X13, X13
-	VXORPS X3, X3, X3
-	JMP    join8
-
 arm11:
+	VXORPS X4, X4, X4
+	VXORPS X1, X1, X1
+	VXORPS X12, X12, X12
+	VXORPS X5, X5, X5
+	JMP    join10
+
+arm19:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join10
+	JMP    join18
 
-arm13:
+arm21:
 	// rules.go:39: if a.Energy <= 0 {
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join12
+	JMP    join20
 
-pause14:
+pause22:
 	VMOVUPS Y1, 1600(SI)
 	VMOVUPS Y0, 1632(SI)
-	VMOVUPS Y3, 1664(SI)
+	VMOVUPS Y5, 1664(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8810,10 +9811,10 @@ pause14:
 resume1:
 	VMOVUPS 1600(SI), Y1
 	VMOVUPS 1632(SI), Y0
-	VMOVUPS 1664(SI), Y3
-	JMP     paused15
+	VMOVUPS 1664(SI), Y5
+	JMP     paused23
 
-pause16:
+pause24:
 	MOVQ $0x00000002, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -8821,10 +9822,10 @@ pause16:
 	RET
 
 resume2:
-	JMP paused17
+	JMP paused25
 
 // func shoalAVX512_wolfFate(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -8837,7 +9838,7 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -8847,36 +9848,36 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z0
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z29
+	VBROADCASTSS 20(AX), Z30
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z28
+	VBROADCASTSS 24(AX), Z29
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z17
+	VBROADCASTSS 28(AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z20
+	VBROADCASTSS 32(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z19
+	VBROADCASTSS 36(AX), Z20
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z27
+	VBROADCASTSS 44(AX), Z28
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z26
+	VBROADCASTSS 48(AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z25
+	VBROADCASTSS 52(AX), Z26
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1920(SI)
 
 	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K6
-	KMOVW  K6, 640(SI)
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
+	KMOVW  K7, 704(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z17, Z14, K6
-	KMOVW   K6, 576(SI)
+	VPCMPD  $0x01, Z18, Z14, K7
+	KMOVW   K7, 640(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -8884,27 +9885,37 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 1728(SI)
+	VMOVUPS  Z14, 1856(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 1664(SI)
+	VMOVUPS Z14, 1792(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1408(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 1344(SI)
+	VMOVUPS Z14, 1472(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS Z14, 1728(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 1408(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1472(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1344(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1408(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -8949,72 +9960,64 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 832(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 704(SI)
+	VPADDD  shoalConstants<>+128(SB), Z14, Z31
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 768(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 704(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z30
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z31, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z30, Z14
-	VMOVUPS Z14, 1536(SI)
+	VPADDD  shoalConstants<>+128(SB), Z31, Z14
+	VMOVUPS Z14, 1664(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z21
+	VPERMPD      Z0, Z14, Z22
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z22
-	MOVQ         32(R8), AX
+	VPERMPD      Z0, Z14, Z23
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z25
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z24
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z23
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z19
 	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z18
-	MOVQ         128(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z12
-	MOVQ         128(R8), AX
+	VPERMPD      Z0, Z14, Z13
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VPERMPD      Z0, Z14, Z16
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 512(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 576(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  Z12, Z29, Z0
+	VXORPS  Z13, Z30, Z0
 	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z13, Z28, Z0
+	VXORPS  Z16, Z29, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
@@ -9028,51 +10031,53 @@ loop1:
 	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     640(SI), K6
-	VBLENDMPS Z0, Z12, K6, Z1
+	KMOVW     704(SI), K7
+	VBLENDMPS Z0, Z13, K7, Z1
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    512(SI), K6
 	KMOVW    576(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
+	KMOVW    640(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 512(SI)
+	KMOVW    512(SI), K7
+	KORTESTW K7, K7
 	JEQ      arm3
-	KMOVW    shoalConstants<>+2048(SB), K6
-	KMOVW    K6, 192(SI)
+	KMOVW    shoalConstants<>+2048(SB), K7
+	KMOVW    K7, 256(SI)
 	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X10, X10, X10
+	KMOVW    shoalConstants<>+192(SB), K7
+	KMOVW    K7, 384(SI)
 	VXORPS   X11, X11, X11
+	VXORPS   X12, X12, X12
 	KMOVW    shoalConstants<>+2048(SB), K1
 
 loop4:
-	VPSUBD  Z0, Z17, Z2
+	VPSUBD  Z0, Z18, Z2
 	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z16
+	VPADDD  Z2, Z0, Z17
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
+	KMOVW 256(SI), K7
+	KMOVW 512(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 448(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+2048(SB), K2
+	KMOVW   shoalConstants<>+2048(SB), K3
+	VMOVUPS Z1, Z3
 	KMOVW   shoalConstants<>+192(SB), K4
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
 	KMOVW   shoalConstants<>+2048(SB), K1
-	VMOVUPS Z16, Z4
-	VMOVUPS Z20, Z9
-	VMOVUPS Z19, Z8
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
+	VMOVUPS Z17, Z1
+	VMOVUPS Z21, Z9
+	VMOVUPS Z20, Z8
+	KMOVW   448(SI), K7
+	KMOVW   K7, 320(SI)
 	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+3392(SB), Z10
 	VMOVD   X0, AX
-	VMOVD   X4, DX
+	VMOVD   X1, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -9086,88 +10091,296 @@ loop4:
 
 loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z9, Z5
-	VPCMPUD  $0x01, Z8, Z5, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K6, K3, K1
+	VANDPS   Z3, Z9, Z6
+	VPCMPUD  $0x01, Z8, Z6, K2
+	KMOVW    320(SI), K7
+	KANDW    K3, K7, K6
+	KANDNW   K6, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K6
-	KMOVW    K6, 64(SI)
+	KANDW    K6, K2, K7
+	KMOVW    K7, 192(SI)
 
 	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         160(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VMOVUPS      Z0, Z6
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered9
 
+apart8:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered9:
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z6, K5
+	VPCMPD $0x00, Z7, Z2, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm9
+	KANDNW   K6, K5, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm11
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         192(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart12
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered13
+
+apart12:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z12, K3
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         224(R8), AX
-	KMOVW        64(SI), K1
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K1
-	KANDW        K1, K3, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        shoalConstants<>+2048(SB), K6
-	KMOVW        128(SI), K7
-	KXORW        K6, K7, K3
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered13:
+	VPCMPD       $0x00, Z1, Z13, K2
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart14
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered15
+
+apart14:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered15:
+	VPCMPD $0x00, Z1, Z16, K1
+	KANDW  K1, K2, K7
+	KMOVW  K7, 64(SI)
+	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  64(SI), K0
+	KXORW  K7, K0, K2
 
 	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         256(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        192(SI), K7
+	VMOVUPS.Z    Z6, K7, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z10, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered17
+
+apart16:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
+gathered17:
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z1, Z1
+	VPADDD shoalConstants<>+1216(SB), Z3, Z3
 
-join8:
+join10:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K2, K5, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z7, Z0, K5, Z0
-	VBLENDMPS Z7, Z6, K5, Z4
-	KMOVW     128(SI), K6
-	KANDNW    K6, K5, K3
-	KORW      K3, K5, K3
-	KANDW     K3, K2, K2
+	KANDNW    K3, K5, K1
+	KANDW     K1, K2, K6
+	KMOVW     128(SI), K7
+	KANDW     K2, K7, K1
+	VBLENDMPS Z7, Z1, K5, Z0
+	VBLENDMPS Z7, Z2, K5, Z1
+	KMOVW     64(SI), K7
+	KANDNW    K7, K5, K2
+	KORW      K2, K5, K2
+	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z4, Z3, K2, Z3
-	KMOVW     64(SI), K2
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z1, Z5, K2, Z5
+	KMOVW     K6, K3
 	KORTESTW  K1, K1
 	JEQ       done5
 	ADDQ      $0x00000001, R10
@@ -9177,37 +10390,36 @@ join8:
 rest6:
 done5:
 	KMOVW     K4, K5
-	VPCMPD    $0x01, Z17, Z16, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z10, K2, Z10
-	VBLENDMPS Z3, Z11, K2, Z11
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z16, Z0
+	VMOVUPS   Z3, Z1
+	VPCMPD    $0x01, Z18, Z17, K2
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K4
+	KMOVW     256(SI), K7
+	KANDW     K3, K7, K1
+	KANDW     K1, K2, K3
+	KANDW     K4, K2, K1
+	KMOVW     256(SI), K7
+	KANDW     K5, K7, K2
+	KMOVW     384(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 384(SI)
+	VBLENDMPS Z4, Z11, K2, Z11
+	VBLENDMPS Z5, Z12, K2, Z12
+	KMOVW     K3, 256(SI)
+	VMOVUPS   Z17, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause14
+	JS        pause22
 
-paused15:
+paused23:
 	KORTESTW K1, K1
 	JNE      loop4
-	KMOVW    320(SI), K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
+	KMOVW    384(SI), K1
+	VMOVUPS  Z11, Z1
+	VMOVUPS  Z12, Z0
 
 join2:
-	KMOVW     576(SI), K6
-	KANDW     K1, K6, K1
+	KMOVW     640(SI), K7
+	KANDW     K1, K7, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z1, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -9216,37 +10428,118 @@ join2:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    512(SI), K6
-	KANDW    K4, K6, K2
+	KMOVW    576(SI), K7
+	KANDW    K4, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm11
+	JEQ      arm19
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1856(SI), Z1, K3
-	KANDNW     K2, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K3, K2, K2
-	MOVQ       288(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*8), K1, Z0
-	VMOVUPS    Z0, Z2
-	MOVQ       288(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z1*8), K1, Z0
+	VPCMPUD      $0x01, 1984(SI), Z1, K3
+	KANDNW       K2, K3, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K2, K1
+	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z2, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z3
+	VBLENDMPS Z1, Z14, K4, Z3
 
-join10:
+join18:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z21, Z27, Z0
-	VORPS Z22, Z26, Z1
+	VORPS Z22, Z28, Z0
+	VORPS Z23, Z27, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
@@ -9259,27 +10552,27 @@ join10:
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z9
 
 	// rules.go:36: if fed {
-	VADDPS Z18, Z25, K1, Z18
+	VADDPS Z19, Z26, K1, Z19
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS   $0x02, shoalConstants<>+192(SB), Z18, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
+	VCMPPS   $0x02, shoalConstants<>+192(SB), Z19, K3
+	KMOVW    576(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm13
+	JEQ      arm21
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z21, Z1
-	VPSRLQ   $0x20, Z21, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z22, Z1
+	VPSRLQ   $0x20, Z22, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z21, Z5
+	VPMULLD  shoalConstants<>+320(SB), Z22, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Z22, Z0
-	VXORPS 1728(SI), Z0, Z1
-	VXORPS 1664(SI), Z2, Z3
+	VXORPS 1536(SI), Z23, Z0
+	VXORPS 1856(SI), Z0, Z1
+	VXORPS 1792(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -9298,8 +10591,8 @@ join10:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z0, Z1
-	VXORPS 1344(SI), Z5, Z0
+	VXORPS 1728(SI), Z0, Z1
+	VXORPS 1472(SI), Z5, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9319,9 +10612,9 @@ join10:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Z4, Z0
+	VXORPS 1408(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1216(SI), Z6, Z0
+	VXORPS 1344(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9341,9 +10634,9 @@ join10:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1152(SI), Z5, Z0
+	VXORPS 1280(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1088(SI), Z7, Z0
+	VXORPS 1216(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9363,9 +10656,9 @@ join10:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Z4, Z0
+	VXORPS 1152(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 960(SI), Z6, Z0
+	VXORPS 1088(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9385,9 +10678,9 @@ join10:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Z5, Z0
+	VXORPS 1024(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 832(SI), Z7, Z0
+	VXORPS 960(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9407,9 +10700,9 @@ join10:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Z6, Z0
+	VXORPS 896(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 704(SI), Z8, Z0
+	VXORPS 832(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9428,9 +10721,9 @@ join10:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z31, Z0
+	VXORPS 768(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z30, Z0
+	VXORPS Z7, Z31, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9444,7 +10737,7 @@ join10:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1536(SI), Z5, Z0
+	VXORPS 1664(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -9455,7 +10748,7 @@ join10:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z2, Z0
+	VXORPS 1600(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -9464,68 +10757,68 @@ join10:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1792(SI), Z0, K2
+	VCMPPS $0x01, 1920(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Z18, Z0
+	VMULPS shoalConstants<>+640(SB), Z19, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z24, Z14, K2, Z1
+	VBLENDMPS Z25, Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z23, Z14, K2, Z2
+	VBLENDMPS Z24, Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z3
 
 	// rules.go:39: if a.Energy <= 0 {
 	KANDNW    K2, K3, K1
-	VBLENDMPS Z0, Z18, K1, Z18
+	VBLENDMPS Z0, Z19, K1, Z19
 
-join12:
+join20:
 	KANDNW    K2, K3, K1
 	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z4
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z3
-	MOVQ      320(R8), AX
-	VMOVUPS   Z18, (AX)(R9*4)
+	MOVQ      240(R8), AX
+	VMOVUPS   Z19, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z9, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
-	MOVQ      352(R8), AX
+	MOVQ      264(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      448(R8), AX
+	MOVQ      336(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
-	MOVQ      480(R8), AX
+	MOVQ      360(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
-	MOVQ      512(R8), AX
+	MOVQ      384(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K3, Z0
-	MOVQ      544(R8), AX
+	MOVQ      408(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x00000155, 152(DI)
-	JS        pause16
+	JS        pause24
 
-paused17:
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9553,51 +10846,50 @@ arm3:
 	VXORPS X0, X0, X0
 	JMP    join2
 
-arm9:
-	KMOVW  shoalConstants<>+192(SB), K3
-	VXORPS X0, X0, X0
-	KMOVW  shoalConstants<>+192(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X1, X1, X1
-	JMP    join8
-
 arm11:
-	// keyed_rule.go:108: if count > 0 {
-	VXORPS X2, X2, X2
+	KMOVW  shoalConstants<>+192(SB), K2
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+192(SB), K7
+	KMOVW  K7, 64(SI)
 	VXORPS X3, X3, X3
 	JMP    join10
 
-arm13:
+arm19:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join18
+
+arm21:
 	// rules.go:39: if a.Energy <= 0 {
 	KMOVW  shoalConstants<>+192(SB), K2
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join12
+	JMP    join20
 
-pause14:
-	VMOVUPS Z0, 1920(SI)
-	KMOVW   K1, 1984(SI)
-	VMOVUPS Z1, 2048(SI)
-	VMOVUPS Z10, 2112(SI)
-	VMOVUPS Z11, 2176(SI)
-	VMOVUPS Z12, 2240(SI)
-	VMOVUPS Z13, 2304(SI)
-	VMOVUPS Z17, 2368(SI)
-	VMOVUPS Z18, 2432(SI)
-	VMOVUPS Z19, 2496(SI)
-	VMOVUPS Z20, 2560(SI)
-	VMOVUPS Z21, 2624(SI)
-	VMOVUPS Z22, 2688(SI)
-	VMOVUPS Z23, 2752(SI)
-	VMOVUPS Z24, 2816(SI)
-	VMOVUPS Z25, 2880(SI)
-	VMOVUPS Z26, 2944(SI)
-	VMOVUPS Z27, 3008(SI)
-	VMOVUPS Z28, 3072(SI)
-	VMOVUPS Z29, 3136(SI)
-	VMOVUPS Z30, 3200(SI)
-	VMOVUPS Z31, 3264(SI)
+pause22:
+	VMOVUPS Z0, 2048(SI)
+	KMOVW   K1, 2112(SI)
+	VMOVUPS Z1, 2176(SI)
+	VMOVUPS Z11, 2240(SI)
+	VMOVUPS Z12, 2304(SI)
+	VMOVUPS Z13, 2368(SI)
+	VMOVUPS Z16, 2432(SI)
+	VMOVUPS Z18, 2496(SI)
+	VMOVUPS Z19, 2560(SI)
+	VMOVUPS Z20, 2624(SI)
+	VMOVUPS Z21, 2688(SI)
+	VMOVUPS Z22, 2752(SI)
+	VMOVUPS Z23, 2816(SI)
+	VMOVUPS Z24, 2880(SI)
+	VMOVUPS Z25, 2944(SI)
+	VMOVUPS Z26, 3008(SI)
+	VMOVUPS Z27, 3072(SI)
+	VMOVUPS Z28, 3136(SI)
+	VMOVUPS Z29, 3200(SI)
+	VMOVUPS Z30, 3264(SI)
+	VMOVUPS Z31, 3328(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9605,35 +10897,33 @@ pause14:
 	RET
 
 resume1:
-	VMOVUPS 1920(SI), Z0
-	KMOVW   1984(SI), K1
-	VMOVUPS 2048(SI), Z1
-	VMOVUPS 2112(SI), Z10
-	VMOVUPS 2176(SI), Z11
-	VMOVUPS 2240(SI), Z12
-	VMOVUPS 2304(SI), Z13
-	VMOVUPS 2368(SI), Z17
-	VMOVUPS 2432(SI), Z18
-	VMOVUPS 2496(SI), Z19
-	VMOVUPS 2560(SI), Z20
-	VMOVUPS 2624(SI), Z21
-	VMOVUPS 2688(SI), Z22
-	VMOVUPS 2752(SI), Z23
-	VMOVUPS 2816(SI), Z24
-	VMOVUPS 2880(SI), Z25
-	VMOVUPS 2944(SI), Z26
-	VMOVUPS 3008(SI), Z27
-	VMOVUPS 3072(SI), Z28
-	VMOVUPS 3136(SI), Z29
-	VMOVUPS 3200(SI), Z30
-	VMOVUPS 3264(SI), Z31
-	JMP     paused15
+	VMOVUPS 2048(SI), Z0
+	KMOVW   2112(SI), K1
+	VMOVUPS 2176(SI), Z1
+	VMOVUPS 2240(SI), Z11
+	VMOVUPS 2304(SI), Z12
+	VMOVUPS 2368(SI), Z13
+	VMOVUPS 2432(SI), Z16
+	VMOVUPS 2496(SI), Z18
+	VMOVUPS 2560(SI), Z19
+	VMOVUPS 2624(SI), Z20
+	VMOVUPS 2688(SI), Z21
+	VMOVUPS 2752(SI), Z22
+	VMOVUPS 2816(SI), Z23
+	VMOVUPS 2880(SI), Z24
+	VMOVUPS 2944(SI), Z25
+	VMOVUPS 3008(SI), Z26
+	VMOVUPS 3072(SI), Z27
+	VMOVUPS 3136(SI), Z28
+	VMOVUPS 3200(SI), Z29
+	VMOVUPS 3264(SI), Z30
+	VMOVUPS 3328(SI), Z31
+	JMP     paused23
 
-pause16:
-	VMOVUPS Z17, 3328(SI)
-	VMOVUPS Z19, 3392(SI)
+pause24:
+	VMOVUPS Z18, 3392(SI)
 	VMOVUPS Z20, 3456(SI)
-	VMOVUPS Z25, 3520(SI)
+	VMOVUPS Z21, 3520(SI)
 	VMOVUPS Z26, 3584(SI)
 	VMOVUPS Z27, 3648(SI)
 	VMOVUPS Z28, 3712(SI)
@@ -9647,17 +10937,16 @@ pause16:
 	RET
 
 resume2:
-	VMOVUPS 3328(SI), Z17
-	VMOVUPS 3392(SI), Z19
+	VMOVUPS 3392(SI), Z18
 	VMOVUPS 3456(SI), Z20
-	VMOVUPS 3520(SI), Z25
+	VMOVUPS 3520(SI), Z21
 	VMOVUPS 3584(SI), Z26
 	VMOVUPS 3648(SI), Z27
 	VMOVUPS 3712(SI), Z28
 	VMOVUPS 3776(SI), Z29
 	VMOVUPS 3840(SI), Z30
 	VMOVUPS 3904(SI), Z31
-	JMP     paused17
+	JMP     paused25
 
 DATA shoalConstants<>+0(SB)/8, $0xcd9e8d57cd9e8d57
 DATA shoalConstants<>+8(SB)/8, $0xcd9e8d57cd9e8d57
@@ -10083,4 +11372,12 @@ DATA shoalConstants<>+3360(SB)/8, $0x0000040000000400
 DATA shoalConstants<>+3368(SB)/8, $0x0000040000000400
 DATA shoalConstants<>+3376(SB)/8, $0x0000040000000400
 DATA shoalConstants<>+3384(SB)/8, $0x0000040000000400
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3392
+DATA shoalConstants<>+3392(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+3400(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+3408(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+3416(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+3424(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+3432(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+3440(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+3448(SB)/8, $0x0000003c00000038
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3456

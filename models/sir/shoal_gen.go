@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "1-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "2-2f247b8f95059ef2",
 	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "14e696538a333800", Now: asm.Digest(shoalSources)},
 )
 
@@ -48,7 +48,7 @@ var shoalKernel_walk = step.Kernel{
 	AVX2:     shoalAVX2_walk,
 	AVX512:   shoalAVX512_walk,
 	Portable: shoalPortable_walk,
-	Scratch:  5824,
+	Scratch:  5888,
 }
 
 func shoalPortable_walk(f *asm.Frame) {

@@ -20,7 +20,7 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -29,9 +29,9 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y11
+	VBROADCASTSS 20(AX), Y9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -39,37 +39,27 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  Y14, 864(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 704(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 672(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y14, 800(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 736(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -119,23 +109,33 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 352(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 288(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 320(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 288(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 768(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y14, 736(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y11, Y14
-	VMOVUPS Y14, 288(SI)
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y9, Y14
+	VMOVUPS Y14, 1024(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y11, Y0
+	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
 	VMOVUPS      Y14, 1088(SI)
@@ -151,22 +151,22 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 128(SI)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 224(SI)
-	MOVQ         96(R8), AX
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 32(SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
@@ -177,9 +177,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y4, Y0
-	VXORPS 992(SI), Y0, Y1
-	VXORPS 960(SI), Y2, Y3
+	VXORPS 704(SI), Y4, Y0
+	VXORPS 864(SI), Y0, Y1
+	VXORPS 832(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -198,8 +198,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 928(SI), Y0, Y1
-	VXORPS 736(SI), Y5, Y0
+	VXORPS 800(SI), Y0, Y1
+	VXORPS 672(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -219,9 +219,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y4, Y0
+	VXORPS 640(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 672(SI), Y6, Y0
+	VXORPS 608(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -241,9 +241,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y5, Y0
+	VXORPS 576(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 608(SI), Y7, Y0
+	VXORPS 544(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -263,9 +263,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y4, Y0
+	VXORPS 512(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 544(SI), Y6, Y0
+	VXORPS 480(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -285,9 +285,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Y5, Y0
+	VXORPS 448(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 480(SI), Y7, Y0
+	VXORPS 416(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -307,9 +307,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Y6, Y0
+	VXORPS 384(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 416(SI), Y8, Y0
+	VXORPS 352(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -328,9 +328,9 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y4, Y0
+	VXORPS 320(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 352(SI), Y7, Y0
+	VXORPS 288(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -344,7 +344,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Y5, Y0
+	VXORPS 768(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -355,7 +355,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y2, Y0
+	VXORPS 736(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -364,13 +364,13 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:38: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y9
+	VMULPS shoalConstants<>+448(SB), Y0, Y8
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y9, Y8
+	VANDPS shoalConstants<>+512(SB), Y8, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y8, Y0
+	VMULPS shoalConstants<>+576(SB), Y7, Y0
 	VADDPS shoalConstants<>+640(SB), Y0, Y0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
@@ -382,7 +382,7 @@ loop1:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y8, Y2
+	VSUBPS Y0, Y7, Y2
 	VMULPS shoalConstants<>+832(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
 	VMULPS shoalConstants<>+896(SB), Y1, Y0
@@ -392,9 +392,9 @@ loop1:
 	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:37: if x > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y8, Y13
-	VANDPS  96(SI), Y13, Y6
-	VTESTPS Y6, Y6
+	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y7, Y13
+	VANDPS  32(SI), Y13, Y5
+	VTESTPS Y5, Y5
 	JNE     arm3
 
 join2:
@@ -419,48 +419,36 @@ join2:
 	VXORPS Y0, Y3, Y0
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VMULPS 320(SI), Y0, Y0
+	VMULPS 256(SI), Y0, Y0
 	VADDPS 128(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y11, Y0
+	VADDPS Y2, Y9, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x02, Y1, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y1, Y6
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y11, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y6, Y1
+	VCMPPS $0x01, Y9, Y6, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VANDNPS 96(SI), Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  288(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS 32(SI), Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+2752(SB), Y0
 
 join4:
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VBLENDVPS Y5, Y4, Y0, Y10
-
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y9, Y0
+	VMULPS shoalConstants<>+576(SB), Y8, Y0
 	VADDPS shoalConstants<>+704(SB), Y0, Y3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
@@ -468,7 +456,7 @@ join4:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y9, Y2
+	VSUBPS Y0, Y8, Y2
 	VMULPS shoalConstants<>+832(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
 	VMULPS shoalConstants<>+896(SB), Y1, Y0
@@ -478,10 +466,10 @@ join4:
 	VPSLLD $0x1f, Y3, Y3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VTESTPS Y6, Y6
-	JNE     arm10
+	VTESTPS Y5, Y5
+	JNE     arm12
 
-join9:
+join11:
 	// trig.go:51: z := float32(r * r)
 	VMULPS Y4, Y4, Y1
 
@@ -503,69 +491,57 @@ join9:
 	VXORPS Y0, Y3, Y0
 
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VMULPS 320(SI), Y0, Y0
-	VADDPS 224(SI), Y0, Y2
+	VMULPS 256(SI), Y0, Y0
+	VADDPS 192(SI), Y0, Y3
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y3, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y11, Y0
+	VADDPS Y3, Y9, Y0
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
+	VBLENDVPS Y1, Y0, Y3, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	VCMPPS $0x02, Y1, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y1, Y2
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y11, Y4, Y0
-	VANDPS Y0, Y1, Y5
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y2, Y1
+	VCMPPS $0x01, Y9, Y2, Y0
+	VANDPS Y0, Y1, Y1
 
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VANDNPS 96(SI), Y5, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y0, Y0
-	VANDPS  288(SI), Y0, Y3
-	VANDPS  Y3, Y1, Y0
+	VANDNPS 32(SI), Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm12
-	VMOVUPS shoalConstants<>+2752(SB), Y0
+	JNE     arm14
 
-join11:
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VBLENDVPS Y5, Y4, Y0, Y1
-
+join13:
 	// rules.go:41: if p.State == Infected {
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      224(SI), Y14
 	VPCMPEQD     shoalConstants<>+1216(SB), Y14, Y0
-	VANDPS       Y10, Y0, Y2
-	VANDPS       Y1, Y0, Y3
-	MOVQ         128(R8), AX
-	VMOVUPS      Y10, (AX)(R9*4)
-	MOVQ         160(R8), AX
-	VMOVUPS      Y1, (AX)(R9*4)
+	VANDPS       Y6, Y0, Y3
+	VANDPS       Y2, Y0, Y4
+	MOVQ         96(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	MOVQ         120(R8), AX
+	VMOVUPS      Y2, (AX)(R9*4)
 	VANDPS       shoalConstants<>+1216(SB), Y0, Y0
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VPSHUFB      shoalConstants<>+2816(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         224(R8), AX
-	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         256(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	SUBQ         $0x000001f8, 152(DI)
-	JS           pause16
+	MOVQ         192(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	SUBQ         $0x000001fa, 152(DI)
+	JS           pause20
 
-paused17:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -582,21 +558,312 @@ paused17:
 
 arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y8, Y0
+	VANDPS  shoalConstants<>+1024(SB), Y7, Y0
 	VORPS   shoalConstants<>+1088(SB), Y0, Y14
 	VMOVUPS Y14, (SI)
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
+	VPSRLD  $0x17, Y7, Y0
 	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 64(SI)
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPSRLD  $0x05, Y14, Y0
 
 	// trig.go:78: switch i {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y12
+	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
+	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+1536(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y10
+	VMOVUPS   shoalConstants<>+1600(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y11
+	VMOVUPS   shoalConstants<>+1664(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y6, Y6
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y10, Y10
+	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y11, Y11
+	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y6, Y1
+	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y10, Y6
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y11, Y10
+	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
+	VANDNPS   Y1, Y12, Y14
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y6, Y14
+	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y10, Y6
+	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+1856(SB), Y14, Y10
+	VMOVUPS shoalConstants<>+1920(SB), Y14
+	VPSUBD  Y10, Y14, Y11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y10, Y6, Y1
+	VPSRLVD  Y11, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VMOVUPS  (SI), Y14
+	VPMULUDQ Y0, Y14, Y2
+	VMOVUPS  (SI), Y14
+	VPSRLQ   $0x20, Y14, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y12
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  96(SI), Y14
+	VPSLLVD  Y10, Y14, Y1
+	VPSRLVD  Y11, Y6, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  (SI), Y14
+	VPMULUDQ Y1, Y14, Y6
+	VMOVUPS  (SI), Y14
+	VPSRLQ   $0x20, Y14, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y2, Y0
+	VSHUFPS  $0xdd, Y0, Y6, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  (SI), Y1, Y6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VMOVUPS 160(SI), Y14
+	VPSLLVD Y10, Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VPSRLVD Y11, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD (SI), Y0, Y0
+	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD  Y0, Y2, Y2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD   Y6, Y12, Y1
+	VPMAXUD  Y12, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Y2, Y0
+	VANDPS shoalConstants<>+2112(SB), Y0, Y12
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD       $0x01, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y10
+	VCVTDQ2PD    X1, Y11
+	VPSUBD       Y12, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y2
+	VCVTDQ2PD    X1, Y6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Y10, Y0
+	VMULPD shoalConstants<>+2176(SB), Y11, Y1
+	VADDPD Y0, Y2, Y0
+	VADDPD Y1, Y6, Y1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
+	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Y7, Y0
+	VADDPS Y0, Y1, Y0
+
+	// trig.go:37: if x > nearLimit {
+	VBLENDVPS Y13, Y0, Y4, Y4
+	VBLENDVPS Y13, Y12, Y3, Y3
+	JMP       join2
+
+arm9:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+2048(SB), Y11
+	VMOVUPS 160(SI), Y10
+	VMOVUPS 896(SI), Y4
+	VMOVUPS shoalConstants<>+192(SB), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 896(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+2048(SB), Y2
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS 1056(SI), Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y0, 992(SI)
+	PCALIGN $0x20
+
+loop10:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y4, Y10, Y14
+	VMOVUPS   Y14, 128(SI)
+	VUNPCKHPS Y4, Y10, Y10
+	VMOVUPS   128(SI), Y14
+	VDIVPD    960(SI), Y14, Y0
+	VDIVPD    928(SI), Y10, Y4
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y4, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y4
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+2688(SB), Y4, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y2, Y0, Y4
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    960(SI), Y4, Y2
+	VMULPD    928(SI), Y0, Y4
+	VMOVUPS   128(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y4, Y10, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y10
+	VSHUFPS   $0xdd, Y2, Y0, Y4
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
+	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
+	VMOVUPS   960(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   928(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   128(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    992(SI), Y11, Y2
+	VANDPS    Y0, Y11, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y11, Y0, Y0
+	VORPS     (SI), Y0, Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y10, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y11
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause22
+
+paused23:
+	VTESTPS Y2, Y2
+	JNE     loop10
+	VMOVUPS (SI), Y0
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y4
+	JMP     join8
+
+arm7:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X4, Y4
+	VSHUFPS      $0x88, Y4, Y2, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y2, Y14
+	VMOVUPS      Y14, 896(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VANDPS  shoalConstants<>+2624(SB), Y4, Y4
+	VMOVUPS 1088(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y10
+	VMOVUPS 1056(SI), Y14
+	VCMPPD  $0x02, Y4, Y14, Y2
+	VSHUFPS $0x88, Y2, Y10, Y12
+	VANDPS  Y12, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm9
+	VXORPS  X0, X0, X0
+	VXORPS  X2, X2, X2
+	VXORPS  X4, X4, X4
+
+join8:
+	VANDPS    Y0, Y12, Y0
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   896(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y2, Y4
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y4, X2
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y4
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y9, Y2
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y2, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y2, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y2, Y3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
+	VANDPS  1024(SI), Y3, Y3
+	VANDPS  Y3, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join6:
+	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
+	VBLENDVPS Y1, Y6, Y0, Y6
+	JMP       join4
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Y7, Y0
+	VORPS  shoalConstants<>+1088(SB), Y0, Y12
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y7, Y0
+	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
+	VMOVUPS Y14, (SI)
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS (SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:78: switch i {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y11
 	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
 	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
 	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
@@ -618,15 +885,15 @@ arm3:
 	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
 	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
 	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y12, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y5, Y14
+	VANDNPS   Y1, Y11, Y14
+	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y5, Y14
 	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
+	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y5
+	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 32(SI), Y14
+	VMOVUPS (SI), Y14
 	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+1920(SB), Y14
 	VPSUBD  Y7, Y14, Y10
@@ -635,43 +902,38 @@ arm3:
 	VPSLLVD  Y7, Y5, Y1
 	VPSRLVD  Y10, Y0, Y0
 	VORPS    Y0, Y1, Y0
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y0, Y14, Y2
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
+	VPMULUDQ Y0, Y12, Y2
+	VPSRLQ   $0x20, Y12, Y1
 	VPSRLQ   $0x20, Y0, Y0
 	VPMULUDQ Y0, Y1, Y0
 	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y12
+	VPSHUFD  $0xd8, Y0, Y11
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
 	VMOVUPS  64(SI), Y14
 	VPSLLVD  Y7, Y14, Y1
 	VPSRLVD  Y10, Y5, Y0
 	VORPS    Y0, Y1, Y1
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y1, Y14, Y5
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
+	VPMULUDQ Y1, Y12, Y5
+	VPSRLQ   $0x20, Y12, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y0, Y2, Y0
 	VSHUFPS  $0xdd, Y0, Y5, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  (SI), Y1, Y5
+	VPMULLD  Y1, Y12, Y5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 160(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPSLLVD Y7, Y14, Y1
 	VMOVUPS 64(SI), Y14
 	VPSRLVD Y10, Y14, Y0
 	VORPS   Y0, Y1, Y0
-	VPMULLD (SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
+	VPMULLD Y0, Y12, Y0
 	VPADDD  Y0, Y2, Y2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y12, Y1
-	VPMAXUD  Y12, Y1, Y0
+	VPADDD   Y5, Y11, Y1
+	VPMAXUD  Y11, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
 	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
@@ -679,7 +941,7 @@ arm3:
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y12
+	VANDPS shoalConstants<>+2112(SB), Y0, Y11
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD       $0x01, Y1, Y0
@@ -687,7 +949,7 @@ arm3:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y7
 	VCVTDQ2PD    X1, Y10
-	VPSUBD       Y12, Y2, Y0
+	VPSUBD       Y11, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y2
@@ -709,297 +971,28 @@ arm3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y1, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDVPS Y13, Y0, Y4, Y4
-	VBLENDVPS Y13, Y12, Y3, Y3
-	JMP       join2
-
-arm7:
-	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y10
-	VMOVUPS 160(SI), Y7
-	VMOVUPS 192(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y1
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 800(SI)
-	VMOVUPS Y0, 1024(SI)
-	PCALIGN $0x20
-
-loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y7, Y14
-	VMOVUPS   Y14, 128(SI)
-	VUNPCKHPS Y2, Y7, Y7
-	VMOVUPS   128(SI), Y14
-	VDIVPD    864(SI), Y14, Y0
-	VDIVPD    800(SI), Y7, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    864(SI), Y2, Y1
-	VMULPD    800(SI), Y0, Y2
-	VMOVUPS   128(SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y7, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y7
-	VSHUFPS   $0xdd, Y1, Y0, Y2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
-	VMOVUPS   864(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   800(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
-	VMOVUPS   128(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    1024(SI), Y10, Y1
-	VANDPS    Y0, Y10, Y14
-	VMOVUPS   Y14, 128(SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y10, Y0, Y0
-	VORPS     (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   128(SI), Y10
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
-
-paused19:
-	VTESTPS Y1, Y1
-	JNE     loop8
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y1
-	VMOVUPS 64(SI), Y2
-	JMP     join6
-
-arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
-	VMOVUPS      Y14, 160(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
-	VMOVUPS      Y14, 192(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y7
-	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y7, Y12
-	VANDPS  Y12, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-
-join6:
-	VANDPS    Y0, Y12, Y0
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y11, Y1
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join4
-
-arm10:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y8, Y0
-	VORPS  shoalConstants<>+1088(SB), Y0, Y12
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y8, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS (SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y8
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y7, Y7
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y6
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y8, Y14
-	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y8, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 32(SI)
-	VBLENDVPS Y8, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y8, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS (SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y7
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y1
-	VPSRLVD  Y7, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VPMULUDQ Y0, Y12, Y2
-	VPSRLQ   $0x20, Y12, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y8
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  32(SI), Y14
-	VPSLLVD  Y6, Y14, Y1
-	VPSRLVD  Y7, Y5, Y0
-	VORPS    Y0, Y1, Y1
-	VPMULUDQ Y1, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  Y1, Y12, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 64(SI), Y14
-	VPSLLVD Y6, Y14, Y1
-	VMOVUPS 32(SI), Y14
-	VPSRLVD Y7, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y8, Y1
-	VPMAXUD  Y8, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y8
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X1, Y7
-	VPSUBD       Y8, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y7, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y5, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y9, Y0
 	VADDPS Y0, Y1, Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y9, Y0
+	VANDPS shoalConstants<>+2112(SB), Y8, Y0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y8, Y0
+	VXORPS Y0, Y11, Y0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDVPS Y13, Y1, Y4, Y4
 	VBLENDVPS Y13, Y0, Y3, Y3
-	JMP       join9
+	JMP       join11
 
-arm14:
+arm18:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y7
-	VMOVUPS 32(SI), Y6
-	VMOVUPS 64(SI), Y2
-	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+2048(SB), Y8
+	VMOVUPS 32(SI), Y7
+	VMOVUPS 64(SI), Y5
+	VXORPS  X11, X11, X11
 	VMOVUPS 32(SI), Y12
 	VMOVUPS 64(SI), Y13
-	VMOVUPS shoalConstants<>+2048(SB), Y1
+	VMOVUPS shoalConstants<>+2048(SB), Y3
 	VMOVUPS 1088(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS 1056(SI), Y14
@@ -1007,123 +1000,140 @@ arm14:
 	VMOVUPS Y0, 160(SI)
 	PCALIGN $0x20
 
-loop15:
+loop19:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y2, Y6, Y14
+	VUNPCKLPS Y5, Y7, Y14
 	VMOVUPS   Y14, (SI)
-	VUNPCKHPS Y2, Y6, Y6
+	VUNPCKHPS Y5, Y7, Y7
 	VMOVUPS   (SI), Y14
 	VDIVPD    128(SI), Y14, Y0
-	VDIVPD    96(SI), Y6, Y2
-	VROUNDPD  $0x0b, Y0, Y1
-	VROUNDPD  $0x0b, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y1
-	VANDPS    shoalConstants<>+2688(SB), Y2, Y0
+	VDIVPD    96(SI), Y7, Y5
+	VROUNDPD  $0x0b, Y0, Y3
+	VROUNDPD  $0x0b, Y5, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y5
+	VSHUFPS   $0xdd, Y0, Y3, Y3
+	VANDPS    shoalConstants<>+2688(SB), Y5, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMULPD    128(SI), Y2, Y1
-	VMULPD    96(SI), Y0, Y2
+	VUNPCKLPS Y3, Y0, Y5
+	VUNPCKHPS Y3, Y0, Y0
+	VMULPD    128(SI), Y5, Y3
+	VMULPD    96(SI), Y0, Y5
 	VMOVUPS   (SI), Y14
-	VSUBPD    Y1, Y14, Y0
-	VSUBPD    Y2, Y6, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y6
-	VSHUFPS   $0xdd, Y1, Y0, Y2
+	VSUBPD    Y3, Y14, Y0
+	VSUBPD    Y5, Y7, Y3
+	VSHUFPS   $0x88, Y3, Y0, Y7
+	VSHUFPS   $0xdd, Y3, Y0, Y5
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y1, Y1
+	VANDPS    shoalConstants<>+2624(SB), Y3, Y3
 	VMOVUPS   128(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, (SI)
 	VMOVUPS   96(SI), Y14
-	VCMPPD    $0x02, Y1, Y14, Y0
+	VCMPPD    $0x02, Y3, Y14, Y0
 	VMOVUPS   (SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    160(SI), Y7, Y1
-	VANDPS    Y0, Y7, Y14
+	VANDPS    160(SI), Y8, Y3
+	VANDPS    Y0, Y8, Y14
 	VMOVUPS   Y14, (SI)
-	VANDPS    Y1, Y0, Y1
-	VANDNPS   Y7, Y0, Y0
-	VORPS     Y0, Y9, Y9
-	VBLENDVPS Y0, Y6, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y7
+	VANDPS    Y3, Y0, Y3
+	VANDNPS   Y8, Y0, Y0
+	VORPS     Y0, Y11, Y11
+	VBLENDVPS Y0, Y7, Y12, Y12
+	VBLENDVPS Y0, Y5, Y13, Y13
+	VMOVUPS   (SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	JS        pause24
 
-paused21:
-	VTESTPS Y1, Y1
-	JNE     loop15
-	VMOVUPS Y9, Y0
-	VMOVUPS Y12, Y1
-	VMOVUPS Y13, Y2
-	JMP     join13
+paused25:
+	VTESTPS Y3, Y3
+	JNE     loop19
+	VMOVUPS Y11, Y0
+	VMOVUPS Y12, Y3
+	VMOVUPS Y13, Y5
+	JMP     join17
 
-arm12:
+arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y14
+	VPERMPD      $0xd8, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y3, Y14
 	VMOVUPS      Y14, 32(SI)
-	VSHUFPS      $0xdd, Y2, Y1, Y14
+	VSHUFPS      $0xdd, Y5, Y3, Y14
 	VMOVUPS      Y14, 64(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y1, Y1
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
+	VANDPS  shoalConstants<>+2624(SB), Y3, Y3
+	VANDPS  shoalConstants<>+2624(SB), Y5, Y5
 	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y1, Y14, Y6
+	VCMPPD  $0x02, Y3, Y14, Y7
 	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y1
-	VSHUFPS $0x88, Y1, Y6, Y8
-	VANDPS  Y8, Y0, Y0
+	VCMPPD  $0x02, Y5, Y14, Y3
+	VSHUFPS $0x88, Y3, Y7, Y10
+	VANDPS  Y10, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm14
+	JNE     arm18
 	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X5, X5, X5
 
-join13:
-	VANDPS    Y0, Y8, Y0
+join17:
+	VANDPS    Y0, Y10, Y0
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y1
+	VBLENDVPS Y0, Y3, Y14, Y3
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y1, Y2
-	VUNPCKHPS   Y0, Y1, Y0
-	VCVTPD2PSY  Y2, X1
+	VUNPCKLPS   Y0, Y3, Y5
+	VUNPCKHPS   Y0, Y3, Y0
+	VCVTPD2PSY  Y5, X3
 	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y1, Y0
+	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y5
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y11, Y1
+	VADDPS Y0, Y9, Y3
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y2, Y1, Y0, Y1
+	VBLENDVPS Y5, Y3, Y0, Y3
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y11, Y0
-	VANDPS Y11, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	VCMPPS $0x02, Y3, Y9, Y0
+	VANDPS Y9, Y0, Y0
+	VSUBPS Y0, Y3, Y0
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join11
+	VBLENDVPS Y4, Y0, Y14, Y0
+	JMP       join15
 
-pause16:
-	VMOVUPS Y11, 1120(SI)
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Y3, Y4
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y4, Y4
+	VANDPS  1024(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm16
+	VMOVUPS shoalConstants<>+2752(SB), Y0
+
+join15:
+	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+	VBLENDVPS Y1, Y2, Y0, Y2
+	JMP       join13
+
+pause20:
+	VMOVUPS Y9, 1120(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1131,22 +1141,22 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1120(SI), Y11
-	JMP     paused17
+	VMOVUPS 1120(SI), Y9
+	JMP     paused21
 
-pause18:
-	VMOVUPS Y3, 1152(SI)
-	VMOVUPS Y4, 1184(SI)
-	VMOVUPS Y5, 1216(SI)
-	VMOVUPS Y6, 1248(SI)
-	VMOVUPS Y1, 1280(SI)
-	VMOVUPS Y2, 1312(SI)
-	VMOVUPS Y7, 1344(SI)
-	VMOVUPS Y8, 1376(SI)
-	VMOVUPS Y9, 1408(SI)
-	VMOVUPS Y10, 1440(SI)
-	VMOVUPS Y11, 1472(SI)
-	VMOVUPS Y13, 1504(SI)
+pause22:
+	VMOVUPS Y1, 1152(SI)
+	VMOVUPS Y5, 1184(SI)
+	VMOVUPS Y6, 1216(SI)
+	VMOVUPS Y7, 1248(SI)
+	VMOVUPS Y8, 1280(SI)
+	VMOVUPS Y9, 1312(SI)
+	VMOVUPS Y3, 1344(SI)
+	VMOVUPS Y13, 1376(SI)
+	VMOVUPS Y2, 1408(SI)
+	VMOVUPS Y4, 1440(SI)
+	VMOVUPS Y10, 1472(SI)
+	VMOVUPS Y11, 1504(SI)
 	VMOVUPS Y12, 1536(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -1155,33 +1165,33 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1152(SI), Y3
-	VMOVUPS 1184(SI), Y4
-	VMOVUPS 1216(SI), Y5
-	VMOVUPS 1248(SI), Y6
-	VMOVUPS 1280(SI), Y1
-	VMOVUPS 1312(SI), Y2
-	VMOVUPS 1344(SI), Y7
-	VMOVUPS 1376(SI), Y8
-	VMOVUPS 1408(SI), Y9
-	VMOVUPS 1440(SI), Y10
-	VMOVUPS 1472(SI), Y11
-	VMOVUPS 1504(SI), Y13
+	VMOVUPS 1152(SI), Y1
+	VMOVUPS 1184(SI), Y5
+	VMOVUPS 1216(SI), Y6
+	VMOVUPS 1248(SI), Y7
+	VMOVUPS 1280(SI), Y8
+	VMOVUPS 1312(SI), Y9
+	VMOVUPS 1344(SI), Y3
+	VMOVUPS 1376(SI), Y13
+	VMOVUPS 1408(SI), Y2
+	VMOVUPS 1440(SI), Y4
+	VMOVUPS 1472(SI), Y10
+	VMOVUPS 1504(SI), Y11
 	VMOVUPS 1536(SI), Y12
-	JMP     paused19
+	JMP     paused23
 
-pause20:
-	VMOVUPS Y3, 1568(SI)
-	VMOVUPS Y4, 1600(SI)
-	VMOVUPS Y5, 1632(SI)
-	VMOVUPS Y1, 1664(SI)
-	VMOVUPS Y2, 1696(SI)
-	VMOVUPS Y6, 1728(SI)
-	VMOVUPS Y7, 1760(SI)
-	VMOVUPS Y10, 1792(SI)
-	VMOVUPS Y11, 1824(SI)
-	VMOVUPS Y8, 1856(SI)
-	VMOVUPS Y9, 1888(SI)
+pause24:
+	VMOVUPS Y2, 1568(SI)
+	VMOVUPS Y1, 1600(SI)
+	VMOVUPS Y6, 1632(SI)
+	VMOVUPS Y9, 1664(SI)
+	VMOVUPS Y4, 1696(SI)
+	VMOVUPS Y3, 1728(SI)
+	VMOVUPS Y5, 1760(SI)
+	VMOVUPS Y7, 1792(SI)
+	VMOVUPS Y8, 1824(SI)
+	VMOVUPS Y10, 1856(SI)
+	VMOVUPS Y11, 1888(SI)
 	VMOVUPS Y12, 1920(SI)
 	VMOVUPS Y13, 1952(SI)
 	MOVQ    $0x00000003, 144(DI)
@@ -1191,20 +1201,20 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 1568(SI), Y3
-	VMOVUPS 1600(SI), Y4
-	VMOVUPS 1632(SI), Y5
-	VMOVUPS 1664(SI), Y1
-	VMOVUPS 1696(SI), Y2
-	VMOVUPS 1728(SI), Y6
-	VMOVUPS 1760(SI), Y7
-	VMOVUPS 1792(SI), Y10
-	VMOVUPS 1824(SI), Y11
-	VMOVUPS 1856(SI), Y8
-	VMOVUPS 1888(SI), Y9
+	VMOVUPS 1568(SI), Y2
+	VMOVUPS 1600(SI), Y1
+	VMOVUPS 1632(SI), Y6
+	VMOVUPS 1664(SI), Y9
+	VMOVUPS 1696(SI), Y4
+	VMOVUPS 1728(SI), Y3
+	VMOVUPS 1760(SI), Y5
+	VMOVUPS 1792(SI), Y7
+	VMOVUPS 1824(SI), Y8
+	VMOVUPS 1856(SI), Y10
+	VMOVUPS 1888(SI), Y11
 	VMOVUPS 1920(SI), Y12
 	VMOVUPS 1952(SI), Y13
-	JMP     paused21
+	JMP     paused25
 
 // func shoalAVX512_walk(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1222,7 +1232,7 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -1240,40 +1250,40 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 960(SI)
+	VMOVUPS  Z14, 768(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 896(SI)
+	VMOVUPS Z14, 704(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 640(SI), Z14
+	VMOVUPS 448(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 576(SI)
+	VMOVUPS Z14, 384(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 832(SI)
+	VMOVUPS Z14, 640(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 512(SI)
+	VMOVUPS Z14, 320(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 576(SI), Z14
+	VMOVUPS 384(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 448(SI)
+	VMOVUPS Z14, 256(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Z14
+	VMOVUPS 320(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z31
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 448(SI), Z14
+	VMOVUPS 256(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z30
 
 	// philox.go:21: k0 += 0x9E3779B9
@@ -1305,24 +1315,24 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z22, Z14
-	VMOVUPS Z14, 768(SI)
+	VMOVUPS Z14, 576(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 512(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K6
-	KMOVW  K6, 320(SI)
+	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
+	KMOVW  K7, 960(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2880(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1152(SI)
-	VCVTPS2PD     Y1, Z14
 	VMOVUPS       Z14, 1088(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 1024(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1335,11 +1345,11 @@ loop1:
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
 	VPERMPD      Z0, Z14, Z4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z17
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z19
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z20
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -1347,8 +1357,8 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 256(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, (SI)
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
@@ -1359,9 +1369,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Z4, Z0
-	VXORPS 960(SI), Z0, Z1
-	VXORPS 896(SI), Z2, Z3
+	VXORPS 448(SI), Z4, Z0
+	VXORPS 768(SI), Z0, Z1
+	VXORPS 704(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -1380,8 +1390,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Z0, Z1
-	VXORPS 576(SI), Z5, Z0
+	VXORPS 640(SI), Z0, Z1
+	VXORPS 384(SI), Z5, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1401,9 +1411,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z4, Z0
+	VXORPS 320(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 448(SI), Z6, Z0
+	VXORPS 256(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1526,7 +1536,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Z5, Z0
+	VXORPS 576(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -1537,7 +1547,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Z2, Z0
+	VXORPS 512(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -1546,13 +1556,13 @@ loop1:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:38: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z6
+	VMULPS shoalConstants<>+448(SB), Z0, Z7
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z6, Z5
+	VANDPS shoalConstants<>+512(SB), Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z5, Z0
+	VMULPS shoalConstants<>+576(SB), Z6, Z0
 	VADDPS shoalConstants<>+640(SB), Z0, Z0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
@@ -1564,7 +1574,7 @@ loop1:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z5, Z2
+	VSUBPS Z0, Z6, Z2
 	VMULPS shoalConstants<>+832(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
 	VMULPS shoalConstants<>+896(SB), Z1, Z0
@@ -1574,12 +1584,10 @@ loop1:
 	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:37: if x > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z5, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KMOVW    256(SI), K7
-	KANDW    K6, K7, K5
-	KORTESTW K5, K5
+	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z6, K6
+	KMOVW    (SI), K7
+	KANDW    K6, K7, K3
+	KORTESTW K3, K3
 	JNE      arm3
 
 join2:
@@ -1605,44 +1613,30 @@ join2:
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
 	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z17, Z2
+	VADDPS Z0, Z17, Z0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z9, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS Z0, Z5
+	VADDPS  Z5, Z9, K1, Z5
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
+	VCMPPS $0x02, Z5, Z9, K1
+	VSUBPS Z9, Z5, K1, Z5
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
-	VCMPPS $0x01, Z9, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z5, K1
+	VCMPPS $0x01, Z9, Z5, K1, K2
 
 	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	KMOVW  256(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KMOVW    (SI), K7
+	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
 
 join4:
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VBLENDMPS Z1, Z0, K4, Z7
-
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
+	VMULPS shoalConstants<>+576(SB), Z7, Z0
 	VADDPS shoalConstants<>+704(SB), Z0, Z3
 
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
@@ -1650,7 +1644,7 @@ join4:
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z6, Z2
+	VSUBPS Z0, Z7, Z2
 	VMULPS shoalConstants<>+832(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
 	VMULPS shoalConstants<>+896(SB), Z1, Z0
@@ -1660,10 +1654,10 @@ join4:
 	VPSLLD $0x1f, Z3, Z3
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	KORTESTW K5, K5
-	JNE      arm10
+	KORTESTW K3, K3
+	JNE      arm12
 
-join9:
+join11:
 	// trig.go:51: z := float32(r * r)
 	VMULPS Z4, Z4, Z1
 
@@ -1686,65 +1680,51 @@ join9:
 
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
 	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z19, Z2
+	VADDPS Z0, Z19, Z1
 
 	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z2, K1
-	VMOVUPS Z2, Z1
-	VADDPS  Z1, Z9, K1, Z1
+	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
+	VMOVUPS Z1, Z0
+	VADDPS  Z0, Z9, K1, Z0
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z1, K2
-	VCMPPS $0x01, Z9, Z1, K1
-	KANDW  K1, K2, K4
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS $0x01, Z9, Z0, K1, K2
 
 	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	KMOVW  256(SI), K6
-	KANDNW K6, K4, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z0
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z0, K1
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K3
-	KANDW    K3, K2, K1
+	KMOVW    (SI), K7
+	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
-	JNE      arm12
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
+	JNE      arm14
 
-join11:
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VBLENDMPS Z1, Z0, K4, Z0
-
+join13:
 	// rules.go:41: if p.State == Infected {
 	VPCMPD    $0x00, shoalConstants<>+1216(SB), Z20, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z7, Z14, K1, Z1
+	VBLENDMPS Z5, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
-	MOVQ      128(R8), AX
-	VMOVUPS   Z7, (AX)(R9*4)
-	MOVQ      160(R8), AX
+	MOVQ      96(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      120(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Z1, (AX)(R9*4)
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
-	SUBQ      $0x000001f8, 152(DI)
-	JS        pause16
+	SUBQ      $0x000001fa, 152(DI)
+	JS        pause20
 
-paused17:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1761,278 +1741,19 @@ paused17:
 
 arm3:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
+	VANDPS shoalConstants<>+1024(SB), Z6, Z0
 	VORPS  shoalConstants<>+1088(SB), Z0, Z10
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
+	VPSRLD $0x17, Z6, Z0
 	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z8, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z7
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z7, K2, Z7
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z7, K3, Z7
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z18
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z7, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z16, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z7
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z7, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z7
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z18, Z1
-	VPSRLVD Z11, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z7, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z7
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z7, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z4, K6, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS Z11, Z3, K6, Z3
-	JMP       join2
-
-arm7:
-	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z11, Z2
-	VMOVUPS Z12, Z0
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z11, Z7
-	VMOVUPS Z12, Z8
-	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS 1152(SI), Z16
-	VMOVUPS 1088(SI), Z13
-	VMOVUPS shoalConstants<>+2688(SB), Z18
-	VMOVUPS shoalConstants<>+2624(SB), Z17
-	KMOVW   K1, 1024(SI)
-	PCALIGN $0x20
-
-loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z10
-	VDIVPD      Z16, Z4, Z0
-	VDIVPD      Z13, Z10, Z3
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z3, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z3
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z18, Z3, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z3
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z3, Z16, Z2
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z0, Z10, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z3, Z3
-	VANDPS    Z17, Z4, Z4
-	VCMPPD    $0x02, Z3, Z16, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z4, Z13, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z10, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     (SI), K6
-	KMOVW     1024(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, 384(SI)
-	KANDW     K2, K1, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K1, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z7, K1, Z7
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     384(SI), K6
-	KMOVW     K6, (SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
-
-paused19:
-	KORTESTW K2, K2
-	JNE      loop8
-	KMOVW    192(SI), K1
-	VMOVUPS  Z7, Z2
-	VMOVUPS  Z8, Z0
-	JMP      join6
-
-arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z11
-	VSHUFPS       $0xdd, Z2, Z0, Z12
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1152(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
-	VMOVUPS  1088(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
-
-join6:
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z11, K1, Z2
-	VBLENDMPS Z0, Z12, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z3, Y2
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join4
-
-arm10:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z5, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z5, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
 	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
 
@@ -2049,14 +1770,14 @@ arm10:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
 	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
 	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K4, Z0
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z5, K4, Z5
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z18
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z5, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
@@ -2087,10 +1808,11 @@ arm10:
 	VPMULLD  Z1, Z10, Z5
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z17, Z1
+	VPSLLVD Z8, Z18, Z1
 	VPSRLVD Z11, Z16, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z10, Z0
+	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
@@ -2133,134 +1855,131 @@ arm10:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z1, Z1
+	VADDPS Z0, Z1, Z0
 
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z6, Z0
+	// trig.go:37: if x > nearLimit {
+	VBLENDMPS Z0, Z4, K6, Z4
+	VBLENDMPS Z11, Z3, K6, Z3
+	JMP       join2
 
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z1, Z4, K6, Z4
-	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z3, K6, Z3
-	JMP       join9
-
-arm14:
+arm9:
 	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K7
+	KMOVW   K7, 64(SI)
+	VMOVUPS Z11, Z1
+	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z11, Z4
+	VMOVUPS Z12, Z8
 	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS Z10, Z2
-	VMOVUPS Z11, Z0
-	KMOVW   shoalConstants<>+192(SB), K6
-	KMOVW   K6, 64(SI)
-	VMOVUPS Z10, Z5
-	VMOVUPS Z11, Z6
-	KMOVW   shoalConstants<>+2048(SB), K2
-	VMOVUPS 1152(SI), Z13
-	VMOVUPS 1088(SI), Z12
-	VMOVUPS shoalConstants<>+2688(SB), Z17
-	VMOVUPS shoalConstants<>+2624(SB), Z16
-	KMOVW   K1, 192(SI)
+	VMOVUPS 1088(SI), Z16
+	VMOVUPS 1024(SI), Z13
+	VMOVUPS shoalConstants<>+2688(SB), Z18
+	VMOVUPS shoalConstants<>+2624(SB), Z17
+	KMOVW   K1, 896(SI)
 	PCALIGN $0x20
 
-loop15:
+loop10:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z8
-	VDIVPD      Z13, Z4, Z0
-	VDIVPD      Z12, Z8, Z3
-	VRNDSCALEPD $0x0b, Z0, Z2
-	VRNDSCALEPD $0x0b, Z3, Z0
-	VSHUFPS     $0x88, Z0, Z2, Z3
-	VSHUFPS     $0xdd, Z0, Z2, Z2
-	VANDPS      Z17, Z3, Z0
+	VUNPCKLPS   Z0, Z1, Z3
+	VUNPCKHPS   Z0, Z1, Z10
+	VDIVPD      Z16, Z3, Z0
+	VDIVPD      Z13, Z10, Z2
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z2, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z2
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      Z18, Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z3
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z3, Z13, Z2
-	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z0, Z8, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z0
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    Z2, Z16, Z1
+	VMULPD    Z0, Z13, Z0
+	VSUBPD    Z1, Z3, Z2
+	VSUBPD    Z0, Z10, Z3
+	VSHUFPS   $0x88, Z3, Z2, Z1
+	VSHUFPS   $0xdd, Z3, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z16, Z3, Z3
-	VANDPS    Z16, Z4, Z4
+	VANDPS    Z17, Z2, Z2
+	VANDPS    Z17, Z3, Z3
+	VCMPPD    $0x02, Z2, Z16, K1
+	VPMOVM2Q  K1, Z10
 	VCMPPD    $0x02, Z3, Z13, K1
-	VPMOVM2Q  K1, Z8
-	VCMPPD    $0x02, Z4, Z12, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z8, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KANDW     K1, K5, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K2, K1, K2
-	KANDNW    K5, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z2, Z5, K1, Z5
-	VBLENDMPS Z0, Z6, K1, Z6
-	KMOVW     128(SI), K5
+	VPMOVM2Q  K1, Z2
+	VSHUFPS   $0x88, Z2, Z10, Z2
+	VPMOVD2M  Z2, K1
+	KMOVW     64(SI), K7
+	KMOVW     896(SI), K0
+	KANDW     K7, K0, K5
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 832(SI)
+	KANDW     K5, K1, K5
+	KMOVW     64(SI), K7
+	KANDNW    K7, K1, K1
+	KMOVW     192(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z1, Z4, K1, Z4
+	VBLENDMPS Z0, Z8, K1, Z8
+	KMOVW     832(SI), K7
+	KMOVW     K7, 64(SI)
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	JS        pause22
 
-paused21:
-	KORTESTW K2, K2
-	JNE      loop15
-	KMOVW    64(SI), K1
-	VMOVUPS  Z5, Z2
-	VMOVUPS  Z6, Z0
-	JMP      join13
+paused23:
+	KORTESTW K5, K5
+	JNE      loop10
+	KMOVW    192(SI), K1
+	VMOVUPS  Z4, Z1
+	VMOVUPS  Z8, Z0
+	JMP      join8
 
-arm12:
+arm7:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z0, Z10
-	VSHUFPS       $0xdd, Z2, Z0, Z11
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z11
+	VSHUFPS       $0xdd, Z1, Z0, Z12
 
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1152(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K2
-	VPMOVM2Q K2, Z3
+	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
 	VMOVUPS  1088(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K2
-	VPMOVM2Q K2, Z0
-	VSHUFPS  $0x88, Z0, Z3, Z0
-	VPMOVD2M Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K1, K1
+	VCMPPD   $0x02, Z0, Z14, K5
+	VPMOVM2Q K5, Z2
+	VMOVUPS  1024(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K5
+	VPMOVM2Q K5, Z0
+	VSHUFPS  $0x88, Z0, Z2, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm14
+	JNE      arm9
 	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
+	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join13:
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z10, K1, Z2
-	VBLENDMPS Z0, Z11, K1, Z0
+join8:
+	KMOVW     128(SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z11, K1, Z1
+	VBLENDMPS Z0, Z12, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z2, Z3
-	VUNPCKHPS    Z0, Z2, Z0
-	VCVTPD2PS    Z3, Y2
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
@@ -2274,22 +1993,310 @@ join13:
 
 	// exact.go:50: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
+	VBLENDMPS Z0, Z14, K4, Z0
+	JMP       join6
+
+arm5:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    960(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
+	JNE      arm7
+	VMOVUPS  shoalConstants<>+2752(SB), Z0
+
+join6:
+	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
+	VBLENDMPS Z5, Z0, K2, Z5
+	JMP       join4
+
+arm12:
+	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+1024(SB), Z6, Z0
+	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+
+	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z6, Z0
+	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z8, Z0
+
+	// trig.go:78: switch i {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
+
+	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1536(SB), Z14
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
+	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
+	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
+	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
+	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
+	VBLENDMPS shoalConstants<>+1408(SB), Z6, K4, Z0
+
+	// trig.go:63: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
+	VMOVUPS shoalConstants<>+1920(SB), Z14
+	VPSUBD  Z8, Z14, Z11
+
+	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z8, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z8, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z6
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z6, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z6
+
+	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	VPSLLVD Z8, Z17, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z2
+
+	// trig.go:67: if lo += carry; lo < carry {
+	VPADDD  Z6, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K1
+	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
+
+	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
+	VPADDD shoalConstants<>+1984(SB), Z2, Z0
+	VANDPS shoalConstants<>+2112(SB), Z0, Z11
+
+	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
+	VPSRLD        $0x01, Z1, Z0
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z8
+	VCVTDQ2PD     Y1, Z10
+	VPSUBD        Z11, Z2, Z0
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z2
+	VCVTDQ2PD     Y1, Z6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+2176(SB), Z8, Z0
+	VMULPD shoalConstants<>+2176(SB), Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z6, Z1
+
+	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
+	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+192(SB), Z7, Z0
+	VADDPS Z0, Z1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+2112(SB), Z7, Z0
+
+	// trig.go:25: sign ^= signOf(x)
+	VXORPS Z0, Z11, Z0
+
+	// trig.go:23: if Abs(x) > nearLimit {
+	VBLENDMPS Z1, Z4, K6, Z4
+	VBLENDMPS Z0, Z3, K6, Z3
 	JMP       join11
 
-pause16:
-	VMOVUPS Z9, 1216(SI)
-	VMOVUPS Z21, 1280(SI)
-	VMOVUPS Z22, 1344(SI)
-	VMOVUPS Z23, 1408(SI)
-	VMOVUPS Z24, 1472(SI)
-	VMOVUPS Z25, 1536(SI)
-	VMOVUPS Z26, 1600(SI)
-	VMOVUPS Z27, 1664(SI)
-	VMOVUPS Z28, 1728(SI)
-	VMOVUPS Z29, 1792(SI)
-	VMOVUPS Z30, 1856(SI)
-	VMOVUPS Z31, 1920(SI)
+arm18:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+2048(SB), K5
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, (SI)
+	VMOVUPS Z10, Z6
+	VMOVUPS Z11, Z7
+	KMOVW   shoalConstants<>+2048(SB), K4
+	VMOVUPS 1088(SI), Z13
+	VMOVUPS 1024(SI), Z12
+	VMOVUPS shoalConstants<>+2688(SB), Z17
+	VMOVUPS shoalConstants<>+2624(SB), Z16
+	KMOVW   K1, 128(SI)
+	PCALIGN $0x20
+
+loop19:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z1, Z2, Z4
+	VUNPCKHPS   Z1, Z2, Z8
+	VDIVPD      Z13, Z4, Z1
+	VDIVPD      Z12, Z8, Z3
+	VRNDSCALEPD $0x0b, Z1, Z2
+	VRNDSCALEPD $0x0b, Z3, Z1
+	VSHUFPS     $0x88, Z1, Z2, Z3
+	VSHUFPS     $0xdd, Z1, Z2, Z2
+	VANDPS      Z17, Z3, Z1
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z2, Z1, Z3
+	VUNPCKHPS Z2, Z1, Z1
+	VMULPD    Z3, Z13, Z2
+	VMULPD    Z1, Z12, Z1
+	VSUBPD    Z2, Z4, Z3
+	VSUBPD    Z1, Z8, Z4
+	VSHUFPS   $0x88, Z4, Z3, Z2
+	VSHUFPS   $0xdd, Z4, Z3, Z1
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    Z16, Z3, Z3
+	VANDPS    Z16, Z4, Z4
+	VCMPPD    $0x02, Z3, Z13, K1
+	VPMOVM2Q  K1, Z8
+	VCMPPD    $0x02, Z4, Z12, K1
+	VPMOVM2Q  K1, Z3
+	VSHUFPS   $0x88, Z3, Z8, Z3
+	VPMOVD2M  Z3, K1
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KANDW     K1, K5, K7
+	KMOVW     K7, 64(SI)
+	KANDW     K4, K1, K4
+	KANDNW    K5, K1, K1
+	KMOVW     (SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPS Z2, Z6, K1, Z6
+	VBLENDMPS Z1, Z7, K1, Z7
+	KMOVW     64(SI), K5
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause24
+
+paused25:
+	KORTESTW K4, K4
+	JNE      loop19
+	KMOVW    (SI), K1
+	VMOVUPS  Z6, Z2
+	VMOVUPS  Z7, Z1
+	JMP      join17
+
+arm16:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VPERMPD       Z1, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z10
+	VSHUFPS       $0xdd, Z2, Z1, Z11
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
+	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K4
+	VPMOVM2Q K4, Z3
+	VMOVUPS  1024(SI), Z14
+	VCMPPD   $0x02, Z2, Z14, K4
+	VPMOVM2Q K4, Z1
+	VSHUFPS  $0x88, Z1, Z3, Z1
+	VPMOVD2M Z1, K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm18
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X2, X2, X2
+	VXORPS   X1, X1, X1
+
+join17:
+	KANDW     K1, K6, K1
+	VBLENDMPS Z2, Z10, K1, Z2
+	VBLENDMPS Z1, Z11, K1, Z1
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z1, Z2, Z3
+	VUNPCKHPS    Z1, Z2, Z1
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z2, Z1
+	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VPERMPD      Z1, Z14, Z1
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z1, K1
+	VADDPS Z1, Z9, K1, Z1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z1, Z9, K1
+	VSUBPS Z9, Z1, K1, Z1
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VBLENDMPS Z1, Z14, K3, Z1
+	JMP       join15
+
+arm14:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+512(SB), Z1, Z2
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    960(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z2, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm16
+	VMOVUPS  shoalConstants<>+2752(SB), Z1
+
+join15:
+	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+	VBLENDMPS Z0, Z1, K2, Z0
+	JMP       join13
+
+pause20:
+	VMOVUPS Z9, 1152(SI)
+	VMOVUPS Z21, 1216(SI)
+	VMOVUPS Z22, 1280(SI)
+	VMOVUPS Z23, 1344(SI)
+	VMOVUPS Z24, 1408(SI)
+	VMOVUPS Z25, 1472(SI)
+	VMOVUPS Z26, 1536(SI)
+	VMOVUPS Z27, 1600(SI)
+	VMOVUPS Z28, 1664(SI)
+	VMOVUPS Z29, 1728(SI)
+	VMOVUPS Z30, 1792(SI)
+	VMOVUPS Z31, 1856(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2297,48 +2304,49 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1216(SI), Z9
-	VMOVUPS 1280(SI), Z21
-	VMOVUPS 1344(SI), Z22
-	VMOVUPS 1408(SI), Z23
-	VMOVUPS 1472(SI), Z24
-	VMOVUPS 1536(SI), Z25
-	VMOVUPS 1600(SI), Z26
-	VMOVUPS 1664(SI), Z27
-	VMOVUPS 1728(SI), Z28
-	VMOVUPS 1792(SI), Z29
-	VMOVUPS 1856(SI), Z30
-	VMOVUPS 1920(SI), Z31
-	JMP     paused17
+	VMOVUPS 1152(SI), Z9
+	VMOVUPS 1216(SI), Z21
+	VMOVUPS 1280(SI), Z22
+	VMOVUPS 1344(SI), Z23
+	VMOVUPS 1408(SI), Z24
+	VMOVUPS 1472(SI), Z25
+	VMOVUPS 1536(SI), Z26
+	VMOVUPS 1600(SI), Z27
+	VMOVUPS 1664(SI), Z28
+	VMOVUPS 1728(SI), Z29
+	VMOVUPS 1792(SI), Z30
+	VMOVUPS 1856(SI), Z31
+	JMP     paused21
 
-pause18:
-	VMOVUPS Z1, 1984(SI)
+pause22:
+	KMOVW   K2, 1920(SI)
+	VMOVUPS Z5, 1984(SI)
 	KMOVW   K3, 2048(SI)
-	KMOVW   K4, 2112(SI)
-	KMOVW   K5, 2176(SI)
-	KMOVW   K2, 2240(SI)
-	VMOVUPS Z5, 2304(SI)
-	VMOVUPS Z0, 2368(SI)
-	VMOVUPS Z6, 2432(SI)
-	VMOVUPS Z2, 2496(SI)
-	VMOVUPS Z9, 2560(SI)
-	VMOVUPS Z7, 2624(SI)
-	VMOVUPS Z8, 2688(SI)
-	VMOVUPS Z11, 2752(SI)
-	VMOVUPS Z12, 2816(SI)
-	VMOVUPS Z19, 2880(SI)
-	VMOVUPS Z20, 2944(SI)
-	VMOVUPS Z21, 3008(SI)
-	VMOVUPS Z22, 3072(SI)
-	VMOVUPS Z23, 3136(SI)
-	VMOVUPS Z24, 3200(SI)
-	VMOVUPS Z25, 3264(SI)
-	VMOVUPS Z26, 3328(SI)
-	VMOVUPS Z27, 3392(SI)
-	VMOVUPS Z28, 3456(SI)
-	VMOVUPS Z29, 3520(SI)
-	VMOVUPS Z30, 3584(SI)
-	VMOVUPS Z31, 3648(SI)
+	VMOVUPS Z6, 2112(SI)
+	VMOVUPS Z7, 2176(SI)
+	VMOVUPS Z9, 2240(SI)
+	KMOVW   K4, 2304(SI)
+	KMOVW   K6, 2368(SI)
+	KMOVW   K5, 2432(SI)
+	VMOVUPS Z0, 2496(SI)
+	VMOVUPS Z1, 2560(SI)
+	VMOVUPS Z19, 2624(SI)
+	VMOVUPS Z20, 2688(SI)
+	VMOVUPS Z21, 2752(SI)
+	VMOVUPS Z4, 2816(SI)
+	VMOVUPS Z8, 2880(SI)
+	VMOVUPS Z22, 2944(SI)
+	VMOVUPS Z23, 3008(SI)
+	VMOVUPS Z24, 3072(SI)
+	VMOVUPS Z25, 3136(SI)
+	VMOVUPS Z26, 3200(SI)
+	VMOVUPS Z27, 3264(SI)
+	VMOVUPS Z28, 3328(SI)
+	VMOVUPS Z29, 3392(SI)
+	VMOVUPS Z30, 3456(SI)
+	VMOVUPS Z31, 3520(SI)
+	VMOVUPS Z11, 3584(SI)
+	VMOVUPS Z12, 3648(SI)
 	VMOVUPS Z13, 3712(SI)
 	VMOVUPS Z16, 3776(SI)
 	VMOVUPS Z17, 3840(SI)
@@ -2350,69 +2358,71 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1984(SI), Z1
+	KMOVW   1920(SI), K2
+	VMOVUPS 1984(SI), Z5
 	KMOVW   2048(SI), K3
-	KMOVW   2112(SI), K4
-	KMOVW   2176(SI), K5
-	KMOVW   2240(SI), K2
-	VMOVUPS 2304(SI), Z5
-	VMOVUPS 2368(SI), Z0
-	VMOVUPS 2432(SI), Z6
-	VMOVUPS 2496(SI), Z2
-	VMOVUPS 2560(SI), Z9
-	VMOVUPS 2624(SI), Z7
-	VMOVUPS 2688(SI), Z8
-	VMOVUPS 2752(SI), Z11
-	VMOVUPS 2816(SI), Z12
-	VMOVUPS 2880(SI), Z19
-	VMOVUPS 2944(SI), Z20
-	VMOVUPS 3008(SI), Z21
-	VMOVUPS 3072(SI), Z22
-	VMOVUPS 3136(SI), Z23
-	VMOVUPS 3200(SI), Z24
-	VMOVUPS 3264(SI), Z25
-	VMOVUPS 3328(SI), Z26
-	VMOVUPS 3392(SI), Z27
-	VMOVUPS 3456(SI), Z28
-	VMOVUPS 3520(SI), Z29
-	VMOVUPS 3584(SI), Z30
-	VMOVUPS 3648(SI), Z31
+	VMOVUPS 2112(SI), Z6
+	VMOVUPS 2176(SI), Z7
+	VMOVUPS 2240(SI), Z9
+	KMOVW   2304(SI), K4
+	KMOVW   2368(SI), K6
+	KMOVW   2432(SI), K5
+	VMOVUPS 2496(SI), Z0
+	VMOVUPS 2560(SI), Z1
+	VMOVUPS 2624(SI), Z19
+	VMOVUPS 2688(SI), Z20
+	VMOVUPS 2752(SI), Z21
+	VMOVUPS 2816(SI), Z4
+	VMOVUPS 2880(SI), Z8
+	VMOVUPS 2944(SI), Z22
+	VMOVUPS 3008(SI), Z23
+	VMOVUPS 3072(SI), Z24
+	VMOVUPS 3136(SI), Z25
+	VMOVUPS 3200(SI), Z26
+	VMOVUPS 3264(SI), Z27
+	VMOVUPS 3328(SI), Z28
+	VMOVUPS 3392(SI), Z29
+	VMOVUPS 3456(SI), Z30
+	VMOVUPS 3520(SI), Z31
+	VMOVUPS 3584(SI), Z11
+	VMOVUPS 3648(SI), Z12
 	VMOVUPS 3712(SI), Z13
 	VMOVUPS 3776(SI), Z16
 	VMOVUPS 3840(SI), Z17
 	VMOVUPS 3904(SI), Z18
-	JMP     paused19
+	JMP     paused23
 
-pause20:
-	VMOVUPS Z1, 3968(SI)
-	KMOVW   K3, 4032(SI)
-	KMOVW   K4, 4096(SI)
-	KMOVW   K2, 4160(SI)
-	VMOVUPS Z0, 4224(SI)
-	VMOVUPS Z2, 4288(SI)
-	KMOVW   K5, 4352(SI)
-	VMOVUPS Z7, 4416(SI)
-	VMOVUPS Z9, 4480(SI)
-	VMOVUPS Z5, 4544(SI)
-	VMOVUPS Z6, 4608(SI)
-	VMOVUPS Z10, 4672(SI)
-	VMOVUPS Z11, 4736(SI)
-	VMOVUPS Z20, 4800(SI)
-	VMOVUPS Z21, 4864(SI)
-	VMOVUPS Z22, 4928(SI)
-	VMOVUPS Z23, 4992(SI)
-	VMOVUPS Z24, 5056(SI)
-	VMOVUPS Z25, 5120(SI)
-	VMOVUPS Z26, 5184(SI)
-	VMOVUPS Z27, 5248(SI)
-	VMOVUPS Z28, 5312(SI)
-	VMOVUPS Z29, 5376(SI)
-	VMOVUPS Z30, 5440(SI)
-	VMOVUPS Z31, 5504(SI)
-	VMOVUPS Z12, 5568(SI)
-	VMOVUPS Z13, 5632(SI)
-	VMOVUPS Z16, 5696(SI)
-	VMOVUPS Z17, 5760(SI)
+pause24:
+	VMOVUPS Z0, 3968(SI)
+	KMOVW   K2, 4032(SI)
+	VMOVUPS Z5, 4096(SI)
+	VMOVUPS Z9, 4160(SI)
+	KMOVW   K3, 4224(SI)
+	KMOVW   K4, 4288(SI)
+	VMOVUPS Z1, 4352(SI)
+	VMOVUPS Z2, 4416(SI)
+	KMOVW   K5, 4480(SI)
+	VMOVUPS Z20, 4544(SI)
+	VMOVUPS Z21, 4608(SI)
+	KMOVW   K6, 4672(SI)
+	VMOVUPS Z6, 4736(SI)
+	VMOVUPS Z7, 4800(SI)
+	VMOVUPS Z22, 4864(SI)
+	VMOVUPS Z23, 4928(SI)
+	VMOVUPS Z24, 4992(SI)
+	VMOVUPS Z25, 5056(SI)
+	VMOVUPS Z26, 5120(SI)
+	VMOVUPS Z27, 5184(SI)
+	VMOVUPS Z28, 5248(SI)
+	VMOVUPS Z29, 5312(SI)
+	VMOVUPS Z30, 5376(SI)
+	VMOVUPS Z31, 5440(SI)
+	VMOVUPS Z10, 5504(SI)
+	VMOVUPS Z11, 5568(SI)
+	VMOVUPS Z12, 5632(SI)
+	VMOVUPS Z13, 5696(SI)
+	VMOVUPS Z16, 5760(SI)
+	VMOVUPS Z17, 5824(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2420,36 +2430,37 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 3968(SI), Z1
-	KMOVW   4032(SI), K3
-	KMOVW   4096(SI), K4
-	KMOVW   4160(SI), K2
-	VMOVUPS 4224(SI), Z0
-	VMOVUPS 4288(SI), Z2
-	KMOVW   4352(SI), K5
-	VMOVUPS 4416(SI), Z7
-	VMOVUPS 4480(SI), Z9
-	VMOVUPS 4544(SI), Z5
-	VMOVUPS 4608(SI), Z6
-	VMOVUPS 4672(SI), Z10
-	VMOVUPS 4736(SI), Z11
-	VMOVUPS 4800(SI), Z20
-	VMOVUPS 4864(SI), Z21
-	VMOVUPS 4928(SI), Z22
-	VMOVUPS 4992(SI), Z23
-	VMOVUPS 5056(SI), Z24
-	VMOVUPS 5120(SI), Z25
-	VMOVUPS 5184(SI), Z26
-	VMOVUPS 5248(SI), Z27
-	VMOVUPS 5312(SI), Z28
-	VMOVUPS 5376(SI), Z29
-	VMOVUPS 5440(SI), Z30
-	VMOVUPS 5504(SI), Z31
-	VMOVUPS 5568(SI), Z12
-	VMOVUPS 5632(SI), Z13
-	VMOVUPS 5696(SI), Z16
-	VMOVUPS 5760(SI), Z17
-	JMP     paused21
+	VMOVUPS 3968(SI), Z0
+	KMOVW   4032(SI), K2
+	VMOVUPS 4096(SI), Z5
+	VMOVUPS 4160(SI), Z9
+	KMOVW   4224(SI), K3
+	KMOVW   4288(SI), K4
+	VMOVUPS 4352(SI), Z1
+	VMOVUPS 4416(SI), Z2
+	KMOVW   4480(SI), K5
+	VMOVUPS 4544(SI), Z20
+	VMOVUPS 4608(SI), Z21
+	KMOVW   4672(SI), K6
+	VMOVUPS 4736(SI), Z6
+	VMOVUPS 4800(SI), Z7
+	VMOVUPS 4864(SI), Z22
+	VMOVUPS 4928(SI), Z23
+	VMOVUPS 4992(SI), Z24
+	VMOVUPS 5056(SI), Z25
+	VMOVUPS 5120(SI), Z26
+	VMOVUPS 5184(SI), Z27
+	VMOVUPS 5248(SI), Z28
+	VMOVUPS 5312(SI), Z29
+	VMOVUPS 5376(SI), Z30
+	VMOVUPS 5440(SI), Z31
+	VMOVUPS 5504(SI), Z10
+	VMOVUPS 5568(SI), Z11
+	VMOVUPS 5632(SI), Z12
+	VMOVUPS 5696(SI), Z13
+	VMOVUPS 5760(SI), Z16
+	VMOVUPS 5824(SI), Z17
+	JMP     paused25
 
 // func shoalAVX2_spread(f *byte) int
 // Requires: AVX, AVX2
@@ -2629,14 +2640,14 @@ loop1:
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 736(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y14
 	VMOVUPS      Y14, 288(SI)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 672(SI)
 	MOVQ         96(DI), AX
@@ -2723,14 +2734,14 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
 	VMOVUPS      (SI), Y0
-	MOVQ         160(R8), R12
+	MOVQ         120(R8), R12
 	VMOVUPS      Y1, 64(SI)
 	VMOVUPS      416(SI), Y14
 	VMOVUPS      Y14, 32(SI)
 	VMOVUPS      384(SI), Y13
 	VMOVUPS      544(SI), Y12
 	VMOVUPS      512(SI), Y11
-	MOVQ         192(R8), R13
+	MOVQ         144(R8), R13
 	VMOVUPS      Y2, Y10
 	VMOVUPS      352(SI), Y9
 	VMOVUPS      320(SI), Y8
@@ -2817,9 +2828,9 @@ join5:
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y2
 	VMOVUPS (SI), Y0
-	MOVQ    160(R8), R12
+	MOVQ    120(R8), R12
 	VMOVUPS Y1, Y6
-	MOVQ    192(R8), R13
+	MOVQ    144(R8), R13
 	VMOVUPS Y2, Y5
 	VMOVUPS 224(SI), Y4
 	VMOVUPS shoalConstants<>+3072(SB), Y7
@@ -3112,13 +3123,13 @@ join15:
 	VPADDD    672(SI), Y0, Y2
 
 join2:
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      640(SI), Y14
 	VPSHUFB      shoalConstants<>+2816(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         256(R8), AX
+	MOVQ         192(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
 	SUBQ         $0x000000da, 152(DI)
 	JS           pause19
@@ -3359,14 +3370,14 @@ loop1:
 	VMOVUPS      shoalConstants<>+2880(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 1216(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z2
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z14
 	VMOVUPS      Z14, 256(SI)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
 	VMOVUPS      Z14, 1088(SI)
 	MOVQ         96(DI), AX
@@ -3379,14 +3390,14 @@ loop1:
 
 	// rules.go:55: switch p.State {
 	VMOVUPS 256(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+192(SB), Z14, K6
-	KMOVW   K6, 960(SI)
-	KMOVW   960(SI), K6
-	KANDW   K6, K1, K6
-	KMOVW   K6, 64(SI)
+	VPCMPD  $0x00, shoalConstants<>+192(SB), Z14, K7
+	KMOVW   K7, 960(SI)
+	KMOVW   960(SI), K7
+	KANDW   K7, K1, K7
+	KMOVW   K7, 64(SI)
 	VMOVUPS 256(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+1216(SB), Z14, K6
-	KMOVW   K6, 832(SI)
+	VPCMPD  $0x00, shoalConstants<>+1216(SB), Z14, K7
+	KMOVW   K7, 832(SI)
 
 	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
 	VMOVUPS 1088(SI), Z14
@@ -3396,21 +3407,21 @@ loop1:
 	VPCMPD  $0x01, 1344(SI), Z14, K1
 
 	// rules.go:55: switch p.State {
-	KMOVW     832(SI), K6
-	KANDNW    K6, K1, K1
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
 	VMOVUPS   256(SI), Z14
 	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z14
 	VMOVUPS   Z14, 1024(SI)
 	VMOVUPS   1088(SI), Z14
-	KMOVW     832(SI), K6
-	VBLENDMPS 896(SI), Z14, K6, Z1
-	KMOVW     64(SI), K6
-	KORTESTW  K6, K6
+	KMOVW     832(SI), K7
+	VBLENDMPS 896(SI), Z14, K7, Z1
+	KMOVW     64(SI), K7
+	KORTESTW  K7, K7
 	JEQ       arm3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   64(SI), K6
-	KMOVW   K6, AX
+	KMOVW   64(SI), K7
+	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
@@ -3438,8 +3449,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K4
-	KMOVW        64(SI), K6
-	KANDW        K4, K6, K3
+	KMOVW        64(SI), K7
+	KANDW        K4, K7, K3
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
@@ -3450,42 +3461,49 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z2
-	VMOVUPS      (SI), Z0
-	MOVQ         160(R8), R12
-	VMOVUPS      Z1, Z17
-	VMOVUPS      512(SI), Z16
-	VMOVUPS      448(SI), Z13
-	VMOVUPS      768(SI), Z12
-	VMOVUPS      704(SI), Z11
-	MOVQ         192(R8), R13
-	VMOVUPS      Z2, Z10
-	VMOVUPS      384(SI), Z9
-	VMOVUPS      320(SI), Z8
-	VMOVUPS      640(SI), Z7
-	VMOVUPS      576(SI), Z6
-	VMOVUPS      128(SI), Z5
-	VMOVUPS      shoalConstants<>+3072(SB), Z18
-	VMOVUPS      192(SI), Z4
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000006, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest8
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z1, Z1
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z0, Z2
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS (SI), Z0
+	MOVQ    120(R8), R12
+	VMOVUPS Z1, Z17
+	VMOVUPS 512(SI), Z16
+	VMOVUPS 448(SI), Z13
+	VMOVUPS 768(SI), Z12
+	VMOVUPS 704(SI), Z11
+	MOVQ    144(R8), R13
+	VMOVUPS Z2, Z10
+	VMOVUPS 384(SI), Z9
+	VMOVUPS 320(SI), Z8
+	VMOVUPS 640(SI), Z7
+	VMOVUPS 576(SI), Z6
+	VMOVUPS 128(SI), Z5
+	VMOVUPS shoalConstants<>+3072(SB), Z18
+	VMOVUPS 192(SI), Z4
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000006, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest8
+	PCALIGN $0x20
 
 loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z1
-	VSUBPS       Z17, Z1, Z1
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z17, Z1
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z1, Z16, K1
@@ -3497,8 +3515,7 @@ loop9:
 	VSUBPS Z11, Z3, K1, Z3
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z1
-	VSUBPS       Z10, Z1, Z2
+	VADDPS.BCST (R13)(BX*4), Z10, Z2
 
 	// near.go:102: if d > a.half {
 	VCMPPS  $0x01, Z2, Z9, K1
@@ -3536,50 +3553,56 @@ join5:
 	MOVQ     48(DI), AX
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z2
-	VMOVUPS  (SI), Z0
-	MOVQ     160(R8), R12
-	VMOVUPS  Z1, Z6
-	MOVQ     192(R8), R13
-	VMOVUPS  Z2, Z5
-	VMOVUPS  128(SI), Z4
-	VMOVUPS  shoalConstants<>+3072(SB), Z7
-	VMOVUPS  192(SI), Z3
-	MOVQ     48(DI), AX
-	MOVL     4624(AX), DX
-	LEAQ     256(AX), AX
-	LEAQ     (AX)(DX*4), DX
-	MOVQ     AX, R10
-	MOVQ     DX, R11
-	SUBQ     AX, DX
-	IMUL3Q   $0x00000003, DX, DX
-	SUBQ     DX, 152(DI)
-	ADDQ     $-4, R11
-	CMPQ     R10, R11
-	JGT      rest13
-	PCALIGN  $0x20
+	VMOVUPS  64(AX), Z0
+
+	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z1, Z1
+
+	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	VXORPS shoalConstants<>+2112(SB), Z0, Z2
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS (SI), Z0
+	MOVQ    120(R8), R12
+	VMOVUPS Z1, Z7
+	MOVQ    144(R8), R13
+	VMOVUPS Z2, Z6
+	VMOVUPS 128(SI), Z5
+	VMOVUPS shoalConstants<>+3072(SB), Z8
+	VMOVUPS 192(SI), Z4
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest13
+	PCALIGN $0x20
 
 loop14:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Z1
-	VSUBPS       Z6, Z1, Z2
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z7, Z1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Z1
-	VSUBPS       Z5, Z1, Z1
+	VADDPS.BCST (R13)(BX*4), Z6, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z2
-	VMULPS Z1, Z1, Z1
-	VADDPS Z1, Z2, Z1
+	VMULPS Z1, Z1, Z3
+	VMULPS Z2, Z2, Z1
+	VADDPS Z1, Z3, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z4, Z1, K1
+	VCMPPS $0x02, Z5, Z1, K1
 
 	// rules.go:60: risk += r.Beta * (1 - risk)
-	VSUBPS Z0, Z7, Z1
-	VMULPS Z1, Z3, Z1
+	VSUBPS Z0, Z8, Z1
+	VMULPS Z1, Z4, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS Z1, Z0, K1, Z0
@@ -3596,10 +3619,10 @@ join10:
 	VPBROADCASTD 4636(AX), Z1
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z1, Z14, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
 	VMOVUPS      Z0, (SI)
-	SUBQ         $0x00000032, 152(DI)
+	SUBQ         $0x00000036, 152(DI)
 	JS           pause17
 
 paused18:
@@ -3609,8 +3632,8 @@ paused18:
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
 	VCMPPS   $0x0e, shoalConstants<>+192(SB), Z9, K2
-	KMOVW    64(SI), K6
-	KANDW    K2, K6, K1
+	KMOVW    64(SI), K7
+	KANDW    K2, K7, K1
 	KORTESTW K1, K1
 	JEQ      arm16
 
@@ -3823,23 +3846,23 @@ join15:
 
 	// rules.go:55: switch p.State {
 	VMOVUPS   1024(SI), Z14
-	KMOVW     960(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z14
-	VMOVUPS   Z14, 1024(SI)
-	KMOVW     832(SI), K6
 	KMOVW     960(SI), K7
-	KANDNW    K6, K7, K1
+	VBLENDMPS Z0, Z14, K7, Z14
+	VMOVUPS   Z14, 1024(SI)
+	KMOVW     832(SI), K7
+	KMOVW     960(SI), K0
+	KANDNW    K7, K0, K1
 	VMOVUPS   1088(SI), Z14
 	VBLENDMPS 896(SI), Z14, K1, Z1
 
 join2:
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS 1024(SI), Z14
 	VPMOVDB Z14, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    256(R8), AX
+	MOVQ    192(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x000000d8, 152(DI)
+	SUBQ    $0x000000dc, 152(DI)
 	JS      pause19
 
 paused20:
