@@ -28,6 +28,7 @@ var cases = map[string][]pass{
 	"fuse":       {Prune, Flatten, pruned(Fuse)},
 	"maskadds":   {Prune, Flatten, pruned(MaskAdds)},
 	"scalar":     {Prune, Seal, pruned(Scalar)},
+	"commute":    {Prune, pruned(Flatten), pruned(Hoist), Seal, pruned(Commute)},
 	"compact":    {Prune, pruned(Flatten), pruned(Hoist), Seal, pruned(Compact)},
 	"interleave": {Prune, Hoist, func(f *ir.Func) *ir.Func { return Interleave(f, Target{Registers: 16}) }},
 }

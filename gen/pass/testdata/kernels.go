@@ -103,3 +103,11 @@ func (r *compact) Step(p *point, _ *step.Ctx) {
 		}
 	}
 }
+
+type commute struct{ others line }
+
+func (r *commute) Step(p *point, _ *step.Ctx) {
+	for c := range r.others.candidates(p.X, 0, 0, 1) {
+		p.Force *= r.others.at[c.Index] - c.X
+	}
+}
