@@ -61,34 +61,35 @@ func (p *Points) nearGo(b *Box, seam bool, rs *Ranges, hits []int32, d2 []float3
 		case seam:
 			n += p.nearSeam(b, lo, hi, hits[n:], d2[n:])
 		case p.At[2] == nil:
-			n += near2D(b, p.At[0][lo:hi], p.At[1][lo:hi], lo, hits[n:], d2[n:])
+			n = near2D(&p.At, lo, hi, b.Lo[0], b.Lo[1], b.R*b.R, hits, d2, n)
 		default:
-			n += near3D(b, p.At[0][lo:hi], p.At[1][lo:hi], p.At[2][lo:hi], lo, hits[n:], d2[n:])
+			n = near3D(&p.At, lo, hi, b.Lo[0], b.Lo[1], b.Lo[2], b.R*b.R, hits, d2, n)
 		}
 	}
 	return n
 }
 
-// near2D and near3D store every point and keep only the hits, since no branch predictor can tell which those are.
-func near2D(b *Box, x, y []float32, first int32, hits []int32, d2 []float32) (n int) {
-	qx, qy, r2 := b.Lo[0], b.Lo[1], b.R*b.R
-	y, d2 = y[:len(x)], d2[:len(hits)]
-	for i := range x {
-		dx, dy := x[i]-qx, y[i]-qy
+// near2D and near3D add the hits from lo up to hi to the first n. They store every point and count only the hits, since no
+// branch predictor can tell which those are.
+func near2D(at *[3][]float32, lo, hi int32, x, y, r2 float32, hits []int32, d2 []float32, n int) int {
+	xs, ys := at[0][:hi], at[1][:hi]
+	d2 = d2[:len(hits)]
+	for i := uint(lo); i < uint(len(xs)); i++ {
+		dx, dy := xs[i]-x, ys[i]-y
 		d := float32(dx*dx) + float32(dy*dy)
-		hits[n], d2[n] = first+int32(i), d
+		hits[n], d2[n] = int32(i), d
 		n += one(d <= r2)
 	}
 	return n
 }
 
-func near3D(b *Box, x, y, z []float32, first int32, hits []int32, d2 []float32) (n int) {
-	qx, qy, qz, r2 := b.Lo[0], b.Lo[1], b.Lo[2], b.R*b.R
-	y, z, d2 = y[:len(x)], z[:len(x)], d2[:len(hits)]
-	for i := range x {
-		dx, dy, dz := x[i]-qx, y[i]-qy, z[i]-qz
+func near3D(at *[3][]float32, lo, hi int32, x, y, z, r2 float32, hits []int32, d2 []float32, n int) int {
+	xs, ys, zs := at[0][:hi], at[1][:hi], at[2][:hi]
+	d2 = d2[:len(hits)]
+	for i := uint(lo); i < uint(len(xs)); i++ {
+		dx, dy, dz := xs[i]-x, ys[i]-y, zs[i]-z
 		d := float32(dx*dx) + float32(dy*dy) + float32(dz*dz)
-		hits[n], d2[n] = first+int32(i), d
+		hits[n], d2[n] = int32(i), d
 		n += one(d <= r2)
 	}
 	return n

@@ -123,42 +123,38 @@ TEXT ·coverAVX2(SB), NOSPLIT, $0-25
 	VADDPS       X3, X2, X2
 	VSUBPS       X2, X0, X0
 	VADDPS       X2, X1, X1
-	VSUBPS       (AX), X0, X2
-	VMULPS       16(AX), X2, X2
-	VSUBPS       (AX), X1, X3
-	VMULPS       16(AX), X3, X3
 
 	// The table's limits
-	VCMPPS     $0x12, X1, X0, X4
-	VSUBPS     X0, X1, X5
-	VCMPPS     $0x11, 112(AX), X5, X5
-	VANDPS     X4, X5, X5
-	VCMPPS     $0x1e, 48(AX), X0, X0
-	VANDPS     X5, X0, X0
-	VCMPPS     $0x11, 64(AX), X1, X1
-	VANDPS     X0, X1, X1
-	VCMPPS     $0x1d, 80(AX), X2, X0
-	VANDPS     X1, X0, X0
-	VCMPPS     $0x11, 96(AX), X3, X1
-	VANDPS     X0, X1, X1
-	VMOVMSKPS  X1, CX
+	VCMPPS     $0x12, X1, X0, X2
+	VSUBPS     X0, X1, X3
+	VCMPPS     $0x11, 80(AX), X3, X3
+	VANDPS     X2, X3, X3
+	VCMPPS     $0x1e, 48(AX), X0, X2
+	VANDPS     X3, X2, X2
+	VCMPPS     $0x11, 64(AX), X1, X3
+	VANDPS     X2, X3, X3
+	VMOVMSKPS  X3, CX
 	CMPL       CX, $0x0f
 	JNE        decline
-	VXORPS     Y0, Y0, Y0
-	VMAXPS     X0, X2, X1
-	VMINPS     32(AX), X1, X1
-	VCVTTPS2DQ X1, X2
-	VMAXPS     X0, X3, X0
+	VXORPS     Y2, Y2, Y2
+	VSUBPS     (AX), X0, X0
+	VMULPS     16(AX), X0, X0
+	VMAXPS     X2, X0, X0
 	VMINPS     32(AX), X0, X0
-	VCVTTPS2DQ X0, X3
+	VCVTTPS2DQ X0, X0
+	VSUBPS     (AX), X1, X1
+	VMULPS     16(AX), X1, X1
+	VMAXPS     X2, X1, X1
+	VMINPS     32(AX), X1, X1
+	VCVTTPS2DQ X1, X1
 
 	// The reach covers width x rows x planes bins
-	VPCMPEQD X0, X0, X0
-	VPSUBD   X2, X3, X1
-	VPSUBD   X0, X1, X0
-	VPEXTRD  $0x00, X0, CX
-	VPEXTRD  $0x01, X0, DX
-	VPEXTRD  $0x02, X0, BX
+	VPCMPEQD X2, X2, X2
+	VPSUBD   X0, X1, X1
+	VPSUBD   X2, X1, X1
+	VPEXTRD  $0x00, X1, CX
+	VPEXTRD  $0x01, X1, DX
+	VPEXTRD  $0x02, X1, BX
 	MOVQ     DX, SI
 	IMULQ    BX, SI
 	CMPQ     SI, $0x1f
@@ -166,17 +162,17 @@ TEXT ·coverAVX2(SB), NOSPLIT, $0-25
 	MOVQ     ranges+16(FP), DI
 	MOVQ     $+0, 256(DI)
 	MOVQ     SI, 264(DI)
-	VPEXTRD  $0x00, X2, SI
-	VPEXTRD  $0x01, X2, R8
-	VPEXTRD  $0x02, X2, R9
-	MOVL     128(AX), R10
-	MOVL     132(AX), R11
+	VPEXTRD  $0x00, X0, SI
+	VPEXTRD  $0x01, X0, R8
+	VPEXTRD  $0x02, X0, R9
+	MOVL     96(AX), R10
+	MOVL     100(AX), R11
 	IMULQ    R10, R8
 	IMULQ    R11, R9
 	ADDQ     R8, SI
 	ADDQ     R9, SI
 	SHLQ     $0x02, SI
-	ADDQ     136(AX), SI
+	ADDQ     104(AX), SI
 
 plane:
 	MOVQ SI, AX
@@ -194,6 +190,8 @@ row:
 	LEAQ (SI)(R11*4), SI
 	DECQ BX
 	JNE  plane
+	SUBQ R10, CX
+	LEAQ (AX)(CX*4), AX
 	MOVB $0x01, AL
 	MOVB AL, ret+24(FP)
 	VZEROUPPER
@@ -212,7 +210,7 @@ DATA x1b000000<>+0(SB)/4, $0x1b000000
 GLOBL x1b000000<>(SB), RODATA|NOPTR, $4
 
 // func locateAVX2(tile *[16]float32, lanes uint32, solid bool, box *[3]float32, table *[4]float32, ranges *int32) bool
-// Requires: AVX, AVX2, BMI
+// Requires: AVX, AVX2, BMI, MMX+
 TEXT ·locateAVX2(SB), NOSPLIT, $0-41
 	MOVQ    tile+0(FP), AX
 	VMOVUPS (AX), Y0
@@ -295,39 +293,35 @@ loaded:
 	VADDPS       X1, X0, X0
 	VSUBPS       X0, X5, X1
 	VADDPS       X0, X4, X0
-	VSUBPS       (AX), X1, X2
-	VMULPS       16(AX), X2, X2
-	VSUBPS       (AX), X0, X3
-	VMULPS       16(AX), X3, X3
 
 	// The table's limits
-	VCMPPS     $0x12, X0, X1, X4
-	VSUBPS     X1, X0, X5
-	VCMPPS     $0x11, 112(AX), X5, X5
-	VANDPS     X4, X5, X5
-	VCMPPS     $0x1e, 48(AX), X1, X1
-	VANDPS     X5, X1, X1
-	VCMPPS     $0x11, 64(AX), X0, X0
-	VANDPS     X1, X0, X0
-	VCMPPS     $0x1d, 80(AX), X2, X1
-	VANDPS     X0, X1, X1
-	VCMPPS     $0x11, 96(AX), X3, X0
-	VANDPS     X1, X0, X0
-	VMOVMSKPS  X0, CX
+	VCMPPS     $0x12, X0, X1, X2
+	VSUBPS     X1, X0, X3
+	VCMPPS     $0x11, 80(AX), X3, X3
+	VANDPS     X2, X3, X3
+	VCMPPS     $0x1e, 48(AX), X1, X2
+	VANDPS     X3, X2, X2
+	VCMPPS     $0x11, 64(AX), X0, X3
+	VANDPS     X2, X3, X3
+	VMOVMSKPS  X3, CX
 	CMPL       CX, $0x0f
 	JNE        decline
-	VXORPS     Y0, Y0, Y0
-	VMAXPS     X0, X2, X1
+	VXORPS     Y2, Y2, Y2
+	VSUBPS     (AX), X1, X1
+	VMULPS     16(AX), X1, X1
+	VMAXPS     X2, X1, X1
 	VMINPS     32(AX), X1, X1
-	VCVTTPS2DQ X1, X2
-	VMAXPS     X0, X3, X0
+	VCVTTPS2DQ X1, X1
+	VSUBPS     (AX), X0, X0
+	VMULPS     16(AX), X0, X0
+	VMAXPS     X2, X0, X0
 	VMINPS     32(AX), X0, X0
-	VCVTTPS2DQ X0, X3
+	VCVTTPS2DQ X0, X0
 
 	// The reach covers width x rows x planes bins
-	VPCMPEQD X0, X0, X0
-	VPSUBD   X2, X3, X1
-	VPSUBD   X0, X1, X0
+	VPCMPEQD X2, X2, X2
+	VPSUBD   X1, X0, X0
+	VPSUBD   X2, X0, X0
 	VPEXTRD  $0x00, X0, CX
 	VPEXTRD  $0x01, X0, DX
 	VPEXTRD  $0x02, X0, BX
@@ -338,34 +332,52 @@ loaded:
 	MOVQ     ranges+32(FP), DI
 	MOVQ     $+0, 256(DI)
 	MOVQ     SI, 264(DI)
-	VPEXTRD  $0x00, X2, SI
-	VPEXTRD  $0x01, X2, R8
-	VPEXTRD  $0x02, X2, R9
-	MOVL     128(AX), R10
-	MOVL     132(AX), R11
+	VPEXTRD  $0x00, X1, SI
+	VPEXTRD  $0x01, X1, R8
+	VPEXTRD  $0x02, X1, R9
+	MOVL     96(AX), R10
+	MOVL     100(AX), R11
 	IMULQ    R10, R8
 	IMULQ    R11, R9
 	ADDQ     R8, SI
 	ADDQ     R9, SI
 	SHLQ     $0x02, SI
-	ADDQ     136(AX), SI
+	ADDQ     104(AX), SI
 
 plane:
 	MOVQ SI, AX
 	MOVQ DX, R8
 
 row:
-	MOVL (AX), R9
-	MOVL R9, (DI)
-	MOVL (AX)(CX*4), R9
-	MOVL R9, 4(DI)
-	ADDQ $0x08, DI
-	LEAQ (AX)(R10*4), AX
-	DECQ R8
-	JNE  row
-	LEAQ (SI)(R11*4), SI
-	DECQ BX
-	JNE  plane
+	MOVL       (AX), R9
+	MOVL       R9, (DI)
+	MOVL       (AX)(CX*4), R9
+	MOVL       R9, 4(DI)
+	ADDQ       $0x08, DI
+	LEAQ       (AX)(R10*4), AX
+	DECQ       R8
+	JNE        row
+	LEAQ       (SI)(R11*4), SI
+	DECQ       BX
+	JNE        plane
+	SUBQ       R10, CX
+	LEAQ       (AX)(CX*4), AX
+	MOVQ       table+24(FP), CX
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	MOVQ       128(CX), AX
+	PREFETCHT0 384(AX)(R9*4)
+	PREFETCHT0 448(AX)(R9*4)
+	MOVQ       152(CX), AX
+	PREFETCHT0 384(AX)(R9*4)
+	PREFETCHT0 448(AX)(R9*4)
+	CMPB       solid+12(FP), $0x00
+	JEQ        prefetched
+	MOVQ       176(CX), AX
+	PREFETCHT0 384(AX)(R9*4)
+	PREFETCHT0 448(AX)(R9*4)
+
+prefetched:
 	MOVB $0x01, AL
 	MOVB AL, ret+40(FP)
 	VZEROUPPER
@@ -486,42 +498,38 @@ TEXT ·coverAVX512(SB), NOSPLIT, $0-25
 	VADDPS       X3, X2, X2
 	VSUBPS       X2, X0, X0
 	VADDPS       X2, X1, X1
-	VSUBPS       (AX), X0, X2
-	VMULPS       16(AX), X2, X2
-	VSUBPS       (AX), X1, X3
-	VMULPS       16(AX), X3, X3
 
 	// The table's limits
-	VCMPPS     $0x12, X1, X0, X4
-	VSUBPS     X0, X1, X5
-	VCMPPS     $0x11, 112(AX), X5, X5
-	VANDPS     X4, X5, X5
-	VCMPPS     $0x1e, 48(AX), X0, X0
-	VANDPS     X5, X0, X0
-	VCMPPS     $0x11, 64(AX), X1, X1
-	VANDPS     X0, X1, X1
-	VCMPPS     $0x1d, 80(AX), X2, X0
-	VANDPS     X1, X0, X0
-	VCMPPS     $0x11, 96(AX), X3, X1
-	VANDPS     X0, X1, X1
-	VMOVMSKPS  X1, CX
+	VCMPPS     $0x12, X1, X0, X2
+	VSUBPS     X0, X1, X3
+	VCMPPS     $0x11, 80(AX), X3, X3
+	VANDPS     X2, X3, X3
+	VCMPPS     $0x1e, 48(AX), X0, X2
+	VANDPS     X3, X2, X2
+	VCMPPS     $0x11, 64(AX), X1, X3
+	VANDPS     X2, X3, X3
+	VMOVMSKPS  X3, CX
 	CMPL       CX, $0x0f
 	JNE        decline
-	VXORPS     Z0, Z0, Z0
-	VMAXPS     X0, X2, X1
-	VMINPS     32(AX), X1, X1
-	VCVTTPS2DQ X1, X2
-	VMAXPS     X0, X3, X0
+	VXORPS     Z2, Z2, Z2
+	VSUBPS     (AX), X0, X0
+	VMULPS     16(AX), X0, X0
+	VMAXPS     X2, X0, X0
 	VMINPS     32(AX), X0, X0
-	VCVTTPS2DQ X0, X3
+	VCVTTPS2DQ X0, X0
+	VSUBPS     (AX), X1, X1
+	VMULPS     16(AX), X1, X1
+	VMAXPS     X2, X1, X1
+	VMINPS     32(AX), X1, X1
+	VCVTTPS2DQ X1, X1
 
 	// The reach covers width x rows x planes bins
-	VPCMPEQD X0, X0, X0
-	VPSUBD   X2, X3, X1
-	VPSUBD   X0, X1, X0
-	VPEXTRD  $0x00, X0, CX
-	VPEXTRD  $0x01, X0, DX
-	VPEXTRD  $0x02, X0, BX
+	VPCMPEQD X2, X2, X2
+	VPSUBD   X0, X1, X1
+	VPSUBD   X2, X1, X1
+	VPEXTRD  $0x00, X1, CX
+	VPEXTRD  $0x01, X1, DX
+	VPEXTRD  $0x02, X1, BX
 	MOVQ     DX, SI
 	IMULQ    BX, SI
 	CMPQ     SI, $0x1f
@@ -529,17 +537,17 @@ TEXT ·coverAVX512(SB), NOSPLIT, $0-25
 	MOVQ     ranges+16(FP), DI
 	MOVQ     $+0, 256(DI)
 	MOVQ     SI, 264(DI)
-	VPEXTRD  $0x00, X2, SI
-	VPEXTRD  $0x01, X2, R8
-	VPEXTRD  $0x02, X2, R9
-	MOVL     128(AX), R10
-	MOVL     132(AX), R11
+	VPEXTRD  $0x00, X0, SI
+	VPEXTRD  $0x01, X0, R8
+	VPEXTRD  $0x02, X0, R9
+	MOVL     96(AX), R10
+	MOVL     100(AX), R11
 	IMULQ    R10, R8
 	IMULQ    R11, R9
 	ADDQ     R8, SI
 	ADDQ     R9, SI
 	SHLQ     $0x02, SI
-	ADDQ     136(AX), SI
+	ADDQ     104(AX), SI
 
 plane:
 	MOVQ SI, AX
@@ -557,6 +565,8 @@ row:
 	LEAQ (SI)(R11*4), SI
 	DECQ BX
 	JNE  plane
+	SUBQ R10, CX
+	LEAQ (AX)(CX*4), AX
 	MOVB $0x01, AL
 	MOVB AL, ret+24(FP)
 	VZEROUPPER
@@ -569,7 +579,7 @@ decline:
 	RET
 
 // func locateAVX512(tile *[16]float32, lanes uint32, solid bool, box *[3]float32, table *[4]float32, ranges *int32) bool
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·locateAVX512(SB), NOSPLIT, $0-41
 	MOVQ    tile+0(FP), AX
 	VMOVUPS (AX), Z0
@@ -654,39 +664,35 @@ loaded:
 	VADDPS       X1, X0, X0
 	VSUBPS       X0, X4, X1
 	VADDPS       X0, X5, X0
-	VSUBPS       (AX), X1, X2
-	VMULPS       16(AX), X2, X2
-	VSUBPS       (AX), X0, X3
-	VMULPS       16(AX), X3, X3
 
 	// The table's limits
-	VCMPPS     $0x12, X0, X1, X4
-	VSUBPS     X1, X0, X5
-	VCMPPS     $0x11, 112(AX), X5, X5
-	VANDPS     X4, X5, X5
-	VCMPPS     $0x1e, 48(AX), X1, X1
-	VANDPS     X5, X1, X1
-	VCMPPS     $0x11, 64(AX), X0, X0
-	VANDPS     X1, X0, X0
-	VCMPPS     $0x1d, 80(AX), X2, X1
-	VANDPS     X0, X1, X1
-	VCMPPS     $0x11, 96(AX), X3, X0
-	VANDPS     X1, X0, X0
-	VMOVMSKPS  X0, CX
+	VCMPPS     $0x12, X0, X1, X2
+	VSUBPS     X1, X0, X3
+	VCMPPS     $0x11, 80(AX), X3, X3
+	VANDPS     X2, X3, X3
+	VCMPPS     $0x1e, 48(AX), X1, X2
+	VANDPS     X3, X2, X2
+	VCMPPS     $0x11, 64(AX), X0, X3
+	VANDPS     X2, X3, X3
+	VMOVMSKPS  X3, CX
 	CMPL       CX, $0x0f
 	JNE        decline
-	VXORPS     Z0, Z0, Z0
-	VMAXPS     X0, X2, X1
+	VXORPS     Z2, Z2, Z2
+	VSUBPS     (AX), X1, X1
+	VMULPS     16(AX), X1, X1
+	VMAXPS     X2, X1, X1
 	VMINPS     32(AX), X1, X1
-	VCVTTPS2DQ X1, X2
-	VMAXPS     X0, X3, X0
+	VCVTTPS2DQ X1, X1
+	VSUBPS     (AX), X0, X0
+	VMULPS     16(AX), X0, X0
+	VMAXPS     X2, X0, X0
 	VMINPS     32(AX), X0, X0
-	VCVTTPS2DQ X0, X3
+	VCVTTPS2DQ X0, X0
 
 	// The reach covers width x rows x planes bins
-	VPCMPEQD X0, X0, X0
-	VPSUBD   X2, X3, X1
-	VPSUBD   X0, X1, X0
+	VPCMPEQD X2, X2, X2
+	VPSUBD   X1, X0, X0
+	VPSUBD   X2, X0, X0
 	VPEXTRD  $0x00, X0, CX
 	VPEXTRD  $0x01, X0, DX
 	VPEXTRD  $0x02, X0, BX
@@ -697,34 +703,52 @@ loaded:
 	MOVQ     ranges+32(FP), DI
 	MOVQ     $+0, 256(DI)
 	MOVQ     SI, 264(DI)
-	VPEXTRD  $0x00, X2, SI
-	VPEXTRD  $0x01, X2, R8
-	VPEXTRD  $0x02, X2, R9
-	MOVL     128(AX), R10
-	MOVL     132(AX), R11
+	VPEXTRD  $0x00, X1, SI
+	VPEXTRD  $0x01, X1, R8
+	VPEXTRD  $0x02, X1, R9
+	MOVL     96(AX), R10
+	MOVL     100(AX), R11
 	IMULQ    R10, R8
 	IMULQ    R11, R9
 	ADDQ     R8, SI
 	ADDQ     R9, SI
 	SHLQ     $0x02, SI
-	ADDQ     136(AX), SI
+	ADDQ     104(AX), SI
 
 plane:
 	MOVQ SI, AX
 	MOVQ DX, R8
 
 row:
-	MOVL (AX), R9
-	MOVL R9, (DI)
-	MOVL (AX)(CX*4), R9
-	MOVL R9, 4(DI)
-	ADDQ $0x08, DI
-	LEAQ (AX)(R10*4), AX
-	DECQ R8
-	JNE  row
-	LEAQ (SI)(R11*4), SI
-	DECQ BX
-	JNE  plane
+	MOVL       (AX), R9
+	MOVL       R9, (DI)
+	MOVL       (AX)(CX*4), R9
+	MOVL       R9, 4(DI)
+	ADDQ       $0x08, DI
+	LEAQ       (AX)(R10*4), AX
+	DECQ       R8
+	JNE        row
+	LEAQ       (SI)(R11*4), SI
+	DECQ       BX
+	JNE        plane
+	SUBQ       R10, CX
+	LEAQ       (AX)(CX*4), AX
+	MOVQ       table+24(FP), CX
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	MOVQ       128(CX), AX
+	PREFETCHT0 384(AX)(R9*4)
+	PREFETCHT0 448(AX)(R9*4)
+	MOVQ       152(CX), AX
+	PREFETCHT0 384(AX)(R9*4)
+	PREFETCHT0 448(AX)(R9*4)
+	CMPB       solid+12(FP), $0x00
+	JEQ        prefetched
+	MOVQ       176(CX), AX
+	PREFETCHT0 384(AX)(R9*4)
+	PREFETCHT0 448(AX)(R9*4)
+
+prefetched:
 	MOVB $0x01, AL
 	MOVB AL, ret+40(FP)
 	VZEROUPPER

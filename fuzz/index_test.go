@@ -186,13 +186,13 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filter
 	}
 	size[0] += int32(c.N) / 4
 	g.Size = size
-	limits := asm.Limits{Lo: [3]float32{-9, -9, -9}, Hi: [3]float32{19, 19, 19}, Span: [3]float32{9, 9, 9}, Inside: s.IntN(4) == 0}
+	limits := asm.Limits{Lo: [3]float32{-9, -9, -9}, Hi: [3]float32{19, 19, 19}, Span: [3]float32{9, 9, 9}}
 	pick(s.Rand, &limits.Lo, &limits.Hi, &limits.Span)[s.IntN(3)] = s.finite(1)[0]
 	if s.IntN(4) == 0 {
 		pick(s.Rand, &f.tile.X, &f.tile.Y, &f.tile.Z, &f.tile.R)[s.IntN(8)] = s.floats(1)[0]
 	}
 	var t asm.Table
-	t.Reset(&g, kerneltest.Input(c, kerneltest.Awkward[int32](s.Rand, int(g.Bins())+1)), limits)
+	t.Reset(&g, kerneltest.Input(c, kerneltest.Awkward[int32](s.Rand, int(g.Bins())+1)), &f.Points, limits)
 	agree(c, func() []asm.Range {
 		if rs := &kerneltest.Buffer[asm.Ranges](c, 1)[0]; find(&t, f, rs) {
 			return rs.At[rs.Next:rs.Len]

@@ -25,11 +25,12 @@ type index struct {
 	axes     [3]axis
 	periodic bool
 
-	grid   asm.Grid
-	pitch  float32 // The height of a row.
-	starts []int32 // Where each bin's points start, and where the tree's do.
-	table  asm.Table
-	tree   tree
+	grid    asm.Grid
+	covered extent  // A box that lies within the grid.
+	pitch   float32 // The height of a row.
+	starts  []int32 // Where each bin's points start, and where the tree's do.
+	table   asm.Table
+	tree    tree
 
 	in      [3][]float32 // The wrapped input.
 	wrapped [3][]float32 // Copies of the input columns that needed wrapping.
@@ -104,16 +105,20 @@ func (ix *index) build(in [3][]float32, pool *parallel.Pool) error {
 		}
 	}
 	ix.tree.build(ix, first, scattered)
-	ix.table.Reset(&ix.grid, ix.starts, ix.limits())
+	ix.table.Reset(&ix.grid, ix.starts, &ix.Points, ix.limits())
 	return nil
 }
 
 // limits returns the boxes that the table may serve: clear of seams and of the tree, and compact.
 func (ix *index) limits() asm.Limits {
 	across, along := 2*maxAcross*ix.pitch+2*ix.radius, 2*maxAlong*ix.pitch+2*ix.radius
-	l := asm.Limits{Span: [3]float32{along, across, across}, Inside: !ix.tree.isEmpty()}
+	l := asm.Limits{Span: [3]float32{along, across, across}}
 	for axis, a := range ix.axes {
 		l.Lo[axis], l.Hi[axis] = a.clearLo, a.clearHi
+		if axis < ix.dims && ix.grid.Bins() > 0 && !ix.tree.isEmpty() {
+			// The grid was laid over this box, so no point of the tree is inside it.
+			l.Lo[axis], l.Hi[axis] = max(a.clearLo, ix.covered.lo[axis]), min(a.clearHi, ix.covered.hi[axis])
+		}
 	}
 	return l
 }

@@ -79,7 +79,7 @@ func (ix *index) fit(e extent, budget, cuts float64) bool {
 	if pitch > 0x1p100 {
 		return false
 	}
-	ix.pitch, ix.grid.Origin = float32(pitch), e.lo
+	ix.pitch, ix.grid.Origin, ix.covered = float32(pitch), e.lo, e
 	ix.grid.Scale = [3]float32{float32(cuts / pitch), float32(1 / pitch), float32(1 / pitch)}
 	if ix.dims == 2 {
 		ix.grid.Scale[2] = 0

@@ -56,29 +56,51 @@ func (s *scanner) Cut(sizes []uint8, x, y, z []float32, lanes int) []uint8 {
 // Next implements [step.Scanner].
 func (s *scanner) Next(t *asm.Tile) error {
 	ix := s.ix
+	if t.Width == 1 && t.Fresh != 0 {
+		if n, ok := ix.table.NearOne(t.X[0], t.Y[0], t.Z[0], t.R[0], t.Hits[:asm.MaxHits], s.d2[:]); ok {
+			t.Count, t.Lanes, t.Seam, t.More = uint32(n), 1, 0, 0
+			return nil
+		}
+	}
 	switch {
-	case t.Fresh != 0:
+	case t.Fresh == 0:
+		s.resume(t)
+	case t.Width > 1 && ix.table.Locate(t, ix.dims == 3, &s.box, &s.ranges):
+		s.serveAll(t) // The start of open, without the call.
+	default:
 		if err := s.open(t); err != nil {
 			return err
 		}
-	case s.done():
-		s.nextGroup(t)
-	case s.ranges.Empty():
-		ix.advance(&s.cursor)
 	}
 	var n int
 	switch hits := t.Hits[:asm.MaxHits]; {
 	case s.lanes&(s.lanes-1) == 0:
 		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.d2[:])
-	case ix.dims == 2 && t.Cost < 14 && !s.seam && s.box.R > 0.8*ix.pitch:
-		n = s.ranges.List(hits)
-	case t.Cost >= 28:
+	case t.Cost >= heavyCost:
 		n = ix.NearLanes(t, s.lanes, &s.box, s.seam, &s.ranges)
+	case t.Cost < lightCost && ix.dims == 2 && !s.seam && s.box.R > 0.8*ix.pitch:
+		n = s.ranges.List(hits)
 	default:
 		n = ix.NearBox(&s.box, s.seam, &s.ranges, hits, nil)
 	}
 	t.Count, t.Lanes, t.Seam, t.More = uint32(n), s.lanes, flag(s.seam), flag(s.waiting != 0 || !s.done())
 	return nil
+}
+
+// The kernel costs that pick a filter. The box filter drops about an eighth of the candidates in 2D, which is no gain to
+// a light kernel, and two fifths in 3D. Testing each lane drops a quarter or a third of the rest.
+const lightCost, heavyCost = 14, 28
+
+func (s *scanner) serveAll(t *asm.Tile) {
+	s.lanes, s.waiting, s.seam, s.stage = t.Active, 0, false, finished
+}
+
+func (s *scanner) resume(t *asm.Tile) {
+	if s.done() {
+		s.nextGroup(t)
+	} else if s.ranges.Empty() {
+		s.ix.advance(&s.cursor)
+	}
 }
 
 func flag(b bool) uint32 {
@@ -110,7 +132,7 @@ func (s *scanner) open(t *asm.Tile) error {
 		return nil
 	}
 	if ix.table.Locate(t, ix.dims == 3, b, &s.ranges) {
-		s.lanes, s.waiting, s.seam, s.stage = t.Active, 0, false, finished
+		s.serveAll(t)
 		return nil
 	}
 	if !t.Enclose(t.Active, ix.dims == 3, b) || ix.periodic && !ix.holdsBox(b) {

@@ -24,8 +24,8 @@ type sorter struct {
 
 // record is a point on its way. It moves as a whole, to touch one cache line and not four.
 type record struct {
-	x, y, z    float32
-	place, bin uint16 // In its chunk, and in its slab.
+	x, y, z float32
+	tag     uint32 // Its bin in its slab, above its place in its chunk: 16 bits each. A fifth field would keep it out of registers.
 }
 
 const (
@@ -155,7 +155,7 @@ func deal(records []record, ends, keys []int32, shift uint, x, y, z []float32) {
 	for i := len(keys) - 1; i >= 0; i-- {
 		end := &ends[keys[i]>>shift]
 		at := *end - 1
-		*end, records[at] = at, record{x[i], y[i], z[i], uint16(i), uint16(keys[i] & mask)}
+		*end, records[at] = at, record{x[i], y[i], z[i], uint32(keys[i]&mask)<<16 | uint32(i)}
 	}
 }
 
@@ -178,7 +178,7 @@ func (j *slabJob) Task(_, slab int) {
 		records, before := s.run(chunk, slab)
 		lo += before
 		for i := range records {
-			starts[records[i].bin]++
+			starts[records[i].tag>>16]++
 		}
 	}
 	asm.Accumulate(starts, lo)
@@ -194,7 +194,7 @@ func (j *slabJob) Task(_, slab int) {
 // placeRecords is place for a run of records, which starts at first.
 func placeRecords(order, ends []int32, records []record, first int32) {
 	for i := len(records) - 1; i >= 0; i-- {
-		end := &ends[records[i].bin]
+		end := &ends[records[i].tag>>16]
 		at := *end - 1
 		*end, order[at] = at, first+int32(i)
 	}
@@ -205,6 +205,6 @@ func unpack(order []int32, x, y, z []float32, records []record, chunkMask int32)
 	x, y, z = x[:len(order)], y[:len(order)], z[:len(order)]
 	for i, at := range order {
 		r := &records[at]
-		x[i], y[i], z[i], order[i] = r.x, r.y, r.z, at&chunkMask|int32(r.place)
+		x[i], y[i], z[i], order[i] = r.x, r.y, r.z, at&chunkMask|int32(r.tag&0xffff)
 	}
 }

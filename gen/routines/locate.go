@@ -14,12 +14,11 @@ const (
 	tableLast
 	tableClearLo
 	tableClearHi
-	tablePlaceLo
-	tablePlaceHi
 	tableSpan
 	tableRowBins
 	tablePlaneBins = tableRowBins + 4
 	tableStarts    = tableRowBins + 8
+	tableColumns   = tableStarts + sliceSize
 )
 
 // locating holds the routines that lead from queries to ranges of points. Each reports whether it could.
@@ -34,7 +33,7 @@ func locating(t *target) {
 	t.verdict()
 
 	t.routine("locate", "func("+tile+", table *[4]float32, ranges *int32) bool")
-	t.cover(t.enclose())
+	t.prefetch(t.cover(t.enclose()))
 	t.verdict()
 }
 
@@ -127,8 +126,28 @@ func (t *target) enclose() (lo, hi reg.Register) {
 	return lo, hi
 }
 
-// cover fills the parameter ranges for a box, or declines.
-func (t *target) cover(lo, hi reg.Register) {
+// prefetch fetches what the tiles after this one will need. They move along the same rows, of which only the last has not
+// been read before. Hardware is slow to pick that stream out from the others.
+func (t *target) prefetch(lastEntry, lastPoint reg.GPVirtual) {
+	const ahead, line = 384, 64
+	table, column := t.arg("table"), t.GP64()
+	t.PREFETCHT0(at(lastEntry, ahead))
+	t.PREFETCHT0(at(lastEntry, ahead+line))
+	for axis := range 3 {
+		if axis == 2 {
+			t.CMPB(t.argAddr("solid"), operand.U8(0))
+			t.JEQ(jump("prefetched"))
+		}
+		t.MOVQ(at(table, tableColumns+axis*sliceSize), column)
+		t.PREFETCHT0(element(column, lastPoint).Offset(ahead))
+		t.PREFETCHT0(element(column, lastPoint).Offset(ahead + line))
+	}
+	t.Label("prefetched")
+}
+
+// cover fills the parameter ranges for a box, or declines. It returns the address of the last entry that it read in the
+// table, and that entry.
+func (t *target) cover(lo, hi reg.Register) (lastEntry, lastPoint reg.GPVirtual) {
 	table := t.arg("table")
 	first, last := t.coveredBins(table, lo, hi)
 	lane := func(v reg.Register, i operand.U8) reg.GPVirtual {
@@ -159,15 +178,15 @@ func (t *target) cover(lo, hi reg.Register) {
 	t.SHLQ(operand.U8(2), corner)
 	t.ADDQ(at(table, tableStarts), corner)
 
-	row, left, start := t.GP64(), t.GP64(), t.GP32()
+	row, left, start := t.GP64(), t.GP64(), t.GP64()
 	t.Label("plane")
 	t.MOVQ(corner, row)
 	t.MOVQ(rows, left)
 	t.Label("row")
-	t.MOVL(at(row, 0), start)
-	t.MOVL(start, at(out, 0))
-	t.MOVL(element(row, width), start)
-	t.MOVL(start, at(out, 4))
+	t.MOVL(at(row, 0), start.As32())
+	t.MOVL(start.As32(), at(out, 0))
+	t.MOVL(element(row, width), start.As32())
+	t.MOVL(start.As32(), at(out, 4))
 	t.ADDQ(operand.U8(8), out)
 	t.LEAQ(element(row, rowBins), row)
 	t.DECQ(left)
@@ -175,6 +194,9 @@ func (t *target) cover(lo, hi reg.Register) {
 	t.LEAQ(element(corner, planeBins), corner)
 	t.DECQ(planes)
 	t.JNE(jump("plane"))
+	t.SUBQ(rowBins, width)
+	t.LEAQ(element(row, width), row)
+	return row, start
 }
 
 // coveredBins returns the first and last bins within reach of a box, or declines. Both are inside the grid.
@@ -185,13 +207,9 @@ func (t *target) coveredBins(table, lo, hi reg.Register) (first, last reg.Regist
 	t.VMULPS(t.splatFloat(1+0x1p-21).AsX(), reach, reach)
 	t.VADDPS(t.splatFloat(0x1p-73).AsX(), reach, reach)
 	lo, hi = t.quad(t.VSUBPS, lo, reach), t.quad(t.VADDPS, hi, reach)
-	place := func(v reg.Register) reg.VecVirtual {
-		return t.quad(t.VMULPS, t.quad(t.VSUBPS, v, at(table, tableOrigin)), at(table, tableScale))
-	}
-	u, v := place(lo), place(hi)
 
 	t.Comment("The table's limits")
-	const above, aboveEqual operand.U8 = 0x1e, 0x1d
+	const above operand.U8 = 0x1e
 	var ok reg.VecVirtual
 	require := func(a reg.Register, predicate operand.U8, b operand.Op) {
 		holds := t.XMM()
@@ -204,17 +222,16 @@ func (t *target) coveredBins(table, lo, hi reg.Register) (first, last reg.Regist
 	require(t.quad(t.VSUBPS, hi, lo), less, at(table, tableSpan))
 	require(lo, above, at(table, tableClearLo))
 	require(hi, less, at(table, tableClearHi))
-	require(u, aboveEqual, at(table, tablePlaceLo))
-	require(v, less, at(table, tablePlaceHi))
 	all := t.GP32()
 	t.VMOVMSKPS(ok, all)
 	t.CMPL(all, operand.U8(0b1111))
 	t.JNE(jump("decline"))
 
 	zero := t.zero().AsX()
-	clamp := func(place reg.VecVirtual) reg.Register {
+	bin := func(v reg.Register) reg.Register {
+		place := t.quad(t.VMULPS, t.quad(t.VSUBPS, v, at(table, tableOrigin)), at(table, tableScale))
 		t.VCVTTPS2DQ(t.quad(t.VMINPS, t.quad(t.VMAXPS, place, zero), at(table, tableLast)), place)
 		return place
 	}
-	return clamp(u), clamp(v)
+	return bin(lo), bin(hi)
 }
