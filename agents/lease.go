@@ -34,18 +34,32 @@ func (t *table) LeaseRecords() {
 
 // Record returns the agent in a row, under a lease of the records. A call of [Population.Settle] must follow a change.
 func (p *Population[A]) Record(row int) *A {
-	return &unsafe.Slice((*A)(p.records), p.recordRoom)[row]
+	_ = p.roster.ids[row]
+	return p.record(row)
 }
 
-// Settle completes changes made through what [Population.Record] returned. It fails if the space refuses them.
-func (p *Population[A]) Settle(row int, a *A) error {
-	if now := (*A)(p.record(row)); now != a { // The population grew meanwhile.
+// Prefetch brings the records of some rows into the cache.
+func (t *table) Prefetch(rows []uint32) {
+	var touched byte
+	for _, row := range rows {
+		_ = t.roster.ids[row]
+		touched |= *(*byte)(unsafe.Add(t.records, uintptr(row)*t.size))
+	}
+	t.touched = touched
+}
+
+// Settle completes any changes made through what [Population.Record] returned, given a copy from before them. If the space
+// refuses them, the agent is put back as it was.
+func (p *Population[A]) Settle(row int, a, before *A) error {
+	now := p.record(row)
+	if now != a { // The population grew meanwhile.
 		*now = *a
 	}
 	if !p.tracked || p.roster.ids[row] == 0 {
 		return nil
 	}
 	if err := p.space.Update(p.slots[row], a); err != nil {
+		*now = *before
 		return p.errAgent(p.roster.ids[row], err)
 	}
 	return nil

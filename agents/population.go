@@ -302,7 +302,7 @@ func (p *Population[A]) closeGap(row int) {
 	p.roster.Vacate(last)
 	p.roster.Fill(row, id)
 	if p.inRecords {
-		*(*A)(p.record(row)) = *(*A)(p.record(last))
+		*p.record(row) = *p.record(last)
 	} else {
 		for leaf, size := range p.sizes {
 			copyNumber(p.cell(leaf, row), p.cell(leaf, last), size)
@@ -323,9 +323,13 @@ func (t *table) dropVacant() {
 	}
 }
 
+func (p *Population[A]) record(row int) *A {
+	return (*A)(unsafe.Add(p.records, uintptr(row)*unsafe.Sizeof(p.spare)))
+}
+
 func (p *Population[A]) read(a *A, row int) {
 	if p.inRecords {
-		*a = *(*A)(p.record(row))
+		*a = *p.record(row)
 	} else {
 		p.readColumns(unsafe.Pointer(a), row)
 	}
@@ -333,7 +337,7 @@ func (p *Population[A]) read(a *A, row int) {
 
 func (p *Population[A]) write(row int, a *A) {
 	if p.inRecords {
-		*(*A)(p.record(row)) = *a
+		*p.record(row) = *a
 	} else {
 		p.writeColumns(row, unsafe.Pointer(a))
 	}

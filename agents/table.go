@@ -40,6 +40,7 @@ type table struct {
 	records    unsafe.Pointer
 	recordRoom int
 	borrowed   bool
+	touched    byte // Keeps the loads of Prefetch from being compiled away.
 
 	lease lease
 	born  uint64  // The first id given under the lease.
@@ -94,8 +95,6 @@ func (t *table) rows() int { return len(t.roster.ids) }
 func (t *table) cell(leaf, row int) unsafe.Pointer {
 	return unsafe.Add(t.columns[leaf], uintptr(row)*t.sizes[leaf])
 }
-
-func (t *table) record(row int) unsafe.Pointer { return unsafe.Add(t.records, uintptr(row)*t.size) }
 
 func (t *table) refuse(busy bool, what string) {
 	if busy {
@@ -171,20 +170,22 @@ func (t *table) transpose(move func(leaf step.Leaf, column, records unsafe.Point
 	const block = 512
 	for row := 0; row < t.rows(); row += block {
 		for i, leaf := range t.leaves {
-			move(leaf, t.cell(i, row), t.record(row), min(block, t.rows()-row))
+			move(leaf, t.cell(i, row), unsafe.Add(t.records, uintptr(row)*t.size), min(block, t.rows()-row))
 		}
 	}
 }
 
 func (t *table) readColumns(agent unsafe.Pointer, row int) {
+	leaves, columns := t.leaves[:len(t.sizes)], t.columns[:len(t.sizes)]
 	for i, size := range t.sizes {
-		copyNumber(unsafe.Add(agent, t.leaves[i].Offset), t.cell(i, row), size)
+		copyNumber(unsafe.Add(agent, leaves[i].Offset), unsafe.Add(columns[i], uintptr(row)*size), size)
 	}
 }
 
 func (t *table) writeColumns(row int, agent unsafe.Pointer) {
+	leaves, columns := t.leaves[:len(t.sizes)], t.columns[:len(t.sizes)]
 	for i, size := range t.sizes {
-		copyNumber(t.cell(i, row), unsafe.Add(agent, t.leaves[i].Offset), size)
+		copyNumber(unsafe.Add(columns[i], uintptr(row)*size), unsafe.Add(agent, leaves[i].Offset), size)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/shoal/shoal/agents"
@@ -79,8 +78,8 @@ type schedule struct {
 	ids   func(c *Context) []uint64
 
 	turns  int
-	rows   []int32 // The row of each turn; empty if they are the same.
-	chunks []int32
+	rows   []uint32 // The row of each turn; empty if they are the same.
+	chunks []uint32
 }
 
 func (s *schedule) row(turn int) int {
@@ -109,7 +108,7 @@ func (s *schedule) follow(c *Context, p agents.Store) error {
 	c.Stream = c.scope.Key().Stream(0)
 	for _, id := range s.ids(c) {
 		if row, ok := p.Row(id); ok {
-			s.rows = append(s.rows, int32(row))
+			s.rows = append(s.rows, uint32(row))
 		} else if id == 0 || id >= p.NextID() {
 			return fmt.Errorf("the order lists id %d: %w", id, agents.ErrNoAgent)
 		}
@@ -125,18 +124,18 @@ func (s *schedule) planChunks(c *Context) {
 	for _, chunk := range s.chunks {
 		first, done := int(chunk)*ChunkRows, len(s.rows)
 		s.rows = s.rows[:done+min(ChunkRows, s.turns-first)]
-		arrange(s.rows[done:], int32(first), s.order&ShuffledRows != 0, c, uint64(chunk)+1)
+		arrange(s.rows[done:], uint32(first), s.order&ShuffledRows != 0, c, uint64(chunk)+1)
 	}
 }
 
 // arrange fills dst with first, first+1 and so on, shuffled or not.
-func arrange(dst []int32, first int32, shuffled bool, c *Context, chunk uint64) {
+func arrange(dst []uint32, first uint32, shuffled bool, c *Context, chunk uint64) {
 	if shuffled {
 		shuffle(dst, first, shuffleStream(c, chunk))
 		return
 	}
 	for i := range dst {
-		dst[i] = first + int32(i)
+		dst[i] = first + uint32(i)
 	}
 }
 
@@ -146,18 +145,17 @@ func shuffleStream(c *Context, chunk uint64) rng.Stream {
 }
 
 // shuffle fills dst with a uniform permutation of first, first+1 and so on, by Fisher and Yates's method from the inside
-// out. A shuffle is serial, so it only seeds from the stream a generator that is cheaper by the draw.
-func shuffle(dst []int32, first int32, seed rng.Stream) {
-	var source rand.PCG
-	source.Seed(seed.Uint64(), seed.Uint64())
-	for i := range dst {
-		bound := uint64(i + 1)
-		j, low := bits.Mul64(source.Uint64(), bound)
+// out. The part of dst that is not yet reached holds the random words.
+func shuffle(dst []uint32, first uint32, r rng.Stream) {
+	r.FillUint32(dst)
+	for i, word := range dst {
+		bound := uint32(i + 1)
+		j, low := bits.Mul32(word, bound)
 		for low < bound && low < -bound%bound { // Lemire's rejection, against bias.
-			j, low = bits.Mul64(source.Uint64(), bound)
+			j, low = bits.Mul32(r.Uint32(), bound)
 		}
 		dst[i] = dst[j]
-		dst[j] = first + int32(i)
+		dst[j] = first + uint32(i)
 	}
 }
 

@@ -2,10 +2,13 @@ package layer
 
 import (
 	"iter"
+	"reflect"
+	"slices"
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/deferred"
 	"github.com/shoal/shoal/parallel"
+	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/step"
 )
 
@@ -15,7 +18,7 @@ import (
 // When a turn ends, p's space follows what the agent did to itself, and then the turn's insertions and removals apply.
 // A removed agent does not act again, and a new one does not act in this step. If act panics, or the space refuses the
 // agent's new values, the agent gets its old ones back and the step fails.
-func Agents[A, M any](p *agents.Population[A], model M, act func(a *A, t *Turn[A, M])) *Step {
+func Agents[A comparable, M any](p *agents.Population[A], model M, act func(a *A, t *Turn[A, M])) *Step {
 	switch {
 	case p == nil:
 		return failed("agents", errNoPopulation)
@@ -23,6 +26,7 @@ func Agents[A, M any](p *agents.Population[A], model M, act func(a *A, t *Turn[A
 		return failed("agents", errNoFunction)
 	}
 	b := &agentBody[A, M]{act: act, turn: Turn[A, M]{Model: model, Queue: new(deferred.Queue), population: p}}
+	b.exact = !slices.ContainsFunc(p.Leaves(), func(l step.Leaf) bool { return l.Type.Kind() >= reflect.Float32 })
 	return &Step{kind: "agents", over: p, body: b, schedule: &b.turn.schedule}
 }
 
@@ -70,16 +74,15 @@ func (t *Turn[A, M]) Waiting() iter.Seq[uint64] {
 	}
 }
 
-type agentBody[A, M any] struct {
+type agentBody[A comparable, M any] struct {
 	act    func(a *A, t *Turn[A, M])
 	turn   Turn[A, M]
-	before A // The acting agent, as its turn began.
+	lineup lineup
+	before A    // The acting agent, as its turn began.
+	exact  bool // Equal agents have equal bits, which -0 denies to floats.
 }
 
 func (*agentBody[A, M]) path() string { return "go" }
-
-// pollEvery is the number of turns between looks at the context.
-const pollEvery = 32
 
 func (b *agentBody[A, M]) run(c *Context) (err error) {
 	t, p := &b.turn, b.turn.population
@@ -105,31 +108,39 @@ func (b *agentBody[A, M]) run(c *Context) (err error) {
 }
 
 func (b *agentBody[A, M]) takeTurns() error {
-	t, p, key := &b.turn, b.turn.population, b.turn.scope.Key()
-	for turn := range t.schedule.turns {
-		if turn%pollEvery == 0 {
-			if err := t.sim.grace.Err(); err != nil {
-				return err
-			}
-		}
-		row := t.schedule.row(turn)
-		id := p.IDs()[row]
-		if id == 0 {
-			continue
-		}
-		a := p.Record(row)
-		b.before = *a
-		t.index, t.id, t.dead, t.Stream = turn, id, false, key.Stream(id)
-		b.act(a, t)
-		if t.dead {
-			p.RemoveRow(row)
-		} else if err := p.Settle(row, a); err != nil {
-			*p.Record(row) = b.before
+	t, p, l := &b.turn, b.turn.population, &b.lineup
+	l.key, l.queue = t.scope.Key(), t.Queue
+	for first := 0; first < t.schedule.turns; first += rng.BatchSize {
+		if err := t.sim.grace.Err(); err != nil {
 			return err
 		}
-		if t.Queue.Len() > 0 {
-			if err := t.Queue.Apply(); err != nil {
-				return &step.AgentError{ID: id, Cause: err}
+		rows := l.call(&t.schedule, first, p.IDs())
+		p.Prefetch(rows)
+		for i, row := range rows {
+			id := p.IDs()[row]
+			if id == 0 {
+				continue
+			}
+			a := p.Record(int(row))
+			b.before, t.index, t.id, t.dead = *a, first+i, id, false
+			if l.primed {
+				l.streams.Start(&t.Stream, i)
+			} else {
+				t.Reset(l.key, id)
+			}
+			b.act(a, t)
+			l.tally(&t.Stream)
+			if t.dead {
+				p.RemoveRow(int(row))
+			} else if !b.exact || *a != b.before {
+				if err := p.Settle(int(row), a, &b.before); err != nil {
+					return err
+				}
+			}
+			if l.queued() {
+				if err := t.Queue.Apply(); err != nil {
+					return &step.AgentError{ID: id, Cause: err}
+				}
 			}
 		}
 	}

@@ -154,15 +154,3 @@ func (g *Grid[V]) RandomNeighbor(c Cell, r *rng.Stream) Cell {
 	}
 	return c
 }
-
-// Count returns how many of the cells that [Grid.Rows] covers show v.
-func Count[V comparable](g *Grid[V], c Cell, r int, v V) (n int) {
-	for row := range g.Rows(c, r) {
-		for _, shown := range row {
-			if shown == v {
-				n++
-			}
-		}
-	}
-	return n
-}

@@ -149,9 +149,10 @@ func hunt(w *Wolf, t *layer.Turn[Wolf, *Meadow]) {
 	m := t.Model
 	at := m.pasture.RandomNeighbor(space.Cell{X: w.X, Y: w.Y}, &t.Stream)
 	w.X, w.Y, w.Energy = at.X, at.Y, w.Energy-1
-	if prey, ok := m.pasture.RandomAgent(at, &t.Stream); ok {
+	for prey := range m.pasture.In(at) { // The sheep came in a random order, so the first is any of them.
 		deferred.Remove(t.Queue, m.Sheep, prey)
 		w.Energy += wolfGain
+		break
 	}
 	if w.Energy < 0 {
 		t.Die()
