@@ -17,7 +17,7 @@ const (
 )
 
 // LeaseColumns starts a rule's step, and returns what Pointers does. Until [Population.Release], the population refuses
-// every change but [Population.Admit].
+// every change but [Population.AdmitAll].
 func (t *table) LeaseColumns() []unsafe.Pointer {
 	t.refuse(t.lease != noLease, "another cannot start")
 	t.lease, t.born = columnLease, t.nextID
@@ -40,6 +40,10 @@ func (p *Population[A]) Record(row int) *A {
 
 // Prefetch brings the records of some rows into the cache.
 func (t *table) Prefetch(rows []uint32) {
+	const cached = 1 << 18 // Fewer bytes than this are there already.
+	if uintptr(t.rows())*t.size < cached {
+		return
+	}
 	var touched byte
 	for _, row := range rows {
 		_ = t.roster.ids[row]

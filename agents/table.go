@@ -3,6 +3,7 @@ package agents
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/step"
@@ -118,6 +119,9 @@ func (t *table) makeRoom(n int) error {
 	t.grow(rows+n, rows)
 	if rows+n > cap(t.roster.ids) {
 		t.roster.ids = append(make([]uint64, 0, t.roomFor(rows+n, rows)), t.roster.ids...)
+	}
+	if t.tracked {
+		t.slots = slices.Grow(t.slots, cap(t.roster.ids)-rows)
 	}
 	return nil
 }

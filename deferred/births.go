@@ -39,10 +39,9 @@ func (q *Births[B]) Begin(s *step.Scope) error {
 
 // End implements [step.Port].
 func (q *Births[B]) End(*step.Scope) error {
+	born := q.young[:0]
 	for row := range step.Flagged(q.given) {
-		if err := q.into.Admit(q.into.Reserve(), q.young[row]); err != nil {
-			return err
-		}
+		born = append(born, q.young[row])
 	}
-	return nil
+	return q.into.AdmitAll(born)
 }

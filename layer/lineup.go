@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/deferred"
 	"github.com/shoal/shoal/rng"
 )
@@ -12,27 +13,37 @@ type lineup struct {
 	rows    [rng.BatchSize]uint32
 	ids     [rng.BatchSize]uint64
 	streams rng.Batch
-	primed  bool   // Whether streams holds this batch's. Only speed depends on it.
-	drawn   uint64 // By this batch's agents so far.
+	primed  bool // Whether streams holds this batch's. Only speed depends on it.
+	drawing int  // How many turns in 256 have lately drawn, going by the last of each batch.
 }
-
-// worthPriming is the number of draws in a batch at which making every agent's first ones in vectors is the cheaper way.
-const worthPriming = rng.BatchSize / 4
 
 // call lines up the turns from first on, and returns their rows.
 func (l *lineup) call(s *schedule, first int, ids []uint64) []uint32 {
-	rows := l.rows[:min(len(l.rows), s.turns-first)]
-	for i := range rows {
-		row := s.row(first + i)
-		rows[i], l.ids[i] = uint32(row), ids[row]
+	n := min(len(l.rows), s.turns-first)
+	rows := l.rows[:n]
+	if len(s.rows) > 0 {
+		rows = s.rows[first : first+n]
+	} else {
+		for i := range rows {
+			rows[i] = uint32(first + i)
+		}
 	}
-	if l.primed, l.drawn = l.drawn >= worthPriming, 0; l.primed {
-		l.streams.Load(l.key, l.ids[:len(rows)])
+	// A block of random words costs a fifth as much in a vector as on its own, and saves little without one.
+	if l.primed = l.drawing > 192 || l.drawing > 64 && asm.Active() != asm.Portable; l.primed {
+		for i, row := range rows {
+			l.ids[i] = ids[row]
+		}
+		l.streams.Load(l.key, l.ids[:n])
 	}
 	return rows
 }
 
-func (l *lineup) tally(s *rng.Stream) { l.drawn += s.Drawn() }
+// review notes whether the batch's last turn drew from its stream.
+func (l *lineup) review(last *rng.Stream) {
+	if l.drawing -= l.drawing / 8; last.Drawn() > 0 {
+		l.drawing += 256 / 8
+	}
+}
 
 // queued is here because Go inlines Queue.Len into generic code only for a model that imports its package.
 func (l *lineup) queued() bool { return l.queue.Len() > 0 }

@@ -129,7 +129,6 @@ func (b *agentBody[A, M]) takeTurns() error {
 				t.Reset(l.key, id)
 			}
 			b.act(a, t)
-			l.tally(&t.Stream)
 			if t.dead {
 				p.RemoveRow(int(row))
 			} else if !b.exact || *a != b.before {
@@ -143,6 +142,7 @@ func (b *agentBody[A, M]) takeTurns() error {
 				}
 			}
 		}
+		l.review(&t.Stream)
 	}
 	return nil
 }

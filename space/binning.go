@@ -54,12 +54,14 @@ func (b *binning) bin(x, y, z float64) int32 {
 	})
 }
 
-// span returns the places along an axis, of n, for the positions within reach of v, and whether they cross a side.
-func (b *binning) span(axis int, n int32, v, reach float64, periodic bool) (s span, seam bool) {
+// span returns the places along an axis, of n, for the positions within reach of v, and its seam if they cross it.
+func (b *binning) span(axis int, n int32, v, reach float64, periodic bool) (s span, seam seams) {
 	lo, hi := int64(math.Floor((v-reach)*b.perLength[axis])), int64((v+reach)*b.perLength[axis])
 	last := b.bins[axis] - 1
 	if !periodic {
 		lo, hi = min(max(lo, 0), last), min(hi, last)
+	} else if lo < 0 || hi > last {
+		seam = seamX << axis
 	}
-	return wrappedSpan(lo, hi, n), periodic && (lo < 0 || hi > last)
+	return wrappedSpan(lo, hi, n), seam
 }

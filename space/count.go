@@ -5,14 +5,23 @@ import (
 	"unsafe"
 )
 
-// Count returns how many of the cells that [Grid.Rows] covers show v. It is fastest for a V of one byte.
-func Count[V comparable](g *Grid[V], c Cell, r int, v V) (n int) {
-	if unsafe.Sizeof(v) == 1 && r >= 0 && r < 4 {
-		shown := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(g.values))), len(g.values))
-		if n, ok := g.countBytes(shown, c, int32(r), *(*byte)(unsafe.Pointer(&v))); ok {
-			return n
+// wordSize is the number of bytes that countBytes reads at once. A grid's values go on that far past its last cell.
+const wordSize = 8
+
+// Count returns how many of the cells that [Grid.Rows] covers show v. It is fastest for a V of one byte in 2D.
+func Count[V comparable](g *Grid[V], c Cell, r int, v V) int {
+	if unsafe.Sizeof(v) == 1 && uint(r) < wordSize/2 && g.size.Z == 1 && g.holds(c) {
+		x, y, width, height := int(c.X), int(c.Y), int(g.size.X), int(g.size.Y)
+		left, top := max(x-r, 0), max(y-r, 0)
+		columns, rows := min(x+r+1, width)-left, min(y+r+1, height)-top
+		if !g.periodic || columns+rows == 4*r+2 {
+			return countBytes(unsafe.Pointer(&g.values[top*width+left]), width, columns, rows, *(*byte)(unsafe.Pointer(&v)))
 		}
 	}
+	return countCells(g, c, r, v)
+}
+
+func countCells[V comparable](g *Grid[V], c Cell, r int, v V) (n int) {
 	for row := range g.Rows(c, r) {
 		for _, shown := range row {
 			if shown == v {
@@ -23,21 +32,15 @@ func Count[V comparable](g *Grid[V], c Cell, r int, v V) (n int) {
 	return n
 }
 
-// countBytes compares a row at a time, as one word. It declines a square that is not all inside a 2D grid.
-func (l *lattice) countBytes(shown []byte, c Cell, r int32, v byte) (n int, ok bool) {
+// countBytes counts v in a block of up to 7 by 7 bytes, a row at a time.
+func countBytes(corner unsafe.Pointer, stride, columns, rows int, v byte) int {
 	const ones = 0x0101010101010101
-	if l.size.Z != 1 || c.Z != 0 || c.X < r || c.X >= l.size.X-r || c.Y < r || c.Y >= l.size.Y-r {
-		return 0, false
+	wanted, high := uint64(v)*ones, uint64(ones<<7)>>(uint(64-8*columns)&63)
+	low := high - high>>7
+	var others uint64 // For each column, in its byte.
+	for at, end := 0, rows*stride; at < end; at += stride {
+		differ := binary.LittleEndian.Uint64((*[wordSize]byte)(unsafe.Add(corner, at))[:]) ^ wanted
+		others += (differ&low + low | differ) & high >> 7
 	}
-	width, at, last := int(l.size.X), int(l.index(Cell{c.X - r, c.Y - r, 0})), int(l.index(Cell{c.X - r, c.Y + r, 0}))
-	if last+8 > len(shown) {
-		return 0, false
-	}
-	var counts uint64 // For each column, in its byte.
-	for ; at <= last; at += width {
-		differ := binary.LittleEndian.Uint64(shown[at:]) ^ uint64(v)*ones
-		counts += ^(differ&(0x7f*ones) + 0x7f*ones | differ) >> 7 & ones
-	}
-	counts <<= (56 - 16*uint(r)) & 63
-	return int(counts * ones >> 56), true
+	return columns*rows - int(others*ones>>56)
 }

@@ -47,7 +47,7 @@ func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
 func newGrid[V any](size Cell, o options) *Grid[V] {
 	g := &Grid[V]{gridContent: gridContent[V]{lattice: lattice{size}, options: o}}
 	g.layout, g.first = g, int32(g.cells())
-	g.nodes, g.values = make([]node, g.first), make([]V, g.first)
+	g.nodes, g.values = make([]node, g.first), make([]V, g.first, g.first+wordSize)
 	for cell := range g.first {
 		g.nodes[cell] = node{cell, cell}
 	}
@@ -96,10 +96,20 @@ func (g *Grid[V]) put(slot int32, _ uint64, at Cell, v V) error {
 		return g.refusal(at)
 	}
 	if int(slot) == len(g.homes) {
-		g.nodes, g.values, g.homes = append(g.nodes, node{}), append(g.values, v), append(g.homes, 0)
+		g.addSlot()
 	}
 	g.enter(slot, cell, v)
 	return nil
+}
+
+func (g *Grid[V]) addSlot() {
+	if n := len(g.homes); n == cap(g.homes) {
+		// All three grow together, and by more than append would, since the cells are copied each time.
+		more := max(n, int(g.first)/4, 16)
+		g.homes = append(make([]int32, 0, n+more), g.homes...)
+		g.nodes, g.values = slices.Grow(g.nodes, more), slices.Grow(g.values, more+wordSize)
+	}
+	g.nodes, g.values, g.homes = g.nodes[:len(g.nodes)+1], g.values[:len(g.values)+1], g.homes[:len(g.homes)+1]
 }
 
 func (g *Grid[V]) update(slot int32, at Cell, v V) error {

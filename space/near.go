@@ -17,12 +17,20 @@ func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Off
 		var q query
 		from, changes := s.begin(&q, at, r), s.changes
 		for q.more() {
-			hits, entries, seam := q.next(&s.binning.table, s.blocks, &s.rough), s.entries, q.seam
+			hits, entries, seams := q.next(&s.binning.table, s.blocks, &s.rough), s.entries, q.seams
 			for _, i := range hits {
 				e := &entries[i]
 				dx, dy, dz := e.At.X-from.X, e.At.Y-from.Y, e.At.Z-from.Z
-				if seam {
-					dx, dy, dz = shorter(dx, s.half.X, s.size.X), shorter(dy, s.half.Y, s.size.Y), shorter(dz, s.half.Z, s.size.Z)
+				if seams != 0 {
+					if seams&seamX != 0 {
+						dx = shorter(dx, s.half.X, s.size.X)
+					}
+					if seams&seamY != 0 {
+						dy = shorter(dy, s.half.Y, s.size.Y)
+					}
+					if seams&seamZ != 0 {
+						dz = shorter(dz, s.half.Z, s.size.Z)
+					}
 				}
 				if o := offsetOf(dx, dy, dz); o.D2 <= r*r && !yield(e, o) {
 					return
@@ -39,12 +47,17 @@ func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Off
 type query struct {
 	window window
 	at     Cell // The next bin, counted from the window's corner.
-	seam   bool
+	seams  seams
 	box    asm.Box
 	ranges asm.Ranges
 	hits   [80]int32
 	d2     [80]float32
 }
+
+// seams is the set of axes on which a query reaches across a periodic side.
+type seams uint8
+
+const seamX, seamY, seamZ seams = 1, 2, 4
 
 // roughness bounds the error of a distance between rough positions, and that of an offset in float32, as a share of the
 // longest side.
@@ -71,15 +84,15 @@ func (s *Continuous[F, V]) begin(q *query, at Vec[F], r F) Vec[F] {
 	q.box.R = float32(float64(within*scale) + roughness)
 	q.box.Hi, q.box.MinR = q.box.Lo, q.box.R
 
-	var seamX, seamY, seamZ bool
+	var acrossX, acrossY, acrossZ seams
 	b := &s.binning
-	q.window.x, seamX = b.span(0, b.table.size.X, x, reach(within, s.size.X), s.periodic)
-	q.window.y, seamY = b.span(1, b.table.size.Y, y, reach(within, s.size.Y), s.periodic)
+	q.window.x, acrossX = b.span(0, b.table.size.X, x, reach(within, s.size.X), s.periodic)
+	q.window.y, acrossY = b.span(1, b.table.size.Y, y, reach(within, s.size.Y), s.periodic)
 	q.window.z = span{0, 1}
 	if s.size.Z != 0 {
-		q.window.z, seamZ = b.span(2, b.table.size.Z, z, reach(within, s.size.Z), s.periodic)
+		q.window.z, acrossZ = b.span(2, b.table.size.Z, z, reach(within, s.size.Z), s.periodic)
 	}
-	q.seam = seamX || seamY || seamZ
+	q.seams = acrossX | acrossY | acrossZ
 	return at
 }
 
@@ -99,7 +112,7 @@ func (q *query) next(table *lattice, blocks []block, points *asm.Points) []int32
 	if q.ranges.Empty() {
 		q.queue(table, blocks)
 	}
-	return q.hits[:points.Near(&q.box, q.seam, &q.ranges, q.hits[:], q.d2[:])]
+	return q.hits[:points.Near(&q.box, q.seams != 0, &q.ranges, q.hits[:], q.d2[:])]
 }
 
 // queue lists the next bins that hold agents.

@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -96,18 +98,35 @@ func TestPlainVersionsAreTheSameModels(t *testing.T) {
 	}
 }
 
-// BenchmarkModel times construction and all steps, over the seeds 0 to 99.
+// BenchmarkModel times construction and all steps, over the seeds 0 to 99. The plain version runs before each of shoal's
+// runs, off the benchmark's clock, so that a drift in the machine's speed falls on both alike. The extra figures are medians.
 func BenchmarkModel(b *testing.B) {
-	overSeeds := func(b *testing.B, run func(seed uint64) float64) {
-		b.ReportAllocs()
-		for seed := uint64(0); b.Loop(); seed++ {
-			run(seed % 100)
-		}
-	}
 	for _, c := range contests {
-		b.Run("model="+c.name+"/by=plain", func(b *testing.B) { overSeeds(b, c.plain) })
-		b.Run("model="+c.name+"/by=shoal", func(b *testing.B) {
-			bench.EachISA(b, func(b *testing.B) { overSeeds(b, func(seed uint64) float64 { return c.shoal(b, seed) }) })
+		b.Run("model="+c.name, func(b *testing.B) {
+			bench.EachISA(b, func(b *testing.B) {
+				var ours, theirs, ratios []float64
+				for seed := uint64(0); b.Loop(); seed = (seed + 1) % 100 {
+					b.StopTimer()
+					plain := milliseconds(func() { c.plain(seed) })
+					b.StartTimer()
+					shoal := milliseconds(func() { c.shoal(b, seed) })
+					ours, theirs, ratios = append(ours, shoal), append(theirs, plain), append(ratios, shoal/plain)
+				}
+				b.ReportMetric(median(ours), "shoal-ms")
+				b.ReportMetric(median(theirs), "plain-ms")
+				b.ReportMetric(median(ratios), "shoal/plain")
+			})
 		})
 	}
+}
+
+func milliseconds(f func()) float64 {
+	began := time.Now()
+	f()
+	return time.Since(began).Seconds() * 1e3
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return stat.Quantile(0.5, stat.Empirical, values, nil)
 }
