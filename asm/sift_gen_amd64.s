@@ -55,8 +55,49 @@ counts2DProbe:
 	VBROADCASTSS 256(SI), Y3
 	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R8
+	CMPQ         R8, to+72(FP)
+	JGE          counts2DBy2End
 
-counts2DVector:
+counts2DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS   (CX)(AX*4), Y0, Y4
+	VMULPS   Y4, Y4, Y4
+	VSUBPS   (DX)(AX*4), Y1, Y5
+	VMULPS   Y5, Y5, Y5
+	VADDPS   Y5, Y4, Y4
+	VCMPPS   $0x12, Y2, Y4, Y4
+	VMOVUPS  (BX)(AX*4), Y5
+	VPCMPEQD Y3, Y5, Y5
+	VANDNPS  Y4, Y5, Y4
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y5
+	VMULPS    Y5, Y5, Y5
+	VSUBPS    32(DX)(AX*4), Y1, Y6
+	VMULPS    Y6, Y6, Y6
+	VADDPS    Y6, Y5, Y5
+	VCMPPS    $0x12, Y2, Y5, Y5
+	VMOVUPS   32(BX)(AX*4), Y6
+	VPCMPEQD  Y3, Y6, Y6
+	VANDNPS   Y5, Y6, Y5
+	VMOVMSKPS Y4, R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
+	VMOVMSKPS Y5, R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R8
+	CMPQ      R8, to+72(FP)
+	JLT       counts2DBy2
+
+counts2DBy2End:
+	LEAQ (AX), R8
+	CMPQ R8, to+72(FP)
+	JGE  counts2DBy1End
+
+counts2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y4
 	VMULPS    Y4, Y4, Y4
@@ -71,13 +112,16 @@ counts2DVector:
 	POPCNTL   R8, R8
 	ADDQ      R8, DI
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       counts2DVector
-	ADDL      DI, 320(SI)
-	ADDQ      $0x04, SI
-	DECQ      probes+16(FP)
-	JNZ       counts2DProbe
-	MOVQ      DI, found+104(FP)
+	LEAQ      (AX), R8
+	CMPQ      R8, to+72(FP)
+	JLT       counts2DBy1
+
+counts2DBy1End:
+	ADDL DI, 320(SI)
+	ADDQ $0x04, SI
+	DECQ probes+16(FP)
+	JNZ  counts2DProbe
+	MOVQ DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -97,8 +141,55 @@ counts3DProbe:
 	VBROADCASTSS 256(DI), Y4
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          counts3DBy2End
 
-counts3DVector:
+counts3DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS   (CX)(AX*4), Y0, Y5
+	VMULPS   Y5, Y5, Y5
+	VSUBPS   (DX)(AX*4), Y1, Y6
+	VMULPS   Y6, Y6, Y6
+	VADDPS   Y6, Y5, Y5
+	VSUBPS   (BX)(AX*4), Y2, Y6
+	VMULPS   Y6, Y6, Y6
+	VADDPS   Y6, Y5, Y5
+	VCMPPS   $0x12, Y3, Y5, Y5
+	VMOVUPS  (SI)(AX*4), Y6
+	VPCMPEQD Y4, Y6, Y6
+	VANDNPS  Y5, Y6, Y5
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y6
+	VMULPS    Y6, Y6, Y6
+	VSUBPS    32(DX)(AX*4), Y1, Y7
+	VMULPS    Y7, Y7, Y7
+	VADDPS    Y7, Y6, Y6
+	VSUBPS    32(BX)(AX*4), Y2, Y7
+	VMULPS    Y7, Y7, Y7
+	VADDPS    Y7, Y6, Y6
+	VCMPPS    $0x12, Y3, Y6, Y6
+	VMOVUPS   32(SI)(AX*4), Y7
+	VPCMPEQD  Y4, Y7, Y7
+	VANDNPS   Y6, Y7, Y6
+	VMOVMSKPS Y5, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
+	VMOVMSKPS Y6, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       counts3DBy2
+
+counts3DBy2End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  counts3DBy1End
+
+counts3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y5
 	VMULPS    Y5, Y5, Y5
@@ -116,13 +207,16 @@ counts3DVector:
 	POPCNTL   R9, R9
 	ADDQ      R9, R8
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       counts3DVector
-	ADDL      R8, 320(DI)
-	ADDQ      $0x04, DI
-	DECQ      probes+16(FP)
-	JNZ       counts3DProbe
-	MOVQ      R8, found+104(FP)
+	LEAQ      (AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       counts3DBy1
+
+counts3DBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  counts3DProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -145,8 +239,69 @@ counts2DWrappedProbe:
 	VBROADCASTSS 256(SI), Y6
 	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R8
+	CMPQ         R8, to+72(FP)
+	JGE          counts2DWrappedBy2End
 
-counts2DWrappedVector:
+counts2DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y3, Y7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y7, Y7
+	VSUBPS Y7, Y0, Y8
+	VMINPS Y7, Y8, Y7
+	VMULPS Y7, Y7, Y7
+	VSUBPS (DX)(AX*4), Y4, Y8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS   Y2, Y8, Y8
+	VSUBPS   Y8, Y1, Y9
+	VMINPS   Y8, Y9, Y8
+	VMULPS   Y8, Y8, Y8
+	VADDPS   Y8, Y7, Y7
+	VCMPPS   $0x12, Y5, Y7, Y7
+	VMOVUPS  (BX)(AX*4), Y8
+	VPCMPEQD Y6, Y8, Y8
+	VANDNPS  Y7, Y8, Y7
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y3, Y8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y8, Y8
+	VSUBPS Y8, Y0, Y9
+	VMINPS Y8, Y9, Y8
+	VMULPS Y8, Y8, Y8
+	VSUBPS 32(DX)(AX*4), Y4, Y9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y2, Y9, Y9
+	VSUBPS    Y9, Y1, Y10
+	VMINPS    Y9, Y10, Y9
+	VMULPS    Y9, Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	VCMPPS    $0x12, Y5, Y8, Y8
+	VMOVUPS   32(BX)(AX*4), Y9
+	VPCMPEQD  Y6, Y9, Y9
+	VANDNPS   Y8, Y9, Y8
+	VMOVMSKPS Y7, R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
+	VMOVMSKPS Y8, R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R8
+	CMPQ      R8, to+72(FP)
+	JLT       counts2DWrappedBy2
+
+counts2DWrappedBy2End:
+	LEAQ (AX), R8
+	CMPQ R8, to+72(FP)
+	JGE  counts2DWrappedBy1End
+
+counts2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y3, Y7
 
@@ -171,13 +326,16 @@ counts2DWrappedVector:
 	POPCNTL   R8, R8
 	ADDQ      R8, DI
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       counts2DWrappedVector
-	ADDL      DI, 320(SI)
-	ADDQ      $0x04, SI
-	DECQ      probes+16(FP)
-	JNZ       counts2DWrappedProbe
-	MOVQ      DI, found+104(FP)
+	LEAQ      (AX), R8
+	CMPQ      R8, to+72(FP)
+	JLT       counts2DWrappedBy1
+
+counts2DWrappedBy1End:
+	ADDL DI, 320(SI)
+	ADDQ $0x04, SI
+	DECQ probes+16(FP)
+	JNZ  counts2DWrappedProbe
+	MOVQ DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -204,8 +362,85 @@ counts3DWrappedProbe:
 	VBROADCASTSS 256(DI), Y8
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          counts3DWrappedBy2End
 
-counts3DWrappedVector:
+counts3DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y4, Y9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y9, Y9
+	VSUBPS Y9, Y0, Y10
+	VMINPS Y9, Y10, Y9
+	VMULPS Y9, Y9, Y9
+	VSUBPS (DX)(AX*4), Y5, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y10, Y10
+	VSUBPS Y10, Y1, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VADDPS Y10, Y9, Y9
+	VSUBPS (BX)(AX*4), Y6, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS   Y3, Y10, Y10
+	VSUBPS   Y10, Y2, Y11
+	VMINPS   Y10, Y11, Y10
+	VMULPS   Y10, Y10, Y10
+	VADDPS   Y10, Y9, Y9
+	VCMPPS   $0x12, Y7, Y9, Y9
+	VMOVUPS  (SI)(AX*4), Y10
+	VPCMPEQD Y8, Y10, Y10
+	VANDNPS  Y9, Y10, Y9
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y4, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y10, Y10
+	VSUBPS Y10, Y0, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VSUBPS 32(DX)(AX*4), Y5, Y11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y11, Y11
+	VSUBPS Y11, Y1, Y12
+	VMINPS Y11, Y12, Y11
+	VMULPS Y11, Y11, Y11
+	VADDPS Y11, Y10, Y10
+	VSUBPS 32(BX)(AX*4), Y6, Y11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y3, Y11, Y11
+	VSUBPS    Y11, Y2, Y12
+	VMINPS    Y11, Y12, Y11
+	VMULPS    Y11, Y11, Y11
+	VADDPS    Y11, Y10, Y10
+	VCMPPS    $0x12, Y7, Y10, Y10
+	VMOVUPS   32(SI)(AX*4), Y11
+	VPCMPEQD  Y8, Y11, Y11
+	VANDNPS   Y10, Y11, Y10
+	VMOVMSKPS Y9, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
+	VMOVMSKPS Y10, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       counts3DWrappedBy2
+
+counts3DWrappedBy2End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  counts3DWrappedBy1End
+
+counts3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y4, Y9
 
@@ -238,13 +473,16 @@ counts3DWrappedVector:
 	POPCNTL   R9, R9
 	ADDQ      R9, R8
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       counts3DWrappedVector
-	ADDL      R8, 320(DI)
-	ADDQ      $0x04, DI
-	DECQ      probes+16(FP)
-	JNZ       counts3DWrappedProbe
-	MOVQ      R8, found+104(FP)
+	LEAQ      (AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       counts3DWrappedBy1
+
+counts3DWrappedBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  counts3DWrappedProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -263,8 +501,57 @@ rows2DProbe:
 	VBROADCASTSS 256(DI), Y3
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          rows2DBy2End
 
-rows2DVector:
+rows2DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS   (CX)(AX*4), Y0, Y4
+	VMULPS   Y4, Y4, Y4
+	VSUBPS   (DX)(AX*4), Y1, Y5
+	VMULPS   Y5, Y5, Y5
+	VADDPS   Y5, Y4, Y4
+	VCMPPS   $0x12, Y2, Y4, Y4
+	VMOVUPS  (BX)(AX*4), Y5
+	VPCMPEQD Y3, Y5, Y6
+	VANDNPS  Y4, Y6, Y4
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y6
+	VMULPS    Y6, Y6, Y6
+	VSUBPS    32(DX)(AX*4), Y1, Y7
+	VMULPS    Y7, Y7, Y7
+	VADDPS    Y7, Y6, Y6
+	VCMPPS    $0x12, Y2, Y6, Y6
+	VMOVUPS   32(BX)(AX*4), Y7
+	VPCMPEQD  Y3, Y7, Y8
+	VANDNPS   Y6, Y8, Y6
+	VMOVMSKPS Y4, R9
+	LEAQ      packings<>+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y4
+	POPCNTL   R9, R9
+	VPERMPS   Y5, Y4, Y4
+	VMOVUPS   Y4, (SI)(R8*4)
+	ADDQ      R9, R8
+	VMOVMSKPS Y6, R9
+	LEAQ      packings<>+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y4
+	POPCNTL   R9, R9
+	VPERMPS   Y7, Y4, Y4
+	VMOVUPS   Y4, (SI)(R8*4)
+	ADDQ      R9, R8
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       rows2DBy2
+
+rows2DBy2End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  rows2DBy1End
+
+rows2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y4
 	VMULPS    Y4, Y4, Y4
@@ -283,13 +570,16 @@ rows2DVector:
 	VMOVUPS   Y4, (SI)(R8*4)
 	ADDQ      R9, R8
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       rows2DVector
-	ADDL      R8, 320(DI)
-	ADDQ      $0x04, DI
-	DECQ      probes+16(FP)
-	JNZ       rows2DProbe
-	MOVQ      R8, found+104(FP)
+	LEAQ      (AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       rows2DBy1
+
+rows2DBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  rows2DProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -310,8 +600,63 @@ rows3DProbe:
 	VBROADCASTSS 256(R8), Y4
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          rows3DBy2End
 
-rows3DVector:
+rows3DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS   (CX)(AX*4), Y0, Y5
+	VMULPS   Y5, Y5, Y5
+	VSUBPS   (DX)(AX*4), Y1, Y6
+	VMULPS   Y6, Y6, Y6
+	VADDPS   Y6, Y5, Y5
+	VSUBPS   (BX)(AX*4), Y2, Y6
+	VMULPS   Y6, Y6, Y6
+	VADDPS   Y6, Y5, Y5
+	VCMPPS   $0x12, Y3, Y5, Y5
+	VMOVUPS  (SI)(AX*4), Y6
+	VPCMPEQD Y4, Y6, Y7
+	VANDNPS  Y5, Y7, Y5
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y7
+	VMULPS    Y7, Y7, Y7
+	VSUBPS    32(DX)(AX*4), Y1, Y8
+	VMULPS    Y8, Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VSUBPS    32(BX)(AX*4), Y2, Y8
+	VMULPS    Y8, Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VCMPPS    $0x12, Y3, Y7, Y7
+	VMOVUPS   32(SI)(AX*4), Y8
+	VPCMPEQD  Y4, Y8, Y9
+	VANDNPS   Y7, Y9, Y7
+	VMOVMSKPS Y5, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y5
+	POPCNTL   R10, R10
+	VPERMPS   Y6, Y5, Y5
+	VMOVUPS   Y5, (DI)(R9*4)
+	ADDQ      R10, R9
+	VMOVMSKPS Y7, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y5
+	POPCNTL   R10, R10
+	VPERMPS   Y8, Y5, Y5
+	VMOVUPS   Y5, (DI)(R9*4)
+	ADDQ      R10, R9
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       rows3DBy2
+
+rows3DBy2End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  rows3DBy1End
+
+rows3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y5
 	VMULPS    Y5, Y5, Y5
@@ -333,13 +678,16 @@ rows3DVector:
 	VMOVUPS   Y5, (DI)(R9*4)
 	ADDQ      R10, R9
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       rows3DVector
-	ADDL      R9, 320(R8)
-	ADDQ      $0x04, R8
-	DECQ      probes+16(FP)
-	JNZ       rows3DProbe
-	MOVQ      R9, found+104(FP)
+	LEAQ      (AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       rows3DBy1
+
+rows3DBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  rows3DProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -363,8 +711,77 @@ rows2DWrappedProbe:
 	VBROADCASTSS 256(DI), Y6
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          rows2DWrappedBy2End
 
-rows2DWrappedVector:
+rows2DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y3, Y7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y7, Y7
+	VSUBPS Y7, Y0, Y8
+	VMINPS Y7, Y8, Y7
+	VMULPS Y7, Y7, Y7
+	VSUBPS (DX)(AX*4), Y4, Y8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS   Y2, Y8, Y8
+	VSUBPS   Y8, Y1, Y9
+	VMINPS   Y8, Y9, Y8
+	VMULPS   Y8, Y8, Y8
+	VADDPS   Y8, Y7, Y7
+	VCMPPS   $0x12, Y5, Y7, Y7
+	VMOVUPS  (BX)(AX*4), Y8
+	VPCMPEQD Y6, Y8, Y9
+	VANDNPS  Y7, Y9, Y7
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y3, Y9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y9, Y9
+	VSUBPS Y9, Y0, Y10
+	VMINPS Y9, Y10, Y9
+	VMULPS Y9, Y9, Y9
+	VSUBPS 32(DX)(AX*4), Y4, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y2, Y10, Y10
+	VSUBPS    Y10, Y1, Y11
+	VMINPS    Y10, Y11, Y10
+	VMULPS    Y10, Y10, Y10
+	VADDPS    Y10, Y9, Y9
+	VCMPPS    $0x12, Y5, Y9, Y9
+	VMOVUPS   32(BX)(AX*4), Y10
+	VPCMPEQD  Y6, Y10, Y11
+	VANDNPS   Y9, Y11, Y9
+	VMOVMSKPS Y7, R9
+	LEAQ      packings<>+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y7
+	POPCNTL   R9, R9
+	VPERMPS   Y8, Y7, Y7
+	VMOVUPS   Y7, (SI)(R8*4)
+	ADDQ      R9, R8
+	VMOVMSKPS Y9, R9
+	LEAQ      packings<>+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y7
+	POPCNTL   R9, R9
+	VPERMPS   Y10, Y7, Y7
+	VMOVUPS   Y7, (SI)(R8*4)
+	ADDQ      R9, R8
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       rows2DWrappedBy2
+
+rows2DWrappedBy2End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  rows2DWrappedBy1End
+
+rows2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y3, Y7
 
@@ -393,13 +810,16 @@ rows2DWrappedVector:
 	VMOVUPS   Y7, (SI)(R8*4)
 	ADDQ      R9, R8
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       rows2DWrappedVector
-	ADDL      R8, 320(DI)
-	ADDQ      $0x04, DI
-	DECQ      probes+16(FP)
-	JNZ       rows2DWrappedProbe
-	MOVQ      R8, found+104(FP)
+	LEAQ      (AX), R9
+	CMPQ      R9, to+72(FP)
+	JLT       rows2DWrappedBy1
+
+rows2DWrappedBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  rows2DWrappedProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -427,8 +847,93 @@ rows3DWrappedProbe:
 	VBROADCASTSS 256(R8), Y8
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          rows3DWrappedBy2End
 
-rows3DWrappedVector:
+rows3DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y4, Y9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y9, Y9
+	VSUBPS Y9, Y0, Y10
+	VMINPS Y9, Y10, Y9
+	VMULPS Y9, Y9, Y9
+	VSUBPS (DX)(AX*4), Y5, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y10, Y10
+	VSUBPS Y10, Y1, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VADDPS Y10, Y9, Y9
+	VSUBPS (BX)(AX*4), Y6, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS   Y3, Y10, Y10
+	VSUBPS   Y10, Y2, Y11
+	VMINPS   Y10, Y11, Y10
+	VMULPS   Y10, Y10, Y10
+	VADDPS   Y10, Y9, Y9
+	VCMPPS   $0x12, Y7, Y9, Y9
+	VMOVUPS  (SI)(AX*4), Y10
+	VPCMPEQD Y8, Y10, Y11
+	VANDNPS  Y9, Y11, Y9
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y4, Y11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y11, Y11
+	VSUBPS Y11, Y0, Y12
+	VMINPS Y11, Y12, Y11
+	VMULPS Y11, Y11, Y11
+	VSUBPS 32(DX)(AX*4), Y5, Y12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y12, Y12
+	VSUBPS Y12, Y1, Y13
+	VMINPS Y12, Y13, Y12
+	VMULPS Y12, Y12, Y12
+	VADDPS Y12, Y11, Y11
+	VSUBPS 32(BX)(AX*4), Y6, Y12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y3, Y12, Y12
+	VSUBPS    Y12, Y2, Y13
+	VMINPS    Y12, Y13, Y12
+	VMULPS    Y12, Y12, Y12
+	VADDPS    Y12, Y11, Y11
+	VCMPPS    $0x12, Y7, Y11, Y11
+	VMOVUPS   32(SI)(AX*4), Y12
+	VPCMPEQD  Y8, Y12, Y13
+	VANDNPS   Y11, Y13, Y11
+	VMOVMSKPS Y9, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y9
+	POPCNTL   R10, R10
+	VPERMPS   Y10, Y9, Y9
+	VMOVUPS   Y9, (DI)(R9*4)
+	ADDQ      R10, R9
+	VMOVMSKPS Y11, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y9
+	POPCNTL   R10, R10
+	VPERMPS   Y12, Y9, Y9
+	VMOVUPS   Y9, (DI)(R9*4)
+	ADDQ      R10, R9
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       rows3DWrappedBy2
+
+rows3DWrappedBy2End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  rows3DWrappedBy1End
+
+rows3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y4, Y9
 
@@ -465,13 +970,16 @@ rows3DWrappedVector:
 	VMOVUPS   Y9, (DI)(R9*4)
 	ADDQ      R10, R9
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       rows3DWrappedVector
-	ADDL      R9, 320(R8)
-	ADDQ      $0x04, R8
-	DECQ      probes+16(FP)
-	JNZ       rows3DWrappedProbe
-	MOVQ      R9, found+104(FP)
+	LEAQ      (AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       rows3DWrappedBy1
+
+rows3DWrappedBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  rows3DWrappedProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -491,8 +999,61 @@ distances2DProbe:
 	VBROADCASTSS 256(R8), Y3
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          distances2DBy2End
 
-distances2DVector:
+distances2DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS   (CX)(AX*4), Y0, Y4
+	VMULPS   Y4, Y4, Y4
+	VSUBPS   (DX)(AX*4), Y1, Y5
+	VMULPS   Y5, Y5, Y5
+	VADDPS   Y5, Y4, Y4
+	VCMPPS   $0x12, Y2, Y4, Y5
+	VMOVUPS  (BX)(AX*4), Y6
+	VPCMPEQD Y3, Y6, Y7
+	VANDNPS  Y5, Y7, Y5
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y7
+	VMULPS    Y7, Y7, Y7
+	VSUBPS    32(DX)(AX*4), Y1, Y8
+	VMULPS    Y8, Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VCMPPS    $0x12, Y2, Y7, Y8
+	VMOVUPS   32(BX)(AX*4), Y9
+	VPCMPEQD  Y3, Y9, Y10
+	VANDNPS   Y8, Y10, Y8
+	VMOVMSKPS Y5, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y5
+	POPCNTL   R10, R10
+	VPERMPS   Y6, Y5, Y6
+	VMOVUPS   Y6, (SI)(R9*4)
+	VPERMPS   Y4, Y5, Y4
+	VMOVUPS   Y4, (DI)(R9*4)
+	ADDQ      R10, R9
+	VMOVMSKPS Y8, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y4
+	POPCNTL   R10, R10
+	VPERMPS   Y9, Y4, Y5
+	VMOVUPS   Y5, (SI)(R9*4)
+	VPERMPS   Y7, Y4, Y4
+	VMOVUPS   Y4, (DI)(R9*4)
+	ADDQ      R10, R9
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       distances2DBy2
+
+distances2DBy2End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  distances2DBy1End
+
+distances2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y4
 	VMULPS    Y4, Y4, Y4
@@ -513,13 +1074,16 @@ distances2DVector:
 	VMOVUPS   Y4, (DI)(R9*4)
 	ADDQ      R10, R9
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       distances2DVector
-	ADDL      R9, 320(R8)
-	ADDQ      $0x04, R8
-	DECQ      probes+16(FP)
-	JNZ       distances2DProbe
-	MOVQ      R9, found+104(FP)
+	LEAQ      (AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       distances2DBy1
+
+distances2DBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  distances2DProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -541,8 +1105,67 @@ distances3DProbe:
 	VBROADCASTSS 256(R9), Y4
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          distances3DBy2End
 
-distances3DVector:
+distances3DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS   (CX)(AX*4), Y0, Y5
+	VMULPS   Y5, Y5, Y5
+	VSUBPS   (DX)(AX*4), Y1, Y6
+	VMULPS   Y6, Y6, Y6
+	VADDPS   Y6, Y5, Y5
+	VSUBPS   (BX)(AX*4), Y2, Y6
+	VMULPS   Y6, Y6, Y6
+	VADDPS   Y6, Y5, Y5
+	VCMPPS   $0x12, Y3, Y5, Y6
+	VMOVUPS  (SI)(AX*4), Y7
+	VPCMPEQD Y4, Y7, Y8
+	VANDNPS  Y6, Y8, Y6
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y8
+	VMULPS    Y8, Y8, Y8
+	VSUBPS    32(DX)(AX*4), Y1, Y9
+	VMULPS    Y9, Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	VSUBPS    32(BX)(AX*4), Y2, Y9
+	VMULPS    Y9, Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	VCMPPS    $0x12, Y3, Y8, Y9
+	VMOVUPS   32(SI)(AX*4), Y10
+	VPCMPEQD  Y4, Y10, Y11
+	VANDNPS   Y9, Y11, Y9
+	VMOVMSKPS Y6, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y6
+	POPCNTL   R11, R11
+	VPERMPS   Y7, Y6, Y7
+	VMOVUPS   Y7, (DI)(R10*4)
+	VPERMPS   Y5, Y6, Y5
+	VMOVUPS   Y5, (R8)(R10*4)
+	ADDQ      R11, R10
+	VMOVMSKPS Y9, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y5
+	POPCNTL   R11, R11
+	VPERMPS   Y10, Y5, Y6
+	VMOVUPS   Y6, (DI)(R10*4)
+	VPERMPS   Y8, Y5, Y5
+	VMOVUPS   Y5, (R8)(R10*4)
+	ADDQ      R11, R10
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       distances3DBy2
+
+distances3DBy2End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  distances3DBy1End
+
+distances3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y5
 	VMULPS    Y5, Y5, Y5
@@ -566,13 +1189,16 @@ distances3DVector:
 	VMOVUPS   Y5, (R8)(R10*4)
 	ADDQ      R11, R10
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       distances3DVector
-	ADDL      R10, 320(R9)
-	ADDQ      $0x04, R9
-	DECQ      probes+16(FP)
-	JNZ       distances3DProbe
-	MOVQ      R10, found+104(FP)
+	LEAQ      (AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       distances3DBy1
+
+distances3DBy1End:
+	ADDL R10, 320(R9)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  distances3DProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -597,8 +1223,81 @@ distances2DWrappedProbe:
 	VBROADCASTSS 256(R8), Y6
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          distances2DWrappedBy2End
 
-distances2DWrappedVector:
+distances2DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y3, Y7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y7, Y7
+	VSUBPS Y7, Y0, Y8
+	VMINPS Y7, Y8, Y7
+	VMULPS Y7, Y7, Y7
+	VSUBPS (DX)(AX*4), Y4, Y8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS   Y2, Y8, Y8
+	VSUBPS   Y8, Y1, Y9
+	VMINPS   Y8, Y9, Y8
+	VMULPS   Y8, Y8, Y8
+	VADDPS   Y8, Y7, Y7
+	VCMPPS   $0x12, Y5, Y7, Y8
+	VMOVUPS  (BX)(AX*4), Y9
+	VPCMPEQD Y6, Y9, Y10
+	VANDNPS  Y8, Y10, Y8
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y3, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y10, Y10
+	VSUBPS Y10, Y0, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VSUBPS 32(DX)(AX*4), Y4, Y11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y2, Y11, Y11
+	VSUBPS    Y11, Y1, Y12
+	VMINPS    Y11, Y12, Y11
+	VMULPS    Y11, Y11, Y11
+	VADDPS    Y11, Y10, Y10
+	VCMPPS    $0x12, Y5, Y10, Y11
+	VMOVUPS   32(BX)(AX*4), Y12
+	VPCMPEQD  Y6, Y12, Y13
+	VANDNPS   Y11, Y13, Y11
+	VMOVMSKPS Y8, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y8
+	POPCNTL   R10, R10
+	VPERMPS   Y9, Y8, Y9
+	VMOVUPS   Y9, (SI)(R9*4)
+	VPERMPS   Y7, Y8, Y7
+	VMOVUPS   Y7, (DI)(R9*4)
+	ADDQ      R10, R9
+	VMOVMSKPS Y11, R10
+	LEAQ      packings<>+0(SB), R11
+	VPMOVZXBD (R11)(R10*8), Y7
+	POPCNTL   R10, R10
+	VPERMPS   Y12, Y7, Y8
+	VMOVUPS   Y8, (SI)(R9*4)
+	VPERMPS   Y10, Y7, Y7
+	VMOVUPS   Y7, (DI)(R9*4)
+	ADDQ      R10, R9
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       distances2DWrappedBy2
+
+distances2DWrappedBy2End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  distances2DWrappedBy1End
+
+distances2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y3, Y7
 
@@ -629,13 +1328,16 @@ distances2DWrappedVector:
 	VMOVUPS   Y7, (DI)(R9*4)
 	ADDQ      R10, R9
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       distances2DWrappedVector
-	ADDL      R9, 320(R8)
-	ADDQ      $0x04, R8
-	DECQ      probes+16(FP)
-	JNZ       distances2DWrappedProbe
-	MOVQ      R9, found+104(FP)
+	LEAQ      (AX), R10
+	CMPQ      R10, to+72(FP)
+	JLT       distances2DWrappedBy1
+
+distances2DWrappedBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  distances2DWrappedProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -664,8 +1366,97 @@ distances3DWrappedProbe:
 	VBROADCASTSS 256(R9), Y8
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          distances3DWrappedBy2End
 
-distances3DWrappedVector:
+distances3DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y4, Y9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y9, Y9
+	VSUBPS Y9, Y0, Y10
+	VMINPS Y9, Y10, Y9
+	VMULPS Y9, Y9, Y9
+	VSUBPS (DX)(AX*4), Y5, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y10, Y10
+	VSUBPS Y10, Y1, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VADDPS Y10, Y9, Y9
+	VSUBPS (BX)(AX*4), Y6, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS   Y3, Y10, Y10
+	VSUBPS   Y10, Y2, Y11
+	VMINPS   Y10, Y11, Y10
+	VMULPS   Y10, Y10, Y10
+	VADDPS   Y10, Y9, Y9
+	VCMPPS   $0x12, Y7, Y9, Y10
+	VMOVUPS  (SI)(AX*4), Y11
+	VPCMPEQD Y8, Y11, Y12
+	VANDNPS  Y10, Y12, Y10
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y4, Y12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y12, Y12
+	VSUBPS Y12, Y0, Y13
+	VMINPS Y12, Y13, Y12
+	VMULPS Y12, Y12, Y12
+	VSUBPS 32(DX)(AX*4), Y5, Y13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y13, Y13
+	VSUBPS Y13, Y1, Y14
+	VMINPS Y13, Y14, Y13
+	VMULPS Y13, Y13, Y13
+	VADDPS Y13, Y12, Y12
+	VSUBPS 32(BX)(AX*4), Y6, Y13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y3, Y13, Y13
+	VSUBPS    Y13, Y2, Y14
+	VMINPS    Y13, Y14, Y13
+	VMULPS    Y13, Y13, Y13
+	VADDPS    Y13, Y12, Y12
+	VCMPPS    $0x12, Y7, Y12, Y13
+	VMOVUPS   32(SI)(AX*4), Y14
+	VPCMPEQD  Y8, Y14, Y15
+	VANDNPS   Y13, Y15, Y13
+	VMOVMSKPS Y10, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y10
+	POPCNTL   R11, R11
+	VPERMPS   Y11, Y10, Y11
+	VMOVUPS   Y11, (DI)(R10*4)
+	VPERMPS   Y9, Y10, Y9
+	VMOVUPS   Y9, (R8)(R10*4)
+	ADDQ      R11, R10
+	VMOVMSKPS Y13, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y9
+	POPCNTL   R11, R11
+	VPERMPS   Y14, Y9, Y10
+	VMOVUPS   Y10, (DI)(R10*4)
+	VPERMPS   Y12, Y9, Y9
+	VMOVUPS   Y9, (R8)(R10*4)
+	ADDQ      R11, R10
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       distances3DWrappedBy2
+
+distances3DWrappedBy2End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  distances3DWrappedBy1End
+
+distances3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y4, Y9
 
@@ -704,13 +1495,16 @@ distances3DWrappedVector:
 	VMOVUPS   Y9, (R8)(R10*4)
 	ADDQ      R11, R10
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       distances3DWrappedVector
-	ADDL      R10, 320(R9)
-	ADDQ      $0x04, R9
-	DECQ      probes+16(FP)
-	JNZ       distances3DWrappedProbe
-	MOVQ      R10, found+104(FP)
+	LEAQ      (AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       distances3DWrappedBy1
+
+distances3DWrappedBy1End:
+	ADDL R10, 320(R9)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  distances3DWrappedProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -731,8 +1525,65 @@ pairs2DProbe:
 	VBROADCASTSS 256(R9), Y3
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          pairs2DBy2End
 
-pairs2DVector:
+pairs2DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Y0, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  (DX)(AX*4), Y1, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VCMPPS  $0x12, Y2, Y4, Y5
+	VMOVUPS (BX)(AX*4), Y6
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y7
+	VMULPS    Y7, Y7, Y7
+	VSUBPS    32(DX)(AX*4), Y1, Y8
+	VMULPS    Y8, Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VCMPPS    $0x12, Y2, Y7, Y8
+	VMOVUPS   32(BX)(AX*4), Y9
+	VMOVMSKPS Y5, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y5
+	POPCNTL   R11, R11
+	VPMINSD   Y3, Y6, Y10
+	VPERMPS   Y10, Y5, Y10
+	VMOVUPS   Y10, (R8)(R10*4)
+	VPMAXSD   Y3, Y6, Y6
+	VPERMPS   Y6, Y5, Y6
+	VMOVUPS   Y6, (SI)(R10*4)
+	VPERMPS   Y4, Y5, Y4
+	VMOVUPS   Y4, (DI)(R10*4)
+	ADDQ      R11, R10
+	VMOVMSKPS Y8, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y4
+	POPCNTL   R11, R11
+	VPMINSD   Y3, Y9, Y5
+	VPERMPS   Y5, Y4, Y5
+	VMOVUPS   Y5, (R8)(R10*4)
+	VPMAXSD   Y3, Y9, Y5
+	VPERMPS   Y5, Y4, Y5
+	VMOVUPS   Y5, (SI)(R10*4)
+	VPERMPS   Y7, Y4, Y4
+	VMOVUPS   Y4, (DI)(R10*4)
+	ADDQ      R11, R10
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       pairs2DBy2
+
+pairs2DBy2End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  pairs2DBy1End
+
+pairs2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y4
 	VMULPS    Y4, Y4, Y4
@@ -755,14 +1606,17 @@ pairs2DVector:
 	VMOVUPS   Y4, (DI)(R10*4)
 	ADDQ      R11, R10
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       pairs2DVector
-	ADDL      R10, 320(R9)
-	INCQ      from+64(FP)
-	ADDQ      $0x04, R9
-	DECQ      probes+16(FP)
-	JNZ       pairs2DProbe
-	MOVQ      R10, found+104(FP)
+	LEAQ      (AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       pairs2DBy1
+
+pairs2DBy1End:
+	ADDL R10, 320(R9)
+	INCQ from+64(FP)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  pairs2DProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -785,8 +1639,71 @@ pairs3DProbe:
 	VBROADCASTSS 256(R10), Y4
 	SUBL         R11, 320(R10)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R12
+	CMPQ         R12, to+72(FP)
+	JGE          pairs3DBy2End
 
-pairs3DVector:
+pairs3DBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Y0, Y5
+	VMULPS  Y5, Y5, Y5
+	VSUBPS  (DX)(AX*4), Y1, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y5, Y5
+	VSUBPS  (BX)(AX*4), Y2, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y5, Y5
+	VCMPPS  $0x12, Y3, Y5, Y6
+	VMOVUPS (SI)(AX*4), Y7
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS    32(CX)(AX*4), Y0, Y8
+	VMULPS    Y8, Y8, Y8
+	VSUBPS    32(DX)(AX*4), Y1, Y9
+	VMULPS    Y9, Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	VSUBPS    32(BX)(AX*4), Y2, Y9
+	VMULPS    Y9, Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	VCMPPS    $0x12, Y3, Y8, Y9
+	VMOVUPS   32(SI)(AX*4), Y10
+	VMOVMSKPS Y6, R12
+	LEAQ      packings<>+0(SB), R13
+	VPMOVZXBD (R13)(R12*8), Y6
+	POPCNTL   R12, R12
+	VPMINSD   Y4, Y7, Y11
+	VPERMPS   Y11, Y6, Y11
+	VMOVUPS   Y11, (R9)(R11*4)
+	VPMAXSD   Y4, Y7, Y7
+	VPERMPS   Y7, Y6, Y7
+	VMOVUPS   Y7, (DI)(R11*4)
+	VPERMPS   Y5, Y6, Y5
+	VMOVUPS   Y5, (R8)(R11*4)
+	ADDQ      R12, R11
+	VMOVMSKPS Y9, R12
+	LEAQ      packings<>+0(SB), R13
+	VPMOVZXBD (R13)(R12*8), Y5
+	POPCNTL   R12, R12
+	VPMINSD   Y4, Y10, Y6
+	VPERMPS   Y6, Y5, Y6
+	VMOVUPS   Y6, (R9)(R11*4)
+	VPMAXSD   Y4, Y10, Y6
+	VPERMPS   Y6, Y5, Y6
+	VMOVUPS   Y6, (DI)(R11*4)
+	VPERMPS   Y8, Y5, Y5
+	VMOVUPS   Y5, (R8)(R11*4)
+	ADDQ      R12, R11
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R12
+	CMPQ      R12, to+72(FP)
+	JLT       pairs3DBy2
+
+pairs3DBy2End:
+	LEAQ (AX), R12
+	CMPQ R12, to+72(FP)
+	JGE  pairs3DBy1End
+
+pairs3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS    (CX)(AX*4), Y0, Y5
 	VMULPS    Y5, Y5, Y5
@@ -812,14 +1729,17 @@ pairs3DVector:
 	VMOVUPS   Y5, (R8)(R11*4)
 	ADDQ      R12, R11
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       pairs3DVector
-	ADDL      R11, 320(R10)
-	INCQ      from+64(FP)
-	ADDQ      $0x04, R10
-	DECQ      probes+16(FP)
-	JNZ       pairs3DProbe
-	MOVQ      R11, found+104(FP)
+	LEAQ      (AX), R12
+	CMPQ      R12, to+72(FP)
+	JLT       pairs3DBy1
+
+pairs3DBy1End:
+	ADDL R11, 320(R10)
+	INCQ from+64(FP)
+	ADDQ $0x04, R10
+	DECQ probes+16(FP)
+	JNZ  pairs3DProbe
+	MOVQ R11, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -845,8 +1765,85 @@ pairs2DWrappedProbe:
 	VBROADCASTSS 256(R9), Y6
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          pairs2DWrappedBy2End
 
-pairs2DWrappedVector:
+pairs2DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y3, Y7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y7, Y7
+	VSUBPS Y7, Y0, Y8
+	VMINPS Y7, Y8, Y7
+	VMULPS Y7, Y7, Y7
+	VSUBPS (DX)(AX*4), Y4, Y8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Y2, Y8, Y8
+	VSUBPS  Y8, Y1, Y9
+	VMINPS  Y8, Y9, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	VCMPPS  $0x12, Y5, Y7, Y8
+	VMOVUPS (BX)(AX*4), Y9
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y3, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y2, Y10, Y10
+	VSUBPS Y10, Y0, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VSUBPS 32(DX)(AX*4), Y4, Y11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y2, Y11, Y11
+	VSUBPS    Y11, Y1, Y12
+	VMINPS    Y11, Y12, Y11
+	VMULPS    Y11, Y11, Y11
+	VADDPS    Y11, Y10, Y10
+	VCMPPS    $0x12, Y5, Y10, Y11
+	VMOVUPS   32(BX)(AX*4), Y12
+	VMOVMSKPS Y8, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y8
+	POPCNTL   R11, R11
+	VPMINSD   Y6, Y9, Y13
+	VPERMPS   Y13, Y8, Y13
+	VMOVUPS   Y13, (R8)(R10*4)
+	VPMAXSD   Y6, Y9, Y9
+	VPERMPS   Y9, Y8, Y9
+	VMOVUPS   Y9, (SI)(R10*4)
+	VPERMPS   Y7, Y8, Y7
+	VMOVUPS   Y7, (DI)(R10*4)
+	ADDQ      R11, R10
+	VMOVMSKPS Y11, R11
+	LEAQ      packings<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y7
+	POPCNTL   R11, R11
+	VPMINSD   Y6, Y12, Y8
+	VPERMPS   Y8, Y7, Y8
+	VMOVUPS   Y8, (R8)(R10*4)
+	VPMAXSD   Y6, Y12, Y8
+	VPERMPS   Y8, Y7, Y8
+	VMOVUPS   Y8, (SI)(R10*4)
+	VPERMPS   Y10, Y7, Y7
+	VMOVUPS   Y7, (DI)(R10*4)
+	ADDQ      R11, R10
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       pairs2DWrappedBy2
+
+pairs2DWrappedBy2End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  pairs2DWrappedBy1End
+
+pairs2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y3, Y7
 
@@ -879,14 +1876,17 @@ pairs2DWrappedVector:
 	VMOVUPS   Y7, (DI)(R10*4)
 	ADDQ      R11, R10
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       pairs2DWrappedVector
-	ADDL      R10, 320(R9)
-	INCQ      from+64(FP)
-	ADDQ      $0x04, R9
-	DECQ      probes+16(FP)
-	JNZ       pairs2DWrappedProbe
-	MOVQ      R10, found+104(FP)
+	LEAQ      (AX), R11
+	CMPQ      R11, to+72(FP)
+	JLT       pairs2DWrappedBy1
+
+pairs2DWrappedBy1End:
+	ADDL R10, 320(R9)
+	INCQ from+64(FP)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  pairs2DWrappedProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -916,8 +1916,101 @@ pairs3DWrappedProbe:
 	VBROADCASTSS 256(R10), Y8
 	SUBL         R11, 320(R10)
 	MOVQ         from+64(FP), AX
+	LEAQ         8(AX), R12
+	CMPQ         R12, to+72(FP)
+	JGE          pairs3DWrappedBy2End
 
-pairs3DWrappedVector:
+pairs3DWrappedBy2:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Y4, Y9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y9, Y9
+	VSUBPS Y9, Y0, Y10
+	VMINPS Y9, Y10, Y9
+	VMULPS Y9, Y9, Y9
+	VSUBPS (DX)(AX*4), Y5, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y10, Y10
+	VSUBPS Y10, Y1, Y11
+	VMINPS Y10, Y11, Y10
+	VMULPS Y10, Y10, Y10
+	VADDPS Y10, Y9, Y9
+	VSUBPS (BX)(AX*4), Y6, Y10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Y3, Y10, Y10
+	VSUBPS  Y10, Y2, Y11
+	VMINPS  Y10, Y11, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y9, Y9
+	VCMPPS  $0x12, Y7, Y9, Y10
+	VMOVUPS (SI)(AX*4), Y11
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 32(CX)(AX*4), Y4, Y12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y12, Y12
+	VSUBPS Y12, Y0, Y13
+	VMINPS Y12, Y13, Y12
+	VMULPS Y12, Y12, Y12
+	VSUBPS 32(DX)(AX*4), Y5, Y13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Y3, Y13, Y13
+	VSUBPS Y13, Y1, Y14
+	VMINPS Y13, Y14, Y13
+	VMULPS Y13, Y13, Y13
+	VADDPS Y13, Y12, Y12
+	VSUBPS 32(BX)(AX*4), Y6, Y13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS    Y3, Y13, Y13
+	VSUBPS    Y13, Y2, Y14
+	VMINPS    Y13, Y14, Y13
+	VMULPS    Y13, Y13, Y13
+	VADDPS    Y13, Y12, Y12
+	VCMPPS    $0x12, Y7, Y12, Y13
+	VMOVUPS   32(SI)(AX*4), Y14
+	VMOVMSKPS Y10, R12
+	LEAQ      packings<>+0(SB), R13
+	VPMOVZXBD (R13)(R12*8), Y10
+	POPCNTL   R12, R12
+	VPMINSD   Y8, Y11, Y15
+	VPERMPS   Y15, Y10, Y15
+	VMOVUPS   Y15, (R9)(R11*4)
+	VPMAXSD   Y8, Y11, Y11
+	VPERMPS   Y11, Y10, Y11
+	VMOVUPS   Y11, (DI)(R11*4)
+	VPERMPS   Y9, Y10, Y9
+	VMOVUPS   Y9, (R8)(R11*4)
+	ADDQ      R12, R11
+	VMOVMSKPS Y13, R12
+	LEAQ      packings<>+0(SB), R13
+	VPMOVZXBD (R13)(R12*8), Y9
+	POPCNTL   R12, R12
+	VPMINSD   Y8, Y14, Y10
+	VPERMPS   Y10, Y9, Y10
+	VMOVUPS   Y10, (R9)(R11*4)
+	VPMAXSD   Y8, Y14, Y10
+	VPERMPS   Y10, Y9, Y10
+	VMOVUPS   Y10, (DI)(R11*4)
+	VPERMPS   Y12, Y9, Y9
+	VMOVUPS   Y9, (R8)(R11*4)
+	ADDQ      R12, R11
+	ADDQ      $0x10, AX
+	LEAQ      8(AX), R12
+	CMPQ      R12, to+72(FP)
+	JLT       pairs3DWrappedBy2
+
+pairs3DWrappedBy2End:
+	LEAQ (AX), R12
+	CMPQ R12, to+72(FP)
+	JGE  pairs3DWrappedBy1End
+
+pairs3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Y4, Y9
 
@@ -958,14 +2051,17 @@ pairs3DWrappedVector:
 	VMOVUPS   Y9, (R8)(R11*4)
 	ADDQ      R12, R11
 	ADDQ      $0x08, AX
-	CMPQ      AX, to+72(FP)
-	JLT       pairs3DWrappedVector
-	ADDL      R11, 320(R10)
-	INCQ      from+64(FP)
-	ADDQ      $0x04, R10
-	DECQ      probes+16(FP)
-	JNZ       pairs3DWrappedProbe
-	MOVQ      R11, found+104(FP)
+	LEAQ      (AX), R12
+	CMPQ      R12, to+72(FP)
+	JLT       pairs3DWrappedBy1
+
+pairs3DWrappedBy1End:
+	ADDL R11, 320(R10)
+	INCQ from+64(FP)
+	ADDQ $0x04, R10
+	DECQ probes+16(FP)
+	JNZ  pairs3DWrappedProbe
+	MOVQ R11, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1281,8 +2377,73 @@ counts2DProbe:
 	VBROADCASTSS 256(SI), Z3
 	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R8
+	CMPQ         R8, to+72(FP)
+	JGE          counts2DBy4End
 
-counts2DVector:
+counts2DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  (DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K1
+	VMOVUPS (BX)(AX*4), Z4
+	VPCMPD  $0x04, Z3, Z4, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  64(DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K2
+	VMOVUPS 64(BX)(AX*4), Z4
+	VPCMPD  $0x04, Z3, Z4, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  128(DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K3
+	VMOVUPS 128(BX)(AX*4), Z4
+	VPCMPD  $0x04, Z3, Z4, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  192(CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K4
+	VMOVUPS 192(BX)(AX*4), Z4
+	VPCMPD  $0x04, Z3, Z4, K4, K4
+	KMOVW   K1, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	KMOVW   K2, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	KMOVW   K3, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	KMOVW   K4, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	ADDQ    $0x40, AX
+	LEAQ    48(AX), R8
+	CMPQ    R8, to+72(FP)
+	JLT     counts2DBy4
+
+counts2DBy4End:
+	LEAQ (AX), R8
+	CMPQ R8, to+72(FP)
+	JGE  counts2DBy1End
+
+counts2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS  (CX)(AX*4), Z0, Z4
 	VMULPS  Z4, Z4, Z4
@@ -1296,13 +2457,16 @@ counts2DVector:
 	POPCNTL R8, R8
 	ADDQ    R8, DI
 	ADDQ    $0x10, AX
-	CMPQ    AX, to+72(FP)
-	JLT     counts2DVector
-	ADDL    DI, 320(SI)
-	ADDQ    $0x04, SI
-	DECQ    probes+16(FP)
-	JNZ     counts2DProbe
-	MOVQ    DI, found+104(FP)
+	LEAQ    (AX), R8
+	CMPQ    R8, to+72(FP)
+	JLT     counts2DBy1
+
+counts2DBy1End:
+	ADDL DI, 320(SI)
+	ADDQ $0x04, SI
+	DECQ probes+16(FP)
+	JNZ  counts2DProbe
+	MOVQ DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1322,8 +2486,85 @@ counts3DProbe:
 	VBROADCASTSS 256(DI), Z4
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          counts3DBy4End
 
-counts3DVector:
+counts3DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  (DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  (BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K1
+	VMOVUPS (SI)(AX*4), Z5
+	VPCMPD  $0x04, Z4, Z5, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  64(DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  64(BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K2
+	VMOVUPS 64(SI)(AX*4), Z5
+	VPCMPD  $0x04, Z4, Z5, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  128(DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  128(BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K3
+	VMOVUPS 128(SI)(AX*4), Z5
+	VPCMPD  $0x04, Z4, Z5, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  192(CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  192(DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  192(BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K4
+	VMOVUPS 192(SI)(AX*4), Z5
+	VPCMPD  $0x04, Z4, Z5, K4, K4
+	KMOVW   K1, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	KMOVW   K2, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	KMOVW   K3, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	KMOVW   K4, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	ADDQ    $0x40, AX
+	LEAQ    48(AX), R9
+	CMPQ    R9, to+72(FP)
+	JLT     counts3DBy4
+
+counts3DBy4End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  counts3DBy1End
+
+counts3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS  (CX)(AX*4), Z0, Z5
 	VMULPS  Z5, Z5, Z5
@@ -1340,13 +2581,16 @@ counts3DVector:
 	POPCNTL R9, R9
 	ADDQ    R9, R8
 	ADDQ    $0x10, AX
-	CMPQ    AX, to+72(FP)
-	JLT     counts3DVector
-	ADDL    R8, 320(DI)
-	ADDQ    $0x04, DI
-	DECQ    probes+16(FP)
-	JNZ     counts3DProbe
-	MOVQ    R8, found+104(FP)
+	LEAQ    (AX), R9
+	CMPQ    R9, to+72(FP)
+	JLT     counts3DBy1
+
+counts3DBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  counts3DProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1369,8 +2613,113 @@ counts2DWrappedProbe:
 	VBROADCASTSS 256(SI), Z6
 	SUBL         DI, 320(SI)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R8
+	CMPQ         R8, to+72(FP)
+	JGE          counts2DWrappedBy4End
 
-counts2DWrappedVector:
+counts2DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS (DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K1
+	VMOVUPS (BX)(AX*4), Z7
+	VPCMPD  $0x04, Z6, Z7, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS 64(DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K2
+	VMOVUPS 64(BX)(AX*4), Z7
+	VPCMPD  $0x04, Z6, Z7, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS 128(DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K3
+	VMOVUPS 128(BX)(AX*4), Z7
+	VPCMPD  $0x04, Z6, Z7, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS 192(DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K4
+	VMOVUPS 192(BX)(AX*4), Z7
+	VPCMPD  $0x04, Z6, Z7, K4, K4
+	KMOVW   K1, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	KMOVW   K2, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	KMOVW   K3, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	KMOVW   K4, R8
+	POPCNTL R8, R8
+	ADDQ    R8, DI
+	ADDQ    $0x40, AX
+	LEAQ    48(AX), R8
+	CMPQ    R8, to+72(FP)
+	JLT     counts2DWrappedBy4
+
+counts2DWrappedBy4End:
+	LEAQ (AX), R8
+	CMPQ R8, to+72(FP)
+	JGE  counts2DWrappedBy1End
+
+counts2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z3, Z7
 
@@ -1394,13 +2743,16 @@ counts2DWrappedVector:
 	POPCNTL R8, R8
 	ADDQ    R8, DI
 	ADDQ    $0x10, AX
-	CMPQ    AX, to+72(FP)
-	JLT     counts2DWrappedVector
-	ADDL    DI, 320(SI)
-	ADDQ    $0x04, SI
-	DECQ    probes+16(FP)
-	JNZ     counts2DWrappedProbe
-	MOVQ    DI, found+104(FP)
+	LEAQ    (AX), R8
+	CMPQ    R8, to+72(FP)
+	JLT     counts2DWrappedBy1
+
+counts2DWrappedBy1End:
+	ADDL DI, 320(SI)
+	ADDQ $0x04, SI
+	DECQ probes+16(FP)
+	JNZ  counts2DWrappedProbe
+	MOVQ DI, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1427,8 +2779,145 @@ counts3DWrappedProbe:
 	VBROADCASTSS 256(DI), Z8
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          counts3DWrappedBy4End
 
-counts3DWrappedVector:
+counts3DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS (DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS (BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K1
+	VMOVUPS (SI)(AX*4), Z9
+	VPCMPD  $0x04, Z8, Z9, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS 64(DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS 64(BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K2
+	VMOVUPS 64(SI)(AX*4), Z9
+	VPCMPD  $0x04, Z8, Z9, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS 128(DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS 128(BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K3
+	VMOVUPS 128(SI)(AX*4), Z9
+	VPCMPD  $0x04, Z8, Z9, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS 192(DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS 192(BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K4
+	VMOVUPS 192(SI)(AX*4), Z9
+	VPCMPD  $0x04, Z8, Z9, K4, K4
+	KMOVW   K1, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	KMOVW   K2, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	KMOVW   K3, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	KMOVW   K4, R9
+	POPCNTL R9, R9
+	ADDQ    R9, R8
+	ADDQ    $0x40, AX
+	LEAQ    48(AX), R9
+	CMPQ    R9, to+72(FP)
+	JLT     counts3DWrappedBy4
+
+counts3DWrappedBy4End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  counts3DWrappedBy1End
+
+counts3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z4, Z9
 
@@ -1460,13 +2949,16 @@ counts3DWrappedVector:
 	POPCNTL R9, R9
 	ADDQ    R9, R8
 	ADDQ    $0x10, AX
-	CMPQ    AX, to+72(FP)
-	JLT     counts3DWrappedVector
-	ADDL    R8, 320(DI)
-	ADDQ    $0x04, DI
-	DECQ    probes+16(FP)
-	JNZ     counts3DWrappedProbe
-	MOVQ    R8, found+104(FP)
+	LEAQ    (AX), R9
+	CMPQ    R9, to+72(FP)
+	JLT     counts3DWrappedBy1
+
+counts3DWrappedBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  counts3DWrappedProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1485,8 +2977,85 @@ rows2DProbe:
 	VBROADCASTSS 256(DI), Z3
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          rows2DBy4End
 
-rows2DVector:
+rows2DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  (DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K1
+	VMOVUPS (BX)(AX*4), Z4
+	VPCMPD  $0x04, Z3, Z4, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  64(DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z2, Z5, K2
+	VMOVUPS 64(BX)(AX*4), Z5
+	VPCMPD  $0x04, Z3, Z5, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  128(DX)(AX*4), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VCMPPS  $0x12, Z2, Z6, K3
+	VMOVUPS 128(BX)(AX*4), Z6
+	VPCMPD  $0x04, Z3, Z6, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS      192(CX)(AX*4), Z0, Z7
+	VMULPS      Z7, Z7, Z7
+	VSUBPS      192(DX)(AX*4), Z1, Z8
+	VMULPS      Z8, Z8, Z8
+	VADDPS      Z8, Z7, Z7
+	VCMPPS      $0x12, Z2, Z7, K4
+	VMOVUPS     192(BX)(AX*4), Z7
+	VPCMPD      $0x04, Z3, Z7, K4, K4
+	KMOVW       K1, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z4, Z8
+	VCOMPRESSPS Z4, K1, Z8
+	VMOVUPS     Z8, (SI)(R8*4)
+	ADDQ        R9, R8
+	KMOVW       K2, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z5, Z4
+	VCOMPRESSPS Z5, K2, Z4
+	VMOVUPS     Z4, (SI)(R8*4)
+	ADDQ        R9, R8
+	KMOVW       K3, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z6, Z4
+	VCOMPRESSPS Z6, K3, Z4
+	VMOVUPS     Z4, (SI)(R8*4)
+	ADDQ        R9, R8
+	KMOVW       K4, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z7, Z4
+	VCOMPRESSPS Z7, K4, Z4
+	VMOVUPS     Z4, (SI)(R8*4)
+	ADDQ        R9, R8
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R9
+	CMPQ        R9, to+72(FP)
+	JLT         rows2DBy4
+
+rows2DBy4End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  rows2DBy1End
+
+rows2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS      (CX)(AX*4), Z0, Z4
 	VMULPS      Z4, Z4, Z4
@@ -1503,13 +3072,16 @@ rows2DVector:
 	VMOVUPS     Z5, (SI)(R8*4)
 	ADDQ        R9, R8
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         rows2DVector
-	ADDL        R8, 320(DI)
-	ADDQ        $0x04, DI
-	DECQ        probes+16(FP)
-	JNZ         rows2DProbe
-	MOVQ        R8, found+104(FP)
+	LEAQ        (AX), R9
+	CMPQ        R9, to+72(FP)
+	JLT         rows2DBy1
+
+rows2DBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  rows2DProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1530,8 +3102,97 @@ rows3DProbe:
 	VBROADCASTSS 256(R8), Z4
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          rows3DBy4End
 
-rows3DVector:
+rows3DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  (DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  (BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K1
+	VMOVUPS (SI)(AX*4), Z5
+	VPCMPD  $0x04, Z4, Z5, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  64(DX)(AX*4), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VSUBPS  64(BX)(AX*4), Z2, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VCMPPS  $0x12, Z3, Z6, K2
+	VMOVUPS 64(SI)(AX*4), Z6
+	VPCMPD  $0x04, Z4, Z6, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  128(DX)(AX*4), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VSUBPS  128(BX)(AX*4), Z2, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z3, Z7, K3
+	VMOVUPS 128(SI)(AX*4), Z7
+	VPCMPD  $0x04, Z4, Z7, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS      192(CX)(AX*4), Z0, Z8
+	VMULPS      Z8, Z8, Z8
+	VSUBPS      192(DX)(AX*4), Z1, Z9
+	VMULPS      Z9, Z9, Z9
+	VADDPS      Z9, Z8, Z8
+	VSUBPS      192(BX)(AX*4), Z2, Z9
+	VMULPS      Z9, Z9, Z9
+	VADDPS      Z9, Z8, Z8
+	VCMPPS      $0x12, Z3, Z8, K4
+	VMOVUPS     192(SI)(AX*4), Z8
+	VPCMPD      $0x04, Z4, Z8, K4, K4
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z5, Z9
+	VCOMPRESSPS Z5, K1, Z9
+	VMOVUPS     Z9, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K2, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z6, Z5
+	VCOMPRESSPS Z6, K2, Z5
+	VMOVUPS     Z5, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K3, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z7, Z5
+	VCOMPRESSPS Z7, K3, Z5
+	VMOVUPS     Z5, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K4, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z8, Z5
+	VCOMPRESSPS Z8, K4, Z5
+	VMOVUPS     Z5, (DI)(R9*4)
+	ADDQ        R10, R9
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         rows3DBy4
+
+rows3DBy4End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  rows3DBy1End
+
+rows3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS      (CX)(AX*4), Z0, Z5
 	VMULPS      Z5, Z5, Z5
@@ -1551,13 +3212,16 @@ rows3DVector:
 	VMOVUPS     Z6, (DI)(R9*4)
 	ADDQ        R10, R9
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         rows3DVector
-	ADDL        R9, 320(R8)
-	ADDQ        $0x04, R8
-	DECQ        probes+16(FP)
-	JNZ         rows3DProbe
-	MOVQ        R9, found+104(FP)
+	LEAQ        (AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         rows3DBy1
+
+rows3DBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  rows3DProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1581,8 +3245,125 @@ rows2DWrappedProbe:
 	VBROADCASTSS 256(DI), Z6
 	SUBL         R8, 320(DI)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R9
+	CMPQ         R9, to+72(FP)
+	JGE          rows2DWrappedBy4End
 
-rows2DWrappedVector:
+rows2DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS (DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K1
+	VMOVUPS (BX)(AX*4), Z7
+	VPCMPD  $0x04, Z6, Z7, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z3, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z8, Z8
+	VSUBPS Z8, Z0, Z9
+	VMINPS Z8, Z9, Z8
+	VMULPS Z8, Z8, Z8
+	VSUBPS 64(DX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z9, Z9
+	VSUBPS  Z9, Z1, Z10
+	VMINPS  Z9, Z10, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z8, Z8
+	VCMPPS  $0x12, Z5, Z8, K2
+	VMOVUPS 64(BX)(AX*4), Z8
+	VPCMPD  $0x04, Z6, Z8, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z3, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS 128(DX)(AX*4), Z4, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z10, Z10
+	VSUBPS  Z10, Z1, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z5, Z9, K3
+	VMOVUPS 128(BX)(AX*4), Z9
+	VPCMPD  $0x04, Z6, Z9, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z3, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z10, Z10
+	VSUBPS Z10, Z0, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VSUBPS 192(DX)(AX*4), Z4, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS      Z2, Z11, Z11
+	VSUBPS      Z11, Z1, Z12
+	VMINPS      Z11, Z12, Z11
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z10
+	VCMPPS      $0x12, Z5, Z10, K4
+	VMOVUPS     192(BX)(AX*4), Z10
+	VPCMPD      $0x04, Z6, Z10, K4, K4
+	KMOVW       K1, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z7, Z11
+	VCOMPRESSPS Z7, K1, Z11
+	VMOVUPS     Z11, (SI)(R8*4)
+	ADDQ        R9, R8
+	KMOVW       K2, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z8, Z7
+	VCOMPRESSPS Z8, K2, Z7
+	VMOVUPS     Z7, (SI)(R8*4)
+	ADDQ        R9, R8
+	KMOVW       K3, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z9, Z7
+	VCOMPRESSPS Z9, K3, Z7
+	VMOVUPS     Z7, (SI)(R8*4)
+	ADDQ        R9, R8
+	KMOVW       K4, R9
+	POPCNTL     R9, R9
+	VMOVUPS     Z10, Z7
+	VCOMPRESSPS Z10, K4, Z7
+	VMOVUPS     Z7, (SI)(R8*4)
+	ADDQ        R9, R8
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R9
+	CMPQ        R9, to+72(FP)
+	JLT         rows2DWrappedBy4
+
+rows2DWrappedBy4End:
+	LEAQ (AX), R9
+	CMPQ R9, to+72(FP)
+	JGE  rows2DWrappedBy1End
+
+rows2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z3, Z7
 
@@ -1609,13 +3390,16 @@ rows2DWrappedVector:
 	VMOVUPS     Z8, (SI)(R8*4)
 	ADDQ        R9, R8
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         rows2DWrappedVector
-	ADDL        R8, 320(DI)
-	ADDQ        $0x04, DI
-	DECQ        probes+16(FP)
-	JNZ         rows2DWrappedProbe
-	MOVQ        R8, found+104(FP)
+	LEAQ        (AX), R9
+	CMPQ        R9, to+72(FP)
+	JLT         rows2DWrappedBy1
+
+rows2DWrappedBy1End:
+	ADDL R8, 320(DI)
+	ADDQ $0x04, DI
+	DECQ probes+16(FP)
+	JNZ  rows2DWrappedProbe
+	MOVQ R8, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1643,8 +3427,157 @@ rows3DWrappedProbe:
 	VBROADCASTSS 256(R8), Z8
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          rows3DWrappedBy4End
 
-rows3DWrappedVector:
+rows3DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS (DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS (BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K1
+	VMOVUPS (SI)(AX*4), Z9
+	VPCMPD  $0x04, Z8, Z9, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z4, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z0, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VSUBPS 64(DX)(AX*4), Z5, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z11, Z11
+	VSUBPS Z11, Z1, Z12
+	VMINPS Z11, Z12, Z11
+	VMULPS Z11, Z11, Z11
+	VADDPS Z11, Z10, Z10
+	VSUBPS 64(BX)(AX*4), Z6, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z11, Z11
+	VSUBPS  Z11, Z2, Z12
+	VMINPS  Z11, Z12, Z11
+	VMULPS  Z11, Z11, Z11
+	VADDPS  Z11, Z10, Z10
+	VCMPPS  $0x12, Z7, Z10, K2
+	VMOVUPS 64(SI)(AX*4), Z10
+	VPCMPD  $0x04, Z8, Z10, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z4, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z11, Z11
+	VSUBPS Z11, Z0, Z12
+	VMINPS Z11, Z12, Z11
+	VMULPS Z11, Z11, Z11
+	VSUBPS 128(DX)(AX*4), Z5, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z12, Z12
+	VSUBPS Z12, Z1, Z13
+	VMINPS Z12, Z13, Z12
+	VMULPS Z12, Z12, Z12
+	VADDPS Z12, Z11, Z11
+	VSUBPS 128(BX)(AX*4), Z6, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z12, Z12
+	VSUBPS  Z12, Z2, Z13
+	VMINPS  Z12, Z13, Z12
+	VMULPS  Z12, Z12, Z12
+	VADDPS  Z12, Z11, Z11
+	VCMPPS  $0x12, Z7, Z11, K3
+	VMOVUPS 128(SI)(AX*4), Z11
+	VPCMPD  $0x04, Z8, Z11, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z4, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z12, Z12
+	VSUBPS Z12, Z0, Z13
+	VMINPS Z12, Z13, Z12
+	VMULPS Z12, Z12, Z12
+	VSUBPS 192(DX)(AX*4), Z5, Z13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z13, Z13
+	VSUBPS Z13, Z1, Z14
+	VMINPS Z13, Z14, Z13
+	VMULPS Z13, Z13, Z13
+	VADDPS Z13, Z12, Z12
+	VSUBPS 192(BX)(AX*4), Z6, Z13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS      Z3, Z13, Z13
+	VSUBPS      Z13, Z2, Z14
+	VMINPS      Z13, Z14, Z13
+	VMULPS      Z13, Z13, Z13
+	VADDPS      Z13, Z12, Z12
+	VCMPPS      $0x12, Z7, Z12, K4
+	VMOVUPS     192(SI)(AX*4), Z12
+	VPCMPD      $0x04, Z8, Z12, K4, K4
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z9, Z13
+	VCOMPRESSPS Z9, K1, Z13
+	VMOVUPS     Z13, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K2, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z10, Z9
+	VCOMPRESSPS Z10, K2, Z9
+	VMOVUPS     Z9, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K3, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z11, Z9
+	VCOMPRESSPS Z11, K3, Z9
+	VMOVUPS     Z9, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K4, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z12, Z9
+	VCOMPRESSPS Z12, K4, Z9
+	VMOVUPS     Z9, (DI)(R9*4)
+	ADDQ        R10, R9
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         rows3DWrappedBy4
+
+rows3DWrappedBy4End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  rows3DWrappedBy1End
+
+rows3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z4, Z9
 
@@ -1679,13 +3612,16 @@ rows3DWrappedVector:
 	VMOVUPS     Z10, (DI)(R9*4)
 	ADDQ        R10, R9
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         rows3DWrappedVector
-	ADDL        R9, 320(R8)
-	ADDQ        $0x04, R8
-	DECQ        probes+16(FP)
-	JNZ         rows3DWrappedProbe
-	MOVQ        R9, found+104(FP)
+	LEAQ        (AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         rows3DWrappedBy1
+
+rows3DWrappedBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  rows3DWrappedProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1705,8 +3641,97 @@ distances2DProbe:
 	VBROADCASTSS 256(R8), Z3
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          distances2DBy4End
 
-distances2DVector:
+distances2DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  (DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K1
+	VMOVUPS (BX)(AX*4), Z5
+	VPCMPD  $0x04, Z3, Z5, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  64(DX)(AX*4), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VCMPPS  $0x12, Z2, Z6, K2
+	VMOVUPS 64(BX)(AX*4), Z7
+	VPCMPD  $0x04, Z3, Z7, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z8
+	VMULPS  Z8, Z8, Z8
+	VSUBPS  128(DX)(AX*4), Z1, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z8, Z8
+	VCMPPS  $0x12, Z2, Z8, K3
+	VMOVUPS 128(BX)(AX*4), Z9
+	VPCMPD  $0x04, Z3, Z9, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS      192(CX)(AX*4), Z0, Z10
+	VMULPS      Z10, Z10, Z10
+	VSUBPS      192(DX)(AX*4), Z1, Z11
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z10
+	VCMPPS      $0x12, Z2, Z10, K4
+	VMOVUPS     192(BX)(AX*4), Z11
+	VPCMPD      $0x04, Z3, Z11, K4, K4
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z5, Z12
+	VCOMPRESSPS Z5, K1, Z12
+	VMOVUPS     Z12, (SI)(R9*4)
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K1, Z5
+	VMOVUPS     Z5, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K2, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z7, Z4
+	VCOMPRESSPS Z7, K2, Z4
+	VMOVUPS     Z4, (SI)(R9*4)
+	VMOVUPS     Z6, Z4
+	VCOMPRESSPS Z6, K2, Z4
+	VMOVUPS     Z4, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K3, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z9, Z4
+	VCOMPRESSPS Z9, K3, Z4
+	VMOVUPS     Z4, (SI)(R9*4)
+	VMOVUPS     Z8, Z4
+	VCOMPRESSPS Z8, K3, Z4
+	VMOVUPS     Z4, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K4, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z11, Z4
+	VCOMPRESSPS Z11, K4, Z4
+	VMOVUPS     Z4, (SI)(R9*4)
+	VMOVUPS     Z10, Z4
+	VCOMPRESSPS Z10, K4, Z4
+	VMOVUPS     Z4, (DI)(R9*4)
+	ADDQ        R10, R9
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         distances2DBy4
+
+distances2DBy4End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  distances2DBy1End
+
+distances2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS      (CX)(AX*4), Z0, Z4
 	VMULPS      Z4, Z4, Z4
@@ -1726,13 +3751,16 @@ distances2DVector:
 	VMOVUPS     Z5, (DI)(R9*4)
 	ADDQ        R10, R9
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         distances2DVector
-	ADDL        R9, 320(R8)
-	ADDQ        $0x04, R8
-	DECQ        probes+16(FP)
-	JNZ         distances2DProbe
-	MOVQ        R9, found+104(FP)
+	LEAQ        (AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         distances2DBy1
+
+distances2DBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  distances2DProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1754,8 +3782,109 @@ distances3DProbe:
 	VBROADCASTSS 256(R9), Z4
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          distances3DBy4End
 
-distances3DVector:
+distances3DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  (DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  (BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K1
+	VMOVUPS (SI)(AX*4), Z6
+	VPCMPD  $0x04, Z4, Z6, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  64(DX)(AX*4), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VSUBPS  64(BX)(AX*4), Z2, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z3, Z7, K2
+	VMOVUPS 64(SI)(AX*4), Z8
+	VPCMPD  $0x04, Z4, Z8, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z9
+	VMULPS  Z9, Z9, Z9
+	VSUBPS  128(DX)(AX*4), Z1, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VSUBPS  128(BX)(AX*4), Z2, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z3, Z9, K3
+	VMOVUPS 128(SI)(AX*4), Z10
+	VPCMPD  $0x04, Z4, Z10, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS      192(CX)(AX*4), Z0, Z11
+	VMULPS      Z11, Z11, Z11
+	VSUBPS      192(DX)(AX*4), Z1, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z11, Z11
+	VSUBPS      192(BX)(AX*4), Z2, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z11, Z11
+	VCMPPS      $0x12, Z3, Z11, K4
+	VMOVUPS     192(SI)(AX*4), Z12
+	VPCMPD      $0x04, Z4, Z12, K4, K4
+	KMOVW       K1, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z6, Z13
+	VCOMPRESSPS Z6, K1, Z13
+	VMOVUPS     Z13, (DI)(R10*4)
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K1, Z6
+	VMOVUPS     Z6, (R8)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K2, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z8, Z5
+	VCOMPRESSPS Z8, K2, Z5
+	VMOVUPS     Z5, (DI)(R10*4)
+	VMOVUPS     Z7, Z5
+	VCOMPRESSPS Z7, K2, Z5
+	VMOVUPS     Z5, (R8)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K3, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z10, Z5
+	VCOMPRESSPS Z10, K3, Z5
+	VMOVUPS     Z5, (DI)(R10*4)
+	VMOVUPS     Z9, Z5
+	VCOMPRESSPS Z9, K3, Z5
+	VMOVUPS     Z5, (R8)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K4, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z12, Z5
+	VCOMPRESSPS Z12, K4, Z5
+	VMOVUPS     Z5, (DI)(R10*4)
+	VMOVUPS     Z11, Z5
+	VCOMPRESSPS Z11, K4, Z5
+	VMOVUPS     Z5, (R8)(R10*4)
+	ADDQ        R11, R10
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         distances3DBy4
+
+distances3DBy4End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  distances3DBy1End
+
+distances3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS      (CX)(AX*4), Z0, Z5
 	VMULPS      Z5, Z5, Z5
@@ -1778,13 +3907,16 @@ distances3DVector:
 	VMOVUPS     Z6, (R8)(R10*4)
 	ADDQ        R11, R10
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         distances3DVector
-	ADDL        R10, 320(R9)
-	ADDQ        $0x04, R9
-	DECQ        probes+16(FP)
-	JNZ         distances3DProbe
-	MOVQ        R10, found+104(FP)
+	LEAQ        (AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         distances3DBy1
+
+distances3DBy1End:
+	ADDL R10, 320(R9)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  distances3DProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1809,8 +3941,137 @@ distances2DWrappedProbe:
 	VBROADCASTSS 256(R8), Z6
 	SUBL         R9, 320(R8)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R10
+	CMPQ         R10, to+72(FP)
+	JGE          distances2DWrappedBy4End
 
-distances2DWrappedVector:
+distances2DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS (DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K1
+	VMOVUPS (BX)(AX*4), Z8
+	VPCMPD  $0x04, Z6, Z8, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z3, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS 64(DX)(AX*4), Z4, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z10, Z10
+	VSUBPS  Z10, Z1, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z5, Z9, K2
+	VMOVUPS 64(BX)(AX*4), Z10
+	VPCMPD  $0x04, Z6, Z10, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z3, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z11, Z11
+	VSUBPS Z11, Z0, Z12
+	VMINPS Z11, Z12, Z11
+	VMULPS Z11, Z11, Z11
+	VSUBPS 128(DX)(AX*4), Z4, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z12, Z12
+	VSUBPS  Z12, Z1, Z13
+	VMINPS  Z12, Z13, Z12
+	VMULPS  Z12, Z12, Z12
+	VADDPS  Z12, Z11, Z11
+	VCMPPS  $0x12, Z5, Z11, K3
+	VMOVUPS 128(BX)(AX*4), Z12
+	VPCMPD  $0x04, Z6, Z12, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z3, Z13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z13, Z13
+	VSUBPS Z13, Z0, Z14
+	VMINPS Z13, Z14, Z13
+	VMULPS Z13, Z13, Z13
+	VSUBPS 192(DX)(AX*4), Z4, Z14
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS      Z2, Z14, Z14
+	VSUBPS      Z14, Z1, Z15
+	VMINPS      Z14, Z15, Z14
+	VMULPS      Z14, Z14, Z14
+	VADDPS      Z14, Z13, Z13
+	VCMPPS      $0x12, Z5, Z13, K4
+	VMOVUPS     192(BX)(AX*4), Z14
+	VPCMPD      $0x04, Z6, Z14, K4, K4
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z8, Z15
+	VCOMPRESSPS Z8, K1, Z15
+	VMOVUPS     Z15, (SI)(R9*4)
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K1, Z8
+	VMOVUPS     Z8, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K2, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z10, Z7
+	VCOMPRESSPS Z10, K2, Z7
+	VMOVUPS     Z7, (SI)(R9*4)
+	VMOVUPS     Z9, Z7
+	VCOMPRESSPS Z9, K2, Z7
+	VMOVUPS     Z7, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K3, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z12, Z7
+	VCOMPRESSPS Z12, K3, Z7
+	VMOVUPS     Z7, (SI)(R9*4)
+	VMOVUPS     Z11, Z7
+	VCOMPRESSPS Z11, K3, Z7
+	VMOVUPS     Z7, (DI)(R9*4)
+	ADDQ        R10, R9
+	KMOVW       K4, R10
+	POPCNTL     R10, R10
+	VMOVUPS     Z14, Z7
+	VCOMPRESSPS Z14, K4, Z7
+	VMOVUPS     Z7, (SI)(R9*4)
+	VMOVUPS     Z13, Z7
+	VCOMPRESSPS Z13, K4, Z7
+	VMOVUPS     Z7, (DI)(R9*4)
+	ADDQ        R10, R9
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         distances2DWrappedBy4
+
+distances2DWrappedBy4End:
+	LEAQ (AX), R10
+	CMPQ R10, to+72(FP)
+	JGE  distances2DWrappedBy1End
+
+distances2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z3, Z7
 
@@ -1840,13 +4101,16 @@ distances2DWrappedVector:
 	VMOVUPS     Z8, (DI)(R9*4)
 	ADDQ        R10, R9
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         distances2DWrappedVector
-	ADDL        R9, 320(R8)
-	ADDQ        $0x04, R8
-	DECQ        probes+16(FP)
-	JNZ         distances2DWrappedProbe
-	MOVQ        R9, found+104(FP)
+	LEAQ        (AX), R10
+	CMPQ        R10, to+72(FP)
+	JLT         distances2DWrappedBy1
+
+distances2DWrappedBy1End:
+	ADDL R9, 320(R8)
+	ADDQ $0x04, R8
+	DECQ probes+16(FP)
+	JNZ  distances2DWrappedProbe
+	MOVQ R9, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1875,8 +4139,169 @@ distances3DWrappedProbe:
 	VBROADCASTSS 256(R9), Z8
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          distances3DWrappedBy4End
 
-distances3DWrappedVector:
+distances3DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS (DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS (BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K1
+	VMOVUPS (SI)(AX*4), Z10
+	VPCMPD  $0x04, Z8, Z10, K1, K1
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z4, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z11, Z11
+	VSUBPS Z11, Z0, Z12
+	VMINPS Z11, Z12, Z11
+	VMULPS Z11, Z11, Z11
+	VSUBPS 64(DX)(AX*4), Z5, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z12, Z12
+	VSUBPS Z12, Z1, Z13
+	VMINPS Z12, Z13, Z12
+	VMULPS Z12, Z12, Z12
+	VADDPS Z12, Z11, Z11
+	VSUBPS 64(BX)(AX*4), Z6, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z12, Z12
+	VSUBPS  Z12, Z2, Z13
+	VMINPS  Z12, Z13, Z12
+	VMULPS  Z12, Z12, Z12
+	VADDPS  Z12, Z11, Z11
+	VCMPPS  $0x12, Z7, Z11, K2
+	VMOVUPS 64(SI)(AX*4), Z12
+	VPCMPD  $0x04, Z8, Z12, K2, K2
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z4, Z13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z13, Z13
+	VSUBPS Z13, Z0, Z14
+	VMINPS Z13, Z14, Z13
+	VMULPS Z13, Z13, Z13
+	VSUBPS 128(DX)(AX*4), Z5, Z14
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z14, Z14
+	VSUBPS Z14, Z1, Z15
+	VMINPS Z14, Z15, Z14
+	VMULPS Z14, Z14, Z14
+	VADDPS Z14, Z13, Z13
+	VSUBPS 128(BX)(AX*4), Z6, Z14
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z14, Z14
+	VSUBPS  Z14, Z2, Z15
+	VMINPS  Z14, Z15, Z14
+	VMULPS  Z14, Z14, Z14
+	VADDPS  Z14, Z13, Z13
+	VCMPPS  $0x12, Z7, Z13, K3
+	VMOVUPS 128(SI)(AX*4), Z14
+	VPCMPD  $0x04, Z8, Z14, K3, K3
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z4, Z15
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z15, Z15
+	VSUBPS Z15, Z0, Z16
+	VMINPS Z15, Z16, Z15
+	VMULPS Z15, Z15, Z15
+	VSUBPS 192(DX)(AX*4), Z5, Z16
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z16, Z16
+	VSUBPS Z16, Z1, Z17
+	VMINPS Z16, Z17, Z16
+	VMULPS Z16, Z16, Z16
+	VADDPS Z16, Z15, Z15
+	VSUBPS 192(BX)(AX*4), Z6, Z16
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS      Z3, Z16, Z16
+	VSUBPS      Z16, Z2, Z17
+	VMINPS      Z16, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z15, Z15
+	VCMPPS      $0x12, Z7, Z15, K4
+	VMOVUPS     192(SI)(AX*4), Z16
+	VPCMPD      $0x04, Z8, Z16, K4, K4
+	KMOVW       K1, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z10, Z17
+	VCOMPRESSPS Z10, K1, Z17
+	VMOVUPS     Z17, (DI)(R10*4)
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K1, Z10
+	VMOVUPS     Z10, (R8)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K2, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z12, Z9
+	VCOMPRESSPS Z12, K2, Z9
+	VMOVUPS     Z9, (DI)(R10*4)
+	VMOVUPS     Z11, Z9
+	VCOMPRESSPS Z11, K2, Z9
+	VMOVUPS     Z9, (R8)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K3, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z14, Z9
+	VCOMPRESSPS Z14, K3, Z9
+	VMOVUPS     Z9, (DI)(R10*4)
+	VMOVUPS     Z13, Z9
+	VCOMPRESSPS Z13, K3, Z9
+	VMOVUPS     Z9, (R8)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K4, R11
+	POPCNTL     R11, R11
+	VMOVUPS     Z16, Z9
+	VCOMPRESSPS Z16, K4, Z9
+	VMOVUPS     Z9, (DI)(R10*4)
+	VMOVUPS     Z15, Z9
+	VCOMPRESSPS Z15, K4, Z9
+	VMOVUPS     Z9, (R8)(R10*4)
+	ADDQ        R11, R10
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         distances3DWrappedBy4
+
+distances3DWrappedBy4End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  distances3DWrappedBy1End
+
+distances3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z4, Z9
 
@@ -1914,13 +4339,16 @@ distances3DWrappedVector:
 	VMOVUPS     Z10, (R8)(R10*4)
 	ADDQ        R11, R10
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         distances3DWrappedVector
-	ADDL        R10, 320(R9)
-	ADDQ        $0x04, R9
-	DECQ        probes+16(FP)
-	JNZ         distances3DWrappedProbe
-	MOVQ        R10, found+104(FP)
+	LEAQ        (AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         distances3DWrappedBy1
+
+distances3DWrappedBy1End:
+	ADDL R10, 320(R9)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  distances3DWrappedProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1941,8 +4369,113 @@ pairs2DProbe:
 	VBROADCASTSS 256(R9), Z3
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          pairs2DBy4End
 
-pairs2DVector:
+pairs2DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  (DX)(AX*4), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VCMPPS  $0x12, Z2, Z4, K1
+	VMOVUPS (BX)(AX*4), Z5
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  64(DX)(AX*4), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VCMPPS  $0x12, Z2, Z6, K2
+	VMOVUPS 64(BX)(AX*4), Z7
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z8
+	VMULPS  Z8, Z8, Z8
+	VSUBPS  128(DX)(AX*4), Z1, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z8, Z8
+	VCMPPS  $0x12, Z2, Z8, K3
+	VMOVUPS 128(BX)(AX*4), Z9
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS      192(CX)(AX*4), Z0, Z10
+	VMULPS      Z10, Z10, Z10
+	VSUBPS      192(DX)(AX*4), Z1, Z11
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z10
+	VCMPPS      $0x12, Z2, Z10, K4
+	VMOVUPS     192(BX)(AX*4), Z11
+	KMOVW       K1, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z3, Z5, Z12
+	VMOVUPS     Z12, Z13
+	VCOMPRESSPS Z12, K1, Z13
+	VMOVUPS     Z13, (R8)(R10*4)
+	VPMAXSD     Z3, Z5, Z5
+	VMOVUPS     Z5, Z12
+	VCOMPRESSPS Z5, K1, Z12
+	VMOVUPS     Z12, (SI)(R10*4)
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K1, Z5
+	VMOVUPS     Z5, (DI)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K2, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z3, Z7, Z4
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K2, Z5
+	VMOVUPS     Z5, (R8)(R10*4)
+	VPMAXSD     Z3, Z7, Z4
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K2, Z5
+	VMOVUPS     Z5, (SI)(R10*4)
+	VMOVUPS     Z6, Z4
+	VCOMPRESSPS Z6, K2, Z4
+	VMOVUPS     Z4, (DI)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K3, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z3, Z9, Z4
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K3, Z5
+	VMOVUPS     Z5, (R8)(R10*4)
+	VPMAXSD     Z3, Z9, Z4
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K3, Z5
+	VMOVUPS     Z5, (SI)(R10*4)
+	VMOVUPS     Z8, Z4
+	VCOMPRESSPS Z8, K3, Z4
+	VMOVUPS     Z4, (DI)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K4, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z3, Z11, Z4
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K4, Z5
+	VMOVUPS     Z5, (R8)(R10*4)
+	VPMAXSD     Z3, Z11, Z4
+	VMOVUPS     Z4, Z5
+	VCOMPRESSPS Z4, K4, Z5
+	VMOVUPS     Z5, (SI)(R10*4)
+	VMOVUPS     Z10, Z4
+	VCOMPRESSPS Z10, K4, Z4
+	VMOVUPS     Z4, (DI)(R10*4)
+	ADDQ        R11, R10
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         pairs2DBy4
+
+pairs2DBy4End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  pairs2DBy1End
+
+pairs2DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS      (CX)(AX*4), Z0, Z4
 	VMULPS      Z4, Z4, Z4
@@ -1966,14 +4499,17 @@ pairs2DVector:
 	VMOVUPS     Z5, (DI)(R10*4)
 	ADDQ        R11, R10
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         pairs2DVector
-	ADDL        R10, 320(R9)
-	INCQ        from+64(FP)
-	ADDQ        $0x04, R9
-	DECQ        probes+16(FP)
-	JNZ         pairs2DProbe
-	MOVQ        R10, found+104(FP)
+	LEAQ        (AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         pairs2DBy1
+
+pairs2DBy1End:
+	ADDL R10, 320(R9)
+	INCQ from+64(FP)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  pairs2DProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1996,8 +4532,125 @@ pairs3DProbe:
 	VBROADCASTSS 256(R10), Z4
 	SUBL         R11, 320(R10)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R12
+	CMPQ         R12, to+72(FP)
+	JGE          pairs3DBy4End
 
-pairs3DVector:
+pairs3DBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  (CX)(AX*4), Z0, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  (DX)(AX*4), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VSUBPS  (BX)(AX*4), Z2, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VCMPPS  $0x12, Z3, Z5, K1
+	VMOVUPS (SI)(AX*4), Z6
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  64(CX)(AX*4), Z0, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  64(DX)(AX*4), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VSUBPS  64(BX)(AX*4), Z2, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z3, Z7, K2
+	VMOVUPS 64(SI)(AX*4), Z8
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS  128(CX)(AX*4), Z0, Z9
+	VMULPS  Z9, Z9, Z9
+	VSUBPS  128(DX)(AX*4), Z1, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VSUBPS  128(BX)(AX*4), Z2, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z3, Z9, K3
+	VMOVUPS 128(SI)(AX*4), Z10
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS      192(CX)(AX*4), Z0, Z11
+	VMULPS      Z11, Z11, Z11
+	VSUBPS      192(DX)(AX*4), Z1, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z11, Z11
+	VSUBPS      192(BX)(AX*4), Z2, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z11, Z11
+	VCMPPS      $0x12, Z3, Z11, K4
+	VMOVUPS     192(SI)(AX*4), Z12
+	KMOVW       K1, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z4, Z6, Z13
+	VMOVUPS     Z13, Z14
+	VCOMPRESSPS Z13, K1, Z14
+	VMOVUPS     Z14, (R9)(R11*4)
+	VPMAXSD     Z4, Z6, Z6
+	VMOVUPS     Z6, Z13
+	VCOMPRESSPS Z6, K1, Z13
+	VMOVUPS     Z13, (DI)(R11*4)
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K1, Z6
+	VMOVUPS     Z6, (R8)(R11*4)
+	ADDQ        R12, R11
+	KMOVW       K2, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z4, Z8, Z5
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K2, Z6
+	VMOVUPS     Z6, (R9)(R11*4)
+	VPMAXSD     Z4, Z8, Z5
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K2, Z6
+	VMOVUPS     Z6, (DI)(R11*4)
+	VMOVUPS     Z7, Z5
+	VCOMPRESSPS Z7, K2, Z5
+	VMOVUPS     Z5, (R8)(R11*4)
+	ADDQ        R12, R11
+	KMOVW       K3, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z4, Z10, Z5
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K3, Z6
+	VMOVUPS     Z6, (R9)(R11*4)
+	VPMAXSD     Z4, Z10, Z5
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K3, Z6
+	VMOVUPS     Z6, (DI)(R11*4)
+	VMOVUPS     Z9, Z5
+	VCOMPRESSPS Z9, K3, Z5
+	VMOVUPS     Z5, (R8)(R11*4)
+	ADDQ        R12, R11
+	KMOVW       K4, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z4, Z12, Z5
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K4, Z6
+	VMOVUPS     Z6, (R9)(R11*4)
+	VPMAXSD     Z4, Z12, Z5
+	VMOVUPS     Z5, Z6
+	VCOMPRESSPS Z5, K4, Z6
+	VMOVUPS     Z6, (DI)(R11*4)
+	VMOVUPS     Z11, Z5
+	VCOMPRESSPS Z11, K4, Z5
+	VMOVUPS     Z5, (R8)(R11*4)
+	ADDQ        R12, R11
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R12
+	CMPQ        R12, to+72(FP)
+	JLT         pairs3DBy4
+
+pairs3DBy4End:
+	LEAQ (AX), R12
+	CMPQ R12, to+72(FP)
+	JGE  pairs3DBy1End
+
+pairs3DBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS      (CX)(AX*4), Z0, Z5
 	VMULPS      Z5, Z5, Z5
@@ -2024,14 +4677,17 @@ pairs3DVector:
 	VMOVUPS     Z6, (R8)(R11*4)
 	ADDQ        R12, R11
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         pairs3DVector
-	ADDL        R11, 320(R10)
-	INCQ        from+64(FP)
-	ADDQ        $0x04, R10
-	DECQ        probes+16(FP)
-	JNZ         pairs3DProbe
-	MOVQ        R11, found+104(FP)
+	LEAQ        (AX), R12
+	CMPQ        R12, to+72(FP)
+	JLT         pairs3DBy1
+
+pairs3DBy1End:
+	ADDL R11, 320(R10)
+	INCQ from+64(FP)
+	ADDQ $0x04, R10
+	DECQ probes+16(FP)
+	JNZ  pairs3DProbe
+	MOVQ R11, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -2057,8 +4713,153 @@ pairs2DWrappedProbe:
 	VBROADCASTSS 256(R9), Z6
 	SUBL         R10, 320(R9)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R11
+	CMPQ         R11, to+72(FP)
+	JGE          pairs2DWrappedBy4End
 
-pairs2DWrappedVector:
+pairs2DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z3, Z7
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z7, Z7
+	VSUBPS Z7, Z0, Z8
+	VMINPS Z7, Z8, Z7
+	VMULPS Z7, Z7, Z7
+	VSUBPS (DX)(AX*4), Z4, Z8
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z8, Z8
+	VSUBPS  Z8, Z1, Z9
+	VMINPS  Z8, Z9, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VCMPPS  $0x12, Z5, Z7, K1
+	VMOVUPS (BX)(AX*4), Z8
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z3, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS 64(DX)(AX*4), Z4, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z10, Z10
+	VSUBPS  Z10, Z1, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z5, Z9, K2
+	VMOVUPS 64(BX)(AX*4), Z10
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z3, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z11, Z11
+	VSUBPS Z11, Z0, Z12
+	VMINPS Z11, Z12, Z11
+	VMULPS Z11, Z11, Z11
+	VSUBPS 128(DX)(AX*4), Z4, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z2, Z12, Z12
+	VSUBPS  Z12, Z1, Z13
+	VMINPS  Z12, Z13, Z12
+	VMULPS  Z12, Z12, Z12
+	VADDPS  Z12, Z11, Z11
+	VCMPPS  $0x12, Z5, Z11, K3
+	VMOVUPS 128(BX)(AX*4), Z12
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z3, Z13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z2, Z13, Z13
+	VSUBPS Z13, Z0, Z14
+	VMINPS Z13, Z14, Z13
+	VMULPS Z13, Z13, Z13
+	VSUBPS 192(DX)(AX*4), Z4, Z14
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS      Z2, Z14, Z14
+	VSUBPS      Z14, Z1, Z15
+	VMINPS      Z14, Z15, Z14
+	VMULPS      Z14, Z14, Z14
+	VADDPS      Z14, Z13, Z13
+	VCMPPS      $0x12, Z5, Z13, K4
+	VMOVUPS     192(BX)(AX*4), Z14
+	KMOVW       K1, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z6, Z8, Z15
+	VMOVUPS     Z15, Z16
+	VCOMPRESSPS Z15, K1, Z16
+	VMOVUPS     Z16, (R8)(R10*4)
+	VPMAXSD     Z6, Z8, Z8
+	VMOVUPS     Z8, Z15
+	VCOMPRESSPS Z8, K1, Z15
+	VMOVUPS     Z15, (SI)(R10*4)
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K1, Z8
+	VMOVUPS     Z8, (DI)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K2, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z6, Z10, Z7
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K2, Z8
+	VMOVUPS     Z8, (R8)(R10*4)
+	VPMAXSD     Z6, Z10, Z7
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K2, Z8
+	VMOVUPS     Z8, (SI)(R10*4)
+	VMOVUPS     Z9, Z7
+	VCOMPRESSPS Z9, K2, Z7
+	VMOVUPS     Z7, (DI)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K3, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z6, Z12, Z7
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K3, Z8
+	VMOVUPS     Z8, (R8)(R10*4)
+	VPMAXSD     Z6, Z12, Z7
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K3, Z8
+	VMOVUPS     Z8, (SI)(R10*4)
+	VMOVUPS     Z11, Z7
+	VCOMPRESSPS Z11, K3, Z7
+	VMOVUPS     Z7, (DI)(R10*4)
+	ADDQ        R11, R10
+	KMOVW       K4, R11
+	POPCNTL     R11, R11
+	VPMINSD     Z6, Z14, Z7
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K4, Z8
+	VMOVUPS     Z8, (R8)(R10*4)
+	VPMAXSD     Z6, Z14, Z7
+	VMOVUPS     Z7, Z8
+	VCOMPRESSPS Z7, K4, Z8
+	VMOVUPS     Z8, (SI)(R10*4)
+	VMOVUPS     Z13, Z7
+	VCOMPRESSPS Z13, K4, Z7
+	VMOVUPS     Z7, (DI)(R10*4)
+	ADDQ        R11, R10
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         pairs2DWrappedBy4
+
+pairs2DWrappedBy4End:
+	LEAQ (AX), R11
+	CMPQ R11, to+72(FP)
+	JGE  pairs2DWrappedBy1End
+
+pairs2DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z3, Z7
 
@@ -2092,14 +4893,17 @@ pairs2DWrappedVector:
 	VMOVUPS     Z8, (DI)(R10*4)
 	ADDQ        R11, R10
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         pairs2DWrappedVector
-	ADDL        R10, 320(R9)
-	INCQ        from+64(FP)
-	ADDQ        $0x04, R9
-	DECQ        probes+16(FP)
-	JNZ         pairs2DWrappedProbe
-	MOVQ        R10, found+104(FP)
+	LEAQ        (AX), R11
+	CMPQ        R11, to+72(FP)
+	JLT         pairs2DWrappedBy1
+
+pairs2DWrappedBy1End:
+	ADDL R10, 320(R9)
+	INCQ from+64(FP)
+	ADDQ $0x04, R9
+	DECQ probes+16(FP)
+	JNZ  pairs2DWrappedProbe
+	MOVQ R10, found+104(FP)
 	VZEROUPPER
 	RET
 
@@ -2129,8 +4933,185 @@ pairs3DWrappedProbe:
 	VBROADCASTSS 256(R10), Z8
 	SUBL         R11, 320(R10)
 	MOVQ         from+64(FP), AX
+	LEAQ         48(AX), R12
+	CMPQ         R12, to+72(FP)
+	JGE          pairs3DWrappedBy4End
 
-pairs3DWrappedVector:
+pairs3DWrappedBy4:
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS (CX)(AX*4), Z4, Z9
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z9, Z9
+	VSUBPS Z9, Z0, Z10
+	VMINPS Z9, Z10, Z9
+	VMULPS Z9, Z9, Z9
+	VSUBPS (DX)(AX*4), Z5, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z10, Z10
+	VSUBPS Z10, Z1, Z11
+	VMINPS Z10, Z11, Z10
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VSUBPS (BX)(AX*4), Z6, Z10
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z10, Z10
+	VSUBPS  Z10, Z2, Z11
+	VMINPS  Z10, Z11, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z9, Z9
+	VCMPPS  $0x12, Z7, Z9, K1
+	VMOVUPS (SI)(AX*4), Z10
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 64(CX)(AX*4), Z4, Z11
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z11, Z11
+	VSUBPS Z11, Z0, Z12
+	VMINPS Z11, Z12, Z11
+	VMULPS Z11, Z11, Z11
+	VSUBPS 64(DX)(AX*4), Z5, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z12, Z12
+	VSUBPS Z12, Z1, Z13
+	VMINPS Z12, Z13, Z12
+	VMULPS Z12, Z12, Z12
+	VADDPS Z12, Z11, Z11
+	VSUBPS 64(BX)(AX*4), Z6, Z12
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z12, Z12
+	VSUBPS  Z12, Z2, Z13
+	VMINPS  Z12, Z13, Z12
+	VMULPS  Z12, Z12, Z12
+	VADDPS  Z12, Z11, Z11
+	VCMPPS  $0x12, Z7, Z11, K2
+	VMOVUPS 64(SI)(AX*4), Z12
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 128(CX)(AX*4), Z4, Z13
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z13, Z13
+	VSUBPS Z13, Z0, Z14
+	VMINPS Z13, Z14, Z13
+	VMULPS Z13, Z13, Z13
+	VSUBPS 128(DX)(AX*4), Z5, Z14
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z14, Z14
+	VSUBPS Z14, Z1, Z15
+	VMINPS Z14, Z15, Z14
+	VMULPS Z14, Z14, Z14
+	VADDPS Z14, Z13, Z13
+	VSUBPS 128(BX)(AX*4), Z6, Z14
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS  Z3, Z14, Z14
+	VSUBPS  Z14, Z2, Z15
+	VMINPS  Z14, Z15, Z14
+	VMULPS  Z14, Z14, Z14
+	VADDPS  Z14, Z13, Z13
+	VCMPPS  $0x12, Z7, Z13, K3
+	VMOVUPS 128(SI)(AX*4), Z14
+
+	// d2 = (dx*dx + dy*dy) + dz*dz
+	VSUBPS 192(CX)(AX*4), Z4, Z15
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z15, Z15
+	VSUBPS Z15, Z0, Z16
+	VMINPS Z15, Z16, Z15
+	VMULPS Z15, Z15, Z15
+	VSUBPS 192(DX)(AX*4), Z5, Z16
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS Z3, Z16, Z16
+	VSUBPS Z16, Z1, Z17
+	VMINPS Z16, Z17, Z16
+	VMULPS Z16, Z16, Z16
+	VADDPS Z16, Z15, Z15
+	VSUBPS 192(BX)(AX*4), Z6, Z16
+
+	// d = min(period - |d|, |d|), and |d| if either is NaN
+	VANDPS      Z3, Z16, Z16
+	VSUBPS      Z16, Z2, Z17
+	VMINPS      Z16, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z15, Z15
+	VCMPPS      $0x12, Z7, Z15, K4
+	VMOVUPS     192(SI)(AX*4), Z16
+	KMOVW       K1, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z8, Z10, Z17
+	VMOVUPS     Z17, Z18
+	VCOMPRESSPS Z17, K1, Z18
+	VMOVUPS     Z18, (R9)(R11*4)
+	VPMAXSD     Z8, Z10, Z10
+	VMOVUPS     Z10, Z17
+	VCOMPRESSPS Z10, K1, Z17
+	VMOVUPS     Z17, (DI)(R11*4)
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K1, Z10
+	VMOVUPS     Z10, (R8)(R11*4)
+	ADDQ        R12, R11
+	KMOVW       K2, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z8, Z12, Z9
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K2, Z10
+	VMOVUPS     Z10, (R9)(R11*4)
+	VPMAXSD     Z8, Z12, Z9
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K2, Z10
+	VMOVUPS     Z10, (DI)(R11*4)
+	VMOVUPS     Z11, Z9
+	VCOMPRESSPS Z11, K2, Z9
+	VMOVUPS     Z9, (R8)(R11*4)
+	ADDQ        R12, R11
+	KMOVW       K3, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z8, Z14, Z9
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K3, Z10
+	VMOVUPS     Z10, (R9)(R11*4)
+	VPMAXSD     Z8, Z14, Z9
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K3, Z10
+	VMOVUPS     Z10, (DI)(R11*4)
+	VMOVUPS     Z13, Z9
+	VCOMPRESSPS Z13, K3, Z9
+	VMOVUPS     Z9, (R8)(R11*4)
+	ADDQ        R12, R11
+	KMOVW       K4, R12
+	POPCNTL     R12, R12
+	VPMINSD     Z8, Z16, Z9
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K4, Z10
+	VMOVUPS     Z10, (R9)(R11*4)
+	VPMAXSD     Z8, Z16, Z9
+	VMOVUPS     Z9, Z10
+	VCOMPRESSPS Z9, K4, Z10
+	VMOVUPS     Z10, (DI)(R11*4)
+	VMOVUPS     Z15, Z9
+	VCOMPRESSPS Z15, K4, Z9
+	VMOVUPS     Z9, (R8)(R11*4)
+	ADDQ        R12, R11
+	ADDQ        $0x40, AX
+	LEAQ        48(AX), R12
+	CMPQ        R12, to+72(FP)
+	JLT         pairs3DWrappedBy4
+
+pairs3DWrappedBy4End:
+	LEAQ (AX), R12
+	CMPQ R12, to+72(FP)
+	JGE  pairs3DWrappedBy1End
+
+pairs3DWrappedBy1:
 	// d2 = (dx*dx + dy*dy) + dz*dz
 	VSUBPS (CX)(AX*4), Z4, Z9
 
@@ -2172,13 +5153,16 @@ pairs3DWrappedVector:
 	VMOVUPS     Z10, (R8)(R11*4)
 	ADDQ        R12, R11
 	ADDQ        $0x10, AX
-	CMPQ        AX, to+72(FP)
-	JLT         pairs3DWrappedVector
-	ADDL        R11, 320(R10)
-	INCQ        from+64(FP)
-	ADDQ        $0x04, R10
-	DECQ        probes+16(FP)
-	JNZ         pairs3DWrappedProbe
-	MOVQ        R11, found+104(FP)
+	LEAQ        (AX), R12
+	CMPQ        R12, to+72(FP)
+	JLT         pairs3DWrappedBy1
+
+pairs3DWrappedBy1End:
+	ADDL R11, 320(R10)
+	INCQ from+64(FP)
+	ADDQ $0x04, R10
+	DECQ probes+16(FP)
+	JNZ  pairs3DWrappedProbe
+	MOVQ R11, found+104(FP)
 	VZEROUPPER
 	RET

@@ -79,11 +79,8 @@ func (f siftForm) build(t *target) {
 	t.SUBL(found.As32(), column(probeCount))
 	t.MOVQ(t.argAddr("from"), s.j)
 
-	t.Label(f.name() + "Vector")
-	s.keep(s.squaredDistance())
-	t.ADDQ(operand.U8(t.lanes), s.j)
-	t.CMPQ(s.j, t.argAddr("to"))
-	t.JLT(jump(f.name() + "Vector"))
+	s.loop(t.lanes / 4)
+	s.loop(1)
 
 	t.ADDL(found.As32(), column(probeCount))
 	if f.yield() == yieldPairs {
@@ -94,6 +91,30 @@ func (f siftForm) build(t *target) {
 	t.JNZ(jump(f.name() + "Probe"))
 	t.Store(found, t.Return("found"))
 	t.ret()
+}
+
+// loop tests the candidates from j on, so many vectors at a time, for as long as the last of them starts before the end.
+// It loads them all before it stores any, since a store's address waits for the counts before it and may hold up loads.
+func (s *sifter) loop(vectors int) {
+	label, last := fmt.Sprintf("%sBy%d", s.name(), vectors), s.GP64()
+	test := func() {
+		s.LEAQ(operand.Mem{Base: s.j, Disp: (vectors - 1) * s.lanes}, last)
+		s.CMPQ(last, s.argAddr("to"))
+	}
+	test()
+	s.JGE(jump(label + "End"))
+	s.Label(label)
+	var stores []func()
+	for v := range vectors {
+		stores = append(stores, s.keep(v*s.lanes, s.squaredDistance(v*s.lanes)))
+	}
+	for _, store := range stores {
+		store()
+	}
+	s.ADDQ(operand.U8(vectors*s.lanes), s.j)
+	test()
+	s.JLT(jump(label))
+	s.Label(label + "End")
 }
 
 func (s *sifter) loadArguments() {
@@ -118,10 +139,10 @@ func (s *sifter) loadArguments() {
 	}
 }
 
-func (s *sifter) squaredDistance() (d2 reg.VecVirtual) {
+func (s *sifter) squaredDistance(ahead int) (d2 reg.VecVirtual) {
 	s.Comment("d2 = (dx*dx + dy*dy) + dz*dz")
 	for axis, column := range s.columns {
-		d := s.op(s.VSUBPS, s.query[axis], element(column, s.j))
+		d := s.op(s.VSUBPS, s.query[axis], element(column, s.j).Offset(4*ahead))
 		if s.wraps() {
 			s.Comment("d = min(period - |d|, |d|), and |d| if either is NaN")
 			d = s.op(s.VANDPS, d, s.notSign)
@@ -136,29 +157,31 @@ func (s *sifter) squaredDistance() (d2 reg.VecVirtual) {
 	return d2
 }
 
-// keep stores what the form yields of the candidates within the limit, and counts them.
-func (s *sifter) keep(d2 reg.VecVirtual) {
+// keep picks the candidates within the limit, and returns a function that counts them and stores what the form yields.
+func (s *sifter) keep(ahead int, d2 reg.VecVirtual) (store func()) {
 	near := s.compare(d2, lessEqual, s.limit)
-	rows := s.load(element(s.rows, s.j))
+	rows := s.load(element(s.rows, s.j).Offset(4 * ahead))
 	if s.yield() != yieldPairs {
 		near = s.unlessOwn(near, rows)
 	}
-	if s.yield() == yieldCounts {
-		count := s.maskBits(near)
-		s.POPCNTL(count.As32(), count.As32())
-		s.ADDQ(count, s.found)
-		return
+	return func() {
+		if s.yield() == yieldCounts {
+			count := s.maskBits(near)
+			s.POPCNTL(count.As32(), count.As32())
+			s.ADDQ(count, s.found)
+			return
+		}
+		p := s.packer(near)
+		if s.yield() == yieldPairs {
+			p.store(s.op(s.VPMINSD, rows, s.own), element(s.outFirsts, s.found))
+			rows = s.op(s.VPMAXSD, rows, s.own)
+		}
+		p.store(rows, element(s.outRows, s.found))
+		if s.yield() >= yieldDistances {
+			p.store(d2, element(s.outD2, s.found))
+		}
+		s.ADDQ(p.count, s.found)
 	}
-	p := s.packer(near)
-	if s.yield() == yieldPairs {
-		p.store(s.op(s.VPMINSD, rows, s.own), element(s.outFirsts, s.found))
-		rows = s.op(s.VPMAXSD, rows, s.own)
-	}
-	p.store(rows, element(s.outRows, s.found))
-	if s.yield() >= yieldDistances {
-		p.store(d2, element(s.outD2, s.found))
-	}
-	s.ADDQ(p.count, s.found)
 }
 
 func (s *sifter) unlessOwn(near reg.Register, rows reg.VecVirtual) reg.Register {
