@@ -9,44 +9,26 @@ func (v vector) times(s float32) vector {
 	return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 }
 
-func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-
-// measure returns v as scaled·unit, and the length of scaled. The unit is 1 unless squaring v would leave float32's range.
-func (v vector) measure() (scaled vector, length, unit float32) {
-	const tiny = 0x1p-100
-	squared := v.squared()
-	scaled, length, unit = v, Sqrt(squared), 1
-	if squared < tiny || squared > math.MaxFloat32 {
-		scaled, unit = v.times(0x1p-70), 0x1p70
-		if squared < tiny {
-			scaled, unit = v.times(1/tiny), tiny
-		}
-		length = Sqrt(scaled.squared())
+// polar returns v's direction, which is zero if v is, and its length.
+func (v vector) polar() (direction vector, length float32) {
+	squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	length = Sqrt(squared)
+	direction = v.times(1 / length)
+	if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+		x, y, z := float64(v.x), float64(v.y), float64(v.z)
+		wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+		s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+		direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
 	}
-	return scaled, length, unit
-}
-
-func (v vector) length() float32 {
-	_, length, unit := v.measure()
-	return length * unit
-}
-
-func (v vector) normalized() vector {
-	scaled, length, _ := v.measure()
-	if length == 0 {
-		length = 1
-	}
-	return scaled.times(1 / length)
+	return direction, length
 }
 
 func (v vector) limited(limit float32) vector {
 	if limit < 0 {
 		limit = 0
 	}
-	scaled, length, unit := v.measure()
-	slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	if length*unit > limit {
-		return slowed
+	if direction, length := v.polar(); length > limit {
+		return direction.times(limit)
 	}
 	return v
 }
@@ -74,7 +56,7 @@ func integrate3D(x, y, z, vx, vy, vz []float32, dt float32) {
 //shoal:kernel Length2D
 func length2D(dst, x, y []float32) {
 	for i := range dst {
-		dst[i] = vector{x[i], y[i], 0}.length()
+		_, dst[i] = vector{x[i], y[i], 0}.polar()
 	}
 }
 
@@ -83,7 +65,7 @@ func length2D(dst, x, y []float32) {
 //shoal:kernel Length3D
 func length3D(dst, x, y, z []float32) {
 	for i := range dst {
-		dst[i] = vector{x[i], y[i], z[i]}.length()
+		_, dst[i] = vector{x[i], y[i], z[i]}.polar()
 	}
 }
 
@@ -92,7 +74,7 @@ func length3D(dst, x, y, z []float32) {
 //shoal:kernel Normalize2D
 func normalize2D(x, y []float32) {
 	for i := range x {
-		v := vector{x[i], y[i], 0}.normalized()
+		v, _ := vector{x[i], y[i], 0}.polar()
 		x[i], y[i] = v.x, v.y
 	}
 }
@@ -102,7 +84,7 @@ func normalize2D(x, y []float32) {
 //shoal:kernel Normalize3D
 func normalize3D(x, y, z []float32) {
 	for i := range x {
-		v := vector{x[i], y[i], z[i]}.normalized()
+		v, _ := vector{x[i], y[i], z[i]}.polar()
 		x[i], y[i], z[i] = v.x, v.y, v.z
 	}
 }

@@ -3081,7 +3081,7 @@ func Length2D(dst []float32, x []float32, y []float32) error {
 		return asm.OverlapError("Length2D", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/76+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/82+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
@@ -3111,7 +3111,7 @@ func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 	for ; row < end; row++ {
 		v0 := *asm.At[float32](p0, row)
 		v1 := *asm.At[float32](p1, row)
-		// motion.go:12
+		// motion.go:14
 		v2 := float32(v0 * v0)
 		// float.go:31
 		v3 := float32(v1 * v1)
@@ -3119,7 +3119,7 @@ func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		v5 := v4 + math.Float32frombits(0x0)
 		// exact.go:8
 		v6 := float32(math.Sqrt(float64(v5)))
-		// motion.go:19
+		// motion.go:17
 		v7 := v5 < float32(7.888609e-31)
 		v8 := !v7
 		v9 := false
@@ -3129,34 +3129,23 @@ func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		}
 		v11 := v7 || v9
 		v12 := v6
-		v13 := float32(1)
 		if v11 {
-			// motion.go:9
-			v14 := float32(v0 * float32(8.4703295e-22))
-			v15 := float32(v1 * float32(8.4703295e-22))
+			// motion.go:18
+			v13 := float64(v0)
+			v14 := float64(v1)
+			// motion.go:19
+			v15 := float64(v13 * v13)
+			// float.go:33
+			v16 := float64(v14 * v14)
+			v17 := v15 + v16
+			v18 := v17 + math.Float64frombits(0x0)
+			// motion.go:19
+			v19 := math.Sqrt(v18)
 			// motion.go:21
-			v16 := v14
-			v17 := v15
-			v18 := float32(1.1805916e+21)
-			if v7 {
-				// motion.go:9
-				v19 := float32(v0 * float32(1.2676506e+30))
-				v20 := float32(v1 * float32(1.2676506e+30))
-				v16, v17, v18 = v19, v20, float32(7.888609e-31)
-			}
-			// motion.go:12
-			v21 := float32(v16 * v16)
-			// float.go:31
-			v22 := float32(v17 * v17)
-			v23 := v21 + v22
-			v24 := v23 + math.Float32frombits(0x0)
-			// exact.go:8
-			v25 := float32(math.Sqrt(float64(v24)))
-			v12, v13 = v25, v18
+			v20 := float32(v19)
+			v12 = v20
 		}
-		// motion.go:31
-		v26 := float32(v12 * v13)
-		*asm.At[float32](p2, row) = v26
+		*asm.At[float32](p2, row) = v12
 	}
 }
 
@@ -3184,7 +3173,7 @@ func Length3D(dst []float32, x []float32, y []float32, z []float32) error {
 		return asm.OverlapError("Length3D", "dst", "z")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/88+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/94+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
@@ -3215,7 +3204,7 @@ func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		v0 := *asm.At[float32](p0, row)
 		v1 := *asm.At[float32](p1, row)
 		v2 := *asm.At[float32](p2, row)
-		// motion.go:12
+		// motion.go:14
 		v3 := float32(v0 * v0)
 		// float.go:31
 		v4 := float32(v1 * v1)
@@ -3224,7 +3213,7 @@ func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		v7 := v5 + v6
 		// exact.go:8
 		v8 := float32(math.Sqrt(float64(v7)))
-		// motion.go:19
+		// motion.go:17
 		v9 := v7 < float32(7.888609e-31)
 		v10 := !v9
 		v11 := false
@@ -3234,38 +3223,25 @@ func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		}
 		v13 := v9 || v11
 		v14 := v8
-		v15 := float32(1)
 		if v13 {
-			// motion.go:9
-			v16 := float32(v0 * float32(8.4703295e-22))
-			v17 := float32(v1 * float32(8.4703295e-22))
-			v18 := float32(v2 * float32(8.4703295e-22))
+			// motion.go:18
+			v15 := float64(v0)
+			v16 := float64(v1)
+			v17 := float64(v2)
+			// motion.go:19
+			v18 := float64(v15 * v15)
+			// float.go:33
+			v19 := float64(v16 * v16)
+			v20 := v18 + v19
+			v21 := float64(v17 * v17)
+			v22 := v20 + v21
+			// motion.go:19
+			v23 := math.Sqrt(v22)
 			// motion.go:21
-			v19 := v16
-			v20 := v17
-			v21 := v18
-			v22 := float32(1.1805916e+21)
-			if v9 {
-				// motion.go:9
-				v23 := float32(v0 * float32(1.2676506e+30))
-				v24 := float32(v1 * float32(1.2676506e+30))
-				v25 := float32(v2 * float32(1.2676506e+30))
-				v19, v20, v21, v22 = v23, v24, v25, float32(7.888609e-31)
-			}
-			// motion.go:12
-			v26 := float32(v19 * v19)
-			// float.go:31
-			v27 := float32(v20 * v20)
-			v28 := v26 + v27
-			v29 := float32(v21 * v21)
-			v30 := v28 + v29
-			// exact.go:8
-			v31 := float32(math.Sqrt(float64(v30)))
-			v14, v15 = v31, v22
+			v24 := float32(v23)
+			v14 = v24
 		}
-		// motion.go:31
-		v32 := float32(v14 * v15)
-		*asm.At[float32](p3, row) = v32
+		*asm.At[float32](p3, row) = v14
 	}
 }
 
@@ -3281,7 +3257,7 @@ func Normalize2D(x []float32, y []float32) error {
 		return asm.OverlapError("Normalize2D", "x", "y")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/94+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/134+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
@@ -3311,7 +3287,7 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 	for ; row < end; row++ {
 		v0 := *asm.At[float32](p0, row)
 		v1 := *asm.At[float32](p1, row)
-		// motion.go:12
+		// motion.go:14
 		v2 := float32(v0 * v0)
 		// float.go:31
 		v3 := float32(v1 * v1)
@@ -3319,54 +3295,46 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v5 := v4 + math.Float32frombits(0x0)
 		// exact.go:8
 		v6 := float32(math.Sqrt(float64(v5)))
-		// motion.go:19
-		v7 := v5 < float32(7.888609e-31)
-		v8 := !v7
-		v9 := false
-		if v8 {
-			v10 := float32(3.4028235e+38) < v5
-			v9 = v10
-		}
-		v11 := v7 || v9
-		v12 := v0
-		v13 := v1
-		v14 := v6
-		if v11 {
-			// motion.go:9
-			v15 := float32(v0 * float32(8.4703295e-22))
-			v16 := float32(v1 * float32(8.4703295e-22))
-			// motion.go:21
-			v17 := v15
-			v18 := v16
-			if v7 {
-				// motion.go:9
-				v19 := float32(v0 * float32(1.2676506e+30))
-				v20 := float32(v1 * float32(1.2676506e+30))
-				v17, v18 = v19, v20
-			}
-			// motion.go:12
-			v21 := float32(v17 * v17)
-			// float.go:31
-			v22 := float32(v18 * v18)
-			v23 := v21 + v22
-			v24 := v23 + math.Float32frombits(0x0)
-			// exact.go:8
-			v25 := float32(math.Sqrt(float64(v24)))
-			v12, v13, v14 = v17, v18, v25
-		}
-		// motion.go:36
-		v26 := v14 == math.Float32frombits(0x0)
-		v27 := v14
-		if v26 {
-			v27 = float32(1)
-		}
-		// motion.go:39
-		v28 := float32(1) / v27
+		// motion.go:16
+		v7 := float32(1) / v6
 		// motion.go:9
-		v29 := float32(v12 * v28)
-		v30 := float32(v13 * v28)
-		*asm.At[float32](p0, row) = v29
-		*asm.At[float32](p1, row) = v30
+		v8 := float32(v0 * v7)
+		v9 := float32(v1 * v7)
+		// motion.go:17
+		v10 := v5 < float32(7.888609e-31)
+		v11 := !v10
+		v12 := false
+		if v11 {
+			v13 := float32(3.4028235e+38) < v5
+			v12 = v13
+		}
+		v14 := v10 || v12
+		v15 := v8
+		v16 := v9
+		if v14 {
+			// motion.go:18
+			v17 := float64(v0)
+			v18 := float64(v1)
+			// motion.go:19
+			v19 := float64(v17 * v17)
+			// float.go:33
+			v20 := float64(v18 * v18)
+			v21 := v19 + v20
+			v22 := v21 + math.Float64frombits(0x0)
+			// motion.go:19
+			v23 := math.Sqrt(v22)
+			// motion.go:20
+			v24 := v23 + float64(3.054936363499605e-151)
+			v25 := float64(1) / v24
+			// motion.go:21
+			v26 := float64(v17 * v25)
+			v27 := float32(v26)
+			v28 := float64(v18 * v25)
+			v29 := float32(v28)
+			v15, v16 = v27, v29
+		}
+		*asm.At[float32](p0, row) = v15
+		*asm.At[float32](p1, row) = v16
 	}
 }
 
@@ -3391,7 +3359,7 @@ func Normalize3D(x []float32, y []float32, z []float32) error {
 		return asm.OverlapError("Normalize3D", "y", "z")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/112+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/158+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
@@ -3422,7 +3390,7 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v0 := *asm.At[float32](p0, row)
 		v1 := *asm.At[float32](p1, row)
 		v2 := *asm.At[float32](p2, row)
-		// motion.go:12
+		// motion.go:14
 		v3 := float32(v0 * v0)
 		// float.go:31
 		v4 := float32(v1 * v1)
@@ -3431,61 +3399,53 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v7 := v5 + v6
 		// exact.go:8
 		v8 := float32(math.Sqrt(float64(v7)))
-		// motion.go:19
-		v9 := v7 < float32(7.888609e-31)
-		v10 := !v9
-		v11 := false
-		if v10 {
-			v12 := float32(3.4028235e+38) < v7
-			v11 = v12
-		}
-		v13 := v9 || v11
-		v14 := v0
-		v15 := v1
-		v16 := v2
-		v17 := v8
-		if v13 {
-			// motion.go:9
-			v18 := float32(v0 * float32(8.4703295e-22))
-			v19 := float32(v1 * float32(8.4703295e-22))
-			v20 := float32(v2 * float32(8.4703295e-22))
-			// motion.go:21
-			v21 := v18
-			v22 := v19
-			v23 := v20
-			if v9 {
-				// motion.go:9
-				v24 := float32(v0 * float32(1.2676506e+30))
-				v25 := float32(v1 * float32(1.2676506e+30))
-				v26 := float32(v2 * float32(1.2676506e+30))
-				v21, v22, v23 = v24, v25, v26
-			}
-			// motion.go:12
-			v27 := float32(v21 * v21)
-			// float.go:31
-			v28 := float32(v22 * v22)
-			v29 := v27 + v28
-			v30 := float32(v23 * v23)
-			v31 := v29 + v30
-			// exact.go:8
-			v32 := float32(math.Sqrt(float64(v31)))
-			v14, v15, v16, v17 = v21, v22, v23, v32
-		}
-		// motion.go:36
-		v33 := v17 == math.Float32frombits(0x0)
-		v34 := v17
-		if v33 {
-			v34 = float32(1)
-		}
-		// motion.go:39
-		v35 := float32(1) / v34
+		// motion.go:16
+		v9 := float32(1) / v8
 		// motion.go:9
-		v36 := float32(v14 * v35)
-		v37 := float32(v15 * v35)
-		v38 := float32(v16 * v35)
-		*asm.At[float32](p0, row) = v36
-		*asm.At[float32](p1, row) = v37
-		*asm.At[float32](p2, row) = v38
+		v10 := float32(v0 * v9)
+		v11 := float32(v1 * v9)
+		v12 := float32(v2 * v9)
+		// motion.go:17
+		v13 := v7 < float32(7.888609e-31)
+		v14 := !v13
+		v15 := false
+		if v14 {
+			v16 := float32(3.4028235e+38) < v7
+			v15 = v16
+		}
+		v17 := v13 || v15
+		v18 := v10
+		v19 := v11
+		v20 := v12
+		if v17 {
+			// motion.go:18
+			v21 := float64(v0)
+			v22 := float64(v1)
+			v23 := float64(v2)
+			// motion.go:19
+			v24 := float64(v21 * v21)
+			// float.go:33
+			v25 := float64(v22 * v22)
+			v26 := v24 + v25
+			v27 := float64(v23 * v23)
+			v28 := v26 + v27
+			// motion.go:19
+			v29 := math.Sqrt(v28)
+			// motion.go:20
+			v30 := v29 + float64(3.054936363499605e-151)
+			v31 := float64(1) / v30
+			// motion.go:21
+			v32 := float64(v21 * v31)
+			v33 := float32(v32)
+			v34 := float64(v22 * v31)
+			v35 := float32(v34)
+			v36 := float64(v23 * v31)
+			v37 := float32(v36)
+			v18, v19, v20 = v33, v35, v37
+		}
+		*asm.At[float32](p0, row) = v18
+		*asm.At[float32](p1, row) = v19
+		*asm.At[float32](p2, row) = v20
 	}
 }
 
@@ -3502,7 +3462,7 @@ func LimitSpeed2D(vx []float32, vy []float32, limit float32) error {
 		return asm.OverlapError("LimitSpeed2D", "vx", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/110+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/154+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
@@ -3530,7 +3490,7 @@ var _ = limitSpeed2D
 
 func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
-	// motion.go:43
+	// motion.go:27
 	v1 := v0 < math.Float32frombits(0x0)
 	v2 := v0
 	if v1 {
@@ -3539,7 +3499,7 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 	for ; row < end; row++ {
 		v3 := *asm.At[float32](p0, row)
 		v4 := *asm.At[float32](p1, row)
-		// motion.go:12
+		// motion.go:14
 		v5 := float32(v3 * v3)
 		// float.go:31
 		v6 := float32(v4 * v4)
@@ -3547,64 +3507,58 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v8 := v7 + math.Float32frombits(0x0)
 		// exact.go:8
 		v9 := float32(math.Sqrt(float64(v8)))
-		// motion.go:19
-		v10 := v8 < float32(7.888609e-31)
-		v11 := !v10
-		v12 := false
-		if v11 {
-			v13 := float32(3.4028235e+38) < v8
-			v12 = v13
-		}
-		v14 := v10 || v12
-		v15 := v3
-		v16 := v4
-		v17 := v9
-		v18 := float32(1)
-		if v14 {
-			// motion.go:9
-			v19 := float32(v3 * float32(8.4703295e-22))
-			v20 := float32(v4 * float32(8.4703295e-22))
-			// motion.go:21
-			v21 := v19
-			v22 := v20
-			v23 := float32(1.1805916e+21)
-			if v10 {
-				// motion.go:9
-				v24 := float32(v3 * float32(1.2676506e+30))
-				v25 := float32(v4 * float32(1.2676506e+30))
-				v21, v22, v23 = v24, v25, float32(7.888609e-31)
-			}
-			// motion.go:12
-			v26 := float32(v21 * v21)
-			// float.go:31
-			v27 := float32(v22 * v22)
-			v28 := v26 + v27
-			v29 := v28 + math.Float32frombits(0x0)
-			// exact.go:8
-			v30 := float32(math.Sqrt(float64(v29)))
-			v15, v16, v17, v18 = v21, v22, v30, v23
-		}
-		// motion.go:47
-		v31 := float32(1) / v17
+		// motion.go:16
+		v10 := float32(1) / v9
 		// motion.go:9
-		v32 := float32(v15 * v31)
-		v33 := float32(v16 * v31)
-		v34 := float32(v2 * v32)
-		v35 := float32(v2 * v33)
-		// motion.go:48
-		v36 := float32(v17 * v18)
-		v37 := v2 < v36
-		// motion.go:116
-		v38 := v3
-		if v37 {
-			v38 = v34
+		v11 := float32(v3 * v10)
+		v12 := float32(v4 * v10)
+		// motion.go:17
+		v13 := v8 < float32(7.888609e-31)
+		v14 := !v13
+		v15 := false
+		if v14 {
+			v16 := float32(3.4028235e+38) < v8
+			v15 = v16
 		}
-		v39 := v4
-		if v37 {
-			v39 = v35
+		v17 := v13 || v15
+		v18 := v11
+		v19 := v12
+		v20 := v9
+		if v17 {
+			// motion.go:18
+			v21 := float64(v3)
+			v22 := float64(v4)
+			// motion.go:19
+			v23 := float64(v21 * v21)
+			// float.go:33
+			v24 := float64(v22 * v22)
+			v25 := v23 + v24
+			v26 := v25 + math.Float64frombits(0x0)
+			// motion.go:19
+			v27 := math.Sqrt(v26)
+			// motion.go:20
+			v28 := v27 + float64(3.054936363499605e-151)
+			v29 := float64(1) / v28
+			// motion.go:21
+			v30 := float64(v21 * v29)
+			v31 := float32(v30)
+			v32 := float64(v22 * v29)
+			v33 := float32(v32)
+			v34 := float32(v27)
+			v18, v19, v20 = v31, v33, v34
 		}
-		*asm.At[float32](p0, row) = v38
-		*asm.At[float32](p1, row) = v39
+		// motion.go:30
+		v35 := v2 < v20
+		v36 := v3
+		v37 := v4
+		if v35 {
+			// motion.go:9
+			v38 := float32(v2 * v18)
+			v39 := float32(v2 * v19)
+			v36, v37 = v38, v39
+		}
+		*asm.At[float32](p0, row) = v36
+		*asm.At[float32](p1, row) = v37
 	}
 }
 
@@ -3629,7 +3583,7 @@ func LimitSpeed3D(vx []float32, vy []float32, vz []float32, limit float32) error
 		return asm.OverlapError("LimitSpeed3D", "vy", "vz")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/132+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/182+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
@@ -3657,7 +3611,7 @@ var _ = limitSpeed3D
 
 func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
-	// motion.go:43
+	// motion.go:27
 	v1 := v0 < math.Float32frombits(0x0)
 	v2 := v0
 	if v1 {
@@ -3667,7 +3621,7 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v3 := *asm.At[float32](p0, row)
 		v4 := *asm.At[float32](p1, row)
 		v5 := *asm.At[float32](p2, row)
-		// motion.go:12
+		// motion.go:14
 		v6 := float32(v3 * v3)
 		// float.go:31
 		v7 := float32(v4 * v4)
@@ -3676,75 +3630,66 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v10 := v8 + v9
 		// exact.go:8
 		v11 := float32(math.Sqrt(float64(v10)))
-		// motion.go:19
-		v12 := v10 < float32(7.888609e-31)
-		v13 := !v12
-		v14 := false
-		if v13 {
-			v15 := float32(3.4028235e+38) < v10
-			v14 = v15
-		}
-		v16 := v12 || v14
-		v17 := v3
-		v18 := v4
-		v19 := v5
-		v20 := v11
-		v21 := float32(1)
-		if v16 {
-			// motion.go:9
-			v22 := float32(v3 * float32(8.4703295e-22))
-			v23 := float32(v4 * float32(8.4703295e-22))
-			v24 := float32(v5 * float32(8.4703295e-22))
-			// motion.go:21
-			v25 := v22
-			v26 := v23
-			v27 := v24
-			v28 := float32(1.1805916e+21)
-			if v12 {
-				// motion.go:9
-				v29 := float32(v3 * float32(1.2676506e+30))
-				v30 := float32(v4 * float32(1.2676506e+30))
-				v31 := float32(v5 * float32(1.2676506e+30))
-				v25, v26, v27, v28 = v29, v30, v31, float32(7.888609e-31)
-			}
-			// motion.go:12
-			v32 := float32(v25 * v25)
-			// float.go:31
-			v33 := float32(v26 * v26)
-			v34 := v32 + v33
-			v35 := float32(v27 * v27)
-			v36 := v34 + v35
-			// exact.go:8
-			v37 := float32(math.Sqrt(float64(v36)))
-			v17, v18, v19, v20, v21 = v25, v26, v27, v37, v28
-		}
-		// motion.go:47
-		v38 := float32(1) / v20
+		// motion.go:16
+		v12 := float32(1) / v11
 		// motion.go:9
-		v39 := float32(v17 * v38)
-		v40 := float32(v18 * v38)
-		v41 := float32(v19 * v38)
-		v42 := float32(v2 * v39)
-		v43 := float32(v2 * v40)
-		v44 := float32(v2 * v41)
-		// motion.go:48
-		v45 := float32(v20 * v21)
-		v46 := v2 < v45
-		// motion.go:126
-		v47 := v3
-		if v46 {
-			v47 = v42
+		v13 := float32(v3 * v12)
+		v14 := float32(v4 * v12)
+		v15 := float32(v5 * v12)
+		// motion.go:17
+		v16 := v10 < float32(7.888609e-31)
+		v17 := !v16
+		v18 := false
+		if v17 {
+			v19 := float32(3.4028235e+38) < v10
+			v18 = v19
 		}
-		v48 := v4
-		if v46 {
-			v48 = v43
+		v20 := v16 || v18
+		v21 := v13
+		v22 := v14
+		v23 := v15
+		v24 := v11
+		if v20 {
+			// motion.go:18
+			v25 := float64(v3)
+			v26 := float64(v4)
+			v27 := float64(v5)
+			// motion.go:19
+			v28 := float64(v25 * v25)
+			// float.go:33
+			v29 := float64(v26 * v26)
+			v30 := v28 + v29
+			v31 := float64(v27 * v27)
+			v32 := v30 + v31
+			// motion.go:19
+			v33 := math.Sqrt(v32)
+			// motion.go:20
+			v34 := v33 + float64(3.054936363499605e-151)
+			v35 := float64(1) / v34
+			// motion.go:21
+			v36 := float64(v25 * v35)
+			v37 := float32(v36)
+			v38 := float64(v26 * v35)
+			v39 := float32(v38)
+			v40 := float64(v27 * v35)
+			v41 := float32(v40)
+			v42 := float32(v33)
+			v21, v22, v23, v24 = v37, v39, v41, v42
 		}
-		v49 := v5
-		if v46 {
-			v49 = v44
+		// motion.go:30
+		v43 := v2 < v24
+		v44 := v3
+		v45 := v4
+		v46 := v5
+		if v43 {
+			// motion.go:9
+			v47 := float32(v2 * v21)
+			v48 := float32(v2 * v22)
+			v49 := float32(v2 * v23)
+			v44, v45, v46 = v47, v48, v49
 		}
-		*asm.At[float32](p0, row) = v47
-		*asm.At[float32](p1, row) = v48
-		*asm.At[float32](p2, row) = v49
+		*asm.At[float32](p0, row) = v44
+		*asm.At[float32](p1, row) = v45
+		*asm.At[float32](p2, row) = v46
 	}
 }

@@ -14398,12 +14398,13 @@ rest4:
 	RET
 
 // func shoalAVX2_Length2D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·shoalAVX2_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+5888(SB), Y12
+	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+5888(SB), Y13
+	VMOVUPS shoalConstants<>+5696(SB), Y12
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -14418,7 +14419,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y5
 	VMOVUPS (R8)(R9*4), Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14426,46 +14427,41 @@ loop3:
 	VMOVUPS 32(DI)(R9*4), Y7
 	VMOVUPS 32(R8)(R9*4), Y6
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Y7, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y6, Y6, Y2
 	VADDPS Y0, Y1, Y0
-	VADDPS Y13, Y0, Y1
+	VADDPS Y11, Y0, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y2, Y3, Y0
-	VADDPS Y13, Y0, Y2
+	VADDPS Y11, Y0, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y8
+	VSQRTPS Y3, Y8
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, Y12, Y1, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS   Y0, Y3, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, Y13, Y1, Y2
+	VCMPPS  $0x0e, Y12, Y1, Y0
+	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+2816(SB), Y3
 
 join4:
-	VCMPPS  $0x01, Y12, Y2, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS  $0x01, Y13, Y3, Y1
+	VCMPPS  $0x0e, Y12, Y3, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS shoalConstants<>+2816(SB), Y1
 
 join6:
-	// motion.go:31: return length * unit
-	VMULPS  Y3, Y9, Y0
-	VMOVUPS Y0, (R12)(R9*4)
-	VMULPS  Y1, Y8, Y0
-	VMOVUPS Y0, 32(R12)(R9*4)
+	VMOVUPS Y9, (R12)(R9*4)
+	VMOVUPS Y8, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -14479,29 +14475,26 @@ loop9:
 	VMOVUPS (DI)(R9*4), Y3
 	VMOVUPS (R8)(R9*4), Y2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Y3, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y0
-	VADDPS Y13, Y0, Y0
+	VADDPS Y11, Y0, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, Y12, Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, Y13, Y0, Y1
+	VCMPPS  $0x0e, Y12, Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
-	VMOVUPS shoalConstants<>+2816(SB), Y0
 
 join10:
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y4, Y0
-	VMOVUPS Y0, (R12)(R9*4)
+	VMOVUPS Y4, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop9
@@ -14512,93 +14505,114 @@ rest8:
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y5, Y10
-	VMULPS shoalConstants<>+5952(SB), Y4, Y11
-	VMULPS shoalConstants<>+6016(SB), Y5, Y1
-	VMULPS shoalConstants<>+6016(SB), Y4, Y4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X2, Y10
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y1, Y10, Y1
-	VBLENDVPS Y3, Y4, Y11, Y4
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y3, Y12, Y14, Y5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y5, Y5, Y4
+	VMULPD Y10, Y10, Y5
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y1, Y1, Y3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y1, Y1
+	VMULPD Y2, Y2, Y2
+	VADDPD Y1, Y4, Y1
+	VADDPD Y2, Y5, Y2
+	VADDPD Y11, Y1, Y1
+	VADDPD Y11, Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y1
-	VADDPS Y1, Y3, Y1
-	VADDPS Y13, Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y9, Y9
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y5, Y14, Y3
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y7, Y5
-	VMULPS shoalConstants<>+5952(SB), Y6, Y10
-	VMULPS shoalConstants<>+6016(SB), Y7, Y2
-	VMULPS shoalConstants<>+6016(SB), Y6, Y4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y3
+	VCVTPS2PD    X2, Y4
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y5, Y2
-	VBLENDVPS Y1, Y4, Y10, Y4
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, Y12, Y14, Y5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y3, Y3, Y3
+	VMULPD Y4, Y4, Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y1, Y1
+	VMULPD Y2, Y2, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
+	VADDPD Y11, Y1, Y1
+	VADDPD Y11, Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y1
-	VADDPS Y1, Y2, Y1
-	VADDPS Y13, Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y8, Y8
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y5, Y14, Y1
 	JMP       join6
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y3, Y6
-	VMULPS shoalConstants<>+5952(SB), Y2, Y7
-	VMULPS shoalConstants<>+6016(SB), Y3, Y3
-	VMULPS shoalConstants<>+6016(SB), Y2, Y5
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X3, Y3
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y3, Y6, Y2
-	VBLENDVPS Y1, Y5, Y7, Y3
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, Y12, Y14, Y5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y5, Y5, Y5
+	VMULPD Y3, Y3, Y3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y1, Y1
+	VMULPD Y2, Y2, Y2
+	VADDPD Y1, Y5, Y1
+	VADDPD Y2, Y3, Y2
+	VADDPD Y11, Y1, Y1
+	VADDPD Y11, Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y1
-	VADDPS Y1, Y2, Y1
-	VADDPS Y13, Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y5, Y14, Y0
 	JMP       join10
 
 // func shoalAVX512_Length2D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
@@ -14606,10 +14620,9 @@ arm11:
 TEXT ·shoalAVX512_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X22, X22, X22
-	VMOVUPS shoalConstants<>+5888(SB), Z21
-	VMOVUPS shoalConstants<>+5696(SB), Z24
-	VMOVUPS shoalConstants<>+2816(SB), Z23
+	VXORPS  X21, X21, X21
+	VMOVUPS shoalConstants<>+5888(SB), Z23
+	VMOVUPS shoalConstants<>+5696(SB), Z22
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -14624,7 +14637,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z9
 	VMOVUPS (R8)(R9*4), Z8
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Z9, Z9, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14632,7 +14645,7 @@ loop3:
 	VMOVUPS 64(DI)(R9*4), Z11
 	VMOVUPS 64(R8)(R9*4), Z10
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Z11, Z11, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14640,7 +14653,7 @@ loop3:
 	VMOVUPS 128(DI)(R9*4), Z13
 	VMOVUPS 128(R8)(R9*4), Z12
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Z13, Z13, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14648,80 +14661,71 @@ loop3:
 	VMOVUPS 192(DI)(R9*4), Z17
 	VMOVUPS 192(R8)(R9*4), Z16
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Z17, Z17, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z16, Z16, Z4
 	VADDPS Z0, Z1, Z0
-	VADDPS Z22, Z0, Z1
+	VADDPS Z21, Z0, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z2, Z7, Z0
-	VADDPS Z22, Z0, Z2
+	VADDPS Z21, Z0, Z2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z3, Z6, Z0
-	VADDPS Z22, Z0, Z3
+	VADDPS Z21, Z0, Z3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z3, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z4, Z5, Z0
-	VADDPS Z22, Z0, Z0
+	VADDPS Z21, Z0, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z7
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, Z21, Z1, K2
-	VCMPPS   $0x0e, Z24, Z1, K1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z23, Z1, K2
+	VCMPPS   $0x0e, Z22, Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  Z23, Z5
 
 join4:
-	VCMPPS   $0x01, Z21, Z2, K2
-	VCMPPS   $0x0e, Z24, Z2, K1
+	VCMPPS   $0x01, Z23, Z2, K2
+	VCMPPS   $0x0e, Z22, Z2, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  Z23, Z4
 
 join6:
-	VCMPPS   $0x01, Z21, Z3, K2
-	VCMPPS   $0x0e, Z24, Z3, K1
+	VCMPPS   $0x01, Z23, Z3, K2
+	VCMPPS   $0x0e, Z22, Z3, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm9
-	VMOVUPS  Z23, Z2
 
 join8:
-	VCMPPS   $0x01, Z21, Z0, K2
-	VCMPPS   $0x0e, Z24, Z0, K1
+	VCMPPS   $0x01, Z23, Z0, K2
+	VCMPPS   $0x0e, Z22, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm11
-	VMOVUPS  Z23, Z1
 
 join10:
-	// motion.go:31: return length * unit
-	VMULPS  Z5, Z20, Z0
-	VMOVUPS Z0, (R12)(R9*4)
-	VMULPS  Z4, Z19, Z0
-	VMOVUPS Z0, 64(R12)(R9*4)
-	VMULPS  Z2, Z18, Z0
-	VMOVUPS Z0, 128(R12)(R9*4)
-	VMULPS  Z1, Z7, Z0
-	VMOVUPS Z0, 192(R12)(R9*4)
+	VMOVUPS Z20, (R12)(R9*4)
+	VMOVUPS Z19, 64(R12)(R9*4)
+	VMOVUPS Z18, 128(R12)(R9*4)
+	VMOVUPS Z7, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -14735,29 +14739,26 @@ loop13:
 	VMOVUPS (DI)(R9*4), Z3
 	VMOVUPS (R8)(R9*4), Z2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Z3, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z0
-	VADDPS Z22, Z0, Z0
+	VADDPS Z21, Z0, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, Z21, Z0, K2
-	VCMPPS   $0x0e, Z24, Z0, K1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z23, Z0, K2
+	VCMPPS   $0x0e, Z22, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
-	VMOVUPS  Z23, Z0
 
 join14:
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R12)(R9*4)
+	VMOVUPS Z1, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop13
@@ -14768,153 +14769,207 @@ rest12:
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z9, Z5
-	VMULPS shoalConstants<>+5952(SB), Z8, Z6
-	VMULPS shoalConstants<>+6016(SB), Z9, Z1
-	VMULPS shoalConstants<>+6016(SB), Z8, Z4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VCVTPS2PD     Y1, Z5
+	VCVTPS2PD     Y4, Z6
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z8, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y4, Z4
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z5, K2, Z1
-	VBLENDMPS Z4, Z6, K2, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z21, Z14, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z5, Z5, Z5
+	VMULPD Z6, Z6, Z6
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z5
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z1, Z1, Z1
+	VMULPD Z4, Z4, Z4
+	VADDPD Z1, Z5, Z1
+	VADDPD Z4, Z6, Z4
+	VADDPD Z21, Z1, Z1
+	VADDPD Z21, Z4, Z4
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z1
-	VADDPS Z1, Z5, Z1
-	VADDPS Z22, Z1, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z1, Z1
+	VSQRTPD Z4, Z4
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z1, Y5
+	VCVTPD2PS    Z4, Y1
+	VINSERTF64X4 $0x01, Y1, Z5, Z1
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z1, Z20, K1, Z20
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z6, Z14, K1, Z5
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z11, Z4
-	VMULPS shoalConstants<>+5952(SB), Z10, Z6
-	VMULPS shoalConstants<>+6016(SB), Z11, Z1
-	VMULPS shoalConstants<>+6016(SB), Z10, Z2
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z4
+	VCVTPS2PD     Y2, Z5
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z10, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y2, Z2
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z4, K2, Z1
-	VBLENDMPS Z2, Z6, K2, Z2
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z21, Z14, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z4, Z4, Z4
+	VMULPD Z5, Z5, Z5
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z4
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z1, Z1, Z1
+	VMULPD Z2, Z2, Z2
+	VADDPD Z1, Z4, Z1
+	VADDPD Z2, Z5, Z2
+	VADDPD Z21, Z1, Z1
+	VADDPD Z21, Z2, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z1
-	VADDPS Z1, Z4, Z1
-	VADDPS Z22, Z1, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z1, Y4
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z4, Z1
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z1, Z19, K1, Z19
-	VBLENDMPS Z6, Z23, K1, Z4
 	JMP       join6
 
 arm9:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z13, Z3
-	VMULPS shoalConstants<>+5952(SB), Z12, Z6
-	VMULPS shoalConstants<>+6016(SB), Z13, Z1
-	VMULPS shoalConstants<>+6016(SB), Z12, Z2
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y2, Z4
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z12, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y2, Z2
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z3, K2, Z1
-	VBLENDMPS Z2, Z6, K2, Z2
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z21, Z14, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z3, Z3, Z3
+	VMULPD Z4, Z4, Z4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z1, Z1, Z1
+	VMULPD Z2, Z2, Z2
+	VADDPD Z1, Z3, Z1
+	VADDPD Z2, Z4, Z2
+	VADDPD Z21, Z1, Z1
+	VADDPD Z21, Z2, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z1
-	VADDPS Z1, Z3, Z1
-	VADDPS Z22, Z1, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z1, Y3
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z3, Z1
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z1, Z18, K1, Z18
-	VBLENDMPS Z6, Z23, K1, Z2
 	JMP       join8
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z17, Z3
-	VMULPS shoalConstants<>+5952(SB), Z16, Z6
-	VMULPS shoalConstants<>+6016(SB), Z17, Z0
-	VMULPS shoalConstants<>+6016(SB), Z16, Z1
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z3, K2, Z0
-	VBLENDMPS Z1, Z6, K2, Z1
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z21, Z14, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z2, Z2, Z2
+	VMULPD Z3, Z3, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z0, Z0, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z0, Z0
+	VMULPD Z1, Z1, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+	VADDPD Z21, Z0, Z0
+	VADDPD Z21, Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z3, Z0
-	VADDPS Z22, Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z7, K1, Z7
-	VBLENDMPS Z6, Z23, K1, Z1
 	JMP       join10
 
 arm15:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z3, Z4
-	VMULPS shoalConstants<>+5952(SB), Z2, Z5
-	VMULPS shoalConstants<>+6016(SB), Z3, Z0
-	VMULPS shoalConstants<>+6016(SB), Z2, Z2
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K2, Z0
-	VBLENDMPS Z2, Z5, K2, Z2
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z21, Z14, K2, Z4
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z4, Z4, Z4
+	VMULPD Z3, Z3, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z0, Z0, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z0, Z0
+	VMULPD Z2, Z2, Z2
+	VADDPD Z0, Z4, Z0
+	VADDPD Z2, Z3, Z2
+	VADDPD Z21, Z0, Z0
+	VADDPD Z21, Z2, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z3, Z0
-	VADDPS Z22, Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z0, Y3
+	VCVTPD2PS    Z2, Y0
+	VINSERTF64X4 $0x01, Y0, Z3, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z1, K1, Z1
-	VBLENDMPS Z4, Z23, K1, Z0
 	JMP       join14
 
 // func shoalAVX2_Length3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·shoalAVX2_Length3D(SB), $96-56
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
@@ -14936,7 +14991,7 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y5
 	VMOVUPS (R12)(R9*4), Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS  Y6, Y6, Y1
 	VMOVUPS 32(DI)(R9*4), Y9
 	VMOVUPS 32(R8)(R9*4), Y8
@@ -14951,34 +15006,29 @@ loop3:
 	VMULPS Y8, Y8, Y0
 	VADDPS Y0, Y3, Y1
 	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y1, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y10
-	VSQRTPS Y1, Y11
+	VSQRTPS Y3, Y11
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y1
 	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS   Y0, Y3, Y0
+	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+2816(SB), Y3
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS   Y0, Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
+	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS shoalConstants<>+2816(SB), Y1
 
 join6:
-	// motion.go:31: return length * unit
-	VMULPS  Y3, Y10, Y0
-	VMOVUPS Y0, (R13)(R9*4)
-	VMULPS  Y1, Y11, Y0
-	VMOVUPS Y0, 32(R13)(R9*4)
+	VMOVUPS Y10, (R13)(R9*4)
+	VMOVUPS Y11, 32(R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -14993,7 +15043,7 @@ loop9:
 	VMOVUPS (R8)(R9*4), Y3
 	VMOVUPS (R12)(R9*4), Y2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Y4, Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -15005,18 +15055,15 @@ loop9:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
 	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
-	VMOVUPS shoalConstants<>+2816(SB), Y0
 
 join10:
-	// motion.go:31: return length * unit
-	VMULPS  Y0, Y5, Y0
-	VMOVUPS Y0, (R13)(R9*4)
+	VMOVUPS Y5, (R13)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop9
@@ -15027,107 +15074,135 @@ rest8:
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5952(SB), Y6, Y12
-	VMULPS  shoalConstants<>+5952(SB), Y5, Y13
-	VMULPS  shoalConstants<>+5952(SB), Y4, Y14
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y13
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, (SI)
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X2, Y6
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X2, Y12
+
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD  Y13, Y13, Y13
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y14
 	VMOVUPS Y14, (SI)
-	VMULPS  shoalConstants<>+6016(SB), Y6, Y2
-	VMULPS  shoalConstants<>+6016(SB), Y5, Y5
-	VMULPS  shoalConstants<>+6016(SB), Y4, Y6
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y3, Y2, Y12, Y2
-	VBLENDVPS Y3, Y5, Y13, Y4
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y3, Y6, Y14, Y5
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y3, shoalConstants<>+5888(SB), Y14, Y6
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y5, Y5, Y1
+	VMULPD Y6, Y6, Y2
+	VADDPD Y1, Y13, Y5
+	VADDPD (SI), Y2, Y6
+	VMULPD Y4, Y4, Y1
+	VMULPD Y12, Y12, Y2
+	VADDPD Y1, Y5, Y1
+	VADDPD Y2, Y6, Y2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y3
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y2
-	VADDPS Y2, Y3, Y3
-	VMULPS Y5, Y5, Y2
-	VADDPS Y2, Y3, Y2
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y2
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y2, Y10, Y10
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y6, Y14, Y3
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y1, Y10, Y10
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y9, Y6
-	VMULPS shoalConstants<>+5952(SB), Y8, Y12
-	VMULPS shoalConstants<>+5952(SB), Y7, Y13
-	VMULPS shoalConstants<>+6016(SB), Y9, Y1
-	VMULPS shoalConstants<>+6016(SB), Y8, Y4
-	VMULPS shoalConstants<>+6016(SB), Y7, Y5
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y9, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y9
+	VCVTPS2PD    X2, Y12
+	VPERMPD      $0xd8, Y8, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y3
+	VCVTPS2PD    X2, Y4
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X2, Y6
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y2, Y1, Y6, Y1
-	VBLENDVPS Y2, Y4, Y12, Y4
-	VBLENDVPS Y2, Y5, Y13, Y5
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y9, Y9, Y7
+	VMULPD Y12, Y12, Y8
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y1, Y1, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y3, Y3, Y1
+	VMULPD Y4, Y4, Y2
+	VADDPD Y1, Y7, Y3
+	VADDPD Y2, Y8, Y4
+	VMULPD Y5, Y5, Y1
+	VMULPD Y6, Y6, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y1
-	VADDPS Y1, Y2, Y2
-	VMULPS Y5, Y5, Y1
-	VADDPS Y1, Y2, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y11, Y11
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y6, Y14, Y1
 	JMP       join6
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y4, Y7
-	VMULPS shoalConstants<>+5952(SB), Y3, Y8
-	VMULPS shoalConstants<>+5952(SB), Y2, Y9
-	VMULPS shoalConstants<>+6016(SB), Y4, Y4
-	VMULPS shoalConstants<>+6016(SB), Y3, Y3
-	VMULPS shoalConstants<>+6016(SB), Y2, Y6
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y8
+	VCVTPS2PD    X4, Y9
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X3, Y3
+	VPERMPD      $0xd8, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y6
+	VCVTPS2PD    X2, Y7
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y4, Y7, Y2
-	VBLENDVPS Y1, Y3, Y8, Y3
-	VBLENDVPS Y1, Y6, Y9, Y4
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y8, Y8, Y8
+	VMULPD Y9, Y9, Y9
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y4, Y4, Y1
+	VMULPD Y3, Y3, Y2
+	VADDPD Y1, Y8, Y3
+	VADDPD Y2, Y9, Y4
+	VMULPD Y6, Y6, Y1
+	VMULPD Y7, Y7, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y1
-	VADDPS Y1, Y2, Y2
-	VMULPS Y4, Y4, Y1
-	VADDPS Y1, Y2, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
 	JMP       join10
 
 // func shoalAVX512_Length3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
@@ -15137,8 +15212,7 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	VMOVUPS shoalConstants<>+5888(SB), Z27
-	VMOVUPS shoalConstants<>+5696(SB), Z29
-	VMOVUPS shoalConstants<>+2816(SB), Z28
+	VMOVUPS shoalConstants<>+5696(SB), Z26
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -15154,7 +15228,7 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z7
 	VMOVUPS (R12)(R9*4), Z6
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS  Z8, Z8, Z1
 	VMOVUPS 64(DI)(R9*4), Z11
 	VMOVUPS 64(R8)(R9*4), Z10
@@ -15188,53 +15262,44 @@ loop3:
 	VADDPS Z0, Z1, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z20
-	VSQRTPS Z3, Z21
-	VSQRTPS Z4, Z22
-	VSQRTPS Z0, Z23
+	VSQRTPS Z2, Z22
+	VSQRTPS Z3, Z23
+	VSQRTPS Z4, Z24
+	VSQRTPS Z0, Z25
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, Z27, Z2, K2
-	VCMPPS   $0x0e, Z29, Z2, K1
+	VCMPPS   $0x0e, Z26, Z2, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  Z28, Z6
 
 join4:
 	VCMPPS   $0x01, Z27, Z3, K2
-	VCMPPS   $0x0e, Z29, Z3, K1
+	VCMPPS   $0x0e, Z26, Z3, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  Z28, Z5
 
 join6:
 	VCMPPS   $0x01, Z27, Z4, K2
-	VCMPPS   $0x0e, Z29, Z4, K1
+	VCMPPS   $0x0e, Z26, Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm9
-	VMOVUPS  Z28, Z2
 
 join8:
 	VCMPPS   $0x01, Z27, Z0, K2
-	VCMPPS   $0x0e, Z29, Z0, K1
+	VCMPPS   $0x0e, Z26, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm11
-	VMOVUPS  Z28, Z1
 
 join10:
-	// motion.go:31: return length * unit
-	VMULPS  Z6, Z20, Z0
-	VMOVUPS Z0, (R13)(R9*4)
-	VMULPS  Z5, Z21, Z0
-	VMOVUPS Z0, 64(R13)(R9*4)
-	VMULPS  Z2, Z22, Z0
-	VMOVUPS Z0, 128(R13)(R9*4)
-	VMULPS  Z1, Z23, Z0
-	VMOVUPS Z0, 192(R13)(R9*4)
+	VMOVUPS Z22, (R13)(R9*4)
+	VMOVUPS Z23, 64(R13)(R9*4)
+	VMOVUPS Z24, 128(R13)(R9*4)
+	VMOVUPS Z25, 192(R13)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -15249,7 +15314,7 @@ loop13:
 	VMOVUPS (R8)(R9*4), Z3
 	VMOVUPS (R12)(R9*4), Z2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -15261,18 +15326,15 @@ loop13:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, Z27, Z0, K2
-	VCMPPS   $0x0e, Z29, Z0, K1
+	VCMPPS   $0x0e, Z26, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
-	VMOVUPS  Z28, Z0
 
 join14:
-	// motion.go:31: return length * unit
-	VMULPS  Z0, Z1, Z0
-	VMOVUPS Z0, (R13)(R9*4)
+	VMOVUPS Z1, (R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop13
@@ -15283,177 +15345,247 @@ rest12:
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z8, Z24
-	VMULPS shoalConstants<>+5952(SB), Z7, Z25
-	VMULPS shoalConstants<>+5952(SB), Z6, Z26
-	VMULPS shoalConstants<>+6016(SB), Z8, Z1
-	VMULPS shoalConstants<>+6016(SB), Z7, Z2
-	VMULPS shoalConstants<>+6016(SB), Z6, Z5
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z8, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z20
+	VCVTPS2PD     Y2, Z21
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z7, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z5
+	VCVTPS2PD     Y2, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z6, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z6
+	VCVTPS2PD     Y2, Z8
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z24, K2, Z1
-	VBLENDMPS Z2, Z25, K2, Z2
-	VBLENDMPS Z5, Z26, K2, Z6
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z20, Z20, Z20
+	VMULPD Z21, Z21, Z21
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z5
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z5, Z5, Z1
+	VMULPD Z7, Z7, Z2
+	VADDPD Z1, Z20, Z5
+	VADDPD Z2, Z21, Z7
+	VMULPD Z6, Z6, Z1
+	VMULPD Z8, Z8, Z2
+	VADDPD Z1, Z5, Z1
+	VADDPD Z2, Z7, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z1
-	VADDPS Z1, Z5, Z2
-	VMULPS Z6, Z6, Z1
-	VADDPS Z1, Z2, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z1, Y5
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z5, Z1
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z1, Z20, K1, Z20
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z7, Z14, K1, Z6
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z1, Z22, K1, Z22
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z11, Z5
-	VMULPS shoalConstants<>+5952(SB), Z10, Z7
-	VMULPS shoalConstants<>+5952(SB), Z9, Z8
-	VMULPS shoalConstants<>+6016(SB), Z11, Z1
-	VMULPS shoalConstants<>+6016(SB), Z10, Z2
-	VMULPS shoalConstants<>+6016(SB), Z9, Z3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z8
+	VCVTPS2PD     Y2, Z11
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z10, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y2, Z5
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z6
+	VCVTPS2PD     Y2, Z7
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z5, K2, Z1
-	VBLENDMPS Z2, Z7, K2, Z2
-	VBLENDMPS Z3, Z8, K2, Z5
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z8, Z8, Z8
+	VMULPD Z11, Z11, Z9
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z3, Z3, Z1
+	VMULPD Z5, Z5, Z2
+	VADDPD Z1, Z8, Z3
+	VADDPD Z2, Z9, Z5
+	VMULPD Z6, Z6, Z1
+	VMULPD Z7, Z7, Z2
+	VADDPD Z1, Z3, Z1
+	VADDPD Z2, Z5, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z1
-	VADDPS Z1, Z3, Z2
-	VMULPS Z5, Z5, Z1
-	VADDPS Z1, Z2, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z1, Y3
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z3, Z1
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z1, Z21, K1, Z21
-	VBLENDMPS Z7, Z28, K1, Z5
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z1, Z23, K1, Z23
 	JMP       join6
 
 arm9:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z16, Z4
-	VMULPS shoalConstants<>+5952(SB), Z13, Z7
-	VMULPS shoalConstants<>+5952(SB), Z12, Z8
-	VMULPS shoalConstants<>+6016(SB), Z16, Z1
-	VMULPS shoalConstants<>+6016(SB), Z13, Z2
-	VMULPS shoalConstants<>+6016(SB), Z12, Z3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z7
+	VCVTPS2PD     Y2, Z8
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y2, Z4
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z12, Z14, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z5
+	VCVTPS2PD     Y2, Z6
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z4, K2, Z1
-	VBLENDMPS Z2, Z7, K2, Z2
-	VBLENDMPS Z3, Z8, K2, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z7, Z7, Z7
+	VMULPD Z8, Z8, Z8
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z3, Z3, Z1
+	VMULPD Z4, Z4, Z2
+	VADDPD Z1, Z7, Z3
+	VADDPD Z2, Z8, Z4
+	VMULPD Z5, Z5, Z1
+	VMULPD Z6, Z6, Z2
+	VADDPD Z1, Z3, Z1
+	VADDPD Z2, Z4, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z1
-	VADDPS Z1, Z3, Z2
-	VMULPS Z4, Z4, Z1
-	VADDPS Z1, Z2, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z1, Y3
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z3, Z1
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z1, Z22, K1, Z22
-	VBLENDMPS Z7, Z28, K1, Z2
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z1, Z24, K1, Z24
 	JMP       join8
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z19, Z4
-	VMULPS shoalConstants<>+5952(SB), Z18, Z7
-	VMULPS shoalConstants<>+5952(SB), Z17, Z8
-	VMULPS shoalConstants<>+6016(SB), Z19, Z0
-	VMULPS shoalConstants<>+6016(SB), Z18, Z1
-	VMULPS shoalConstants<>+6016(SB), Z17, Z3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z19, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z18, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y1, Z5
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K2, Z0
-	VBLENDMPS Z1, Z7, K2, Z1
-	VBLENDMPS Z3, Z8, K2, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z6
+	VMULPD Z7, Z7, Z7
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z0, Z0, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z2, Z2, Z0
+	VMULPD Z3, Z3, Z1
+	VADDPD Z0, Z6, Z2
+	VADDPD Z1, Z7, Z3
+	VMULPD Z4, Z4, Z0
+	VMULPD Z5, Z5, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z3, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z0, Z23, K1, Z23
-	VBLENDMPS Z7, Z28, K1, Z1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z0, Z25, K1, Z25
 	JMP       join10
 
 arm15:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z4, Z5
-	VMULPS shoalConstants<>+5952(SB), Z3, Z6
-	VMULPS shoalConstants<>+5952(SB), Z2, Z7
-	VMULPS shoalConstants<>+6016(SB), Z4, Z0
-	VMULPS shoalConstants<>+6016(SB), Z3, Z3
-	VMULPS shoalConstants<>+6016(SB), Z2, Z4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y4, Z8
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z5
+	VCVTPS2PD     Y2, Z6
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z5, K2, Z0
-	VBLENDMPS Z3, Z6, K2, Z2
-	VBLENDMPS Z4, Z7, K2, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z7, Z7, Z7
+	VMULPD Z8, Z8, Z8
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z0, Z0, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z4, Z4, Z0
+	VMULPD Z3, Z3, Z2
+	VADDPD Z0, Z7, Z3
+	VADDPD Z2, Z8, Z4
+	VMULPD Z5, Z5, Z0
+	VMULPD Z6, Z6, Z2
+	VADDPD Z0, Z3, Z0
+	VADDPD Z2, Z4, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z3, Z2
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z2, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PS    Z0, Y3
+	VCVTPD2PS    Z2, Y0
+	VINSERTF64X4 $0x01, Y0, Z3, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z1, K1, Z1
-	VBLENDMPS Z5, Z28, K1, Z0
 	JMP       join14
 
 // func shoalAVX2_Normalize2D(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX
-TEXT ·shoalAVX2_Normalize2D(SB), $0-40
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Normalize2D(SB), $192-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X13, X13, X13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -15464,75 +15596,70 @@ TEXT ·shoalAVX2_Normalize2D(SB), $0-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (DI)(R9*4), Y6
 	VMOVUPS (R8)(R9*4), Y5
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y4, Y4, Y1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Y6, Y6, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Y5, Y5, Y0
-	VMOVUPS 32(DI)(R9*4), Y6
+	VMOVUPS 32(DI)(R9*4), Y8
 	VMOVUPS 32(R8)(R9*4), Y7
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y6, Y6, Y3
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Y8, Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y7, Y7, Y2
-	VADDPS Y0, Y1, Y0
-	VADDPS Y13, Y0, Y1
+	VMULPS Y7, Y7, Y1
+	VADDPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y8
+	VSQRTPS Y2, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y3, Y0
-	VADDPS Y13, Y0, Y3
+	VADDPS Y1, Y3, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y3, Y9
+	VSQRTPS Y3, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS   Y0, Y2, Y0
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y4, Y14, Y0
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y1, Y14, Y1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Y0, Y6, Y10
+	VMULPS Y0, Y5, Y11
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Y1, Y8, Y12
+	VMULPS Y1, Y7, Y13
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y9
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y2
+	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
-	VORPS   Y0, Y1, Y0
+	VMOVUPS Y10, (DI)(R9*4)
+	VMOVUPS Y11, (R8)(R9*4)
+	VORPS   Y2, Y9, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Y13, Y8, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y8, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Y13, Y9, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y9, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y2
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y1, Y4, Y0
-	VMULPS  Y1, Y5, Y1
-	VMOVUPS Y0, (DI)(R9*4)
-	VMOVUPS Y1, (R8)(R9*4)
-	VMULPS  Y2, Y6, Y0
-	VMULPS  Y2, Y7, Y1
-	VMOVUPS Y0, 32(DI)(R9*4)
-	VMOVUPS Y1, 32(R8)(R9*4)
+	VMOVUPS Y12, 32(DI)(R9*4)
+	VMOVUPS Y13, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -15543,41 +15670,38 @@ rest2:
 	JGT  rest8
 
 loop9:
-	VMOVUPS (DI)(R9*4), Y2
+	VMOVUPS (DI)(R9*4), Y4
 	VMOVUPS (R8)(R9*4), Y3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Y4, Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y3, Y0
 	VADDPS Y0, Y1, Y0
-	VADDPS Y13, Y0, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y4
+	VSQRTPS Y1, Y0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS   Y0, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm11
-
-join10:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Y13, Y4, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y4, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
+	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y0, Y2, Y1
-	VMULPS  Y0, Y3, Y0
-	VMOVUPS Y1, (DI)(R9*4)
-	VMOVUPS Y0, (R8)(R9*4)
+	VMULPS Y0, Y4, Y5
+	VMULPS Y0, Y3, Y6
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+
+join10:
+	VMOVUPS Y5, (DI)(R9*4)
+	VMOVUPS Y6, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop9
@@ -15588,97 +15712,187 @@ rest8:
 	RET
 
 arm5:
-	VMULPS shoalConstants<>+5952(SB), Y4, Y10
-	VMULPS shoalConstants<>+5952(SB), Y5, Y12
-	VMULPS shoalConstants<>+6016(SB), Y4, Y1
-	VMULPS shoalConstants<>+6016(SB), Y5, Y11
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, (SI)
+	VCVTPS2PD    X3, Y14
+	VMOVUPS      Y14, 32(SI)
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 64(SI)
+	VCVTPS2PD    X3, Y14
+	VMOVUPS      Y14, 96(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y2, Y1, Y10, Y10
-	VBLENDVPS Y2, Y11, Y12, Y2
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y4
+	VMOVUPS 32(SI), Y14
+	VMULPD  32(SI), Y14, Y5
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y10, Y10, Y11
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 64(SI), Y14
+	VMULPD  64(SI), Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VMULPD  96(SI), Y14, Y3
+	VADDPD  Y1, Y4, Y1
+	VADDPD  Y3, Y5, Y3
+	VADDPD  shoalConstants<>+128(SB), Y1, Y1
+	VADDPD  shoalConstants<>+128(SB), Y3, Y3
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y2, Y1
-	VADDPS Y1, Y11, Y1
-	VADDPS Y13, Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y3, Y3
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
+	VADDPD  shoalConstants<>+5952(SB), Y3, Y3
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y5
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y3, Y14, Y6
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y10, Y4, Y4
-	VBLENDVPS Y0, Y2, Y5, Y5
-	VBLENDVPS Y0, Y1, Y8, Y8
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      (SI), Y5, Y1
+	VMULPD      32(SI), Y6, Y3
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y3, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, (SI)
+	VMULPD      64(SI), Y5, Y1
+	VMULPD      96(SI), Y6, Y3
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y3, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, (SI), Y10, Y10
+	VBLENDVPS Y0, Y1, Y11, Y11
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y6, Y10
-	VMULPS shoalConstants<>+5952(SB), Y7, Y11
-	VMULPS shoalConstants<>+6016(SB), Y6, Y2
-	VMULPS shoalConstants<>+6016(SB), Y7, Y3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y8, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y6
+	VCVTPS2PD    X2, Y8
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y7
+	VCVTPS2PD    X2, Y9
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y10, Y2
-	VBLENDVPS Y1, Y3, Y11, Y3
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y6, Y6, Y3
+	VMULPD Y8, Y8, Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y10
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y7, Y7, Y1
+	VMULPD Y9, Y9, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
+	VADDPD shoalConstants<>+128(SB), Y1, Y1
+	VADDPD shoalConstants<>+128(SB), Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y1
-	VADDPS Y1, Y10, Y1
-	VADDPS Y13, Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
+	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y4
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y2, Y6, Y6
-	VBLENDVPS Y0, Y3, Y7, Y7
-	VBLENDVPS Y0, Y1, Y9, Y9
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      Y4, Y6, Y1
+	VMULPD      Y5, Y8, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y6
+	VMULPD      Y4, Y7, Y1
+	VMULPD      Y5, Y9, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y6, Y12, Y12
+	VBLENDVPS Y0, Y1, Y13, Y13
 	JMP       join6
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y2, Y7
-	VMULPS shoalConstants<>+5952(SB), Y3, Y8
-	VMULPS shoalConstants<>+6016(SB), Y2, Y5
-	VMULPS shoalConstants<>+6016(SB), Y3, Y6
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y8
+	VCVTPS2PD    X2, Y9
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y10
+	VCVTPS2PD    X2, Y11
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y5, Y7, Y5
-	VBLENDVPS Y1, Y6, Y8, Y6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y8, Y8, Y3
+	VMULPD Y9, Y9, Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y5, Y5, Y7
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y10, Y10, Y1
+	VMULPD Y11, Y11, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
+	VADDPD shoalConstants<>+128(SB), Y1, Y1
+	VADDPD shoalConstants<>+128(SB), Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y6, Y6, Y1
-	VADDPS Y1, Y7, Y1
-	VADDPS Y13, Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
+	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y4
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y7
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y5, Y2, Y2
-	VBLENDVPS Y0, Y6, Y3, Y3
-	VBLENDVPS Y0, Y1, Y4, Y4
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      Y4, Y8, Y1
+	VMULPD      Y7, Y9, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y8
+	VMULPD      Y4, Y10, Y1
+	VMULPD      Y7, Y11, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y8, Y5, Y5
+	VBLENDVPS Y0, Y1, Y6, Y6
 	JMP       join10
 
 // func shoalAVX512_Normalize2D(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Normalize2D(SB), $0-40
+TEXT ·shoalAVX512_Normalize2D(SB), $192-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X21, X21, X21
-	VMOVUPS shoalConstants<>+5888(SB), Z24
-	VMOVUPS shoalConstants<>+5696(SB), Z23
-	VMOVUPS shoalConstants<>+2816(SB), Z22
+	VXORPS  X25, X25, X25
+	VMOVUPS shoalConstants<>+2816(SB), Z28
+	VMOVUPS shoalConstants<>+5888(SB), Z27
+	VMOVUPS shoalConstants<>+5696(SB), Z26
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -15689,139 +15903,134 @@ TEXT ·shoalAVX512_Normalize2D(SB), $0-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z8
+	VMOVUPS (DI)(R9*4), Z10
 	VMOVUPS (R8)(R9*4), Z9
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z8, Z8, Z1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z10, Z10, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Z9, Z9, Z0
-	VMOVUPS 64(DI)(R9*4), Z10
+	VMOVUPS 64(DI)(R9*4), Z12
 	VMOVUPS 64(R8)(R9*4), Z11
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z10, Z10, Z7
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z12, Z12, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z11, Z11, Z2
-	VMOVUPS 128(DI)(R9*4), Z12
+	VMULPS  Z11, Z11, Z1
+	VMOVUPS 128(DI)(R9*4), Z16
 	VMOVUPS 128(R8)(R9*4), Z13
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z12, Z12, Z6
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z16, Z16, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z13, Z13, Z4
-	VMOVUPS 192(DI)(R9*4), Z16
+	VMULPS  Z13, Z13, Z3
+	VMOVUPS 192(DI)(R9*4), Z19
 	VMOVUPS 192(R8)(R9*4), Z17
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z16, Z16, Z5
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z19, Z19, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z17, Z17, Z3
-	VADDPS Z0, Z1, Z0
-	VADDPS Z21, Z0, Z1
+	VMULPS Z17, Z17, Z2
+	VADDPS Z0, Z4, Z0
+	VADDPS Z25, Z0, Z4
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z18
+	VSQRTPS Z4, Z8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z1, Z5, Z0
+	VADDPS Z25, Z0, Z5
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z6, Z0
+	VADDPS Z25, Z0, Z6
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z6, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z2, Z7, Z0
-	VADDPS Z21, Z0, Z2
+	VADDPS Z25, Z0, Z7
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z7
+	VSQRTPS Z7, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z6, Z0
-	VADDPS Z21, Z0, Z4
+	// motion.go:16: direction = v.times(1 / length)
+	VDIVPS Z8, Z28, Z0
+	VDIVPS Z1, Z28, Z1
+	VDIVPS Z3, Z28, Z3
+	VDIVPS Z2, Z28, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z4, Z19
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z10, Z8
+	VMULPS Z0, Z9, Z18
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z5, Z0
-	VADDPS Z21, Z0, Z0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, Z27, Z4, K2
+	VCMPPS $0x0e, Z26, Z4, K1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z20
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z1, Z12, Z4
+	VMULPS Z1, Z11, Z20
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, Z24, Z1, K2
-	VCMPPS   $0x0e, Z23, Z1, K1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, Z27, Z5, K4
+	VCMPPS $0x0e, Z26, Z5, K3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z3, Z16, Z21
+	VMULPS Z3, Z13, Z22
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, Z27, Z6, K6
+	VCMPPS $0x0e, Z26, Z6, K5
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z2, Z19, Z6
+	VMULPS Z2, Z17, Z23
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z27, Z7, K7
+	KMOVW    K7, 64(SI)
+	VCMPPS   $0x0e, Z26, Z7, K7
+	KMOVW    K7, (SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	VCMPPS   $0x01, Z24, Z2, K2
-	VCMPPS   $0x0e, Z23, Z2, K1
-	KORW     K1, K2, K1
+	VMOVUPS  Z8, (DI)(R9*4)
+	VMOVUPS  Z18, (R8)(R9*4)
+	KORW     K3, K4, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	VCMPPS   $0x01, Z24, Z4, K2
-	VCMPPS   $0x0e, Z23, Z4, K1
-	KORW     K1, K2, K1
+	VMOVUPS  Z4, 64(DI)(R9*4)
+	VMOVUPS  Z20, 64(R8)(R9*4)
+	KORW     K5, K6, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	VCMPPS   $0x01, Z24, Z0, K2
-	VCMPPS   $0x0e, Z23, Z0, K1
-	KORW     K1, K2, K1
+	VMOVUPS  Z21, 128(DI)(R9*4)
+	VMOVUPS  Z22, 128(R8)(R9*4)
+	KMOVW    (SI), K7
+	KMOVW    64(SI), K0
+	KORW     K7, K0, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z21, Z18, K1
-	VBLENDMPS Z22, Z18, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z22, Z1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z21, Z7, K1
-	VBLENDMPS Z22, Z7, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z22, Z2
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z21, Z19, K1
-	VBLENDMPS Z22, Z19, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z22, Z3
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z21, Z20, K1
-	VBLENDMPS Z22, Z20, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z22, Z4
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z1, Z8, Z0
-	VMULPS  Z1, Z9, Z1
-	VMOVUPS Z0, (DI)(R9*4)
-	VMOVUPS Z1, (R8)(R9*4)
-	VMULPS  Z2, Z10, Z0
-	VMULPS  Z2, Z11, Z1
-	VMOVUPS Z0, 64(DI)(R9*4)
-	VMOVUPS Z1, 64(R8)(R9*4)
-	VMULPS  Z3, Z12, Z0
-	VMULPS  Z3, Z13, Z1
-	VMOVUPS Z0, 128(DI)(R9*4)
-	VMOVUPS Z1, 128(R8)(R9*4)
-	VMULPS  Z4, Z16, Z0
-	VMULPS  Z4, Z17, Z1
-	VMOVUPS Z0, 192(DI)(R9*4)
-	VMOVUPS Z1, 192(R8)(R9*4)
+	VMOVUPS Z6, 192(DI)(R9*4)
+	VMOVUPS Z23, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -15832,40 +16041,37 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Z2
-	VMOVUPS (R8)(R9*4), Z3
+	VMOVUPS (DI)(R9*4), Z3
+	VMOVUPS (R8)(R9*4), Z2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z3, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
+	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z0
-	VADDPS Z21, Z0, Z0
+	VADDPS Z25, Z0, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z1
+	VSQRTPS Z1, Z0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, Z24, Z0, K2
-	VCMPPS   $0x0e, Z23, Z0, K1
+	// motion.go:16: direction = v.times(1 / length)
+	VDIVPS Z0, Z28, Z0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z3, Z4
+	VMULPS Z0, Z2, Z5
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z27, Z1, K2
+	VCMPPS   $0x0e, Z26, Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z21, Z1, K1
-	VBLENDMPS Z22, Z1, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z22, Z0
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z0, Z2, Z1
-	VMULPS  Z0, Z3, Z0
-	VMOVUPS Z1, (DI)(R9*4)
-	VMOVUPS Z0, (R8)(R9*4)
+	VMOVUPS Z4, (DI)(R9*4)
+	VMOVUPS Z5, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop13
@@ -15876,147 +16082,298 @@ rest12:
 	RET
 
 arm5:
-	VMULPS shoalConstants<>+5952(SB), Z8, Z3
-	VMULPS shoalConstants<>+5952(SB), Z9, Z6
-	VMULPS shoalConstants<>+6016(SB), Z8, Z1
-	VMULPS shoalConstants<>+6016(SB), Z9, Z5
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z10, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z10
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z24
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z3, K2, Z3
-	VBLENDMPS Z5, Z6, K2, Z5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z7, Z7, Z2
+	VMULPD Z10, Z10, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z6
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z9, Z9, Z0
+	VMULPD Z24, Z24, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+	VADDPD Z25, Z0, Z0
+	VADDPD Z25, Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z5, Z5, Z1
-	VADDPS Z1, Z6, Z1
-	VADDPS Z21, Z1, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z3, Z8, K1, Z8
-	VBLENDMPS Z5, Z9, K1, Z9
-	VBLENDMPS Z1, Z18, K1, Z18
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z7, Z0
+	VMULPD       Z5, Z10, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z9, Z0
+	VMULPD       Z5, Z24, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z7, Z8, K1, Z8
+	VBLENDMPS Z0, Z18, K1, Z18
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z10, Z2
-	VMULPS shoalConstants<>+5952(SB), Z11, Z5
-	VMULPS shoalConstants<>+6016(SB), Z10, Z1
-	VMULPS shoalConstants<>+6016(SB), Z11, Z3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z12, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z8
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z10
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z2, K2, Z2
-	VBLENDMPS Z3, Z5, K2, Z3
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z7, Z7, Z2
+	VMULPD Z8, Z8, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z5
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z9, Z9, Z0
+	VMULPD Z10, Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+	VADDPD Z25, Z0, Z0
+	VADDPD Z25, Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z1
-	VADDPS Z1, Z5, Z1
-	VADDPS Z21, Z1, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z10, K1, Z10
-	VBLENDMPS Z3, Z11, K1, Z11
-	VBLENDMPS Z1, Z7, K1, Z7
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z7, Z0
+	VMULPD       Z5, Z8, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z9, Z0
+	VMULPD       Z5, Z10, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z7, Z4, K1, Z4
+	VBLENDMPS Z0, Z20, K1, Z20
 	JMP       join6
 
 arm9:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z12, Z2
-	VMULPS shoalConstants<>+5952(SB), Z13, Z4
-	VMULPS shoalConstants<>+6016(SB), Z12, Z1
-	VMULPS shoalConstants<>+6016(SB), Z13, Z3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z5
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z1, Z2, K2, Z2
-	VBLENDMPS Z3, Z4, K2, Z3
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z5, Z5, Z2
+	VMULPD Z7, Z7, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z4
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z8, Z8, Z0
+	VMULPD Z9, Z9, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+	VADDPD Z25, Z0, Z0
+	VADDPD Z25, Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z1
-	VADDPS Z1, Z4, Z1
-	VADDPS Z21, Z1, Z1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z12, K1, Z12
-	VBLENDMPS Z3, Z13, K1, Z13
-	VBLENDMPS Z1, Z19, K1, Z19
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z5, Z0
+	VMULPD       Z4, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z5
+	VMULPD       Z3, Z8, Z0
+	VMULPD       Z4, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z5, Z21, K1, Z21
+	VBLENDMPS Z0, Z22, K1, Z22
 	JMP       join8
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z16, Z1
-	VMULPS shoalConstants<>+5952(SB), Z17, Z3
-	VMULPS shoalConstants<>+6016(SB), Z16, Z0
-	VMULPS shoalConstants<>+6016(SB), Z17, Z2
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z19, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z5
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z1, K2, Z1
-	VBLENDMPS Z2, Z3, K2, Z2
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z5, Z5, Z2
+	VMULPD Z7, Z7, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z1, Z1, Z3
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z8, Z8, Z0
+	VMULPD Z9, Z9, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+	VADDPD Z25, Z0, Z0
+	VADDPD Z25, Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z3, Z0
-	VADDPS Z21, Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z1, Z16, K1, Z16
-	VBLENDMPS Z2, Z17, K1, Z17
-	VBLENDMPS Z0, Z20, K1, Z20
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z5, Z0
+	VMULPD       Z4, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z5
+	VMULPD       Z3, Z8, Z0
+	VMULPD       Z4, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z5, Z6, K1, Z6
+	VBLENDMPS Z0, Z23, K1, Z23
 	JMP       join10
 
 arm15:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z2, Z4
-	VMULPS shoalConstants<>+5952(SB), Z3, Z6
-	VMULPS shoalConstants<>+6016(SB), Z2, Z0
-	VMULPS shoalConstants<>+6016(SB), Z3, Z5
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z8
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z10
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z4, K2, Z4
-	VBLENDMPS Z5, Z6, K2, Z5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z7, Z7, Z2
+	VMULPD Z8, Z8, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z4, Z4, Z6
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z9, Z9, Z0
+	VMULPD Z10, Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+	VADDPD Z25, Z0, Z0
+	VADDPD Z25, Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z6, Z0
-	VADDPS Z21, Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z6
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z4, Z2, K1, Z2
-	VBLENDMPS Z5, Z3, K1, Z3
-	VBLENDMPS Z0, Z1, K1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z7, Z0
+	VMULPD       Z6, Z8, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z9, Z0
+	VMULPD       Z6, Z10, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z7, Z4, K1, Z4
+	VBLENDMPS Z0, Z5, K1, Z5
 	JMP       join14
 
 // func shoalAVX2_Normalize3D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
-// Requires: AVX
-TEXT ·shoalAVX2_Normalize3D(SB), $160-48
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Normalize3D(SB), $352-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -16032,75 +16389,78 @@ TEXT ·shoalAVX2_Normalize3D(SB), $160-48
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y5
+	VMOVUPS (DI)(R9*4), Y7
 	VMOVUPS (R8)(R9*4), Y6
-	VMOVUPS (R12)(R9*4), Y7
+	VMOVUPS (R12)(R9*4), Y5
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Y5, Y5, Y1
-	VMOVUPS 32(DI)(R9*4), Y8
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS  Y7, Y7, Y1
+	VMOVUPS 32(DI)(R9*4), Y10
 	VMOVUPS 32(R8)(R9*4), Y9
-	VMOVUPS 32(R12)(R9*4), Y10
-	VMULPS  Y8, Y8, Y3
+	VMOVUPS 32(R12)(R9*4), Y8
+	VMULPS  Y10, Y10, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y6, Y6, Y0
 	VADDPS Y0, Y1, Y1
-	VMULPS Y7, Y7, Y0
+	VMULPS Y5, Y5, Y0
 	VADDPS Y0, Y1, Y2
 	VMULPS Y9, Y9, Y0
 	VADDPS Y0, Y3, Y1
-	VMULPS Y10, Y10, Y0
-	VADDPS Y0, Y1, Y3
+	VMULPS Y8, Y8, Y0
+	VADDPS Y0, Y1, Y4
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y4
-	VSQRTPS Y3, Y11
+	VSQRTPS Y2, Y0
+	VSQRTPS Y4, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y1
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y0, Y14, Y0
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y1, Y14, Y1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y0, Y7, Y12
+	VMULPS  Y0, Y6, Y14
+	VMOVUPS Y14, 64(SI)
+	VMULPS  Y0, Y5, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y1, Y10, Y13
+	VMULPS  Y1, Y9, Y14
+	VMOVUPS Y14, (SI)
+	VMULPS  Y1, Y8, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y4, Y11
 	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS   Y0, Y1, Y0
+	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
-	VORPS   Y0, Y1, Y0
+	VMOVUPS Y12, (DI)(R9*4)
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y4, Y0
+	VORPS   Y0, Y11, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y4, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y4, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y11, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y11, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y0, Y14, Y0
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y1, Y5, Y2
-	VMULPS  Y1, Y6, Y3
-	VMULPS  Y1, Y7, Y4
-	VMOVUPS Y2, (DI)(R9*4)
-	VMULPS  Y0, Y8, Y1
-	VMULPS  Y0, Y9, Y2
-	VMULPS  Y0, Y10, Y0
-	VMOVUPS Y1, 32(DI)(R9*4)
-	VMOVUPS Y3, (R8)(R9*4)
-	VMOVUPS Y4, (R12)(R9*4)
-	VMOVUPS Y2, 32(R8)(R9*4)
-	VMOVUPS Y0, 32(R12)(R9*4)
+	VMOVUPS Y13, 32(DI)(R9*4)
+	VMOVUPS 64(SI), Y14
+	VMOVUPS Y14, (R8)(R9*4)
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, (R12)(R9*4)
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 32(R8)(R9*4)
+	VMOVUPS 32(SI), Y14
+	VMOVUPS Y14, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -16111,45 +16471,42 @@ rest2:
 	JGT  rest8
 
 loop9:
-	VMOVUPS (DI)(R9*4), Y2
-	VMOVUPS (R8)(R9*4), Y3
-	VMOVUPS (R12)(R9*4), Y4
+	VMOVUPS (DI)(R9*4), Y5
+	VMOVUPS (R8)(R9*4), Y4
+	VMOVUPS (R12)(R9*4), Y3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y2, Y2, Y1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y4, Y4, Y0
+	VADDPS Y0, Y1, Y1
 	VMULPS Y3, Y3, Y0
 	VADDPS Y0, Y1, Y1
-	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y5
+	VSQRTPS Y1, Y0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS   Y0, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm11
-
-join10:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, shoalConstants<>+128(SB), Y5, Y0
-	VBLENDVPS Y0, shoalConstants<>+2816(SB), Y5, Y0
-
-	// motion.go:39: return scaled.times(1 / length)
+	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+2816(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y0, Y2, Y1
-	VMULPS  Y0, Y3, Y2
-	VMULPS  Y0, Y4, Y0
-	VMOVUPS Y1, (DI)(R9*4)
-	VMOVUPS Y2, (R8)(R9*4)
-	VMOVUPS Y0, (R12)(R9*4)
+	VMULPS Y0, Y5, Y6
+	VMULPS Y0, Y4, Y7
+	VMULPS Y0, Y3, Y8
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+
+join10:
+	VMOVUPS Y6, (DI)(R9*4)
+	VMOVUPS Y7, (R8)(R9*4)
+	VMOVUPS Y8, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
 	JLE     loop9
@@ -16160,124 +16517,235 @@ rest8:
 	RET
 
 arm5:
-	VMULPS  shoalConstants<>+5952(SB), Y5, Y12
-	VMULPS  shoalConstants<>+5952(SB), Y6, Y14
-	VMOVUPS Y14, 32(SI)
-	VMULPS  shoalConstants<>+5952(SB), Y7, Y14
-	VMOVUPS Y14, 64(SI)
-	VMULPS  shoalConstants<>+6016(SB), Y5, Y2
-	VMULPS  shoalConstants<>+6016(SB), Y6, Y13
-	VMULPS  shoalConstants<>+6016(SB), Y7, Y14
-	VMOVUPS Y14, (SI)
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y7
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 160(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 192(SI)
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 224(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 256(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y12, Y12
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y1, Y13, Y14, Y13
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD  Y7, Y7, Y3
+	VMOVUPS 128(SI), Y14
+	VMULPD  128(SI), Y14, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 160(SI), Y14
+	VMULPD  160(SI), Y14, Y1
+	VMOVUPS 192(SI), Y14
+	VMULPD  192(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y3
+	VADDPD  Y2, Y5, Y5
+	VMOVUPS 224(SI), Y14
+	VMULPD  224(SI), Y14, Y1
+	VMOVUPS 256(SI), Y14
+	VMULPD  256(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y1
+	VADDPD  Y2, Y5, Y2
+
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
+
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
+	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y5
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y6
+
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      Y5, Y7, Y1
+	VMULPD      128(SI), Y6, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 128(SI)
+	VMULPD      160(SI), Y5, Y1
+	VMULPD      192(SI), Y6, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y7
+	VMULPD      224(SI), Y5, Y1
+	VMULPD      256(SI), Y6, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, 128(SI), Y12, Y12
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y1, (SI), Y14, Y14
-	VMOVUPS   Y14, (SI)
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y12, Y12, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y13, Y13, Y1
-	VADDPS  Y1, Y2, Y2
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y1
-	VADDPS  Y1, Y2, Y1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y12, Y5, Y5
-	VBLENDVPS Y0, Y13, Y6, Y6
-	VBLENDVPS Y0, (SI), Y7, Y7
-	VBLENDVPS Y0, Y1, Y4, Y4
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5952(SB), Y8, Y3
-	VMULPS  shoalConstants<>+5952(SB), Y9, Y14
-	VMOVUPS Y14, (SI)
-	VMULPS  shoalConstants<>+5952(SB), Y10, Y14
-	VMOVUPS Y14, 32(SI)
-	VMULPS  shoalConstants<>+6016(SB), Y8, Y2
-	VMULPS  shoalConstants<>+6016(SB), Y9, Y12
-	VMULPS  shoalConstants<>+6016(SB), Y10, Y13
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y10, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y6
+	VCVTPS2PD    X2, Y7
+	VPERMPD      $0xd8, Y9, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y9
+	VCVTPS2PD    X2, Y10
+	VPERMPD      $0xd8, Y8, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y8
+	VCVTPS2PD    X2, Y11
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y3, Y3
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y6, Y6, Y3
+	VMULPD Y7, Y7, Y4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y9, Y9, Y1
+	VMULPD Y10, Y10, Y2
+	VADDPD Y1, Y3, Y3
+	VADDPD Y2, Y4, Y4
+	VMULPD Y8, Y8, Y1
+	VMULPD Y11, Y11, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y4, Y2
+
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
+
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
+	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y4
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y5
+
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      Y4, Y6, Y1
+	VMULPD      Y5, Y7, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y7
+	VMULPD      Y4, Y9, Y1
+	VMULPD      Y5, Y10, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y6
+	VMULPD      Y4, Y8, Y1
+	VMULPD      Y5, Y11, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y7, Y13, Y13
 	VMOVUPS   (SI), Y14
-	VBLENDVPS Y1, Y12, Y14, Y12
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, (SI)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y1, Y13, Y14, Y13
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y3, Y3, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y12, Y12, Y1
-	VADDPS Y1, Y2, Y2
-	VMULPS Y13, Y13, Y1
-	VADDPS Y1, Y2, Y1
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
-
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y3, Y8, Y8
-	VBLENDVPS Y0, Y12, Y9, Y9
-	VBLENDVPS Y0, Y13, Y10, Y10
-	VBLENDVPS Y0, Y1, Y11, Y11
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
 	JMP       join6
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y2, Y7
-	VMULPS shoalConstants<>+5952(SB), Y3, Y10
-	VMULPS shoalConstants<>+5952(SB), Y4, Y11
-	VMULPS shoalConstants<>+6016(SB), Y2, Y6
-	VMULPS shoalConstants<>+6016(SB), Y3, Y8
-	VMULPS shoalConstants<>+6016(SB), Y4, Y9
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y9
+	VCVTPS2PD    X2, Y10
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y11
+	VCVTPS2PD    X2, Y12
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y13
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, (SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y6, Y7, Y7
-	VBLENDVPS Y1, Y8, Y10, Y8
-	VBLENDVPS Y1, Y9, Y11, Y9
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y9, Y9, Y3
+	VMULPD Y10, Y10, Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y7, Y7, Y6
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  Y11, Y11, Y1
+	VMULPD  Y12, Y12, Y2
+	VADDPD  Y1, Y3, Y3
+	VADDPD  Y2, Y4, Y4
+	VMULPD  Y13, Y13, Y1
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y2
+	VADDPD  Y1, Y3, Y1
+	VADDPD  Y2, Y4, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y8, Y8, Y1
-	VADDPS Y1, Y6, Y6
-	VMULPS Y9, Y9, Y1
-	VADDPS Y1, Y6, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
+	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y4
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y7, Y2, Y2
-	VBLENDVPS Y0, Y8, Y3, Y3
-	VBLENDVPS Y0, Y9, Y4, Y4
-	VBLENDVPS Y0, Y1, Y5, Y5
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      Y4, Y9, Y1
+	VMULPD      Y5, Y10, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y10
+	VMULPD      Y4, Y11, Y1
+	VMULPD      Y5, Y12, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y9
+	VMULPD      Y4, Y13, Y1
+	VMULPD      (SI), Y5, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y10, Y6, Y6
+	VBLENDVPS Y0, Y9, Y7, Y7
+	VBLENDVPS Y0, Y1, Y8, Y8
 	JMP       join10
 
 // func shoalAVX512_Normalize3D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_Normalize3D(SB), $0-48
+TEXT ·shoalAVX512_Normalize3D(SB), $448-48
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+5888(SB), Z30
-	VMOVUPS shoalConstants<>+5696(SB), Z29
-	VXORPS  X28, X28, X28
-	VMOVUPS shoalConstants<>+2816(SB), Z27
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -16289,130 +16757,129 @@ TEXT ·shoalAVX512_Normalize3D(SB), $0-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Z10
-	VMOVUPS (R8)(R9*4), Z11
-	VMOVUPS (R12)(R9*4), Z12
+	VMOVUPS (R8)(R9*4), Z9
+	VMOVUPS (R12)(R9*4), Z8
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS  Z10, Z10, Z1
 	VMOVUPS 64(DI)(R9*4), Z13
-	VMOVUPS 64(R8)(R9*4), Z16
-	VMOVUPS 64(R12)(R9*4), Z17
-	VMULPS  Z13, Z13, Z3
+	VMOVUPS 64(R8)(R9*4), Z12
+	VMOVUPS 64(R12)(R9*4), Z11
+	VMULPS  Z13, Z13, Z2
 	VMOVUPS 128(DI)(R9*4), Z18
-	VMOVUPS 128(R8)(R9*4), Z19
-	VMOVUPS 128(R12)(R9*4), Z20
-	VMULPS  Z18, Z18, Z4
-	VMOVUPS 192(DI)(R9*4), Z21
-	VMOVUPS 192(R8)(R9*4), Z22
-	VMOVUPS 192(R12)(R9*4), Z23
-	VMULPS  Z21, Z21, Z5
+	VMOVUPS 128(R8)(R9*4), Z17
+	VMOVUPS 128(R12)(R9*4), Z16
+	VMULPS  Z18, Z18, Z3
+	VMOVUPS 192(DI)(R9*4), Z22
+	VMOVUPS 192(R8)(R9*4), Z21
+	VMOVUPS 192(R12)(R9*4), Z20
+	VMULPS  Z22, Z22, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z11, Z11, Z0
+	VMULPS Z9, Z9, Z0
 	VADDPS Z0, Z1, Z1
-	VMULPS Z12, Z12, Z0
-	VADDPS Z0, Z1, Z2
-	VMULPS Z16, Z16, Z0
-	VADDPS Z0, Z3, Z1
-	VMULPS Z17, Z17, Z0
-	VADDPS Z0, Z1, Z3
-	VMULPS Z19, Z19, Z0
-	VADDPS Z0, Z4, Z1
-	VMULPS Z20, Z20, Z0
+	VMULPS Z8, Z8, Z0
 	VADDPS Z0, Z1, Z4
-	VMULPS Z22, Z22, Z0
+	VMULPS Z12, Z12, Z0
+	VADDPS Z0, Z2, Z1
+	VMULPS Z11, Z11, Z0
+	VADDPS Z0, Z1, Z6
+	VMULPS Z17, Z17, Z0
+	VADDPS Z0, Z3, Z1
+	VMULPS Z16, Z16, Z0
+	VADDPS Z0, Z1, Z7
+	VMULPS Z21, Z21, Z0
 	VADDPS Z0, Z5, Z1
-	VMULPS Z23, Z23, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS Z20, Z20, Z0
+	VADDPS Z0, Z1, Z5
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z8
-	VSQRTPS Z3, Z9
-	VSQRTPS Z4, Z24
-	VSQRTPS Z1, Z25
+	VSQRTPS Z4, Z0
+	VSQRTPS Z6, Z1
+	VSQRTPS Z7, Z2
+	VSQRTPS Z5, Z3
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, Z30, Z2, K2
-	VCMPPS   $0x0e, Z29, Z2, K1
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z0, Z14, Z0
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z1, Z14, Z1
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z2, Z14, Z2
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z3, Z14, Z3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z0, Z10, Z19
+	VMULPS  Z0, Z9, Z14
+	VMOVUPS Z14, (SI)
+	VMULPS  Z0, Z8, Z14
+	VMOVUPS Z14, 64(SI)
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K2
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z1, Z13, Z23
+	VMULPS Z1, Z12, Z30
+	VMULPS Z1, Z11, Z31
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z6, K3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z2, Z18, Z24
+	VMULPS Z2, Z17, Z28
+	VMULPS Z2, Z16, Z29
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z7, K4
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z3, Z22, Z25
+	VMULPS Z3, Z21, Z26
+	VMULPS Z3, Z20, Z27
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z5, K5
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	VCMPPS   $0x01, Z30, Z3, K2
-	VCMPPS   $0x0e, Z29, Z3, K1
-	KORW     K1, K2, K1
+	VMOVUPS  Z19, (DI)(R9*4)
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z6, K1
+	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	VCMPPS   $0x01, Z30, Z4, K2
-	VCMPPS   $0x0e, Z29, Z4, K1
-	KORW     K1, K2, K1
+	VMOVUPS  Z23, 64(DI)(R9*4)
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z7, K1
+	KORW     K1, K4, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	VCMPPS   $0x01, Z30, Z1, K2
-	VCMPPS   $0x0e, Z29, Z1, K1
-	KORW     K1, K2, K1
+	VMOVUPS  Z24, 128(DI)(R9*4)
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z5, K1
+	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z28, Z8, K1
-	VBLENDMPS Z27, Z8, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z1
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z28, Z9, K1
-	VBLENDMPS Z27, Z9, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z2
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z28, Z24, K1
-	VBLENDMPS Z27, Z24, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z3
-
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z28, Z25, K1
-	VBLENDMPS Z27, Z25, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z4
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z1, Z10, Z0
-	VMULPS  Z1, Z11, Z8
-	VMULPS  Z1, Z12, Z9
-	VMOVUPS Z0, (DI)(R9*4)
-	VMULPS  Z2, Z13, Z0
-	VMULPS  Z2, Z16, Z6
-	VMULPS  Z2, Z17, Z7
-	VMOVUPS Z0, 64(DI)(R9*4)
-	VMULPS  Z3, Z18, Z0
-	VMULPS  Z3, Z19, Z5
-	VMULPS  Z3, Z20, Z3
-	VMOVUPS Z0, 128(DI)(R9*4)
-	VMULPS  Z4, Z21, Z0
-	VMULPS  Z4, Z22, Z1
-	VMULPS  Z4, Z23, Z2
-	VMOVUPS Z0, 192(DI)(R9*4)
-	VMOVUPS Z8, (R8)(R9*4)
-	VMOVUPS Z9, (R12)(R9*4)
-	VMOVUPS Z6, 64(R8)(R9*4)
-	VMOVUPS Z7, 64(R12)(R9*4)
-	VMOVUPS Z5, 128(R8)(R9*4)
-	VMOVUPS Z3, 128(R12)(R9*4)
-	VMOVUPS Z1, 192(R8)(R9*4)
-	VMOVUPS Z2, 192(R12)(R9*4)
+	VMOVUPS Z25, 192(DI)(R9*4)
+	VMOVUPS (SI), Z14
+	VMOVUPS Z14, (R8)(R9*4)
+	VMOVUPS 64(SI), Z14
+	VMOVUPS Z14, (R12)(R9*4)
+	VMOVUPS Z30, 64(R8)(R9*4)
+	VMOVUPS Z31, 64(R12)(R9*4)
+	VMOVUPS Z28, 128(R8)(R9*4)
+	VMOVUPS Z29, 128(R12)(R9*4)
+	VMOVUPS Z26, 192(R8)(R9*4)
+	VMOVUPS Z27, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JLE     loop3
@@ -16423,44 +16890,42 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (DI)(R9*4), Z4
 	VMOVUPS (R8)(R9*4), Z3
-	VMOVUPS (R12)(R9*4), Z4
+	VMOVUPS (R12)(R9*4), Z2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z3, Z3, Z0
 	VADDPS Z0, Z1, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z1, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z1
+	VSQRTPS Z1, Z0
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, Z30, Z0, K2
-	VCMPPS   $0x0e, Z29, Z0, K1
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z0, Z14, Z0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z4, Z5
+	VMULPS Z0, Z3, Z6
+	VMULPS Z0, Z2, Z7
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
-	// motion.go:36: if length == 0 {
-	VCMPPS    $0x00, Z28, Z1, K1
-	VBLENDMPS Z27, Z1, K1, Z0
-
-	// motion.go:39: return scaled.times(1 / length)
-	VDIVPS Z0, Z27, Z0
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Z0, Z2, Z1
-	VMULPS  Z0, Z3, Z2
-	VMULPS  Z0, Z4, Z0
-	VMOVUPS Z1, (DI)(R9*4)
-	VMOVUPS Z2, (R8)(R9*4)
-	VMOVUPS Z0, (R12)(R9*4)
+	VMOVUPS Z5, (DI)(R9*4)
+	VMOVUPS Z6, (R8)(R9*4)
+	VMOVUPS Z7, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JLE     loop13
@@ -16471,179 +16936,392 @@ rest12:
 	RET
 
 arm5:
-	VMULPS shoalConstants<>+5952(SB), Z10, Z5
-	VMULPS shoalConstants<>+5952(SB), Z11, Z6
-	VMULPS shoalConstants<>+5952(SB), Z12, Z26
-	VMULPS shoalConstants<>+6016(SB), Z10, Z0
-	VMULPS shoalConstants<>+6016(SB), Z11, Z2
-	VMULPS shoalConstants<>+6016(SB), Z12, Z7
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z10, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 128(SI)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 192(SI)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 256(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 320(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z5, K2, Z5
-	VBLENDMPS Z2, Z6, K2, Z6
-	VBLENDMPS Z7, Z26, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD  Z10, Z10, Z2
+	VMOVUPS 128(SI), Z14
+	VMULPD  128(SI), Z14, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z5, Z5, Z2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  Z9, Z9, Z0
+	VMOVUPS 192(SI), Z14
+	VMULPD  192(SI), Z14, Z1
+	VADDPD  Z0, Z2, Z2
+	VADDPD  Z1, Z3, Z3
+	VMOVUPS 256(SI), Z14
+	VMULPD  256(SI), Z14, Z0
+	VMOVUPS 320(SI), Z14
+	VMULPD  320(SI), Z14, Z1
+	VADDPD  Z0, Z2, Z0
+	VADDPD  Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z2, Z2
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z5, Z10, K1, Z10
-	VBLENDMPS Z6, Z11, K1, Z11
-	VBLENDMPS Z7, Z12, K1, Z12
-	VBLENDMPS Z0, Z8, K1, Z8
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z10, Z0
+	VMULPD       128(SI), Z4, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z10
+	VMULPD       Z3, Z9, Z0
+	VMULPD       192(SI), Z4, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z8
+	VMULPD       256(SI), Z3, Z0
+	VMULPD       320(SI), Z4, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z10, Z19, K1, Z19
+	VMOVUPS   (SI), Z14
+	VBLENDMPS Z8, Z14, K1, Z14
+	VMOVUPS   Z14, (SI)
+	VMOVUPS   64(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z14
+	VMOVUPS   Z14, 64(SI)
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z13, Z3
-	VMULPS shoalConstants<>+5952(SB), Z16, Z5
-	VMULPS shoalConstants<>+5952(SB), Z17, Z7
-	VMULPS shoalConstants<>+6016(SB), Z13, Z0
-	VMULPS shoalConstants<>+6016(SB), Z16, Z2
-	VMULPS shoalConstants<>+6016(SB), Z17, Z6
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z8
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z12, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z10
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z11
+	VCVTPS2PD     Y1, Z12
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z3, K2, Z3
-	VBLENDMPS Z2, Z5, K2, Z5
-	VBLENDMPS Z6, Z7, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z8, Z8, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z9, Z9, Z0
+	VMULPD Z10, Z10, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z11, Z11, Z0
+	VMULPD Z12, Z12, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z2, Z2
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z3, Z13, K1, Z13
-	VBLENDMPS Z5, Z16, K1, Z16
-	VBLENDMPS Z6, Z17, K1, Z17
-	VBLENDMPS Z0, Z9, K1, Z9
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z6, Z0
+	VMULPD       Z4, Z8, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z8
+	VMULPD       Z3, Z9, Z0
+	VMULPD       Z4, Z10, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z3, Z11, Z0
+	VMULPD       Z4, Z12, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z8, Z23, K1, Z23
+	VBLENDMPS Z6, Z30, K1, Z30
+	VBLENDMPS Z0, Z31, K1, Z31
 	JMP       join6
 
 arm9:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z18, Z3
-	VMULPS shoalConstants<>+5952(SB), Z19, Z4
-	VMULPS shoalConstants<>+5952(SB), Z20, Z6
-	VMULPS shoalConstants<>+6016(SB), Z18, Z0
-	VMULPS shoalConstants<>+6016(SB), Z19, Z2
-	VMULPS shoalConstants<>+6016(SB), Z20, Z5
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z18, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z11
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z3, K2, Z3
-	VBLENDMPS Z2, Z4, K2, Z4
-	VBLENDMPS Z5, Z6, K2, Z5
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z7, Z7, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z8, Z8, Z0
+	VMULPD Z9, Z9, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z10, Z10, Z0
+	VMULPD Z11, Z11, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z2, Z2
-	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z3, Z18, K1, Z18
-	VBLENDMPS Z4, Z19, K1, Z19
-	VBLENDMPS Z5, Z20, K1, Z20
-	VBLENDMPS Z0, Z24, K1, Z24
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z6, Z0
+	VMULPD       Z4, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z8, Z0
+	VMULPD       Z4, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z3, Z10, Z0
+	VMULPD       Z4, Z11, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z7, Z24, K1, Z24
+	VBLENDMPS Z6, Z28, K1, Z28
+	VBLENDMPS Z0, Z29, K1, Z29
 	JMP       join8
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z21, Z2
-	VMULPS shoalConstants<>+5952(SB), Z22, Z3
-	VMULPS shoalConstants<>+5952(SB), Z23, Z5
-	VMULPS shoalConstants<>+6016(SB), Z21, Z0
-	VMULPS shoalConstants<>+6016(SB), Z22, Z1
-	VMULPS shoalConstants<>+6016(SB), Z23, Z4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z22, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z5
+	VCVTPS2PD     Y1, Z6
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z21, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z8
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z20, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z10
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z3, K2, Z3
-	VBLENDMPS Z4, Z5, K2, Z4
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z5, Z5, Z2
+	VMULPD Z6, Z6, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z7, Z7, Z0
+	VMULPD Z8, Z8, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z9, Z9, Z0
+	VMULPD Z10, Z10, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z21, K1, Z21
-	VBLENDMPS Z3, Z22, K1, Z22
-	VBLENDMPS Z4, Z23, K1, Z23
-	VBLENDMPS Z0, Z25, K1, Z25
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z5, Z0
+	VMULPD       Z4, Z6, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z3, Z7, Z0
+	VMULPD       Z4, Z8, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z5
+	VMULPD       Z3, Z9, Z0
+	VMULPD       Z4, Z10, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z6, Z25, K1, Z25
+	VBLENDMPS Z5, Z26, K1, Z26
+	VBLENDMPS Z0, Z27, K1, Z27
 	JMP       join10
 
 arm15:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z2, Z6
-	VMULPS shoalConstants<>+5952(SB), Z3, Z7
-	VMULPS shoalConstants<>+5952(SB), Z4, Z9
-	VMULPS shoalConstants<>+6016(SB), Z2, Z0
-	VMULPS shoalConstants<>+6016(SB), Z3, Z5
-	VMULPS shoalConstants<>+6016(SB), Z4, Z8
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z11
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z12
+	VCVTPS2PD     Y1, Z13
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z6, K2, Z6
-	VBLENDMPS Z5, Z7, K2, Z7
-	VBLENDMPS Z8, Z9, K2, Z8
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z8, Z8, Z2
+	VMULPD Z9, Z9, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z6, Z6, Z5
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z10, Z10, Z0
+	VMULPD Z11, Z11, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z12, Z12, Z0
+	VMULPD Z13, Z13, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z5, Z5
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z5, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z6, Z2, K1, Z2
-	VBLENDMPS Z7, Z3, K1, Z3
-	VBLENDMPS Z8, Z4, K1, Z4
-	VBLENDMPS Z0, Z1, K1, Z1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z8, Z0
+	VMULPD       Z4, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z9
+	VMULPD       Z3, Z10, Z0
+	VMULPD       Z4, Z11, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z8
+	VMULPD       Z3, Z12, Z0
+	VMULPD       Z4, Z13, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z9, Z5, K1, Z5
+	VBLENDMPS Z8, Z6, K1, Z6
+	VBLENDMPS Z0, Z7, K1, Z7
 	JMP       join14
 
 // func shoalAVX2_LimitSpeed2D(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
-// Requires: AVX
-TEXT ·shoalAVX2_LimitSpeed2D(SB), $192-48
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_LimitSpeed2D(SB), $416-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+32(FP), Y0
 
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMAXPS  Y0, Y14, Y7
+	VMAXPS  Y0, Y14, Y5
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
@@ -16656,92 +17334,96 @@ TEXT ·shoalAVX2_LimitSpeed2D(SB), $192-48
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y8
-	VMOVUPS (R8)(R9*4), Y9
+	VMOVUPS (DI)(R9*4), Y6
+	VMOVUPS (R8)(R9*4), Y7
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y8, Y8, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y9, Y9, Y0
-	VMOVUPS 32(DI)(R9*4), Y10
-	VMOVUPS 32(R8)(R9*4), Y11
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y10, Y10, Y3
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Y6, Y6, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y11, Y11, Y2
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
+	VMULPS  Y7, Y7, Y0
+	VMOVUPS 32(DI)(R9*4), Y8
+	VMOVUPS 32(R8)(R9*4), Y9
+
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Y8, Y8, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y9, Y9, Y1
+	VADDPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y13
+	VSQRTPS Y2, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y3, Y0
+	VADDPS Y1, Y3, Y0
 	VADDPS shoalConstants<>+128(SB), Y0, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y3, Y14
-	VMOVUPS Y14, (SI)
+	VSQRTPS Y3, Y12
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
-	VORPS   Y0, Y2, Y0
-	VTESTPS Y0, Y0
-	JNE     arm5
-	VMOVUPS Y8, 64(SI)
-	VMOVUPS Y9, 32(SI)
+	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VMOVUPS Y14, 96(SI)
-
-join4:
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
-	VORPS   Y0, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VMOVUPS Y10, Y6
-	VMOVUPS Y11, Y5
-	VMOVUPS shoalConstants<>+2816(SB), Y12
-
-join6:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	VDIVPS  Y10, Y14, Y0
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y13, Y14, Y0
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  (SI), Y14, Y2
+	VDIVPS  Y12, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS 64(SI), Y0, Y1
-	VMULPS 32(SI), Y0, Y0
-	VMULPS Y1, Y7, Y3
-	VMULPS Y0, Y7, Y4
-	VMULPS Y2, Y6, Y0
-	VMULPS Y2, Y5, Y1
-	VMULPS Y0, Y7, Y5
-	VMULPS Y1, Y7, Y6
+	VMULPS  Y0, Y6, Y13
+	VMULPS  Y0, Y7, Y14
+	VMOVUPS Y14, 32(SI)
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS 96(SI), Y13, Y0
-	VCMPPS $0x01, Y0, Y7, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y0, Y3, Y8, Y2
-	VBLENDVPS Y0, Y4, Y9, Y3
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y1, Y8, Y14
+	VMOVUPS Y14, (SI)
+	VMULPS  Y1, Y9, Y14
+	VMOVUPS Y14, 64(SI)
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS (SI), Y12, Y0
-	VCMPPS $0x01, Y0, Y7, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y11
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y2
+	VORPS   Y0, Y4, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y0, Y5, Y10, Y1
-	VBLENDVPS Y0, Y6, Y11, Y0
-	VMOVUPS   Y2, (DI)(R9*4)
-	VMOVUPS   Y3, (R8)(R9*4)
+join4:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Y10, Y5, Y4
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Y13, Y5, Y10
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VORPS   Y2, Y11, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+
+join6:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Y12, Y5, Y2
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS (SI), Y5, Y3
+	VMULPS 32(SI), Y5, Y0
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDVPS Y4, Y10, Y6, Y1
+	VBLENDVPS Y4, Y0, Y7, Y4
+	VMOVUPS   Y1, (DI)(R9*4)
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS 64(SI), Y5, Y0
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDVPS Y2, Y3, Y8, Y1
+	VBLENDVPS Y2, Y0, Y9, Y0
 	VMOVUPS   Y1, 32(DI)(R9*4)
+	VMOVUPS   Y4, (R8)(R9*4)
 	VMOVUPS   Y0, 32(R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
@@ -16756,43 +17438,41 @@ loop9:
 	VMOVUPS (DI)(R9*4), Y3
 	VMOVUPS (R8)(R9*4), Y4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Y3, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y4, Y4, Y0
 	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
+	VADDPS shoalConstants<>+128(SB), Y0, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y5
+	VSQRTPS Y1, Y6
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS   Y0, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm11
-	VMOVUPS Y3, Y1
-	VMOVUPS Y4, Y2
-	VMOVUPS shoalConstants<>+2816(SB), Y6
-
-join10:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y5, Y14, Y0
+	VDIVPS  Y6, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y1, Y1
-	VMULPS Y0, Y2, Y0
-	VMULPS Y1, Y7, Y1
-	VMULPS Y0, Y7, Y2
+	VMULPS Y0, Y3, Y7
+	VMULPS Y0, Y4, Y8
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Y6, Y5, Y0
-	VCMPPS $0x01, Y0, Y7, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
+join10:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Y6, Y5, Y0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Y7, Y5, Y1
+	VMULPS Y8, Y5, Y2
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
 	VBLENDVPS Y0, Y1, Y3, Y1
 	VBLENDVPS Y0, Y2, Y4, Y0
 	VMOVUPS   Y1, (DI)(R9*4)
@@ -16802,122 +17482,251 @@ join10:
 	JLE       loop9
 
 rest8:
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y8, Y5
-	VMULPS shoalConstants<>+5952(SB), Y9, Y6
-	VMULPS shoalConstants<>+6016(SB), Y8, Y1
-	VMULPS shoalConstants<>+6016(SB), Y9, Y4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 160(SI)
+	VCVTPS2PD    X3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 224(SI)
+	VCVTPS2PD    X3, Y14
+	VMOVUPS      Y14, 256(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y2, Y1, Y5, Y5
-	VBLENDVPS Y2, Y4, Y6, Y4
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y2, shoalConstants<>+5888(SB), Y14, Y6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMOVUPS 160(SI), Y14
+	VMULPD  160(SI), Y14, Y4
+	VMOVUPS 192(SI), Y14
+	VMULPD  192(SI), Y14, Y14
+	VMOVUPS Y14, 96(SI)
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y5, Y5, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 224(SI), Y14
+	VMULPD  224(SI), Y14, Y1
+	VMOVUPS 256(SI), Y14
+	VMULPD  256(SI), Y14, Y3
+	VADDPD  Y1, Y4, Y1
+	VADDPD  96(SI), Y3, Y3
+	VADDPD  shoalConstants<>+128(SB), Y1, Y1
+	VADDPD  shoalConstants<>+128(SB), Y3, Y3
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y1
-	VADDPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+128(SB), Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y14
+	VMOVUPS Y14, 288(SI)
+	VSQRTPD Y3, Y14
+	VMOVUPS Y14, 320(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 288(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 320(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y3
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y3, Y14, Y14
+	VMOVUPS Y14, 128(SI)
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y5, Y8, Y14
-	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y0, Y4, Y9, Y14
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMOVUPS     160(SI), Y14
+	VMULPD      96(SI), Y14, Y1
+	VMOVUPS     192(SI), Y14
+	VMULPD      128(SI), Y14, Y3
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y3, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 160(SI)
+	VMOVUPS     224(SI), Y14
+	VMULPD      96(SI), Y14, Y1
+	VMOVUPS     256(SI), Y14
+	VMULPD      128(SI), Y14, Y3
+	VCVTPD2PSY  Y1, X4
+	VCVTPD2PSY  Y3, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y4
+	VMOVUPS     288(SI), Y14
+	VCVTPD2PSY  Y14, X3
+	VMOVUPS     320(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, 160(SI), Y13, Y13
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
-	VBLENDVPS Y0, Y1, Y13, Y13
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
+	VBLENDVPS Y0, Y1, Y10, Y10
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y10, Y4
-	VMULPS shoalConstants<>+5952(SB), Y11, Y5
-	VMULPS shoalConstants<>+6016(SB), Y10, Y2
-	VMULPS shoalConstants<>+6016(SB), Y11, Y3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y8, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 96(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VPERMPD      $0xd8, Y9, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 160(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 192(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y4, Y4
-	VBLENDVPS Y1, Y3, Y5, Y3
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y12
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMOVUPS 96(SI), Y14
+	VMULPD  96(SI), Y14, Y3
+	VMOVUPS 128(SI), Y14
+	VMULPD  128(SI), Y14, Y11
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y4, Y4, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 160(SI), Y14
+	VMULPD  160(SI), Y14, Y1
+	VMOVUPS 192(SI), Y14
+	VMULPD  192(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y1
+	VADDPD  Y2, Y11, Y2
+	VADDPD  shoalConstants<>+128(SB), Y1, Y1
+	VADDPD  shoalConstants<>+128(SB), Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y3, Y3, Y1
-	VADDPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+128(SB), Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y14
+	VMOVUPS Y14, 224(SI)
+	VSQRTPD Y2, Y14
+	VMOVUPS Y14, 256(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 224(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 256(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y11
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y13
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y4, Y10, Y6
-	VBLENDVPS Y0, Y3, Y11, Y5
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      96(SI), Y11, Y1
+	VMULPD      128(SI), Y13, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 96(SI)
+	VMULPD      160(SI), Y11, Y1
+	VMULPD      192(SI), Y13, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y3
+	VMOVUPS     224(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     256(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
+	VBLENDVPS Y0, 96(SI), Y14, Y14
 	VMOVUPS   Y14, (SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y12, Y14, Y12
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y0, Y1, Y12, Y12
 	JMP       join6
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y3, Y8
-	VMULPS shoalConstants<>+5952(SB), Y4, Y9
-	VMULPS shoalConstants<>+6016(SB), Y3, Y2
-	VMULPS shoalConstants<>+6016(SB), Y4, Y6
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y12
+	VCVTPS2PD    X2, Y13
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, (SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 32(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y8, Y8
-	VBLENDVPS Y1, Y6, Y9, Y6
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y10
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y12, Y12, Y9
+	VMULPD Y13, Y13, Y10
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y8, Y8, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y1
+	VMOVUPS 32(SI), Y14
+	VMULPD  32(SI), Y14, Y2
+	VADDPD  Y1, Y9, Y1
+	VADDPD  Y2, Y10, Y2
+	VADDPD  shoalConstants<>+128(SB), Y1, Y1
+	VADDPD  shoalConstants<>+128(SB), Y2, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y6, Y6, Y1
-	VADDPS Y1, Y2, Y1
-	VADDPS shoalConstants<>+128(SB), Y1, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y14
+	VMOVUPS Y14, 64(SI)
+	VSQRTPD Y2, Y14
+	VMOVUPS Y14, 96(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y9
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 64(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y10
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y11
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y8, Y3, Y1
-	VBLENDVPS Y0, Y6, Y4, Y2
-	VBLENDVPS Y0, Y9, Y5, Y5
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y10, Y14, Y6
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      Y10, Y12, Y1
+	VMULPD      Y11, Y13, Y2
+	VCVTPD2PSY  Y1, X9
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y9, Y1
+	VPERMPD     $0xd8, Y1, Y12
+	VMULPD      (SI), Y10, Y1
+	VMULPD      32(SI), Y11, Y2
+	VCVTPD2PSY  Y1, X9
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y9, Y1
+	VPERMPD     $0xd8, Y1, Y9
+	VMOVUPS     64(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     96(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y12, Y7, Y7
+	VBLENDVPS Y0, Y9, Y8, Y8
+	VBLENDVPS Y0, Y1, Y6, Y6
 	JMP       join10
 
 // func shoalAVX512_LimitSpeed2D(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_LimitSpeed2D(SB), $128-48
+TEXT ·shoalAVX512_LimitSpeed2D(SB), $384-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+32(FP), Z0
 
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMAXPS  Z0, Z14, Z5
+	VMAXPS  Z0, Z14, Z8
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
@@ -16930,174 +17739,192 @@ TEXT ·shoalAVX512_LimitSpeed2D(SB), $128-48
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z12
-	VMOVUPS (R8)(R9*4), Z13
+	VMOVUPS (DI)(R9*4), Z10
+	VMOVUPS (R8)(R9*4), Z11
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z12, Z12, Z1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z10, Z10, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z13, Z13, Z0
-	VMOVUPS 64(DI)(R9*4), Z16
-	VMOVUPS 64(R8)(R9*4), Z17
+	VMULPS  Z11, Z11, Z0
+	VMOVUPS 64(DI)(R9*4), Z12
+	VMOVUPS 64(R8)(R9*4), Z13
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z16, Z16, Z8
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z12, Z12, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  Z13, Z13, Z4
+	VMOVUPS 128(DI)(R9*4), Z16
+	VMOVUPS 128(R8)(R9*4), Z17
+
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z16, Z16, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Z17, Z17, Z2
-	VMOVUPS 128(DI)(R9*4), Z18
-	VMOVUPS 128(R8)(R9*4), Z19
+	VMOVUPS 192(DI)(R9*4), Z18
+	VMOVUPS 192(R8)(R9*4), Z19
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z18, Z18, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z19, Z19, Z4
-	VMOVUPS 192(DI)(R9*4), Z20
-	VMOVUPS 192(R8)(R9*4), Z21
-
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z20, Z20, Z6
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z18, Z18, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z21, Z21, Z3
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z1
+	VMULPS Z19, Z19, Z1
+	VADDPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z25
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z8, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z2
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z27
+	VSQRTPS Z3, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z4, Z7, Z0
 	VADDPS shoalConstants<>+128(SB), Z0, Z4
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z4, Z28
+	VSQRTPS Z4, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z6, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z3
+	VADDPS Z2, Z5, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z5
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z29
+	VSQRTPS Z5, Z22
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z1, Z6, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z6
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z6, Z23
+
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z9, Z14, Z0
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z20, Z14, Z1
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z22, Z14, Z2
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z23, Z14, Z7
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z10, Z21
+	VMULPS Z0, Z11, Z28
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K2
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z1, Z12, Z3
+	VMULPS Z1, Z13, Z29
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K4
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z2, Z16, Z24
+	VMULPS Z2, Z17, Z30
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z5, K7
+	KMOVW  K7, (SI)
+	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z5, K6
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z7, Z18, Z25
+	VMULPS Z7, Z19, Z31
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z6, K7
+	KMOVW    K7, 128(SI)
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z6, K7
+	KMOVW    K7, 64(SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  Z12, Z30
-	VMOVUPS  Z13, Z8
-	VMOVUPS  shoalConstants<>+2816(SB), Z14
-	VMOVUPS  Z14, (SI)
 
 join4:
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z2, K1
-	KORW     K1, K2, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	VMOVUPS  Z16, Z24
-	VMOVUPS  Z17, Z9
-	VMOVUPS  shoalConstants<>+2816(SB), Z31
-
-join6:
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z4, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z4, K1
-	KORW     K1, K2, K1
-	KORTESTW K1, K1
-	JNE      arm9
-	VMOVUPS  Z18, Z22
-	VMOVUPS  Z19, Z10
-	VMOVUPS  shoalConstants<>+2816(SB), Z26
-
-join8:
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z3, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW     K1, K2, K1
-	KORTESTW K1, K1
-	JNE      arm11
-	VMOVUPS  Z20, Z11
-	VMOVUPS  Z21, Z7
-	VMOVUPS  shoalConstants<>+2816(SB), Z23
-
-join10:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z25, Z14, Z1
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z27, Z14, Z2
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z28, Z14, Z3
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z29, Z14, Z4
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z9, Z8, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z30, Z0
-	VMULPS Z1, Z8, Z1
-	VMULPS Z0, Z5, Z6
-	VMULPS Z1, Z5, Z8
-	VMULPS Z2, Z24, Z0
-	VMULPS Z2, Z9, Z1
-	VMULPS Z0, Z5, Z2
-	VMULPS Z1, Z5, Z9
-	VMULPS Z3, Z22, Z0
-	VMULPS Z3, Z10, Z1
-	VMULPS Z0, Z5, Z3
-	VMULPS Z1, Z5, Z10
-	VMULPS Z4, Z11, Z0
-	VMULPS Z4, Z7, Z1
-	VMULPS Z0, Z5, Z11
-	VMULPS Z1, Z5, Z1
+	VMULPS Z21, Z8, Z7
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS (SI), Z25, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	KORW     K3, K4, K1
+	KORTESTW K1, K1
+	JNE      arm7
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z6, Z12, K1, Z7
-	VBLENDMPS Z8, Z13, K1, Z8
+join6:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z20, Z8, K3
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z31, Z27, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z3, Z8, Z3
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z2, Z16, K1, Z4
-	VBLENDMPS Z9, Z17, K1, Z6
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	KMOVW    (SI), K7
+	KORW     K6, K7, K1
+	KORTESTW K1, K1
+	JNE      arm9
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z26, Z28, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+join8:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z22, Z8, K2
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z3, Z18, K1, Z2
-	VBLENDMPS Z10, Z19, K1, Z3
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z24, Z8, Z6
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z23, Z29, Z0
-	VCMPPS $0x01, Z0, Z5, K1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KORW     K7, K0, K1
+	KORTESTW K1, K1
+	JNE      arm11
 
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z11, Z20, K1, Z0
-	VBLENDMPS Z1, Z21, K1, Z1
-	VMOVUPS   Z7, (DI)(R9*4)
-	VMOVUPS   Z8, (R8)(R9*4)
-	VMOVUPS   Z4, 64(DI)(R9*4)
-	VMOVUPS   Z6, 64(R8)(R9*4)
-	VMOVUPS   Z2, 128(DI)(R9*4)
-	VMOVUPS   Z3, 128(R8)(R9*4)
-	VMOVUPS   Z0, 192(DI)(R9*4)
-	VMOVUPS   Z1, 192(R8)(R9*4)
+join10:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z23, Z8, K1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z25, Z8, Z4
+	VMULPS Z28, Z8, Z0
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z7, Z10, K5, Z1
+	VBLENDMPS Z0, Z11, K5, Z5
+	VMOVUPS   Z1, (DI)(R9*4)
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z29, Z8, Z0
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z3, Z12, K3, Z1
+	VBLENDMPS Z0, Z13, K3, Z3
+	VMOVUPS   Z1, 64(DI)(R9*4)
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z30, Z8, Z0
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z6, Z16, K2, Z1
+	VBLENDMPS Z0, Z17, K2, Z2
+	VMOVUPS   Z1, 128(DI)(R9*4)
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z31, Z8, Z0
+
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z4, Z18, K1, Z1
+	VBLENDMPS Z0, Z19, K1, Z0
+	VMOVUPS   Z1, 192(DI)(R9*4)
+	VMOVUPS   Z5, (R8)(R9*4)
+	VMOVUPS   Z3, 64(R8)(R9*4)
+	VMOVUPS   Z2, 128(R8)(R9*4)
+	VMOVUPS   Z0, 192(R8)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
 	JLE       loop3
@@ -17108,48 +17935,46 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Z3
-	VMOVUPS (R8)(R9*4), Z4
+	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (R8)(R9*4), Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z0
+	VMULPS Z3, Z3, Z0
 	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	VADDPS shoalConstants<>+128(SB), Z0, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z6
+	VSQRTPS Z1, Z4
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z0, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z4, Z14, Z0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z2, Z5
+	VMULPS Z0, Z3, Z6
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
-	VMOVUPS  Z3, Z1
-	VMOVUPS  Z4, Z2
-	VMOVUPS  shoalConstants<>+2816(SB), Z7
 
 join14:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z6, Z14, Z0
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z4, Z8, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z1, Z1
-	VMULPS Z0, Z2, Z0
-	VMULPS Z1, Z5, Z1
-	VMULPS Z0, Z5, Z2
+	VMULPS Z5, Z8, Z0
+	VMULPS Z6, Z8, Z1
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z7, Z6, Z0
-	VCMPPS $0x01, Z0, Z5, K1
-
-	// motion.go:116: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDMPS Z1, Z3, K1, Z0
-	VBLENDMPS Z2, Z4, K1, Z1
+	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z1, Z3, K1, Z1
 	VMOVUPS   Z0, (DI)(R9*4)
 	VMOVUPS   Z1, (R8)(R9*4)
 	ADDQ      $0x00000010, R9
@@ -17157,182 +17982,350 @@ join14:
 	JLE       loop13
 
 rest12:
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z12, Z6
-	VMULPS shoalConstants<>+5952(SB), Z13, Z7
-	VMULPS shoalConstants<>+6016(SB), Z12, Z0
-	VMULPS shoalConstants<>+6016(SB), Z13, Z1
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z10, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z26
+	VCVTPS2PD     Y1, Z27
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z6, K2, Z6
-	VBLENDMPS Z1, Z7, K2, Z7
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z9
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z7, Z7, Z4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z6, Z6, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z26, Z26, Z0
+	VMULPD Z27, Z27, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z4, Z1
+	VADDPD shoalConstants<>+128(SB), Z0, Z0
+	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z14
+	VMOVUPS Z14, 192(SI)
+	VSQRTPD Z1, Z14
+	VMOVUPS Z14, 256(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 192(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VMOVUPS 256(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z4
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z6, Z12, K1, Z30
-	VBLENDMPS Z7, Z13, K1, Z8
-	VBLENDMPS Z0, Z25, K1, Z25
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z9, Z14, K1, Z14
-	VMOVUPS   Z14, (SI)
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z4, Z6, Z0
+	VMULPD       Z5, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z4, Z26, Z0
+	VMULPD       Z5, Z27, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VMOVUPS      192(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      256(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z6, Z21, K1, Z21
+	VBLENDMPS Z2, Z28, K1, Z28
+	VBLENDMPS Z0, Z9, K1, Z9
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z16, Z2
-	VMULPS shoalConstants<>+5952(SB), Z17, Z6
-	VMULPS shoalConstants<>+6016(SB), Z16, Z0
-	VMULPS shoalConstants<>+6016(SB), Z17, Z1
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z12, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z9
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z21
+	VCVTPS2PD     Y1, Z26
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z6, K2, Z6
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z9, Z9, Z4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z21, Z21, Z0
+	VMULPD Z26, Z26, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z4, Z1
+	VADDPD shoalConstants<>+128(SB), Z0, Z0
+	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z27
+	VSQRTPD Z1, Z14
+	VMOVUPS Z14, 192(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z27, Z0
+	VMOVUPS 192(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z4
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z16, K1, Z24
-	VBLENDMPS Z6, Z17, K1, Z9
-	VBLENDMPS Z0, Z27, K1, Z27
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z7, Z14, K1, Z31
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z4, Z6, Z0
+	VMULPD       Z5, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z4, Z21, Z0
+	VMULPD       Z5, Z26, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VCVTPD2PS    Z27, Y1
+	VMOVUPS      192(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z6, Z3, K1, Z3
+	VBLENDMPS Z2, Z29, K1, Z29
+	VBLENDMPS Z0, Z20, K1, Z20
 	JMP       join6
 
 arm9:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z18, Z2
-	VMULPS shoalConstants<>+5952(SB), Z19, Z4
-	VMULPS shoalConstants<>+6016(SB), Z18, Z0
-	VMULPS shoalConstants<>+6016(SB), Z19, Z1
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z9
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z20
+	VCVTPS2PD     Y1, Z21
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z4, K2, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z9, Z9, Z4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z20, Z20, Z0
+	VMULPD Z21, Z21, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z4, Z1
+	VADDPD shoalConstants<>+128(SB), Z0, Z0
+	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z26
+	VSQRTPD Z1, Z27
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z26, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z27, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z4
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z18, K1, Z22
-	VBLENDMPS Z4, Z19, K1, Z10
-	VBLENDMPS Z0, Z28, K1, Z28
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z6, Z14, K1, Z26
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z4, Z6, Z0
+	VMULPD       Z5, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z4, Z20, Z0
+	VMULPD       Z5, Z21, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VCVTPD2PS    Z26, Y1
+	VCVTPD2PS    Z27, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z6, Z24, K1, Z24
+	VBLENDMPS Z2, Z30, K1, Z30
+	VBLENDMPS Z0, Z22, K1, Z22
 	JMP       join8
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z20, Z2
-	VMULPS shoalConstants<>+5952(SB), Z21, Z3
-	VMULPS shoalConstants<>+6016(SB), Z20, Z0
-	VMULPS shoalConstants<>+6016(SB), Z21, Z1
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z18, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z20
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z19, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z21
+	VCVTPS2PD     Y1, Z22
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z3, K2, Z3
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z4
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z9, Z9, Z2
+	VMULPD Z20, Z20, Z4
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z21, Z21, Z0
+	VMULPD Z22, Z22, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z4, Z1
+	VADDPD shoalConstants<>+128(SB), Z0, Z0
+	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z24
+	VSQRTPD Z1, Z26
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z24, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z26, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z4
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z20, K1, Z11
-	VBLENDMPS Z3, Z21, K1, Z7
-	VBLENDMPS Z0, Z29, K1, Z29
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z4, Z14, K1, Z23
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z4, Z9, Z0
+	VMULPD       Z5, Z20, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z9
+	VMULPD       Z4, Z21, Z0
+	VMULPD       Z5, Z22, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VCVTPD2PS    Z24, Y1
+	VCVTPD2PS    Z26, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z9, Z25, K1, Z25
+	VBLENDMPS Z2, Z31, K1, Z31
+	VBLENDMPS Z0, Z23, K1, Z23
 	JMP       join10
 
 arm15:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z3, Z2
-	VMULPS shoalConstants<>+5952(SB), Z4, Z7
-	VMULPS shoalConstants<>+6016(SB), Z3, Z0
-	VMULPS shoalConstants<>+6016(SB), Z4, Z1
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z11
+	VCVTPS2PD     Y1, Z12
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z13
+	VCVTPS2PD     Y1, Z16
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z7, K2, Z7
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z8
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z11, Z11, Z7
+	VMULPD Z12, Z12, Z9
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z13, Z13, Z0
+	VMULPD Z16, Z16, Z1
+	VADDPD Z0, Z7, Z0
+	VADDPD Z1, Z9, Z1
+	VADDPD shoalConstants<>+128(SB), Z0, Z0
+	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z17
+	VSQRTPD Z1, Z18
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z17, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z18, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z9
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z10
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z3, K1, Z1
-	VBLENDMPS Z7, Z4, K1, Z2
-	VBLENDMPS Z0, Z6, K1, Z6
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z8, Z14, K1, Z7
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z9, Z11, Z0
+	VMULPD       Z10, Z12, Z1
+	VCVTPD2PS    Z0, Y7
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z7, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z11
+	VMULPD       Z9, Z13, Z0
+	VMULPD       Z10, Z16, Z1
+	VCVTPD2PS    Z0, Y7
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z7, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VCVTPD2PS    Z17, Y1
+	VCVTPD2PS    Z18, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z11, Z5, K1, Z5
+	VBLENDMPS Z7, Z6, K1, Z6
+	VBLENDMPS Z0, Z4, K1, Z4
 	JMP       join14
 
 // func shoalAVX2_LimitSpeed3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
-// Requires: AVX
-TEXT ·shoalAVX2_LimitSpeed3D(SB), $320-56
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_LimitSpeed3D(SB), $608-56
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+40(FP), Y0
 
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMAXPS  Y0, Y14, Y7
+	VMAXPS  Y0, Y14, Y9
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
@@ -17346,109 +18339,104 @@ TEXT ·shoalAVX2_LimitSpeed3D(SB), $320-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y10
-	VMOVUPS (R8)(R9*4), Y11
-	VMOVUPS (R12)(R9*4), Y12
+	VMOVUPS (DI)(R9*4), Y6
+	VMOVUPS (R8)(R9*4), Y10
+	VMOVUPS (R12)(R9*4), Y11
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Y10, Y10, Y1
-	VMOVUPS 32(DI)(R9*4), Y13
-	VMOVUPS 32(R8)(R9*4), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 32(R12)(R9*4), Y14
-	VMOVUPS Y14, 32(SI)
-	VMULPS  Y13, Y13, Y3
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS  Y6, Y6, Y1
+	VMOVUPS 32(DI)(R9*4), Y7
+	VMOVUPS 32(R8)(R9*4), Y12
+	VMOVUPS 32(R12)(R9*4), Y13
+	VMULPS  Y7, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y11, Y11, Y0
-	VADDPS  Y0, Y1, Y1
-	VMULPS  Y12, Y12, Y0
-	VADDPS  Y0, Y1, Y2
-	VMOVUPS (SI), Y14
-	VMULPS  (SI), Y14, Y0
-	VADDPS  Y0, Y3, Y1
-	VMOVUPS 32(SI), Y14
-	VMULPS  32(SI), Y14, Y0
-	VADDPS  Y0, Y1, Y3
+	VMULPS Y10, Y10, Y0
+	VADDPS Y0, Y1, Y1
+	VMULPS Y11, Y11, Y0
+	VADDPS Y0, Y1, Y2
+	VMULPS Y12, Y12, Y0
+	VADDPS Y0, Y3, Y1
+	VMULPS Y13, Y13, Y0
+	VADDPS Y0, Y1, Y4
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y14
+	VSQRTPS Y2, Y5
+	VSQRTPS Y4, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  Y5, Y14, Y0
+	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VDIVPS  32(SI), Y14, Y1
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y0, Y6, Y14
+	VMOVUPS Y14, 64(SI)
+	VMULPS  Y0, Y10, Y14
 	VMOVUPS Y14, 96(SI)
-	VSQRTPS Y3, Y14
+	VMULPS  Y0, Y11, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
-	VORPS   Y0, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm5
-	VMOVUPS Y10, 192(SI)
-	VMOVUPS Y11, 160(SI)
-	VMOVUPS Y12, Y8
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Y1, Y7, Y14
+	VMOVUPS Y14, 160(SI)
+	VMULPS  Y1, Y12, Y14
+	VMOVUPS Y14, 192(SI)
+	VMULPS  Y1, Y13, Y14
 	VMOVUPS Y14, 224(SI)
 
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y4, Y14
+	VMOVUPS Y14, (SI)
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VORPS   Y0, Y3, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+
 join4:
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
-	VORPS   Y0, Y1, Y0
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Y5, Y9, Y8
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y4, Y0
+	VORPS   (SI), Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS Y13, Y9
-	VMOVUPS (SI), Y6
-	VMOVUPS 32(SI), Y5
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VMOVUPS Y14, 64(SI)
 
 join6:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  96(SI), Y14, Y0
-	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  128(SI), Y14, Y1
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, 32(SI), Y9, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS 192(SI), Y0, Y2
-	VMULPS 160(SI), Y0, Y3
-	VMULPS Y0, Y8, Y4
-	VMULPS Y2, Y7, Y8
-	VMULPS Y1, Y9, Y0
-	VMULPS Y1, Y6, Y2
-	VMULPS Y1, Y5, Y5
-	VMULPS Y0, Y7, Y9
-	VMULPS Y3, Y7, Y3
-	VMULPS Y4, Y7, Y4
+	VMULPS 64(SI), Y9, Y0
+	VMULPS 96(SI), Y9, Y2
+	VMULPS 128(SI), Y9, Y3
 
-	// motion.go:48: if length*unit > limit {
-	VMOVUPS 96(SI), Y14
-	VMULPS  224(SI), Y14, Y0
-	VCMPPS  $0x01, Y0, Y7, Y1
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDVPS Y8, Y0, Y6, Y4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y2, Y7, Y6
-	VMULPS Y5, Y7, Y5
+	VMULPS 160(SI), Y9, Y0
+	VMULPS 192(SI), Y9, Y5
+	VMULPS 224(SI), Y9, Y6
 
-	// motion.go:48: if length*unit > limit {
-	VMOVUPS 128(SI), Y14
-	VMULPS  64(SI), Y14, Y0
-	VCMPPS  $0x01, Y0, Y7, Y0
-
-	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDVPS Y1, Y8, Y10, Y2
-	VBLENDVPS Y1, Y3, Y11, Y3
-	VBLENDVPS Y1, Y4, Y12, Y4
-	VMOVUPS   Y2, (DI)(R9*4)
-	VBLENDVPS Y0, Y9, Y13, Y1
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y2
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y0
-	VMOVUPS   Y1, 32(DI)(R9*4)
-	VMOVUPS   Y3, (R8)(R9*4)
-	VMOVUPS   Y4, (R12)(R9*4)
-	VMOVUPS   Y2, 32(R8)(R9*4)
-	VMOVUPS   Y0, 32(R12)(R9*4)
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDVPS Y1, Y0, Y7, Y7
+	VBLENDVPS Y8, Y2, Y10, Y0
+	VBLENDVPS Y8, Y3, Y11, Y2
+	VMOVUPS   Y4, (DI)(R9*4)
+	VMOVUPS   Y0, (R8)(R9*4)
+	VBLENDVPS Y1, Y5, Y12, Y0
+	VBLENDVPS Y1, Y6, Y13, Y1
+	VMOVUPS   Y7, 32(DI)(R9*4)
+	VMOVUPS   Y0, 32(R8)(R9*4)
+	VMOVUPS   Y2, (R12)(R9*4)
+	VMOVUPS   Y1, 32(R12)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
 	JLE       loop3
@@ -17463,47 +18451,44 @@ loop9:
 	VMOVUPS (R8)(R9*4), Y5
 	VMOVUPS (R12)(R9*4), Y6
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	VMULPS Y4, Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y5, Y5, Y0
 	VADDPS Y0, Y1, Y1
 	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y0
+	VADDPS Y0, Y1, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y8
+	VSQRTPS Y1, Y3
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
-	VORPS   Y0, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm11
-	VMOVUPS Y4, Y1
-	VMOVUPS Y5, Y2
-	VMOVUPS Y6, Y3
-	VMOVUPS shoalConstants<>+2816(SB), Y9
-
-join10:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
+	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+2816(SB), Y14
-	VDIVPS  Y8, Y14, Y0
+	VDIVPS  Y3, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y1, Y1
-	VMULPS Y0, Y2, Y2
-	VMULPS Y0, Y3, Y0
-	VMULPS Y1, Y7, Y1
-	VMULPS Y2, Y7, Y2
-	VMULPS Y0, Y7, Y3
+	VMULPS Y0, Y4, Y7
+	VMULPS Y0, Y5, Y8
+	VMULPS Y0, Y6, Y10
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Y9, Y8, Y0
-	VCMPPS $0x01, Y0, Y7, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VORPS   Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
 
-	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+join10:
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Y3, Y9, Y0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Y7, Y9, Y1
+	VMULPS Y8, Y9, Y2
+	VMULPS Y10, Y9, Y3
+
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
 	VBLENDVPS Y0, Y1, Y4, Y1
 	VBLENDVPS Y0, Y2, Y5, Y2
 	VBLENDVPS Y0, Y3, Y6, Y0
@@ -17515,147 +18500,315 @@ join10:
 	JLE       loop9
 
 rest8:
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	MOVQ R9, ret+48(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y10, Y4
-	VMULPS shoalConstants<>+5952(SB), Y11, Y8
-	VMULPS shoalConstants<>+5952(SB), Y12, Y9
-	VMULPS shoalConstants<>+6016(SB), Y10, Y2
-	VMULPS shoalConstants<>+6016(SB), Y11, Y5
-	VMULPS shoalConstants<>+6016(SB), Y12, Y6
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 288(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 320(SI)
+	VPERMPD      $0xd8, Y10, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 352(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 384(SI)
+	VPERMPD      $0xd8, Y11, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 416(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 448(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y4, Y4
-	VBLENDVPS Y1, Y5, Y8, Y5
-	VBLENDVPS Y1, Y6, Y9, Y6
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y9
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMOVUPS 288(SI), Y14
+	VMULPD  288(SI), Y14, Y3
+	VMOVUPS 320(SI), Y14
+	VMULPD  320(SI), Y14, Y8
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y4, Y4, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 352(SI), Y14
+	VMULPD  352(SI), Y14, Y1
+	VMOVUPS 384(SI), Y14
+	VMULPD  384(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y3
+	VADDPD  Y2, Y8, Y8
+	VMOVUPS 416(SI), Y14
+	VMULPD  416(SI), Y14, Y1
+	VMOVUPS 448(SI), Y14
+	VMULPD  448(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y1
+	VADDPD  Y2, Y8, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y5, Y5, Y1
-	VADDPS Y1, Y2, Y2
-	VMULPS Y6, Y6, Y1
-	VADDPS Y1, Y2, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y14
+	VMOVUPS Y14, 480(SI)
+	VSQRTPD Y2, Y14
+	VMOVUPS Y14, 512(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 480(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 512(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y8
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y14
+	VMOVUPS Y14, 256(SI)
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y4, Y10, Y14
-	VMOVUPS   Y14, 192(SI)
-	VBLENDVPS Y0, Y5, Y11, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y0, Y6, Y12, Y8
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      288(SI), Y8, Y1
+	VMOVUPS     320(SI), Y14
+	VMULPD      256(SI), Y14, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 320(SI)
+	VMULPD      352(SI), Y8, Y1
+	VMOVUPS     384(SI), Y14
+	VMULPD      256(SI), Y14, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 288(SI)
+	VMULPD      416(SI), Y8, Y1
+	VMOVUPS     448(SI), Y14
+	VMULPD      256(SI), Y14, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y3
+	VMOVUPS     480(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     512(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, 320(SI), Y14, Y14
+	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
+	VBLENDVPS Y0, 288(SI), Y14, Y14
 	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  shoalConstants<>+5952(SB), Y13, Y3
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, (SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 256(SI)
+	VPERMPD      $0xd8, Y12, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 288(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 320(SI)
+	VPERMPD      $0xd8, Y13, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 352(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 384(SI)
+
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y6
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+5952(SB), Y14, Y9
-	VMULPS  shoalConstants<>+6016(SB), Y13, Y2
-	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y4
-	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+6016(SB), Y14, Y5
+	VMULPD  (SI), Y14, Y3
+	VMOVUPS 256(SI), Y14
+	VMULPD  256(SI), Y14, Y4
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y3, Y3
-	VBLENDVPS Y1, Y4, Y6, Y4
-	VBLENDVPS Y1, Y5, Y9, Y5
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y14
-	VMOVUPS   Y14, 64(SI)
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 288(SI), Y14
+	VMULPD  288(SI), Y14, Y1
+	VMOVUPS 320(SI), Y14
+	VMULPD  320(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y3
+	VADDPD  Y2, Y4, Y4
+	VMOVUPS 352(SI), Y14
+	VMULPD  352(SI), Y14, Y1
+	VMOVUPS 384(SI), Y14
+	VMULPD  384(SI), Y14, Y2
+	VADDPD  Y1, Y3, Y1
+	VADDPD  Y2, Y4, Y2
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y3, Y3, Y2
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y14
+	VMOVUPS Y14, 416(SI)
+	VSQRTPD Y2, Y14
+	VMOVUPS Y14, 448(SI)
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y4, Y4, Y1
-	VADDPS Y1, Y2, Y2
-	VMULPS Y5, Y5, Y1
-	VADDPS Y1, Y2, Y1
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 416(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 448(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y4
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y5
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y1
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      (SI), Y4, Y1
+	VMULPD      256(SI), Y5, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 256(SI)
+	VMULPD      288(SI), Y4, Y1
+	VMULPD      320(SI), Y5, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, (SI)
+	VMULPD      352(SI), Y4, Y1
+	VMULPD      384(SI), Y5, Y2
+	VCVTPD2PSY  Y1, X3
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y3
+	VMOVUPS     416(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     448(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y3, Y13, Y9
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y6
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, 256(SI), Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, (SI), Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 224(SI)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y5
-	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, 64(SI), Y14, Y14
-	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   Y14, 32(SI)
 	JMP       join6
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Y4, Y3
-	VMULPS shoalConstants<>+5952(SB), Y5, Y11
-	VMULPS shoalConstants<>+5952(SB), Y6, Y12
-	VMULPS shoalConstants<>+6016(SB), Y4, Y2
-	VMULPS shoalConstants<>+6016(SB), Y5, Y9
-	VMULPS shoalConstants<>+6016(SB), Y6, Y10
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, (SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 32(SI)
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 64(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y14
+	VMOVUPS      Y14, 128(SI)
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 160(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDVPS Y1, Y2, Y3, Y3
-	VBLENDVPS Y1, Y9, Y11, Y9
-	VBLENDVPS Y1, Y10, Y12, Y10
-	VMOVUPS   shoalConstants<>+6080(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+5888(SB), Y14, Y12
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y11
+	VMOVUPS 32(SI), Y14
+	VMULPD  32(SI), Y14, Y12
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Y3, Y3, Y2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 64(SI), Y14
+	VMULPD  64(SI), Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VMULPD  96(SI), Y14, Y2
+	VADDPD  Y1, Y11, Y11
+	VADDPD  Y2, Y12, Y12
+	VMOVUPS 128(SI), Y14
+	VMULPD  128(SI), Y14, Y1
+	VMOVUPS 160(SI), Y14
+	VMULPD  160(SI), Y14, Y2
+	VADDPD  Y1, Y11, Y1
+	VADDPD  Y2, Y12, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y9, Y9, Y1
-	VADDPS Y1, Y2, Y2
-	VMULPS Y10, Y10, Y1
-	VADDPS Y1, Y2, Y1
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y14
+	VMOVUPS Y14, 192(SI)
+	VSQRTPD Y2, Y14
+	VMOVUPS Y14, 224(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y11
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 192(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VMOVUPS 224(SI), Y14
+	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y1, Y14, Y12
+	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VDIVPD  Y2, Y14, Y13
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDVPS Y0, Y3, Y4, Y1
-	VBLENDVPS Y0, Y9, Y5, Y2
-	VBLENDVPS Y0, Y10, Y6, Y3
-	VBLENDVPS Y0, Y11, Y8, Y8
-	VMOVUPS   shoalConstants<>+2816(SB), Y14
-	VBLENDVPS Y0, Y12, Y14, Y9
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD      (SI), Y12, Y1
+	VMULPD      32(SI), Y13, Y2
+	VCVTPD2PSY  Y1, X11
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y11, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, 32(SI)
+	VMULPD      64(SI), Y12, Y1
+	VMULPD      96(SI), Y13, Y2
+	VCVTPD2PSY  Y1, X11
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y11, Y1
+	VPERMPD     $0xd8, Y1, Y14
+	VMOVUPS     Y14, (SI)
+	VMULPD      128(SI), Y12, Y1
+	VMULPD      160(SI), Y13, Y2
+	VCVTPD2PSY  Y1, X11
+	VCVTPD2PSY  Y2, X1
+	VINSERTF128 $0x01, X1, Y11, Y1
+	VPERMPD     $0xd8, Y1, Y11
+	VMOVUPS     192(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     224(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, 32(SI), Y7, Y7
+	VBLENDVPS Y0, (SI), Y8, Y8
+	VBLENDVPS Y0, Y11, Y10, Y10
+	VBLENDVPS Y0, Y1, Y3, Y3
 	JMP       join10
 
 // func shoalAVX512_LimitSpeed3D(row int, end int, p0 *byte, p1 *byte, p2 *byte, w0 uint32) int
 // Requires: AVX, AVX512F
-TEXT ·shoalAVX512_LimitSpeed3D(SB), $704-56
+TEXT ·shoalAVX512_LimitSpeed3D(SB), $1024-56
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VBROADCASTSS w0+40(FP), Z0
 
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMAXPS  Z0, Z14, Z5
+	VMAXPS  Z0, Z14, Z4
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
@@ -17669,189 +18822,189 @@ TEXT ·shoalAVX512_LimitSpeed3D(SB), $704-56
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z20
-	VMOVUPS (R8)(R9*4), Z21
-	VMOVUPS (R12)(R9*4), Z22
+	VMOVUPS (DI)(R9*4), Z11
+	VMOVUPS (R8)(R9*4), Z17
+	VMOVUPS (R12)(R9*4), Z18
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS  Z20, Z20, Z1
-	VMOVUPS 64(DI)(R9*4), Z23
-	VMOVUPS 64(R8)(R9*4), Z24
-	VMOVUPS 64(R12)(R9*4), Z25
-	VMULPS  Z23, Z23, Z3
-	VMOVUPS 128(DI)(R9*4), Z26
-	VMOVUPS 128(R8)(R9*4), Z27
-	VMOVUPS 128(R12)(R9*4), Z28
-	VMULPS  Z26, Z26, Z4
-	VMOVUPS 192(DI)(R9*4), Z29
-	VMOVUPS 192(R8)(R9*4), Z30
-	VMOVUPS 192(R12)(R9*4), Z31
-	VMULPS  Z29, Z29, Z6
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS  Z11, Z11, Z1
+	VMOVUPS 64(DI)(R9*4), Z12
+	VMOVUPS 64(R8)(R9*4), Z19
+	VMOVUPS 64(R12)(R9*4), Z20
+	VMULPS  Z12, Z12, Z2
+	VMOVUPS 128(DI)(R9*4), Z13
+	VMOVUPS 128(R8)(R9*4), Z21
+	VMOVUPS 128(R12)(R9*4), Z22
+	VMULPS  Z13, Z13, Z3
+	VMOVUPS 192(DI)(R9*4), Z16
+	VMOVUPS 192(R8)(R9*4), Z23
+	VMOVUPS 192(R12)(R9*4), Z24
+	VMULPS  Z16, Z16, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z17, Z17, Z0
+	VADDPS Z0, Z1, Z1
+	VMULPS Z18, Z18, Z0
+	VADDPS Z0, Z1, Z5
+	VMULPS Z19, Z19, Z0
+	VADDPS Z0, Z2, Z1
+	VMULPS Z20, Z20, Z0
+	VADDPS Z0, Z1, Z7
 	VMULPS Z21, Z21, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z22, Z22, Z0
-	VADDPS Z0, Z1, Z2
-	VMULPS Z24, Z24, Z0
 	VADDPS Z0, Z3, Z1
-	VMULPS Z25, Z25, Z0
-	VADDPS Z0, Z1, Z3
-	VMULPS Z27, Z27, Z0
-	VADDPS Z0, Z4, Z1
-	VMULPS Z28, Z28, Z0
-	VADDPS Z0, Z1, Z4
-	VMULPS Z30, Z30, Z0
+	VMULPS Z22, Z22, Z0
+	VADDPS Z0, Z1, Z8
+	VMULPS Z23, Z23, Z0
 	VADDPS Z0, Z6, Z1
-	VMULPS Z31, Z31, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS Z24, Z24, Z0
+	VADDPS Z0, Z1, Z9
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z14
+	VSQRTPS Z5, Z6
+	VSQRTPS Z7, Z10
+	VSQRTPS Z8, Z25
+	VSQRTPS Z9, Z26
+
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z6, Z14, Z0
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z10, Z14, Z1
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z25, Z14, Z2
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z26, Z14, Z3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z11, Z29
+	VMULPS Z0, Z17, Z30
+	VMULPS Z0, Z18, Z31
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z5, K2
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z1, Z12, Z14
+	VMOVUPS Z14, (SI)
+	VMULPS  Z1, Z19, Z14
 	VMOVUPS Z14, 64(SI)
-	VSQRTPS Z3, Z14
+	VMULPS  Z1, Z20, Z14
 	VMOVUPS Z14, 128(SI)
-	VSQRTPS Z4, Z14
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z7, K3
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z2, Z13, Z14
+	VMOVUPS Z14, 192(SI)
+	VMULPS  Z2, Z21, Z14
 	VMOVUPS Z14, 256(SI)
-	VSQRTPS Z1, Z14
+	VMULPS  Z2, Z22, Z14
 	VMOVUPS Z14, 320(SI)
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z2, K1
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z8, K5
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS  Z3, Z16, Z14
+	VMOVUPS Z14, 384(SI)
+	VMULPS  Z3, Z23, Z14
+	VMOVUPS Z14, 448(SI)
+	VMULPS  Z3, Z24, Z14
+	VMOVUPS Z14, 512(SI)
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z9, K6
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z5, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  Z20, 448(SI)
-	VMOVUPS  Z21, 384(SI)
-	VMOVUPS  Z22, Z16
-	VMOVUPS  shoalConstants<>+2816(SB), Z14
-	VMOVUPS  Z14, 576(SI)
 
 join4:
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z3, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z3, K1
-	KORW     K1, K2, K1
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z6, Z4, K4
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z7, K1
+	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  Z23, Z19
-	VMOVUPS  Z24, Z18
-	VMOVUPS  Z25, Z17
-	VMOVUPS  shoalConstants<>+2816(SB), Z14
-	VMOVUPS  Z14, 512(SI)
 
 join6:
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z4, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z4, K1
-	KORW     K1, K2, K1
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z10, Z4, K3
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z8, K1
+	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm9
-	VMOVUPS  Z26, Z13
-	VMOVUPS  Z27, Z8
-	VMOVUPS  Z28, Z12
-	VMOVUPS  shoalConstants<>+2816(SB), Z14
-	VMOVUPS  Z14, 192(SI)
 
 join8:
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
-	KORW     K1, K2, K1
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z25, Z4, K2
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z9, K1
+	KORW     K1, K6, K1
 	KORTESTW K1, K1
 	JNE      arm11
-	VMOVUPS  Z29, Z11
-	VMOVUPS  Z30, Z9
-	VMOVUPS  Z31, Z10
-	VMOVUPS  shoalConstants<>+2816(SB), Z14
-	VMOVUPS  Z14, (SI)
 
 join10:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  64(SI), Z14, Z0
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  128(SI), Z14, Z1
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  256(SI), Z14, Z3
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  320(SI), Z14, Z4
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z26, Z4, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS 448(SI), Z0, Z2
-	VMULPS 384(SI), Z0, Z6
-	VMULPS Z0, Z16, Z7
-	VMULPS Z2, Z5, Z16
-	VMULPS Z1, Z19, Z0
-	VMULPS Z1, Z18, Z2
-	VMULPS Z1, Z17, Z1
-	VMULPS Z0, Z5, Z17
-	VMULPS Z3, Z13, Z0
-	VMULPS Z3, Z8, Z8
-	VMULPS Z3, Z12, Z3
-	VMULPS Z0, Z5, Z18
-	VMULPS Z4, Z11, Z0
-	VMULPS Z4, Z9, Z9
-	VMULPS Z4, Z10, Z4
-	VMULPS Z0, Z5, Z19
-	VMULPS Z6, Z5, Z6
-	VMULPS Z7, Z5, Z7
+	VMULPS Z29, Z4, Z0
+	VMULPS Z30, Z4, Z1
+	VMULPS Z31, Z4, Z2
 
-	// motion.go:48: if length*unit > limit {
-	VMOVUPS 64(SI), Z14
-	VMULPS  576(SI), Z14, Z0
-	VCMPPS  $0x01, Z0, Z5, K1
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z0, Z11, K4, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z2, Z5, Z2
-	VMULPS Z1, Z5, Z1
+	VMULPS (SI), Z4, Z0
+	VMULPS 64(SI), Z4, Z5
+	VMULPS 128(SI), Z4, Z6
 
-	// motion.go:48: if length*unit > limit {
-	VMOVUPS 128(SI), Z14
-	VMULPS  512(SI), Z14, Z0
-	VCMPPS  $0x01, Z0, Z5, K2
-
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z8, Z5, Z10
-	VMULPS Z3, Z5, Z11
-
-	// motion.go:48: if length*unit > limit {
-	VMOVUPS 256(SI), Z14
-	VMULPS  192(SI), Z14, Z0
-	VCMPPS  $0x01, Z0, Z5, K3
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z0, Z12, K3, Z7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z9, Z5, Z12
-	VMULPS Z4, Z5, Z13
+	VMULPS 192(SI), Z4, Z0
+	VMULPS 256(SI), Z4, Z8
+	VMULPS 320(SI), Z4, Z9
 
-	// motion.go:48: if length*unit > limit {
-	VMOVUPS 320(SI), Z14
-	VMULPS  (SI), Z14, Z0
-	VCMPPS  $0x01, Z0, Z5, K4
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z0, Z13, K2, Z10
 
-	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z16, Z20, K1, Z0
-	VBLENDMPS Z6, Z21, K1, Z8
-	VBLENDMPS Z7, Z22, K1, Z9
-	VMOVUPS   Z0, (DI)(R9*4)
-	VBLENDMPS Z17, Z23, K2, Z0
-	VBLENDMPS Z2, Z24, K2, Z6
-	VBLENDMPS Z1, Z25, K2, Z7
-	VMOVUPS   Z0, 64(DI)(R9*4)
-	VBLENDMPS Z18, Z26, K3, Z0
-	VBLENDMPS Z10, Z27, K3, Z3
-	VBLENDMPS Z11, Z28, K3, Z4
-	VMOVUPS   Z0, 128(DI)(R9*4)
-	VBLENDMPS Z19, Z29, K4, Z0
-	VBLENDMPS Z12, Z30, K4, Z1
-	VBLENDMPS Z13, Z31, K4, Z2
-	VMOVUPS   Z0, 192(DI)(R9*4)
-	VMOVUPS   Z8, (R8)(R9*4)
-	VMOVUPS   Z9, (R12)(R9*4)
-	VMOVUPS   Z6, 64(R8)(R9*4)
-	VMOVUPS   Z7, 64(R12)(R9*4)
-	VMOVUPS   Z3, 128(R8)(R9*4)
-	VMOVUPS   Z4, 128(R12)(R9*4)
-	VMOVUPS   Z1, 192(R8)(R9*4)
-	VMOVUPS   Z2, 192(R12)(R9*4)
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS 384(SI), Z4, Z0
+	VMULPS 448(SI), Z4, Z11
+	VMULPS 512(SI), Z4, Z12
+
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z0, Z16, K1, Z13
+	VBLENDMPS Z1, Z17, K4, Z0
+	VBLENDMPS Z2, Z18, K4, Z16
+	VMOVUPS   Z3, (DI)(R9*4)
+	VMOVUPS   Z0, (R8)(R9*4)
+	VBLENDMPS Z5, Z19, K3, Z0
+	VBLENDMPS Z6, Z20, K3, Z3
+	VMOVUPS   Z7, 64(DI)(R9*4)
+	VMOVUPS   Z0, 64(R8)(R9*4)
+	VBLENDMPS Z8, Z21, K2, Z0
+	VBLENDMPS Z9, Z22, K2, Z2
+	VMOVUPS   Z10, 128(DI)(R9*4)
+	VMOVUPS   Z0, 128(R8)(R9*4)
+	VBLENDMPS Z11, Z23, K1, Z0
+	VBLENDMPS Z12, Z24, K1, Z1
+	VMOVUPS   Z13, 192(DI)(R9*4)
+	VMOVUPS   Z0, 192(R8)(R9*4)
+	VMOVUPS   Z16, (R12)(R9*4)
+	VMOVUPS   Z3, 64(R12)(R9*4)
+	VMOVUPS   Z2, 128(R12)(R9*4)
+	VMOVUPS   Z1, 192(R12)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
 	JLE       loop3
@@ -17862,54 +19015,51 @@ rest2:
 	JGT  rest12
 
 loop13:
-	VMOVUPS (DI)(R9*4), Z4
-	VMOVUPS (R8)(R9*4), Z6
-	VMOVUPS (R12)(R9*4), Z7
+	VMOVUPS (DI)(R9*4), Z3
+	VMOVUPS (R8)(R9*4), Z5
+	VMOVUPS (R12)(R9*4), Z6
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z4, Z4, Z1
+	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
+	VMULPS Z3, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z5, Z5, Z0
+	VADDPS Z0, Z1, Z1
 	VMULPS Z6, Z6, Z0
 	VADDPS Z0, Z1, Z1
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z1, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z8
+	VSQRTPS Z1, Z2
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z0, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z0, K1
+	// motion.go:16: direction = v.times(1 / length)
+	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VDIVPS  Z2, Z14, Z0
+
+	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
+	VMULPS Z0, Z3, Z7
+	VMULPS Z0, Z5, Z8
+	VMULPS Z0, Z6, Z9
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
-	VMOVUPS  Z4, Z1
-	VMOVUPS  Z6, Z2
-	VMOVUPS  Z7, Z3
-	VMOVUPS  shoalConstants<>+2816(SB), Z9
 
 join14:
-	// motion.go:47: slowed := scaled.times(1 / length).times(limit) // limit/length could underflow.
-	VMOVUPS shoalConstants<>+2816(SB), Z14
-	VDIVPS  Z8, Z14, Z0
+	// motion.go:30: if direction, length := v.polar(); length > limit {
+	VCMPPS $0x01, Z2, Z4, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z1, Z1
-	VMULPS Z0, Z2, Z2
-	VMULPS Z0, Z3, Z0
-	VMULPS Z1, Z5, Z1
-	VMULPS Z2, Z5, Z2
-	VMULPS Z0, Z5, Z3
+	VMULPS Z7, Z4, Z0
+	VMULPS Z8, Z4, Z1
+	VMULPS Z9, Z4, Z2
 
-	// motion.go:48: if length*unit > limit {
-	VMULPS Z9, Z8, Z0
-	VCMPPS $0x01, Z0, Z5, K1
-
-	// motion.go:126: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
-	VBLENDMPS Z1, Z4, K1, Z0
-	VBLENDMPS Z2, Z6, K1, Z1
-	VBLENDMPS Z3, Z7, K1, Z2
+	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z1, Z5, K1, Z1
+	VBLENDMPS Z2, Z6, K1, Z2
 	VMOVUPS   Z0, (DI)(R9*4)
 	VMOVUPS   Z1, (R8)(R9*4)
 	VMOVUPS   Z2, (R12)(R9*4)
@@ -17918,208 +19068,452 @@ join14:
 	JLE       loop13
 
 rest12:
-	// motion.go:43: if limit < 0 {
+	// motion.go:27: if limit < 0 {
 	MOVQ R9, ret+48(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z20, Z6
-	VMULPS shoalConstants<>+5952(SB), Z21, Z7
-	VMULPS shoalConstants<>+5952(SB), Z22, Z9
-	VMULPS shoalConstants<>+6016(SB), Z20, Z0
-	VMULPS shoalConstants<>+6016(SB), Z21, Z2
-	VMULPS shoalConstants<>+6016(SB), Z22, Z8
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z27
+	VCVTPS2PD     Y1, Z28
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 576(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 640(SI)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z18, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 704(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 768(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z6, K2, Z6
-	VBLENDMPS Z2, Z7, K2, Z7
-	VBLENDMPS Z8, Z9, K2, Z8
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z9
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z27, Z27, Z2
+	VMULPD Z28, Z28, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z6, Z6, Z2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMOVUPS 576(SI), Z14
+	VMULPD  576(SI), Z14, Z0
+	VMOVUPS 640(SI), Z14
+	VMULPD  640(SI), Z14, Z1
+	VADDPD  Z0, Z2, Z2
+	VADDPD  Z1, Z3, Z3
+	VMOVUPS 704(SI), Z14
+	VMULPD  704(SI), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VMULPD  768(SI), Z14, Z1
+	VADDPD  Z0, Z2, Z0
+	VADDPD  Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z2, Z2
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z14
+	VMOVUPS Z14, 832(SI)
+	VSQRTPD Z1, Z14
+	VMOVUPS Z14, 896(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 832(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VMOVUPS 896(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z6, Z20, K1, Z14
-	VMOVUPS   Z14, 448(SI)
-	VBLENDMPS Z7, Z21, K1, Z14
-	VMOVUPS   Z14, 384(SI)
-	VBLENDMPS Z8, Z22, K1, Z16
-	VMOVUPS   64(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z14
-	VMOVUPS   Z14, 64(SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z9, Z14, K1, Z14
-	VMOVUPS   Z14, 576(SI)
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z27, Z0
+	VMULPD       Z5, Z28, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z28
+	VMULPD       576(SI), Z3, Z0
+	VMULPD       640(SI), Z5, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z27
+	VMULPD       704(SI), Z3, Z0
+	VMULPD       768(SI), Z5, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VMOVUPS      832(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      896(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z28, Z29, K1, Z29
+	VBLENDMPS Z27, Z30, K1, Z30
+	VBLENDMPS Z2, Z31, K1, Z31
+	VBLENDMPS Z0, Z6, K1, Z6
 	JMP       join4
 
 arm7:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z23, Z3
-	VMULPS shoalConstants<>+5952(SB), Z24, Z6
-	VMULPS shoalConstants<>+5952(SB), Z25, Z8
-	VMULPS shoalConstants<>+6016(SB), Z23, Z0
-	VMULPS shoalConstants<>+6016(SB), Z24, Z2
-	VMULPS shoalConstants<>+6016(SB), Z25, Z7
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z12, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z19, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z27
+	VCVTPS2PD     Y1, Z28
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z20, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 576(SI)
+	VCVTPS2PD     Y1, Z14
+	VMOVUPS       Z14, 640(SI)
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z3, K2, Z3
-	VBLENDMPS Z2, Z6, K2, Z6
-	VBLENDMPS Z7, Z8, K2, Z7
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z8
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z7, Z7, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  Z27, Z27, Z0
+	VMULPD  Z28, Z28, Z1
+	VADDPD  Z0, Z2, Z2
+	VADDPD  Z1, Z3, Z3
+	VMOVUPS 576(SI), Z14
+	VMULPD  576(SI), Z14, Z0
+	VMOVUPS 640(SI), Z14
+	VMULPD  640(SI), Z14, Z1
+	VADDPD  Z0, Z2, Z0
+	VADDPD  Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z2, Z2
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z14
+	VMOVUPS Z14, 704(SI)
+	VSQRTPD Z1, Z14
+	VMOVUPS Z14, 768(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 704(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z3, Z23, K1, Z19
-	VBLENDMPS Z6, Z24, K1, Z18
-	VBLENDMPS Z7, Z25, K1, Z17
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z6, Z0
+	VMULPD       Z5, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z27, Z0
+	VMULPD       Z5, Z28, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       576(SI), Z3, Z0
+	VMULPD       640(SI), Z5, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VMOVUPS      704(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      768(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VMOVUPS   (SI), Z14
+	VBLENDMPS Z7, Z14, K1, Z14
+	VMOVUPS   Z14, (SI)
+	VMOVUPS   64(SI), Z14
+	VBLENDMPS Z6, Z14, K1, Z14
+	VMOVUPS   Z14, 64(SI)
 	VMOVUPS   128(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z14
+	VBLENDMPS Z2, Z14, K1, Z14
 	VMOVUPS   Z14, 128(SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z8, Z14, K1, Z14
-	VMOVUPS   Z14, 512(SI)
+	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join6
 
 arm9:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z26, Z3
-	VMULPS shoalConstants<>+5952(SB), Z27, Z4
-	VMULPS shoalConstants<>+5952(SB), Z28, Z7
-	VMULPS shoalConstants<>+6016(SB), Z26, Z0
-	VMULPS shoalConstants<>+6016(SB), Z27, Z2
-	VMULPS shoalConstants<>+6016(SB), Z28, Z6
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z13, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z21, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z10
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z22, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z27
+	VCVTPS2PD     Y1, Z28
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z3, K2, Z3
-	VBLENDMPS Z2, Z4, K2, Z4
-	VBLENDMPS Z6, Z7, K2, Z6
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z7
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z7, Z7, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z3, Z3, Z2
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z8, Z8, Z0
+	VMULPD Z10, Z10, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z27, Z27, Z0
+	VMULPD Z28, Z28, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z2, Z2
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z2, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z14
+	VMOVUPS Z14, 576(SI)
+	VSQRTPD Z1, Z14
+	VMOVUPS Z14, 640(SI)
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VMOVUPS 576(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VMOVUPS 640(SI), Z14
+	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z3, Z26, K1, Z13
-	VBLENDMPS Z4, Z27, K1, Z8
-	VBLENDMPS Z6, Z28, K1, Z12
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z14
-	VMOVUPS   Z14, 256(SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z6, Z0
+	VMULPD       Z5, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z8, Z0
+	VMULPD       Z5, Z10, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z3, Z27, Z0
+	VMULPD       Z5, Z28, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VMOVUPS      576(SI), Z14
+	VCVTPD2PS    Z14, Y1
+	VMOVUPS      640(SI), Z14
+	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VMOVUPS   192(SI), Z14
 	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, 192(SI)
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS Z6, Z14, K1, Z14
+	VMOVUPS   Z14, 256(SI)
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS Z2, Z14, K1, Z14
+	VMOVUPS   Z14, 320(SI)
+	VBLENDMPS Z0, Z25, K1, Z25
 	JMP       join8
 
 arm11:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z29, Z2
-	VMULPS shoalConstants<>+5952(SB), Z30, Z3
-	VMULPS shoalConstants<>+5952(SB), Z31, Z6
-	VMULPS shoalConstants<>+6016(SB), Z29, Z0
-	VMULPS shoalConstants<>+6016(SB), Z30, Z1
-	VMULPS shoalConstants<>+6016(SB), Z31, Z4
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z23, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z24, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z25
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z3, K2, Z3
-	VBLENDMPS Z4, Z6, K2, Z4
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z6
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z6, Z6, Z2
+	VMULPD Z7, Z7, Z3
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z8, Z8, Z0
+	VMULPD Z9, Z9, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z10, Z10, Z0
+	VMULPD Z25, Z25, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z1, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z27
+	VSQRTPD Z1, Z28
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z27, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z28, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z3
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z5
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z29, K1, Z11
-	VBLENDMPS Z3, Z30, K1, Z9
-	VBLENDMPS Z4, Z31, K1, Z10
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z14
-	VMOVUPS   Z14, 320(SI)
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z3, Z6, Z0
+	VMULPD       Z5, Z7, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z7
+	VMULPD       Z3, Z8, Z0
+	VMULPD       Z5, Z9, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z6
+	VMULPD       Z3, Z10, Z0
+	VMULPD       Z5, Z25, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z2
+	VCVTPD2PS    Z27, Y1
+	VCVTPD2PS    Z28, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS Z7, Z14, K1, Z14
+	VMOVUPS   Z14, 384(SI)
+	VMOVUPS   448(SI), Z14
 	VBLENDMPS Z6, Z14, K1, Z14
-	VMOVUPS   Z14, (SI)
+	VMOVUPS   Z14, 448(SI)
+	VMOVUPS   512(SI), Z14
+	VBLENDMPS Z2, Z14, K1, Z14
+	VMOVUPS   Z14, 512(SI)
+	VBLENDMPS Z0, Z26, K1, Z26
 	JMP       join10
 
 arm15:
-	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS shoalConstants<>+5952(SB), Z4, Z2
-	VMULPS shoalConstants<>+5952(SB), Z6, Z3
-	VMULPS shoalConstants<>+5952(SB), Z7, Z10
-	VMULPS shoalConstants<>+6016(SB), Z4, Z0
-	VMULPS shoalConstants<>+6016(SB), Z6, Z1
-	VMULPS shoalConstants<>+6016(SB), Z7, Z9
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z13
+	VCVTPS2PD     Y1, Z16
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z17
+	VCVTPS2PD     Y1, Z18
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z6, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z19
+	VCVTPS2PD     Y1, Z20
 
-	// motion.go:21: if squared < tiny {
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z1, Z3, K2, Z3
-	VBLENDMPS Z9, Z10, K2, Z9
-	VMOVUPS   shoalConstants<>+6080(SB), Z14
-	VBLENDMPS shoalConstants<>+5888(SB), Z14, K2, Z10
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z13, Z13, Z10
+	VMULPD Z16, Z16, Z11
 
-	// motion.go:12: func (v vector) squared() float32 { return mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x))) }
-	VMULPS Z2, Z2, Z1
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z17, Z17, Z0
+	VMULPD Z18, Z18, Z1
+	VADDPD Z0, Z10, Z10
+	VADDPD Z1, Z11, Z11
+	VMULPD Z19, Z19, Z0
+	VMULPD Z20, Z20, Z1
+	VADDPD Z0, Z10, Z0
+	VADDPD Z1, Z11, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z9, Z9, Z0
-	VADDPS Z0, Z1, Z0
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z21
+	VSQRTPD Z1, Z22
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
+	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
+	VADDPD  shoalConstants<>+5952(SB), Z21, Z0
+	VADDPD  shoalConstants<>+5952(SB), Z22, Z1
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z0, Z14, Z11
+	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VDIVPD  Z1, Z14, Z12
 
-	// motion.go:19: if squared < tiny || squared > math.MaxFloat32 {
-	VBLENDMPS Z2, Z4, K1, Z1
-	VBLENDMPS Z3, Z6, K1, Z2
-	VBLENDMPS Z9, Z7, K1, Z3
-	VBLENDMPS Z0, Z8, K1, Z8
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
-	VBLENDMPS Z10, Z14, K1, Z9
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VMULPD       Z11, Z13, Z0
+	VMULPD       Z12, Z16, Z1
+	VCVTPD2PS    Z0, Y10
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z10, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z16
+	VMULPD       Z11, Z17, Z0
+	VMULPD       Z12, Z18, Z1
+	VCVTPD2PS    Z0, Y10
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z10, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z13
+	VMULPD       Z11, Z19, Z0
+	VMULPD       Z12, Z20, Z1
+	VCVTPD2PS    Z0, Y10
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z10, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z10
+	VCVTPD2PS    Z21, Y1
+	VCVTPD2PS    Z22, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z16, Z7, K1, Z7
+	VBLENDMPS Z13, Z8, K1, Z8
+	VBLENDMPS Z10, Z9, K1, Z9
+	VBLENDMPS Z0, Z2, K1, Z2
 	JMP       join14
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
@@ -18866,28 +20260,12 @@ DATA shoalConstants<>+5920(SB)/8, $0x0d8000000d800000
 DATA shoalConstants<>+5928(SB)/8, $0x0d8000000d800000
 DATA shoalConstants<>+5936(SB)/8, $0x0d8000000d800000
 DATA shoalConstants<>+5944(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5952(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5960(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5968(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5976(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5984(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+5992(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6000(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6008(SB)/8, $0x1c8000001c800000
-DATA shoalConstants<>+6016(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6024(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6032(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6040(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6048(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6056(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6064(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6072(SB)/8, $0x7180000071800000
-DATA shoalConstants<>+6080(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6088(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6096(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6104(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6112(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6120(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6128(SB)/8, $0x6280000062800000
-DATA shoalConstants<>+6136(SB)/8, $0x6280000062800000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6144
+DATA shoalConstants<>+5952(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+5960(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+5968(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+5976(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+5984(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+5992(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6000(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6008(SB)/8, $0x20b0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6016

@@ -3,7 +3,8 @@
 //
 //   - Start a stream: [NewKey], then [Key.Stream].
 //   - Draw one number: [Stream.Float32], [Stream.Float64], [Stream.IntN], [Stream.Normal], [Stream.Exponential].
-//   - Fill a column on the vector path: [Stream.FillFloat32], [Stream.FillNormal], [Stream.FillExponential].
+//   - Fill a column on the vector path: [Stream.FillFloat32], [Stream.FillNormal], [Stream.FillExponential],
+//     [Stream.FillUint32].
 //   - Start many short streams on the vector path: [Batch].
 //   - Shuffle, or draw from other distributions: a *[Stream] is a math/rand/v2 Source.
 //

@@ -21,6 +21,7 @@ type columns struct {
 	u, v, w    []float32 // In [0.5, 1.5).
 	dst, spare []float32
 	mask, out  []bool
+	words      []uint32
 
 	x64, u64, dst64 []float64
 
@@ -30,7 +31,7 @@ type columns struct {
 }
 
 func newColumns(n int) *columns {
-	c := &columns{mask: make([]bool, n), out: make([]bool, n)}
+	c := &columns{mask: make([]bool, n), out: make([]bool, n), words: make([]uint32, n)}
 	for _, column := range []*[]float32{&c.x, &c.y, &c.z, &c.u, &c.v, &c.w, &c.dst, &c.spare} {
 		*column = make([]float32, n)
 	}

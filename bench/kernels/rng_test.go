@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/shoal/shoal/bench"
 	"github.com/shoal/shoal/rng"
 )
 
@@ -12,6 +13,11 @@ func BenchmarkFills(b *testing.B) {
 	var s rng.Stream
 	r := rand.New(rand.NewPCG(1, 2))
 	measure(b, []operation{
+		{"FillUint32", func(c *columns) error { s.FillUint32(c.words); return nil }, peers{"go": func(c *columns) {
+			for i := range c.words {
+				c.words[i] = r.Uint32()
+			}
+		}}},
 		{"FillFloat32", func(c *columns) error { s.FillFloat32(c.dst); return nil }, peers{"go": func(c *columns) {
 			for i := range c.dst {
 				c.dst[i] = r.Float32()
@@ -52,6 +58,23 @@ func BenchmarkDraws(b *testing.B) {
 			}
 		})
 	}
+}
+
+func BenchmarkBatch(b *testing.B) {
+	bench.EachISA(b, func(b *testing.B) {
+		var (
+			batch rng.Batch
+			s     rng.Stream
+			ids   [rng.BatchSize]uint64
+		)
+		for b.Loop() {
+			batch.Load(rng.Key{}, ids[:])
+			for i := range ids {
+				batch.Start(&s, i)
+			}
+		}
+		bench.ReportPer(b, len(ids), "stream")
+	})
 }
 
 var sink float64
