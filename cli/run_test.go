@@ -49,8 +49,7 @@ func TestMistakesAreNamedAndTouchNoOutput(t *testing.T) {
 		code          int
 		args, message string
 	}{
-		{2, "wlak", `unknown model "wlak"`},
-		{2, "walks", `did you mean "walk"?`},
+		{2, "wlak", `unknown model "wlak": did you mean "walk"?`},
 		{2, "", "name a model: walk, chase"},
 		{2, "walk stride=2", "--set name=value"},
 		{2, "walk --set strid=2", `unknown parameter "strid": did you mean "stride"?`},

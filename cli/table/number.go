@@ -38,6 +38,8 @@ func (d *decimalMarks) plain(cell string) (number string, doubtful bool, err err
 	return number, !d.proven, nil
 }
 
+func (d *decimalMarks) settledOnPoint() bool { return d.proven && d.point }
+
 // settle fails if the whole table has left its mark in doubt.
 func (d *decimalMarks) settle() error {
 	if d.proven {

@@ -11,6 +11,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
+
+	"github.com/shoal/shoal/step"
 )
 
 // Population is a view of agents as columns.
@@ -18,7 +20,7 @@ type Population struct {
 	Name    string
 	IDs     []uint64
 	Fields  []string        // The columns' headers; see [FieldName].
-	Columns []reflect.Value // A slice for each field, as long as IDs.
+	Columns []reflect.Value // A slice for each field, at least as long as IDs.
 }
 
 // Column returns the slice that holds a field, or the zero Value.
@@ -29,26 +31,40 @@ func (p Population) Column(field string) reflect.Value {
 	return reflect.Value{}
 }
 
-// byID yields the rows in order of id, which is the order that agents were read or born in, however a model has
-// sorted them since.
-func (p Population) byID() iter.Seq[int] {
-	var order []int32
-	if !slices.IsSorted(p.IDs) {
-		order = sortedRows(p.IDs)
-	}
-	return func(yield func(int) bool) {
-		for row := range p.IDs {
-			if order != nil {
-				row = int(order[row])
+// blocks yields the agents in an order from [byID]. Each block is valid until the next. Gathering a block at a time
+// lets its cache misses overlap.
+func (p Population) blocks(order []int32) iter.Seq[Population] {
+	return func(yield func(Population) bool) {
+		if order == nil {
+			yield(p)
+			return
+		}
+		size := min(len(p.IDs), 1024)
+		block := Population{Name: p.Name, IDs: make([]uint64, size), Fields: p.Fields}
+		for _, column := range p.Columns {
+			block.Columns = append(block.Columns, reflect.MakeSlice(column.Type(), size, size))
+		}
+		for rows := range slices.Chunk(order, size) {
+			block.IDs = block.IDs[:len(rows)]
+			for i, row := range rows {
+				block.IDs[i] = p.IDs[row]
 			}
-			if !yield(row) {
+			for i, column := range p.Columns {
+				step.Leaf{Type: column.Type().Elem()}.Gather(block.Columns[i].UnsafePointer(), column.UnsafePointer(), rows)
+			}
+			if !yield(block) {
 				return
 			}
 		}
 	}
 }
 
-func sortedRows(ids []uint64) []int32 {
+// byID returns the rows in order of id, or nil if they are so already. That is the order in which agents were read or
+// born, however a model has sorted them since.
+func byID(ids []uint64) []int32 {
+	if slices.IsSorted(ids) {
+		return nil
+	}
 	least := slices.Min(ids)
 	span := slices.Max(ids) - least + 1
 	if span > 4*uint64(len(ids)) {
@@ -84,15 +100,16 @@ func allFields(populations []Population) []string {
 func SHA256(populations []Population) string {
 	hash := sha256.New()
 	w := bufio.NewWriterSize(hash, 1<<14)
+	var bits []byte
 	for _, p := range populations {
 		fmt.Fprintf(w, "%q %d %q\n", p.Name, len(p.IDs), p.Fields)
-		rows := p.byID()
-		for _, column := range p.Columns {
-			for row := range rows {
-				if w.Available() < 16 {
-					_ = w.Flush() // A hash accepts every write.
+		order := byID(p.IDs)
+		for i := range p.Columns {
+			for block := range (Population{IDs: p.IDs, Columns: p.Columns[i : i+1]}).blocks(order) {
+				for row := range block.IDs {
+					bits = appendBits(bits[:0], block.Columns[0].Index(row))
+					_, _ = w.Write(bits) // A hash accepts every write.
 				}
-				_, _ = w.Write(appendBits(w.AvailableBuffer(), column.Index(row)))
 			}
 		}
 	}

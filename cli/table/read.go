@@ -57,7 +57,13 @@ func Read[A any](r *Reader, population string, blank A) ([]A, error) {
 		fields[i] = reflect.NewAt(leaf.Type, unsafe.Add(unsafe.Pointer(agent), leaf.Offset)).Elem()
 	}
 	var all []A
-	if err := r.read(population, names, fields, func() { all = append(all, *agent) }); err != nil {
+	add := func() {
+		if len(all) == cap(all) {
+			all = slices.Grow(all, len(all)+1) // Doubling copies a third of what append's own growth would.
+		}
+		all = append(all, *agent)
+	}
+	if err := r.read(population, names, fields, add); err != nil {
 		return nil, malformed{err}
 	}
 	return all, nil
@@ -162,6 +168,9 @@ func (r *Reader) set(b binding, cells []string) error {
 	if text == "" {
 		return errors.New("the value is missing")
 	}
+	if r.sheet.decimal.settledOnPoint() && scalar.Parse(b.field, text) == nil {
+		return b.check() // Nearly every cell. One with a comma cannot parse, and is looked into below.
+	}
 	number, doubtful, err := r.sheet.decimal.plain(text)
 	if err != nil {
 		return err
@@ -173,6 +182,10 @@ func (r *Reader) set(b binding, cells []string) error {
 	if err := scalar.Parse(b.field, number); err != nil {
 		return err
 	}
+	return b.check()
+}
+
+func (b binding) check() error {
 	if b.position && b.field.CanFloat() {
 		if f := b.field.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
 			return fmt.Errorf("the position is %v, and must be finite", f)

@@ -16,18 +16,15 @@ import (
 // WriteCSV writes a header, and a row for each agent in order of id. With several populations the first column names
 // the row's population, and the cells of fields that it lacks are empty.
 func WriteCSV(to io.Writer, populations []Population) error {
-	w := bufio.NewWriter(to)
+	w := bufio.NewWriterSize(to, 1<<14)
 	fields := allFields(populations)
 	several := len(populations) > 1
 	if several {
 		fmt.Fprint(w, populationColumn, ",")
 	}
 	fmt.Fprintln(w, strings.Join(fields, ","))
-	var line []byte
 	for _, p := range populations {
-		columns := p.pick(fields)
-		for row := range p.byID() {
-			line = line[:0]
+		err := p.writeRows(w, fields, func(line []byte, _ uint64, columns []reflect.Value, row int) []byte {
 			if several {
 				line = append(append(line, p.Name...), ',')
 			}
@@ -39,21 +36,32 @@ func WriteCSV(to io.Writer, populations []Population) error {
 					line = scalar.Append(line, column.Index(row))
 				}
 			}
-			line = append(line, '\n')
-			if _, err := w.Write(line); err != nil {
-				return err
-			}
+			return line
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return w.Flush()
 }
 
-func (p Population) pick(fields []string) []reflect.Value {
+// writeRows writes a line for each agent in order of id. format gets a column for each of the fields, or the zero Value
+// for one that the population lacks.
+func (p Population) writeRows(w io.Writer, fields []string, format func(line []byte, id uint64, columns []reflect.Value, row int) []byte) error {
+	var line []byte
 	columns := make([]reflect.Value, len(fields))
-	for i, field := range fields {
-		columns[i] = p.Column(field)
+	for block := range p.blocks(byID(p.IDs)) {
+		for i, field := range fields {
+			columns[i] = block.Column(field)
+		}
+		for row, id := range block.IDs {
+			line = append(format(line[:0], id, columns, row), '\n')
+			if _, err := w.Write(line); err != nil {
+				return err
+			}
+		}
 	}
-	return columns
+	return nil
 }
 
 // Frame is what an XYZ frame says besides its agents.
@@ -84,7 +92,7 @@ func WriteXYZ(to io.Writer, populations []Population, frame Frame) error {
 	if err := CheckXYZ(populations); err != nil {
 		return err
 	}
-	w := bufio.NewWriter(to)
+	w := bufio.NewWriterSize(to, 1<<14)
 	fields, count := allFields(populations), 0
 	for _, p := range populations {
 		position := Position(p.Fields)
@@ -92,23 +100,21 @@ func WriteXYZ(to io.Writer, populations []Population, frame Frame) error {
 		count += len(p.IDs)
 	}
 	fmt.Fprintf(w, "%d\n%s\n", count, frame.comment(populations, fields))
-	var line []byte
 	for i, p := range populations {
 		position := Position(p.Fields)
-		columns := p.pick(append(position[:], fields...))
-		for row := range p.byID() {
-			line = append(line[:0], species[i%len(species)]...)
+		err := p.writeRows(w, append(position[:], fields...), func(line []byte, id uint64, columns []reflect.Value, row int) []byte {
+			line = append(line, species[i%len(species)]...)
 			for _, column := range columns {
 				line = appendXYZ(append(line, ' '), column, row)
 			}
-			line = strconv.AppendUint(append(line, ' '), p.IDs[row], 10)
+			line = strconv.AppendUint(append(line, ' '), id, 10)
 			if len(populations) > 1 {
 				line = append(append(line, ' '), p.Name...)
 			}
-			line = append(line, '\n')
-			if _, err := w.Write(line); err != nil {
-				return err
-			}
+			return line
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return w.Flush()

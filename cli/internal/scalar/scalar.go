@@ -13,6 +13,12 @@ import (
 
 // Parse sets v from text. A value that v's type cannot hold is an error; only floats are rounded.
 func Parse(v reflect.Value, text string) error {
+	if v.Kind() == reflect.Float32 {
+		if f, ok := shortDecimal(text); ok {
+			v.SetFloat(f)
+			return nil
+		}
+	}
 	switch {
 	case v.CanFloat():
 		f, err := strconv.ParseFloat(text, v.Type().Bits())

@@ -55,6 +55,9 @@ func Nearest(name string, known []string) (nearest string, ok bool) {
 	for _, candidate := range known {
 		other := Key(candidate)
 		distance := levenshtein.ComputeDistance(key, other)
+		if sortedLetters(key) == sortedLetters(other) {
+			distance = min(distance, 1) // Letters that traded places are one slip.
+		}
 		near := distance <= max(1, (len(other)+1)/3) || len(key) >= 3 && strings.HasPrefix(other, key)
 		if near && distance < best {
 			nearest, best, ok = candidate, distance, true
@@ -62,3 +65,5 @@ func Nearest(name string, known []string) (nearest string, ok bool) {
 	}
 	return nearest, ok
 }
+
+func sortedLetters(key string) string { return string(slices.Sorted(slices.Values([]rune(key)))) }
