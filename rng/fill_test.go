@@ -28,6 +28,7 @@ func checkFill[T any](c *kerneltest.Case, fill func(*Stream, []T), draw func(*St
 
 func TestFillsAreSuccessiveDraws(t *testing.T) {
 	check := func(c *kerneltest.Case) {
+		checkFill(c, (*Stream).FillUint32, (*Stream).Uint32)
 		checkFill(c, (*Stream).FillFloat32, (*Stream).Float32)
 		checkFill(c, (*Stream).FillNormal, (*Stream).Normal)
 		checkFill(c, (*Stream).FillExponential, (*Stream).Exponential)
