@@ -150,7 +150,6 @@ func FuzzSearchCounts(f *testing.F) {
 	})
 }
 
-// FuzzSearchNeighbours is the fuzz target of the routines sift and collate too.
 func FuzzSearchNeighbours(f *testing.F) {
 	fuzzSearch(f, func(t *testing.T, c *searchCase) func() {
 		var lists messaging.Neighbours
@@ -169,7 +168,6 @@ func FuzzSearchNeighbours(f *testing.F) {
 	})
 }
 
-// FuzzSearchNearest is the fuzz target of the routine rank too.
 func FuzzSearchNearest(f *testing.F) {
 	fuzzSearch(f, func(t *testing.T, c *searchCase) func() {
 		k := pick(c.Rand, 0, 1, 2, 8, 32, c.IntN(500), math.MaxInt)

@@ -26,7 +26,7 @@ func bulk(job peers.Job, ask func(*messaging.Search) error, answer func(points.S
 			}
 			return nil
 		},
-		Answer: func() peers.Answer { return answer(sets[len(sets)-1]) },
+		Result: func() peers.Answer { return answer(sets[len(sets)-1]) },
 	}, err
 }
 

@@ -20,7 +20,9 @@ func uniform(work peers.Work, dims, k, n int) peers.Job {
 func answer(t *testing.T, peer peers.Peer, job peers.Job) peers.Answer {
 	runner, err := peer(job)
 	require.NoError(t, err)
-	_, got, err := runner.Run(2)
+	_, err = runner.Run(2)
+	require.NoError(t, err)
+	got, err := runner.Answer()
 	require.NoError(t, err)
 	require.NoError(t, runner.Close())
 	return got

@@ -28,7 +28,7 @@ func circlesRun(job peers.Job, workers int) (peers.InProcess, error) {
 			return nil
 		},
 		Do:     func() error { return sim.Run(context.Background(), job.Steps) },
-		Answer: func() peers.Answer { return peers.Answer{Count: float64(n), Total: w.Metrics().Drift * float64(n)} },
+		Result: func() peers.Answer { return peers.Answer{Count: float64(n), Total: w.Metrics().Drift * float64(n)} },
 	}, provePath(sim)
 }
 
@@ -59,7 +59,7 @@ func melt(job peers.Job, workers int) (peers.InProcess, error) {
 			return errors.Join(provePath(sim), sim.Run(context.Background(), job.Steps-1))
 		},
 		Do: func() error { return sim.Run(context.Background(), job.Steps) },
-		Answer: func() peers.Answer {
+		Result: func() peers.Answer {
 			return peers.Answer{Count: float64(w.Atoms.Len()), Total: w.Metrics().Potential}
 		},
 	}, nil

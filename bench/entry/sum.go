@@ -41,7 +41,7 @@ func sum(job peers.Job, workers int) (peers.InProcess, error) {
 	}
 	return peers.InProcess{
 		Do: func() error { return sim.Run(context.Background(), 1) },
-		Answer: func() (a peers.Answer) {
+		Result: func() (a peers.Answer) {
 			for _, p := range readers.All() {
 				a.Count += float64(p.Count)
 				a.Total += float64(p.Sum)
@@ -71,7 +71,7 @@ func addSum(sim *layer.Simulation, job peers.Job, senders, readers *agents.Popul
 // read is Output, Finalize and ReadNearby from plain Go, with each point's row as its message.
 func read(job peers.Job, _ int) (peers.InProcess, error) {
 	counts, sums := make([]int32, job.Readers), make([]float32, job.Readers)
-	runner := peers.InProcess{Answer: func() peers.Answer { return peers.AddUp(counts, sums) }}
+	runner := peers.InProcess{Result: func() peers.Answer { return peers.AddUp(counts, sums) }}
 	x, y, z := job.Points.XYZ()
 	if z == nil {
 		list, err := messaging.NewSpatial2D[int32](1, box(job)...)

@@ -19,7 +19,7 @@ func (k Kit) Baseline(source, march string, neighbours int) Peer {
 			return nil, err
 		}
 		n := job.Points.Len()
-		return oneShot{run: func() (float64, Answer, error) {
+		return &oneShot{run: func() (float64, Answer, error) {
 			var ns, others, each float64
 			if job.Work == Circles {
 				err := scan(exec.Command(program, "circles", strconv.Itoa(n), strconv.Itoa(job.Steps)), "%f drift=%f", &ns, &each)

@@ -29,7 +29,7 @@ func GoCells(job Job) (Runner, error) {
 			g.search()
 			return nil
 		},
-		Answer: func() Answer { return AddUp(g.count, g.sum) },
+		Result: func() Answer { return AddUp(g.count, g.sum) },
 	}, nil
 }
 

@@ -64,8 +64,10 @@ func AddUp(counts []int32, sums []float32) (a Answer) {
 
 // Runner does one job, again and again.
 type Runner interface {
-	// Run does the job so many times. It returns the time that they took together, and the last one's answer.
-	Run(times int) (time.Duration, Answer, error)
+	// Run does the job so many times. It returns the time that they took together.
+	Run(times int) (time.Duration, error)
+	// Answer sums up the last run.
+	Answer() (Answer, error)
 	Close() error
 }
 
@@ -92,28 +94,31 @@ type InProcess struct {
 	Enter  func() (leave func()) // Optional: sets the process up for a Run.
 	Reset  func() error          // Optional: called before each Do.
 	Do     func() error
-	Answer func() Answer
+	Result func() Answer
 }
 
 // Run implements [Runner].
-func (p InProcess) Run(times int) (spent time.Duration, _ Answer, _ error) {
+func (p InProcess) Run(times int) (spent time.Duration, _ error) {
 	if p.Enter != nil {
 		defer p.Enter()()
 	}
 	for range times {
 		if p.Reset != nil {
 			if err := p.Reset(); err != nil {
-				return 0, Answer{}, err
+				return 0, err
 			}
 		}
 		start := time.Now()
 		if err := p.Do(); err != nil {
-			return 0, Answer{}, err
+			return 0, err
 		}
 		spent += time.Since(start)
 	}
-	return spent, p.Answer(), nil
+	return spent, nil
 }
+
+// Answer implements [Runner].
+func (p InProcess) Answer() (Answer, error) { return p.Result(), nil }
 
 // Close implements [Runner].
 func (InProcess) Close() error { return nil }

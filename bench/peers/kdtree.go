@@ -45,6 +45,6 @@ func KDTree(job Job) (Runner, error) {
 			})
 			return nil
 		},
-		Answer: func() Answer { return keeper.answer },
+		Result: func() Answer { return keeper.answer },
 	}, nil
 }

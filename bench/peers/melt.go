@@ -56,7 +56,7 @@ func lastNumber(log, pattern string) (float64, error) {
 
 // melt runs a molecular dynamics program in dir, and reads the time and the potential energy from its log.
 func melt(job Job, dir, logName, timePattern, potentialPattern, program string, args ...string) Runner {
-	return oneShot{dir: dir, run: func() (float64, Answer, error) {
+	return &oneShot{dir: dir, run: func() (float64, Answer, error) {
 		cmd := exec.Command(program, args...)
 		cmd.Dir = dir
 		cmd.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "GMX_MAXBACKUP=-1")

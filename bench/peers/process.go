@@ -11,7 +11,8 @@ import (
 )
 
 // process is a peer that stays alive between rounds, so that its buffers are as warm as shoal's. It takes the work and the
-// job file as arguments. To each line that holds a number of runs, it replies with seconds, count and total.
+// job file as arguments. To each line that holds a number of runs, it replies with their seconds. To 0,
+// it replies with the last answer's count and total.
 type process struct {
 	cmd     *exec.Cmd
 	asks    io.WriteCloser
@@ -42,17 +43,26 @@ func start(job Job, program string, args ...string) (Runner, error) {
 	return &process{cmd, asks, bufio.NewReader(replies), file.Name()}, nil
 }
 
-func (p *process) Run(times int) (time.Duration, Answer, error) {
-	var seconds float64
-	var answer Answer
+func (p *process) ask(times int, reply ...any) error {
 	_, err := fmt.Fprintln(p.asks, times)
 	if err == nil {
-		_, err = fmt.Fscanln(p.replies, &seconds, &answer.Count, &answer.Total)
+		_, err = fmt.Fscanln(p.replies, reply...)
 	}
 	if err != nil {
-		return 0, Answer{}, fmt.Errorf("%s: %w", p.cmd, err)
+		return fmt.Errorf("%s: %w", p.cmd, err)
 	}
-	return duration(seconds), answer, nil
+	return nil
+}
+
+func (p *process) Run(times int) (time.Duration, error) {
+	var seconds float64
+	err := p.ask(times, &seconds)
+	return duration(seconds), err
+}
+
+func (p *process) Answer() (a Answer, err error) {
+	err = p.ask(0, &a.Count, &a.Total)
+	return a, err
 }
 
 func (p *process) Close() error {
@@ -63,17 +73,20 @@ func duration(seconds float64) time.Duration { return time.Duration(seconds * fl
 
 // oneShot is a peer that starts afresh for each run and times itself.
 type oneShot struct {
-	run func() (seconds float64, _ Answer, _ error)
-	dir string // Removed at the end, unless empty.
+	run  func() (seconds float64, _ Answer, _ error)
+	last Answer
+	dir  string // Removed at the end, unless empty.
 }
 
-func (p oneShot) Run(times int) (spent time.Duration, answer Answer, err error) {
+func (p *oneShot) Run(times int) (spent time.Duration, err error) {
 	for ; times > 0 && err == nil; times-- {
 		var seconds float64
-		seconds, answer, err = p.run()
+		seconds, p.last, err = p.run()
 		spent += duration(seconds)
 	}
-	return spent, answer, err
+	return spent, err
 }
 
-func (p oneShot) Close() error { return os.RemoveAll(p.dir) }
+func (p *oneShot) Answer() (Answer, error) { return p.last, nil }
+
+func (p *oneShot) Close() error { return os.RemoveAll(p.dir) }

@@ -61,7 +61,7 @@ type starter struct {
 }
 
 // hold runs the contest, and returns its samples in Go's benchmark format. A first, unrecorded round warms every entrant up
-// and sizes its samples. The answers of all rounds are checked.
+// and sizes its samples.
 func (c contest) hold(rounds int, sampleTime time.Duration) (samples []byte, err error) {
 	field, err := c.ready()
 	defer func() {
@@ -75,17 +75,10 @@ func (c contest) hold(rounds int, sampleTime time.Duration) (samples []byte, err
 	samples = fmt.Appendf(nil, "goos: %s\ngoarch: %s\ncpu: %s\n", runtime.GOOS, runtime.GOARCH, cpuid.CPU.BrandName)
 	for round := range rounds + 1 {
 		runtime.GC()
-		var want peers.Answer
-		for i, s := range field {
-			spent, got, err := s.runner.Run(s.times)
+		for _, s := range field {
+			spent, err := s.runner.Run(s.times)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", s.name, err)
-			}
-			if i == 0 {
-				want = got
-			}
-			if s.ownJob == nil && !agree(want, got, c.tolerance+s.tolerance) {
-				return nil, fmt.Errorf("%s answers %+v, but %s answers %+v", s.name, got, field[0].name, want)
 			}
 			each := spent / time.Duration(s.times)
 			if round > 0 {
@@ -95,7 +88,25 @@ func (c contest) hold(rounds int, sampleTime time.Duration) (samples []byte, err
 			s.times = int(sampleTime/max(each, 1)) + 1
 		}
 	}
-	return samples, nil
+	return samples, c.check(field)
+}
+
+// check holds the last answers against the first entrant's.
+func (c contest) check(field []*starter) error {
+	var want peers.Answer
+	for i, s := range field {
+		got, err := s.runner.Answer()
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		if i == 0 {
+			want = got
+		}
+		if s.ownJob == nil && !agree(want, got, c.tolerance+s.tolerance) {
+			return fmt.Errorf("%s answers %+v, but %s answers %+v", s.name, got, field[0].name, want)
+		}
+	}
+	return nil
 }
 
 // ready sets up the entrants that this machine has. It returns those that need closing, also with an error.

@@ -1,4 +1,4 @@
-// What the C++ peers share: reading a job, and answering the harness. job.go describes both formats.
+// What the C++ peers share: reading a job, and answering the harness. job.go and process.go describe them.
 #pragma once
 
 #include <chrono>
@@ -38,11 +38,16 @@ struct Answer {
   double count = 0, total = 0;
 };
 
-// For each number on the standard input, times that many runs. Neither reset nor answer is timed.
+// For each number on the standard input, times that many runs, but not their resets. For 0, prints the answer.
 template <class Reset, class Run, class Check>
 void serve(Reset reset, Run run, Check answer) {
   using Clock = std::chrono::steady_clock;
-  for (int times; std::scanf("%d", &times) == 1;) {
+  for (int times; std::scanf("%d", &times) == 1; std::fflush(stdout)) {
+    if (times == 0) {
+      Answer a = answer();
+      std::printf("%.17g %.17g\n", a.count, a.total);
+      continue;
+    }
     Clock::duration spent{};
     while (times--) {
       reset();
@@ -50,8 +55,6 @@ void serve(Reset reset, Run run, Check answer) {
       run();
       spent += Clock::now() - start;
     }
-    Answer a = answer();
-    std::printf("%.9f %.17g %.17g\n", std::chrono::duration<double>(spent).count(), a.count, a.total);
-    std::fflush(stdout);
+    std::printf("%.9f\n", std::chrono::duration<double>(spent).count());
   }
 }
