@@ -145,10 +145,10 @@ func (p *Points) NearLanes(t *Tile, lanes uint32, b *Box, seam bool, rs *Ranges)
 	switch isa, hits := Active(), t.Hits[:MaxHits]; {
 	case !m.cover(p, b, seam):
 		return p.NearBox(b, seam, rs, hits, nil)
+	case isa != Portable && lanes < 1<<8: // Half the lanes are half the work, whatever the CPU.
+		return swept(nearLanesAVX2(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
 	case isa == AVX512:
 		return swept(nearLanesAVX512(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
-	case isa == AVX2 && lanes < 1<<8:
-		return swept(nearLanesAVX2(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
 	default:
 		return p.nearLanesGo(t, lanes, &m, seam, rs, hits)
 	}

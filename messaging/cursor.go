@@ -12,6 +12,10 @@ type cursor struct {
 	stage      stage
 	reach      [3]interval
 	plane, row int32 // Where to go on from: bins in the grid, places in the tree.
+
+	// Where the last query began in the tree. They are only hints, and are checked.
+	lastPlane int32
+	lastRows  [4]int32
 }
 
 type stage uint8

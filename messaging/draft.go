@@ -18,9 +18,10 @@ type draft[M any] struct {
 	sent step.Column[bool]
 	msgs tail[M]
 
-	base     int    // The list's length before this port's messages.
-	borrowed bool   // The columns are the list's spare capacity, so that publishing them copies nothing.
-	keep     []bool // After end: sent, or nil if every row sent.
+	base     int     // The list's length before this port's messages.
+	borrowed bool    // The columns are the list's spare capacity, so that publishing them copies nothing.
+	keep     []int32 // After end: the rows that sent, or nil if all did.
+	rows     []int32 // The memory of keep.
 	signing  signing
 }
 
@@ -64,55 +65,69 @@ func (d *draft[M]) end(list *store[M], s *step.Scope) error {
 		return err
 	}
 	d.base, d.keep = len(list.msgs), nil
-	if bytes.IndexByte(bytesOf(d.sent), 0) >= 0 {
-		d.keep = d.sent
+	if flags := bytesOf(d.sent); bytes.IndexByte(flags, 0) >= 0 {
+		d.rows = resize(d.rows, len(flags))
+		d.keep = flaggedRows(d.rows, d.sent)
 	}
 	list.nameSenders()
 	d.msgs.end(&list.msgs, d.keep)
 
-	list.senders = slices.Grow(list.senders, len(s.IDs))
-	d.signing = signing{s, list.senders[d.base:][:len(s.IDs)]}
-	s.Pool.Do(blocks(len(s.IDs)), &d.signing)
-	list.senders = appendKept(list.senders, d.signing.senders, d.keep)
+	list.senders = slices.Grow(list.senders, len(s.IDs))[:len(list.msgs)]
+	d.signing = signing{s, d.keep, list.senders[d.base:]}
+	s.Pool.Do(blocks(len(d.signing.senders)), &d.signing)
 	d.signing = signing{}
 	return nil
 }
 
-func (t *tail[T]) end(list *[]T, keep []bool) { *list = appendKept(*list, t.col, keep) }
-
-// appendKept appends the values whose flag is set, or all if keep is nil. They may lie in list's spare capacity.
-func appendKept[T any](list, values []T, keep []bool) []T {
-	list = slices.Grow(list, len(values))
-	to := list[len(list):][:len(values)]
-	if keep == nil {
-		if len(to) > 0 && &to[0] != &values[0] {
-			copy(to, values)
-		}
-		return list[:len(list)+len(to)]
-	}
+// flaggedRows lists the rows whose flag is set, in rows, which has room for all.
+func flaggedRows(rows []int32, flags []bool) []int32 {
 	n := 0
-	for i, flag := range bytesOf(keep)[:len(values)] {
-		to[n] = values[i]
-		n += int(flag)
+	if set := bytesOf(flags); bytes.Count(set, []byte{1}) > len(set)/8 {
+		// Too many to skip between: take no branch.
+		for row, flag := range set {
+			rows[n] = int32(row)
+			n += int(flag)
+		}
+		return rows[:n]
 	}
-	return list[:len(list)+n]
+	for row := range step.Flagged(flags) {
+		rows[n] = int32(row)
+		n++
+	}
+	return rows[:n]
 }
 
-// signing writes each row's sender.
+// end appends the values of the rows in keep, or all if it is nil. Rows only move forward, so it works in place.
+func (t *tail[T]) end(list *[]T, keep []int32) {
+	*list = slices.Grow(*list, len(t.col))
+	to := (*list)[len(*list):][:len(t.col)]
+	if keep != nil {
+		to = to[:len(keep)]
+		gather(to, t.col, keep)
+	} else if len(to) > 0 && &to[0] != &t.col[0] {
+		copy(to, t.col)
+	}
+	*list = (*list)[:len(*list)+len(to)]
+}
+
+// signing writes the senders of a draft's messages.
 type signing struct {
 	scope   *step.Scope
+	keep    []int32
 	senders []uint64
 }
 
 func (j *signing) Task(_, task int) {
-	ids, tag := block(j.scope.IDs, task), step.Sender(j.scope.Population, 0)
-	senders := block(j.senders, task)[:len(ids)]
-	if tag == 0 {
-		copy(senders, ids)
-		return
+	senders := block(j.senders, task)
+	if j.keep == nil {
+		copy(senders, block(j.scope.IDs, task))
+	} else {
+		gather(senders, j.scope.IDs, block(j.keep, task))
 	}
-	for i, id := range ids {
-		senders[i] = tag | id
+	if tag := step.Sender(j.scope.Population, 0); tag != 0 {
+		for i := range senders {
+			senders[i] |= tag
+		}
 	}
 }
 

@@ -104,7 +104,7 @@ func (ix *index) build(in [3][]float32, pool *parallel.Pool) error {
 			ix.order[i] = int32(i)
 		}
 	}
-	ix.tree.build(ix, first, scattered)
+	ix.tree.build(ix, first, scattered, pool)
 	ix.table.Reset(&ix.grid, ix.starts, &ix.Points, ix.limits())
 	return nil
 }

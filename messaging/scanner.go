@@ -62,11 +62,12 @@ func (s *scanner) Next(t *asm.Tile) error {
 			return nil
 		}
 	}
+	located := t.Fresh != 0 && t.Width > 1 && ix.table.Locate(t, ix.dims == 3, &s.box, &s.ranges)
 	switch {
+	case located:
+		s.serveAll(t) // The start of open, without the call.
 	case t.Fresh == 0:
 		s.resume(t)
-	case t.Width > 1 && ix.table.Locate(t, ix.dims == 3, &s.box, &s.ranges):
-		s.serveAll(t) // The start of open, without the call.
 	default:
 		if err := s.open(t); err != nil {
 			return err
@@ -78,7 +79,7 @@ func (s *scanner) Next(t *asm.Tile) error {
 		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.d2[:])
 	case t.Cost >= heavyCost:
 		n = ix.NearLanes(t, s.lanes, &s.box, s.seam, &s.ranges)
-	case t.Cost < lightCost && ix.dims == 2 && !s.seam && s.box.R > 0.8*ix.pitch:
+	case t.Cost < lightCost && ix.dims == 2 && located && s.box.R > 0.8*ix.pitch:
 		n = s.ranges.List(hits)
 	default:
 		n = ix.NearBox(&s.box, s.seam, &s.ranges, hits, nil)

@@ -10,11 +10,12 @@ import (
 
 // sorter is the memory of a stable counting sort by bin. Since it is stable, how the work is split leaves no trace.
 //
-// One worker sorts in one go if the input fits the cache, or is nearly in order. Otherwise the bins are divided into
-// slabs, and the input into chunks. Each chunk is sorted by slab, and then each slab collects its run from every chunk.
-// Both steps scatter only within the cache, and neither has a serial part.
+// It sorts in one go if the input fits the cache, or is nearly in order and there is one worker. Otherwise
+// the bins are divided into slabs, and the input into chunks. Each chunk is sorted by slab, and then each slab collects its
+// run from every chunk. Both steps scatter only within the cache, and neither has a serial part.
 type sorter struct {
-	keys [][]int32 // For each worker.
+	first int       // Where a gatherJob starts.
+	keys  [][]int32 // For each worker.
 
 	chunkBits, slabBits uint    // A chunk has 1<<chunkBits points, and a slab 1<<slabBits bins.
 	slabs               int     // How many there are.
@@ -31,6 +32,7 @@ type record struct {
 const (
 	inCache      = 200_000 // Points that are sorted in one go, however they lie.
 	worthSharing = 1 << 15 // Points from which workers share the sort.
+	manyWorkers  = 4       // Workers from which two steps beat one, at twice the work, even on input that fits the cache.
 	slabPoints   = 1 << 14
 	maxSlabs     = 1 << 10
 )
@@ -39,8 +41,8 @@ const (
 func (ix *index) sort(pool *parallel.Pool) {
 	s, n, workers := &ix.sorter, ix.Len(), pool.Workers()
 	ix.starts = resize(ix.starts, int(ix.grid.Bins())+1)
-	if n < worthSharing || workers == 1 && (n <= inCache || ix.nearlySorted()) {
-		ix.sortAtOnce()
+	if n <= inCache && (workers < manyWorkers || n < worthSharing) || workers == 1 && ix.nearlySorted() {
+		ix.sortAtOnce(pool)
 		return
 	}
 	slabs := min(max(n/slabPoints, 4*workers), maxSlabs)
@@ -80,7 +82,7 @@ func (ix *index) bin(keys []int32, first int) {
 	ix.grid.Bin(keys, ix.in[0][first:], ix.in[1][first:], z)
 }
 
-func (ix *index) sortAtOnce() {
+func (ix *index) sortAtOnce(pool *parallel.Pool) {
 	// The keys borrow a column that is filled only once they are spent.
 	keys := asInt32(ix.At[0])
 	ix.bin(keys, 0)
@@ -88,9 +90,24 @@ func (ix *index) sortAtOnce() {
 	count(ix.starts, keys)
 	asm.Accumulate(ix.starts, 0)
 	place(ix.order, ix.starts, keys)
-	for axis, column := range ix.in[:ix.dims] {
-		gather(ix.At[axis], column, ix.order)
+	ix.gatherFrom(0, pool)
+}
+
+// gatherFrom fills At from order, for the sorted points from first on.
+func (ix *index) gatherFrom(first int, pool *parallel.Pool) {
+	if ix.sorter.first = first; ix.Len()-first < worthSharing {
+		pool = nil
 	}
+	pool.Do(ix.dims*blocks(ix.Len()-first), (*gatherJob)(ix))
+}
+
+// gatherJob takes one column after another, so that what it reads at random fits the cache.
+type gatherJob index
+
+func (j *gatherJob) Task(_, task int) {
+	order := j.order[j.sorter.first:]
+	axis, part := task/blocks(len(order)), task%blocks(len(order))
+	gather(block(j.At[axis][j.sorter.first:], part), j.in[axis], block(order, part))
 }
 
 func asInt32(column []float32) []int32 {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/parallel"
 )
 
 // tree locates points that are too scattered for a table. They are sorted by plane, row and bin, and it lists only the
@@ -46,7 +47,7 @@ func (r ruler) key(v float32) int32 {
 func (t *tree) isEmpty() bool { return len(t.rows.keys) == 0 }
 
 // build sorts the index's points from first on, and lists their rows. Their positions are in at, and their order is set.
-func (t *tree) build(ix *index, first int, at [3][]float32) {
+func (t *tree) build(ix *index, first int, at [3][]float32, pool *parallel.Pool) {
 	t.planes = level{t.planes.keys[:0], t.planes.starts[:0]}
 	t.rows = level{t.rows.keys[:0], t.rows.starts[:0]}
 	order := ix.order[first:]
@@ -61,9 +62,7 @@ func (t *tree) build(ix *index, first int, at [3][]float32) {
 		sorted[i] = order[word&(1<<placeBits-1)]
 	}
 	copy(order, sorted)
-	for axis, column := range ix.in[:ix.dims] {
-		gather(ix.At[axis][first:], column, order)
-	}
+	ix.gatherFrom(first, pool)
 
 	for i, word := range t.words {
 		if i == 0 || word>>rowShift != t.words[i-1]>>rowShift {
@@ -174,27 +173,34 @@ func (l *level) next(s span, at, end int32) int32 {
 	return end
 }
 
-// shortRow is a row that is quicker to filter whole than to search.
+// shortRow is as many points as are quicker to filter than to halve.
 const shortRow = 32
 
 // narrow returns a part of a row that holds all its points in the bins from first to last.
 func (r ruler) narrow(x []float32, lo, hi, first, last int32) (int32, int32) {
-	if hi-lo <= shortRow {
-		return lo, hi
-	}
-	for n := hi - lo; n > shortRow/4; n >>= 1 {
+	for n := hi - lo; n > shortRow; n >>= 1 {
 		step := n - n>>1
 		lo, hi = lo+-int32(flag(r.key(x[lo+n>>1]) < first))&step, hi- -int32(flag(r.key(x[hi-1-n>>1]) > last))&step
 	}
 	return lo, hi
 }
 
+// first is next, for the first time. Consecutive tiles look in much the same place, so it goes on from the last answer if
+// that is not too far.
+func (l *level) first(s span, at, end int32, last *int32) int32 {
+	if hint := *last; hint > at && hint <= end && l.keys[hint-1] < s.lo {
+		at = hint
+	}
+	*last = l.next(s, at, end)
+	return *last
+}
+
 func (ix *index) walkTree(c *cursor) {
 	t, planes := &ix.tree, int32(len(ix.tree.planes.keys))
 	x, y, z := t.rulers[0].spanOf(c.reach[0]), t.rulers[1].spanOf(c.reach[1]), t.rulers[2].spanOf(c.reach[2])
-	for c.plane = t.planes.next(z, c.plane, planes); c.plane < planes; c.plane = t.planes.next(z, c.plane+1, planes) {
-		end := t.planes.starts[c.plane+1]
-		for c.row = t.rows.next(y, max(c.row, t.planes.starts[c.plane]), end); c.row < end; c.row = t.rows.next(y, c.row+1, end) {
+	for c.plane = t.planes.first(z, c.plane, planes, &c.lastPlane); c.plane < planes; c.plane = t.planes.next(z, c.plane+1, planes) {
+		start, end := max(c.row, t.planes.starts[c.plane]), t.planes.starts[c.plane+1]
+		for c.row = t.rows.first(y, start, end, &c.lastRows[c.plane%4]); c.row < end; c.row = t.rows.next(y, c.row+1, end) {
 			if c.full() {
 				return
 			}
