@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-c9eb5c23d4cabe64")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-c97194da40ebd660")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
@@ -123,7 +123,7 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
 	Portable: shoalPortable_ReadGrid2D,
-	Scratch:  10752,
+	Scratch:  10944,
 }
 
 func shoalPortable_ReadGrid2D(f *asm.Frame) {
@@ -2077,7 +2077,7 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
 	Portable: shoalPortable_ReadGrid3D,
-	Scratch:  13696,
+	Scratch:  13952,
 }
 
 func shoalPortable_ReadGrid3D(f *asm.Frame) {
@@ -4931,7 +4931,7 @@ var shoalKernel_ReadKeys = step.Kernel{
 	AVX2:     shoalAVX2_ReadKeys,
 	AVX512:   shoalAVX512_ReadKeys,
 	Portable: shoalPortable_ReadKeys,
-	Scratch:  12160,
+	Scratch:  12544,
 }
 
 func shoalPortable_ReadKeys(f *asm.Frame) {

@@ -39,16 +39,16 @@ loop1:
 	VANDNPS      Y3, Y0, Y3
 	VANDNPS      Y7, Y0, Y0
 	MOVQ         160(R8), AX
-	VPSHUFB      Y6, Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y6, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         192(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
 	MOVQ         224(R8), AX
-	VPSHUFB      Y6, Y5, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y6, Y5, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         256(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
@@ -185,53 +185,37 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	JEQ          resume7
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1056(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 832(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2048(SI)
+	VMOVUPS      Y14, 2016(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1952(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 1920(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 1888(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1056(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2016(SI)
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      832(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1760(SI)
-	VPERMPD      $0xd8, 832(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1728(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1280(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  960(SI), Y14
@@ -239,183 +223,76 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VMOVUPS  Y14, 1984(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      864(SI), Y14
+	VMOVUPS      768(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1664(SI)
-	VPERMPD      $0xd8, 864(SI), Y0
+	VMOVUPS      Y14, 1696(SI)
+	VPERMPD      $0xd8, 768(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1664(SI)
 	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1632(SI)
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  832(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1952(SI)
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      800(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1600(SI)
+	VPERMPD      $0xd8, 800(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1568(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1536(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  1952(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1888(SI)
 	VMOVUPS  1920(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1472(SI)
-	VMOVUPS  1888(SI), Y14
-	VPCMPGTD 1472(SI), Y14, Y14
-	VMOVUPS  Y14, 1536(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1376(SI), Y14
 	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1440(SI)
-	VMOVUPS  1344(SI), Y14
+	VMOVUPS  Y14, 1856(SI)
+	VMOVUPS  1888(SI), Y14
 	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 1408(SI)
-	VMOVUPS  1440(SI), Y14
+	VMOVUPS  1856(SI), Y14
 	VPCMPGTD 1408(SI), Y14, Y14
-	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  Y14, 1440(SI)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VMOVUPS  1312(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   Y0, Y14, Y14
+	VMOVUPS  Y14, 1376(SI)
+	VMOVUPS  1280(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  1376(SI), Y14
+	VPCMPGTD 1344(SI), Y14, Y14
+	VMOVUPS  Y14, 1056(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y3
+	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         96(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y1
+	VPMOVZXBD    (AX)(R9*1), Y2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y8
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 1280(SI)
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1056(SI), Y3, Y1
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD Y3, Y14, Y0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   1056(SI), Y0, Y0
-	VPSUBD    Y0, Y3, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 736(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  736(SI), Y14
-	VPMAXUD  832(SI), Y14, Y0
-	VMOVUPS  736(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   2016(SI), Y0, Y14
-	VMOVUPS Y14, 1248(SI)
-	VMOVUPS 1248(SI), Y14
-	VANDNPS Y8, Y14, Y7
-	VMOVUPS 736(SI), Y5
-	VTESTPS Y7, Y7
-	JEQ     skip2
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y7, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 736(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      832(SI), Y0, Y0
-	VMOVUPS      736(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1056(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1056(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 736(SI), Y0, Y5
-
-skip2:
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y4, Y1
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 704(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  704(SI), Y14
-	VPMAXUD  864(SI), Y14, Y0
-	VMOVUPS  704(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y14
-	VMOVUPS Y14, 1216(SI)
-	VMOVUPS 1216(SI), Y14
-	VANDNPS Y8, Y14, Y6
-	VMOVUPS 704(SI), Y2
-	VTESTPS Y6, Y6
-	JEQ     skip3
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       1664(SI), Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 704(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1632(SI), Y0, Y0
-	VDIVPD       1600(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      864(SI), Y0, Y0
-	VMOVUPS      704(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS      Y14, 1216(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
@@ -425,24 +302,145 @@ skip2:
 	VPADDD 960(SI), Y1, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
+	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y1, Y14, Y0
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:153: v = a.shift(v, 0)
 	VANDNPS   960(SI), Y0, Y0
 	VPSUBD    Y0, Y1, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 1024(SI)
+
+	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  1024(SI), Y14
+	VPMAXUD  768(SI), Y14, Y0
+	VMOVUPS  1024(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VORPS   1984(SI), Y0, Y14
+	VMOVUPS Y14, 1184(SI)
+	VMOVUPS 1184(SI), Y14
+	VANDNPS Y8, Y14, Y7
+	VTESTPS Y7, Y7
+	JEQ     arm3
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDPS       1696(SI), Y7, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1024(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      768(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 960(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   960(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 704(SI), Y0, Y2
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y14, 1024(SI), Y0, Y6
 
-skip3:
+join2:
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y4, Y14, Y2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 832(SI), Y4, Y1
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y4, Y14, Y0
+
+	// grid_rule.go:153: v = a.shift(v, 0)
+	VANDNPS   832(SI), Y0, Y0
+	VPSUBD    Y0, Y4, Y0
+	VBLENDVPS Y2, Y1, Y0, Y14
+	VMOVUPS   Y14, 992(SI)
+
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  832(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
+	VMOVUPS  992(SI), Y14
+	VPMAXUD  800(SI), Y14, Y0
+	VMOVUPS  992(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VORPS   1952(SI), Y0, Y14
+	VMOVUPS Y14, 1152(SI)
+	VMOVUPS 1152(SI), Y14
+	VANDNPS Y8, Y14, Y5
+	VTESTPS Y5, Y5
+	JEQ     arm5
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDPS       1600(SI), Y5, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 992(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1568(SI), Y0, Y0
+	VDIVPD       1536(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      800(SI), Y0, Y0
+	VMOVUPS      992(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 832(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1152(SI), Y14
+	VBLENDVPS Y14, 992(SI), Y0, Y2
+
+join4:
+	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  768(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  864(SI), Y2, Y0
+	VPMAXUD  800(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -450,28 +448,28 @@ skip3:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD 832(SI), Y2, Y0
-	VPADDD  Y0, Y5, Y0
+	VPMULLD 768(SI), Y2, Y0
+	VPADDD  Y0, Y6, Y0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS      1856(SI), Y14
-	VBLENDVPS    Y1, Y0, Y14, Y3
-	VPMAXUD      1024(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
+	VMOVUPS      1728(SI), Y14
+	VBLENDVPS    Y1, Y0, Y14, Y2
+	VPMAXUD      896(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y8, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VANDPS       Y1, Y8, Y4
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y2, Y3
 	MOVQ         128(R8), AX
 	VMOVUPS      Y4, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y3*1), Y0
 	VMOVUPS      Y0, 1824(SI)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y2, Y3
 	VPBROADCASTD 184(R8), Y0
 	VPMINSD      Y0, Y3, Y2
 	MOVQ         160(R8), AX
@@ -486,97 +484,95 @@ skip3:
 	VMOVUPS      Y14, 1792(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 736(SI), Y4
 	VTESTPS Y7, Y7
-	JEQ     skip4
+	JEQ     arm7
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y7, Y0
+	VANDPS       1696(SI), Y7, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 736(SI), Y0
+	VPERMPD      $0xd8, 1024(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      832(SI), Y0, Y0
-	VMOVUPS      736(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      768(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1056(SI), Y1, Y2
+	VPADDD 960(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1056(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   960(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 736(SI), Y0, Y4
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y14, 1024(SI), Y0, Y4
 
-skip4:
-	VMOVUPS 704(SI), Y2
-	VTESTPS Y6, Y6
-	JEQ     skip5
+join6:
+	VTESTPS Y5, Y5
+	JEQ     arm9
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       1664(SI), Y6, Y0
+	VANDPS       1600(SI), Y5, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 704(SI), Y0
+	VPERMPD      $0xd8, 992(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1632(SI), Y0, Y0
-	VDIVPD       1600(SI), Y1, Y1
+	VDIVPD       1568(SI), Y0, Y0
+	VDIVPD       1536(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      864(SI), Y0, Y0
-	VMOVUPS      704(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      800(SI), Y0, Y0
+	VMOVUPS      992(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 832(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 704(SI), Y0, Y2
+	VMOVUPS   1152(SI), Y14
+	VBLENDVPS Y14, 992(SI), Y0, Y2
 
-skip5:
+join8:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  832(SI), Y4, Y0
+	VPMAXUD  768(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  864(SI), Y2, Y0
+	VPMAXUD  800(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -584,16 +580,16 @@ skip5:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD 832(SI), Y2, Y0
+	VPMULLD 768(SI), Y2, Y0
 	VPADDD  Y0, Y4, Y0
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   1856(SI), Y14
+	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y3
 
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Y3, Y2
-	VPMAXUD    2048(SI), Y2, Y0
+	VPMAXUD    2016(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
 	VXORPS     shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS    Y8, Y1, Y0
@@ -608,128 +604,120 @@ skip5:
 	VPSRLVD    Y0, Y1, Y0
 	VANDPS     shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD   shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS    Y14, 1568(SI)
-	VMOVUPS    1280(SI), Y14
+	VMOVUPS    Y14, 1760(SI)
+	VMOVUPS    1216(SI), Y14
 	VANDNPS    Y8, Y14, Y14
-	VMOVUPS    Y14, 800(SI)
-	VXORPS     X5, X5, X5
-	VXORPS     X3, X3, X3
-	VXORPS     X4, X4, X4
-	VXORPS     X2, X2, X2
-	VMOVUPS    800(SI), Y14
+	VMOVUPS    Y14, 576(SI)
+	VMOVUPS    576(SI), Y14
 	VTESTPS    Y14, Y14
-	JEQ        skip6
+	JEQ        arm11
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1248(SI), Y14
-	VANDNPS 800(SI), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS 896(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip7
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1760(SI), Y14
-	VANDPS       896(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 736(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      832(SI), Y0, Y0
-	VMOVUPS      736(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1056(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1056(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 736(SI), Y0, Y14
-	VMOVUPS   Y14, 608(SI)
-
-skip7:
-	VMOVUPS 1216(SI), Y14
-	VANDNPS 800(SI), Y14, Y14
+	VMOVUPS 1184(SI), Y14
+	VANDNPS 576(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 512(SI)
 	VMOVUPS 928(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip8
+	JEQ     arm13
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1664(SI), Y14
+	VMOVUPS      1696(SI), Y14
 	VANDPS       928(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 704(SI), Y0
+	VPERMPD      $0xd8, 1024(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1632(SI), Y0, Y0
-	VDIVPD       1600(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      864(SI), Y0, Y0
-	VMOVUPS      704(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      768(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 960(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   960(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 704(SI), Y0, Y14
-	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y14, 1024(SI), Y0, Y14
+	VMOVUPS   Y14, 608(SI)
 
-skip8:
+join12:
+	VMOVUPS 1152(SI), Y14
+	VANDNPS 576(SI), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 864(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm15
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      1600(SI), Y14
+	VANDPS       864(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 992(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1568(SI), Y0, Y0
+	VDIVPD       1536(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      800(SI), Y0, Y0
+	VMOVUPS      992(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 832(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1152(SI), Y14
+	VBLENDVPS Y14, 992(SI), Y0, Y14
+	VMOVUPS   Y14, 544(SI)
+
+join14:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  608(SI), Y14
-	VPMAXUD  832(SI), Y14, Y0
+	VPMAXUD  768(SI), Y14, Y0
 	VMOVUPS  608(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  512(SI), Y14
-	VPMAXUD  864(SI), Y14, Y0
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  544(SI), Y14
+	VPMAXUD  800(SI), Y14, Y0
+	VMOVUPS  544(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -737,7 +725,7 @@ skip8:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 800(SI), Y0, Y0
+	VANDNPS 576(SI), Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
@@ -745,210 +733,200 @@ skip8:
 
 	// grid_rule.go:84: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1120(SI), Y14, Y0
-	VANDPS   800(SI), Y0, Y14
-	VMOVUPS  Y14, 768(SI)
+	VPCMPGTD 736(SI), Y14, Y0
+	VANDPS   576(SI), Y0, Y14
+	VMOVUPS  Y14, 1088(SI)
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  1952(SI), Y14
-	VPMINSD  1120(SI), Y14, Y0
+	VMOVUPS  1920(SI), Y14
+	VPMINSD  736(SI), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 992(SI)
-	VMOVUPS  1920(SI), Y14
-	VPMINSD  1120(SI), Y14, Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  992(SI), Y14
-	VPCMPGTD 672(SI), Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
-	VMOVUPS  1152(SI), Y14
-	VANDNPS  800(SI), Y14, Y14
+	VMOVUPS  Y14, 1120(SI)
+	VMOVUPS  1888(SI), Y14
+	VPMINSD  736(SI), Y14, Y14
 	VMOVUPS  Y14, 640(SI)
-	VXORPS   X0, X0, X0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VMOVUPS  Y14, 1312(SI)
-	VMOVUPS  640(SI), Y14
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 640(SI), Y14, Y14
+	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  1248(SI), Y14
+	VANDNPS  576(SI), Y14, Y14
+	VMOVUPS  Y14, 512(SI)
+	VMOVUPS  512(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      skip9
+	JEQ      arm17
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1376(SI), Y14
-	VPMINSD  1120(SI), Y14, Y0
+	VMOVUPS  1312(SI), Y14
+	VPMINSD  736(SI), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 576(SI)
-	VMOVUPS  1344(SI), Y14
-	VPMINSD  1120(SI), Y14, Y14
-	VMOVUPS  Y14, 544(SI)
-	VMOVUPS  576(SI), Y14
-	VPCMPGTD 544(SI), Y14, Y14
+	VMOVUPS  Y14, 704(SI)
+	VMOVUPS  1280(SI), Y14
+	VPMINSD  736(SI), Y14, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD 672(SI), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, (SI)
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 1120(SI), Y9
+	VXORPS  X10, X10, X10
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop10:
+loop18:
 	// grid_rule.go:141: v += d
-	VMOVUPS 512(SI), Y14
-	VPADDD  (SI), Y14, Y1
+	VPADDD 544(SI), Y9, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-	VMOVUPS  640(SI), Y14
-	VANDPS   64(SI), Y14, Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   512(SI), Y12, Y14
 	VMOVUPS  Y14, 448(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 832(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 832(SI), Y1, Y14
+	VPMULLD 768(SI), Y1, Y14
 	VMOVUPS Y14, 416(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VMOVUPS 480(SI), Y14
-	VANDNPS 448(SI), Y14, Y2
-	VXORPS  X8, X8, X8
-	VXORPS  X9, X9, X9
-	VTESTPS Y2, Y2
-	JEQ     skip11
+	VANDNPS 448(SI), Y14, Y7
+	VTESTPS Y7, Y7
+	JEQ     arm20
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  864(SI), Y1, Y0
+	VPMAXUD  800(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS (SI), Y14
-	VPMULLD shoalConstants<>+512(SB), Y14, Y14
+	VPMULLD shoalConstants<>+512(SB), Y9, Y14
 	VMOVUPS Y14, 384(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS 576(SI), Y4
-	VMOVUPS 32(SI), Y5
-	VXORPS  X8, X8, X8
-	VMOVUPS 32(SI), Y9
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS Y2, 320(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS 704(SI), Y2
+	VMOVUPS Y10, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y10, Y6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y9, 352(SI)
+	VMOVUPS Y7, 320(SI)
 	VMOVUPS 608(SI), Y14
 	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 256(SI)
-	VMOVUPS 544(SI), Y14
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y1, 256(SI)
+	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 224(SI)
 	PCALIGN $0x20
 
-loop12:
+loop21:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    352(SI), Y4, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y12
-	VANDPS   320(SI), Y6, Y13
+	VORPS    352(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VANDPS   320(SI), Y3, Y14
+	VMOVUPS  Y14, 64(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y13, Y12, Y7
+	VMOVUPS (SI), Y14
+	VANDNPS 64(SI), Y14, Y11
 
 	// grid_rule.go:141: v += d
-	VPADDD 288(SI), Y4, Y1
+	VPADDD 288(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y8
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y1, Y2
+	VPADDD 192(SI), Y0, Y7
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  96(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  160(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VANDNPS   192(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y8, Y7, Y0, Y7
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
+	VPMAXUD  160(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   256(SI), Y0, Y11
-	VANDPS   Y11, Y7, Y2
-	VMOVUPS  Y5, Y0
-	VTESTPS  Y2, Y2
-	JEQ      skip13
-	VPADDD   416(SI), Y1, Y3
-	VPMAXUD  1024(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDPS   256(SI), Y0, Y13
+	VANDPS   Y13, Y11, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm23
+	VPADDD   416(SI), Y7, Y8
+	VPMAXUD  896(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y7
+	VANDPS   Y7, Y1, Y11
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y8, Y7
 	MOVQ         128(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y10
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, 32(SI)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y8, Y8
 	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y3, Y2
+	VPMINSD      Y0, Y8, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
+	VPSUBD       Y7, Y8, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y5, Y0
-	VPADDD  Y0, Y10, Y0
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  32(SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 384(SI), Y4, Y1
+	VPADDD 384(SI), Y2, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
@@ -956,167 +934,159 @@ loop12:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y11, Y0, Y5, Y0
+	VBLENDVPS Y13, Y0, Y4, Y0
 
-skip13:
+join22:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VBLENDVPS Y12, Y5, Y0, Y5
-	VPADDD    shoalConstants<>+64(SB), Y4, Y4
-	VPCMPGTD  224(SI), Y4, Y0
-	VANDNPS   Y6, Y0, Y2
-	VANDNPS   Y13, Y0, Y1
-	VANDPS    Y0, Y6, Y0
-	VORPS     Y0, Y8, Y8
-	VBLENDVPS Y0, Y5, Y9, Y9
-	VMOVUPS   Y2, Y6
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y4
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  224(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y7
+	VANDNPS   64(SI), Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VORPS     Y1, Y5, Y5
+	VBLENDVPS Y1, Y4, Y6, Y6
+	VMOVUPS   Y7, Y3
 	SUBQ      $0x00000048, 152(DI)
-	JS        pause28
+	JS        pause48
 
-paused29:
-	VTESTPS Y1, Y1
-	JNE     loop12
+paused49:
+	VTESTPS Y0, Y0
+	JNE     loop21
 
-skip11:
+join19:
 	VMOVUPS   480(SI), Y14
-	VANDNPS   Y8, Y14, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y10, Y10
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS   (SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   (SI), Y14
-	VPCMPGTD  672(SI), Y14, Y0
-	VANDNPS   64(SI), Y0, Y2
-	VANDNPS   448(SI), Y0, Y1
-	VANDPS    64(SI), Y0, Y0
-	VORPS     160(SI), Y0, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, 32(SI), Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   Y2, 64(SI)
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  640(SI), Y9, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   448(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y2, Y12
 	SUBQ      $0x0000005f, 152(DI)
-	JS        pause30
+	JS        pause50
 
-paused31:
-	VTESTPS Y1, Y1
-	JNE     loop10
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 1312(SI)
+paused51:
+	VTESTPS Y0, Y0
+	JNE     loop18
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y14
+	VMOVUPS Y14, 1472(SI)
 
-skip9:
-	VMOVUPS 1152(SI), Y14
+join16:
+	VMOVUPS 1248(SI), Y14
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS 896(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip14
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1760(SI), Y14
-	VANDPS       896(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 736(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      832(SI), Y0, Y0
-	VMOVUPS      736(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1056(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1056(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 736(SI), Y0, Y14
-	VMOVUPS   Y14, 544(SI)
-
-skip14:
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 512(SI)
 	VMOVUPS 928(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip15
+	JEQ     arm25
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1664(SI), Y14
+	VMOVUPS      1696(SI), Y14
 	VANDPS       928(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 704(SI), Y0
+	VPERMPD      $0xd8, 1024(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1632(SI), Y0, Y0
-	VDIVPD       1600(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      864(SI), Y0, Y0
-	VMOVUPS      704(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      768(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 960(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   960(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 704(SI), Y0, Y14
-	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y14, 1024(SI), Y0, Y14
+	VMOVUPS   Y14, 608(SI)
 
-skip15:
+join24:
+	VMOVUPS 864(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm27
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      1600(SI), Y14
+	VANDPS       864(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 992(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1568(SI), Y0, Y0
+	VDIVPD       1536(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      800(SI), Y0, Y0
+	VMOVUPS      992(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 832(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1152(SI), Y14
+	VBLENDVPS Y14, 992(SI), Y0, Y14
+	VMOVUPS   Y14, 544(SI)
+
+join26:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  544(SI), Y14
-	VPMAXUD  832(SI), Y14, Y0
-	VMOVUPS  544(SI), Y14
+	VMOVUPS  608(SI), Y14
+	VPMAXUD  768(SI), Y14, Y0
+	VMOVUPS  608(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  512(SI), Y14
-	VPMAXUD  864(SI), Y14, Y0
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  544(SI), Y14
+	VPMAXUD  800(SI), Y14, Y0
+	VMOVUPS  544(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -1124,191 +1094,185 @@ skip15:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 800(SI), Y0, Y0
+	VANDNPS 576(SI), Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS  X0, X0, X0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1184(SI)
-	VMOVUPS 640(SI), Y14
+	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip16
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 992(SI), Y13
+	JEQ     arm29
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 1120(SI), Y8
+	VXORPS  X10, X10, X10
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop17:
+loop30:
 	// grid_rule.go:141: v += d
-	VPADDD 512(SI), Y13, Y1
+	VPADDD 544(SI), Y8, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-	VMOVUPS  640(SI), Y14
-	VANDPS   64(SI), Y14, Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   512(SI), Y12, Y14
 	VMOVUPS  Y14, 480(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 832(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y13, Y14, Y0
-	VPMAXSD Y0, Y13, Y0
-	VMOVUPS 1120(SI), Y14
+	VPSUBD  Y8, Y14, Y0
+	VPMAXSD Y0, Y8, Y0
+	VMOVUPS 736(SI), Y14
 	VPSUBD  Y0, Y14, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 832(SI), Y2, Y14
+	VPMULLD 768(SI), Y2, Y14
 	VMOVUPS Y14, 416(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  1376(SI), Y1, Y0
+	VPMINSD  1312(SI), Y1, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y4
-	VPMINSD  1344(SI), Y1, Y7
+	VPMINSD  1280(SI), Y1, Y7
 	VPCMPGTD Y7, Y4, Y14
 	VMOVUPS  Y14, 448(SI)
 	VMOVUPS  448(SI), Y14
-	VANDNPS  480(SI), Y14, Y3
-	VXORPS   X8, X8, X8
-	VXORPS   X9, X9, X9
-	VTESTPS  Y3, Y3
-	JEQ      skip18
+	VANDNPS  480(SI), Y14, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm32
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  864(SI), Y2, Y0
+	VPMAXUD  800(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y9
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y13, Y14
+	VPMULLD shoalConstants<>+512(SB), Y8, Y14
 	VMOVUPS Y14, 384(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS 32(SI), Y5
-	VXORPS  X8, X8, X8
-	VMOVUPS 32(SI), Y9
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS Y13, 352(SI)
-	VMOVUPS Y3, 320(SI)
-	VMOVUPS 544(SI), Y14
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS Y10, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y10, Y6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y8, 352(SI)
+	VMOVUPS Y1, 320(SI)
+	VMOVUPS 608(SI), Y14
 	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y9, 256(SI)
 	VMOVUPS Y7, 224(SI)
 	PCALIGN $0x20
 
-loop19:
+loop33:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    352(SI), Y4, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y12
-	VANDPS   320(SI), Y6, Y14
+	VORPS    352(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, (SI)
+	VANDPS   320(SI), Y3, Y14
+	VMOVUPS  Y14, 64(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS (SI), Y12, Y7
+	VMOVUPS (SI), Y14
+	VANDNPS 64(SI), Y14, Y11
 
 	// grid_rule.go:141: v += d
-	VPADDD 288(SI), Y4, Y1
+	VPADDD 288(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y9
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y1, Y2
+	VPADDD 192(SI), Y0, Y7
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  96(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  160(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VANDNPS   192(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y9, Y7, Y0, Y7
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
+	VPMAXUD  160(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   256(SI), Y0, Y11
-	VANDPS   Y11, Y7, Y2
-	VMOVUPS  Y5, Y0
-	VTESTPS  Y2, Y2
-	JEQ      skip20
-	VPADDD   416(SI), Y1, Y3
-	VPMAXUD  1024(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDPS   256(SI), Y0, Y13
+	VANDPS   Y13, Y11, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm35
+	VPADDD   416(SI), Y7, Y9
+	VPMAXUD  896(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y7
+	VANDPS   Y7, Y1, Y11
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         128(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y10
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, 32(SI)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y9, Y9
 	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y3, Y2
+	VPMINSD      Y0, Y9, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
+	VPSUBD       Y7, Y9, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y5, Y0
-	VPADDD  Y0, Y10, Y0
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  32(SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 384(SI), Y4, Y1
+	VPADDD 384(SI), Y2, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
@@ -1316,164 +1280,159 @@ loop19:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y11, Y0, Y5, Y0
+	VBLENDVPS Y13, Y0, Y4, Y0
 
-skip20:
+join34:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VBLENDVPS Y12, Y5, Y0, Y5
-	VPADDD    shoalConstants<>+64(SB), Y4, Y4
-	VPCMPGTD  224(SI), Y4, Y0
-	VANDNPS   Y6, Y0, Y2
-	VANDNPS   (SI), Y0, Y1
-	VANDPS    Y0, Y6, Y0
-	VORPS     Y0, Y8, Y8
-	VBLENDVPS Y0, Y5, Y9, Y9
-	VMOVUPS   Y2, Y6
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y4
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  224(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y7
+	VANDNPS   64(SI), Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VORPS     Y1, Y5, Y5
+	VBLENDVPS Y1, Y4, Y6, Y6
+	VMOVUPS   Y7, Y3
 	SUBQ      $0x00000048, 152(DI)
-	JS        pause32
+	JS        pause52
 
-paused33:
-	VTESTPS Y1, Y1
-	JNE     loop19
+paused53:
+	VTESTPS Y0, Y0
+	JNE     loop33
 
-skip18:
+join31:
 	VMOVUPS   448(SI), Y14
-	VANDNPS   Y8, Y14, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y10, Y10
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y13, Y13
-	VPCMPGTD  672(SI), Y13, Y0
-	VANDNPS   64(SI), Y0, Y2
-	VANDNPS   480(SI), Y0, Y1
-	VANDPS    64(SI), Y0, Y0
-	VORPS     160(SI), Y0, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, 32(SI), Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   Y2, 64(SI)
+	VPADDD    shoalConstants<>+64(SB), Y8, Y8
+	VPCMPGTD  640(SI), Y8, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   480(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y2, Y12
 	SUBQ      $0x00000066, 152(DI)
-	JS        pause34
+	JS        pause54
 
-paused35:
-	VTESTPS Y1, Y1
-	JNE     loop17
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 1184(SI)
-
-skip16:
-	VMOVUPS 1152(SI), Y14
-	VANDNPS Y0, Y14, Y14
+paused55:
+	VTESTPS Y0, Y0
+	JNE     loop30
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y14
 	VMOVUPS Y14, 1120(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS 896(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip21
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1760(SI), Y14
-	VANDPS       896(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 736(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      832(SI), Y0, Y0
-	VMOVUPS      736(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1056(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1056(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+join28:
+	VMOVUPS 1248(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 1248(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1248(SI), Y14
-	VBLENDVPS Y14, 736(SI), Y0, Y14
-	VMOVUPS   Y14, 992(SI)
-
-skip21:
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 896(SI)
 	VMOVUPS 928(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip22
+	JEQ     arm37
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1664(SI), Y14
+	VMOVUPS      1696(SI), Y14
 	VANDPS       928(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 704(SI), Y0
+	VPERMPD      $0xd8, 1024(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1632(SI), Y0, Y0
-	VDIVPD       1600(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      864(SI), Y0, Y0
-	VMOVUPS      704(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      768(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 960(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   960(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 704(SI), Y0, Y14
-	VMOVUPS   Y14, 896(SI)
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y14, 1024(SI), Y0, Y14
+	VMOVUPS   Y14, 1024(SI)
 
-skip22:
+join36:
+	VMOVUPS 864(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm39
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      1600(SI), Y14
+	VANDPS       864(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 992(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1568(SI), Y0, Y0
+	VDIVPD       1536(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      800(SI), Y0, Y0
+	VMOVUPS      992(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 832(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1152(SI), Y14
+	VBLENDVPS Y14, 992(SI), Y0, Y14
+	VMOVUPS   Y14, 992(SI)
+
+join38:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  992(SI), Y14
-	VPMAXUD  832(SI), Y14, Y0
-	VMOVUPS  992(SI), Y14
+	VMOVUPS  1024(SI), Y14
+	VPMAXUD  768(SI), Y14, Y0
+	VMOVUPS  1024(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  896(SI), Y14
-	VPMAXUD  864(SI), Y14, Y0
-	VMOVUPS  896(SI), Y14
+	VMOVUPS  992(SI), Y14
+	VPMAXUD  800(SI), Y14, Y0
+	VMOVUPS  992(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -1481,361 +1440,349 @@ skip22:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 800(SI), Y0, Y0
+	VANDNPS 576(SI), Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 1536(SI), Y14
-	VANDNPS 800(SI), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
-	VXORPS  X4, X4, X4
-	VXORPS  X3, X3, X3
-	VMOVUPS 928(SI), Y14
+	VMOVUPS 1440(SI), Y14
+	VANDNPS 576(SI), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip23
+	JEQ     arm41
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 1888(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS 1856(SI), Y14
 	VMOVUPS Y14, 224(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 416(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 480(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 512(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop24:
+loop42:
 	// grid_rule.go:141: v += d
-	VMOVUPS 896(SI), Y14
-	VPADDD  288(SI), Y14, Y1
+	VMOVUPS 992(SI), Y14
+	VPADDD  224(SI), Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-	VMOVUPS  928(SI), Y14
-	VANDPS   320(SI), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1088(SI), Y14
+	VANDPS   256(SI), Y14, Y14
+	VMOVUPS  Y14, 928(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 960(SI), Y1, Y2
+	VPADDD 832(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   832(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 832(SI), Y1, Y14
-	VMOVUPS Y14, 768(SI)
+	VPMULLD 768(SI), Y1, Y14
+	VMOVUPS Y14, 864(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 1088(SI), Y14
-	VANDNPS 800(SI), Y14, Y2
-	VXORPS  X0, X0, X0
-	VXORPS  X4, X4, X4
-	VXORPS  X3, X3, X3
-	VXORPS  X13, X13, X13
-	VXORPS  X6, X6, X6
-	VXORPS  X5, X5, X5
-	VTESTPS Y2, Y2
-	JEQ     skip25
+	VMOVUPS 1056(SI), Y14
+	VANDNPS 928(SI), Y14, Y6
+	VTESTPS Y6, Y6
+	JEQ     arm44
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  864(SI), Y1, Y0
+	VPMAXUD  800(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS 1440(SI), Y5
-	VMOVUPS 256(SI), Y8
-	VMOVUPS 224(SI), Y7
-	VXORPS  X13, X13, X13
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, (SI)
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS 1376(SI), Y2
+	VMOVUPS 96(SI), Y5
+	VMOVUPS 64(SI), Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS 96(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VXORPS  X10, X10, X10
+	VMOVUPS 96(SI), Y11
+	VMOVUPS 64(SI), Y12
+	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 288(SI), Y14
 	VMOVUPS Y14, 736(SI)
-	VMOVUPS Y2, 704(SI)
-	VMOVUPS 992(SI), Y14
+	VMOVUPS Y6, 704(SI)
+	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 672(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS Y0, 640(SI)
-	VMOVUPS 1408(SI), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 576(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS Y1, 640(SI)
+	VMOVUPS 1344(SI), Y14
+	VMOVUPS Y14, 608(SI)
 	PCALIGN $0x20
 
-loop26:
+loop45:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    736(SI), Y5, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y11
-	VANDPS   704(SI), Y6, Y14
-	VMOVUPS  Y14, 160(SI)
+	VORPS    736(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   704(SI), Y3, Y14
+	VMOVUPS  Y14, 288(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS 160(SI), Y11, Y4
+	VMOVUPS 32(SI), Y14
+	VANDNPS 288(SI), Y14, Y14
+	VMOVUPS Y14, 128(SI)
 
 	// grid_rule.go:141: v += d
-	VPADDD 672(SI), Y5, Y1
+	VPADDD 672(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y13
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 384(SI), Y1, Y2
+	VPADDD 576(SI), Y0, Y6
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   384(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VANDNPS   576(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y13, Y6, Y0, Y6
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
+	VPMAXUD  544(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   640(SI), Y0, Y12
-	VXORPS   shoalConstants<>+256(SB), Y12, Y14
-	VMOVUPS  Y14, 192(SI)
-	VANDPS   Y12, Y4, Y2
-	VMOVUPS  Y8, Y10
-	VMOVUPS  Y7, Y9
-	VXORPS   X4, X4, X4
-	VTESTPS  Y2, Y2
-	JEQ      skip27
-	VPADDD   768(SI), Y1, Y3
-	VPMAXUD  1024(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDPS   640(SI), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VMOVUPS  (SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  128(SI), Y14
+	VANDPS   (SI), Y14, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm47
+	VPADDD   864(SI), Y6, Y13
+	VPMAXUD  896(SI), Y13, Y0
+	VPCMPEQD Y0, Y13, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y1, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y9
+	VANDPS   Y6, Y1, Y14
+	VMOVUPS  Y14, 128(SI)
 
 	// probe.go:77: if m.Value != 0 {
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y13, Y6
 	MOVQ         128(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      128(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y10
-	VPCMPEQD     shoalConstants<>+0(SB), Y10, Y4
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      Y0, 192(SI)
+	VMOVUPS      192(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 160(SI)
 
 	// probe.go:78: a.Got.FirstFull = *m
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y13, Y13
 	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y3, Y2
+	VPMINSD      Y0, Y13, Y6
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      128(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
+	VPSUBD       Y6, Y13, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDNPS   Y12, Y4, Y0
-	VBLENDVPS Y0, Y10, Y8, Y10
-	VBLENDVPS Y0, Y1, Y7, Y9
+	VMOVUPS   160(SI), Y14
+	VANDNPS   (SI), Y14, Y0
+	VBLENDVPS Y0, 192(SI), Y5, Y14
+	VMOVUPS   Y14, 128(SI)
+	VBLENDVPS Y0, Y1, Y4, Y14
+	VMOVUPS   Y14, 192(SI)
 
-skip27:
-	VORPS 192(SI), Y4, Y4
+join46:
+	VMOVUPS 320(SI), Y14
+	VORPS   160(SI), Y14, Y14
+	VMOVUPS Y14, (SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VBLENDVPS Y11, Y8, Y10, Y8
-	VBLENDVPS Y11, Y7, Y9, Y7
-	VANDNPS   Y4, Y11, Y0
-	VORPS     Y0, Y11, Y0
-	VPADDD    shoalConstants<>+64(SB), Y5, Y5
-	VPCMPGTD  416(SI), Y5, Y2
-	VANDPS    160(SI), Y0, Y1
-	VANDPS    Y0, Y6, Y3
-	VANDNPS   Y3, Y2, Y12
-	VANDNPS   Y1, Y2, Y1
-	VANDNPS   Y6, Y11, Y0
-	VANDNPS   Y0, Y4, Y0
-	VORPS     Y0, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y10, Y14, Y14
-	VMOVUPS   Y14, (SI)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y3, Y2, Y0
-	VORPS     64(SI), Y0, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y12, Y6
+	VMOVUPS   128(SI), Y15
+	VBLENDVPS Y14, Y5, Y15, Y5
+	VMOVUPS   32(SI), Y14
+	VMOVUPS   192(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y4
+	VMOVUPS   32(SI), Y14
+	VANDNPS   (SI), Y14, Y0
+	VORPS     32(SI), Y0, Y0
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  608(SI), Y2, Y6
+	VANDPS    288(SI), Y0, Y1
+	VANDPS    Y0, Y3, Y13
+	VANDNPS   Y13, Y6, Y14
+	VMOVUPS   Y14, 160(SI)
+	VANDNPS   Y1, Y6, Y0
+	VMOVUPS   32(SI), Y14
+	VANDNPS   Y3, Y14, Y1
+	VMOVUPS   (SI), Y14
+	VANDNPS   Y1, Y14, Y1
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, 128(SI), Y8, Y8
+	VBLENDVPS Y1, 192(SI), Y9, Y9
+	VANDPS    Y13, Y6, Y1
+	VORPS     Y1, Y10, Y10
+	VBLENDVPS Y1, Y5, Y11, Y11
+	VBLENDVPS Y1, Y4, Y12, Y12
+	VMOVUPS   160(SI), Y3
 	SUBQ      $0x0000004d, 152(DI)
-	JS        pause36
+	JS        pause56
 
-paused37:
-	VTESTPS Y1, Y1
-	JNE     loop26
-	VMOVUPS (SI), Y6
-	VMOVUPS 32(SI), Y5
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y4
-	VMOVUPS 128(SI), Y3
+paused57:
+	VTESTPS Y0, Y0
+	JNE     loop45
 
-skip25:
-	VMOVUPS   1088(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VORPS     1088(SI), Y0, Y0
+join43:
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   Y10, Y14, Y0
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VORPS     1056(SI), Y0, Y0
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   224(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   288(SI), Y14
-	VPCMPGTD  1472(SI), Y14, Y2
-	VANDPS    800(SI), Y0, Y1
-	VANDPS    320(SI), Y0, Y3
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   224(SI), Y14
+	VPCMPGTD  1408(SI), Y14, Y2
+	VANDPS    928(SI), Y0, Y1
+	VANDPS    256(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
-	VANDNPS   Y1, Y2, Y1
-	VMOVUPS   1088(SI), Y14
-	VANDNPS   320(SI), Y14, Y0
-	VANDPS    Y0, Y13, Y0
-	VORPS     448(SI), Y0, Y14
+	VANDNPS   Y1, Y2, Y0
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   256(SI), Y14, Y1
+	VANDPS    Y1, Y7, Y1
+	VORPS     352(SI), Y1, Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y1, Y8, Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y1, Y9, Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	VANDPS    Y3, Y2, Y1
+	VORPS     448(SI), Y1, Y14
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
+	VBLENDVPS Y1, 96(SI), Y14, Y14
 	VMOVUPS   Y14, 480(SI)
 	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y14
+	VBLENDVPS Y1, 64(SI), Y14, Y14
 	VMOVUPS   Y14, 512(SI)
-	VANDPS    Y3, Y2, Y0
-	VORPS     544(SI), Y0, Y14
-	VMOVUPS   Y14, 544(SI)
-	VMOVUPS   576(SI), Y14
-	VBLENDVPS Y0, 256(SI), Y14, Y14
-	VMOVUPS   Y14, 576(SI)
-	VMOVUPS   608(SI), Y14
-	VBLENDVPS Y0, 224(SI), Y14, Y14
-	VMOVUPS   Y14, 608(SI)
-	VMOVUPS   Y4, 320(SI)
+	VMOVUPS   Y4, 256(SI)
 	SUBQ      $0x0000006d, 152(DI)
-	JS        pause38
+	JS        pause58
 
-paused39:
-	VTESTPS Y1, Y1
-	JNE     loop24
-	VMOVUPS 448(SI), Y5
-	VMOVUPS 480(SI), Y4
-	VMOVUPS 512(SI), Y3
-	VMOVUPS 544(SI), Y0
-	VMOVUPS 576(SI), Y1
-	VMOVUPS 608(SI), Y2
+paused59:
+	VTESTPS Y0, Y0
+	JNE     loop42
+	VMOVUPS 352(SI), Y5
+	VMOVUPS 384(SI), Y4
+	VMOVUPS 416(SI), Y3
+	VMOVUPS 448(SI), Y0
+	VMOVUPS 480(SI), Y1
+	VMOVUPS 512(SI), Y2
 
-skip23:
-	VMOVUPS 1536(SI), Y14
+join40:
+	VMOVUPS 1440(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
 	// grid_rule.go:73: g.around(false, shape, x, y, 0, r, func(m *M, at CellOffset3D) bool { return yield(m, CellOffset2D{at.DX, at.DY}) })
-	VMOVUPS   1536(SI), Y14
+	VMOVUPS   1440(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   1280(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   1504(SI), Y14, Y0
-	VANDPS    1312(SI), Y0, Y5
-	VMOVUPS   1280(SI), Y14
-	VANDNPS   1120(SI), Y14, Y0
-	VANDPS    1184(SI), Y0, Y3
-	VMOVUPS   1280(SI), Y14
-	VANDNPS   Y1, Y14, Y4
-	VMOVUPS   1280(SI), Y14
+	VANDPS    1472(SI), Y0, Y4
+	VMOVUPS   1216(SI), Y14
+	VANDNPS   1248(SI), Y14, Y0
+	VANDPS    1120(SI), Y0, Y3
+	VMOVUPS   1216(SI), Y14
+	VANDNPS   Y1, Y14, Y5
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
-skip6:
+join10:
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         224(R8), AX
 	VMOVUPS      1824(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         256(R8), AX
 	VMOVUPS      1792(SI), Y14
-	VPSHUFB      shoalConstants<>+128(SB), Y14, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1568(SI), Y14
+	VMOVUPS      1760(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         288(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         320(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
+	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         352(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	MOVQ         384(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         416(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y2, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x000002c8, 152(DI)
-	JS           pause40
+	JS           pause60
 
-paused41:
+paused61:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1843,8 +1790,10 @@ paused41:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -1854,13 +1803,134 @@ failed:
 	VZEROUPPER
 	RET
 
-pause28:
-	VMOVUPS Y1, 2080(SI)
-	VMOVUPS Y4, 2112(SI)
-	VMOVUPS Y5, 2144(SI)
-	VMOVUPS Y6, 2176(SI)
-	VMOVUPS Y8, 2208(SI)
+arm3:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1024(SI), Y6
+	JMP     join2
+
+arm5:
+	VMOVUPS 992(SI), Y2
+	JMP     join4
+
+arm7:
+	VMOVUPS 1024(SI), Y4
+	JMP     join6
+
+arm9:
+	VMOVUPS 992(SI), Y2
+	JMP     join8
+
+arm11:
+	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
+	JMP    join10
+
+arm13:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y14, 608(SI)
+	JMP     join12
+
+arm15:
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	JMP     join14
+
+arm17:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1472(SI)
+	JMP     join16
+
+arm20:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join19
+
+arm23:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Y4, Y0
+	JMP     join22
+
+arm25:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y14, 608(SI)
+	JMP     join24
+
+arm27:
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	JMP     join26
+
+arm29:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1120(SI)
+	JMP     join28
+
+arm32:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join31
+
+arm35:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Y4, Y0
+	JMP     join34
+
+arm37:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	JMP join36
+
+arm39:
+	JMP join38
+
+arm41:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	JMP    join40
+
+arm44:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	JMP    join43
+
+arm47:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y4, 192(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 160(SI)
+	JMP     join46
+
+pause48:
+	VMOVUPS Y0, 2048(SI)
+	VMOVUPS Y2, 2080(SI)
+	VMOVUPS Y3, 2112(SI)
+	VMOVUPS Y4, 2144(SI)
+	VMOVUPS Y5, 2176(SI)
+	VMOVUPS Y6, 2208(SI)
 	VMOVUPS Y9, 2240(SI)
+	VMOVUPS Y10, 2272(SI)
+	VMOVUPS Y12, 2304(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1868,16 +1938,22 @@ pause28:
 	RET
 
 resume1:
-	VMOVUPS 2080(SI), Y1
-	VMOVUPS 2112(SI), Y4
-	VMOVUPS 2144(SI), Y5
-	VMOVUPS 2176(SI), Y6
-	VMOVUPS 2208(SI), Y8
+	VMOVUPS 2048(SI), Y0
+	VMOVUPS 2080(SI), Y2
+	VMOVUPS 2112(SI), Y3
+	VMOVUPS 2144(SI), Y4
+	VMOVUPS 2176(SI), Y5
+	VMOVUPS 2208(SI), Y6
 	VMOVUPS 2240(SI), Y9
-	JMP     paused29
+	VMOVUPS 2272(SI), Y10
+	VMOVUPS 2304(SI), Y12
+	JMP     paused49
 
-pause30:
-	VMOVUPS Y1, 2272(SI)
+pause50:
+	VMOVUPS Y0, 2336(SI)
+	VMOVUPS Y9, 2368(SI)
+	VMOVUPS Y10, 2400(SI)
+	VMOVUPS Y12, 2432(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1885,17 +1961,22 @@ pause30:
 	RET
 
 resume2:
-	VMOVUPS 2272(SI), Y1
-	JMP     paused31
+	VMOVUPS 2336(SI), Y0
+	VMOVUPS 2368(SI), Y9
+	VMOVUPS 2400(SI), Y10
+	VMOVUPS 2432(SI), Y12
+	JMP     paused51
 
-pause32:
-	VMOVUPS Y1, 2304(SI)
-	VMOVUPS Y4, 2336(SI)
-	VMOVUPS Y5, 2368(SI)
-	VMOVUPS Y6, 2400(SI)
-	VMOVUPS Y8, 2432(SI)
-	VMOVUPS Y9, 2464(SI)
-	VMOVUPS Y13, 2496(SI)
+pause52:
+	VMOVUPS Y0, 2464(SI)
+	VMOVUPS Y2, 2496(SI)
+	VMOVUPS Y3, 2528(SI)
+	VMOVUPS Y4, 2560(SI)
+	VMOVUPS Y5, 2592(SI)
+	VMOVUPS Y6, 2624(SI)
+	VMOVUPS Y8, 2656(SI)
+	VMOVUPS Y10, 2688(SI)
+	VMOVUPS Y12, 2720(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1903,18 +1984,22 @@ pause32:
 	RET
 
 resume3:
-	VMOVUPS 2304(SI), Y1
-	VMOVUPS 2336(SI), Y4
-	VMOVUPS 2368(SI), Y5
-	VMOVUPS 2400(SI), Y6
-	VMOVUPS 2432(SI), Y8
-	VMOVUPS 2464(SI), Y9
-	VMOVUPS 2496(SI), Y13
-	JMP     paused33
+	VMOVUPS 2464(SI), Y0
+	VMOVUPS 2496(SI), Y2
+	VMOVUPS 2528(SI), Y3
+	VMOVUPS 2560(SI), Y4
+	VMOVUPS 2592(SI), Y5
+	VMOVUPS 2624(SI), Y6
+	VMOVUPS 2656(SI), Y8
+	VMOVUPS 2688(SI), Y10
+	VMOVUPS 2720(SI), Y12
+	JMP     paused53
 
-pause34:
-	VMOVUPS Y1, 2528(SI)
-	VMOVUPS Y13, 2560(SI)
+pause54:
+	VMOVUPS Y0, 2752(SI)
+	VMOVUPS Y8, 2784(SI)
+	VMOVUPS Y10, 2816(SI)
+	VMOVUPS Y12, 2848(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1922,17 +2007,24 @@ pause34:
 	RET
 
 resume4:
-	VMOVUPS 2528(SI), Y1
-	VMOVUPS 2560(SI), Y13
-	JMP     paused35
+	VMOVUPS 2752(SI), Y0
+	VMOVUPS 2784(SI), Y8
+	VMOVUPS 2816(SI), Y10
+	VMOVUPS 2848(SI), Y12
+	JMP     paused55
 
-pause36:
-	VMOVUPS Y1, 2592(SI)
-	VMOVUPS Y5, 2624(SI)
-	VMOVUPS Y6, 2656(SI)
-	VMOVUPS Y7, 2688(SI)
-	VMOVUPS Y8, 2720(SI)
-	VMOVUPS Y13, 2752(SI)
+pause56:
+	VMOVUPS Y0, 2880(SI)
+	VMOVUPS Y2, 2912(SI)
+	VMOVUPS Y3, 2944(SI)
+	VMOVUPS Y4, 2976(SI)
+	VMOVUPS Y5, 3008(SI)
+	VMOVUPS Y7, 3040(SI)
+	VMOVUPS Y8, 3072(SI)
+	VMOVUPS Y9, 3104(SI)
+	VMOVUPS Y10, 3136(SI)
+	VMOVUPS Y11, 3168(SI)
+	VMOVUPS Y12, 3200(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1940,16 +2032,21 @@ pause36:
 	RET
 
 resume5:
-	VMOVUPS 2592(SI), Y1
-	VMOVUPS 2624(SI), Y5
-	VMOVUPS 2656(SI), Y6
-	VMOVUPS 2688(SI), Y7
-	VMOVUPS 2720(SI), Y8
-	VMOVUPS 2752(SI), Y13
-	JMP     paused37
+	VMOVUPS 2880(SI), Y0
+	VMOVUPS 2912(SI), Y2
+	VMOVUPS 2944(SI), Y3
+	VMOVUPS 2976(SI), Y4
+	VMOVUPS 3008(SI), Y5
+	VMOVUPS 3040(SI), Y7
+	VMOVUPS 3072(SI), Y8
+	VMOVUPS 3104(SI), Y9
+	VMOVUPS 3136(SI), Y10
+	VMOVUPS 3168(SI), Y11
+	VMOVUPS 3200(SI), Y12
+	JMP     paused57
 
-pause38:
-	VMOVUPS Y1, 2784(SI)
+pause58:
+	VMOVUPS Y0, 3232(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1957,10 +2054,10 @@ pause38:
 	RET
 
 resume6:
-	VMOVUPS 2784(SI), Y1
-	JMP     paused39
+	VMOVUPS 3232(SI), Y0
+	JMP     paused59
 
-pause40:
+pause60:
 	MOVQ $0x00000007, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -1968,7 +2065,7 @@ pause40:
 	RET
 
 resume7:
-	JMP paused41
+	JMP paused61
 
 // func shoalAVX512_ReadGrid2D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1994,102 +2091,100 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	JEQ          resume7
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 704(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z29
+	VBROADCASTSS 4(AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z31
+	VBROADCASTSS 8(AX), Z29
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z30
+	VBROADCASTSS 12(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 2368(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VBROADCASTSS 20(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 3008(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2816(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z14
 	VMOVUPS      Z14, 2752(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 2688(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 1472(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1024(SI), Z14
+	VMOVUPS 704(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 2944(SI)
+	KMOVW   K6, 2880(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z29, K6
-	KMOVW         K6, 2432(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z27, K6
+	KMOVW         K6, 2304(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z29, Z14, Z0
+	VPERMPD       Z27, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2368(SI)
+	VMOVUPS       Z14, 2240(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2304(SI)
+	VMOVUPS       Z14, 2176(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z31, K6
-	KMOVW  K6, 2880(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z29, K6
+	KMOVW  K6, 2816(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z30, K6
-	KMOVW         K6, 2240(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z28, K6
+	KMOVW         K6, 2112(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z30, Z14, Z0
+	VPERMPD       Z28, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2112(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2048(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 1984(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 2816(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 2688(SI)
 	VMOVUPS 2752(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1856(SI)
-	VMOVUPS 1856(SI), Z14
-	VPCMPD  $0x01, 2688(SI), Z14, K6
-	KMOVW   K6, 1984(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 1664(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1792(SI)
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS Z14, 2624(SI)
+	VMOVUPS 2688(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1728(SI)
 	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 1792(SI), Z14, K6
-	KMOVW   K6, 1088(SI)
+	VPCMPD  $0x01, 2624(SI), Z14, K6
+	KMOVW   K6, 1792(SI)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VMOVUPS 1536(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z14
+	VMOVUPS Z14, 1664(SI)
+	VMOVUPS 1472(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1600(SI)
+	VMOVUPS 1600(SI), Z14
+	VPCMPD  $0x01, 1664(SI), Z14, K6
+	KMOVW   K6, 896(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z2
+	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      (AX)(R9*4), Z25
 	MOVQ         96(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z1
+	VPMOVZXBD    (AX)(R9*1), Z2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2097,164 +2192,168 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW        K6, 1472(SI)
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z2, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1024(SI), Z2, Z1
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z29, Z2, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1024(SI), Z2, Z0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z2, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z28
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z28, K1
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    2944(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 1408(SI)
-	KMOVW    1408(SI), K6
-	KANDNW   K5, K6, K4
-	VMOVUPS  Z28, Z4
-	KORTESTW K4, K4
-	JEQ      skip2
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z28, Z1
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
+	KMOVW        K6, 1344(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1024(SI), Z1, Z2
+	VPADDD 704(SI), Z1, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z29, Z1, K1
+	VPCMPD $0x01, Z27, Z1, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1024(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1408(SI), K6
-	VBLENDMPS Z28, Z0, K6, Z4
-
-skip2:
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z3, Z31, Z1
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z3, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z3, Z0
+	VPSUBD 704(SI), Z1, Z0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z27
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z14
+	VMOVUPS   Z14, 832(SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z27, K1
+	VMOVUPS 832(SI), Z14
+	VPCMPUD $0x01, Z27, Z14, K1
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW    2880(SI), K6
 	KORW     K1, K6, K6
-	KMOVW    K6, 1344(SI)
-	KMOVW    1344(SI), K6
-	KANDNW   K5, K6, K3
-	VMOVUPS  Z27, Z0
-	KORTESTW K3, K3
-	JEQ      skip3
+	KMOVW    K6, 1280(SI)
+	KMOVW    1280(SI), K6
+	KANDNW   K5, K6, K4
+	KORTESTW K4, K4
+	JEQ      arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K6
-	KANDW         K3, K6, K1
+	KMOVW         2304(SI), K6
+	KANDW         K4, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       832(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2112(SI), Z0, Z0
-	VDIVPD        2048(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z30, Z0
-	VPSUBD        Z0, Z27, Z1
+	VPMULLD       Z0, Z27, Z0
+	VMOVUPS       832(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD 704(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z27, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD 704(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1344(SI), K6
-	VBLENDMPS Z27, Z0, K6, Z0
+	KMOVW     1280(SI), K6
+	VBLENDMPS 832(SI), Z0, K6, Z4
 
-skip3:
+join2:
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD Z3, Z29, Z1
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD Z29, Z3, Z0
+
+	// grid_rule.go:153: v = a.shift(v, 0)
+	VBLENDMPS Z3, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z14
+	VMOVUPS   Z14, 768(SI)
+
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K2
-	VPCMPUD $0x01, Z30, Z0, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPUD $0x01, Z28, Z14, K1
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K6
+	KORW     K1, K6, K6
+	KMOVW    K6, 1216(SI)
+	KMOVW    1216(SI), K6
+	KANDNW   K5, K6, K3
+	KORTESTW K3, K3
+	JEQ      arm5
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2112(SI), K6
+	KANDW         K3, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       768(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2048(SI), Z0, Z0
+	VDIVPD        1984(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z28, Z0
+	VMOVUPS       768(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD Z0, Z29, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD Z29, Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     1216(SI), K6
+	VBLENDMPS 768(SI), Z0, K6, Z0
+
+join4:
+	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z4, K2
+	VPCMPUD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD Z0, Z29, Z0
+	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z4, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS      2624(SI), Z14
+	VMOVUPS      2368(SI), Z14
 	VBLENDMPS    Z0, Z14, K1, Z2
-	VPCMPUD      $0x01, 896(SI), Z2, K2
+	VPCMPUD      $0x01, Z31, Z2, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -2269,127 +2368,127 @@ skip3:
 	VPBROADCASTD 176(R8), Z0
 	VPMULLD      Z0, Z2, Z3
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z3, Z2
+	VPMINSD      Z0, Z3, Z1
 	MOVQ         160(R8), AX
 	KMOVW        K2, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z3, Z0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z2
+	VPSUBD       Z1, Z3, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
+	VPSRLVD      Z0, Z2, Z0
 	VANDPS       shoalConstants<>+384(SB), Z0, Z14
 	VMOVUPS      Z14, 2496(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  Z28, Z3
 	KORTESTW K4, K4
-	JEQ      skip4
+	JEQ      arm7
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K6
+	KMOVW         2304(SI), K6
 	KANDW         K4, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
+	VPERMPD       832(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z28, Z1
+	VPMULLD       Z0, Z27, Z0
+	VMOVUPS       832(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1024(SI), Z1, Z2
+	VPADDD 704(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z29, Z1, K1
+	VPCMPD $0x01, Z27, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1024(SI), Z1, Z0
+	VPSUBD 704(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1408(SI), K6
-	VBLENDMPS Z28, Z0, K6, Z3
+	KMOVW     1280(SI), K6
+	VBLENDMPS 832(SI), Z0, K6, Z3
 
-skip4:
-	VMOVUPS  Z27, Z0
+join6:
 	KORTESTW K3, K3
-	JEQ      skip5
+	JEQ      arm9
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K6
+	KMOVW         2112(SI), K6
 	KANDW         K3, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       768(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2112(SI), Z0, Z0
-	VDIVPD        2048(SI), Z1, Z1
+	VDIVPD        2048(SI), Z0, Z0
+	VDIVPD        1984(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z30, Z0
-	VPSUBD        Z0, Z27, Z1
+	VPMULLD       Z0, Z28, Z0
+	VMOVUPS       768(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1344(SI), K6
-	VBLENDMPS Z27, Z0, K6, Z0
+	KMOVW     1216(SI), K6
+	VBLENDMPS 768(SI), Z0, K6, Z0
 
-skip5:
+join8:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z3, K2
-	VPCMPUD $0x01, Z30, Z0, K1
+	VPCMPUD $0x01, Z27, Z3, K2
+	VPCMPUD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD Z0, Z29, Z0
+	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z3, Z0
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   2624(SI), Z14
+	VMOVUPS   2368(SI), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
 
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Z2, Z1
-	VPCMPUD    $0x01, 3008(SI), Z1, K2
+	VPCMPUD    $0x01, 2944(SI), Z1, K2
 	KANDNW     K5, K2, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -2402,130 +2501,126 @@ skip5:
 	VPSRLVD    Z0, Z1, Z0
 	VANDPS     shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD     $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW      K6, 2176(SI)
-	KMOVW      1472(SI), K6
+	KMOVW      K6, 2432(SI)
+	KMOVW      1344(SI), K6
 	KANDNW     K5, K6, K6
-	KMOVW      K6, 704(SI)
-	VXORPS     X4, X4, X4
-	VXORPS     X2, X2, X2
-	VXORPS     X3, X3, X3
-	VXORPS     X1, X1, X1
-	KMOVW      704(SI), K6
+	KMOVW      K6, 640(SI)
+	KMOVW      640(SI), K6
 	KORTESTW   K6, K6
-	JEQ        skip6
+	JEQ        arm11
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    704(SI), K6
-	KMOVW    1408(SI), K7
+	KMOVW    640(SI), K6
+	KMOVW    1280(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 768(SI)
-	VMOVUPS  Z28, Z25
-	KMOVW    768(SI), K6
+	KMOVW    K6, 1024(SI)
+	KMOVW    1024(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip7
+	JEQ      arm13
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         768(SI), K6
-	KMOVW         2432(SI), K7
+	KMOVW         1024(SI), K6
+	KMOVW         2304(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
+	VPERMPD       832(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z28, Z1
+	VPMULLD       Z0, Z27, Z0
+	VMOVUPS       832(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1024(SI), Z1, Z2
+	VPADDD 704(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z29, Z1, K1
+	VPCMPD $0x01, Z27, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1024(SI), Z1, Z0
+	VPSUBD 704(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1408(SI), K6
-	VBLENDMPS Z28, Z0, K6, Z25
+	KMOVW     1280(SI), K6
+	VBLENDMPS 832(SI), Z0, K6, Z30
 
-skip7:
-	KMOVW    704(SI), K6
-	KMOVW    1344(SI), K7
+join12:
+	KMOVW    640(SI), K6
+	KMOVW    1216(SI), K7
 	KANDNW   K6, K7, K6
 	KMOVW    K6, 960(SI)
-	VMOVUPS  Z27, Z24
 	KMOVW    960(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip8
+	JEQ      arm15
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	KMOVW         960(SI), K6
-	KMOVW         2240(SI), K7
+	KMOVW         2112(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       768(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2112(SI), Z0, Z0
-	VDIVPD        2048(SI), Z1, Z1
+	VDIVPD        2048(SI), Z0, Z0
+	VDIVPD        1984(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z30, Z0
-	VPSUBD        Z0, Z27, Z1
+	VPMULLD       Z0, Z28, Z0
+	VMOVUPS       768(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1344(SI), K6
-	VBLENDMPS Z27, Z0, K6, Z24
+	KMOVW     1216(SI), K6
+	VBLENDMPS 768(SI), Z0, K6, Z26
 
-skip8:
+join14:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z25, K2
-	VPCMPUD $0x01, Z30, Z24, K1
+	VPCMPUD $0x01, Z27, Z30, K2
+	VPCMPUD $0x01, Z28, Z26, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  704(SI), K6
+	KMOVW  640(SI), K6
 	KANDNW K6, K1, K1
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -2533,369 +2628,358 @@ skip8:
 	JNE      failed
 
 	// grid_rule.go:84: if r < 0 {
-	VMOVUPS 1152(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-	KMOVW   704(SI), K6
-	KANDW   K1, K6, K6
-	KMOVW   K6, 640(SI)
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z25, K1
+	KMOVW  640(SI), K6
+	KANDW  K1, K6, K6
+	KMOVW  K6, 1088(SI)
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    640(SI), K6
+	KMOVW    1088(SI), K6
 	KORTESTW K6, K6
 	JNE      failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2816(SI), Z14
-	VPMINSD  1152(SI), Z14, Z0
+	VPMINSD  2752(SI), Z25, Z0
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPSUBD   Z0, Z14, Z14
-	VMOVUPS  Z14, 832(SI)
-	VMOVUPS  2752(SI), Z14
-	VPMINSD  1152(SI), Z14, Z26
-	VPCMPD   $0x01, 832(SI), Z26, K6
-	KMOVW    K6, 1216(SI)
-	KMOVW    704(SI), K6
-	KMOVW    1216(SI), K7
+	VMOVUPS  Z14, 1152(SI)
+	VPMINSD  2688(SI), Z25, Z22
+	VPCMPD   $0x01, 1152(SI), Z22, K6
+	KMOVW    K6, 1408(SI)
+	KMOVW    640(SI), K6
+	KMOVW    1408(SI), K7
 	KANDNW   K6, K7, K6
 	KMOVW    K6, 576(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 1536(SI)
 	KMOVW    576(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip9
+	JEQ      arm17
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 1664(SI), Z14
-	VPMINSD 1152(SI), Z14, Z0
+	VPMINSD 1536(SI), Z25, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z23
-	VMOVUPS 1600(SI), Z14
-	VPMINSD 1152(SI), Z14, Z22
-	VPCMPD  $0x01, Z23, Z22, K6
+	VPSUBD  Z0, Z14, Z24
+	VPMINSD 1472(SI), Z25, Z23
+	VPCMPD  $0x01, Z24, Z23, K6
 	KMOVW   K6, 512(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS 832(SI), Z8
-	VXORPS  X9, X9, X9
+	KMOVW   K6, (SI)
+	VMOVUPS 1152(SI), Z7
+	VXORPS  X8, X8, X8
 	KMOVW   shoalConstants<>+0(SB), K6
 	KMOVW   K6, 256(SI)
-	VXORPS  X12, X12, X12
-	KMOVW   shoalConstants<>+256(SB), K2
+	VXORPS  X10, X10, X10
+	KMOVW   shoalConstants<>+256(SB), K1
 
-loop10:
+loop18:
 	// grid_rule.go:141: v += d
-	VPADDD Z8, Z24, Z1
+	VPADDD Z7, Z26, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-	KMOVW  192(SI), K6
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  (SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 448(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z0, Z29, Z20
+	VPMULLD Z0, Z27, Z20
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW    448(SI), K6
 	KMOVW    512(SI), K7
-	KANDNW   K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K5
-	VXORPS   X6, X6, X6
-	KORTESTW K1, K1
-	JEQ      skip11
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm20
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z0, K3
+	VPCMPUD $0x01, Z28, Z0, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z8, Z19
+	VPMULLD shoalConstants<>+512(SB), Z7, Z19
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K4
-	VMOVUPS Z23, Z3
-	VMOVUPS Z9, Z4
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z9, Z6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z8, Z17
-	VXORPS  X18, X18, X18
-	KMOVW   K1, 384(SI)
-	VMOVUPS Z25, Z16
-	VMOVUPS 1024(SI), Z11
-	VMOVUPS Z29, Z10
-	KMOVW   K3, 320(SI)
+	VMOVUPS Z24, Z1
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z8, Z4
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z7, Z18
+	VXORPS  X13, X13, X13
+	KMOVW   K3, 384(SI)
+	VMOVUPS Z30, Z17
+	VMOVUPS 704(SI), Z12
+	VMOVUPS Z27, Z11
+	KMOVW   K5, 320(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z21
-	VMOVUPS Z22, Z13
+	VMOVUPS Z23, Z16
 	PCALIGN $0x20
 
-loop12:
+loop21:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z3, Z17, Z0
-	VPCMPD $0x00, Z18, Z0, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  384(SI), K6
-	KANDW  K4, K6, K6
+	VORPS  Z1, Z18, Z0
+	VPCMPD $0x00, Z13, Z0, K6
 	KMOVW  K6, 128(SI)
+	KMOVW  384(SI), K6
+	KANDW  K2, K6, K6
+	KMOVW  K6, 192(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K3
+	KMOVW  192(SI), K6
+	KMOVW  128(SI), K7
+	KANDNW K6, K7, K5
 
 	// grid_rule.go:141: v += d
-	VPADDD Z3, Z16, Z1
+	VPADDD Z1, Z17, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z18, Z1, K2
+	VPCMPD $0x01, Z13, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z11, Z2
+	VPADDD Z0, Z12, Z5
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z10, Z1, K1
+	VPCMPD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z1, Z0
+	VPSUBD Z12, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z5, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z1, K1
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
 	KMOVW    320(SI), K6
 	KANDW    K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K2
-	VMOVUPS  Z4, Z0
-	KORTESTW K2, K2
-	JEQ      skip13
-	VPADDD   Z1, Z20, Z2
-	VPCMPUD  $0x01, 896(SI), Z2, K3
-	KANDNW   K2, K3, K1
+	KMOVW    K6, 64(SI)
+	KMOVW    64(SI), K6
+	KANDW    K6, K5, K3
+	KORTESTW K3, K3
+	JEQ      arm23
+	VPADDD   Z0, Z20, Z5
+	VPCMPUD  $0x01, Z31, Z5, K5
+	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K2
+	KANDW    K5, K3, K3
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z2, Z1
+	VPMULLD      Z0, Z5, Z3
 	MOVQ         128(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z9
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z5
+	VPMULLD      Z0, Z5, Z6
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z5, Z2
+	VPMINSD      Z0, Z6, Z3
 	MOVQ         160(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z5, Z0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z5
+	VPSUBD       Z3, Z6, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z1
+	VPSRLVD      Z0, Z5, Z0
+	VANDPS       shoalConstants<>+384(SB), Z0, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z4, Z0
-	VPADDD  Z0, Z7, Z0
+	VPMULLD shoalConstants<>+448(SB), Z2, Z0
+	VPADDD  Z0, Z9, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z0
+	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z3, Z19, Z1
+	VPADDD Z1, Z19, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z0
+	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z4, K6, Z0
-
-skip13:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z4, Z0, K6, Z4
-	VPADDD    Z21, Z3, Z3
-	VPCMPD    $0x01, Z3, Z13, K1
-	KANDNW    K4, K1, K3
+	VBLENDMPS Z0, Z2, K6, Z0
+
+join22:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K2
-	KANDW     K1, K4, K1
-	KORW      K1, K5, K5
-	VBLENDMPS Z4, Z6, K1, Z6
-	KMOVW     K3, K4
+	VBLENDMPS Z2, Z0, K6, Z2
+	VPADDD    Z21, Z1, Z1
+	VPCMPD    $0x01, Z1, Z16, K3
+	KANDNW    K2, K3, K5
+	KMOVW     192(SI), K6
+	KANDNW    K6, K3, K1
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K2
 	SUBQ      $0x00000048, 152(DI)
-	JS        pause28
+	JS        pause48
 
-paused29:
-	KORTESTW K2, K2
-	JNE      loop12
+paused49:
+	KORTESTW K1, K1
+	JNE      loop21
 
-skip11:
+join19:
 	KMOVW     512(SI), K6
-	KANDNW    K5, K6, K1
-	VBLENDMPS Z6, Z9, K1, Z9
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z8, K1, Z8
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z8, Z8
-	VPCMPD    $0x01, Z8, Z26, K1
-	KMOVW     192(SI), K6
-	KANDNW    K6, K1, K3
+	VPADDD    shoalConstants<>+64(SB), Z7, Z7
+	VPCMPD    $0x01, Z7, Z22, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K2, K3
 	KMOVW     448(SI), K6
-	KANDNW    K6, K1, K2
-	KMOVW     192(SI), K6
-	KANDW     K1, K6, K1
+	KANDNW    K6, K2, K1
+	KMOVW     (SI), K6
+	KANDW     K2, K6, K2
 	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 256(SI)
-	VBLENDMPS Z9, Z12, K1, Z12
-	KMOVW     K3, 192(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, (SI)
 	SUBQ      $0x0000005f, 152(DI)
-	JS        pause30
+	JS        pause50
 
-paused31:
-	KORTESTW K2, K2
-	JNE      loop10
+paused51:
+	KORTESTW K1, K1
+	JNE      loop18
 	KMOVW    256(SI), K1
-	VMOVUPS  Z12, 1536(SI)
+	VMOVUPS  Z10, 1856(SI)
 
-skip9:
-	KMOVW  1216(SI), K6
+join16:
+	KMOVW  1408(SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 1920(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  Z28, Z23
-	KMOVW    768(SI), K6
+	KMOVW    1024(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip14
+	JEQ      arm25
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         768(SI), K6
-	KMOVW         2432(SI), K7
+	KMOVW         1024(SI), K6
+	KMOVW         2304(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
+	VPERMPD       832(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z28, Z1
+	VPMULLD       Z0, Z27, Z0
+	VMOVUPS       832(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1024(SI), Z1, Z2
+	VPADDD 704(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z29, Z1, K1
+	VPCMPD $0x01, Z27, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1024(SI), Z1, Z0
+	VPSUBD 704(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1408(SI), K6
-	VBLENDMPS Z28, Z0, K6, Z23
+	KMOVW     1280(SI), K6
+	VBLENDMPS 832(SI), Z0, K6, Z24
 
-skip14:
-	VMOVUPS  Z27, Z22
+join24:
 	KMOVW    960(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip15
+	JEQ      arm27
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	KMOVW         960(SI), K6
-	KMOVW         2240(SI), K7
+	KMOVW         2112(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       768(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2112(SI), Z0, Z0
-	VDIVPD        2048(SI), Z1, Z1
+	VDIVPD        2048(SI), Z0, Z0
+	VDIVPD        1984(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z30, Z0
-	VPSUBD        Z0, Z27, Z1
+	VPMULLD       Z0, Z28, Z0
+	VMOVUPS       768(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1344(SI), K6
-	VBLENDMPS Z27, Z0, K6, Z22
+	KMOVW     1216(SI), K6
+	VBLENDMPS 768(SI), Z0, K6, Z23
 
-skip15:
+join26:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z23, K2
-	VPCMPUD $0x01, Z30, Z22, K1
+	VPCMPUD $0x01, Z27, Z24, K2
+	VPCMPUD $0x01, Z28, Z23, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  704(SI), K6
+	KMOVW  640(SI), K6
 	KANDNW K6, K1, K1
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -2903,353 +2987,347 @@ skip15:
 	JNE      failed
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    640(SI), K6
+	KMOVW    1088(SI), K6
 	KORTESTW K6, K6
 	JNE      failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    shoalConstants<>+0(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 1280(SI)
 	KMOVW    576(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip16
+	JEQ      arm29
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  832(SI), Z8
-	VXORPS   X9, X9, X9
+	KMOVW    K6, (SI)
+	VMOVUPS  1152(SI), Z5
+	VXORPS   X8, X8, X8
 	KMOVW    shoalConstants<>+0(SB), K6
 	KMOVW    K6, 256(SI)
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+256(SB), K2
+	VXORPS   X10, X10, X10
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop17:
+loop30:
 	// grid_rule.go:141: v += d
-	VPADDD Z8, Z22, Z1
+	VPADDD Z5, Z23, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-	KMOVW  192(SI), K6
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  (SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 512(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z8, Z14, Z0
-	VPMAXSD Z0, Z8, Z0
-	VMOVUPS 1152(SI), Z14
-	VPSUBD  Z0, Z14, Z1
+	VPSUBD  Z5, Z14, Z0
+	VPMAXSD Z0, Z5, Z0
+	VPSUBD  Z0, Z25, Z1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z2, Z29, Z20
+	VPMULLD Z2, Z27, Z20
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  1664(SI), Z1, Z0
+	VPMINSD  1536(SI), Z1, Z0
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z3
-	VPMINSD  1600(SI), Z1, Z0
-	VPCMPD   $0x01, Z3, Z0, K6
+	VPSUBD   Z0, Z14, Z0
+	VPMINSD  1472(SI), Z1, Z3
+	VPCMPD   $0x01, Z0, Z3, K6
 	KMOVW    K6, 448(SI)
 	KMOVW    512(SI), K6
 	KMOVW    448(SI), K7
-	KANDNW   K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K5
-	VXORPS   X6, X6, X6
-	KORTESTW K1, K1
-	JEQ      skip18
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm32
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z2, K3
+	VPCMPUD $0x01, Z28, Z2, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z8, Z19
+	VPMULLD shoalConstants<>+512(SB), Z5, Z19
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K4
-	VMOVUPS Z9, Z4
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z9, Z6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z8, Z17
-	VXORPS  X18, X18, X18
-	KMOVW   K1, 384(SI)
-	VMOVUPS Z23, Z16
-	VMOVUPS 1024(SI), Z11
-	VMOVUPS Z29, Z10
-	KMOVW   K3, 320(SI)
+	VMOVUPS Z0, Z1
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z8, Z4
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z5, Z18
+	VXORPS  X13, X13, X13
+	KMOVW   K3, 384(SI)
+	VMOVUPS Z24, Z17
+	VMOVUPS 704(SI), Z12
+	VMOVUPS Z27, Z11
+	KMOVW   K5, 320(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z21
-	VMOVUPS Z0, Z13
+	VMOVUPS Z3, Z16
 	PCALIGN $0x20
 
-loop19:
+loop33:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z3, Z17, Z0
-	VPCMPD $0x00, Z18, Z0, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  384(SI), K6
-	KANDW  K4, K6, K6
+	VORPS  Z1, Z18, Z0
+	VPCMPD $0x00, Z13, Z0, K6
 	KMOVW  K6, 128(SI)
+	KMOVW  384(SI), K6
+	KANDW  K2, K6, K6
+	KMOVW  K6, 192(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K3
+	KMOVW  192(SI), K6
+	KMOVW  128(SI), K7
+	KANDNW K6, K7, K5
 
 	// grid_rule.go:141: v += d
-	VPADDD Z3, Z16, Z1
+	VPADDD Z1, Z17, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z18, Z1, K2
+	VPCMPD $0x01, Z13, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z11, Z2
+	VPADDD Z0, Z12, Z6
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z10, Z1, K1
+	VPCMPD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z1, Z0
+	VPSUBD Z12, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z6, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z1, K1
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
 	KMOVW    320(SI), K6
 	KANDW    K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K2
-	VMOVUPS  Z4, Z0
-	KORTESTW K2, K2
-	JEQ      skip20
-	VPADDD   Z1, Z20, Z2
-	VPCMPUD  $0x01, 896(SI), Z2, K3
-	KANDNW   K2, K3, K1
+	KMOVW    K6, 64(SI)
+	KMOVW    64(SI), K6
+	KANDW    K6, K5, K3
+	KORTESTW K3, K3
+	JEQ      arm35
+	VPADDD   Z0, Z20, Z6
+	VPCMPUD  $0x01, Z31, Z6, K5
+	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K2
+	KANDW    K5, K3, K3
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z2, Z1
+	VPMULLD      Z0, Z6, Z3
 	MOVQ         128(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z9
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z5
+	VPMULLD      Z0, Z6, Z7
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z5, Z2
+	VPMINSD      Z0, Z7, Z3
 	MOVQ         160(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z5, Z0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z6
+	VPSUBD       Z3, Z7, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z1
+	VPSRLVD      Z0, Z6, Z0
+	VANDPS       shoalConstants<>+384(SB), Z0, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z4, Z0
-	VPADDD  Z0, Z7, Z0
+	VPMULLD shoalConstants<>+448(SB), Z2, Z0
+	VPADDD  Z0, Z9, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z0
+	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z3, Z19, Z1
+	VPADDD Z1, Z19, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z0
+	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z4, K6, Z0
-
-skip20:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z4, Z0, K6, Z4
-	VPADDD    Z21, Z3, Z3
-	VPCMPD    $0x01, Z3, Z13, K1
-	KANDNW    K4, K1, K3
+	VBLENDMPS Z0, Z2, K6, Z0
+
+join34:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K2
-	KANDW     K1, K4, K1
-	KORW      K1, K5, K5
-	VBLENDMPS Z4, Z6, K1, Z6
-	KMOVW     K3, K4
+	VBLENDMPS Z2, Z0, K6, Z2
+	VPADDD    Z21, Z1, Z1
+	VPCMPD    $0x01, Z1, Z16, K3
+	KANDNW    K2, K3, K5
+	KMOVW     192(SI), K6
+	KANDNW    K6, K3, K1
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K2
 	SUBQ      $0x00000048, 152(DI)
-	JS        pause32
+	JS        pause52
 
-paused33:
-	KORTESTW K2, K2
-	JNE      loop19
+paused53:
+	KORTESTW K1, K1
+	JNE      loop33
 
-skip18:
+join31:
 	KMOVW     448(SI), K6
-	KANDNW    K5, K6, K1
-	VBLENDMPS Z6, Z9, K1, Z9
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z8, K1, Z8
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z8, Z8
-	VPCMPD    $0x01, Z8, Z26, K1
-	KMOVW     192(SI), K6
-	KANDNW    K6, K1, K3
+	VPADDD    shoalConstants<>+64(SB), Z5, Z5
+	VPCMPD    $0x01, Z5, Z22, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K2, K3
 	KMOVW     512(SI), K6
-	KANDNW    K6, K1, K2
-	KMOVW     192(SI), K6
-	KANDW     K1, K6, K1
+	KANDNW    K6, K2, K1
+	KMOVW     (SI), K6
+	KANDW     K2, K6, K2
 	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 256(SI)
-	VBLENDMPS Z9, Z12, K1, Z12
-	KMOVW     K3, 192(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, (SI)
 	SUBQ      $0x00000066, 152(DI)
-	JS        pause34
+	JS        pause54
 
-paused35:
-	KORTESTW K2, K2
-	JNE      loop17
+paused55:
+	KORTESTW K1, K1
+	JNE      loop30
 	KMOVW    256(SI), K1
-	VMOVUPS  Z12, 1280(SI)
+	VMOVUPS  Z10, 1088(SI)
 
-skip16:
-	KMOVW  1216(SI), K6
+join28:
+	KMOVW  1408(SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 1152(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  Z28, 832(SI)
-	KMOVW    768(SI), K6
+	KMOVW    1024(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip21
+	JEQ      arm37
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         768(SI), K6
-	KMOVW         2432(SI), K7
+	KMOVW         1024(SI), K6
+	KMOVW         2304(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
+	VPERMPD       832(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z28, Z1
+	VPMULLD       Z0, Z27, Z0
+	VMOVUPS       832(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1024(SI), Z1, Z2
+	VPADDD 704(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z29, Z1, K1
+	VPCMPD $0x01, Z27, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1024(SI), Z1, Z0
+	VPSUBD 704(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1408(SI), K6
-	VBLENDMPS Z28, Z0, K6, Z14
+	KMOVW     1280(SI), K6
+	VBLENDMPS 832(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 832(SI)
 
-skip21:
-	VMOVUPS  Z27, 768(SI)
+join36:
 	KMOVW    960(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip22
+	JEQ      arm39
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	KMOVW         960(SI), K6
-	KMOVW         2240(SI), K7
+	KMOVW         2112(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       768(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2112(SI), Z0, Z0
-	VDIVPD        2048(SI), Z1, Z1
+	VDIVPD        2048(SI), Z0, Z0
+	VDIVPD        1984(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z30, Z0
-	VPSUBD        Z0, Z27, Z1
+	VPMULLD       Z0, Z28, Z0
+	VMOVUPS       768(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     1344(SI), K6
-	VBLENDMPS Z27, Z0, K6, Z14
+	KMOVW     1216(SI), K6
+	VBLENDMPS 768(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 768(SI)
 
-skip22:
+join38:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, Z29, Z14, K2
+	VPCMPUD $0x01, Z27, Z14, K2
 	VMOVUPS 768(SI), Z14
-	VPCMPUD $0x01, Z30, Z14, K1
+	VPCMPUD $0x01, Z28, Z14, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  704(SI), K6
+	KMOVW  640(SI), K6
 	KANDNW K6, K1, K1
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -3257,310 +3335,296 @@ skip22:
 	JNE      failed
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    704(SI), K6
-	KMOVW    1984(SI), K7
+	KMOVW    640(SI), K6
+	KMOVW    1792(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 704(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X22, X22, X22
-	VXORPS   X23, X23, X23
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X20, X20, X20
-	VXORPS   X21, X21, X21
-	KMOVW    704(SI), K6
+	KMOVW    K6, 960(SI)
+	KMOVW    960(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip23
+	JEQ      arm41
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 320(SI)
-	VMOVUPS  2688(SI), Z16
-	VXORPS   X13, X13, X13
+	KMOVW    K6, 256(SI)
+	VMOVUPS  2624(SI), Z16
 	VXORPS   X12, X12, X12
+	VXORPS   X11, X11, X11
+	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    K6, 384(SI)
+	VXORPS   X17, X17, X17
+	VXORPS   X18, X18, X18
 	KMOVW    shoalConstants<>+0(SB), K6
 	KMOVW    K6, 448(SI)
+	VXORPS   X19, X19, X19
 	VXORPS   X20, X20, X20
-	VXORPS   X21, X21, X21
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 512(SI)
-	VXORPS   X22, X22, X22
-	VXORPS   X23, X23, X23
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop24:
+loop42:
 	// grid_rule.go:141: v += d
-	VPADDD 768(SI), Z16, Z1
+	VPADDD 768(SI), Z16, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-	KMOVW  320(SI), K6
-	KMOVW  704(SI), K7
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  256(SI), K6
+	KMOVW  960(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 640(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z31, Z2
+	VPADDD Z0, Z29, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z30, Z1, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z31, Z1, Z0
+	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z0, Z29, Z27
+	VPMULLD Z0, Z27, Z30
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW    640(SI), K6
-	KMOVW    1088(SI), K7
-	KANDNW   K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X10, X10, X10
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, (SI)
-	VXORPS   X8, X8, X8
-	VXORPS   X9, X9, X9
-	KORTESTW K1, K1
-	JEQ      skip25
+	KMOVW    896(SI), K7
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm44
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z0, K3
+	VPCMPUD $0x01, Z28, Z0, K4
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS 1792(SI), Z4
-	VMOVUPS Z13, Z6
-	VMOVUPS Z12, Z5
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z13, Z8
-	VMOVUPS Z12, Z9
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS Z13, Z10
-	VMOVUPS Z12, Z11
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z16, Z25
-	VXORPS  X26, X26, X26
-	KMOVW   K1, 576(SI)
-	VMOVUPS 832(SI), Z24
-	VMOVUPS 1024(SI), Z18
-	VMOVUPS Z29, Z17
-	KMOVW   K3, 384(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z28
-	VMOVUPS 1728(SI), Z19
+	VMOVUPS 1664(SI), Z1
+	VMOVUPS Z12, Z4
+	VMOVUPS Z11, Z3
+	KMOVW   shoalConstants<>+0(SB), K5
+	VMOVUPS Z12, Z5
+	VMOVUPS Z11, Z6
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z12, Z7
+	VMOVUPS Z11, Z8
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z16, Z26
+	VXORPS  X23, X23, X23
+	KMOVW   K3, 576(SI)
+	VMOVUPS 832(SI), Z25
+	VMOVUPS 704(SI), Z22
+	VMOVUPS Z27, Z21
+	KMOVW   K4, 512(SI)
+	VMOVUPS 1600(SI), Z24
 	PCALIGN $0x20
 
-loop26:
+loop45:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z4, Z25, Z0
-	VPCMPD $0x00, Z26, Z0, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  (SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 128(SI)
+	VORPS  Z1, Z26, Z0
+	VPCMPD $0x00, Z23, Z0, K6
+	KMOVW  K6, 192(SI)
+	KMOVW  576(SI), K6
+	KANDW  K2, K6, K6
+	KMOVW  K6, 320(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K3
+	KMOVW  320(SI), K6
+	KMOVW  192(SI), K7
+	KANDNW K6, K7, K4
 
 	// grid_rule.go:141: v += d
-	VPADDD Z4, Z24, Z1
+	VPADDD Z1, Z25, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z26, Z1, K2
+	VPCMPD $0x01, Z23, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z18, Z2
+	VPADDD Z0, Z22, Z9
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z17, Z1, K1
+	VPCMPD $0x01, Z21, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z18, Z1, Z0
+	VPSUBD Z22, Z0, Z2
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z9, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z0, K1
+	VPCMPUD $0x01, Z21, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    384(SI), K6
-	KANDW    K1, K6, K4
+	KMOVW    512(SI), K6
+	KANDW    K1, K6, K6
+	KMOVW    K6, 64(SI)
 	KMOVW    shoalConstants<>+256(SB), K6
-	KXORW    K6, K4, K5
-	KANDW    K4, K3, K3
-	VMOVUPS  Z6, Z2
-	VMOVUPS  Z5, Z1
-	KMOVW    shoalConstants<>+0(SB), K2
+	KMOVW    64(SI), K7
+	KXORW    K6, K7, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    64(SI), K6
+	KANDW    K6, K4, K3
 	KORTESTW K3, K3
-	JEQ      skip27
-	VPADDD   Z0, Z27, Z2
-	VPCMPUD  $0x01, 896(SI), Z2, K2
-	KANDNW   K3, K2, K1
+	JEQ      arm47
+	VPADDD   Z0, Z30, Z9
+	VPCMPUD  $0x01, Z31, Z9, K4
+	KANDNW   K3, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K3
+	KANDW    K4, K3, K3
 
 	// probe.go:77: if m.Value != 0 {
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z2, Z1
+	VPMULLD      Z0, Z9, Z2
 	MOVQ         128(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
-	VPCMPD       $0x00, Z26, Z7, K2
+	VGATHERDPS   (AX)(Z2*1), K1, Z0
+	VMOVUPS      Z0, Z13
+	VPCMPD       $0x00, Z23, Z13, K4
 
 	// probe.go:78: a.Got.FirstFull = *m
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z3
+	VPMULLD      Z0, Z9, Z10
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z3, Z2
+	VPMINSD      Z0, Z10, Z2
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z3, Z0
+	VMOVUPS      Z0, Z9
+	VPSUBD       Z2, Z10, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
+	VPSRLVD      Z0, Z9, Z0
 	VANDPS       shoalConstants<>+384(SB), Z0, Z0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KANDNW    K4, K2, K1
-	VBLENDMPS Z7, Z6, K1, Z2
-	VBLENDMPS Z0, Z5, K1, Z1
+	KMOVW     64(SI), K6
+	KANDNW    K6, K4, K1
+	VBLENDMPS Z13, Z4, K1, Z2
+	VBLENDMPS Z0, Z3, K1, Z0
 
-skip27:
-	KORW K2, K5, K5
+join46:
+	KMOVW 128(SI), K6
+	KORW  K4, K6, K6
+	KMOVW K6, 128(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z6, Z2, K6, Z6
-	KMOVW     64(SI), K6
-	VBLENDMPS Z5, Z1, K6, Z5
-	KMOVW     64(SI), K6
-	KANDNW    K5, K6, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K1
-	VPADDD    Z28, Z4, Z4
-	VPCMPD    $0x01, Z4, Z19, K3
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K4
-	KANDNW    K4, K3, K6
-	KMOVW     K6, 128(SI)
-	KANDNW    K2, K3, K2
-	KMOVW     (SI), K6
-	KMOVW     64(SI), K7
-	KANDNW    K6, K7, K1
-	KANDNW    K1, K5, K1
 	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z8, K1, Z8
-	VBLENDMPS Z1, Z9, K1, Z9
-	KANDW     K4, K3, K1
-	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z6, Z10, K1, Z10
-	VBLENDMPS Z5, Z11, K1, Z11
+	VBLENDMPS Z4, Z2, K6, Z4
+	KMOVW     192(SI), K6
+	VBLENDMPS Z3, Z0, K6, Z3
 	KMOVW     128(SI), K6
+	KMOVW     192(SI), K7
+	KANDNW    K6, K7, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K1
+	VPADDD    shoalConstants<>+64(SB), Z1, Z1
+	VPCMPD    $0x01, Z1, Z24, K3
+	KMOVW     320(SI), K6
+	KANDW     K1, K6, K4
+	KANDW     K1, K2, K6
+	KMOVW     K6, 64(SI)
+	KMOVW     64(SI), K6
+	KANDNW    K6, K3, K6
+	KMOVW     K6, 320(SI)
+	KANDNW    K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDNW    K2, K6, K2
+	KMOVW     128(SI), K6
+	KANDNW    K2, K6, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	VBLENDMPS Z0, Z6, K2, Z6
+	KMOVW     64(SI), K6
+	KANDW     K6, K3, K2
+	KMOVW     (SI), K6
+	KORW      K2, K6, K6
 	KMOVW     K6, (SI)
+	VBLENDMPS Z4, Z7, K2, Z7
+	VBLENDMPS Z3, Z8, K2, Z8
+	KMOVW     320(SI), K2
 	SUBQ      $0x0000004d, 152(DI)
-	JS        pause36
+	JS        pause56
 
-paused37:
-	KORTESTW K2, K2
-	JNE      loop26
-	KMOVW    192(SI), K6
-	KMOVW    K6, (SI)
-	KMOVW    256(SI), K2
+paused57:
+	KORTESTW K1, K1
+	JNE      loop45
+	KMOVW    K5, 64(SI)
+	KMOVW    (SI), K1
 
-skip25:
-	KMOVW     1088(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z10, Z13, K1, Z13
-	VBLENDMPS Z11, Z12, K1, Z12
-	KMOVW     1088(SI), K6
+join43:
+	KMOVW     896(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z7, Z12, K1, Z12
+	VBLENDMPS Z8, Z11, K1, Z11
+	KMOVW     896(SI), K6
 	KORW      K1, K6, K1
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z16, Z16
-	VMOVUPS   1856(SI), Z14
+	VMOVUPS   1728(SI), Z14
 	VPCMPD    $0x01, Z16, Z14, K3
 	KMOVW     640(SI), K6
 	KANDW     K1, K6, K2
-	KMOVW     320(SI), K6
+	KMOVW     256(SI), K6
 	KANDW     K1, K6, K4
 	KANDNW    K4, K3, K5
-	KANDNW    K2, K3, K2
-	KMOVW     320(SI), K6
-	KMOVW     1088(SI), K7
-	KANDNW    K6, K7, K1
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
+	KANDNW    K2, K3, K1
+	KMOVW     256(SI), K6
+	KMOVW     896(SI), K7
+	KANDNW    K6, K7, K2
+	KMOVW     64(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     384(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 384(SI)
+	VBLENDMPS Z5, Z17, K2, Z17
+	VBLENDMPS Z6, Z18, K2, Z18
+	KANDW     K4, K3, K2
 	KMOVW     448(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 448(SI)
-	VBLENDMPS Z8, Z20, K1, Z20
-	VBLENDMPS Z9, Z21, K1, Z21
-	KANDW     K4, K3, K1
-	KMOVW     512(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 512(SI)
-	VBLENDMPS Z13, Z22, K1, Z22
-	VBLENDMPS Z12, Z23, K1, Z23
-	KMOVW     K5, 320(SI)
+	VBLENDMPS Z12, Z19, K2, Z19
+	VBLENDMPS Z11, Z20, K2, Z20
+	KMOVW     K5, 256(SI)
 	SUBQ      $0x0000006d, 152(DI)
-	JS        pause38
+	JS        pause58
 
-paused39:
-	KORTESTW K2, K2
-	JNE      loop24
-	KMOVW    448(SI), K2
-	KMOVW    512(SI), K1
+paused59:
+	KORTESTW K1, K1
+	JNE      loop42
+	KMOVW    384(SI), K2
+	KMOVW    448(SI), K1
 
-skip23:
-	KMOVW     1984(SI), K6
+join40:
+	KMOVW     1792(SI), K6
 	KANDNW    K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z22, Z14, K1, Z0
+	VBLENDMPS Z19, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z23, Z14, K1, Z1
+	VBLENDMPS Z20, Z14, K1, Z1
 
 	// grid_rule.go:73: g.around(false, shape, x, y, 0, r, func(m *M, at CellOffset3D) bool { return yield(m, CellOffset2D{at.DX, at.DY}) })
-	KMOVW     1984(SI), K6
+	KMOVW     1792(SI), K6
 	KANDNW    K2, K6, K1
-	VBLENDMPS Z20, Z0, K1, Z0
-	VBLENDMPS Z21, Z1, K1, Z1
+	VBLENDMPS Z17, Z0, K1, Z0
+	VBLENDMPS Z18, Z1, K1, Z1
 	KMOVW     1920(SI), K6
-	KMOVW     1472(SI), K7
+	KMOVW     1344(SI), K7
 	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1536(SI), Z14, K1, Z4
+	VBLENDMPS 1856(SI), Z14, K1, Z3
 	KMOVW     1152(SI), K6
-	KMOVW     1472(SI), K7
+	KMOVW     1344(SI), K7
 	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1280(SI), Z14, K1, Z2
-	KMOVW     1472(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z3
-	KMOVW     1472(SI), K6
+	VBLENDMPS 1088(SI), Z14, K1, Z2
+	KMOVW     1344(SI), K6
+	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z4
+	KMOVW     1344(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
 
-skip6:
+join10:
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      224(R8), AX
 	VMOVUPS   2560(SI), Z14
@@ -3570,24 +3634,24 @@ skip6:
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     2176(SI), K6
+	KMOVW     2432(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K6, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      320(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
+	VMOVUPS   Z3, (AX)(R9*4)
 	MOVQ      352(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
 	MOVQ      384(R8), AX
-	VMOVUPS   Z3, (AX)(R9*4)
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      416(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x000002c8, 152(DI)
-	JS        pause40
+	JS        pause60
 
-paused41:
+paused61:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3595,8 +3659,10 @@ paused41:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -3606,35 +3672,149 @@ failed:
 	VZEROUPPER
 	RET
 
-pause28:
-	KMOVW   K2, 3072(SI)
-	VMOVUPS Z3, 3136(SI)
-	VMOVUPS Z4, 3200(SI)
+arm3:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 832(SI), Z4
+	JMP     join2
+
+arm5:
+	VMOVUPS 768(SI), Z0
+	JMP     join4
+
+arm7:
+	VMOVUPS 832(SI), Z3
+	JMP     join6
+
+arm9:
+	VMOVUPS 768(SI), Z0
+	JMP     join8
+
+arm11:
+	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X4, X4, X4
+	VXORPS X1, X1, X1
+	JMP    join10
+
+arm13:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 832(SI), Z30
+	JMP     join12
+
+arm15:
+	VMOVUPS 768(SI), Z26
+	JMP     join14
+
+arm17:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW   shoalConstants<>+0(SB), K1
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 1856(SI)
+	JMP     join16
+
+arm20:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join19
+
+arm23:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Z2, Z0
+	JMP     join22
+
+arm25:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 832(SI), Z24
+	JMP     join24
+
+arm27:
+	VMOVUPS 768(SI), Z23
+	JMP     join26
+
+arm29:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW   shoalConstants<>+0(SB), K1
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 1088(SI)
+	JMP     join28
+
+arm32:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join31
+
+arm35:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Z2, Z0
+	JMP     join34
+
+arm37:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	JMP join36
+
+arm39:
+	JMP join38
+
+arm41:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X19, X19, X19
+	VXORPS X20, X20, X20
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X17, X17, X17
+	VXORPS X18, X18, X18
+	JMP    join40
+
+arm44:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 64(SI)
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join43
+
+arm47:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Z4, Z2
+	VMOVUPS Z3, Z0
+	KMOVW   shoalConstants<>+0(SB), K4
+	JMP     join46
+
+pause48:
+	KMOVW   K1, 3008(SI)
+	VMOVUPS Z1, 3072(SI)
+	KMOVW   K2, 3136(SI)
+	VMOVUPS Z2, 3200(SI)
 	KMOVW   K4, 3264(SI)
-	KMOVW   K5, 3328(SI)
-	VMOVUPS Z6, 3392(SI)
+	VMOVUPS Z4, 3328(SI)
+	VMOVUPS Z7, 3392(SI)
 	VMOVUPS Z8, 3456(SI)
-	VMOVUPS Z9, 3520(SI)
-	VMOVUPS Z10, 3584(SI)
-	VMOVUPS Z11, 3648(SI)
-	VMOVUPS Z12, 3712(SI)
-	VMOVUPS Z13, 3776(SI)
-	VMOVUPS Z16, 3840(SI)
-	VMOVUPS Z17, 3904(SI)
-	VMOVUPS Z18, 3968(SI)
-	VMOVUPS Z19, 4032(SI)
-	VMOVUPS Z20, 4096(SI)
-	VMOVUPS Z21, 4160(SI)
-	VMOVUPS Z22, 4224(SI)
-	VMOVUPS Z23, 4288(SI)
-	VMOVUPS Z24, 4352(SI)
-	VMOVUPS Z29, 4416(SI)
-	VMOVUPS Z30, 4480(SI)
-	VMOVUPS Z25, 4544(SI)
-	VMOVUPS Z31, 4608(SI)
+	VMOVUPS Z10, 3520(SI)
+	VMOVUPS Z11, 3584(SI)
+	VMOVUPS Z12, 3648(SI)
+	VMOVUPS Z13, 3712(SI)
+	VMOVUPS Z16, 3776(SI)
+	VMOVUPS Z17, 3840(SI)
+	VMOVUPS Z18, 3904(SI)
+	VMOVUPS Z27, 3968(SI)
+	VMOVUPS Z28, 4032(SI)
+	VMOVUPS Z19, 4096(SI)
+	VMOVUPS Z20, 4160(SI)
+	VMOVUPS Z29, 4224(SI)
+	VMOVUPS Z31, 4288(SI)
+	VMOVUPS Z21, 4352(SI)
+	VMOVUPS Z22, 4416(SI)
+	VMOVUPS Z23, 4480(SI)
+	VMOVUPS Z24, 4544(SI)
+	VMOVUPS Z25, 4608(SI)
 	VMOVUPS Z26, 4672(SI)
-	VMOVUPS Z27, 4736(SI)
-	VMOVUPS Z28, 4800(SI)
+	VMOVUPS Z30, 4736(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3642,51 +3822,51 @@ pause28:
 	RET
 
 resume1:
-	KMOVW   3072(SI), K2
-	VMOVUPS 3136(SI), Z3
-	VMOVUPS 3200(SI), Z4
+	KMOVW   3008(SI), K1
+	VMOVUPS 3072(SI), Z1
+	KMOVW   3136(SI), K2
+	VMOVUPS 3200(SI), Z2
 	KMOVW   3264(SI), K4
-	KMOVW   3328(SI), K5
-	VMOVUPS 3392(SI), Z6
+	VMOVUPS 3328(SI), Z4
+	VMOVUPS 3392(SI), Z7
 	VMOVUPS 3456(SI), Z8
-	VMOVUPS 3520(SI), Z9
-	VMOVUPS 3584(SI), Z10
-	VMOVUPS 3648(SI), Z11
-	VMOVUPS 3712(SI), Z12
-	VMOVUPS 3776(SI), Z13
-	VMOVUPS 3840(SI), Z16
-	VMOVUPS 3904(SI), Z17
-	VMOVUPS 3968(SI), Z18
-	VMOVUPS 4032(SI), Z19
-	VMOVUPS 4096(SI), Z20
-	VMOVUPS 4160(SI), Z21
-	VMOVUPS 4224(SI), Z22
-	VMOVUPS 4288(SI), Z23
-	VMOVUPS 4352(SI), Z24
-	VMOVUPS 4416(SI), Z29
-	VMOVUPS 4480(SI), Z30
-	VMOVUPS 4544(SI), Z25
-	VMOVUPS 4608(SI), Z31
+	VMOVUPS 3520(SI), Z10
+	VMOVUPS 3584(SI), Z11
+	VMOVUPS 3648(SI), Z12
+	VMOVUPS 3712(SI), Z13
+	VMOVUPS 3776(SI), Z16
+	VMOVUPS 3840(SI), Z17
+	VMOVUPS 3904(SI), Z18
+	VMOVUPS 3968(SI), Z27
+	VMOVUPS 4032(SI), Z28
+	VMOVUPS 4096(SI), Z19
+	VMOVUPS 4160(SI), Z20
+	VMOVUPS 4224(SI), Z29
+	VMOVUPS 4288(SI), Z31
+	VMOVUPS 4352(SI), Z21
+	VMOVUPS 4416(SI), Z22
+	VMOVUPS 4480(SI), Z23
+	VMOVUPS 4544(SI), Z24
+	VMOVUPS 4608(SI), Z25
 	VMOVUPS 4672(SI), Z26
-	VMOVUPS 4736(SI), Z27
-	VMOVUPS 4800(SI), Z28
-	JMP     paused29
+	VMOVUPS 4736(SI), Z30
+	JMP     paused49
 
-pause30:
-	KMOVW   K2, 4864(SI)
+pause50:
+	KMOVW   K1, 4800(SI)
+	VMOVUPS Z7, 4864(SI)
 	VMOVUPS Z8, 4928(SI)
-	VMOVUPS Z9, 4992(SI)
-	VMOVUPS Z12, 5056(SI)
-	VMOVUPS Z22, 5120(SI)
-	VMOVUPS Z23, 5184(SI)
-	VMOVUPS Z24, 5248(SI)
-	VMOVUPS Z29, 5312(SI)
-	VMOVUPS Z30, 5376(SI)
-	VMOVUPS Z25, 5440(SI)
-	VMOVUPS Z31, 5504(SI)
+	VMOVUPS Z10, 4992(SI)
+	VMOVUPS Z27, 5056(SI)
+	VMOVUPS Z28, 5120(SI)
+	VMOVUPS Z29, 5184(SI)
+	VMOVUPS Z31, 5248(SI)
+	VMOVUPS Z22, 5312(SI)
+	VMOVUPS Z23, 5376(SI)
+	VMOVUPS Z24, 5440(SI)
+	VMOVUPS Z25, 5504(SI)
 	VMOVUPS Z26, 5568(SI)
-	VMOVUPS Z27, 5632(SI)
-	VMOVUPS Z28, 5696(SI)
+	VMOVUPS Z30, 5632(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3694,49 +3874,49 @@ pause30:
 	RET
 
 resume2:
-	KMOVW   4864(SI), K2
+	KMOVW   4800(SI), K1
+	VMOVUPS 4864(SI), Z7
 	VMOVUPS 4928(SI), Z8
-	VMOVUPS 4992(SI), Z9
-	VMOVUPS 5056(SI), Z12
-	VMOVUPS 5120(SI), Z22
-	VMOVUPS 5184(SI), Z23
-	VMOVUPS 5248(SI), Z24
-	VMOVUPS 5312(SI), Z29
-	VMOVUPS 5376(SI), Z30
-	VMOVUPS 5440(SI), Z25
-	VMOVUPS 5504(SI), Z31
+	VMOVUPS 4992(SI), Z10
+	VMOVUPS 5056(SI), Z27
+	VMOVUPS 5120(SI), Z28
+	VMOVUPS 5184(SI), Z29
+	VMOVUPS 5248(SI), Z31
+	VMOVUPS 5312(SI), Z22
+	VMOVUPS 5376(SI), Z23
+	VMOVUPS 5440(SI), Z24
+	VMOVUPS 5504(SI), Z25
 	VMOVUPS 5568(SI), Z26
-	VMOVUPS 5632(SI), Z27
-	VMOVUPS 5696(SI), Z28
-	JMP     paused31
+	VMOVUPS 5632(SI), Z30
+	JMP     paused51
 
-pause32:
-	KMOVW   K2, 5760(SI)
-	VMOVUPS Z3, 5824(SI)
-	VMOVUPS Z4, 5888(SI)
+pause52:
+	KMOVW   K1, 5696(SI)
+	VMOVUPS Z1, 5760(SI)
+	KMOVW   K2, 5824(SI)
+	VMOVUPS Z2, 5888(SI)
 	KMOVW   K4, 5952(SI)
-	KMOVW   K5, 6016(SI)
-	VMOVUPS Z6, 6080(SI)
+	VMOVUPS Z4, 6016(SI)
+	VMOVUPS Z5, 6080(SI)
 	VMOVUPS Z8, 6144(SI)
-	VMOVUPS Z9, 6208(SI)
-	VMOVUPS Z10, 6272(SI)
-	VMOVUPS Z11, 6336(SI)
-	VMOVUPS Z12, 6400(SI)
-	VMOVUPS Z13, 6464(SI)
-	VMOVUPS Z16, 6528(SI)
-	VMOVUPS Z17, 6592(SI)
-	VMOVUPS Z18, 6656(SI)
-	VMOVUPS Z19, 6720(SI)
-	VMOVUPS Z20, 6784(SI)
-	VMOVUPS Z21, 6848(SI)
-	VMOVUPS Z22, 6912(SI)
-	VMOVUPS Z29, 6976(SI)
-	VMOVUPS Z30, 7040(SI)
-	VMOVUPS Z23, 7104(SI)
-	VMOVUPS Z31, 7168(SI)
-	VMOVUPS Z26, 7232(SI)
-	VMOVUPS Z27, 7296(SI)
-	VMOVUPS Z28, 7360(SI)
+	VMOVUPS Z10, 6208(SI)
+	VMOVUPS Z11, 6272(SI)
+	VMOVUPS Z12, 6336(SI)
+	VMOVUPS Z13, 6400(SI)
+	VMOVUPS Z16, 6464(SI)
+	VMOVUPS Z17, 6528(SI)
+	VMOVUPS Z18, 6592(SI)
+	VMOVUPS Z27, 6656(SI)
+	VMOVUPS Z28, 6720(SI)
+	VMOVUPS Z19, 6784(SI)
+	VMOVUPS Z20, 6848(SI)
+	VMOVUPS Z29, 6912(SI)
+	VMOVUPS Z31, 6976(SI)
+	VMOVUPS Z21, 7040(SI)
+	VMOVUPS Z22, 7104(SI)
+	VMOVUPS Z25, 7168(SI)
+	VMOVUPS Z23, 7232(SI)
+	VMOVUPS Z24, 7296(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3744,47 +3924,47 @@ pause32:
 	RET
 
 resume3:
-	KMOVW   5760(SI), K2
-	VMOVUPS 5824(SI), Z3
-	VMOVUPS 5888(SI), Z4
+	KMOVW   5696(SI), K1
+	VMOVUPS 5760(SI), Z1
+	KMOVW   5824(SI), K2
+	VMOVUPS 5888(SI), Z2
 	KMOVW   5952(SI), K4
-	KMOVW   6016(SI), K5
-	VMOVUPS 6080(SI), Z6
+	VMOVUPS 6016(SI), Z4
+	VMOVUPS 6080(SI), Z5
 	VMOVUPS 6144(SI), Z8
-	VMOVUPS 6208(SI), Z9
-	VMOVUPS 6272(SI), Z10
-	VMOVUPS 6336(SI), Z11
-	VMOVUPS 6400(SI), Z12
-	VMOVUPS 6464(SI), Z13
-	VMOVUPS 6528(SI), Z16
-	VMOVUPS 6592(SI), Z17
-	VMOVUPS 6656(SI), Z18
-	VMOVUPS 6720(SI), Z19
-	VMOVUPS 6784(SI), Z20
-	VMOVUPS 6848(SI), Z21
-	VMOVUPS 6912(SI), Z22
-	VMOVUPS 6976(SI), Z29
-	VMOVUPS 7040(SI), Z30
-	VMOVUPS 7104(SI), Z23
-	VMOVUPS 7168(SI), Z31
-	VMOVUPS 7232(SI), Z26
-	VMOVUPS 7296(SI), Z27
-	VMOVUPS 7360(SI), Z28
-	JMP     paused33
+	VMOVUPS 6208(SI), Z10
+	VMOVUPS 6272(SI), Z11
+	VMOVUPS 6336(SI), Z12
+	VMOVUPS 6400(SI), Z13
+	VMOVUPS 6464(SI), Z16
+	VMOVUPS 6528(SI), Z17
+	VMOVUPS 6592(SI), Z18
+	VMOVUPS 6656(SI), Z27
+	VMOVUPS 6720(SI), Z28
+	VMOVUPS 6784(SI), Z19
+	VMOVUPS 6848(SI), Z20
+	VMOVUPS 6912(SI), Z29
+	VMOVUPS 6976(SI), Z31
+	VMOVUPS 7040(SI), Z21
+	VMOVUPS 7104(SI), Z22
+	VMOVUPS 7168(SI), Z25
+	VMOVUPS 7232(SI), Z23
+	VMOVUPS 7296(SI), Z24
+	JMP     paused53
 
-pause34:
-	KMOVW   K2, 7424(SI)
+pause54:
+	KMOVW   K1, 7360(SI)
+	VMOVUPS Z5, 7424(SI)
 	VMOVUPS Z8, 7488(SI)
-	VMOVUPS Z9, 7552(SI)
-	VMOVUPS Z12, 7616(SI)
-	VMOVUPS Z22, 7680(SI)
+	VMOVUPS Z10, 7552(SI)
+	VMOVUPS Z27, 7616(SI)
+	VMOVUPS Z28, 7680(SI)
 	VMOVUPS Z29, 7744(SI)
-	VMOVUPS Z30, 7808(SI)
-	VMOVUPS Z23, 7872(SI)
-	VMOVUPS Z31, 7936(SI)
-	VMOVUPS Z26, 8000(SI)
-	VMOVUPS Z27, 8064(SI)
-	VMOVUPS Z28, 8128(SI)
+	VMOVUPS Z31, 7808(SI)
+	VMOVUPS Z22, 7872(SI)
+	VMOVUPS Z25, 7936(SI)
+	VMOVUPS Z23, 8000(SI)
+	VMOVUPS Z24, 8064(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3792,47 +3972,49 @@ pause34:
 	RET
 
 resume4:
-	KMOVW   7424(SI), K2
+	KMOVW   7360(SI), K1
+	VMOVUPS 7424(SI), Z5
 	VMOVUPS 7488(SI), Z8
-	VMOVUPS 7552(SI), Z9
-	VMOVUPS 7616(SI), Z12
-	VMOVUPS 7680(SI), Z22
+	VMOVUPS 7552(SI), Z10
+	VMOVUPS 7616(SI), Z27
+	VMOVUPS 7680(SI), Z28
 	VMOVUPS 7744(SI), Z29
-	VMOVUPS 7808(SI), Z30
-	VMOVUPS 7872(SI), Z23
-	VMOVUPS 7936(SI), Z31
-	VMOVUPS 8000(SI), Z26
-	VMOVUPS 8064(SI), Z27
-	VMOVUPS 8128(SI), Z28
-	JMP     paused35
+	VMOVUPS 7808(SI), Z31
+	VMOVUPS 7872(SI), Z22
+	VMOVUPS 7936(SI), Z25
+	VMOVUPS 8000(SI), Z23
+	VMOVUPS 8064(SI), Z24
+	JMP     paused55
 
-pause36:
-	KMOVW   K2, 8192(SI)
-	VMOVUPS Z4, 8256(SI)
-	VMOVUPS Z5, 8320(SI)
-	VMOVUPS Z6, 8384(SI)
-	VMOVUPS Z8, 8448(SI)
-	VMOVUPS Z9, 8512(SI)
-	VMOVUPS Z10, 8576(SI)
-	VMOVUPS Z11, 8640(SI)
-	VMOVUPS Z12, 8704(SI)
-	VMOVUPS Z13, 8768(SI)
-	VMOVUPS Z16, 8832(SI)
-	VMOVUPS Z17, 8896(SI)
-	VMOVUPS Z18, 8960(SI)
-	VMOVUPS Z19, 9024(SI)
-	VMOVUPS Z20, 9088(SI)
-	VMOVUPS Z21, 9152(SI)
-	VMOVUPS Z22, 9216(SI)
-	VMOVUPS Z23, 9280(SI)
-	VMOVUPS Z24, 9344(SI)
-	VMOVUPS Z25, 9408(SI)
-	VMOVUPS Z26, 9472(SI)
-	VMOVUPS Z27, 9536(SI)
-	VMOVUPS Z28, 9600(SI)
-	VMOVUPS Z29, 9664(SI)
-	VMOVUPS Z30, 9728(SI)
-	VMOVUPS Z31, 9792(SI)
+pause56:
+	KMOVW   K1, 8128(SI)
+	VMOVUPS Z1, 8192(SI)
+	KMOVW   K2, 8256(SI)
+	VMOVUPS Z3, 8320(SI)
+	VMOVUPS Z4, 8384(SI)
+	KMOVW   K5, 8448(SI)
+	VMOVUPS Z5, 8512(SI)
+	VMOVUPS Z6, 8576(SI)
+	VMOVUPS Z7, 8640(SI)
+	VMOVUPS Z8, 8704(SI)
+	VMOVUPS Z11, 8768(SI)
+	VMOVUPS Z12, 8832(SI)
+	VMOVUPS Z16, 8896(SI)
+	VMOVUPS Z17, 8960(SI)
+	VMOVUPS Z18, 9024(SI)
+	VMOVUPS Z19, 9088(SI)
+	VMOVUPS Z20, 9152(SI)
+	VMOVUPS Z21, 9216(SI)
+	VMOVUPS Z22, 9280(SI)
+	VMOVUPS Z23, 9344(SI)
+	VMOVUPS Z24, 9408(SI)
+	VMOVUPS Z25, 9472(SI)
+	VMOVUPS Z26, 9536(SI)
+	VMOVUPS Z27, 9600(SI)
+	VMOVUPS Z28, 9664(SI)
+	VMOVUPS Z29, 9728(SI)
+	VMOVUPS Z30, 9792(SI)
+	VMOVUPS Z31, 9856(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3840,46 +4022,49 @@ pause36:
 	RET
 
 resume5:
-	KMOVW   8192(SI), K2
-	VMOVUPS 8256(SI), Z4
-	VMOVUPS 8320(SI), Z5
-	VMOVUPS 8384(SI), Z6
-	VMOVUPS 8448(SI), Z8
-	VMOVUPS 8512(SI), Z9
-	VMOVUPS 8576(SI), Z10
-	VMOVUPS 8640(SI), Z11
-	VMOVUPS 8704(SI), Z12
-	VMOVUPS 8768(SI), Z13
-	VMOVUPS 8832(SI), Z16
-	VMOVUPS 8896(SI), Z17
-	VMOVUPS 8960(SI), Z18
-	VMOVUPS 9024(SI), Z19
-	VMOVUPS 9088(SI), Z20
-	VMOVUPS 9152(SI), Z21
-	VMOVUPS 9216(SI), Z22
-	VMOVUPS 9280(SI), Z23
-	VMOVUPS 9344(SI), Z24
-	VMOVUPS 9408(SI), Z25
-	VMOVUPS 9472(SI), Z26
-	VMOVUPS 9536(SI), Z27
-	VMOVUPS 9600(SI), Z28
-	VMOVUPS 9664(SI), Z29
-	VMOVUPS 9728(SI), Z30
-	VMOVUPS 9792(SI), Z31
-	JMP     paused37
+	KMOVW   8128(SI), K1
+	VMOVUPS 8192(SI), Z1
+	KMOVW   8256(SI), K2
+	VMOVUPS 8320(SI), Z3
+	VMOVUPS 8384(SI), Z4
+	KMOVW   8448(SI), K5
+	VMOVUPS 8512(SI), Z5
+	VMOVUPS 8576(SI), Z6
+	VMOVUPS 8640(SI), Z7
+	VMOVUPS 8704(SI), Z8
+	VMOVUPS 8768(SI), Z11
+	VMOVUPS 8832(SI), Z12
+	VMOVUPS 8896(SI), Z16
+	VMOVUPS 8960(SI), Z17
+	VMOVUPS 9024(SI), Z18
+	VMOVUPS 9088(SI), Z19
+	VMOVUPS 9152(SI), Z20
+	VMOVUPS 9216(SI), Z21
+	VMOVUPS 9280(SI), Z22
+	VMOVUPS 9344(SI), Z23
+	VMOVUPS 9408(SI), Z24
+	VMOVUPS 9472(SI), Z25
+	VMOVUPS 9536(SI), Z26
+	VMOVUPS 9600(SI), Z27
+	VMOVUPS 9664(SI), Z28
+	VMOVUPS 9728(SI), Z29
+	VMOVUPS 9792(SI), Z30
+	VMOVUPS 9856(SI), Z31
+	JMP     paused57
 
-pause38:
-	KMOVW   K2, 9856(SI)
-	VMOVUPS Z12, 9920(SI)
-	VMOVUPS Z13, 9984(SI)
-	VMOVUPS Z16, 10048(SI)
-	VMOVUPS Z20, 10112(SI)
-	VMOVUPS Z21, 10176(SI)
-	VMOVUPS Z22, 10240(SI)
-	VMOVUPS Z23, 10304(SI)
-	VMOVUPS Z29, 10368(SI)
-	VMOVUPS Z30, 10432(SI)
-	VMOVUPS Z31, 10496(SI)
+pause58:
+	KMOVW   K1, 9920(SI)
+	VMOVUPS Z11, 9984(SI)
+	VMOVUPS Z12, 10048(SI)
+	VMOVUPS Z16, 10112(SI)
+	VMOVUPS Z17, 10176(SI)
+	VMOVUPS Z18, 10240(SI)
+	VMOVUPS Z19, 10304(SI)
+	VMOVUPS Z20, 10368(SI)
+	VMOVUPS Z27, 10432(SI)
+	VMOVUPS Z28, 10496(SI)
+	VMOVUPS Z29, 10560(SI)
+	VMOVUPS Z31, 10624(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3887,23 +4072,25 @@ pause38:
 	RET
 
 resume6:
-	KMOVW   9856(SI), K2
-	VMOVUPS 9920(SI), Z12
-	VMOVUPS 9984(SI), Z13
-	VMOVUPS 10048(SI), Z16
-	VMOVUPS 10112(SI), Z20
-	VMOVUPS 10176(SI), Z21
-	VMOVUPS 10240(SI), Z22
-	VMOVUPS 10304(SI), Z23
-	VMOVUPS 10368(SI), Z29
-	VMOVUPS 10432(SI), Z30
-	VMOVUPS 10496(SI), Z31
-	JMP     paused39
+	KMOVW   9920(SI), K1
+	VMOVUPS 9984(SI), Z11
+	VMOVUPS 10048(SI), Z12
+	VMOVUPS 10112(SI), Z16
+	VMOVUPS 10176(SI), Z17
+	VMOVUPS 10240(SI), Z18
+	VMOVUPS 10304(SI), Z19
+	VMOVUPS 10368(SI), Z20
+	VMOVUPS 10432(SI), Z27
+	VMOVUPS 10496(SI), Z28
+	VMOVUPS 10560(SI), Z29
+	VMOVUPS 10624(SI), Z31
+	JMP     paused59
 
-pause40:
-	VMOVUPS Z29, 10560(SI)
-	VMOVUPS Z30, 10624(SI)
-	VMOVUPS Z31, 10688(SI)
+pause60:
+	VMOVUPS Z27, 10688(SI)
+	VMOVUPS Z28, 10752(SI)
+	VMOVUPS Z29, 10816(SI)
+	VMOVUPS Z31, 10880(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3911,10 +4098,11 @@ pause40:
 	RET
 
 resume7:
-	VMOVUPS 10560(SI), Z29
-	VMOVUPS 10624(SI), Z30
-	VMOVUPS 10688(SI), Z31
-	JMP     paused41
+	VMOVUPS 10688(SI), Z27
+	VMOVUPS 10752(SI), Z28
+	VMOVUPS 10816(SI), Z29
+	VMOVUPS 10880(SI), Z31
+	JMP     paused61
 
 // func shoalAVX2_WriteGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -3954,16 +4142,16 @@ loop1:
 	VANDNPS      Y3, Y0, Y3
 	VANDNPS      Y8, Y0, Y0
 	MOVQ         192(R8), AX
-	VPSHUFB      Y7, Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y7, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         224(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
 	MOVQ         256(R8), AX
-	VPSHUFB      Y7, Y5, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      Y7, Y5, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         288(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
@@ -4113,76 +4301,60 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	JEQ          resume10
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1536(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 1216(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2752(SI)
+	VMOVUPS      Y14, 2624(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 2976(SI)
+	VMOVUPS      Y14, 2944(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 2848(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 2816(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 2784(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 2208(SI)
+	VMOVUPS      Y14, 2144(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 2176(SI)
+	VMOVUPS      Y14, 2112(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 1664(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1664(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2944(SI)
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1600(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 2656(SI)
-	VPERMPD      $0xd8, 1600(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2624(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 2592(SI)
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1536(SI), Y14
+	VMOVUPS  1504(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 2912(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1312(SI), Y14
+	VMOVUPS      1472(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2560(SI)
-	VPERMPD      $0xd8, 1312(SI), Y0
+	VPERMPD      $0xd8, 1472(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 2528(SI)
@@ -4195,56 +4367,72 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS  Y14, 2880(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      1280(SI), Y14
+	VMOVUPS      1152(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 2432(SI)
-	VPERMPD      $0xd8, 1280(SI), Y0
+	VMOVUPS      Y14, 2464(SI)
+	VPERMPD      $0xd8, 1152(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2400(SI)
+	VMOVUPS      Y14, 2432(SI)
 	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 2400(SI)
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  1216(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 2848(SI)
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      928(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2368(SI)
+	VPERMPD      $0xd8, 928(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 2336(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 2304(SI)
 
 	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 2848(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y0
 	VMOVUPS 2816(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y0
+	VMOVUPS 2784(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 2272(SI)
+	VMOVUPS Y14, 2208(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 2784(SI)
-	VMOVUPS  2784(SI), Y14
-	VPCMPGTD 2272(SI), Y14, Y14
-	VMOVUPS  Y14, 2336(SI)
+	VMOVUPS  Y14, 2752(SI)
+	VMOVUPS  2752(SI), Y14
+	VPCMPGTD 2208(SI), Y14, Y14
+	VMOVUPS  Y14, 2240(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2208(SI), Y14
+	VMOVUPS  2144(SI), Y14
 	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 2240(SI)
-	VMOVUPS  2176(SI), Y14
+	VMOVUPS  Y14, 2176(SI)
+	VMOVUPS  2112(SI), Y14
 	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1888(SI)
-	VMOVUPS  2240(SI), Y14
-	VPCMPGTD 1888(SI), Y14, Y14
-	VMOVUPS  Y14, 1920(SI)
+	VMOVUPS  Y14, 1792(SI)
+	VMOVUPS  2176(SI), Y14
+	VPCMPGTD 1792(SI), Y14, Y14
+	VMOVUPS  Y14, 1824(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1792(SI), Y14
+	VMOVUPS  1696(SI), Y14
 	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1856(SI)
-	VMOVUPS  1760(SI), Y14
+	VMOVUPS  Y14, 1760(SI)
+	VMOVUPS  1664(SI), Y14
 	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1824(SI)
-	VMOVUPS  1856(SI), Y14
-	VPCMPGTD 1824(SI), Y14, Y14
-	VMOVUPS  Y14, 1504(SI)
+	VMOVUPS  Y14, 1728(SI)
+	VMOVUPS  1760(SI), Y14
+	VPCMPGTD 1728(SI), Y14, Y14
+	VMOVUPS  Y14, 1312(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -4252,131 +4440,58 @@ loop1:
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y5
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y3
+	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         128(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y1
+	VPMOVZXBD    (AX)(R9*1), Y2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y10
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 2112(SI)
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y3, Y1
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y3, Y14, Y0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y3, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 1248(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1248(SI), Y14
-	VPMAXUD  1600(SI), Y14, Y0
-	VMOVUPS  1248(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   2944(SI), Y0, Y14
-	VMOVUPS Y14, 2080(SI)
-	VMOVUPS 2080(SI), Y14
-	VANDNPS Y10, Y14, Y9
-	VMOVUPS 1248(SI), Y6
-	VTESTPS Y9, Y9
-	JEQ     skip2
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y9, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1248(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1600(SI), Y0, Y0
-	VMOVUPS      1248(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y8
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS      Y14, 2048(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
+	VPADDD 1504(SI), Y1, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
+	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y1, Y14, Y0
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2080(SI), Y14
-	VBLENDVPS Y14, 1248(SI), Y0, Y6
-
-skip2:
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1536(SI), Y4, Y1
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
-
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   1536(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 1216(SI)
+	VANDNPS   1504(SI), Y0, Y0
+	VPSUBD    Y0, Y1, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 1632(SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1216(SI), Y14
-	VPMAXUD  1312(SI), Y14, Y0
-	VMOVUPS  1216(SI), Y14
+	VMOVUPS  1632(SI), Y14
+	VPMAXUD  1472(SI), Y14, Y0
+	VMOVUPS  1632(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VORPS   2912(SI), Y0, Y14
-	VMOVUPS Y14, 2048(SI)
-	VMOVUPS 2048(SI), Y14
-	VANDNPS Y10, Y14, Y8
-	VMOVUPS 1216(SI), Y4
-	VTESTPS Y8, Y8
-	JEQ     skip3
+	VMOVUPS Y14, 2016(SI)
+	VMOVUPS 2016(SI), Y14
+	VANDNPS Y8, Y14, Y6
+	VTESTPS Y6, Y6
+	JEQ     arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       2560(SI), Y8, Y0
+	VANDPS       2560(SI), Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1216(SI), Y0
+	VPERMPD      $0xd8, 1632(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -4386,108 +4501,178 @@ skip2:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VMOVUPS      1216(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      1472(SI), Y0, Y0
+	VMOVUPS      1632(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1536(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2048(SI), Y14
-	VBLENDVPS Y14, 1216(SI), Y0, Y4
+	VMOVUPS   2016(SI), Y14
+	VBLENDVPS Y14, 1632(SI), Y0, Y9
 
-skip3:
+join2:
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
+	VPCMPGTD Y4, Y14, Y2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y5, Y1
+	VPADDD 1344(SI), Y4, Y1
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y5, Y14, Y0
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y4, Y14, Y0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
 	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y5, Y0
+	VPSUBD    Y0, Y4, Y0
 	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 1184(SI)
+	VMOVUPS   Y14, 1568(SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1184(SI), Y14
-	VPMAXUD  1280(SI), Y14, Y0
-	VMOVUPS  1184(SI), Y14
+	VMOVUPS  1568(SI), Y14
+	VPMAXUD  1152(SI), Y14, Y0
+	VMOVUPS  1568(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VORPS   2880(SI), Y0, Y14
-	VMOVUPS Y14, 2016(SI)
-	VMOVUPS 2016(SI), Y14
-	VANDNPS Y10, Y14, Y7
-	VMOVUPS 1184(SI), Y2
+	VMOVUPS Y14, 1984(SI)
+	VMOVUPS 1984(SI), Y14
+	VANDNPS Y8, Y14, Y7
 	VTESTPS Y7, Y7
-	JEQ     skip4
+	JEQ     arm5
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       2432(SI), Y7, Y0
+	VANDPS       2464(SI), Y7, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1184(SI), Y0
+	VPERMPD      $0xd8, 1568(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2400(SI), Y0, Y0
-	VDIVPD       2368(SI), Y1, Y1
+	VDIVPD       2432(SI), Y0, Y0
+	VDIVPD       2400(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1280(SI), Y0, Y0
-	VMOVUPS      1184(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      1152(SI), Y0, Y0
+	VMOVUPS      1568(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
+	VPADDD 1344(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1344(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1184(SI), Y0, Y2
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y14, 1568(SI), Y0, Y4
 
-skip4:
+join4:
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y5, Y14, Y2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Y5, Y1
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y5, Y14, Y0
+
+	// grid_rule.go:153: v = a.shift(v, 0)
+	VANDNPS   1216(SI), Y0, Y0
+	VPSUBD    Y0, Y5, Y0
+	VBLENDVPS Y2, Y1, Y0, Y14
+	VMOVUPS   Y14, 1536(SI)
+
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y4, Y0
+	VMOVUPS  1536(SI), Y14
+	VPMAXUD  928(SI), Y14, Y0
+	VMOVUPS  1536(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VORPS   2848(SI), Y0, Y14
+	VMOVUPS Y14, 1952(SI)
+	VMOVUPS 1952(SI), Y14
+	VANDNPS Y8, Y14, Y5
+	VTESTPS Y5, Y5
+	JEQ     arm7
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDPS       2368(SI), Y5, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1536(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2336(SI), Y0, Y0
+	VDIVPD       2304(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      928(SI), Y0, Y0
+	VMOVUPS      1536(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1952(SI), Y14
+	VBLENDVPS Y14, 1536(SI), Y0, Y2
+
+join6:
+	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1152(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1280(SI), Y2, Y0
+	VPMAXUD  928(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -4495,38 +4680,38 @@ skip4:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1600(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VPMAXUD  1472(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD 1280(SI), Y6, Y0
+	VPMULLD 928(SI), Y9, Y0
 	VPADDD  Y0, Y2, Y0
-	VPMULLD 1312(SI), Y0, Y0
+	VPMULLD 1152(SI), Y0, Y0
 	VPADDD  Y0, Y4, Y0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      2752(SI), Y14
-	VBLENDVPS    Y1, Y0, Y14, Y3
-	VPMAXUD      1376(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
+	VMOVUPS      2624(SI), Y14
+	VBLENDVPS    Y1, Y0, Y14, Y2
+	VPMAXUD      1280(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y10, Y1, Y0
+	VANDNPS      Y8, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y10, Y4
+	VANDPS       Y1, Y8, Y4
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y2, Y3
 	MOVQ         160(R8), AX
 	VMOVUPS      Y4, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y3*1), Y0
 	VMOVUPS      Y0, 2720(SI)
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y2, Y3
 	VPBROADCASTD 216(R8), Y0
 	VPMINSD      Y0, Y3, Y2
 	MOVQ         192(R8), AX
@@ -4541,58 +4726,14 @@ skip4:
 	VMOVUPS      Y14, 2688(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1248(SI), Y5
-	VTESTPS Y9, Y9
-	JEQ     skip5
+	VTESTPS Y6, Y6
+	JEQ     arm9
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y9, Y0
+	VANDPS       2560(SI), Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1248(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1600(SI), Y0, Y0
-	VMOVUPS      1248(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2080(SI), Y14
-	VBLENDVPS Y14, 1248(SI), Y0, Y5
-
-skip5:
-	VMOVUPS 1216(SI), Y4
-	VTESTPS Y8, Y8
-	JEQ     skip6
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       2560(SI), Y8, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1216(SI), Y0
+	VPERMPD      $0xd8, 1632(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -4602,79 +4743,120 @@ skip5:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VMOVUPS      1216(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      1472(SI), Y0, Y0
+	VMOVUPS      1632(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1536(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2048(SI), Y14
-	VBLENDVPS Y14, 1216(SI), Y0, Y4
-
-skip6:
-	VMOVUPS 1184(SI), Y2
-	VTESTPS Y7, Y7
-	JEQ     skip7
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       2432(SI), Y7, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1184(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2400(SI), Y0, Y0
-	VDIVPD       2368(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1280(SI), Y0, Y0
-	VMOVUPS      1184(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1184(SI), Y0, Y2
+	VBLENDVPS Y14, 1632(SI), Y0, Y6
 
-skip7:
+join8:
+	VTESTPS Y7, Y7
+	JEQ     arm11
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDPS       2464(SI), Y7, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1568(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2432(SI), Y0, Y0
+	VDIVPD       2400(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1152(SI), Y0, Y0
+	VMOVUPS      1568(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1344(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1344(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y14, 1568(SI), Y0, Y4
+
+join10:
+	VTESTPS Y5, Y5
+	JEQ     arm13
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDPS       2368(SI), Y5, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1536(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2336(SI), Y0, Y0
+	VDIVPD       2304(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      928(SI), Y0, Y0
+	VMOVUPS      1536(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1952(SI), Y14
+	VBLENDVPS Y14, 1536(SI), Y0, Y2
+
+join12:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y4, Y0
+	VPMAXUD  1152(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1280(SI), Y2, Y0
+	VPMAXUD  928(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -4682,32 +4864,32 @@ skip7:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1600(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
+	VPMAXUD  1472(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD 1280(SI), Y5, Y0
+	VPMULLD 928(SI), Y6, Y0
 	VPADDD  Y0, Y2, Y0
-	VPMULLD 1312(SI), Y0, Y0
+	VPMULLD 1152(SI), Y0, Y0
 	VPADDD  Y0, Y4, Y0
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	VMOVUPS   2752(SI), Y14
+	VMOVUPS   2624(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y3
 
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Y3, Y2
-	VPMAXUD    2976(SI), Y2, Y0
+	VPMAXUD    2944(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
 	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y10, Y1, Y0
+	VANDNPS    Y8, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y10, Y1
+	VANDPS     Y1, Y8, Y1
 	MOVQ       224(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, (AX)(Y2*4), Y0
@@ -4716,84 +4898,28 @@ skip7:
 	VPSRLVD    Y0, Y1, Y0
 	VANDPS     shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD   shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS    Y14, 2464(SI)
-	VMOVUPS    2112(SI), Y14
-	VANDNPS    Y10, Y14, Y14
-	VMOVUPS    Y14, 1472(SI)
-	VXORPS     X5, X5, X5
-	VXORPS     X3, X3, X3
-	VXORPS     X4, X4, X4
-	VXORPS     X2, X2, X2
-	VMOVUPS    1472(SI), Y14
+	VMOVUPS    Y14, 2656(SI)
+	VMOVUPS    2048(SI), Y14
+	VANDNPS    Y8, Y14, Y14
+	VMOVUPS    Y14, 1120(SI)
+	VMOVUPS    1120(SI), Y14
 	VTESTPS    Y14, Y14
-	JEQ        skip8
+	JEQ        arm15
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2080(SI), Y14
-	VANDNPS 1472(SI), Y14, Y14
-	VMOVUPS Y14, 1728(SI)
-	VMOVUPS 1248(SI), Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 2016(SI), Y14
+	VANDNPS 1120(SI), Y14, Y14
+	VMOVUPS Y14, 1856(SI)
+	VMOVUPS 1856(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip9
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      2656(SI), Y14
-	VANDPS       1728(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1248(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1600(SI), Y0, Y0
-	VMOVUPS      1248(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2080(SI), Y14
-	VBLENDVPS Y14, 1248(SI), Y0, Y14
-	VMOVUPS   Y14, 1088(SI)
-
-skip9:
-	VMOVUPS 2048(SI), Y14
-	VANDNPS 1472(SI), Y14, Y14
-	VMOVUPS Y14, 1632(SI)
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS 1632(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip10
+	JEQ     arm17
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	VMOVUPS      2560(SI), Y14
-	VANDPS       1632(SI), Y14, Y0
+	VANDPS       1856(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1216(SI), Y0
+	VPERMPD      $0xd8, 1632(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -4803,91 +4929,137 @@ skip9:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VMOVUPS      1216(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      1472(SI), Y0, Y0
+	VMOVUPS      1632(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1536(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2048(SI), Y14
-	VBLENDVPS Y14, 1216(SI), Y0, Y14
-	VMOVUPS   Y14, 928(SI)
-
-skip10:
-	VMOVUPS 2016(SI), Y14
-	VANDNPS 1472(SI), Y14, Y14
-	VMOVUPS Y14, 1568(SI)
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS 1568(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip11
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      2432(SI), Y14
-	VANDPS       1568(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1184(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2400(SI), Y0, Y0
-	VDIVPD       2368(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1280(SI), Y0, Y0
-	VMOVUPS      1184(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1184(SI), Y0, Y14
-	VMOVUPS   Y14, 896(SI)
+	VBLENDVPS Y14, 1632(SI), Y0, Y14
+	VMOVUPS   Y14, 1248(SI)
 
-skip11:
+join16:
+	VMOVUPS 1984(SI), Y14
+	VANDNPS 1120(SI), Y14, Y14
+	VMOVUPS Y14, 1600(SI)
+	VMOVUPS 1600(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm19
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      2464(SI), Y14
+	VANDPS       1600(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1568(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2432(SI), Y0, Y0
+	VDIVPD       2400(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1152(SI), Y0, Y0
+	VMOVUPS      1568(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1344(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1344(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y14, 1568(SI), Y0, Y14
+	VMOVUPS   Y14, 832(SI)
+
+join18:
+	VMOVUPS 1952(SI), Y14
+	VANDNPS 1120(SI), Y14, Y14
+	VMOVUPS Y14, 1440(SI)
+	VMOVUPS 1440(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm21
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      2368(SI), Y14
+	VANDPS       1440(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1536(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2336(SI), Y0, Y0
+	VDIVPD       2304(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      928(SI), Y0, Y0
+	VMOVUPS      1536(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1952(SI), Y14
+	VBLENDVPS Y14, 1536(SI), Y0, Y14
+	VMOVUPS   Y14, 800(SI)
+
+join20:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  1312(SI), Y14, Y0
-	VMOVUPS  928(SI), Y14
+	VMOVUPS  832(SI), Y14
+	VPMAXUD  1152(SI), Y14, Y0
+	VMOVUPS  832(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  896(SI), Y14
-	VPMAXUD  1280(SI), Y14, Y0
-	VMOVUPS  896(SI), Y14
+	VMOVUPS  800(SI), Y14
+	VPMAXUD  928(SI), Y14, Y0
+	VMOVUPS  800(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -4895,9 +5067,9 @@ skip11:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1088(SI), Y14
-	VPMAXUD  1600(SI), Y14, Y0
-	VMOVUPS  1088(SI), Y14
+	VMOVUPS  1248(SI), Y14
+	VPMAXUD  1472(SI), Y14, Y0
+	VMOVUPS  1248(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -4905,7 +5077,7 @@ skip11:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 1472(SI), Y0, Y0
+	VANDNPS 1120(SI), Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
@@ -4913,454 +5085,389 @@ skip11:
 
 	// grid_rule.go:84: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1440(SI), Y14, Y0
-	VANDPS   1472(SI), Y0, Y14
-	VMOVUPS  Y14, 1408(SI)
+	VPCMPGTD 1184(SI), Y14, Y0
+	VANDPS   1120(SI), Y0, Y14
+	VMOVUPS  Y14, 1888(SI)
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1408(SI), Y14
+	VMOVUPS 1888(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
 	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 2848(SI), Y14
-	VPMINSD 1440(SI), Y14, Y0
 	VMOVUPS 2816(SI), Y14
-	VPMINSD 1440(SI), Y14, Y14
-	VMOVUPS Y14, 1152(SI)
+	VPMINSD 1184(SI), Y14, Y0
+	VMOVUPS 2784(SI), Y14
+	VPMINSD 1184(SI), Y14, Y14
+	VMOVUPS Y14, 1376(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1696(SI)
-	VMOVUPS  1696(SI), Y14
-	VPCMPGTD 1152(SI), Y14, Y14
-	VMOVUPS  Y14, 1952(SI)
-	VMOVUPS  1952(SI), Y14
-	VANDNPS  1472(SI), Y14, Y14
-	VMOVUPS  Y14, 1120(SI)
-	VXORPS   X0, X0, X0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VMOVUPS  Y14, 2144(SI)
-	VMOVUPS  1120(SI), Y14
+	VMOVUPS  Y14, 1920(SI)
+	VMOVUPS  1920(SI), Y14
+	VPCMPGTD 1376(SI), Y14, Y14
+	VMOVUPS  Y14, 2080(SI)
+	VMOVUPS  2080(SI), Y14
+	VANDNPS  1120(SI), Y14, Y14
+	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  1088(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      skip12
+	JEQ      arm23
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2208(SI), Y14
-	VPMINSD  1440(SI), Y14, Y0
+	VMOVUPS  2144(SI), Y14
+	VPMINSD  1184(SI), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
+	VMOVUPS  Y14, 1408(SI)
+	VMOVUPS  2112(SI), Y14
+	VPMINSD  1184(SI), Y14, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  1408(SI), Y14
+	VPCMPGTD 960(SI), Y14, Y14
 	VMOVUPS  Y14, 1056(SI)
-	VMOVUPS  2176(SI), Y14
-	VPMINSD  1440(SI), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
-	VMOVUPS  1056(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y14
-	VMOVUPS  Y14, 1024(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1792(SI), Y14
-	VPMINSD  1440(SI), Y14, Y0
+	VMOVUPS  1696(SI), Y14
+	VPMINSD  1184(SI), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 832(SI)
-	VMOVUPS  1760(SI), Y14
-	VPMINSD  1440(SI), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD 800(SI), Y14, Y14
-	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  1664(SI), Y14
+	VPMINSD  1184(SI), Y14, Y14
+	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y14
+	VMOVUPS  Y14, 704(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS 1696(SI), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 1920(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 512(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop13:
+loop24:
 	// grid_rule.go:93: if solid {
-	VMOVUPS 1120(SI), Y14
-	VANDPS  576(SI), Y14, Y14
-	VMOVUPS Y14, 992(SI)
+	VMOVUPS 1088(SI), Y14
+	VANDPS  288(SI), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
 
 	// grid_rule.go:141: v += d
-	VMOVUPS 1088(SI), Y14
-	VPADDD  416(SI), Y14, Y1
+	VMOVUPS 1248(SI), Y14
+	VPADDD  160(SI), Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1600(SI), Y1, Y0
+	VPMAXUD  1472(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  Y14, 992(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 992(SI), Y14
-	VANDPS  960(SI), Y14, Y0
+	VMOVUPS 1024(SI), Y14
+	VANDPS  992(SI), Y14, Y0
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS 1056(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 704(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VMOVUPS 704(SI), Y14
+	VMOVUPS Y14, 736(SI)
+	VMOVUPS 736(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip14
+	JEQ     arm26
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 1280(SI), Y1, Y14
+	VPMULLD 928(SI), Y1, Y14
 	VMOVUPS Y14, 768(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 160(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
+	VMOVUPS Y14, 672(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 512(SI), Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 1408(SI), Y9
+	VMOVUPS 256(SI), Y10
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 512(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop15:
+loop27:
 	// grid_rule.go:141: v += d
-	VMOVUPS 896(SI), Y14
-	VPADDD  (SI), Y14, Y1
+	VPADDD 800(SI), Y9, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-	VMOVUPS  704(SI), Y14
-	VANDPS   64(SI), Y14, Y14
-	VMOVUPS  Y14, 544(SI)
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   736(SI), Y12, Y14
+	VMOVUPS  Y14, 640(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
+	VPADDD 1216(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
 	VPADDD  768(SI), Y1, Y0
-	VPMULLD 1312(SI), Y0, Y14
-	VMOVUPS Y14, 480(SI)
+	VPMULLD 1152(SI), Y0, Y14
+	VMOVUPS Y14, 608(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 736(SI), Y14
-	VANDNPS 544(SI), Y14, Y2
-	VXORPS  X8, X8, X8
-	VXORPS  X9, X9, X9
-	VTESTPS Y2, Y2
-	JEQ     skip16
+	VMOVUPS 704(SI), Y14
+	VANDNPS 640(SI), Y14, Y7
+	VTESTPS Y7, Y7
+	JEQ     arm29
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1280(SI), Y1, Y0
+	VPMAXUD  928(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS (SI), Y14
-	VPMULLD shoalConstants<>+512(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
+	VPMULLD shoalConstants<>+512(SB), Y9, Y14
+	VMOVUPS Y14, 576(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS 832(SI), Y4
-	VMOVUPS 32(SI), Y5
-	VXORPS  X8, X8, X8
-	VMOVUPS 32(SI), Y9
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS (SI), Y14
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS 896(SI), Y2
+	VMOVUPS Y10, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y10, Y6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y9, 480(SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS Y7, 416(SI)
+	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 384(SI)
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS Y2, 320(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1536(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1312(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 256(SI)
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VMOVUPS Y14, 224(SI)
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y1, 352(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 320(SI)
 	PCALIGN $0x20
 
-loop17:
+loop30:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    384(SI), Y4, Y0
-	VORPS    352(SI), Y0, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y12
-	VANDPS   320(SI), Y6, Y13
+	VORPS    480(SI), Y2, Y0
+	VORPS    448(SI), Y0, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   416(SI), Y3, Y14
+	VMOVUPS  Y14, 64(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y13, Y12, Y7
+	VMOVUPS 32(SI), Y14
+	VANDNPS 64(SI), Y14, Y11
 
 	// grid_rule.go:141: v += d
-	VPADDD 288(SI), Y4, Y1
+	VPADDD 384(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y8
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y1, Y2
+	VPADDD 224(SI), Y0, Y7
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  96(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  192(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VANDNPS   224(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y8, Y7, Y0, Y7
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
+	VPMAXUD  192(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   256(SI), Y0, Y11
-	VANDPS   Y11, Y7, Y2
-	VMOVUPS  Y5, Y0
-	VTESTPS  Y2, Y2
-	JEQ      skip18
-	VPADDD   480(SI), Y1, Y3
-	VPMAXUD  1376(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDPS   352(SI), Y0, Y13
+	VANDPS   Y13, Y11, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm32
+	VPADDD   608(SI), Y7, Y8
+	VPMAXUD  1280(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y7
+	VANDPS   Y7, Y1, Y11
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y8, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y10
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y8, Y8
 	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y3, Y2
+	VPMINSD      Y0, Y8, Y7
 	MOVQ         192(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
+	VPSUBD       Y7, Y8, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y5, Y0
-	VPADDD  Y0, Y10, Y0
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  (SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y2
+	VPADDD  shoalConstants<>+64(SB), Y0, Y7
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 448(SI), Y4, Y0
-	VPADDD 608(SI), Y0, Y1
+	VPADDD 576(SI), Y2, Y0
+	VPADDD 672(SI), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y2, Y0
+	VPMULLD shoalConstants<>+448(SB), Y7, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y11, Y0, Y5, Y0
+	VBLENDVPS Y13, Y0, Y4, Y0
 
-skip18:
+join31:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VBLENDVPS Y12, Y5, Y0, Y5
-	VPADDD    shoalConstants<>+64(SB), Y4, Y4
-	VPCMPGTD  224(SI), Y4, Y0
-	VANDNPS   Y6, Y0, Y2
-	VANDNPS   Y13, Y0, Y1
-	VANDPS    Y0, Y6, Y0
-	VORPS     Y0, Y8, Y8
-	VBLENDVPS Y0, Y5, Y9, Y9
-	VMOVUPS   Y2, Y6
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause39
-
-paused40:
-	VTESTPS Y1, Y1
-	JNE     loop17
-
-skip16:
-	VMOVUPS   736(SI), Y14
-	VANDNPS   Y8, Y14, Y0
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y14, Y4, Y0, Y4
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  320(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y7
+	VANDNPS   64(SI), Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VORPS     Y1, Y5, Y5
+	VBLENDVPS Y1, Y4, Y6, Y6
+	VMOVUPS   Y7, Y3
+	SUBQ      $0x0000004a, 152(DI)
+	JS        pause67
+
+paused68:
+	VTESTPS Y0, Y0
+	JNE     loop30
+
+join28:
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y10, Y10
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS   (SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   (SI), Y14
-	VPCMPGTD  864(SI), Y14, Y0
-	VANDNPS   64(SI), Y0, Y2
-	VANDNPS   544(SI), Y0, Y1
-	VANDPS    64(SI), Y0, Y0
-	VORPS     160(SI), Y0, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, 32(SI), Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   Y2, 64(SI)
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  960(SI), Y9, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   640(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y2, Y12
 	SUBQ      $0x00000062, 152(DI)
-	JS        pause41
+	JS        pause69
 
-paused42:
-	VTESTPS Y1, Y1
-	JNE     loop15
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
+paused70:
+	VTESTPS Y0, Y0
+	JNE     loop27
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
 
-skip14:
-	VMOVUPS 1024(SI), Y14
+join25:
+	VMOVUPS 1056(SI), Y14
 	VANDNPS Y0, Y14, Y0
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    960(SI), Y0, Y0
-	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   416(SI), Y14
+	VANDPS    992(SI), Y0, Y0
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   160(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   416(SI), Y14
-	VPCMPGTD  1152(SI), Y14, Y0
-	VANDNPS   576(SI), Y0, Y2
-	VANDNPS   992(SI), Y0, Y1
-	VANDPS    576(SI), Y0, Y0
-	VORPS     640(SI), Y0, Y14
-	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y0, 512(SI), Y14, Y14
-	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   Y2, 576(SI)
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   160(SI), Y14
+	VPCMPGTD  1376(SI), Y14, Y1
+	VANDNPS   288(SI), Y1, Y2
+	VANDNPS   1024(SI), Y1, Y0
+	VANDPS    288(SI), Y1, Y1
+	VORPS     512(SI), Y1, Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   544(SI), Y14
+	VBLENDVPS Y1, 256(SI), Y14, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   Y2, 288(SI)
 	SUBQ      $0x0000007b, 152(DI)
-	JS        pause43
+	JS        pause71
 
-paused44:
-	VTESTPS Y1, Y1
-	JNE     loop13
-	VMOVUPS 640(SI), Y0
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 2144(SI)
+paused72:
+	VTESTPS Y0, Y0
+	JNE     loop24
+	VMOVUPS 512(SI), Y0
+	VMOVUPS 544(SI), Y14
+	VMOVUPS Y14, 2272(SI)
 
-skip12:
-	VMOVUPS 1952(SI), Y14
+join22:
+	VMOVUPS 2080(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2304(SI)
+	VMOVUPS Y14, 2592(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1248(SI), Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1856(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip19
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      2656(SI), Y14
-	VANDPS       1728(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1248(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1600(SI), Y0, Y0
-	VMOVUPS      1248(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2080(SI), Y14
-	VBLENDVPS Y14, 1248(SI), Y0, Y14
-	VMOVUPS   Y14, 1024(SI)
-
-skip19:
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS 1632(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip20
+	JEQ     arm34
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	VMOVUPS      2560(SI), Y14
-	VANDPS       1632(SI), Y14, Y0
+	VANDPS       1856(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1216(SI), Y0
+	VPERMPD      $0xd8, 1632(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -5370,87 +5477,130 @@ skip19:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VMOVUPS      1216(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      1472(SI), Y0, Y0
+	VMOVUPS      1632(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1536(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2048(SI), Y14
-	VBLENDVPS Y14, 1216(SI), Y0, Y14
-	VMOVUPS   Y14, 896(SI)
-
-skip20:
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS 1568(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip21
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      2432(SI), Y14
-	VANDPS       1568(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1184(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2400(SI), Y0, Y0
-	VDIVPD       2368(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1280(SI), Y0, Y0
-	VMOVUPS      1184(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1184(SI), Y0, Y14
+	VBLENDVPS Y14, 1632(SI), Y0, Y14
+	VMOVUPS   Y14, 1056(SI)
+
+join33:
+	VMOVUPS 1600(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm36
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      2464(SI), Y14
+	VANDPS       1600(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1568(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2432(SI), Y0, Y0
+	VDIVPD       2400(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1152(SI), Y0, Y0
+	VMOVUPS      1568(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1344(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1344(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y14, 1568(SI), Y0, Y14
+	VMOVUPS   Y14, 896(SI)
+
+join35:
+	VMOVUPS 1440(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm38
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      2368(SI), Y14
+	VANDPS       1440(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1536(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2336(SI), Y0, Y0
+	VDIVPD       2304(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      928(SI), Y0, Y0
+	VMOVUPS      1536(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1952(SI), Y14
+	VBLENDVPS Y14, 1536(SI), Y0, Y14
 	VMOVUPS   Y14, 864(SI)
 
-skip21:
+join37:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  896(SI), Y14
-	VPMAXUD  1312(SI), Y14, Y0
+	VPMAXUD  1152(SI), Y14, Y0
 	VMOVUPS  896(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 	VMOVUPS  864(SI), Y14
-	VPMAXUD  1280(SI), Y14, Y0
+	VPMAXUD  928(SI), Y14, Y0
 	VMOVUPS  864(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -5459,9 +5609,9 @@ skip21:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1024(SI), Y14
-	VPMAXUD  1600(SI), Y14, Y0
-	VMOVUPS  1024(SI), Y14
+	VMOVUPS  1056(SI), Y14
+	VPMAXUD  1472(SI), Y14, Y0
+	VMOVUPS  1056(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -5469,433 +5619,375 @@ skip21:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 1472(SI), Y0, Y0
+	VANDNPS 1120(SI), Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1408(SI), Y14
+	VMOVUPS 1888(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VXORPS  X0, X0, X0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1984(SI)
-	VMOVUPS 1120(SI), Y14
+	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip22
+	JEQ     arm40
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS 1696(SI), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 1920(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 512(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop23:
+loop41:
 	// grid_rule.go:93: if solid {
-	VMOVUPS 1120(SI), Y14
-	VANDPS  608(SI), Y14, Y14
-	VMOVUPS Y14, 992(SI)
+	VMOVUPS 1088(SI), Y14
+	VANDPS  288(SI), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
 
 	// grid_rule.go:141: v += d
-	VMOVUPS 1024(SI), Y14
-	VPADDD  416(SI), Y14, Y1
+	VMOVUPS 1056(SI), Y14
+	VPADDD  96(SI), Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1600(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
+	VPMAXUD  1472(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  Y14, 992(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 992(SI), Y14
-	VANDPS  960(SI), Y14, Y1
+	VMOVUPS 1024(SI), Y14
+	VANDPS  992(SI), Y14, Y2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  416(SI), Y14, Y0
-	VPMAXSD 416(SI), Y0, Y0
-	VMOVUPS 1440(SI), Y14
+	VPSUBD  96(SI), Y14, Y0
+	VPMAXSD 96(SI), Y0, Y0
+	VMOVUPS 1184(SI), Y14
 	VPSUBD  Y0, Y14, Y14
 	VMOVUPS Y14, 768(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2208(SI), Y14
+	VMOVUPS  2144(SI), Y14
 	VPMINSD  768(SI), Y14, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y13
-	VMOVUPS  2176(SI), Y14
+	VPSUBD   Y0, Y14, Y8
+	VMOVUPS  2112(SI), Y14
 	VPMINSD  768(SI), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
-	VPCMPGTD 800(SI), Y13, Y14
-	VMOVUPS  Y14, 928(SI)
-	VMOVUPS  928(SI), Y14
-	VANDNPS  Y1, Y14, Y14
+	VPCMPGTD 800(SI), Y8, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  960(SI), Y14
+	VANDNPS  Y2, Y14, Y14
 	VMOVUPS  Y14, 736(SI)
-	VXORPS   X0, X0, X0
-	VXORPS   X1, X1, X1
 	VMOVUPS  736(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      skip24
+	JEQ      arm43
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 1280(SI), Y2, Y14
+	VPMULLD 928(SI), Y1, Y14
 	VMOVUPS Y14, 832(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 640(SI)
+	VMOVUPS Y14, 704(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 544(SI), Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 256(SI), Y10
 	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 256(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 544(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop25:
+loop44:
 	// grid_rule.go:141: v += d
-	VPADDD 864(SI), Y13, Y1
+	VPADDD 864(SI), Y8, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-	VMOVUPS  736(SI), Y14
-	VANDPS   64(SI), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   736(SI), Y12, Y14
+	VMOVUPS  Y14, 672(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
+	VPADDD 1216(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y13, Y14, Y0
-	VPMAXSD Y0, Y13, Y0
+	VPSUBD  Y8, Y14, Y0
+	VPMAXSD Y0, Y8, Y0
 	VMOVUPS 768(SI), Y14
 	VPSUBD  Y0, Y14, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
 	VPADDD  832(SI), Y2, Y0
-	VPMULLD 1312(SI), Y0, Y14
-	VMOVUPS Y14, 480(SI)
+	VPMULLD 1152(SI), Y0, Y14
+	VMOVUPS Y14, 608(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  1792(SI), Y1, Y0
+	VPMINSD  1696(SI), Y1, Y0
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y0, Y14, Y4
-	VPMINSD  1760(SI), Y1, Y7
+	VPMINSD  1664(SI), Y1, Y7
 	VPCMPGTD Y7, Y4, Y14
-	VMOVUPS  Y14, 512(SI)
-	VMOVUPS  512(SI), Y14
-	VANDNPS  576(SI), Y14, Y3
-	VXORPS   X8, X8, X8
-	VXORPS   X9, X9, X9
-	VTESTPS  Y3, Y3
-	JEQ      skip26
+	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  640(SI), Y14
+	VANDNPS  672(SI), Y14, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm46
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1280(SI), Y2, Y0
+	VPMAXUD  928(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y9
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y13, Y14
-	VMOVUPS Y14, 448(SI)
+	VPMULLD shoalConstants<>+512(SB), Y8, Y14
+	VMOVUPS Y14, 576(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS 32(SI), Y5
-	VXORPS  X8, X8, X8
-	VMOVUPS 32(SI), Y9
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS Y13, 384(SI)
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS Y3, 320(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS Y10, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y10, Y6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y8, 480(SI)
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS Y1, 416(SI)
 	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1536(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1312(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 256(SI)
-	VMOVUPS Y7, 224(SI)
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS 1344(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y9, 352(SI)
+	VMOVUPS Y7, 320(SI)
 	PCALIGN $0x20
 
-loop27:
+loop47:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    384(SI), Y4, Y0
-	VORPS    352(SI), Y0, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y12
-	VANDPS   320(SI), Y6, Y14
-	VMOVUPS  Y14, (SI)
+	VORPS    480(SI), Y2, Y0
+	VORPS    448(SI), Y0, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   416(SI), Y3, Y14
+	VMOVUPS  Y14, 64(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS (SI), Y12, Y7
+	VMOVUPS 32(SI), Y14
+	VANDNPS 64(SI), Y14, Y11
 
 	// grid_rule.go:141: v += d
-	VPADDD 288(SI), Y4, Y1
+	VPADDD 384(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y9
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 128(SI), Y1, Y2
+	VPADDD 224(SI), Y0, Y7
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  96(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  192(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VANDNPS   224(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y9, Y7, Y0, Y7
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
+	VPMAXUD  192(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   256(SI), Y0, Y11
-	VANDPS   Y11, Y7, Y2
-	VMOVUPS  Y5, Y0
-	VTESTPS  Y2, Y2
-	JEQ      skip28
-	VPADDD   480(SI), Y1, Y3
-	VPMAXUD  1376(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDPS   352(SI), Y0, Y13
+	VANDPS   Y13, Y11, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm49
+	VPADDD   608(SI), Y7, Y9
+	VPMAXUD  1280(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y7
+	VANDPS   Y7, Y1, Y11
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y10
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y9, Y9
 	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y3, Y2
+	VPMINSD      Y0, Y9, Y7
 	MOVQ         192(R8), AX
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y11, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
+	VPSUBD       Y7, Y9, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y5, Y0
-	VPADDD  Y0, Y10, Y0
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  (SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y2
+	VPADDD  shoalConstants<>+64(SB), Y0, Y7
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 448(SI), Y4, Y0
-	VPADDD 640(SI), Y0, Y1
+	VPADDD 576(SI), Y2, Y0
+	VPADDD 704(SI), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y2, Y0
+	VPMULLD shoalConstants<>+448(SB), Y7, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y11, Y0, Y5, Y0
+	VBLENDVPS Y13, Y0, Y4, Y0
 
-skip28:
+join48:
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VBLENDVPS Y12, Y5, Y0, Y5
-	VPADDD    shoalConstants<>+64(SB), Y4, Y4
-	VPCMPGTD  224(SI), Y4, Y0
-	VANDNPS   Y6, Y0, Y2
-	VANDNPS   (SI), Y0, Y1
-	VANDPS    Y0, Y6, Y0
-	VORPS     Y0, Y8, Y8
-	VBLENDVPS Y0, Y5, Y9, Y9
-	VMOVUPS   Y2, Y6
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause45
-
-paused46:
-	VTESTPS Y1, Y1
-	JNE     loop27
-
-skip26:
-	VMOVUPS   512(SI), Y14
-	VANDNPS   Y8, Y14, Y0
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y14, Y4, Y0, Y4
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  320(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y7
+	VANDNPS   64(SI), Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VORPS     Y1, Y5, Y5
+	VBLENDVPS Y1, Y4, Y6, Y6
+	VMOVUPS   Y7, Y3
+	SUBQ      $0x0000004a, 152(DI)
+	JS        pause73
+
+paused74:
+	VTESTPS Y0, Y0
+	JNE     loop47
+
+join45:
+	VMOVUPS   640(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y10, Y10
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y13, Y13
-	VPCMPGTD  800(SI), Y13, Y0
-	VANDNPS   64(SI), Y0, Y2
-	VANDNPS   576(SI), Y0, Y1
-	VANDPS    64(SI), Y0, Y0
-	VORPS     160(SI), Y0, Y14
+	VPADDD    shoalConstants<>+64(SB), Y8, Y8
+	VPCMPGTD  800(SI), Y8, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   672(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     128(SI), Y1, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, 32(SI), Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   Y2, 64(SI)
+	VMOVUPS   Y2, Y12
 	SUBQ      $0x00000069, 152(DI)
-	JS        pause47
+	JS        pause75
 
-paused48:
-	VTESTPS Y1, Y1
-	JNE     loop25
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y1
+paused76:
+	VTESTPS Y0, Y0
+	JNE     loop44
+	VMOVUPS 128(SI), Y0
+	VMOVUPS 160(SI), Y1
 
-skip24:
-	VMOVUPS 928(SI), Y14
+join42:
+	VMOVUPS 960(SI), Y14
 	VANDNPS Y0, Y14, Y0
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    960(SI), Y0, Y0
-	VMOVUPS   544(SI), Y14
+	VANDPS    992(SI), Y0, Y0
+	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 544(SI)
-	VMOVUPS   416(SI), Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   96(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   416(SI), Y14
-	VPCMPGTD  1152(SI), Y14, Y0
-	VANDNPS   608(SI), Y0, Y2
-	VANDNPS   992(SI), Y0, Y1
-	VANDPS    608(SI), Y0, Y0
-	VORPS     672(SI), Y0, Y14
-	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y0, 544(SI), Y14, Y14
-	VMOVUPS   Y14, 704(SI)
-	VMOVUPS   Y2, 608(SI)
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   96(SI), Y14
+	VPCMPGTD  1376(SI), Y14, Y1
+	VANDNPS   288(SI), Y1, Y2
+	VANDNPS   1024(SI), Y1, Y0
+	VANDPS    288(SI), Y1, Y1
+	VORPS     512(SI), Y1, Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   544(SI), Y14
+	VBLENDVPS Y1, 256(SI), Y14, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   Y2, 288(SI)
 	SUBQ      $0x00000089, 152(DI)
-	JS        pause49
+	JS        pause77
 
-paused50:
-	VTESTPS Y1, Y1
-	JNE     loop23
-	VMOVUPS 672(SI), Y0
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 1984(SI)
+paused78:
+	VTESTPS Y0, Y0
+	JNE     loop41
+	VMOVUPS 512(SI), Y0
+	VMOVUPS 544(SI), Y14
+	VMOVUPS Y14, 1920(SI)
 
-skip22:
-	VMOVUPS 1952(SI), Y14
+join39:
+	VMOVUPS 2080(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1952(SI)
+	VMOVUPS Y14, 2080(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1248(SI), Y14
-	VMOVUPS Y14, 1696(SI)
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1856(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip29
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      2656(SI), Y14
-	VANDPS       1728(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1248(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1600(SI), Y0, Y0
-	VMOVUPS      1248(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2080(SI), Y14
-	VBLENDVPS Y14, 1248(SI), Y0, Y14
-	VMOVUPS   Y14, 1696(SI)
-
-skip29:
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 1440(SI)
-	VMOVUPS 1632(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip30
+	JEQ     arm51
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
 	VMOVUPS      2560(SI), Y14
-	VANDPS       1632(SI), Y14, Y0
+	VANDPS       1856(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1216(SI), Y0
+	VPERMPD      $0xd8, 1632(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -5905,88 +5997,131 @@ skip29:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VMOVUPS      1216(SI), Y14
-	VPSUBD       Y0, Y14, Y1
+	VPMULLD      1472(SI), Y0, Y0
+	VMOVUPS      1632(SI), Y14
+	VPSUBD       Y0, Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1536(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2048(SI), Y14
-	VBLENDVPS Y14, 1216(SI), Y0, Y14
-	VMOVUPS   Y14, 1440(SI)
-
-skip30:
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 1408(SI)
-	VMOVUPS 1568(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip31
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      2432(SI), Y14
-	VANDPS       1568(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1184(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2400(SI), Y0, Y0
-	VDIVPD       2368(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1280(SI), Y0, Y0
-	VMOVUPS      1184(SI), Y14
-	VPSUBD       Y0, Y14, Y1
-
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1184(SI), Y0, Y14
-	VMOVUPS   Y14, 1408(SI)
+	VBLENDVPS Y14, 1632(SI), Y0, Y14
+	VMOVUPS   Y14, 1632(SI)
 
-skip31:
+join50:
+	VMOVUPS 1600(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm53
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      2464(SI), Y14
+	VANDPS       1600(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1568(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2432(SI), Y0, Y0
+	VDIVPD       2400(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1152(SI), Y0, Y0
+	VMOVUPS      1568(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1344(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1344(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y14, 1568(SI), Y0, Y14
+	VMOVUPS   Y14, 1568(SI)
+
+join52:
+	VMOVUPS 1440(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm55
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VMOVUPS      2368(SI), Y14
+	VANDPS       1440(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, 1536(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2336(SI), Y0, Y0
+	VDIVPD       2304(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      928(SI), Y0, Y0
+	VMOVUPS      1536(SI), Y14
+	VPSUBD       Y0, Y14, Y0
+
+	// grid_rule.go:142: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Y0, Y2
+
+	// grid_rule.go:145: if v >= a.size {
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS   1952(SI), Y14
+	VBLENDVPS Y14, 1536(SI), Y0, Y14
+	VMOVUPS   Y14, 1536(SI)
+
+join54:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1440(SI), Y14
-	VPMAXUD  1312(SI), Y14, Y0
-	VMOVUPS  1440(SI), Y14
+	VMOVUPS  1568(SI), Y14
+	VPMAXUD  1152(SI), Y14, Y0
+	VMOVUPS  1568(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  1408(SI), Y14
-	VPMAXUD  1280(SI), Y14, Y0
-	VMOVUPS  1408(SI), Y14
+	VMOVUPS  1536(SI), Y14
+	VPMAXUD  928(SI), Y14, Y0
+	VMOVUPS  1536(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -5994,9 +6129,9 @@ skip31:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1696(SI), Y14
-	VPMAXUD  1600(SI), Y14, Y0
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1632(SI), Y14
+	VPMAXUD  1472(SI), Y14, Y0
+	VMOVUPS  1632(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -6004,33 +6139,29 @@ skip31:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 1472(SI), Y0, Y0
+	VANDNPS 1120(SI), Y0, Y0
 
 	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 2336(SI), Y14
-	VANDNPS 1472(SI), Y14, Y14
-	VMOVUPS Y14, 1632(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
-	VXORPS  X4, X4, X4
-	VXORPS  X3, X3, X3
-	VMOVUPS 1632(SI), Y14
+	VMOVUPS 2240(SI), Y14
+	VANDNPS 1120(SI), Y14, Y14
+	VMOVUPS Y14, 1888(SI)
+	VMOVUPS 1888(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip32
+	JEQ     arm57
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 2752(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 960(SI)
-	VMOVUPS 2784(SI), Y14
-	VMOVUPS Y14, 800(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 864(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 992(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -6041,470 +6172,456 @@ skip31:
 	VMOVUPS Y14, 1088(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1120(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1152(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop33:
+loop58:
 	// grid_rule.go:93: if solid {
-	VMOVUPS 1632(SI), Y14
-	VANDPS  960(SI), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
+	VMOVUPS 1888(SI), Y14
+	VANDPS  704(SI), Y14, Y14
+	VMOVUPS Y14, 1600(SI)
 
 	// grid_rule.go:141: v += d
-	VMOVUPS 1696(SI), Y14
-	VPADDD  800(SI), Y14, Y1
+	VMOVUPS 1632(SI), Y14
+	VPADDD  544(SI), Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1664(SI), Y1, Y2
+	VPADDD 1504(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1600(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   1664(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1504(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1600(SI), Y1, Y0
+	VPMAXUD  1472(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  Y14, 1408(SI)
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VMOVUPS 1216(SI), Y14
+	VMOVUPS 1408(SI), Y14
 	VXORPS  shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS Y14, 1568(SI)
+	VMOVUPS Y14, 1856(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 1472(SI), Y14
-	VANDPS  1216(SI), Y14, Y0
+	VMOVUPS 1600(SI), Y14
+	VANDPS  1408(SI), Y14, Y0
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 1920(SI), Y14
+	VMOVUPS 1824(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1184(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X5, X5, X5
-	VMOVUPS 1184(SI), Y14
+	VMOVUPS Y14, 1376(SI)
+	VMOVUPS 1376(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip34
+	JEQ     arm60
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 1280(SI), Y1, Y14
-	VMOVUPS Y14, 1248(SI)
+	VPMULLD 928(SI), Y1, Y14
+	VMOVUPS Y14, 1440(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 2240(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 896(SI), Y14
 	VMOVUPS Y14, 256(SI)
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 2176(SI), Y14
 	VMOVUPS Y14, 224(SI)
+	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 640(SI), Y14
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS 640(SI), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 480(SI)
-	VMOVUPS 896(SI), Y14
+	VMOVUPS 640(SI), Y14
 	VMOVUPS Y14, 512(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop35:
+loop61:
 	// grid_rule.go:141: v += d
-	VMOVUPS 1408(SI), Y14
-	VPADDD  288(SI), Y14, Y1
+	VMOVUPS 1536(SI), Y14
+	VPADDD  224(SI), Y14, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-	VMOVUPS  1184(SI), Y14
-	VANDPS   320(SI), Y14, Y14
-	VMOVUPS  Y14, 928(SI)
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1376(SI), Y14
+	VANDPS   256(SI), Y14, Y14
+	VMOVUPS  Y14, 1248(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
+	VPADDD 1216(SI), Y0, Y2
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  1280(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
+	VANDNPS   1216(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPADDD  1248(SI), Y1, Y0
-	VPMULLD 1312(SI), Y0, Y14
-	VMOVUPS Y14, 832(SI)
+	VPADDD  1440(SI), Y1, Y0
+	VPMULLD 1152(SI), Y0, Y14
+	VMOVUPS Y14, 1184(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 1504(SI), Y14
-	VANDNPS 928(SI), Y14, Y2
-	VXORPS  X0, X0, X0
-	VXORPS  X4, X4, X4
-	VXORPS  X3, X3, X3
-	VXORPS  X13, X13, X13
-	VXORPS  X6, X6, X6
-	VXORPS  X5, X5, X5
-	VTESTPS Y2, Y2
-	JEQ     skip36
+	VMOVUPS 1312(SI), Y14
+	VANDNPS 1248(SI), Y14, Y6
+	VTESTPS Y6, Y6
+	JEQ     arm63
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1280(SI), Y1, Y0
+	VPMAXUD  928(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y6
-	VMOVUPS 1856(SI), Y5
-	VMOVUPS 256(SI), Y8
-	VMOVUPS 224(SI), Y7
-	VXORPS  X13, X13, X13
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, (SI)
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS 1760(SI), Y2
+	VMOVUPS 96(SI), Y5
+	VMOVUPS 64(SI), Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS 96(SI), Y8
+	VMOVUPS 64(SI), Y9
+	VXORPS  X10, X10, X10
+	VMOVUPS 96(SI), Y11
+	VMOVUPS 64(SI), Y12
+	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 288(SI), Y14
-	VMOVUPS Y14, 768(SI)
-	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 896(SI)
+	VMOVUPS 544(SI), Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y6, 832(SI)
+	VMOVUPS 1568(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS 1344(SI), Y14
+	VMOVUPS Y14, 608(SI)
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 576(SI)
+	VMOVUPS Y1, 768(SI)
+	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 736(SI)
-	VMOVUPS Y2, 704(SI)
-	VMOVUPS 1440(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 1536(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 1312(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS Y0, 448(SI)
-	VMOVUPS 1824(SI), Y14
-	VMOVUPS Y14, 416(SI)
 	PCALIGN $0x20
 
-loop37:
+loop64:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    768(SI), Y5, Y0
-	VORPS    736(SI), Y0, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y11
-	VANDPS   704(SI), Y6, Y14
-	VMOVUPS  Y14, 160(SI)
+	VORPS    896(SI), Y2, Y0
+	VORPS    864(SI), Y0, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   832(SI), Y3, Y14
+	VMOVUPS  Y14, 288(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS 160(SI), Y11, Y4
+	VMOVUPS 32(SI), Y14
+	VANDNPS 288(SI), Y14, Y14
+	VMOVUPS Y14, 128(SI)
 
 	// grid_rule.go:141: v += d
-	VPADDD 672(SI), Y5, Y1
+	VPADDD 800(SI), Y2, Y0
 
 	// grid_rule.go:142: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
+	VPCMPGTD Y0, Y14, Y13
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 384(SI), Y1, Y2
+	VPADDD 608(SI), Y0, Y6
 
 	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
+	VMOVUPS  576(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   384(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VANDNPS   608(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y13, Y6, Y0, Y6
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
+	VPMAXUD  576(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   448(SI), Y0, Y12
-	VXORPS   shoalConstants<>+256(SB), Y12, Y14
-	VMOVUPS  Y14, 192(SI)
-	VANDPS   Y12, Y4, Y2
-	VMOVUPS  Y8, Y10
-	VMOVUPS  Y7, Y9
-	VXORPS   X4, X4, X4
-	VTESTPS  Y2, Y2
-	JEQ      skip38
-	VPADDD   832(SI), Y1, Y3
-	VPMAXUD  1376(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y2, Y1, Y0
+	VANDPS   768(SI), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VMOVUPS  (SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  128(SI), Y14
+	VANDPS   (SI), Y14, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm66
+	VPADDD   1184(SI), Y6, Y13
+	VPMAXUD  1280(SI), Y13, Y0
+	VPCMPEQD Y0, Y13, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y1, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y2, Y9
+	VANDPS   Y6, Y1, Y14
+	VMOVUPS  Y14, 128(SI)
 
 	// probe.go:114: if m.Value != 0 {
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
+	VPMULLD      Y0, Y13, Y6
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      128(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y10
-	VPCMPEQD     shoalConstants<>+0(SB), Y10, Y4
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      Y0, 192(SI)
+	VMOVUPS      192(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 160(SI)
 
 	// probe.go:115: a.Got.FirstFull = *m
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y3, Y3
+	VPMULLD      Y0, Y13, Y13
 	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y3, Y2
+	VPMINSD      Y0, Y13, Y6
 	MOVQ         192(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      128(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
+	VPSUBD       Y6, Y13, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDNPS   Y12, Y4, Y0
-	VBLENDVPS Y0, Y10, Y8, Y10
-	VBLENDVPS Y0, Y1, Y7, Y9
+	VMOVUPS   160(SI), Y14
+	VANDNPS   (SI), Y14, Y0
+	VBLENDVPS Y0, 192(SI), Y5, Y14
+	VMOVUPS   Y14, 128(SI)
+	VBLENDVPS Y0, Y1, Y4, Y14
+	VMOVUPS   Y14, 192(SI)
 
-skip38:
-	VORPS 192(SI), Y4, Y4
+join65:
+	VMOVUPS 320(SI), Y14
+	VORPS   160(SI), Y14, Y14
+	VMOVUPS Y14, (SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VBLENDVPS Y11, Y8, Y10, Y8
-	VBLENDVPS Y11, Y7, Y9, Y7
-	VANDNPS   Y4, Y11, Y0
-	VORPS     Y0, Y11, Y0
-	VPADDD    shoalConstants<>+64(SB), Y5, Y5
-	VPCMPGTD  416(SI), Y5, Y2
-	VANDPS    160(SI), Y0, Y1
-	VANDPS    Y0, Y6, Y3
-	VANDNPS   Y3, Y2, Y12
-	VANDNPS   Y1, Y2, Y1
-	VANDNPS   Y6, Y11, Y0
-	VANDNPS   Y0, Y4, Y0
-	VORPS     Y0, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y10, Y14, Y14
-	VMOVUPS   Y14, (SI)
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y3, Y2, Y0
-	VORPS     64(SI), Y0, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y12, Y6
+	VMOVUPS   128(SI), Y15
+	VBLENDVPS Y14, Y5, Y15, Y5
+	VMOVUPS   32(SI), Y14
+	VMOVUPS   192(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y4
+	VMOVUPS   32(SI), Y14
+	VANDNPS   (SI), Y14, Y0
+	VORPS     32(SI), Y0, Y0
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  736(SI), Y2, Y6
+	VANDPS    288(SI), Y0, Y1
+	VANDPS    Y0, Y3, Y13
+	VANDNPS   Y13, Y6, Y14
+	VMOVUPS   Y14, 160(SI)
+	VANDNPS   Y1, Y6, Y0
+	VMOVUPS   32(SI), Y14
+	VANDNPS   Y3, Y14, Y1
+	VMOVUPS   (SI), Y14
+	VANDNPS   Y1, Y14, Y1
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, 128(SI), Y8, Y8
+	VBLENDVPS Y1, 192(SI), Y9, Y9
+	VANDPS    Y13, Y6, Y1
+	VORPS     Y1, Y10, Y10
+	VBLENDVPS Y1, Y5, Y11, Y11
+	VBLENDVPS Y1, Y4, Y12, Y12
+	VMOVUPS   160(SI), Y3
 	SUBQ      $0x0000004e, 152(DI)
-	JS        pause51
+	JS        pause79
 
-paused52:
-	VTESTPS Y1, Y1
-	JNE     loop37
-	VMOVUPS (SI), Y6
-	VMOVUPS 32(SI), Y5
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y4
-	VMOVUPS 128(SI), Y3
+paused80:
+	VTESTPS Y0, Y0
+	JNE     loop64
 
-skip36:
-	VMOVUPS   1504(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VORPS     1504(SI), Y0, Y0
+join62:
+	VMOVUPS   1312(SI), Y14
+	VANDNPS   Y10, Y14, Y0
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VORPS     1312(SI), Y0, Y0
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   224(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   288(SI), Y14
-	VPCMPGTD  1888(SI), Y14, Y2
-	VANDPS    928(SI), Y0, Y1
-	VANDPS    320(SI), Y0, Y3
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   224(SI), Y14
+	VPCMPGTD  1792(SI), Y14, Y2
+	VANDPS    1248(SI), Y0, Y1
+	VANDPS    256(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
-	VANDNPS   Y1, Y2, Y1
-	VMOVUPS   1504(SI), Y14
-	VANDNPS   320(SI), Y14, Y0
-	VANDPS    Y0, Y13, Y0
-	VORPS     480(SI), Y0, Y14
+	VANDNPS   Y1, Y2, Y0
+	VMOVUPS   1312(SI), Y14
+	VANDNPS   256(SI), Y14, Y1
+	VANDPS    Y1, Y7, Y1
+	VORPS     352(SI), Y1, Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y1, Y8, Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y1, Y9, Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	VANDPS    Y3, Y2, Y1
+	VORPS     448(SI), Y1, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y1, 96(SI), Y14, Y14
 	VMOVUPS   Y14, 480(SI)
 	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
+	VBLENDVPS Y1, 64(SI), Y14, Y14
 	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y14
-	VMOVUPS   Y14, 544(SI)
-	VANDPS    Y3, Y2, Y0
-	VORPS     576(SI), Y0, Y14
-	VMOVUPS   Y14, 576(SI)
-	VMOVUPS   608(SI), Y14
-	VBLENDVPS Y0, 256(SI), Y14, Y14
-	VMOVUPS   Y14, 608(SI)
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y0, 224(SI), Y14, Y14
-	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   Y4, 320(SI)
+	VMOVUPS   Y4, 256(SI)
 	SUBQ      $0x0000006f, 152(DI)
-	JS        pause53
+	JS        pause81
 
-paused54:
-	VTESTPS Y1, Y1
-	JNE     loop35
-	VMOVUPS 480(SI), Y6
-	VMOVUPS 512(SI), Y7
-	VMOVUPS 544(SI), Y5
-	VMOVUPS 576(SI), Y0
-	VMOVUPS 608(SI), Y3
-	VMOVUPS 640(SI), Y2
+paused82:
+	VTESTPS Y0, Y0
+	JNE     loop61
+	VMOVUPS 352(SI), Y5
+	VMOVUPS 384(SI), Y7
+	VMOVUPS 416(SI), Y6
+	VMOVUPS 448(SI), Y0
+	VMOVUPS 480(SI), Y3
+	VMOVUPS 512(SI), Y2
 
-skip34:
-	VMOVUPS 1920(SI), Y14
+join59:
+	VMOVUPS 1824(SI), Y14
 	VANDNPS Y0, Y14, Y0
-	VORPS   1920(SI), Y0, Y1
+	VORPS   1824(SI), Y0, Y1
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    1216(SI), Y0, Y0
-	VMOVUPS   896(SI), Y14
+	VANDPS    1408(SI), Y0, Y0
+	VMOVUPS   672(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   640(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 864(SI)
-	VANDPS    1216(SI), Y1, Y0
-	VORPS     1568(SI), Y0, Y0
-	VMOVUPS   800(SI), Y14
+	VMOVUPS   Y14, 640(SI)
+	VANDPS    1408(SI), Y1, Y0
+	VORPS     1856(SI), Y0, Y0
+	VMOVUPS   544(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 800(SI)
-	VMOVUPS   800(SI), Y14
-	VPCMPGTD  2272(SI), Y14, Y2
-	VANDPS    1472(SI), Y0, Y1
-	VANDPS    960(SI), Y0, Y3
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   544(SI), Y14
+	VPCMPGTD  2208(SI), Y14, Y2
+	VANDPS    1600(SI), Y0, Y1
+	VANDPS    704(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
-	VANDNPS   Y1, Y2, Y1
-	VMOVUPS   960(SI), Y14
-	VANDPS    1216(SI), Y14, Y0
-	VMOVUPS   1920(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VANDPS    Y0, Y6, Y0
-	VORPS     992(SI), Y0, Y14
+	VANDNPS   Y1, Y2, Y0
+	VMOVUPS   704(SI), Y14
+	VANDPS    1408(SI), Y14, Y1
+	VMOVUPS   1824(SI), Y14
+	VANDNPS   Y1, Y14, Y1
+	VANDPS    Y1, Y5, Y1
+	VORPS     960(SI), Y1, Y14
+	VMOVUPS   Y14, 960(SI)
+	VMOVUPS   992(SI), Y14
+	VBLENDVPS Y1, Y7, Y14, Y14
 	VMOVUPS   Y14, 992(SI)
 	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 1024(SI)
-	VMOVUPS   1056(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y14
+	VANDPS    Y3, Y2, Y1
+	VORPS     1056(SI), Y1, Y14
 	VMOVUPS   Y14, 1056(SI)
-	VANDPS    Y3, Y2, Y0
-	VORPS     1088(SI), Y0, Y14
+	VMOVUPS   1088(SI), Y14
+	VBLENDVPS Y1, 672(SI), Y14, Y14
 	VMOVUPS   Y14, 1088(SI)
 	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y0, 896(SI), Y14, Y14
+	VBLENDVPS Y1, 640(SI), Y14, Y14
 	VMOVUPS   Y14, 1120(SI)
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y0, 864(SI), Y14, Y14
-	VMOVUPS   Y14, 1152(SI)
-	VMOVUPS   Y4, 960(SI)
+	VMOVUPS   Y4, 704(SI)
 	SUBQ      $0x00000094, 152(DI)
-	JS        pause55
+	JS        pause83
 
-paused56:
-	VTESTPS Y1, Y1
-	JNE     loop33
-	VMOVUPS 992(SI), Y5
-	VMOVUPS 1024(SI), Y4
-	VMOVUPS 1056(SI), Y3
-	VMOVUPS 1088(SI), Y0
-	VMOVUPS 1120(SI), Y1
-	VMOVUPS 1152(SI), Y2
+paused84:
+	VTESTPS Y0, Y0
+	JNE     loop58
+	VMOVUPS 960(SI), Y5
+	VMOVUPS 992(SI), Y4
+	VMOVUPS 1024(SI), Y3
+	VMOVUPS 1056(SI), Y0
+	VMOVUPS 1088(SI), Y1
+	VMOVUPS 1120(SI), Y2
 
-skip32:
-	VMOVUPS 2336(SI), Y14
+join56:
+	VMOVUPS 2240(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
 	// grid_rule.go:51: return func(yield func(*M, CellOffset3D) bool) { in.list.around(true, moore, x, y, z, r, yield) }
-	VMOVUPS   2336(SI), Y14
+	VMOVUPS   2240(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   2112(SI), Y14
-	VANDNPS   2304(SI), Y14, Y0
-	VANDPS    2144(SI), Y0, Y5
-	VMOVUPS   2112(SI), Y14
-	VANDNPS   1952(SI), Y14, Y0
-	VANDPS    1984(SI), Y0, Y3
-	VMOVUPS   2112(SI), Y14
-	VANDNPS   Y1, Y14, Y4
-	VMOVUPS   2112(SI), Y14
+	VMOVUPS   2048(SI), Y14
+	VANDNPS   2592(SI), Y14, Y0
+	VANDPS    2272(SI), Y0, Y4
+	VMOVUPS   2048(SI), Y14
+	VANDNPS   2080(SI), Y14, Y0
+	VANDPS    1920(SI), Y0, Y3
+	VMOVUPS   2048(SI), Y14
+	VANDNPS   Y1, Y14, Y5
+	VMOVUPS   2048(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
-skip8:
+join14:
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         256(R8), AX
 	VMOVUPS      2720(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         288(R8), AX
 	VMOVUPS      2688(SI), Y14
-	VPSHUFB      shoalConstants<>+128(SB), Y14, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      2464(SI), Y14
+	VMOVUPS      2656(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         320(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         352(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
+	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         384(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	MOVQ         416(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         448(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y2, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x000003c8, 152(DI)
-	JS           pause57
+	JS           pause85
 
-paused58:
+paused86:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6512,8 +6629,10 @@ paused58:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -6523,13 +6642,177 @@ failed:
 	VZEROUPPER
 	RET
 
-pause39:
-	VMOVUPS Y1, 3008(SI)
-	VMOVUPS Y4, 3040(SI)
-	VMOVUPS Y5, 3072(SI)
-	VMOVUPS Y6, 3104(SI)
-	VMOVUPS Y8, 3136(SI)
+arm3:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1632(SI), Y9
+	JMP     join2
+
+arm5:
+	VMOVUPS 1568(SI), Y4
+	JMP     join4
+
+arm7:
+	VMOVUPS 1536(SI), Y2
+	JMP     join6
+
+arm9:
+	VMOVUPS 1632(SI), Y6
+	JMP     join8
+
+arm11:
+	VMOVUPS 1568(SI), Y4
+	JMP     join10
+
+arm13:
+	VMOVUPS 1536(SI), Y2
+	JMP     join12
+
+arm15:
+	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
+	JMP    join14
+
+arm17:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1632(SI), Y14
+	VMOVUPS Y14, 1248(SI)
+	JMP     join16
+
+arm19:
+	VMOVUPS 1568(SI), Y14
+	VMOVUPS Y14, 832(SI)
+	JMP     join18
+
+arm21:
+	VMOVUPS 1536(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	JMP     join20
+
+arm23:
+	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 2272(SI)
+	JMP     join22
+
+arm26:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP    join25
+
+arm29:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join28
+
+arm32:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Y4, Y0
+	JMP     join31
+
+arm34:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1632(SI), Y14
+	VMOVUPS Y14, 1056(SI)
+	JMP     join33
+
+arm36:
+	VMOVUPS 1568(SI), Y14
+	VMOVUPS Y14, 896(SI)
+	JMP     join35
+
+arm38:
+	VMOVUPS 1536(SI), Y14
+	VMOVUPS Y14, 864(SI)
+	JMP     join37
+
+arm40:
+	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1920(SI)
+	JMP     join39
+
+arm43:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP    join42
+
+arm46:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join45
+
+arm49:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Y4, Y0
+	JMP     join48
+
+arm51:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	JMP join50
+
+arm53:
+	JMP join52
+
+arm55:
+	JMP join54
+
+arm57:
+	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	JMP    join56
+
+arm60:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	VXORPS X0, X0, X0
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X5, X5, X5
+	VXORPS X7, X7, X7
+	VXORPS X6, X6, X6
+	JMP    join59
+
+arm63:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	JMP    join62
+
+arm66:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y4, 192(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 160(SI)
+	JMP     join65
+
+pause67:
+	VMOVUPS Y0, 2976(SI)
+	VMOVUPS Y2, 3008(SI)
+	VMOVUPS Y3, 3040(SI)
+	VMOVUPS Y4, 3072(SI)
+	VMOVUPS Y5, 3104(SI)
+	VMOVUPS Y6, 3136(SI)
 	VMOVUPS Y9, 3168(SI)
+	VMOVUPS Y10, 3200(SI)
+	VMOVUPS Y12, 3232(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6537,16 +6820,22 @@ pause39:
 	RET
 
 resume1:
-	VMOVUPS 3008(SI), Y1
-	VMOVUPS 3040(SI), Y4
-	VMOVUPS 3072(SI), Y5
-	VMOVUPS 3104(SI), Y6
-	VMOVUPS 3136(SI), Y8
+	VMOVUPS 2976(SI), Y0
+	VMOVUPS 3008(SI), Y2
+	VMOVUPS 3040(SI), Y3
+	VMOVUPS 3072(SI), Y4
+	VMOVUPS 3104(SI), Y5
+	VMOVUPS 3136(SI), Y6
 	VMOVUPS 3168(SI), Y9
-	JMP     paused40
+	VMOVUPS 3200(SI), Y10
+	VMOVUPS 3232(SI), Y12
+	JMP     paused68
 
-pause41:
-	VMOVUPS Y1, 3200(SI)
+pause69:
+	VMOVUPS Y0, 3264(SI)
+	VMOVUPS Y9, 3296(SI)
+	VMOVUPS Y10, 3328(SI)
+	VMOVUPS Y12, 3360(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6554,11 +6843,14 @@ pause41:
 	RET
 
 resume2:
-	VMOVUPS 3200(SI), Y1
-	JMP     paused42
+	VMOVUPS 3264(SI), Y0
+	VMOVUPS 3296(SI), Y9
+	VMOVUPS 3328(SI), Y10
+	VMOVUPS 3360(SI), Y12
+	JMP     paused70
 
-pause43:
-	VMOVUPS Y1, 3232(SI)
+pause71:
+	VMOVUPS Y0, 3392(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6566,17 +6858,19 @@ pause43:
 	RET
 
 resume3:
-	VMOVUPS 3232(SI), Y1
-	JMP     paused44
+	VMOVUPS 3392(SI), Y0
+	JMP     paused72
 
-pause45:
-	VMOVUPS Y1, 3264(SI)
-	VMOVUPS Y4, 3296(SI)
-	VMOVUPS Y5, 3328(SI)
-	VMOVUPS Y6, 3360(SI)
-	VMOVUPS Y8, 3392(SI)
-	VMOVUPS Y9, 3424(SI)
-	VMOVUPS Y13, 3456(SI)
+pause73:
+	VMOVUPS Y0, 3424(SI)
+	VMOVUPS Y2, 3456(SI)
+	VMOVUPS Y3, 3488(SI)
+	VMOVUPS Y4, 3520(SI)
+	VMOVUPS Y5, 3552(SI)
+	VMOVUPS Y6, 3584(SI)
+	VMOVUPS Y8, 3616(SI)
+	VMOVUPS Y10, 3648(SI)
+	VMOVUPS Y12, 3680(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6584,18 +6878,22 @@ pause45:
 	RET
 
 resume4:
-	VMOVUPS 3264(SI), Y1
-	VMOVUPS 3296(SI), Y4
-	VMOVUPS 3328(SI), Y5
-	VMOVUPS 3360(SI), Y6
-	VMOVUPS 3392(SI), Y8
-	VMOVUPS 3424(SI), Y9
-	VMOVUPS 3456(SI), Y13
-	JMP     paused46
+	VMOVUPS 3424(SI), Y0
+	VMOVUPS 3456(SI), Y2
+	VMOVUPS 3488(SI), Y3
+	VMOVUPS 3520(SI), Y4
+	VMOVUPS 3552(SI), Y5
+	VMOVUPS 3584(SI), Y6
+	VMOVUPS 3616(SI), Y8
+	VMOVUPS 3648(SI), Y10
+	VMOVUPS 3680(SI), Y12
+	JMP     paused74
 
-pause47:
-	VMOVUPS Y1, 3488(SI)
-	VMOVUPS Y13, 3520(SI)
+pause75:
+	VMOVUPS Y0, 3712(SI)
+	VMOVUPS Y8, 3744(SI)
+	VMOVUPS Y10, 3776(SI)
+	VMOVUPS Y12, 3808(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6603,12 +6901,14 @@ pause47:
 	RET
 
 resume5:
-	VMOVUPS 3488(SI), Y1
-	VMOVUPS 3520(SI), Y13
-	JMP     paused48
+	VMOVUPS 3712(SI), Y0
+	VMOVUPS 3744(SI), Y8
+	VMOVUPS 3776(SI), Y10
+	VMOVUPS 3808(SI), Y12
+	JMP     paused76
 
-pause49:
-	VMOVUPS Y1, 3552(SI)
+pause77:
+	VMOVUPS Y0, 3840(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6616,16 +6916,21 @@ pause49:
 	RET
 
 resume6:
-	VMOVUPS 3552(SI), Y1
-	JMP     paused50
+	VMOVUPS 3840(SI), Y0
+	JMP     paused78
 
-pause51:
-	VMOVUPS Y1, 3584(SI)
-	VMOVUPS Y5, 3616(SI)
-	VMOVUPS Y6, 3648(SI)
-	VMOVUPS Y7, 3680(SI)
-	VMOVUPS Y8, 3712(SI)
-	VMOVUPS Y13, 3744(SI)
+pause79:
+	VMOVUPS Y0, 3872(SI)
+	VMOVUPS Y2, 3904(SI)
+	VMOVUPS Y3, 3936(SI)
+	VMOVUPS Y4, 3968(SI)
+	VMOVUPS Y5, 4000(SI)
+	VMOVUPS Y7, 4032(SI)
+	VMOVUPS Y8, 4064(SI)
+	VMOVUPS Y9, 4096(SI)
+	VMOVUPS Y10, 4128(SI)
+	VMOVUPS Y11, 4160(SI)
+	VMOVUPS Y12, 4192(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6633,16 +6938,21 @@ pause51:
 	RET
 
 resume7:
-	VMOVUPS 3584(SI), Y1
-	VMOVUPS 3616(SI), Y5
-	VMOVUPS 3648(SI), Y6
-	VMOVUPS 3680(SI), Y7
-	VMOVUPS 3712(SI), Y8
-	VMOVUPS 3744(SI), Y13
-	JMP     paused52
+	VMOVUPS 3872(SI), Y0
+	VMOVUPS 3904(SI), Y2
+	VMOVUPS 3936(SI), Y3
+	VMOVUPS 3968(SI), Y4
+	VMOVUPS 4000(SI), Y5
+	VMOVUPS 4032(SI), Y7
+	VMOVUPS 4064(SI), Y8
+	VMOVUPS 4096(SI), Y9
+	VMOVUPS 4128(SI), Y10
+	VMOVUPS 4160(SI), Y11
+	VMOVUPS 4192(SI), Y12
+	JMP     paused80
 
-pause53:
-	VMOVUPS Y1, 3776(SI)
+pause81:
+	VMOVUPS Y0, 4224(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6650,11 +6960,11 @@ pause53:
 	RET
 
 resume8:
-	VMOVUPS 3776(SI), Y1
-	JMP     paused54
+	VMOVUPS 4224(SI), Y0
+	JMP     paused82
 
-pause55:
-	VMOVUPS Y1, 3808(SI)
+pause83:
+	VMOVUPS Y0, 4256(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6662,10 +6972,10 @@ pause55:
 	RET
 
 resume9:
-	VMOVUPS 3808(SI), Y1
-	JMP     paused56
+	VMOVUPS 4256(SI), Y0
+	JMP     paused84
 
-pause57:
+pause85:
 	MOVQ $0x0000000a, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6673,7 +6983,7 @@ pause57:
 	RET
 
 resume10:
-	JMP paused58
+	JMP paused86
 
 // func shoalAVX512_ReadGrid3D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -6705,83 +7015,65 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	JEQ          resume10
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1856(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 1216(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 4416(SI)
+	VMOVUPS      Z14, 4160(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 4864(SI)
+	VMOVUPS      Z14, 4800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 4608(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
 	VMOVUPS      Z14, 4544(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 4480(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 3328(SI)
+	VMOVUPS      Z14, 3200(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 3264(SI)
+	VMOVUPS      Z14, 3136(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 2112(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2048(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2112(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 4800(SI)
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS       1984(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 4160(SI)
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1984(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4096(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 4032(SI)
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW   K6, 4736(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS       1408(SI), Z14
+	VMOVUPS       1728(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 3968(SI)
+	KMOVW         K6, 4032(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1408(SI), Z14, Z0
+	VPERMPD       1728(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 3904(SI)
+	VMOVUPS       Z14, 3968(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 3840(SI)
+	VMOVUPS       Z14, 3904(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1472(SI), Z14
@@ -6789,57 +7081,73 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	KMOVW   K6, 4672(SI)
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS       1344(SI), Z14
+	VMOVUPS       1088(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 3776(SI)
+	KMOVW         K6, 3840(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1344(SI), Z14, Z0
+	VPERMPD       1088(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 3712(SI)
+	VMOVUPS       Z14, 3776(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 3648(SI)
+	VMOVUPS       Z14, 3712(SI)
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1216(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
+	KMOVW   K6, 4608(SI)
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z31, K6
+	KMOVW         K6, 3648(SI)
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z31, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 3584(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 3520(SI)
 
 	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 4608(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
 	VMOVUPS 4544(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z0
+	VMOVUPS 4480(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3456(SI)
+	VMOVUPS Z14, 3328(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 4480(SI)
-	VMOVUPS 3456(SI), Z14
-	VPCMPD  $0x01, 4480(SI), Z14, K6
-	KMOVW   K6, 3584(SI)
+	VMOVUPS Z14, 4416(SI)
+	VMOVUPS 3328(SI), Z14
+	VPCMPD  $0x01, 4416(SI), Z14, K6
+	KMOVW   K6, 3392(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 3328(SI), Z14
+	VMOVUPS 3200(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 3392(SI)
-	VMOVUPS 3264(SI), Z14
+	VMOVUPS Z14, 3264(SI)
+	VMOVUPS 3136(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2688(SI)
-	VMOVUPS 2688(SI), Z14
-	VPCMPD  $0x01, 3392(SI), Z14, K6
-	KMOVW   K6, 2752(SI)
+	VMOVUPS Z14, 2304(SI)
+	VMOVUPS 2304(SI), Z14
+	VPCMPD  $0x01, 3264(SI), Z14, K6
+	KMOVW   K6, 2368(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 2496(SI), Z14
+	VMOVUPS 2112(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 2624(SI)
-	VMOVUPS 2432(SI), Z14
+	VMOVUPS Z14, 2240(SI)
+	VMOVUPS 2048(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2560(SI)
-	VMOVUPS 2560(SI), Z14
-	VPCMPD  $0x01, 2624(SI), Z14, K6
-	KMOVW   K6, 1728(SI)
+	VMOVUPS Z14, 2176(SI)
+	VMOVUPS 2176(SI), Z14
+	VPCMPD  $0x01, 2240(SI), Z14, K6
+	KMOVW   K6, 1408(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -6847,274 +7155,268 @@ loop1:
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z4
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z2
+	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         128(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z1
+	VPMOVZXBD    (AX)(R9*1), Z2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, (SI)
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW        K6, 3136(SI)
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z2, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z2, Z1
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z2, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z2, Z0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z2, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z14
-	VMOVUPS   Z14, 1664(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1664(SI), Z14
-	VPCMPUD $0x01, 1984(SI), Z14, K1
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    4800(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 3072(SI)
-	KMOVW    (SI), K6
-	KMOVW    3072(SI), K7
-	KANDNW   K6, K7, K5
-	VMOVUPS  1664(SI), Z5
-	KORTESTW K5, K5
-	JEQ      skip2
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K6
-	KANDW         K5, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1664(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1984(SI), Z0, Z0
-	VMOVUPS       1664(SI), Z14
-	VPSUBD        Z0, Z14, Z1
+	VPCMPD       $0x01, Z0, Z14, K5
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
+	KMOVW        K6, 3008(SI)
 
 	// grid_rule.go:142: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z1, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z1, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3072(SI), K6
-	VBLENDMPS 1664(SI), Z0, K6, Z5
-
-skip2:
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1856(SI), Z3, Z1
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1408(SI), Z3, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1856(SI), Z3, Z0
+	VPSUBD 1792(SI), Z1, Z0
 
 	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z14
-	VMOVUPS   Z14, 1600(SI)
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z14
+	VMOVUPS   Z14, 2432(SI)
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1600(SI), Z14
-	VPCMPUD $0x01, 1408(SI), Z14, K1
+	VMOVUPS 2432(SI), Z14
+	VPCMPUD $0x01, 1728(SI), Z14, K1
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW    4736(SI), K6
 	KORW     K1, K6, K6
-	KMOVW    K6, 3008(SI)
-	KMOVW    (SI), K6
-	KMOVW    3008(SI), K7
-	KANDNW   K6, K7, K4
-	VMOVUPS  1600(SI), Z3
-	KORTESTW K4, K4
-	JEQ      skip3
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         3968(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1600(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3904(SI), Z0, Z0
-	VDIVPD        3840(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1408(SI), Z0, Z0
-	VMOVUPS       1600(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1856(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1408(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1856(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3008(SI), K6
-	VBLENDMPS 1600(SI), Z0, K6, Z3
-
-skip3:
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z4, Z1
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z4, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z4, Z0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z14
-	VMOVUPS   Z14, 1792(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1792(SI), Z14
-	VPCMPUD $0x01, 1344(SI), Z14, K1
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    4672(SI), K6
-	KORW     K1, K6, K6
 	KMOVW    K6, 2944(SI)
+	KMOVW    2944(SI), K6
+	KANDNW   K5, K6, K6
+	KMOVW    K6, (SI)
 	KMOVW    (SI), K6
-	KMOVW    2944(SI), K7
-	KANDNW   K6, K7, K3
-	VMOVUPS  1792(SI), Z1
-	KORTESTW K3, K3
-	JEQ      skip4
+	KORTESTW K6, K6
+	JEQ      arm3
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         3776(SI), K6
-	KANDW         K3, K6, K1
+	KMOVW         (SI), K6
+	KMOVW         4032(SI), K7
+	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1792(SI), Z14, Z0
+	VPERMPD       2432(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3712(SI), Z0, Z0
-	VDIVPD        3648(SI), Z1, Z1
+	VDIVPD        3968(SI), Z0, Z0
+	VDIVPD        3904(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1344(SI), Z0, Z0
-	VMOVUPS       1792(SI), Z14
-	VPSUBD        Z0, Z14, Z1
+	VPMULLD       1728(SI), Z0, Z0
+	VMOVUPS       2432(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
-	VBLENDMPS 1792(SI), Z0, K6, Z1
+	VBLENDMPS 2432(SI), Z0, K6, Z5
 
-skip4:
+join2:
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1472(SI), Z3, Z1
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z3, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1472(SI), Z3, Z0
+
+	// grid_rule.go:153: v = a.shift(v, 0)
+	VBLENDMPS Z3, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z14
+	VMOVUPS   Z14, 1920(SI)
+
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1408(SI), Z3, K2
-	VPCMPUD $0x01, 1344(SI), Z1, K1
+	VMOVUPS 1920(SI), Z14
+	VPCMPUD $0x01, 1088(SI), Z14, K1
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW    4672(SI), K6
+	KORW     K1, K6, K6
+	KMOVW    K6, 2880(SI)
+	KMOVW    2880(SI), K6
+	KANDNW   K5, K6, K4
+	KORTESTW K4, K4
+	JEQ      arm5
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         3840(SI), K6
+	KANDW         K4, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1920(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3776(SI), Z0, Z0
+	VDIVPD        3712(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VMOVUPS       1920(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1472(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1472(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2880(SI), K6
+	VBLENDMPS 1920(SI), Z0, K6, Z3
+
+join4:
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Z4, Z1
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z31, Z4, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1216(SI), Z4, Z0
+
+	// grid_rule.go:153: v = a.shift(v, 0)
+	VBLENDMPS Z4, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z14
+	VMOVUPS   Z14, 1856(SI)
+
+	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS 1856(SI), Z14
+	VPCMPUD $0x01, Z31, Z14, K1
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW    4608(SI), K6
+	KORW     K1, K6, K6
+	KMOVW    K6, 2816(SI)
+	KMOVW    2816(SI), K6
+	KANDNW   K5, K6, K3
+	KORTESTW K3, K3
+	JEQ      arm7
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         3648(SI), K6
+	KANDW         K3, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1856(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3584(SI), Z0, Z0
+	VDIVPD        3520(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VMOVUPS       1856(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1216(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1856(SI), Z0, K6, Z1
+
+join6:
+	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1088(SI), Z3, K2
+	VPCMPUD $0x01, Z31, Z1, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1984(SI), Z5, K1
+	VPCMPUD $0x01, 1728(SI), Z5, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD 1344(SI), Z5, Z0
+	VPMULLD Z5, Z31, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD 1408(SI), Z0, Z0
+	VPMULLD 1088(SI), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      4416(SI), Z14
+	VMOVUPS      4160(SI), Z14
 	VBLENDMPS    Z0, Z14, K1, Z2
-	VPCMPUD      $0x01, 1536(SI), Z2, K2
-	KMOVW        (SI), K6
-	KANDNW       K6, K2, K1
+	VPCMPUD      $0x01, 1344(SI), Z2, K2
+	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KMOVW        (SI), K6
-	KANDW        K2, K6, K2
+	KANDW        K2, K5, K2
 	VPBROADCASTD 176(R8), Z0
 	VPMULLD      Z0, Z2, Z1
 	MOVQ         160(R8), AX
@@ -7125,189 +7427,186 @@ skip4:
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z2, Z3
 	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z3, Z2
+	VPMINSD      Z0, Z3, Z1
 	MOVQ         192(R8), AX
 	KMOVW        K2, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z3, Z0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z2
+	VPSUBD       Z1, Z3, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
+	VPSRLVD      Z0, Z2, Z0
 	VANDPS       shoalConstants<>+384(SB), Z0, Z14
 	VMOVUPS      Z14, 4288(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1664(SI), Z4
-	KORTESTW K5, K5
-	JEQ      skip5
+	KMOVW    (SI), K6
+	KORTESTW K6, K6
+	JEQ      arm9
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K6
-	KANDW         K5, K6, K1
+	KMOVW         (SI), K6
+	KMOVW         4032(SI), K7
+	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1664(SI), Z14, Z0
+	VPERMPD       2432(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
+	VDIVPD        3968(SI), Z0, Z0
+	VDIVPD        3904(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1984(SI), Z0, Z0
-	VMOVUPS       1664(SI), Z14
-	VPSUBD        Z0, Z14, Z1
+	VPMULLD       1728(SI), Z0, Z0
+	VMOVUPS       2432(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3072(SI), K6
-	VBLENDMPS 1664(SI), Z0, K6, Z4
-
-skip5:
-	VMOVUPS  1600(SI), Z3
-	KORTESTW K4, K4
-	JEQ      skip6
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         3968(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1600(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3904(SI), Z0, Z0
-	VDIVPD        3840(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1408(SI), Z0, Z0
-	VMOVUPS       1600(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1856(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1408(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1856(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3008(SI), K6
-	VBLENDMPS 1600(SI), Z0, K6, Z3
-
-skip6:
-	VMOVUPS  1792(SI), Z1
-	KORTESTW K3, K3
-	JEQ      skip7
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         3776(SI), K6
-	KANDW         K3, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1792(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3712(SI), Z0, Z0
-	VDIVPD        3648(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1344(SI), Z0, Z0
-	VMOVUPS       1792(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
-	VBLENDMPS 1792(SI), Z0, K6, Z1
+	VBLENDMPS 2432(SI), Z0, K6, Z4
 
-skip7:
+join8:
+	KORTESTW K4, K4
+	JEQ      arm11
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         3840(SI), K6
+	KANDW         K4, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1920(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3776(SI), Z0, Z0
+	VDIVPD        3712(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VMOVUPS       1920(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1472(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1472(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2880(SI), K6
+	VBLENDMPS 1920(SI), Z0, K6, Z3
+
+join10:
+	KORTESTW K3, K3
+	JEQ      arm13
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         3648(SI), K6
+	KANDW         K3, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1856(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3584(SI), Z0, Z0
+	VDIVPD        3520(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VMOVUPS       1856(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1216(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1856(SI), Z0, K6, Z1
+
+join12:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1408(SI), Z3, K2
-	VPCMPUD $0x01, 1344(SI), Z1, K1
+	VPCMPUD $0x01, 1088(SI), Z3, K2
+	VPCMPUD $0x01, Z31, Z1, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1984(SI), Z4, K1
+	VPCMPUD $0x01, 1728(SI), Z4, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
-	VPMULLD 1344(SI), Z4, Z0
+	VPMULLD Z4, Z31, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD 1408(SI), Z0, Z0
+	VPMULLD 1088(SI), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	VMOVUPS   4416(SI), Z14
+	VMOVUPS   4160(SI), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
 
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Z2, Z1
-	VPCMPUD    $0x01, 4864(SI), Z1, K2
-	KMOVW      (SI), K6
-	KANDNW     K6, K2, K1
+	VPCMPUD    $0x01, 4800(SI), Z1, K2
+	KANDNW     K5, K2, K1
 	KORTESTW   K1, K1
 	JNE        failed
-	KMOVW      (SI), K6
-	KANDW      K2, K6, K1
+	KANDW      K2, K5, K1
 	MOVQ       224(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS (AX)(Z1*4), K1, Z0
@@ -7317,190 +7616,182 @@ skip7:
 	VANDPS     shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD     $0x00, shoalConstants<>+0(SB), Z0, K6
 	KMOVW      K6, 4224(SI)
-	KMOVW      (SI), K6
-	KMOVW      3136(SI), K7
-	KANDNW     K6, K7, K6
+	KMOVW      3008(SI), K6
+	KANDNW     K5, K6, K6
 	KMOVW      K6, 1280(SI)
-	VXORPS     X4, X4, X4
-	VXORPS     X2, X2, X2
-	VXORPS     X3, X3, X3
-	VXORPS     X1, X1, X1
 	KMOVW      1280(SI), K6
 	KORTESTW   K6, K6
-	JEQ        skip8
+	JEQ        arm15
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    1280(SI), K6
-	KMOVW    3072(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 2368(SI)
-	VMOVUPS  1664(SI), Z14
-	VMOVUPS  Z14, 1152(SI)
-	KMOVW    2368(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip9
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KMOVW         4160(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1664(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1984(SI), Z0, Z0
-	VMOVUPS       1664(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3072(SI), K6
-	VBLENDMPS 1664(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1152(SI)
-
-skip9:
-	KMOVW    1280(SI), K6
-	KMOVW    3008(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 2304(SI)
-	VMOVUPS  1600(SI), Z14
-	VMOVUPS  Z14, 832(SI)
-	KMOVW    2304(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip10
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K6
-	KMOVW         3968(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1600(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3904(SI), Z0, Z0
-	VDIVPD        3840(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1408(SI), Z0, Z0
-	VMOVUPS       1600(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1856(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1408(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1856(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3008(SI), K6
-	VBLENDMPS 1600(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 832(SI)
-
-skip10:
 	KMOVW    1280(SI), K6
 	KMOVW    2944(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 2240(SI)
-	VMOVUPS  1792(SI), Z31
-	KMOVW    2240(SI), K6
+	KMOVW    K6, 2624(SI)
+	KMOVW    2624(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip11
+	JEQ      arm17
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K6
-	KMOVW         3776(SI), K7
+	KMOVW         2624(SI), K6
+	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1792(SI), Z14, Z0
+	VPERMPD       2432(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3712(SI), Z0, Z0
-	VDIVPD        3648(SI), Z1, Z1
+	VDIVPD        3968(SI), Z0, Z0
+	VDIVPD        3904(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1344(SI), Z0, Z0
-	VMOVUPS       1792(SI), Z14
-	VPSUBD        Z0, Z14, Z1
+	VPMULLD       1728(SI), Z0, Z0
+	VMOVUPS       2432(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
-	VBLENDMPS 1792(SI), Z0, K6, Z31
+	VBLENDMPS 2432(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 1984(SI)
 
-skip11:
+join16:
+	KMOVW    1280(SI), K6
+	KMOVW    2880(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 2560(SI)
+	KMOVW    2560(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm19
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KMOVW         3840(SI), K7
+	KANDW         K6, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1920(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3776(SI), Z0, Z0
+	VDIVPD        3712(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VMOVUPS       1920(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1472(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1472(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2880(SI), K6
+	VBLENDMPS 1920(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 832(SI)
+
+join18:
+	KMOVW    1280(SI), K6
+	KMOVW    2816(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 2496(SI)
+	KMOVW    2496(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm21
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K6
+	KMOVW         3648(SI), K7
+	KANDW         K6, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1856(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3584(SI), Z0, Z0
+	VDIVPD        3520(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VMOVUPS       1856(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1216(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1856(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 768(SI)
+
+join20:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, 1408(SI), Z14, K2
-	VPCMPUD $0x01, 1344(SI), Z31, K1
+	VPCMPUD $0x01, 1088(SI), Z14, K2
+	VMOVUPS 768(SI), Z14
+	VPCMPUD $0x01, Z31, Z14, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1152(SI), Z14
-	VPCMPUD $0x01, 1984(SI), Z14, K1
+	VMOVUPS 1984(SI), Z14
+	VPCMPUD $0x01, 1728(SI), Z14, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -7514,533 +7805,522 @@ skip11:
 	JNE      failed
 
 	// grid_rule.go:84: if r < 0 {
-	VMOVUPS 2048(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 	KMOVW   1280(SI), K6
 	KANDW   K1, K6, K6
-	KMOVW   K6, 1920(SI)
+	KMOVW   K6, 2688(SI)
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1920(SI), K6
+	KMOVW    2688(SI), K6
 	KORTESTW K6, K6
 	JNE      failed
 
 	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 4608(SI), Z14
-	VPMINSD 2048(SI), Z14, Z0
 	VMOVUPS 4544(SI), Z14
-	VPMINSD 2048(SI), Z14, Z14
-	VMOVUPS Z14, 1216(SI)
+	VPMINSD 1536(SI), Z14, Z0
+	VMOVUPS 4480(SI), Z14
+	VPMINSD 1536(SI), Z14, Z14
+	VMOVUPS Z14, 1600(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPSUBD   Z0, Z14, Z14
-	VMOVUPS  Z14, 2176(SI)
-	VMOVUPS  1216(SI), Z14
-	VPCMPD   $0x01, 2176(SI), Z14, K6
-	KMOVW    K6, 2816(SI)
+	VMOVUPS  Z14, 2752(SI)
+	VMOVUPS  1600(SI), Z14
+	VPCMPD   $0x01, 2752(SI), Z14, K6
+	KMOVW    K6, 3072(SI)
 	KMOVW    1280(SI), K6
-	KMOVW    2816(SI), K7
+	KMOVW    3072(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 1088(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 3200(SI)
-	KMOVW    1088(SI), K6
+	KMOVW    K6, 1152(SI)
+	KMOVW    1152(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip12
+	JEQ      arm23
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 3328(SI), Z14
-	VPMINSD 2048(SI), Z14, Z0
+	VMOVUPS 3200(SI), Z14
+	VPMINSD 1536(SI), Z14, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1024(SI)
-	VMOVUPS 3264(SI), Z14
-	VPMINSD 2048(SI), Z14, Z30
-	VPCMPD  $0x01, 1024(SI), Z30, K6
-	KMOVW   K6, 960(SI)
+	VMOVUPS Z14, 1664(SI)
+	VMOVUPS 3136(SI), Z14
+	VPMINSD 1536(SI), Z14, Z30
+	VPCMPD  $0x01, 1664(SI), Z30, K6
+	KMOVW   K6, 1024(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 2496(SI), Z14
-	VPMINSD 2048(SI), Z14, Z0
+	VMOVUPS 2112(SI), Z14
+	VPMINSD 1536(SI), Z14, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z29
-	VMOVUPS 2432(SI), Z14
-	VPMINSD 2048(SI), Z14, Z28
+	VMOVUPS 2048(SI), Z14
+	VPMINSD 1536(SI), Z14, Z28
 	VPCMPD  $0x01, Z29, Z28, K6
-	KMOVW   K6, 704(SI)
+	KMOVW   K6, 640(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 512(SI)
-	VMOVUPS 2176(SI), Z19
-	VXORPS  X23, X23, X23
+	KMOVW   K6, 320(SI)
+	VMOVUPS 2752(SI), Z11
+	VXORPS  X16, X16, X16
 	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 576(SI)
-	VXORPS  X26, X26, X26
-	KMOVW   shoalConstants<>+256(SB), K2
+	KMOVW   K6, 512(SI)
+	VXORPS  X22, X22, X22
+	KMOVW   shoalConstants<>+256(SB), K1
 
-loop13:
+loop24:
 	// grid_rule.go:93: if solid {
-	KMOVW 512(SI), K6
-	KMOVW 1088(SI), K7
+	KMOVW 320(SI), K6
+	KMOVW 1152(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 896(SI)
+	KMOVW K6, 960(SI)
 
 	// grid_rule.go:141: v += d
-	VPADDD 1152(SI), Z19, Z1
+	VPADDD 1984(SI), Z11, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1984(SI), Z0, K6
-	KMOVW   K6, 768(SI)
+	VPCMPUD $0x01, 1728(SI), Z0, K6
+	KMOVW   K6, 896(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 768(SI), K6
-	KMOVW 896(SI), K7
+	KMOVW 896(SI), K6
+	KMOVW 960(SI), K7
 	KANDW K6, K7, K1
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    960(SI), K6
+	KMOVW    1024(SI), K6
 	KANDNW   K1, K6, K6
-	KMOVW    K6, 640(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X1, X1, X1
-	KMOVW    640(SI), K6
+	KMOVW    K6, 704(SI)
+	KMOVW    704(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip14
+	JEQ      arm26
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 1344(SI), Z0, Z27
+	VPMULLD Z0, Z31, Z27
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z19, Z25
+	VPMULLD shoalConstants<>+704(SB), Z11, Z26
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS 1024(SI), Z8
-	VMOVUPS Z23, Z9
+	KMOVW   K6, (SI)
+	VMOVUPS 1664(SI), Z7
+	VMOVUPS Z16, Z8
 	KMOVW   shoalConstants<>+0(SB), K6
 	KMOVW   K6, 256(SI)
-	VMOVUPS Z23, Z12
-	KMOVW   shoalConstants<>+256(SB), K2
+	VMOVUPS Z16, Z10
+	KMOVW   shoalConstants<>+256(SB), K1
 
-loop15:
+loop27:
 	// grid_rule.go:141: v += d
-	VPADDD Z8, Z31, Z1
+	VPADDD 768(SI), Z7, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-	KMOVW  192(SI), K6
-	KMOVW  640(SI), K7
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  (SI), K6
+	KMOVW  704(SI), K7
 	KANDW  K6, K7, K6
-	KMOVW  K6, 448(SI)
+	KMOVW  K6, 576(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
 	VPADDD  Z1, Z27, Z0
-	VPMULLD 1408(SI), Z0, Z22
+	VPMULLD 1088(SI), Z0, Z24
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    448(SI), K6
-	KMOVW    704(SI), K7
-	KANDNW   K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K5
-	VXORPS   X6, X6, X6
-	KORTESTW K1, K1
-	JEQ      skip16
+	KMOVW    576(SI), K6
+	KMOVW    640(SI), K7
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm29
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1344(SI), Z1, K3
+	VPCMPUD $0x01, Z31, Z1, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z8, Z21
+	VPMULLD shoalConstants<>+512(SB), Z7, Z23
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K4
-	VMOVUPS Z29, Z3
-	VMOVUPS Z9, Z4
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z9, Z6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z8, Z18
-	VMOVUPS Z19, Z17
-	VXORPS  X20, X20, X20
-	KMOVW   K1, 384(SI)
-	VMOVUPS 832(SI), Z16
-	VMOVUPS 1856(SI), Z11
-	VMOVUPS 1408(SI), Z10
-	KMOVW   K3, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z24
-	VMOVUPS Z28, Z13
+	VMOVUPS Z29, Z1
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z8, Z4
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z7, Z21
+	VMOVUPS Z11, Z20
+	VXORPS  X17, X17, X17
+	KMOVW   K3, 448(SI)
+	VMOVUPS 832(SI), Z19
+	VMOVUPS 1472(SI), Z13
+	VMOVUPS 1088(SI), Z12
+	KMOVW   K5, 384(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z25
+	VMOVUPS Z28, Z18
 	PCALIGN $0x20
 
-loop17:
+loop30:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z3, Z18, Z0
-	VORPS  Z0, Z17, Z0
-	VPCMPD $0x00, Z20, Z0, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  384(SI), K6
-	KANDW  K4, K6, K6
+	VORPS  Z1, Z21, Z0
+	VORPS  Z0, Z20, Z0
+	VPCMPD $0x00, Z17, Z0, K6
 	KMOVW  K6, 128(SI)
+	KMOVW  448(SI), K6
+	KANDW  K2, K6, K6
+	KMOVW  K6, 192(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K3
+	KMOVW  192(SI), K6
+	KMOVW  128(SI), K7
+	KANDNW K6, K7, K5
 
 	// grid_rule.go:141: v += d
-	VPADDD Z3, Z16, Z1
+	VPADDD Z1, Z19, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z20, Z1, K2
+	VPCMPD $0x01, Z17, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z11, Z2
+	VPADDD Z0, Z13, Z5
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z10, Z1, K1
+	VPCMPD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z1, Z0
+	VPSUBD Z13, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z5, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z1, K1
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    320(SI), K6
+	KMOVW    384(SI), K6
 	KANDW    K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K2
-	VMOVUPS  Z4, Z0
-	KORTESTW K2, K2
-	JEQ      skip18
-	VPADDD   Z1, Z22, Z2
-	VPCMPUD  $0x01, 1536(SI), Z2, K3
-	KANDNW   K2, K3, K1
+	KMOVW    K6, 64(SI)
+	KMOVW    64(SI), K6
+	KANDW    K6, K5, K3
+	KORTESTW K3, K3
+	JEQ      arm32
+	VPADDD   Z0, Z24, Z5
+	VPCMPUD  $0x01, 1344(SI), Z5, K5
+	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K2
+	KANDW    K5, K3, K3
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
+	VPMULLD      Z0, Z5, Z3
 	MOVQ         160(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z9
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z2, Z5
+	VPMULLD      Z0, Z5, Z6
 	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z5, Z2
+	VPMINSD      Z0, Z6, Z3
 	MOVQ         192(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z5, Z0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z5
+	VPSUBD       Z3, Z6, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z4, Z0
-	VPADDD  Z0, Z7, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z2
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z3, Z21, Z0
-	VPADDD Z0, Z25, Z1
+	VPSRLVD      Z0, Z5, Z0
+	VANDPS       shoalConstants<>+384(SB), Z0, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z1, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z5
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD Z1, Z23, Z0
+	VPADDD Z0, Z26, Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z5, Z0
+	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z4, K6, Z0
-
-skip18:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z4, Z0, K6, Z4
-	VPADDD    Z24, Z3, Z3
-	VPCMPD    $0x01, Z3, Z13, K1
-	KANDNW    K4, K1, K3
+	VBLENDMPS Z0, Z2, K6, Z0
+
+join31:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K2
-	KANDW     K1, K4, K1
-	KORW      K1, K5, K5
-	VBLENDMPS Z4, Z6, K1, Z6
-	KMOVW     K3, K4
+	VBLENDMPS Z2, Z0, K6, Z2
+	VPADDD    Z25, Z1, Z1
+	VPCMPD    $0x01, Z1, Z18, K3
+	KANDNW    K2, K3, K5
+	KMOVW     192(SI), K6
+	KANDNW    K6, K3, K1
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K2
 	SUBQ      $0x0000004a, 152(DI)
-	JS        pause39
+	JS        pause67
 
-paused40:
-	KORTESTW K2, K2
-	JNE      loop17
+paused68:
+	KORTESTW K1, K1
+	JNE      loop30
 
-skip16:
-	KMOVW     704(SI), K6
-	KANDNW    K5, K6, K1
-	VBLENDMPS Z6, Z9, K1, Z9
+join28:
+	KMOVW     640(SI), K6
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z8, K1, Z8
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z8, Z8
-	VPCMPD    $0x01, Z8, Z30, K1
-	KMOVW     192(SI), K6
-	KANDNW    K6, K1, K3
-	KMOVW     448(SI), K6
-	KANDNW    K6, K1, K2
-	KMOVW     192(SI), K6
-	KANDW     K1, K6, K1
+	VPADDD    shoalConstants<>+64(SB), Z7, Z7
+	VPCMPD    $0x01, Z7, Z30, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     576(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     (SI), K6
+	KANDW     K2, K6, K2
 	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 256(SI)
-	VBLENDMPS Z9, Z12, K1, Z12
-	KMOVW     K3, 192(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, (SI)
 	SUBQ      $0x00000062, 152(DI)
-	JS        pause41
+	JS        pause69
 
-paused42:
-	KORTESTW K2, K2
-	JNE      loop15
+paused70:
+	KORTESTW K1, K1
+	JNE      loop27
 	KMOVW    256(SI), K1
-	VMOVUPS  Z12, Z1
 
-skip14:
-	KMOVW  960(SI), K6
+join25:
+	KMOVW  1024(SI), K6
 	KANDNW K1, K6, K1
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW     768(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z1, Z23, K1, Z23
-	VPADDD    shoalConstants<>+64(SB), Z19, Z19
-	VMOVUPS   1216(SI), Z14
-	VPCMPD    $0x01, Z19, Z14, K1
-	KMOVW     512(SI), K6
-	KANDNW    K6, K1, K3
 	KMOVW     896(SI), K6
-	KANDNW    K6, K1, K2
-	KMOVW     512(SI), K6
 	KANDW     K1, K6, K1
-	KMOVW     576(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 576(SI)
-	VBLENDMPS Z23, Z26, K1, Z26
-	KMOVW     K3, 512(SI)
+	VBLENDMPS Z10, Z16, K1, Z16
+	VPADDD    shoalConstants<>+64(SB), Z11, Z11
+	VMOVUPS   1600(SI), Z14
+	VPCMPD    $0x01, Z11, Z14, K2
+	KMOVW     320(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     960(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     320(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     512(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 512(SI)
+	VBLENDMPS Z16, Z22, K2, Z22
+	KMOVW     K3, 320(SI)
 	SUBQ      $0x0000007b, 152(DI)
-	JS        pause43
+	JS        pause71
 
-paused44:
-	KORTESTW K2, K2
-	JNE      loop13
-	KMOVW    576(SI), K1
-	VMOVUPS  Z26, 3200(SI)
+paused72:
+	KORTESTW K1, K1
+	JNE      loop24
+	KMOVW    512(SI), K1
+	VMOVUPS  Z22, 3456(SI)
 
-skip12:
-	KMOVW  2816(SI), K6
+join22:
+	KMOVW  3072(SI), K6
 	KANDNW K1, K6, K6
-	KMOVW  K6, 3520(SI)
+	KMOVW  K6, 4096(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1664(SI), Z14
-	VMOVUPS  Z14, 960(SI)
-	KMOVW    2368(SI), K6
+	KMOVW    2624(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip19
+	JEQ      arm34
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KMOVW         4160(SI), K7
+	KMOVW         2624(SI), K6
+	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1664(SI), Z14, Z0
+	VPERMPD       2432(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
+	VDIVPD        3968(SI), Z0, Z0
+	VDIVPD        3904(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1984(SI), Z0, Z0
-	VMOVUPS       1664(SI), Z14
-	VPSUBD        Z0, Z14, Z1
+	VPMULLD       1728(SI), Z0, Z0
+	VMOVUPS       2432(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3072(SI), K6
-	VBLENDMPS 1664(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 960(SI)
-
-skip19:
-	VMOVUPS  1600(SI), Z31
-	KMOVW    2304(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip20
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K6
-	KMOVW         3968(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1600(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3904(SI), Z0, Z0
-	VDIVPD        3840(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1408(SI), Z0, Z0
-	VMOVUPS       1600(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1856(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1408(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1856(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3008(SI), K6
-	VBLENDMPS 1600(SI), Z0, K6, Z31
-
-skip20:
-	VMOVUPS  1792(SI), Z30
-	KMOVW    2240(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip21
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K6
-	KMOVW         3776(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1792(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3712(SI), Z0, Z0
-	VDIVPD        3648(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1344(SI), Z0, Z0
-	VMOVUPS       1792(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
-	VBLENDMPS 1792(SI), Z0, K6, Z30
+	VBLENDMPS 2432(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 1024(SI)
 
-skip21:
+join33:
+	KMOVW    2560(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm36
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KMOVW         3840(SI), K7
+	KANDW         K6, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1920(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3776(SI), Z0, Z0
+	VDIVPD        3712(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VMOVUPS       1920(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1472(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1472(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2880(SI), K6
+	VBLENDMPS 1920(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 768(SI)
+
+join35:
+	KMOVW    2496(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm38
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K6
+	KMOVW         3648(SI), K7
+	KANDW         K6, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1856(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3584(SI), Z0, Z0
+	VDIVPD        3520(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VMOVUPS       1856(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1216(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1856(SI), Z0, K6, Z30
+
+join37:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1408(SI), Z31, K2
-	VPCMPUD $0x01, 1344(SI), Z30, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPUD $0x01, 1088(SI), Z14, K2
+	VPCMPUD $0x01, Z31, Z30, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 960(SI), Z14
-	VPCMPUD $0x01, 1984(SI), Z14, K1
+	VMOVUPS 1024(SI), Z14
+	VPCMPUD $0x01, 1728(SI), Z14, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -8054,515 +8334,501 @@ skip21:
 	JNE      failed
 
 	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1920(SI), K6
+	KMOVW    2688(SI), K6
 	KORTESTW K6, K6
 	JNE      failed
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW    shoalConstants<>+0(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 2880(SI)
-	KMOVW    1088(SI), K6
+	KMOVW    1152(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip22
+	JEQ      arm40
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 576(SI)
-	VMOVUPS  2176(SI), Z19
-	VXORPS   X23, X23, X23
+	KMOVW    K6, 320(SI)
+	VMOVUPS  2752(SI), Z10
+	VXORPS   X16, X16, X16
 	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 640(SI)
-	VXORPS   X26, X26, X26
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    K6, 512(SI)
+	VXORPS   X22, X22, X22
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop23:
+loop41:
 	// grid_rule.go:93: if solid {
-	KMOVW 576(SI), K6
-	KMOVW 1088(SI), K7
+	KMOVW 320(SI), K6
+	KMOVW 1152(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 896(SI)
+	KMOVW K6, 960(SI)
 
 	// grid_rule.go:141: v += d
-	VPADDD 960(SI), Z19, Z1
+	VPADDD 1024(SI), Z10, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1984(SI), Z1, K6
-	KMOVW   K6, 832(SI)
+	VPCMPUD $0x01, 1728(SI), Z1, K6
+	KMOVW   K6, 896(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 832(SI), K6
-	KMOVW 896(SI), K7
+	KMOVW 896(SI), K6
+	KMOVW 960(SI), K7
 	KANDW K6, K7, K1
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z19, Z14, Z0
-	VPMAXSD Z0, Z19, Z0
-	VMOVUPS 2048(SI), Z14
+	VPSUBD  Z10, Z14, Z0
+	VPMAXSD Z0, Z10, Z0
+	VMOVUPS 1536(SI), Z14
 	VPSUBD  Z0, Z14, Z27
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD  3328(SI), Z27, Z0
+	VPMINSD  3200(SI), Z27, Z0
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z8
-	VPMINSD  3264(SI), Z27, Z28
-	VPCMPD   $0x01, Z8, Z28, K6
-	KMOVW    K6, 768(SI)
-	KMOVW    768(SI), K6
+	VPSUBD   Z0, Z14, Z6
+	VPMINSD  3136(SI), Z27, Z28
+	VPCMPD   $0x01, Z6, Z28, K6
+	KMOVW    K6, 832(SI)
+	KMOVW    832(SI), K6
 	KANDNW   K1, K6, K6
 	KMOVW    K6, 704(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X0, X0, X0
 	KMOVW    704(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip24
+	JEQ      arm43
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 1344(SI), Z1, Z29
+	VPMULLD Z1, Z31, Z29
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z19, Z25
+	VPMULLD shoalConstants<>+704(SB), Z10, Z26
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z23, Z9
+	KMOVW   K6, (SI)
+	VMOVUPS Z16, Z8
 	KMOVW   shoalConstants<>+0(SB), K6
 	KMOVW   K6, 256(SI)
-	VMOVUPS Z23, Z12
-	KMOVW   shoalConstants<>+256(SB), K2
+	VMOVUPS Z16, Z11
+	KMOVW   shoalConstants<>+256(SB), K1
 
-loop25:
+loop44:
 	// grid_rule.go:141: v += d
-	VPADDD Z8, Z30, Z1
+	VPADDD Z6, Z30, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-	KMOVW  192(SI), K6
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  (SI), K6
 	KMOVW  704(SI), K7
 	KANDW  K6, K7, K6
-	KMOVW  K6, 512(SI)
+	KMOVW  K6, 640(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z8, Z14, Z0
-	VPMAXSD Z0, Z8, Z0
+	VPSUBD  Z6, Z14, Z0
+	VPMAXSD Z0, Z6, Z0
 	VPSUBD  Z0, Z27, Z1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
 	VPADDD  Z2, Z29, Z0
-	VPMULLD 1408(SI), Z0, Z22
+	VPMULLD 1088(SI), Z0, Z24
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  2496(SI), Z1, Z0
+	VPMINSD  2112(SI), Z1, Z0
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z3
-	VPMINSD  2432(SI), Z1, Z0
-	VPCMPD   $0x01, Z3, Z0, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    512(SI), K6
-	KMOVW    448(SI), K7
-	KANDNW   K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K5
-	VXORPS   X6, X6, X6
-	KORTESTW K1, K1
-	JEQ      skip26
+	VPSUBD   Z0, Z14, Z0
+	VPMINSD  2048(SI), Z1, Z3
+	VPCMPD   $0x01, Z0, Z3, K6
+	KMOVW    K6, 576(SI)
+	KMOVW    640(SI), K6
+	KMOVW    576(SI), K7
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm46
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1344(SI), Z2, K3
+	VPCMPUD $0x01, Z31, Z2, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z8, Z21
+	VPMULLD shoalConstants<>+512(SB), Z6, Z23
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K4
-	VMOVUPS Z9, Z4
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z9, Z6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z8, Z18
-	VMOVUPS Z19, Z17
-	VXORPS  X20, X20, X20
-	KMOVW   K1, 384(SI)
-	VMOVUPS Z31, Z16
-	VMOVUPS 1856(SI), Z11
-	VMOVUPS 1408(SI), Z10
-	KMOVW   K3, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z24
-	VMOVUPS Z0, Z13
+	VMOVUPS Z0, Z1
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z8, Z4
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z6, Z21
+	VMOVUPS Z10, Z20
+	VXORPS  X17, X17, X17
+	KMOVW   K3, 448(SI)
+	VMOVUPS 768(SI), Z19
+	VMOVUPS 1472(SI), Z13
+	VMOVUPS 1088(SI), Z12
+	KMOVW   K5, 384(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z25
+	VMOVUPS Z3, Z18
 	PCALIGN $0x20
 
-loop27:
+loop47:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z3, Z18, Z0
-	VORPS  Z0, Z17, Z0
-	VPCMPD $0x00, Z20, Z0, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  384(SI), K6
-	KANDW  K4, K6, K6
+	VORPS  Z1, Z21, Z0
+	VORPS  Z0, Z20, Z0
+	VPCMPD $0x00, Z17, Z0, K6
 	KMOVW  K6, 128(SI)
+	KMOVW  448(SI), K6
+	KANDW  K2, K6, K6
+	KMOVW  K6, 192(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K3
+	KMOVW  192(SI), K6
+	KMOVW  128(SI), K7
+	KANDNW K6, K7, K5
 
 	// grid_rule.go:141: v += d
-	VPADDD Z3, Z16, Z1
+	VPADDD Z1, Z19, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z20, Z1, K2
+	VPCMPD $0x01, Z17, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z11, Z2
+	VPADDD Z0, Z13, Z5
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z10, Z1, K1
+	VPCMPD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z1, Z0
+	VPSUBD Z13, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z5, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z1, K1
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    320(SI), K6
+	KMOVW    384(SI), K6
 	KANDW    K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K2
-	VMOVUPS  Z4, Z0
-	KORTESTW K2, K2
-	JEQ      skip28
-	VPADDD   Z1, Z22, Z2
-	VPCMPUD  $0x01, 1536(SI), Z2, K3
-	KANDNW   K2, K3, K1
+	KMOVW    K6, 64(SI)
+	KMOVW    64(SI), K6
+	KANDW    K6, K5, K3
+	KORTESTW K3, K3
+	JEQ      arm49
+	VPADDD   Z0, Z24, Z5
+	VPCMPUD  $0x01, 1344(SI), Z5, K5
+	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K2
+	KANDW    K5, K3, K3
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
+	VPMULLD      Z0, Z5, Z3
 	MOVQ         160(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z9
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z2, Z5
+	VPMULLD      Z0, Z5, Z7
 	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z5, Z2
+	VPMINSD      Z0, Z7, Z3
 	MOVQ         192(R8), AX
-	KMOVW        K2, K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z5, Z0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z5
+	VPSUBD       Z3, Z7, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z4, Z0
-	VPADDD  Z0, Z7, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z2
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z3, Z21, Z0
-	VPADDD Z0, Z25, Z1
+	VPSRLVD      Z0, Z5, Z0
+	VANDPS       shoalConstants<>+384(SB), Z0, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z1, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z5
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD Z1, Z23, Z0
+	VPADDD Z0, Z26, Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z5, Z0
+	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z0, Z4, K6, Z0
-
-skip28:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z4, Z0, K6, Z4
-	VPADDD    Z24, Z3, Z3
-	VPCMPD    $0x01, Z3, Z13, K1
-	KANDNW    K4, K1, K3
+	VBLENDMPS Z0, Z2, K6, Z0
+
+join48:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K2
-	KANDW     K1, K4, K1
-	KORW      K1, K5, K5
-	VBLENDMPS Z4, Z6, K1, Z6
-	KMOVW     K3, K4
+	VBLENDMPS Z2, Z0, K6, Z2
+	VPADDD    Z25, Z1, Z1
+	VPCMPD    $0x01, Z1, Z18, K3
+	KANDNW    K2, K3, K5
+	KMOVW     192(SI), K6
+	KANDNW    K6, K3, K1
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K2
 	SUBQ      $0x0000004a, 152(DI)
-	JS        pause45
+	JS        pause73
 
-paused46:
-	KORTESTW K2, K2
-	JNE      loop27
+paused74:
+	KORTESTW K1, K1
+	JNE      loop47
 
-skip26:
-	KMOVW     448(SI), K6
-	KANDNW    K5, K6, K1
-	VBLENDMPS Z6, Z9, K1, Z9
+join45:
+	KMOVW     576(SI), K6
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z8, K1, Z8
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z8, Z8
-	VPCMPD    $0x01, Z8, Z28, K1
-	KMOVW     192(SI), K6
-	KANDNW    K6, K1, K3
-	KMOVW     512(SI), K6
-	KANDNW    K6, K1, K2
-	KMOVW     192(SI), K6
-	KANDW     K1, K6, K1
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z28, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     640(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     (SI), K6
+	KANDW     K2, K6, K2
 	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 256(SI)
-	VBLENDMPS Z9, Z12, K1, Z12
-	KMOVW     K3, 192(SI)
+	VBLENDMPS Z8, Z11, K2, Z11
+	KMOVW     K3, (SI)
 	SUBQ      $0x00000069, 152(DI)
-	JS        pause47
+	JS        pause75
 
-paused48:
-	KORTESTW K2, K2
-	JNE      loop25
+paused76:
+	KORTESTW K1, K1
+	JNE      loop44
 	KMOVW    256(SI), K1
-	VMOVUPS  Z12, Z0
 
-skip24:
-	KMOVW  768(SI), K6
+join42:
+	KMOVW  832(SI), K6
 	KANDNW K1, K6, K1
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW     832(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z0, Z23, K1, Z23
-	VPADDD    shoalConstants<>+64(SB), Z19, Z19
-	VMOVUPS   1216(SI), Z14
-	VPCMPD    $0x01, Z19, Z14, K1
-	KMOVW     576(SI), K6
-	KANDNW    K6, K1, K3
 	KMOVW     896(SI), K6
-	KANDNW    K6, K1, K2
-	KMOVW     576(SI), K6
 	KANDW     K1, K6, K1
-	KMOVW     640(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 640(SI)
-	VBLENDMPS Z23, Z26, K1, Z26
-	KMOVW     K3, 576(SI)
+	VBLENDMPS Z11, Z16, K1, Z16
+	VPADDD    shoalConstants<>+64(SB), Z10, Z10
+	VMOVUPS   1600(SI), Z14
+	VPCMPD    $0x01, Z10, Z14, K2
+	KMOVW     320(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     960(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     320(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     512(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 512(SI)
+	VBLENDMPS Z16, Z22, K2, Z22
+	KMOVW     K3, 320(SI)
 	SUBQ      $0x00000089, 152(DI)
-	JS        pause49
+	JS        pause77
 
-paused50:
-	KORTESTW K2, K2
-	JNE      loop23
-	KMOVW    640(SI), K1
-	VMOVUPS  Z26, 2880(SI)
+paused78:
+	KORTESTW K1, K1
+	JNE      loop41
+	KMOVW    512(SI), K1
+	VMOVUPS  Z22, 2688(SI)
 
-skip22:
-	KMOVW  2816(SI), K6
+join39:
+	KMOVW  3072(SI), K6
 	KANDNW K1, K6, K6
-	KMOVW  K6, 2816(SI)
+	KMOVW  K6, 2752(SI)
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1664(SI), Z14
-	VMOVUPS  Z14, 2176(SI)
-	KMOVW    2368(SI), K6
+	KMOVW    2624(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip29
+	JEQ      arm51
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KMOVW         4160(SI), K7
+	KMOVW         2624(SI), K6
+	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1664(SI), Z14, Z0
+	VPERMPD       2432(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
+	VDIVPD        3968(SI), Z0, Z0
+	VDIVPD        3904(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1984(SI), Z0, Z0
-	VMOVUPS       1664(SI), Z14
-	VPSUBD        Z0, Z14, Z1
+	VPMULLD       1728(SI), Z0, Z0
+	VMOVUPS       2432(SI), Z14
+	VPSUBD        Z0, Z14, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3072(SI), K6
-	VBLENDMPS 1664(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 2176(SI)
-
-skip29:
-	VMOVUPS  1600(SI), Z14
-	VMOVUPS  Z14, 1664(SI)
-	KMOVW    2304(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip30
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K6
-	KMOVW         3968(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1600(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3904(SI), Z0, Z0
-	VDIVPD        3840(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1408(SI), Z0, Z0
-	VMOVUPS       1600(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1856(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1408(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1856(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW     3008(SI), K6
-	VBLENDMPS 1600(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1664(SI)
-
-skip30:
-	VMOVUPS  1792(SI), Z14
-	VMOVUPS  Z14, 1600(SI)
-	KMOVW    2240(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip31
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K6
-	KMOVW         3776(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1792(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3712(SI), Z0, Z0
-	VDIVPD        3648(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1344(SI), Z0, Z0
-	VMOVUPS       1792(SI), Z14
-	VPSUBD        Z0, Z14, Z1
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
-	VBLENDMPS 1792(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1600(SI)
+	VBLENDMPS 2432(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 2432(SI)
 
-skip31:
+join50:
+	KMOVW    2560(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm53
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KMOVW         3840(SI), K7
+	KANDW         K6, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1920(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3776(SI), Z0, Z0
+	VDIVPD        3712(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VMOVUPS       1920(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1472(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1472(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2880(SI), K6
+	VBLENDMPS 1920(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 1920(SI)
+
+join52:
+	KMOVW    2496(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm55
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K6
+	KMOVW         3648(SI), K7
+	KANDW         K6, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       1856(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        3584(SI), Z0, Z0
+	VDIVPD        3520(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VMOVUPS       1856(SI), Z14
+	VPSUBD        Z0, Z14, Z0
+
+	// grid_rule.go:142: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:143: return v + a.period
+	VPADDD 1216(SI), Z0, Z2
+
+	// grid_rule.go:145: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:146: return v - a.period
+	VPSUBD 1216(SI), Z0, Z1
+
+	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1856(SI), Z0, K6, Z14
+	VMOVUPS   Z14, 1856(SI)
+
+join54:
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1664(SI), Z14
-	VPCMPUD $0x01, 1408(SI), Z14, K2
-	VMOVUPS 1600(SI), Z14
-	VPCMPUD $0x01, 1344(SI), Z14, K1
+	VMOVUPS 1920(SI), Z14
+	VPCMPUD $0x01, 1088(SI), Z14, K2
+	VMOVUPS 1856(SI), Z14
+	VPCMPUD $0x01, Z31, Z14, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2176(SI), Z14
-	VPCMPUD $0x01, 1984(SI), Z14, K1
+	VMOVUPS 2432(SI), Z14
+	VPCMPUD $0x01, 1728(SI), Z14, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -8577,429 +8843,410 @@ skip31:
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
 	KMOVW    1280(SI), K6
-	KMOVW    3584(SI), K7
+	KMOVW    3392(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 2048(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X0, X0, X0
-	VXORPS   X1, X1, X1
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X3, X3, X3
-	VXORPS   X2, X2, X2
-	KMOVW    2048(SI), K6
+	KMOVW    K6, 2560(SI)
+	KMOVW    2560(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip32
+	JEQ      arm57
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 704(SI)
-	VMOVUPS  4480(SI), Z28
-	VXORPS   X31, X31, X31
-	VXORPS   X30, X30, X30
+	KMOVW    K6, 512(SI)
+	VMOVUPS  4416(SI), Z21
+	VXORPS   X25, X25, X25
+	VXORPS   X24, X24, X24
 	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 768(SI)
+	KMOVW    K6, 704(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VMOVUPS  Z14, 768(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VMOVUPS  Z14, 832(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 896(SI)
 	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 960(SI)
+	KMOVW    K6, 896(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VMOVUPS  Z14, 960(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VMOVUPS  Z14, 1024(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 1088(SI)
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop33:
+loop58:
 	// grid_rule.go:93: if solid {
-	KMOVW 704(SI), K6
-	KMOVW 2048(SI), K7
+	KMOVW 512(SI), K6
+	KMOVW 2560(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 1792(SI)
+	KMOVW K6, 1984(SI)
 
 	// grid_rule.go:141: v += d
-	VPADDD 2176(SI), Z28, Z1
+	VPADDD 2432(SI), Z21, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 2112(SI), Z1, Z2
+	VPADDD 1792(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1984(SI), Z1, K1
+	VPCMPD $0x01, 1728(SI), Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 2112(SI), Z1, Z0
+	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1984(SI), Z0, K6
-	KMOVW   K6, 1216(SI)
+	VPCMPUD $0x01, 1728(SI), Z0, K6
+	KMOVW   K6, 1600(SI)
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
 	KMOVW shoalConstants<>+256(SB), K6
-	KMOVW 1216(SI), K7
+	KMOVW 1600(SI), K7
 	KXORW K6, K7, K6
-	KMOVW K6, 1920(SI)
+	KMOVW K6, 2496(SI)
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 1216(SI), K6
-	KMOVW 1792(SI), K7
+	KMOVW 1600(SI), K6
+	KMOVW 1984(SI), K7
 	KANDW K6, K7, K1
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    2752(SI), K6
+	KMOVW    2368(SI), K6
 	KANDNW   K1, K6, K6
-	KMOVW    K6, 1152(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X22, X22, X22
-	VXORPS   X23, X23, X23
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, (SI)
-	VXORPS   X20, X20, X20
-	VXORPS   X21, X21, X21
-	KMOVW    1152(SI), K6
+	KMOVW    K6, 1536(SI)
+	KMOVW    1536(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip34
+	JEQ      arm60
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 1344(SI), Z0, Z14
-	VMOVUPS Z14, 1280(SI)
+	VPMULLD Z0, Z31, Z14
+	VMOVUPS Z14, 1664(SI)
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS 3392(SI), Z16
-	VMOVUPS Z31, Z13
-	VMOVUPS Z30, Z12
+	KMOVW   K6, 256(SI)
+	VMOVUPS 3264(SI), Z16
+	VMOVUPS Z25, Z12
+	VMOVUPS Z24, Z11
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, 384(SI)
+	VMOVUPS Z25, Z17
+	VMOVUPS Z24, Z18
 	KMOVW   shoalConstants<>+0(SB), K6
 	KMOVW   K6, 448(SI)
-	VMOVUPS Z31, Z20
-	VMOVUPS Z30, Z21
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 512(SI)
-	VMOVUPS Z31, Z22
-	VMOVUPS Z30, Z23
-	KMOVW   shoalConstants<>+256(SB), K2
+	VMOVUPS Z25, Z19
+	VMOVUPS Z24, Z20
+	KMOVW   shoalConstants<>+256(SB), K1
 
-loop35:
+loop61:
 	// grid_rule.go:141: v += d
-	VPADDD 1600(SI), Z16, Z1
+	VPADDD 1856(SI), Z16, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-	KMOVW  320(SI), K6
-	KMOVW  1152(SI), K7
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  256(SI), K6
+	KMOVW  1536(SI), K7
 	KANDW  K6, K7, K6
-	KMOVW  K6, 640(SI)
+	KMOVW  K6, 1280(SI)
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD 1472(SI), Z1, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, 1344(SI), Z1, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD 1472(SI), Z1, Z0
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
 	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPADDD  1280(SI), Z1, Z0
-	VPMULLD 1408(SI), Z0, Z29
+	VPADDD  1664(SI), Z1, Z0
+	VPMULLD 1088(SI), Z0, Z14
+	VMOVUPS Z14, 1152(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    640(SI), K6
-	KMOVW    1728(SI), K7
-	KANDNW   K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X10, X10, X10
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, (SI)
-	VXORPS   X8, X8, X8
-	VXORPS   X9, X9, X9
-	KORTESTW K1, K1
-	JEQ      skip36
+	KMOVW    1280(SI), K6
+	KMOVW    1408(SI), K7
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm63
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1344(SI), Z1, K3
+	VPCMPUD $0x01, Z31, Z1, K4
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS 2624(SI), Z4
-	VMOVUPS Z13, Z6
-	VMOVUPS Z12, Z5
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z13, Z8
-	VMOVUPS Z12, Z9
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS Z13, Z10
-	VMOVUPS Z12, Z11
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z16, Z26
-	VMOVUPS Z28, Z25
-	VXORPS  X27, X27, X27
-	KMOVW   K1, 576(SI)
-	VMOVUPS 1664(SI), Z24
-	VMOVUPS 1856(SI), Z18
-	VMOVUPS 1408(SI), Z17
-	KMOVW   K3, 384(SI)
-	VMOVUPS 2560(SI), Z19
+	VMOVUPS 2240(SI), Z1
+	VMOVUPS Z12, Z4
+	VMOVUPS Z11, Z3
+	KMOVW   shoalConstants<>+0(SB), K5
+	VMOVUPS Z12, Z5
+	VMOVUPS Z11, Z6
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS Z12, Z7
+	VMOVUPS Z11, Z8
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z16, Z30
+	VMOVUPS Z21, Z29
+	VXORPS  X26, X26, X26
+	KMOVW   K3, 640(SI)
+	VMOVUPS 1920(SI), Z28
+	VMOVUPS 1472(SI), Z23
+	VMOVUPS 1088(SI), Z22
+	KMOVW   K4, 576(SI)
+	VMOVUPS 2176(SI), Z27
 	PCALIGN $0x20
 
-loop37:
+loop64:
 	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z4, Z26, Z0
-	VORPS  Z0, Z25, Z0
-	VPCMPD $0x00, Z27, Z0, K6
-	KMOVW  K6, 64(SI)
-	KMOVW  (SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 128(SI)
+	VORPS  Z1, Z30, Z0
+	VORPS  Z0, Z29, Z0
+	VPCMPD $0x00, Z26, Z0, K6
+	KMOVW  K6, 192(SI)
+	KMOVW  640(SI), K6
+	KANDW  K2, K6, K6
+	KMOVW  K6, 320(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  64(SI), K7
-	KANDNW K6, K7, K3
+	KMOVW  320(SI), K6
+	KMOVW  192(SI), K7
+	KANDNW K6, K7, K4
 
 	// grid_rule.go:141: v += d
-	VPADDD Z4, Z24, Z1
+	VPADDD Z1, Z28, Z0
 
 	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z27, Z1, K2
+	VPCMPD $0x01, Z26, Z0, K3
 
 	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z18, Z2
+	VPADDD Z0, Z23, Z9
 
 	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z17, Z1, K1
+	VPCMPD $0x01, Z22, Z0, K1
 
 	// grid_rule.go:146: return v - a.period
-	VPSUBD Z18, Z1, Z0
+	VPSUBD Z23, Z0, Z2
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z9, Z0, K3, Z0
 
 	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z0, K1
+	VPCMPUD $0x01, Z22, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    384(SI), K6
-	KANDW    K1, K6, K4
+	KMOVW    576(SI), K6
+	KANDW    K1, K6, K6
+	KMOVW    K6, 64(SI)
 	KMOVW    shoalConstants<>+256(SB), K6
-	KXORW    K6, K4, K5
-	KANDW    K4, K3, K3
-	VMOVUPS  Z6, Z2
-	VMOVUPS  Z5, Z1
-	KMOVW    shoalConstants<>+0(SB), K2
+	KMOVW    64(SI), K7
+	KXORW    K6, K7, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    64(SI), K6
+	KANDW    K6, K4, K3
 	KORTESTW K3, K3
-	JEQ      skip38
-	VPADDD   Z0, Z29, Z2
-	VPCMPUD  $0x01, 1536(SI), Z2, K2
-	KANDNW   K3, K2, K1
+	JEQ      arm66
+	VPADDD   1152(SI), Z0, Z9
+	VPCMPUD  $0x01, 1344(SI), Z9, K4
+	KANDNW   K3, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K3
+	KANDW    K4, K3, K3
 
 	// probe.go:114: if m.Value != 0 {
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
+	VPMULLD      Z0, Z9, Z2
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
-	VPCMPD       $0x00, Z27, Z7, K2
+	VGATHERDPS   (AX)(Z2*1), K1, Z0
+	VMOVUPS      Z0, Z13
+	VPCMPD       $0x00, Z26, Z13, K4
 
 	// probe.go:115: a.Got.FirstFull = *m
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z2, Z3
+	VPMULLD      Z0, Z9, Z10
 	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z3, Z2
+	VPMINSD      Z0, Z10, Z2
 	MOVQ         192(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z1
-	VPSUBD       Z2, Z3, Z0
+	VMOVUPS      Z0, Z9
+	VPSUBD       Z2, Z10, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z1, Z0
+	VPSRLVD      Z0, Z9, Z0
 	VANDPS       shoalConstants<>+384(SB), Z0, Z0
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KANDNW    K4, K2, K1
-	VBLENDMPS Z7, Z6, K1, Z2
-	VBLENDMPS Z0, Z5, K1, Z1
+	KMOVW     64(SI), K6
+	KANDNW    K6, K4, K1
+	VBLENDMPS Z13, Z4, K1, Z2
+	VBLENDMPS Z0, Z3, K1, Z0
 
-skip38:
-	KORW K2, K5, K5
+join65:
+	KMOVW 128(SI), K6
+	KORW  K4, K6, K6
+	KMOVW K6, 128(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z6, Z2, K6, Z6
-	KMOVW     64(SI), K6
-	VBLENDMPS Z5, Z1, K6, Z5
-	KMOVW     64(SI), K6
-	KANDNW    K5, K6, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K1
-	VPADDD    shoalConstants<>+64(SB), Z4, Z4
-	VPCMPD    $0x01, Z4, Z19, K3
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K2
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K4
-	KANDNW    K4, K3, K6
-	KMOVW     K6, 128(SI)
-	KANDNW    K2, K3, K2
-	KMOVW     (SI), K6
-	KMOVW     64(SI), K7
-	KANDNW    K6, K7, K1
-	KANDNW    K1, K5, K1
 	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z2, Z8, K1, Z8
-	VBLENDMPS Z1, Z9, K1, Z9
-	KANDW     K4, K3, K1
-	KMOVW     256(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z6, Z10, K1, Z10
-	VBLENDMPS Z5, Z11, K1, Z11
+	VBLENDMPS Z4, Z2, K6, Z4
+	KMOVW     192(SI), K6
+	VBLENDMPS Z3, Z0, K6, Z3
 	KMOVW     128(SI), K6
+	KMOVW     192(SI), K7
+	KANDNW    K6, K7, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K1
+	VPADDD    shoalConstants<>+64(SB), Z1, Z1
+	VPCMPD    $0x01, Z1, Z27, K3
+	KMOVW     320(SI), K6
+	KANDW     K1, K6, K4
+	KANDW     K1, K2, K6
+	KMOVW     K6, 64(SI)
+	KMOVW     64(SI), K6
+	KANDNW    K6, K3, K6
+	KMOVW     K6, 320(SI)
+	KANDNW    K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDNW    K2, K6, K2
+	KMOVW     128(SI), K6
+	KANDNW    K2, K6, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	VBLENDMPS Z0, Z6, K2, Z6
+	KMOVW     64(SI), K6
+	KANDW     K6, K3, K2
+	KMOVW     (SI), K6
+	KORW      K2, K6, K6
 	KMOVW     K6, (SI)
+	VBLENDMPS Z4, Z7, K2, Z7
+	VBLENDMPS Z3, Z8, K2, Z8
+	KMOVW     320(SI), K2
 	SUBQ      $0x0000004e, 152(DI)
-	JS        pause51
+	JS        pause79
 
-paused52:
-	KORTESTW K2, K2
-	JNE      loop37
-	KMOVW    192(SI), K6
-	KMOVW    K6, (SI)
-	KMOVW    256(SI), K2
+paused80:
+	KORTESTW K1, K1
+	JNE      loop64
+	KMOVW    K5, 64(SI)
+	KMOVW    (SI), K1
 
-skip36:
-	KMOVW     1728(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z10, Z13, K1, Z13
-	VBLENDMPS Z11, Z12, K1, Z12
-	KMOVW     1728(SI), K6
+join62:
+	KMOVW     1408(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z7, Z12, K1, Z12
+	VBLENDMPS Z8, Z11, K1, Z11
+	KMOVW     1408(SI), K6
 	KORW      K1, K6, K1
 
 	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z16, Z16
-	VMOVUPS   2688(SI), Z14
+	VMOVUPS   2304(SI), Z14
 	VPCMPD    $0x01, Z16, Z14, K3
-	KMOVW     640(SI), K6
+	KMOVW     1280(SI), K6
 	KANDW     K1, K6, K2
-	KMOVW     320(SI), K6
+	KMOVW     256(SI), K6
 	KANDW     K1, K6, K4
 	KANDNW    K4, K3, K5
-	KANDNW    K2, K3, K2
-	KMOVW     320(SI), K6
-	KMOVW     1728(SI), K7
-	KANDNW    K6, K7, K1
-	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
+	KANDNW    K2, K3, K1
+	KMOVW     256(SI), K6
+	KMOVW     1408(SI), K7
+	KANDNW    K6, K7, K2
+	KMOVW     64(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     384(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 384(SI)
+	VBLENDMPS Z5, Z17, K2, Z17
+	VBLENDMPS Z6, Z18, K2, Z18
+	KANDW     K4, K3, K2
 	KMOVW     448(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 448(SI)
-	VBLENDMPS Z8, Z20, K1, Z20
-	VBLENDMPS Z9, Z21, K1, Z21
-	KANDW     K4, K3, K1
-	KMOVW     512(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 512(SI)
-	VBLENDMPS Z13, Z22, K1, Z22
-	VBLENDMPS Z12, Z23, K1, Z23
-	KMOVW     K5, 320(SI)
+	VBLENDMPS Z12, Z19, K2, Z19
+	VBLENDMPS Z11, Z20, K2, Z20
+	KMOVW     K5, 256(SI)
 	SUBQ      $0x0000006f, 152(DI)
-	JS        pause53
+	JS        pause81
 
-paused54:
-	KORTESTW K2, K2
-	JNE      loop35
-	KMOVW    448(SI), K6
+paused82:
+	KORTESTW K1, K1
+	JNE      loop61
+	KMOVW    384(SI), K6
 	KMOVW    K6, (SI)
-	KMOVW    512(SI), K1
+	KMOVW    448(SI), K1
 
-skip34:
-	KMOVW  2752(SI), K6
+join59:
+	KMOVW  2368(SI), K6
 	KANDNW K1, K6, K1
-	KMOVW  2752(SI), K6
+	KMOVW  2368(SI), K6
 	KORW   K1, K6, K2
 
 	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW     1216(SI), K6
+	KMOVW     1600(SI), K6
 	KANDW     K1, K6, K1
-	VBLENDMPS Z22, Z31, K1, Z31
-	VBLENDMPS Z23, Z30, K1, Z30
-	KMOVW     1216(SI), K6
+	VBLENDMPS Z19, Z25, K1, Z25
+	VBLENDMPS Z20, Z24, K1, Z24
+	KMOVW     1600(SI), K6
 	KANDW     K2, K6, K1
-	KMOVW     1920(SI), K6
+	KMOVW     2496(SI), K6
 	KORW      K1, K6, K1
-	VPADDD    shoalConstants<>+64(SB), Z28, Z28
-	VMOVUPS   3456(SI), Z14
-	VPCMPD    $0x01, Z28, Z14, K3
-	KMOVW     1792(SI), K6
+	VPADDD    shoalConstants<>+64(SB), Z21, Z21
+	VMOVUPS   3328(SI), Z14
+	VPCMPD    $0x01, Z21, Z14, K3
+	KMOVW     1984(SI), K6
 	KANDW     K1, K6, K2
-	KMOVW     704(SI), K6
+	KMOVW     512(SI), K6
 	KANDW     K1, K6, K4
 	KANDNW    K4, K3, K5
-	KANDNW    K2, K3, K2
-	KMOVW     1216(SI), K6
-	KMOVW     704(SI), K7
-	KANDW     K6, K7, K1
-	KMOVW     2752(SI), K6
-	KANDNW    K1, K6, K1
+	KANDNW    K2, K3, K1
+	KMOVW     1600(SI), K6
+	KMOVW     512(SI), K7
+	KANDW     K6, K7, K2
+	KMOVW     2368(SI), K6
+	KANDNW    K2, K6, K2
 	KMOVW     (SI), K6
-	KANDW     K1, K6, K1
-	KMOVW     768(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 768(SI)
+	KANDW     K2, K6, K2
+	KMOVW     704(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 704(SI)
+	VMOVUPS   768(SI), Z14
+	VBLENDMPS Z17, Z14, K2, Z14
+	VMOVUPS   Z14, 768(SI)
 	VMOVUPS   832(SI), Z14
-	VBLENDMPS Z20, Z14, K1, Z14
+	VBLENDMPS Z18, Z14, K2, Z14
 	VMOVUPS   Z14, 832(SI)
-	VMOVUPS   896(SI), Z14
-	VBLENDMPS Z21, Z14, K1, Z14
-	VMOVUPS   Z14, 896(SI)
-	KANDW     K4, K3, K1
-	KMOVW     960(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 960(SI)
+	KANDW     K4, K3, K2
+	KMOVW     896(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 896(SI)
+	VMOVUPS   960(SI), Z14
+	VBLENDMPS Z25, Z14, K2, Z14
+	VMOVUPS   Z14, 960(SI)
 	VMOVUPS   1024(SI), Z14
-	VBLENDMPS Z31, Z14, K1, Z14
+	VBLENDMPS Z24, Z14, K2, Z14
 	VMOVUPS   Z14, 1024(SI)
-	VMOVUPS   1088(SI), Z14
-	VBLENDMPS Z30, Z14, K1, Z14
-	VMOVUPS   Z14, 1088(SI)
-	KMOVW     K5, 704(SI)
+	KMOVW     K5, 512(SI)
 	SUBQ      $0x00000094, 152(DI)
-	JS        pause55
+	JS        pause83
 
-paused56:
-	KORTESTW K2, K2
-	JNE      loop33
-	KMOVW    768(SI), K2
-	VMOVUPS  832(SI), Z3
-	VMOVUPS  896(SI), Z2
-	KMOVW    960(SI), K1
-	VMOVUPS  1024(SI), Z0
-	VMOVUPS  1088(SI), Z1
+paused84:
+	KORTESTW K1, K1
+	JNE      loop58
+	KMOVW    704(SI), K2
+	VMOVUPS  768(SI), Z3
+	VMOVUPS  832(SI), Z2
+	KMOVW    896(SI), K1
+	VMOVUPS  960(SI), Z0
+	VMOVUPS  1024(SI), Z1
 
-skip32:
-	KMOVW     3584(SI), K6
+join56:
+	KMOVW     3392(SI), K6
 	KANDNW    K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
@@ -9007,26 +9254,26 @@ skip32:
 	VBLENDMPS Z1, Z14, K1, Z1
 
 	// grid_rule.go:51: return func(yield func(*M, CellOffset3D) bool) { in.list.around(true, moore, x, y, z, r, yield) }
-	KMOVW     3584(SI), K6
+	KMOVW     3392(SI), K6
 	KANDNW    K2, K6, K1
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z2, Z1, K1, Z1
-	KMOVW     3520(SI), K6
-	KMOVW     3136(SI), K7
+	KMOVW     4096(SI), K6
+	KMOVW     3008(SI), K7
 	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3200(SI), Z14, K1, Z4
-	KMOVW     2816(SI), K6
-	KMOVW     3136(SI), K7
+	VBLENDMPS 3456(SI), Z14, K1, Z3
+	KMOVW     2752(SI), K6
+	KMOVW     3008(SI), K7
 	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 2880(SI), Z14, K1, Z2
-	KMOVW     3136(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z3
-	KMOVW     3136(SI), K6
+	VBLENDMPS 2688(SI), Z14, K1, Z2
+	KMOVW     3008(SI), K6
+	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z4
+	KMOVW     3008(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
 
-skip8:
+join14:
 	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      256(R8), AX
 	VMOVUPS   4352(SI), Z14
@@ -9042,18 +9289,18 @@ skip8:
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      352(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
+	VMOVUPS   Z3, (AX)(R9*4)
 	MOVQ      384(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
 	MOVQ      416(R8), AX
-	VMOVUPS   Z3, (AX)(R9*4)
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      448(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x000003c8, 152(DI)
-	JS        pause57
+	JS        pause85
 
-paused58:
+paused86:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9061,8 +9308,10 @@ paused58:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -9072,35 +9321,196 @@ failed:
 	VZEROUPPER
 	RET
 
-pause39:
-	KMOVW   K2, 4928(SI)
-	VMOVUPS Z3, 4992(SI)
-	VMOVUPS Z4, 5056(SI)
+arm3:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 2432(SI), Z5
+	JMP     join2
+
+arm5:
+	VMOVUPS 1920(SI), Z3
+	JMP     join4
+
+arm7:
+	VMOVUPS 1856(SI), Z1
+	JMP     join6
+
+arm9:
+	VMOVUPS 2432(SI), Z4
+	JMP     join8
+
+arm11:
+	VMOVUPS 1920(SI), Z3
+	JMP     join10
+
+arm13:
+	VMOVUPS 1856(SI), Z1
+	JMP     join12
+
+arm15:
+	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X4, X4, X4
+	VXORPS X1, X1, X1
+	JMP    join14
+
+arm17:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 2432(SI), Z14
+	VMOVUPS Z14, 1984(SI)
+	JMP     join16
+
+arm19:
+	VMOVUPS 1920(SI), Z14
+	VMOVUPS Z14, 832(SI)
+	JMP     join18
+
+arm21:
+	VMOVUPS 1856(SI), Z14
+	VMOVUPS Z14, 768(SI)
+	JMP     join20
+
+arm23:
+	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	KMOVW   shoalConstants<>+0(SB), K1
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 3456(SI)
+	JMP     join22
+
+arm26:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X10, X10, X10
+	JMP    join25
+
+arm29:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join28
+
+arm32:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Z2, Z0
+	JMP     join31
+
+arm34:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 2432(SI), Z14
+	VMOVUPS Z14, 1024(SI)
+	JMP     join33
+
+arm36:
+	VMOVUPS 1920(SI), Z14
+	VMOVUPS Z14, 768(SI)
+	JMP     join35
+
+arm38:
+	VMOVUPS 1856(SI), Z30
+	JMP     join37
+
+arm40:
+	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	KMOVW   shoalConstants<>+0(SB), K1
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 2688(SI)
+	JMP     join39
+
+arm43:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X11, X11, X11
+	JMP    join42
+
+arm46:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join45
+
+arm49:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Z2, Z0
+	JMP     join48
+
+arm51:
+	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	JMP join50
+
+arm53:
+	JMP join52
+
+arm55:
+	JMP join54
+
+arm57:
+	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP    join56
+
+arm60:
+	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X19, X19, X19
+	VXORPS X20, X20, X20
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, (SI)
+	VXORPS X17, X17, X17
+	VXORPS X18, X18, X18
+	JMP    join59
+
+arm63:
+	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 64(SI)
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join62
+
+arm66:
+	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	VMOVUPS Z4, Z2
+	VMOVUPS Z3, Z0
+	KMOVW   shoalConstants<>+0(SB), K4
+	JMP     join65
+
+pause67:
+	KMOVW   K1, 4864(SI)
+	VMOVUPS Z1, 4928(SI)
+	KMOVW   K2, 4992(SI)
+	VMOVUPS Z2, 5056(SI)
 	KMOVW   K4, 5120(SI)
-	KMOVW   K5, 5184(SI)
-	VMOVUPS Z6, 5248(SI)
+	VMOVUPS Z4, 5184(SI)
+	VMOVUPS Z7, 5248(SI)
 	VMOVUPS Z8, 5312(SI)
-	VMOVUPS Z9, 5376(SI)
-	VMOVUPS Z10, 5440(SI)
-	VMOVUPS Z11, 5504(SI)
-	VMOVUPS Z12, 5568(SI)
-	VMOVUPS Z13, 5632(SI)
-	VMOVUPS Z16, 5696(SI)
-	VMOVUPS Z17, 5760(SI)
-	VMOVUPS Z18, 5824(SI)
-	VMOVUPS Z19, 5888(SI)
-	VMOVUPS Z20, 5952(SI)
-	VMOVUPS Z21, 6016(SI)
-	VMOVUPS Z22, 6080(SI)
-	VMOVUPS Z23, 6144(SI)
-	VMOVUPS Z24, 6208(SI)
+	VMOVUPS Z10, 5376(SI)
+	VMOVUPS Z11, 5440(SI)
+	VMOVUPS Z12, 5504(SI)
+	VMOVUPS Z13, 5568(SI)
+	VMOVUPS Z16, 5632(SI)
+	VMOVUPS Z17, 5696(SI)
+	VMOVUPS Z18, 5760(SI)
+	VMOVUPS Z19, 5824(SI)
+	VMOVUPS Z20, 5888(SI)
+	VMOVUPS Z21, 5952(SI)
+	VMOVUPS Z22, 6016(SI)
+	VMOVUPS Z23, 6080(SI)
+	VMOVUPS Z24, 6144(SI)
+	VMOVUPS Z31, 6208(SI)
 	VMOVUPS Z25, 6272(SI)
 	VMOVUPS Z26, 6336(SI)
 	VMOVUPS Z27, 6400(SI)
 	VMOVUPS Z28, 6464(SI)
 	VMOVUPS Z29, 6528(SI)
 	VMOVUPS Z30, 6592(SI)
-	VMOVUPS Z31, 6656(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9108,50 +9518,50 @@ pause39:
 	RET
 
 resume1:
-	KMOVW   4928(SI), K2
-	VMOVUPS 4992(SI), Z3
-	VMOVUPS 5056(SI), Z4
+	KMOVW   4864(SI), K1
+	VMOVUPS 4928(SI), Z1
+	KMOVW   4992(SI), K2
+	VMOVUPS 5056(SI), Z2
 	KMOVW   5120(SI), K4
-	KMOVW   5184(SI), K5
-	VMOVUPS 5248(SI), Z6
+	VMOVUPS 5184(SI), Z4
+	VMOVUPS 5248(SI), Z7
 	VMOVUPS 5312(SI), Z8
-	VMOVUPS 5376(SI), Z9
-	VMOVUPS 5440(SI), Z10
-	VMOVUPS 5504(SI), Z11
-	VMOVUPS 5568(SI), Z12
-	VMOVUPS 5632(SI), Z13
-	VMOVUPS 5696(SI), Z16
-	VMOVUPS 5760(SI), Z17
-	VMOVUPS 5824(SI), Z18
-	VMOVUPS 5888(SI), Z19
-	VMOVUPS 5952(SI), Z20
-	VMOVUPS 6016(SI), Z21
-	VMOVUPS 6080(SI), Z22
-	VMOVUPS 6144(SI), Z23
-	VMOVUPS 6208(SI), Z24
+	VMOVUPS 5376(SI), Z10
+	VMOVUPS 5440(SI), Z11
+	VMOVUPS 5504(SI), Z12
+	VMOVUPS 5568(SI), Z13
+	VMOVUPS 5632(SI), Z16
+	VMOVUPS 5696(SI), Z17
+	VMOVUPS 5760(SI), Z18
+	VMOVUPS 5824(SI), Z19
+	VMOVUPS 5888(SI), Z20
+	VMOVUPS 5952(SI), Z21
+	VMOVUPS 6016(SI), Z22
+	VMOVUPS 6080(SI), Z23
+	VMOVUPS 6144(SI), Z24
+	VMOVUPS 6208(SI), Z31
 	VMOVUPS 6272(SI), Z25
 	VMOVUPS 6336(SI), Z26
 	VMOVUPS 6400(SI), Z27
 	VMOVUPS 6464(SI), Z28
 	VMOVUPS 6528(SI), Z29
 	VMOVUPS 6592(SI), Z30
-	VMOVUPS 6656(SI), Z31
-	JMP     paused40
+	JMP     paused68
 
-pause41:
-	KMOVW   K2, 6720(SI)
+pause69:
+	KMOVW   K1, 6656(SI)
+	VMOVUPS Z7, 6720(SI)
 	VMOVUPS Z8, 6784(SI)
-	VMOVUPS Z9, 6848(SI)
-	VMOVUPS Z12, 6912(SI)
-	VMOVUPS Z19, 6976(SI)
-	VMOVUPS Z23, 7040(SI)
-	VMOVUPS Z25, 7104(SI)
+	VMOVUPS Z10, 6848(SI)
+	VMOVUPS Z11, 6912(SI)
+	VMOVUPS Z16, 6976(SI)
+	VMOVUPS Z22, 7040(SI)
+	VMOVUPS Z31, 7104(SI)
 	VMOVUPS Z26, 7168(SI)
 	VMOVUPS Z27, 7232(SI)
 	VMOVUPS Z28, 7296(SI)
 	VMOVUPS Z29, 7360(SI)
 	VMOVUPS Z30, 7424(SI)
-	VMOVUPS Z31, 7488(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9159,30 +9569,30 @@ pause41:
 	RET
 
 resume2:
-	KMOVW   6720(SI), K2
+	KMOVW   6656(SI), K1
+	VMOVUPS 6720(SI), Z7
 	VMOVUPS 6784(SI), Z8
-	VMOVUPS 6848(SI), Z9
-	VMOVUPS 6912(SI), Z12
-	VMOVUPS 6976(SI), Z19
-	VMOVUPS 7040(SI), Z23
-	VMOVUPS 7104(SI), Z25
+	VMOVUPS 6848(SI), Z10
+	VMOVUPS 6912(SI), Z11
+	VMOVUPS 6976(SI), Z16
+	VMOVUPS 7040(SI), Z22
+	VMOVUPS 7104(SI), Z31
 	VMOVUPS 7168(SI), Z26
 	VMOVUPS 7232(SI), Z27
 	VMOVUPS 7296(SI), Z28
 	VMOVUPS 7360(SI), Z29
 	VMOVUPS 7424(SI), Z30
-	VMOVUPS 7488(SI), Z31
-	JMP     paused42
+	JMP     paused70
 
-pause43:
-	KMOVW   K2, 7552(SI)
-	VMOVUPS Z19, 7616(SI)
-	VMOVUPS Z23, 7680(SI)
-	VMOVUPS Z26, 7744(SI)
+pause71:
+	KMOVW   K1, 7488(SI)
+	VMOVUPS Z11, 7552(SI)
+	VMOVUPS Z16, 7616(SI)
+	VMOVUPS Z22, 7680(SI)
+	VMOVUPS Z31, 7744(SI)
 	VMOVUPS Z28, 7808(SI)
 	VMOVUPS Z29, 7872(SI)
 	VMOVUPS Z30, 7936(SI)
-	VMOVUPS Z31, 8000(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9190,45 +9600,45 @@ pause43:
 	RET
 
 resume3:
-	KMOVW   7552(SI), K2
-	VMOVUPS 7616(SI), Z19
-	VMOVUPS 7680(SI), Z23
-	VMOVUPS 7744(SI), Z26
+	KMOVW   7488(SI), K1
+	VMOVUPS 7552(SI), Z11
+	VMOVUPS 7616(SI), Z16
+	VMOVUPS 7680(SI), Z22
+	VMOVUPS 7744(SI), Z31
 	VMOVUPS 7808(SI), Z28
 	VMOVUPS 7872(SI), Z29
 	VMOVUPS 7936(SI), Z30
-	VMOVUPS 8000(SI), Z31
-	JMP     paused44
+	JMP     paused72
 
-pause45:
-	KMOVW   K2, 8064(SI)
-	VMOVUPS Z3, 8128(SI)
-	VMOVUPS Z4, 8192(SI)
+pause73:
+	KMOVW   K1, 8000(SI)
+	VMOVUPS Z1, 8064(SI)
+	KMOVW   K2, 8128(SI)
+	VMOVUPS Z2, 8192(SI)
 	KMOVW   K4, 8256(SI)
-	KMOVW   K5, 8320(SI)
+	VMOVUPS Z4, 8320(SI)
 	VMOVUPS Z6, 8384(SI)
 	VMOVUPS Z8, 8448(SI)
-	VMOVUPS Z9, 8512(SI)
-	VMOVUPS Z10, 8576(SI)
-	VMOVUPS Z11, 8640(SI)
-	VMOVUPS Z12, 8704(SI)
-	VMOVUPS Z13, 8768(SI)
-	VMOVUPS Z16, 8832(SI)
-	VMOVUPS Z17, 8896(SI)
-	VMOVUPS Z18, 8960(SI)
-	VMOVUPS Z19, 9024(SI)
-	VMOVUPS Z20, 9088(SI)
-	VMOVUPS Z21, 9152(SI)
-	VMOVUPS Z22, 9216(SI)
-	VMOVUPS Z23, 9280(SI)
-	VMOVUPS Z24, 9344(SI)
+	VMOVUPS Z10, 8512(SI)
+	VMOVUPS Z11, 8576(SI)
+	VMOVUPS Z12, 8640(SI)
+	VMOVUPS Z13, 8704(SI)
+	VMOVUPS Z16, 8768(SI)
+	VMOVUPS Z17, 8832(SI)
+	VMOVUPS Z18, 8896(SI)
+	VMOVUPS Z19, 8960(SI)
+	VMOVUPS Z20, 9024(SI)
+	VMOVUPS Z21, 9088(SI)
+	VMOVUPS Z22, 9152(SI)
+	VMOVUPS Z23, 9216(SI)
+	VMOVUPS Z24, 9280(SI)
+	VMOVUPS Z31, 9344(SI)
 	VMOVUPS Z25, 9408(SI)
 	VMOVUPS Z26, 9472(SI)
 	VMOVUPS Z27, 9536(SI)
 	VMOVUPS Z28, 9600(SI)
 	VMOVUPS Z29, 9664(SI)
 	VMOVUPS Z30, 9728(SI)
-	VMOVUPS Z31, 9792(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9236,50 +9646,50 @@ pause45:
 	RET
 
 resume4:
-	KMOVW   8064(SI), K2
-	VMOVUPS 8128(SI), Z3
-	VMOVUPS 8192(SI), Z4
+	KMOVW   8000(SI), K1
+	VMOVUPS 8064(SI), Z1
+	KMOVW   8128(SI), K2
+	VMOVUPS 8192(SI), Z2
 	KMOVW   8256(SI), K4
-	KMOVW   8320(SI), K5
+	VMOVUPS 8320(SI), Z4
 	VMOVUPS 8384(SI), Z6
 	VMOVUPS 8448(SI), Z8
-	VMOVUPS 8512(SI), Z9
-	VMOVUPS 8576(SI), Z10
-	VMOVUPS 8640(SI), Z11
-	VMOVUPS 8704(SI), Z12
-	VMOVUPS 8768(SI), Z13
-	VMOVUPS 8832(SI), Z16
-	VMOVUPS 8896(SI), Z17
-	VMOVUPS 8960(SI), Z18
-	VMOVUPS 9024(SI), Z19
-	VMOVUPS 9088(SI), Z20
-	VMOVUPS 9152(SI), Z21
-	VMOVUPS 9216(SI), Z22
-	VMOVUPS 9280(SI), Z23
-	VMOVUPS 9344(SI), Z24
+	VMOVUPS 8512(SI), Z10
+	VMOVUPS 8576(SI), Z11
+	VMOVUPS 8640(SI), Z12
+	VMOVUPS 8704(SI), Z13
+	VMOVUPS 8768(SI), Z16
+	VMOVUPS 8832(SI), Z17
+	VMOVUPS 8896(SI), Z18
+	VMOVUPS 8960(SI), Z19
+	VMOVUPS 9024(SI), Z20
+	VMOVUPS 9088(SI), Z21
+	VMOVUPS 9152(SI), Z22
+	VMOVUPS 9216(SI), Z23
+	VMOVUPS 9280(SI), Z24
+	VMOVUPS 9344(SI), Z31
 	VMOVUPS 9408(SI), Z25
 	VMOVUPS 9472(SI), Z26
 	VMOVUPS 9536(SI), Z27
 	VMOVUPS 9600(SI), Z28
 	VMOVUPS 9664(SI), Z29
 	VMOVUPS 9728(SI), Z30
-	VMOVUPS 9792(SI), Z31
-	JMP     paused46
+	JMP     paused74
 
-pause47:
-	KMOVW   K2, 9856(SI)
+pause75:
+	KMOVW   K1, 9792(SI)
+	VMOVUPS Z6, 9856(SI)
 	VMOVUPS Z8, 9920(SI)
-	VMOVUPS Z9, 9984(SI)
-	VMOVUPS Z12, 10048(SI)
-	VMOVUPS Z19, 10112(SI)
-	VMOVUPS Z23, 10176(SI)
-	VMOVUPS Z25, 10240(SI)
+	VMOVUPS Z10, 9984(SI)
+	VMOVUPS Z11, 10048(SI)
+	VMOVUPS Z16, 10112(SI)
+	VMOVUPS Z22, 10176(SI)
+	VMOVUPS Z31, 10240(SI)
 	VMOVUPS Z26, 10304(SI)
 	VMOVUPS Z27, 10368(SI)
 	VMOVUPS Z28, 10432(SI)
 	VMOVUPS Z29, 10496(SI)
 	VMOVUPS Z30, 10560(SI)
-	VMOVUPS Z31, 10624(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9287,28 +9697,28 @@ pause47:
 	RET
 
 resume5:
-	KMOVW   9856(SI), K2
+	KMOVW   9792(SI), K1
+	VMOVUPS 9856(SI), Z6
 	VMOVUPS 9920(SI), Z8
-	VMOVUPS 9984(SI), Z9
-	VMOVUPS 10048(SI), Z12
-	VMOVUPS 10112(SI), Z19
-	VMOVUPS 10176(SI), Z23
-	VMOVUPS 10240(SI), Z25
+	VMOVUPS 9984(SI), Z10
+	VMOVUPS 10048(SI), Z11
+	VMOVUPS 10112(SI), Z16
+	VMOVUPS 10176(SI), Z22
+	VMOVUPS 10240(SI), Z31
 	VMOVUPS 10304(SI), Z26
 	VMOVUPS 10368(SI), Z27
 	VMOVUPS 10432(SI), Z28
 	VMOVUPS 10496(SI), Z29
 	VMOVUPS 10560(SI), Z30
-	VMOVUPS 10624(SI), Z31
-	JMP     paused48
+	JMP     paused76
 
-pause49:
-	KMOVW   K2, 10688(SI)
-	VMOVUPS Z19, 10752(SI)
-	VMOVUPS Z23, 10816(SI)
-	VMOVUPS Z26, 10880(SI)
+pause77:
+	KMOVW   K1, 10624(SI)
+	VMOVUPS Z10, 10688(SI)
+	VMOVUPS Z16, 10752(SI)
+	VMOVUPS Z22, 10816(SI)
+	VMOVUPS Z31, 10880(SI)
 	VMOVUPS Z30, 10944(SI)
-	VMOVUPS Z31, 11008(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9316,41 +9726,43 @@ pause49:
 	RET
 
 resume6:
-	KMOVW   10688(SI), K2
-	VMOVUPS 10752(SI), Z19
-	VMOVUPS 10816(SI), Z23
-	VMOVUPS 10880(SI), Z26
+	KMOVW   10624(SI), K1
+	VMOVUPS 10688(SI), Z10
+	VMOVUPS 10752(SI), Z16
+	VMOVUPS 10816(SI), Z22
+	VMOVUPS 10880(SI), Z31
 	VMOVUPS 10944(SI), Z30
-	VMOVUPS 11008(SI), Z31
-	JMP     paused50
+	JMP     paused78
 
-pause51:
-	KMOVW   K2, 11072(SI)
-	VMOVUPS Z4, 11136(SI)
-	VMOVUPS Z5, 11200(SI)
-	VMOVUPS Z6, 11264(SI)
-	VMOVUPS Z8, 11328(SI)
-	VMOVUPS Z9, 11392(SI)
-	VMOVUPS Z10, 11456(SI)
-	VMOVUPS Z11, 11520(SI)
-	VMOVUPS Z12, 11584(SI)
-	VMOVUPS Z13, 11648(SI)
-	VMOVUPS Z16, 11712(SI)
-	VMOVUPS Z17, 11776(SI)
-	VMOVUPS Z18, 11840(SI)
-	VMOVUPS Z19, 11904(SI)
-	VMOVUPS Z20, 11968(SI)
-	VMOVUPS Z21, 12032(SI)
-	VMOVUPS Z22, 12096(SI)
-	VMOVUPS Z23, 12160(SI)
-	VMOVUPS Z24, 12224(SI)
-	VMOVUPS Z25, 12288(SI)
-	VMOVUPS Z26, 12352(SI)
-	VMOVUPS Z27, 12416(SI)
-	VMOVUPS Z28, 12480(SI)
-	VMOVUPS Z29, 12544(SI)
-	VMOVUPS Z30, 12608(SI)
-	VMOVUPS Z31, 12672(SI)
+pause79:
+	KMOVW   K1, 11008(SI)
+	VMOVUPS Z1, 11072(SI)
+	KMOVW   K2, 11136(SI)
+	VMOVUPS Z3, 11200(SI)
+	VMOVUPS Z4, 11264(SI)
+	KMOVW   K5, 11328(SI)
+	VMOVUPS Z5, 11392(SI)
+	VMOVUPS Z6, 11456(SI)
+	VMOVUPS Z7, 11520(SI)
+	VMOVUPS Z8, 11584(SI)
+	VMOVUPS Z11, 11648(SI)
+	VMOVUPS Z12, 11712(SI)
+	VMOVUPS Z16, 11776(SI)
+	VMOVUPS Z17, 11840(SI)
+	VMOVUPS Z18, 11904(SI)
+	VMOVUPS Z19, 11968(SI)
+	VMOVUPS Z20, 12032(SI)
+	VMOVUPS Z21, 12096(SI)
+	VMOVUPS Z22, 12160(SI)
+	VMOVUPS Z23, 12224(SI)
+	VMOVUPS Z24, 12288(SI)
+	VMOVUPS Z25, 12352(SI)
+	VMOVUPS Z26, 12416(SI)
+	VMOVUPS Z27, 12480(SI)
+	VMOVUPS Z28, 12544(SI)
+	VMOVUPS Z29, 12608(SI)
+	VMOVUPS Z30, 12672(SI)
+	VMOVUPS Z31, 12736(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9358,46 +9770,49 @@ pause51:
 	RET
 
 resume7:
-	KMOVW   11072(SI), K2
-	VMOVUPS 11136(SI), Z4
-	VMOVUPS 11200(SI), Z5
-	VMOVUPS 11264(SI), Z6
-	VMOVUPS 11328(SI), Z8
-	VMOVUPS 11392(SI), Z9
-	VMOVUPS 11456(SI), Z10
-	VMOVUPS 11520(SI), Z11
-	VMOVUPS 11584(SI), Z12
-	VMOVUPS 11648(SI), Z13
-	VMOVUPS 11712(SI), Z16
-	VMOVUPS 11776(SI), Z17
-	VMOVUPS 11840(SI), Z18
-	VMOVUPS 11904(SI), Z19
-	VMOVUPS 11968(SI), Z20
-	VMOVUPS 12032(SI), Z21
-	VMOVUPS 12096(SI), Z22
-	VMOVUPS 12160(SI), Z23
-	VMOVUPS 12224(SI), Z24
-	VMOVUPS 12288(SI), Z25
-	VMOVUPS 12352(SI), Z26
-	VMOVUPS 12416(SI), Z27
-	VMOVUPS 12480(SI), Z28
-	VMOVUPS 12544(SI), Z29
-	VMOVUPS 12608(SI), Z30
-	VMOVUPS 12672(SI), Z31
-	JMP     paused52
+	KMOVW   11008(SI), K1
+	VMOVUPS 11072(SI), Z1
+	KMOVW   11136(SI), K2
+	VMOVUPS 11200(SI), Z3
+	VMOVUPS 11264(SI), Z4
+	KMOVW   11328(SI), K5
+	VMOVUPS 11392(SI), Z5
+	VMOVUPS 11456(SI), Z6
+	VMOVUPS 11520(SI), Z7
+	VMOVUPS 11584(SI), Z8
+	VMOVUPS 11648(SI), Z11
+	VMOVUPS 11712(SI), Z12
+	VMOVUPS 11776(SI), Z16
+	VMOVUPS 11840(SI), Z17
+	VMOVUPS 11904(SI), Z18
+	VMOVUPS 11968(SI), Z19
+	VMOVUPS 12032(SI), Z20
+	VMOVUPS 12096(SI), Z21
+	VMOVUPS 12160(SI), Z22
+	VMOVUPS 12224(SI), Z23
+	VMOVUPS 12288(SI), Z24
+	VMOVUPS 12352(SI), Z25
+	VMOVUPS 12416(SI), Z26
+	VMOVUPS 12480(SI), Z27
+	VMOVUPS 12544(SI), Z28
+	VMOVUPS 12608(SI), Z29
+	VMOVUPS 12672(SI), Z30
+	VMOVUPS 12736(SI), Z31
+	JMP     paused80
 
-pause53:
-	KMOVW   K2, 12736(SI)
-	VMOVUPS Z12, 12800(SI)
-	VMOVUPS Z13, 12864(SI)
-	VMOVUPS Z16, 12928(SI)
-	VMOVUPS Z20, 12992(SI)
-	VMOVUPS Z21, 13056(SI)
-	VMOVUPS Z22, 13120(SI)
-	VMOVUPS Z23, 13184(SI)
-	VMOVUPS Z28, 13248(SI)
-	VMOVUPS Z30, 13312(SI)
-	VMOVUPS Z31, 13376(SI)
+pause81:
+	KMOVW   K1, 12800(SI)
+	VMOVUPS Z11, 12864(SI)
+	VMOVUPS Z12, 12928(SI)
+	VMOVUPS Z16, 12992(SI)
+	VMOVUPS Z17, 13056(SI)
+	VMOVUPS Z18, 13120(SI)
+	VMOVUPS Z19, 13184(SI)
+	VMOVUPS Z20, 13248(SI)
+	VMOVUPS Z21, 13312(SI)
+	VMOVUPS Z24, 13376(SI)
+	VMOVUPS Z25, 13440(SI)
+	VMOVUPS Z31, 13504(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9405,24 +9820,26 @@ pause53:
 	RET
 
 resume8:
-	KMOVW   12736(SI), K2
-	VMOVUPS 12800(SI), Z12
-	VMOVUPS 12864(SI), Z13
-	VMOVUPS 12928(SI), Z16
-	VMOVUPS 12992(SI), Z20
-	VMOVUPS 13056(SI), Z21
-	VMOVUPS 13120(SI), Z22
-	VMOVUPS 13184(SI), Z23
-	VMOVUPS 13248(SI), Z28
-	VMOVUPS 13312(SI), Z30
-	VMOVUPS 13376(SI), Z31
-	JMP     paused54
+	KMOVW   12800(SI), K1
+	VMOVUPS 12864(SI), Z11
+	VMOVUPS 12928(SI), Z12
+	VMOVUPS 12992(SI), Z16
+	VMOVUPS 13056(SI), Z17
+	VMOVUPS 13120(SI), Z18
+	VMOVUPS 13184(SI), Z19
+	VMOVUPS 13248(SI), Z20
+	VMOVUPS 13312(SI), Z21
+	VMOVUPS 13376(SI), Z24
+	VMOVUPS 13440(SI), Z25
+	VMOVUPS 13504(SI), Z31
+	JMP     paused82
 
-pause55:
-	KMOVW   K2, 13440(SI)
-	VMOVUPS Z28, 13504(SI)
-	VMOVUPS Z30, 13568(SI)
-	VMOVUPS Z31, 13632(SI)
+pause83:
+	KMOVW   K1, 13568(SI)
+	VMOVUPS Z21, 13632(SI)
+	VMOVUPS Z24, 13696(SI)
+	VMOVUPS Z25, 13760(SI)
+	VMOVUPS Z31, 13824(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9430,21 +9847,24 @@ pause55:
 	RET
 
 resume9:
-	KMOVW   13440(SI), K2
-	VMOVUPS 13504(SI), Z28
-	VMOVUPS 13568(SI), Z30
-	VMOVUPS 13632(SI), Z31
-	JMP     paused56
+	KMOVW   13568(SI), K1
+	VMOVUPS 13632(SI), Z21
+	VMOVUPS 13696(SI), Z24
+	VMOVUPS 13760(SI), Z25
+	VMOVUPS 13824(SI), Z31
+	JMP     paused84
 
-pause57:
-	MOVQ $0x0000000a, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
+pause85:
+	VMOVUPS Z31, 13888(SI)
+	MOVQ    $0x0000000a, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume10:
-	JMP paused58
+	VMOVUPS 13888(SI), Z31
+	JMP     paused86
 
 // func shoalAVX2_WriteKeys(f *byte) int
 // Requires: AVX, AVX2
@@ -9462,7 +9882,7 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y4
+	VPERMPD      $0xd8, Y0, Y3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
@@ -9477,159 +9897,147 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y3
-	VANDNPS      Y0, Y3, Y0
-	VANDNPS      Y5, Y3, Y14
-	VMOVUPS      Y14, 64(SI)
-	VANDNPS      Y4, Y3, Y14
-	VMOVUPS      Y14, (SI)
-	VANDNPS      Y2, Y3, Y14
-	VMOVUPS      Y14, 32(SI)
-	VXORPS       X9, X9, X9
-	VXORPS       X11, X11, X11
-	VXORPS       X8, X8, X8
-	VXORPS       X10, X10, X10
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X13, X13, X13
-	VXORPS       X12, X12, X12
-	VXORPS       X4, X4, X4
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VANDNPS      Y5, Y1, Y13
+	VANDNPS      Y3, Y1, Y11
+	VANDNPS      Y2, Y1, Y12
 	VTESTPS      Y0, Y0
-	JEQ          skip2
+	JEQ          arm3
 
 	// probe.go:155: r.Bids.Bid(c, a.To, float32(a.Value))
-	VPSRAD    $0x1f, Y5, Y2
-	VCVTDQ2PS Y5, Y9
+	VPSRAD    $0x1f, Y5, Y3
+	VCVTDQ2PS Y5, Y7
 
 	// probe.go:158: r.Quarters.Add(c, float64(a.Value+i)/4)
 	VPERMPD      $0xd8, Y5, Y0
-	VEXTRACTF128 $0x01, Y0, X1
+	VEXTRACTF128 $0x01, Y0, X2
 	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
+	VCVTDQ2PD    X2, Y2
 	VDIVPD       shoalConstants<>+768(SB), Y0, Y0
-	VDIVPD       shoalConstants<>+768(SB), Y1, Y1
+	VDIVPD       shoalConstants<>+768(SB), Y2, Y2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD shoalConstants<>+0(SB), Y0, Y6
-	VADDPD shoalConstants<>+0(SB), Y1, Y7
+	VADDPD shoalConstants<>+0(SB), Y0, Y8
+	VADDPD shoalConstants<>+0(SB), Y2, Y9
 
 	// probe.go:157: r.Sum.Add(c, int64(a.Value+i))
 	VPADDD shoalConstants<>+64(SB), Y5, Y4
 	VPSRAD $0x1f, Y4, Y0
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VPADDD   Y4, Y5, Y8
-	VPADDD   Y0, Y2, Y1
-	VPMAXUD  Y4, Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VPADDD   Y4, Y5, Y6
+	VPADDD   Y0, Y3, Y2
+	VPMAXUD  Y4, Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-	VPSUBD   Y0, Y1, Y10
+	VPSUBD   Y0, Y2, Y10
 
 	// probe.go:158: r.Quarters.Add(c, float64(a.Value+i)/4)
 	VPERMPD      $0xd8, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X1
+	VEXTRACTF128 $0x01, Y0, X2
 	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
+	VCVTDQ2PD    X2, Y2
 	VDIVPD       shoalConstants<>+768(SB), Y0, Y0
-	VDIVPD       shoalConstants<>+768(SB), Y1, Y1
+	VDIVPD       shoalConstants<>+768(SB), Y2, Y3
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  Y0, Y6, Y2
-	VADDPD  Y1, Y7, Y0
-	VSHUFPS $0x88, Y0, Y2, Y6
-	VSHUFPS $0xdd, Y0, Y2, Y7
+	VADDPD  Y0, Y8, Y2
+	VADDPD  Y3, Y9, Y0
+	VSHUFPS $0x88, Y0, Y2, Y8
+	VSHUFPS $0xdd, Y0, Y2, Y9
 
 	// probe.go:159: r.Least.Add(c, float32(a.Value+i))
 	VCVTDQ2PS Y4, Y0
 
 	// total.go:64: v = min(v, e.Value)
-	VMINPS Y0, Y9, Y1
-	VMINPS Y9, Y0, Y0
-	VORPS  Y1, Y0, Y2
+	VMINPS Y0, Y7, Y2
+	VMINPS Y7, Y0, Y0
+	VORPS  Y2, Y0, Y3
 
 	// probe.go:160: r.Greatest.Add(c, int64(a.Value-i))
 	VPSUBD shoalConstants<>+64(SB), Y5, Y0
 
 	// total.go:71: v = max(v, e.Value)
 	VPMAXSD Y0, Y5, Y0
-	VPSRAD  $0x1f, Y0, Y1
-	VANDNPS Y9, Y3, Y9
-	VANDNPS Y8, Y3, Y11
-	VANDNPS Y10, Y3, Y8
-	VANDNPS Y6, Y3, Y10
-	VANDNPS Y7, Y3, Y6
-	VANDNPS Y2, Y3, Y7
-	VANDNPS Y0, Y3, Y13
-	VANDNPS Y1, Y3, Y12
-	VANDNPS shoalConstants<>+64(SB), Y3, Y4
+	VPSRAD  $0x1f, Y0, Y2
+	VANDNPS Y7, Y1, Y4
+	VANDNPS Y6, Y1, Y5
+	VANDNPS Y10, Y1, Y6
+	VANDNPS Y8, Y1, Y7
+	VANDNPS Y9, Y1, Y8
+	VANDNPS Y3, Y1, Y9
+	VANDNPS Y0, Y1, Y10
+	VANDNPS Y2, Y1, Y14
+	VMOVUPS Y14, (SI)
+	VANDNPS shoalConstants<>+64(SB), Y1, Y3
 
-skip2:
+join2:
 	MOVQ         96(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y4, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         128(R8), AX
-	VMOVUPS      64(SI), Y14
-	VMOVUPS      Y14, (AX)(R9*4)
-	VPERMPD      $0xd8, (SI), Y2
-	VPERMPD      $0xd8, 32(SI), Y1
+	VMOVUPS      Y13, (AX)(R9*4)
+	VPERMPD      $0xd8, Y11, Y2
+	VPERMPD      $0xd8, Y12, Y1
 	MOVQ         160(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	MOVQ         192(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y4, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         224(R8), AX
-	VMOVUPS      Y9, (AX)(R9*4)
-	VPERMPD      $0xd8, (SI), Y2
-	VPERMPD      $0xd8, 32(SI), Y1
+	VMOVUPS      Y4, (AX)(R9*4)
+	VPERMPD      $0xd8, Y11, Y2
+	VPERMPD      $0xd8, Y12, Y1
 	MOVQ         256(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VPERMPD      $0xd8, Y11, Y2
-	VPERMPD      $0xd8, Y8, Y1
+	VPERMPD      $0xd8, Y5, Y2
+	VPERMPD      $0xd8, Y6, Y1
 	MOVQ         288(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VPERMPD      $0xd8, Y10, Y2
-	VPERMPD      $0xd8, Y6, Y1
+	VPERMPD      $0xd8, Y7, Y2
+	VPERMPD      $0xd8, Y8, Y1
 	MOVQ         320(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	MOVQ         352(R8), AX
-	VMOVUPS      Y7, (AX)(R9*4)
+	VMOVUPS      Y9, (AX)(R9*4)
 	MOVQ         384(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y4, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, Y13, Y2
-	VPERMPD      $0xd8, Y12, Y1
+	VPERMPD      $0xd8, Y10, Y2
+	VPERMPD      $0xd8, (SI), Y1
 	MOVQ         416(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	MOVQ         448(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y4, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x0000004d, 152(DI)
-	JS           pause3
+	JS           pause4
 
-paused4:
+paused5:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9642,7 +10050,20 @@ paused4:
 	VZEROUPPER
 	RET
 
-pause3:
+arm3:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, (SI)
+	VXORPS  X3, X3, X3
+	JMP     join2
+
+pause4:
 	MOVQ $0x00000001, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -9650,7 +10071,7 @@ pause3:
 	RET
 
 resume1:
-	JMP paused4
+	JMP paused5
 
 // func shoalAVX512_WriteKeys(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -9662,22 +10083,22 @@ TEXT ·shoalAVX512_WriteKeys(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+576(SB), Z20
-	VMOVUPS shoalConstants<>+320(SB), Z21
-	VXORPS  X17, X17, X17
-	VMOVUPS shoalConstants<>+256(SB), Z22
-	VMOVUPS shoalConstants<>+640(SB), Z19
+	VMOVUPS shoalConstants<>+576(SB), Z19
+	VMOVUPS shoalConstants<>+320(SB), Z20
+	VXORPS  X12, X12, X12
+	VMOVUPS shoalConstants<>+256(SB), Z21
+	VMOVUPS shoalConstants<>+640(SB), Z13
 	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VPERMPD      Z0, Z20, Z3
+	VPERMPD      Z0, Z19, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VPERMPD      Z0, Z20, Z2
+	VPERMPD      Z0, Z19, Z2
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Z4
 	MOVQ         64(R8), AX
@@ -9687,30 +10108,21 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z21, K1
-	VPCMPD       $0x00, Z17, Z1, K2
+	VPCMPD       $0x01, Z0, Z20, K1
+	VPCMPD       $0x00, Z12, Z1, K2
 	KANDNW       K1, K2, K1
-	VBLENDMPS    Z17, Z4, K2, Z18
-	VBLENDMPS    Z17, Z3, K2, Z13
-	VBLENDMPS    Z17, Z2, K2, Z16
-	VXORPS       X8, X8, X8
-	VXORPS       X10, X10, X10
-	VXORPS       X7, X7, X7
-	VXORPS       X9, X9, X9
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X12, X12, X12
-	VXORPS       X11, X11, X11
-	VXORPS       X3, X3, X3
+	VBLENDMPS    Z12, Z4, K2, Z16
+	VBLENDMPS    Z12, Z3, K2, Z10
+	VBLENDMPS    Z12, Z2, K2, Z11
 	KORTESTW     K1, K1
-	JEQ          skip2
+	JEQ          arm3
 
 	// probe.go:155: r.Bids.Bid(c, a.To, float32(a.Value))
 	VPSRAD    $0x1f, Z4, Z2
-	VCVTDQ2PS Z4, Z8
+	VCVTDQ2PS Z4, Z5
 
 	// probe.go:158: r.Quarters.Add(c, float64(a.Value+i)/4)
-	VPERMPD       Z4, Z20, Z0
+	VPERMPD       Z4, Z19, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -9718,40 +10130,40 @@ loop1:
 	VDIVPD        shoalConstants<>+768(SB), Z1, Z1
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD Z17, Z0, Z5
-	VADDPD Z17, Z1, Z6
+	VADDPD Z12, Z0, Z6
+	VADDPD Z12, Z1, Z7
 
 	// probe.go:157: r.Sum.Add(c, int64(a.Value+i))
 	VPADDD shoalConstants<>+64(SB), Z4, Z3
 	VPSRAD $0x1f, Z3, Z0
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VPADDD    Z3, Z4, Z7
+	VPADDD    Z3, Z4, Z8
 	VPADDD    Z0, Z2, Z1
-	VPCMPUD   $0x01, Z3, Z7, K1
-	VBLENDMPS Z22, Z17, K1, Z0
+	VPCMPUD   $0x01, Z3, Z8, K1
+	VBLENDMPS Z21, Z12, K1, Z0
 	VPSUBD    Z0, Z1, Z9
 
 	// probe.go:158: r.Quarters.Add(c, float64(a.Value+i)/4)
-	VPERMPD       Z3, Z20, Z0
+	VPERMPD       Z3, Z19, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
 	VDIVPD        shoalConstants<>+768(SB), Z0, Z0
-	VDIVPD        shoalConstants<>+768(SB), Z1, Z1
+	VDIVPD        shoalConstants<>+768(SB), Z1, Z2
 
 	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  Z0, Z5, Z2
-	VADDPD  Z1, Z6, Z0
-	VSHUFPS $0x88, Z0, Z2, Z5
-	VSHUFPS $0xdd, Z0, Z2, Z6
+	VADDPD  Z0, Z6, Z1
+	VADDPD  Z2, Z7, Z0
+	VSHUFPS $0x88, Z0, Z1, Z6
+	VSHUFPS $0xdd, Z0, Z1, Z7
 
 	// probe.go:159: r.Least.Add(c, float32(a.Value+i))
 	VCVTDQ2PS Z3, Z0
 
 	// total.go:64: v = min(v, e.Value)
-	VMINPS Z0, Z8, Z1
-	VMINPS Z8, Z0, Z0
+	VMINPS Z0, Z5, Z1
+	VMINPS Z5, Z0, Z0
 	VORPS  Z1, Z0, Z2
 
 	// probe.go:160: r.Greatest.Add(c, int64(a.Value-i))
@@ -9760,25 +10172,25 @@ loop1:
 	// total.go:71: v = max(v, e.Value)
 	VPMAXSD   Z0, Z4, Z0
 	VPSRAD    $0x1f, Z0, Z1
-	VBLENDMPS Z17, Z8, K2, Z8
-	VBLENDMPS Z17, Z7, K2, Z10
-	VBLENDMPS Z17, Z9, K2, Z7
-	VBLENDMPS Z17, Z5, K2, Z9
-	VBLENDMPS Z17, Z6, K2, Z5
-	VBLENDMPS Z17, Z2, K2, Z6
-	VBLENDMPS Z17, Z0, K2, Z12
-	VBLENDMPS Z17, Z1, K2, Z11
+	VBLENDMPS Z12, Z5, K2, Z4
+	VBLENDMPS Z12, Z8, K2, Z5
+	VBLENDMPS Z12, Z9, K2, Z8
+	VBLENDMPS Z12, Z6, K2, Z6
+	VBLENDMPS Z12, Z7, K2, Z7
+	VBLENDMPS Z12, Z2, K2, Z9
+	VBLENDMPS Z12, Z0, K2, Z17
+	VBLENDMPS Z12, Z1, K2, Z18
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS Z17, Z14, K2, Z3
+	VBLENDMPS Z12, Z14, K2, Z3
 
-skip2:
+join2:
 	MOVQ      96(R8), AX
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      128(R8), AX
-	VMOVUPS   Z18, (AX)(R9*4)
-	VPERMPD   Z13, Z19, Z2
-	VPERMPD   Z16, Z19, Z1
+	VMOVUPS   Z16, (AX)(R9*4)
+	VPERMPD   Z10, Z13, Z2
+	VPERMPD   Z11, Z13, Z1
 	MOVQ      160(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
@@ -9788,35 +10200,35 @@ skip2:
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      224(R8), AX
-	VMOVUPS   Z8, (AX)(R9*4)
-	VPERMPD   Z13, Z19, Z2
-	VPERMPD   Z16, Z19, Z1
+	VMOVUPS   Z4, (AX)(R9*4)
+	VPERMPD   Z10, Z13, Z2
+	VPERMPD   Z11, Z13, Z1
 	MOVQ      256(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VPERMPD   Z10, Z19, Z2
-	VPERMPD   Z7, Z19, Z1
+	VPERMPD   Z5, Z13, Z2
+	VPERMPD   Z8, Z13, Z1
 	MOVQ      288(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VPERMPD   Z9, Z19, Z2
-	VPERMPD   Z5, Z19, Z1
+	VPERMPD   Z6, Z13, Z2
+	VPERMPD   Z7, Z13, Z1
 	MOVQ      320(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	MOVQ      352(R8), AX
-	VMOVUPS   Z6, (AX)(R9*4)
+	VMOVUPS   Z9, (AX)(R9*4)
 	MOVQ      384(R8), AX
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	VPERMPD   Z12, Z19, Z2
-	VPERMPD   Z11, Z19, Z1
+	VPERMPD   Z17, Z13, Z2
+	VPERMPD   Z18, Z13, Z1
 	MOVQ      416(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
@@ -9826,9 +10238,9 @@ skip2:
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x0000004d, 152(DI)
-	JS        pause3
+	JS        pause4
 
-paused4:
+paused5:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9841,12 +10253,24 @@ paused4:
 	VZEROUPPER
 	RET
 
-pause3:
-	VMOVUPS Z17, (SI)
-	VMOVUPS Z19, 64(SI)
-	VMOVUPS Z20, 128(SI)
-	VMOVUPS Z21, 192(SI)
-	VMOVUPS Z22, 256(SI)
+arm3:
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X8, X8, X8
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X9, X9, X9
+	VXORPS X17, X17, X17
+	VXORPS X18, X18, X18
+	VXORPS X3, X3, X3
+	JMP    join2
+
+pause4:
+	VMOVUPS Z12, (SI)
+	VMOVUPS Z13, 64(SI)
+	VMOVUPS Z19, 128(SI)
+	VMOVUPS Z20, 192(SI)
+	VMOVUPS Z21, 256(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9854,12 +10278,12 @@ pause3:
 	RET
 
 resume1:
-	VMOVUPS (SI), Z17
-	VMOVUPS 64(SI), Z19
-	VMOVUPS 128(SI), Z20
-	VMOVUPS 192(SI), Z21
-	VMOVUPS 256(SI), Z22
-	JMP     paused4
+	VMOVUPS (SI), Z12
+	VMOVUPS 64(SI), Z13
+	VMOVUPS 128(SI), Z19
+	VMOVUPS 192(SI), Z20
+	VMOVUPS 256(SI), Z21
+	JMP     paused5
 
 // func shoalAVX2_ReadKeys(f *byte) int
 // Requires: AVX, AVX2
@@ -9891,184 +10315,180 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	VBROADCASTSS (AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1248(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 1184(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 512(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 640(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 608(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1408(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Y14
+	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Y14
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 480(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 1344(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 68(AX), Y14
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 1280(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Y14
+	VMOVUPS      Y14, 1248(SI)
 
 	// keyed_rule.go:20: if t.direct {
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS  Y14, 1088(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 928(SI)
-
-	// keyed_rule.go:20: if t.direct {
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 1056(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS  512(SI), Y14
 	VPCMPGTD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  Y14, 832(SI)
+
+	// keyed_rule.go:20: if t.direct {
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 1024(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	VMOVUPS  480(SI), Y14
+	VPCMPGTD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 800(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 416(SI)
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 448(SI)
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 288(SI)
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 320(SI)
+	MOVQ         32(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 256(SI)
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 704(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1248(SI), Y14
-	VXORPS  288(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y1
+	VMOVUPS 1216(SI), Y14
+	VXORPS  256(SI), Y14, Y0
+	VPMULLD shoalConstants<>+832(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 1216(SI), Y14
-	VXORPS  320(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1184(SI), Y14
+	VXORPS  288(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y1
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1088(SI), Y14
-	VMOVUPS   288(SI), Y15
+	VMOVUPS   1056(SI), Y14
+	VMOVUPS   256(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 832(SI)
+	VMOVUPS   Y14, 864(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 928(SI), Y14
-	VANDPS  736(SI), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VMOVUPS 576(SI), Y14
+	VMOVUPS 832(SI), Y14
+	VANDPS  704(SI), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS 544(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip2
-	VMOVUPS shoalConstants<>+256(SB), Y14
+	JEQ     arm3
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 864(SI), Y3
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 832(SI), Y7
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop3:
-	VMOVUPS 544(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop4:
+	VMOVUPS 512(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 192(SI)
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 576(SI), Y14
-	VANDPS  96(SI), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VANDPS  544(SI), Y13, Y14
+	VMOVUPS Y14, 192(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y4
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 160(SI), Y0
 	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 640(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y14
+	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, (SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -10078,188 +10498,181 @@ loop3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest5
+	JGT     rest6
 	PCALIGN $0x20
 
-loop6:
+loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   64(SI), Y7, Y6
-	VPMAXUD  32(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   64(SI), Y3, Y8
+	VPMAXUD  32(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   (SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   (SI), Y2, Y6
+	VANDNPS  Y6, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y6, Y1, Y10
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y7
 	MOVQ         96(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y13
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, Y11
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+0(SB), Y13, Y5
+	VPCMPEQD shoalConstants<>+0(SB), Y11, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y8
-	VXORPS  X1, X1, X1
-	VXORPS  X3, X3, X3
-	VXORPS  X10, X10, X10
-	VTESTPS Y8, Y8
-	JEQ     skip7
+	VANDNPS Y6, Y7, Y9
+	VTESTPS Y9, Y9
+	JEQ     arm9
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y6
 	MOVQ         128(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y0, Y14, Y12
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y6
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      320(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y3
-	VXORPS       shoalConstants<>+256(SB), Y3, Y1
+	VANDPS       Y0, Y12, Y8
+	VXORPS       shoalConstants<>+256(SB), Y8, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y7, Y10
+	VPADDD shoalConstants<>+64(SB), Y3, Y3
 
-skip7:
+join8:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y1, Y6
-	VANDPS    Y1, Y8, Y1
-	VANDNPS   Y13, Y5, Y2
-	VANDNPS   Y3, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y11, Y11
-	VBLENDVPS Y0, Y2, Y12, Y12
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y10, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done4
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y1, Y10
+	VANDPS    Y1, Y9, Y0
+	VANDNPS   Y11, Y7, Y6
+	VANDNPS   Y8, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y6, Y5, Y5
+	VMOVUPS   Y10, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done5
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
-done4:
-	VMOVUPS   544(SI), Y14
-	VPCMPGTD  192(SI), Y14, Y1
-	VANDPS    224(SI), Y4, Y2
-	VANDPS    96(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y3
-	VANDPS    Y2, Y1, Y1
-	VANDPS    96(SI), Y11, Y0
-	VORPS     128(SI), Y0, Y14
+rest6:
+done5:
+	VMOVUPS   Y4, Y6
+	VMOVUPS   512(SI), Y14
+	VPCMPGTD  160(SI), Y14, Y1
+	VANDPS    192(SI), Y2, Y4
+	VANDPS    Y2, Y13, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    Y6, Y13, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   Y3, 96(SI)
-	VMOVUPS   192(SI), Y2
+	VMOVUPS   Y2, Y13
+	VMOVUPS   160(SI), Y1
 	SUBQ      $0x00000054, 152(DI)
-	JS        pause44
+	JS        pause60
 
-paused45:
-	VTESTPS Y1, Y1
-	JNE     loop3
-	VMOVUPS 128(SI), Y0
-	VMOVUPS 160(SI), Y1
+paused61:
+	VTESTPS Y0, Y0
+	JNE     loop4
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
 
-skip2:
-	VANDPS  928(SI), Y0, Y0
+join2:
+	VANDPS  832(SI), Y0, Y0
 	VANDPS  Y1, Y0, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 992(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1184(SI), Y14
-	VXORPS  416(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y1
+	VMOVUPS 1152(SI), Y14
+	VXORPS  320(SI), Y14, Y0
+	VPMULLD shoalConstants<>+832(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  448(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1120(SI), Y14
+	VXORPS  352(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y1
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1056(SI), Y14
-	VMOVUPS   416(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y7
+	VMOVUPS   1024(SI), Y14
+	VMOVUPS   320(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 896(SI), Y14
-	VANDPS  736(SI), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VMOVUPS 480(SI), Y14
+	VMOVUPS 800(SI), Y14
+	VANDPS  704(SI), Y14, Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS 448(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip8
+	JEQ     arm11
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 160(SI)
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop9:
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y2, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+loop12:
 	VMOVUPS 480(SI), Y14
-	VANDPS  160(SI), Y14, Y14
+	VPSUBD  Y1, Y14, Y0
+	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
+	VPADDD  Y0, Y1, Y14
 	VMOVUPS Y14, 384(SI)
 
+	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+	VMOVUPS 448(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 416(SI)
+
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y4
-	VXORPS  X12, X12, X12
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 352(SI), Y0
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 384(SI), Y0
 	VMOVUPS 608(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 576(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 384(SI), Y14
+	VMOVUPS 416(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -10269,419 +10682,241 @@ loop9:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest11
+	JGT     rest14
 	PCALIGN $0x20
 
-loop12:
+loop15:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y7, Y6
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   128(SI), Y3, Y9
+	VPMAXUD  96(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   64(SI), Y2, Y8
+	VANDNPS  Y8, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y8, Y1, Y12
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         192(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y5
+	VMOVUPS  (SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y10
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
-	VXORPS  X11, X11, X11
-	VTESTPS Y10, Y10
-	JEQ     skip13
+	VANDNPS Y8, Y7, Y11
+	VTESTPS Y11, Y11
+	JEQ     arm17
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         224(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     Y0, Y14, Y10
 	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         256(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      448(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      352(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y8
-	VXORPS       shoalConstants<>+256(SB), Y8, Y3
+	VANDPS       Y0, Y10, Y13
+	VXORPS       shoalConstants<>+256(SB), Y13, Y10
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         288(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y2
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y7, Y11
+	VPADDD shoalConstants<>+64(SB), Y3, Y3
 
-skip13:
+join16:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y3, Y6
-	VANDPS    Y3, Y10, Y1
-	VANDNPS   Y2, Y5, Y2
-	VANDNPS   32(SI), Y5, Y3
-	VANDNPS   Y8, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y11, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done10
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y10, Y12
+	VANDPS    Y10, Y11, Y0
+	VANDNPS   Y1, Y7, Y8
+	VANDNPS   (SI), Y7, Y9
+	VANDNPS   Y13, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y8, Y5, Y5
+	VBLENDVPS Y1, Y9, Y6, Y6
+	VMOVUPS   Y12, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done13
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop12
+	JLE       loop15
 
-rest11:
-done10:
-	VMOVUPS   (SI), Y3
-	VMOVUPS   512(SI), Y14
-	VPCMPGTD  352(SI), Y14, Y1
-	VANDPS    384(SI), Y4, Y2
-	VANDPS    160(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y4
-	VANDPS    Y2, Y1, Y1
-	VANDPS    160(SI), Y12, Y0
-	VORPS     192(SI), Y0, Y14
+rest14:
+done13:
+	VMOVUPS   Y4, Y7
+	VMOVUPS   480(SI), Y14
+	VPCMPGTD  384(SI), Y14, Y1
+	VANDPS    416(SI), Y2, Y4
+	VANDPS    32(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    32(SI), Y7, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y4, 160(SI)
-	VMOVUPS   352(SI), Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   384(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause46
+	JS        pause62
 
-paused47:
-	VTESTPS Y1, Y1
-	JNE     loop9
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 224(SI), Y2
-	VMOVUPS 256(SI), Y1
+paused63:
+	VTESTPS Y0, Y0
+	JNE     loop12
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y2
+	VMOVUPS 224(SI), Y1
 
-skip8:
-	VANDPS 896(SI), Y0, Y0
-	VANDPS Y2, Y0, Y4
+join10:
+	VANDPS 800(SI), Y0, Y0
+	VANDPS Y2, Y0, Y3
 	VANDPS Y1, Y0, Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y5
-	VANDPS   736(SI), Y5, Y2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-	VTESTPS  Y2, Y2
-	JEQ      skip14
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y4
+	VANDPS   704(SI), Y4, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm19
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1408(SI), Y4, Y0
-	VPCMPEQD   Y0, Y4, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y2, Y1, Y0
+	VPMAXUD    1376(SI), Y3, Y0
+	VPCMPEQD   Y0, Y3, Y0
+	VXORPS     shoalConstants<>+256(SB), Y0, Y2
+	VANDNPS    Y1, Y2, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y2, Y2
+	VANDPS     Y2, Y1, Y2
 	MOVQ       320(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y4*8), Y0
-	VMOVUPS    Y0, Y3
+	VGATHERDPS Y1, (AX)(Y3*8), Y0
+	VMOVUPS    Y0, Y5
 	MOVQ       320(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y4*8), Y0
+	VGATHERDPS Y1, 4(AX)(Y3*8), Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y3, Y5, Y1
-	VANDPS Y0, Y5, Y0
+	VANDPS Y5, Y4, Y1
+	VANDPS Y0, Y4, Y0
 
-skip14:
+join18:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 1376(SI), Y14
-	VORPS   800(SI), Y14, Y14
-	VMOVUPS Y14, 800(SI)
 	VMOVUPS 1344(SI), Y14
 	VORPS   768(SI), Y14, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y14, 768(SI)
+	VMOVUPS 1312(SI), Y14
+	VORPS   736(SI), Y14, Y14
+	VMOVUPS Y14, 736(SI)
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPEQD 800(SI), Y1, Y1
-	VPCMPEQD 864(SI), Y0, Y0
+	VPCMPEQD 768(SI), Y1, Y1
+	VPCMPEQD 736(SI), Y0, Y0
 	VANDPS   Y0, Y1, Y0
-	VANDPS   Y0, Y5, Y14
-	VMOVUPS  Y14, 992(SI)
+	VANDPS   Y0, Y4, Y14
+	VMOVUPS  Y14, 960(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1184(SI), Y14
-	VXORPS  288(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y1
+	VMOVUPS 1152(SI), Y14
+	VXORPS  256(SI), Y14, Y0
+	VPMULLD shoalConstants<>+832(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  320(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1120(SI), Y14
+	VXORPS  288(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y1
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1056(SI), Y14
-	VMOVUPS   288(SI), Y15
+	VMOVUPS   1024(SI), Y14
+	VMOVUPS   256(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   Y14, 224(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VMOVUPS 480(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip15
-	VMOVUPS shoalConstants<>+256(SB), Y14
+	JEQ     arm21
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 224(SI), Y3
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 256(SI), Y7
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop16:
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop22:
+	VMOVUPS 480(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 192(SI)
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 480(SI), Y14
-	VANDPS  96(SI), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VANDPS  448(SI), Y13, Y14
+	VMOVUPS Y14, 192(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y4
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 160(SI), Y0
 	VMOVUPS 608(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 576(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y14
+	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, (SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest18
-	PCALIGN $0x20
-
-loop19:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   64(SI), Y7, Y6
-	VPMAXUD  32(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   (SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y3, Y1, Y9
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y6, Y2
-	MOVQ         192(R8), AX
-	VMOVUPS      Y9, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y13
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+0(SB), Y13, Y5
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y8
-	VXORPS  X1, X1, X1
-	VXORPS  X3, X3, X3
-	VXORPS  X10, X10, X10
-	VTESTPS Y8, Y8
-	JEQ     skip20
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y6, Y2
-	MOVQ         224(R8), AX
-	VMOVUPS      Y9, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y6, Y2
-	MOVQ         256(R8), AX
-	VMOVUPS      Y9, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      320(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y3
-	VXORPS       shoalConstants<>+256(SB), Y3, Y1
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y7, Y10
-
-skip20:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y1, Y6
-	VANDPS    Y1, Y8, Y1
-	VANDNPS   Y13, Y5, Y2
-	VANDNPS   Y3, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y11, Y11
-	VBLENDVPS Y0, Y2, Y12, Y12
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y10, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done17
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop19
-
-rest18:
-done17:
-	VMOVUPS   512(SI), Y14
-	VPCMPGTD  192(SI), Y14, Y1
-	VANDPS    224(SI), Y4, Y2
-	VANDPS    96(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y3
-	VANDPS    Y2, Y1, Y1
-	VANDPS    96(SI), Y11, Y0
-	VORPS     128(SI), Y0, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   Y3, 96(SI)
-	VMOVUPS   192(SI), Y2
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause48
-
-paused49:
-	VTESTPS Y1, Y1
-	JNE     loop16
-	VMOVUPS 128(SI), Y0
-	VMOVUPS 160(SI), Y1
-
-skip15:
-	VANDPS 896(SI), Y0, Y0
-	VANDPS Y1, Y0, Y0
-
-	// keyed_rule.go:103: return count > 0
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 960(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VMOVUPS 480(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     skip21
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 256(SI), Y7
-	VXORPS  X2, X2, X2
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-
-loop22:
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y2, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 480(SI), Y14
-	VANDPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y4
-	VXORPS  X12, X12, X12
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 352(SI), Y0
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 384(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVD   X2, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
@@ -10690,88 +10925,69 @@ loop22:
 
 loop25:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y7, Y6
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   64(SI), Y3, Y8
+	VPMAXUD  32(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   (SI), Y2, Y6
+	VANDNPS  Y6, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y6, Y1, Y10
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y7
 	MOVQ         192(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, Y11
 
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y5
+	VPCMPEQD shoalConstants<>+0(SB), Y11, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y10
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
-	VXORPS  X11, X11, X11
-	VTESTPS Y10, Y10
-	JEQ     skip26
+	VANDNPS Y6, Y7, Y9
+	VTESTPS Y9, Y9
+	JEQ     arm27
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y6
 	MOVQ         224(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y0, Y14, Y12
 	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y8, Y6
 	MOVQ         256(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      320(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y8
-	VXORPS       shoalConstants<>+256(SB), Y8, Y3
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y6, Y2
-	MOVQ         288(R8), AX
-	VMOVUPS      Y9, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y2
+	VANDPS       Y0, Y12, Y8
+	VXORPS       shoalConstants<>+256(SB), Y8, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y7, Y11
+	VPADDD shoalConstants<>+64(SB), Y3, Y3
 
-skip26:
+join26:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y3, Y6
-	VANDPS    Y3, Y10, Y1
-	VANDNPS   Y2, Y5, Y2
-	VANDNPS   32(SI), Y5, Y3
-	VANDNPS   Y8, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y11, Y7
-	VTESTPS   Y1, Y1
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y1, Y10
+	VANDPS    Y1, Y9, Y0
+	VANDNPS   Y11, Y7, Y6
+	VANDNPS   Y8, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y6, Y5, Y5
+	VMOVUPS   Y10, Y2
+	VTESTPS   Y0, Y0
 	JEQ       done23
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
@@ -10779,120 +10995,282 @@ skip26:
 
 rest24:
 done23:
-	VMOVUPS   (SI), Y3
-	VMOVUPS   512(SI), Y14
-	VPCMPGTD  352(SI), Y14, Y1
-	VANDPS    384(SI), Y4, Y2
-	VANDPS    160(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y4
-	VANDPS    Y2, Y1, Y1
-	VANDPS    160(SI), Y12, Y0
-	VORPS     192(SI), Y0, Y14
+	VMOVUPS   Y4, Y6
+	VMOVUPS   480(SI), Y14
+	VPCMPGTD  160(SI), Y14, Y1
+	VANDPS    192(SI), Y2, Y4
+	VANDPS    Y2, Y13, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    Y6, Y13, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y2, Y13
+	VMOVUPS   160(SI), Y1
+	SUBQ      $0x00000054, 152(DI)
+	JS        pause64
+
+paused65:
+	VTESTPS Y0, Y0
+	JNE     loop22
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
+
+join20:
+	VANDPS 800(SI), Y0, Y0
+	VANDPS Y1, Y0, Y0
+
+	// keyed_rule.go:103: return count > 0
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 928(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	VMOVUPS 448(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm29
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 224(SI), Y3
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop30:
+	VMOVUPS 480(SI), Y14
+	VPSUBD  Y1, Y14, Y0
+	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+	VMOVUPS 448(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 416(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 384(SI), Y0
+	VMOVUPS 608(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 576(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVD   X1, AX
+	VMOVD   X0, DX
+	MOVLQSX DX, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000059, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-1, R11
+	CMPQ    R10, R11
+	JGT     rest32
+	PCALIGN $0x20
+
+loop33:
+	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+	VANDPS   128(SI), Y3, Y9
+	VPMAXUD  96(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VANDPS   64(SI), Y2, Y8
+	VANDNPS  Y8, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y8, Y1, Y12
+
+	// keyed_rule.go:35: n := slot.count
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y9, Y7
+	MOVQ         192(R8), AX
+	VMOVUPS      Y12, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
+
+	// keyed_rule.go:36: if n == 0 {
+	VMOVUPS  (SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
+
+	// keyed_rule.go:33: for range t.probes {
+	VANDNPS Y8, Y7, Y11
+	VTESTPS Y11, Y11
+	JEQ     arm35
+
+	// keyed_rule.go:39: if slot.low == low && slot.high == high {
+	VPBROADCASTD 240(R8), Y0
+	VPMULLD      Y0, Y9, Y8
+	MOVQ         224(R8), AX
+	VMOVUPS      Y12, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y0, Y14, Y10
+	VPBROADCASTD 272(R8), Y0
+	VPMULLD      Y0, Y9, Y8
+	MOVQ         256(R8), AX
+	VMOVUPS      Y12, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      288(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VANDPS       Y0, Y10, Y13
+	VXORPS       shoalConstants<>+256(SB), Y13, Y10
+
+	// keyed_rule.go:40: first, count = slot.first, n
+	VPBROADCASTD 304(R8), Y0
+	VPMULLD      Y0, Y9, Y8
+	MOVQ         288(R8), AX
+	VMOVUPS      Y12, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
+
+	// keyed_rule.go:43: at++
+	VPADDD shoalConstants<>+64(SB), Y3, Y3
+
+join34:
+	// keyed_rule.go:33: for range t.probes {
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y10, Y12
+	VANDPS    Y10, Y11, Y0
+	VANDNPS   Y1, Y7, Y8
+	VANDNPS   (SI), Y7, Y9
+	VANDNPS   Y13, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y8, Y5, Y5
+	VBLENDVPS Y1, Y9, Y6, Y6
+	VMOVUPS   Y12, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done31
+	ADDQ      $0x00000001, R10
+	CMPQ      R10, R11
+	JLE       loop33
+
+rest32:
+done31:
+	VMOVUPS   Y4, Y7
+	VMOVUPS   480(SI), Y14
+	VPCMPGTD  384(SI), Y14, Y1
+	VANDPS    416(SI), Y2, Y4
+	VANDPS    32(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    32(SI), Y7, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y4, 160(SI)
-	VMOVUPS   352(SI), Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   384(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause50
+	JS        pause66
 
-paused51:
-	VTESTPS Y1, Y1
-	JNE     loop22
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 224(SI), Y2
-	VMOVUPS 256(SI), Y1
+paused67:
+	VTESTPS Y0, Y0
+	JNE     loop30
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y2
+	VMOVUPS 224(SI), Y1
 
-skip21:
-	VANDPS 896(SI), Y0, Y0
+join28:
+	VANDPS 800(SI), Y0, Y0
 	VANDPS Y2, Y0, Y4
 	VANDPS Y1, Y0, Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y5
-	VANDPS   736(SI), Y5, Y2
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VMOVUPS  Y14, 768(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VMOVUPS  Y14, 480(SI)
-	VTESTPS  Y2, Y2
-	JEQ      skip27
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y3
+	VANDPS   704(SI), Y3, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm37
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1408(SI), Y4, Y0
+	VPMAXUD    1376(SI), Y4, Y0
 	VPCMPEQD   Y0, Y4, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y2, Y1, Y0
+	VXORPS     shoalConstants<>+256(SB), Y0, Y2
+	VANDNPS    Y1, Y2, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y2, Y2
+	VANDPS     Y2, Y1, Y2
 	MOVQ       320(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, (AX)(Y4*8), Y0
-	VMOVUPS    Y0, Y3
+	VMOVUPS    Y0, Y5
 	MOVQ       320(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, 4(AX)(Y4*8), Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS  Y3, Y5, Y14
-	VMOVUPS Y14, 768(SI)
-	VANDPS  Y0, Y5, Y14
-	VMOVUPS Y14, 480(SI)
+	VANDPS  Y5, Y3, Y14
+	VMOVUPS Y14, 448(SI)
+	VANDPS  Y0, Y3, Y14
+	VMOVUPS Y14, 896(SI)
 
-skip27:
+join36:
 	// keyed_rule.go:33: for range t.probes {
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VMOVUPS 576(SI), Y14
+	VMOVUPS 544(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip28
+	JEQ     arm39
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 864(SI), Y3
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 832(SI), Y7
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop29:
-	VMOVUPS 544(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop40:
+	VMOVUPS 512(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 576(SI), Y14
-	VANDPS  160(SI), Y14, Y14
+	VPADDD  Y0, Y1, Y14
 	VMOVUPS Y14, 384(SI)
 
+	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+	VMOVUPS 544(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 416(SI)
+
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y4
-	VXORPS  X12, X12, X12
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 352(SI), Y0
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 384(SI), Y0
 	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 640(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 384(SI), Y14
+	VMOVUPS 416(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -10902,273 +11280,260 @@ loop29:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest31
+	JGT     rest42
 	PCALIGN $0x20
 
-loop32:
+loop43:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y7, Y6
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   128(SI), Y3, Y9
+	VPMAXUD  96(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   64(SI), Y2, Y8
+	VANDNPS  Y8, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y8, Y1, Y12
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         96(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y5
+	VMOVUPS  (SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y10
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
-	VXORPS  X11, X11, X11
-	VTESTPS Y10, Y10
-	JEQ     skip33
+	VANDNPS Y8, Y7, Y11
+	VTESTPS Y11, Y11
+	JEQ     arm45
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         128(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y0, Y14, Y10
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      320(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y8
-	VXORPS       shoalConstants<>+256(SB), Y8, Y3
+	VANDPS       Y0, Y10, Y13
+	VXORPS       shoalConstants<>+256(SB), Y13, Y10
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 368(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         352(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y2
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y7, Y11
+	VPADDD shoalConstants<>+64(SB), Y3, Y3
 
-skip33:
+join44:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y3, Y6
-	VANDPS    Y3, Y10, Y1
-	VANDNPS   Y2, Y5, Y2
-	VANDNPS   32(SI), Y5, Y3
-	VANDNPS   Y8, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y11, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done30
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y10, Y12
+	VANDPS    Y10, Y11, Y0
+	VANDNPS   Y1, Y7, Y8
+	VANDNPS   (SI), Y7, Y9
+	VANDNPS   Y13, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y8, Y5, Y5
+	VBLENDVPS Y1, Y9, Y6, Y6
+	VMOVUPS   Y12, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done41
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop32
+	JLE       loop43
 
-rest31:
-done30:
-	VMOVUPS   (SI), Y3
-	VMOVUPS   544(SI), Y14
-	VPCMPGTD  352(SI), Y14, Y1
-	VANDPS    384(SI), Y4, Y2
-	VANDPS    160(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y4
-	VANDPS    Y2, Y1, Y1
-	VANDPS    160(SI), Y12, Y0
-	VORPS     192(SI), Y0, Y14
+rest42:
+done41:
+	VMOVUPS   Y4, Y7
+	VMOVUPS   512(SI), Y14
+	VPCMPGTD  384(SI), Y14, Y1
+	VANDPS    416(SI), Y2, Y4
+	VANDPS    32(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    32(SI), Y7, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y4, 160(SI)
-	VMOVUPS   352(SI), Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   384(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause52
+	JS        pause68
 
-paused53:
-	VTESTPS Y1, Y1
-	JNE     loop29
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 224(SI), Y2
-	VMOVUPS 256(SI), Y1
+paused69:
+	VTESTPS Y0, Y0
+	JNE     loop40
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y2
+	VMOVUPS 224(SI), Y1
 
-skip28:
-	VANDPS 928(SI), Y0, Y0
+join38:
+	VANDPS 832(SI), Y0, Y0
 	VANDPS Y2, Y0, Y8
-	VANDPS Y1, Y0, Y4
+	VANDPS Y1, Y0, Y7
 
 	// keyed_rule.go:58: for i := range count {
-	VPCMPGTD shoalConstants<>+0(SB), Y4, Y14
+	VPCMPGTD shoalConstants<>+0(SB), Y7, Y14
 	VMOVUPS  Y14, (SI)
-	VMOVUPS  736(SI), Y14
-	VANDPS   (SI), Y14, Y3
-	VXORPS   X6, X6, X6
-	VXORPS   X7, X7, X7
-	VTESTPS  Y3, Y3
-	JEQ      skip34
+	VMOVUPS  704(SI), Y14
+	VANDPS   (SI), Y14, Y6
+	VTESTPS  Y6, Y6
+	JEQ      arm47
 	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
+	VXORPS   X3, X3, X3
+	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
-	VXORPS   X6, X6, X6
-	VXORPS   X7, X7, X7
 	VMOVUPS  shoalConstants<>+256(SB), Y1
 	VMOVUPS  shoalConstants<>+64(SB), Y13
 	VMOVUPS  Y8, Y12
-	VMOVUPS  1120(SI), Y11
-	VMOVUPS  Y3, Y10
-	VMOVUPS  Y4, Y9
+	VMOVUPS  1088(SI), Y11
+	VMOVUPS  Y6, Y10
+	VMOVUPS  Y7, Y9
 	PCALIGN  $0x20
 
-loop35:
+loop48:
 	VPADDD Y13, Y0, Y8
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
-	VPADDD   Y0, Y12, Y3
-	VPMAXUD  Y11, Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPADDD   Y0, Y12, Y6
+	VPMAXUD  Y11, Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   Y2, Y10, Y4
-	VANDNPS  Y4, Y1, Y0
+	VANDPS   Y2, Y10, Y7
+	VANDNPS  Y7, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y4, Y1, Y1
+	VANDPS   Y7, Y1, Y1
 
 	// probe.go:177: a.Got.Of.Add(*m)
 	MOVQ       384(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*4), Y0
+	VGATHERDPS Y1, (AX)(Y6*4), Y0
 	VMOVUPS    Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y5, Y0
+	VPMULLD shoalConstants<>+448(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  Y13, Y0, Y5
+	VPADDD  Y13, Y0, Y3
 
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD  Y8, Y9, Y0
-	VANDPS    Y0, Y2, Y3
-	VANDPS    Y0, Y4, Y1
+	VANDPS    Y0, Y2, Y6
+	VANDPS    Y0, Y7, Y1
 	VANDNPS   Y2, Y0, Y0
-	VORPS     Y0, Y6, Y6
-	VBLENDVPS Y0, Y5, Y7, Y7
-	VMOVUPS   Y3, Y2
+	VORPS     Y0, Y4, Y4
+	VBLENDVPS Y0, Y3, Y5, Y5
+	VMOVUPS   Y6, Y2
 	VMOVUPS   Y8, Y0
 	SUBQ      $0x00000021, 152(DI)
-	JS        pause54
+	JS        pause70
 
-paused55:
+paused71:
 	VTESTPS Y1, Y1
-	JNE     loop35
+	JNE     loop48
 
-skip34:
-	VANDPS  (SI), Y6, Y0
-	VANDPS  Y7, Y0, Y14
-	VMOVUPS Y14, 352(SI)
+join46:
+	VANDPS  (SI), Y4, Y0
+	VANDPS  Y5, Y0, Y14
+	VMOVUPS Y14, 384(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1248(SI), Y14
-	VXORPS  416(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y1
+	VMOVUPS 1216(SI), Y14
+	VXORPS  320(SI), Y14, Y0
+	VPMULLD shoalConstants<>+832(SB), Y0, Y0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y1, Y0
-	VXORPS  Y0, Y1, Y1
-	VMOVUPS 1216(SI), Y14
-	VXORPS  448(SI), Y14, Y0
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1184(SI), Y14
+	VXORPS  352(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y1
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y1, Y0
-	VXORPS  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y1
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y1, Y0
-	VXORPS Y0, Y1, Y0
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1088(SI), Y14
-	VMOVUPS   416(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y7
+	VMOVUPS   1056(SI), Y14
+	VMOVUPS   320(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:33: for range t.probes {
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VMOVUPS 576(SI), Y14
+	VMOVUPS 544(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     skip36
+	JEQ     arm50
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 160(SI)
-	VXORPS  X2, X2, X2
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop37:
-	VMOVUPS 544(SI), Y14
-	VPSUBD  Y2, Y14, Y0
+loop51:
+	VMOVUPS 512(SI), Y14
+	VPSUBD  Y1, Y14, Y0
 	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y14
-	VMOVUPS Y14, 288(SI)
+	VPADDD  Y0, Y1, Y14
+	VMOVUPS Y14, 256(SI)
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 576(SI), Y14
-	VANDPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS 544(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 288(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y4
-	VXORPS  X12, X12, X12
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 288(SI), Y0
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 256(SI), Y0
 	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 640(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X2, AX
+	VMOVD   X1, AX
 	VMOVD   X0, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
@@ -11178,275 +11543,270 @@ loop37:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest39
+	JGT     rest53
 	PCALIGN $0x20
 
-loop40:
+loop54:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y7, Y6
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	VANDPS   128(SI), Y3, Y9
+	VPMAXUD  96(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y4, Y3
-	VANDNPS  Y3, Y1, Y0
+	VANDPS   64(SI), Y2, Y8
+	VANDNPS  Y8, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y3, Y1, Y9
+	VANDPS   Y8, Y1, Y12
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y7
 	MOVQ         96(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, (SI)
 
 	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y5
+	VMOVUPS  (SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
 
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y3, Y5, Y10
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
-	VXORPS  X11, X11, X11
-	VTESTPS Y10, Y10
-	JEQ     skip41
+	VANDNPS Y8, Y7, Y11
+	VTESTPS Y11, Y11
+	JEQ     arm56
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         128(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      416(SI), Y14
-	VPCMPEQD     Y0, Y14, Y3
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     Y0, Y14, Y10
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         160(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      448(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      352(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y3, Y8
-	VXORPS       shoalConstants<>+256(SB), Y8, Y3
+	VANDPS       Y0, Y10, Y13
+	VXORPS       shoalConstants<>+256(SB), Y13, Y10
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 368(R8), Y0
-	VPMULLD      Y0, Y6, Y2
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         352(R8), AX
-	VMOVUPS      Y9, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y2
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y7, Y11
+	VPADDD shoalConstants<>+64(SB), Y3, Y3
 
-skip41:
+join55:
 	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y4, Y5, Y0
-	VANDPS    Y0, Y3, Y6
-	VANDPS    Y3, Y10, Y1
-	VANDNPS   Y2, Y5, Y2
-	VANDNPS   32(SI), Y5, Y3
-	VANDNPS   Y8, Y5, Y0
-	VORPS     Y0, Y5, Y0
-	VANDPS    Y0, Y4, Y0
-	VORPS     Y0, Y12, Y12
-	VBLENDVPS Y0, Y2, Y13, Y13
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   Y6, Y4
-	VMOVUPS   Y11, Y7
-	VTESTPS   Y1, Y1
-	JEQ       done38
+	VANDNPS   Y2, Y7, Y0
+	VANDPS    Y0, Y10, Y12
+	VANDPS    Y10, Y11, Y0
+	VANDNPS   Y1, Y7, Y8
+	VANDNPS   (SI), Y7, Y9
+	VANDNPS   Y13, Y7, Y1
+	VORPS     Y1, Y7, Y1
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y4, Y4
+	VBLENDVPS Y1, Y8, Y5, Y5
+	VBLENDVPS Y1, Y9, Y6, Y6
+	VMOVUPS   Y12, Y2
+	VTESTPS   Y0, Y0
+	JEQ       done52
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop40
+	JLE       loop54
 
-rest39:
-done38:
-	VMOVUPS   (SI), Y3
-	VMOVUPS   544(SI), Y14
-	VPCMPGTD  288(SI), Y14, Y1
-	VANDPS    320(SI), Y4, Y2
-	VANDPS    160(SI), Y4, Y0
-	VANDPS    Y0, Y1, Y4
-	VANDPS    Y2, Y1, Y1
-	VANDPS    160(SI), Y12, Y0
-	VORPS     192(SI), Y0, Y14
+rest53:
+done52:
+	VMOVUPS   Y4, Y7
+	VMOVUPS   512(SI), Y14
+	VPCMPGTD  256(SI), Y14, Y1
+	VANDPS    288(SI), Y2, Y4
+	VANDPS    32(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDPS    Y4, Y1, Y0
+	VANDPS    32(SI), Y7, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y4, 160(SI)
-	VMOVUPS   288(SI), Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   256(SI), Y1
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause56
+	JS        pause72
 
-paused57:
-	VTESTPS Y1, Y1
-	JNE     loop37
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 224(SI), Y2
-	VMOVUPS 256(SI), Y1
+paused73:
+	VTESTPS Y0, Y0
+	JNE     loop51
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y2
+	VMOVUPS 224(SI), Y1
 
-skip36:
-	VANDPS 928(SI), Y0, Y0
-	VANDPS Y2, Y0, Y3
-	VANDPS Y1, Y0, Y4
+join49:
+	VANDPS 832(SI), Y0, Y0
+	VANDPS Y2, Y0, Y8
+	VANDPS Y1, Y0, Y7
 
 	// keyed_rule.go:71: for i := range count {
-	VPCMPGTD shoalConstants<>+0(SB), Y4, Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  736(SI), Y14
-	VANDPS   192(SI), Y14, Y2
-	VXORPS   X9, X9, X9
-	VXORPS   X10, X10, X10
-	VTESTPS  Y2, Y2
-	JEQ      skip42
-	VMOVUPS  shoalConstants<>+256(SB), Y5
+	VPCMPGTD shoalConstants<>+0(SB), Y7, Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  704(SI), Y14
+	VANDPS   256(SI), Y14, Y6
+	VTESTPS  Y6, Y6
+	JEQ      arm58
+	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
-	VXORPS   X6, X6, X6
-	VXORPS   X9, X9, X9
-	VXORPS   X10, X10, X10
+	VXORPS   X3, X3, X3
+	VXORPS   X4, X4, X4
+	VXORPS   X5, X5, X5
 	VMOVUPS  shoalConstants<>+256(SB), Y1
-	VMOVUPS  Y3, 160(SI)
-	VMOVUPS  1312(SI), Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  Y2, 96(SI)
+	VMOVUPS  Y8, 224(SI)
 	VMOVUPS  1280(SI), Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  shoalConstants<>+256(SB), Y13
+	VMOVUPS  Y6, 160(SI)
+	VXORPS   X12, X12, X12
+	VMOVUPS  1248(SI), Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  768(SI), Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  736(SI), Y14
 	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  800(SI), Y14
+	VMOVUPS  1088(SI), Y14
 	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  864(SI), Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  1120(SI), Y13
-	VMOVUPS  Y4, Y12
+	VMOVUPS  Y7, (SI)
 	PCALIGN  $0x20
 
-loop43:
+loop59:
 	VPADDD shoalConstants<>+64(SB), Y0, Y11
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VPADDD     160(SI), Y0, Y7
-	VPMAXUD    128(SI), Y7, Y0
-	VPCMPEQD   Y0, Y7, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDPS     96(SI), Y5, Y8
-	VANDNPS    Y8, Y1, Y0
+	VPADDD     224(SI), Y0, Y9
+	VPMAXUD    192(SI), Y9, Y0
+	VPCMPEQD   Y0, Y9, Y0
+	VXORPS     Y13, Y0, Y1
+	VANDPS     160(SI), Y2, Y10
+	VANDNPS    Y10, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y8, Y1, Y1
+	VANDPS     Y10, Y1, Y1
 	MOVQ       416(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y7*4), Y0
-	VMOVUPS    Y0, Y4
-	VPMAXUD    64(SI), Y4, Y0
-	VPCMPEQD   Y0, Y4, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y8, Y1, Y0
+	VGATHERDPS Y1, (AX)(Y9*4), Y0
+	VMOVUPS    Y0, Y6
+	VPMAXUD    128(SI), Y6, Y0
+	VPCMPEQD   Y0, Y6, Y0
+	VXORPS     Y13, Y0, Y1
+	VANDNPS    Y10, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y8, Y2
+	VANDPS     Y1, Y10, Y7
 	MOVQ       448(R8), AX
-	VMOVUPS    Y2, Y1
+	VMOVUPS    Y7, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y4*8), Y0
-	VMOVUPS    Y0, Y3
+	VGATHERDPS Y1, (AX)(Y6*8), Y0
+	VMOVUPS    Y0, Y8
 	MOVQ       448(R8), AX
-	VMOVUPS    Y2, Y1
+	VMOVUPS    Y7, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y4*8), Y0
-	VMOVUPS    32(SI), Y14
-	VPCMPEQD   Y3, Y14, Y1
-	VMOVUPS    (SI), Y14
+	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
+	VMOVUPS    96(SI), Y14
+	VPCMPEQD   Y8, Y14, Y1
+	VMOVUPS    64(SI), Y14
 	VPCMPEQD   Y0, Y14, Y0
-	VANDPS     Y0, Y1, Y3
-	VANDNPS    Y8, Y3, Y2
-	VPMAXUD    Y13, Y7, Y0
-	VPCMPEQD   Y0, Y7, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y2, Y1, Y0
+	VANDPS     Y0, Y1, Y7
+	VANDNPS    Y10, Y7, Y6
+	VPMAXUD    32(SI), Y9, Y0
+	VPCMPEQD   Y0, Y9, Y0
+	VXORPS     Y13, Y0, Y1
+	VANDNPS    Y6, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y2, Y1
+	VANDPS     Y1, Y6, Y1
 
 	// probe.go:180: a.Got.Others.Add(*m)
 	MOVQ       384(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y7*4), Y0
+	VGATHERDPS Y1, (AX)(Y9*4), Y0
 	VMOVUPS    Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y6, Y0
+	VPMULLD shoalConstants<>+448(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VBLENDVPS Y3, Y6, Y0, Y6
+	VBLENDVPS Y7, Y3, Y0, Y3
 
 	// keyed_rule.go:71: for i := range count {
-	VPCMPGTD  Y11, Y12, Y0
-	VANDPS    Y0, Y5, Y2
-	VANDPS    Y0, Y8, Y1
-	VANDNPS   Y5, Y0, Y0
-	VORPS     Y0, Y9, Y9
-	VBLENDVPS Y0, Y6, Y10, Y10
-	VMOVUPS   Y2, Y5
+	VMOVUPS   (SI), Y14
+	VPCMPGTD  Y11, Y14, Y0
+	VANDPS    Y0, Y2, Y6
+	VANDPS    Y0, Y10, Y1
+	VANDNPS   Y2, Y0, Y0
+	VORPS     Y0, Y4, Y4
+	VBLENDVPS Y0, Y3, Y5, Y5
+	VMOVUPS   Y6, Y2
 	VMOVUPS   Y11, Y0
 	SUBQ      $0x0000005e, 152(DI)
-	JS        pause58
+	JS        pause74
 
-paused59:
+paused75:
 	VTESTPS Y1, Y1
-	JNE     loop43
+	JNE     loop59
 
-skip42:
-	VANDPS       192(SI), Y9, Y0
-	VANDPS       Y10, Y0, Y0
+join57:
+	VANDPS       256(SI), Y4, Y0
+	VANDPS       Y5, Y0, Y0
 	MOVQ         480(R8), AX
-	VMOVUPS      352(SI), Y14
+	VMOVUPS      384(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         512(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
 	MOVQ         544(R8), AX
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      Y14, (AX)(R9*4)
 	VMOVUPS      992(SI), Y14
-	VANDPS       shoalConstants<>+64(SB), Y14, Y0
-	MOVQ         576(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
-	VMOVQ        X0, (AX)(R9*1)
+	VMOVUPS      Y14, (AX)(R9*4)
 	VMOVUPS      960(SI), Y14
 	VANDPS       shoalConstants<>+64(SB), Y14, Y0
-	MOVQ         608(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y0, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPUNPCKLDQ   X0, X1, X0
+	MOVQ         576(R8), AX
+	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, 768(SI), Y2
-	VPERMPD      $0xd8, 480(SI), Y1
+	VMOVUPS      928(SI), Y14
+	VANDPS       shoalConstants<>+64(SB), Y14, Y0
+	MOVQ         608(R8), AX
+	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	VPERMPD      $0xd8, 448(SI), Y2
+	VPERMPD      $0xd8, 896(SI), Y1
 	MOVQ         640(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	SUBQ         $0x00000382, 152(DI)
-	JS           pause60
+	JS           pause76
 
-paused61:
+paused77:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -11454,8 +11814,10 @@ paused61:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// keyed_rule.go:33: for range t.probes {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -11465,10 +11827,114 @@ failed:
 	VZEROUPPER
 	RET
 
-pause44:
-	VMOVUPS Y2, 1440(SI)
-	VMOVUPS Y1, 1472(SI)
-	VMOVUPS Y7, 1504(SI)
+arm3:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP    join2
+
+arm9:
+	VXORPS X1, X1, X1
+	VXORPS X8, X8, X8
+	VXORPS X3, X3, X3
+	JMP    join8
+
+arm11:
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join10
+
+arm17:
+	VXORPS X10, X10, X10
+	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X3, X3, X3
+	JMP    join16
+
+arm19:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join18
+
+arm21:
+	// keyed_rule.go:33: for range t.probes {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP    join20
+
+arm27:
+	VXORPS X1, X1, X1
+	VXORPS X8, X8, X8
+	VXORPS X3, X3, X3
+	JMP    join26
+
+arm29:
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join28
+
+arm35:
+	VXORPS X10, X10, X10
+	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X3, X3, X3
+	JMP    join34
+
+arm37:
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 896(SI)
+	JMP     join36
+
+arm39:
+	// keyed_rule.go:33: for range t.probes {
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join38
+
+arm45:
+	VXORPS X10, X10, X10
+	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X3, X3, X3
+	JMP    join44
+
+arm47:
+	// keyed_rule.go:58: for i := range count {
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join46
+
+arm50:
+	// keyed_rule.go:33: for range t.probes {
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	JMP    join49
+
+arm56:
+	VXORPS X10, X10, X10
+	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X3, X3, X3
+	JMP    join55
+
+arm58:
+	// keyed_rule.go:71: for i := range count {
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join57
+
+pause60:
+	VMOVUPS Y1, 1408(SI)
+	VMOVUPS Y0, 1440(SI)
+	VMOVUPS Y3, 1472(SI)
+	VMOVUPS Y13, 1504(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11476,15 +11942,16 @@ pause44:
 	RET
 
 resume1:
-	VMOVUPS 1440(SI), Y2
-	VMOVUPS 1472(SI), Y1
-	VMOVUPS 1504(SI), Y7
-	JMP     paused45
+	VMOVUPS 1408(SI), Y1
+	VMOVUPS 1440(SI), Y0
+	VMOVUPS 1472(SI), Y3
+	VMOVUPS 1504(SI), Y13
+	JMP     paused61
 
-pause46:
-	VMOVUPS Y2, 1536(SI)
-	VMOVUPS Y1, 1568(SI)
-	VMOVUPS Y7, 1600(SI)
+pause62:
+	VMOVUPS Y1, 1536(SI)
+	VMOVUPS Y0, 1568(SI)
+	VMOVUPS Y3, 1600(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11492,15 +11959,16 @@ pause46:
 	RET
 
 resume2:
-	VMOVUPS 1536(SI), Y2
-	VMOVUPS 1568(SI), Y1
-	VMOVUPS 1600(SI), Y7
-	JMP     paused47
+	VMOVUPS 1536(SI), Y1
+	VMOVUPS 1568(SI), Y0
+	VMOVUPS 1600(SI), Y3
+	JMP     paused63
 
-pause48:
-	VMOVUPS Y2, 1632(SI)
-	VMOVUPS Y1, 1664(SI)
-	VMOVUPS Y7, 1696(SI)
+pause64:
+	VMOVUPS Y1, 1632(SI)
+	VMOVUPS Y0, 1664(SI)
+	VMOVUPS Y3, 1696(SI)
+	VMOVUPS Y13, 1728(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11508,15 +11976,16 @@ pause48:
 	RET
 
 resume3:
-	VMOVUPS 1632(SI), Y2
-	VMOVUPS 1664(SI), Y1
-	VMOVUPS 1696(SI), Y7
-	JMP     paused49
+	VMOVUPS 1632(SI), Y1
+	VMOVUPS 1664(SI), Y0
+	VMOVUPS 1696(SI), Y3
+	VMOVUPS 1728(SI), Y13
+	JMP     paused65
 
-pause50:
-	VMOVUPS Y2, 1728(SI)
+pause66:
 	VMOVUPS Y1, 1760(SI)
-	VMOVUPS Y7, 1792(SI)
+	VMOVUPS Y0, 1792(SI)
+	VMOVUPS Y3, 1824(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11524,15 +11993,15 @@ pause50:
 	RET
 
 resume4:
-	VMOVUPS 1728(SI), Y2
 	VMOVUPS 1760(SI), Y1
-	VMOVUPS 1792(SI), Y7
-	JMP     paused51
+	VMOVUPS 1792(SI), Y0
+	VMOVUPS 1824(SI), Y3
+	JMP     paused67
 
-pause52:
-	VMOVUPS Y2, 1824(SI)
+pause68:
 	VMOVUPS Y1, 1856(SI)
-	VMOVUPS Y7, 1888(SI)
+	VMOVUPS Y0, 1888(SI)
+	VMOVUPS Y3, 1920(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11540,23 +12009,23 @@ pause52:
 	RET
 
 resume5:
-	VMOVUPS 1824(SI), Y2
 	VMOVUPS 1856(SI), Y1
-	VMOVUPS 1888(SI), Y7
-	JMP     paused53
+	VMOVUPS 1888(SI), Y0
+	VMOVUPS 1920(SI), Y3
+	JMP     paused69
 
-pause54:
-	VMOVUPS Y1, 1920(SI)
+pause70:
 	VMOVUPS Y0, 1952(SI)
-	VMOVUPS Y2, 1984(SI)
-	VMOVUPS Y5, 2016(SI)
-	VMOVUPS Y6, 2048(SI)
-	VMOVUPS Y7, 2080(SI)
-	VMOVUPS Y9, 2112(SI)
-	VMOVUPS Y10, 2144(SI)
-	VMOVUPS Y11, 2176(SI)
-	VMOVUPS Y12, 2208(SI)
-	VMOVUPS Y13, 2240(SI)
+	VMOVUPS Y1, 1984(SI)
+	VMOVUPS Y2, 2016(SI)
+	VMOVUPS Y3, 2048(SI)
+	VMOVUPS Y4, 2080(SI)
+	VMOVUPS Y5, 2112(SI)
+	VMOVUPS Y9, 2144(SI)
+	VMOVUPS Y10, 2176(SI)
+	VMOVUPS Y11, 2208(SI)
+	VMOVUPS Y12, 2240(SI)
+	VMOVUPS Y13, 2272(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11564,23 +12033,23 @@ pause54:
 	RET
 
 resume6:
-	VMOVUPS 1920(SI), Y1
 	VMOVUPS 1952(SI), Y0
-	VMOVUPS 1984(SI), Y2
-	VMOVUPS 2016(SI), Y5
-	VMOVUPS 2048(SI), Y6
-	VMOVUPS 2080(SI), Y7
-	VMOVUPS 2112(SI), Y9
-	VMOVUPS 2144(SI), Y10
-	VMOVUPS 2176(SI), Y11
-	VMOVUPS 2208(SI), Y12
-	VMOVUPS 2240(SI), Y13
-	JMP     paused55
+	VMOVUPS 1984(SI), Y1
+	VMOVUPS 2016(SI), Y2
+	VMOVUPS 2048(SI), Y3
+	VMOVUPS 2080(SI), Y4
+	VMOVUPS 2112(SI), Y5
+	VMOVUPS 2144(SI), Y9
+	VMOVUPS 2176(SI), Y10
+	VMOVUPS 2208(SI), Y11
+	VMOVUPS 2240(SI), Y12
+	VMOVUPS 2272(SI), Y13
+	JMP     paused71
 
-pause56:
-	VMOVUPS Y2, 2272(SI)
+pause72:
 	VMOVUPS Y1, 2304(SI)
-	VMOVUPS Y7, 2336(SI)
+	VMOVUPS Y0, 2336(SI)
+	VMOVUPS Y3, 2368(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11588,20 +12057,20 @@ pause56:
 	RET
 
 resume7:
-	VMOVUPS 2272(SI), Y2
 	VMOVUPS 2304(SI), Y1
-	VMOVUPS 2336(SI), Y7
-	JMP     paused57
+	VMOVUPS 2336(SI), Y0
+	VMOVUPS 2368(SI), Y3
+	JMP     paused73
 
-pause58:
-	VMOVUPS Y1, 2368(SI)
+pause74:
 	VMOVUPS Y0, 2400(SI)
-	VMOVUPS Y5, 2432(SI)
-	VMOVUPS Y6, 2464(SI)
-	VMOVUPS Y9, 2496(SI)
-	VMOVUPS Y10, 2528(SI)
-	VMOVUPS Y12, 2560(SI)
-	VMOVUPS Y13, 2592(SI)
+	VMOVUPS Y1, 2432(SI)
+	VMOVUPS Y2, 2464(SI)
+	VMOVUPS Y3, 2496(SI)
+	VMOVUPS Y4, 2528(SI)
+	VMOVUPS Y5, 2560(SI)
+	VMOVUPS Y12, 2592(SI)
+	VMOVUPS Y13, 2624(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11609,17 +12078,17 @@ pause58:
 	RET
 
 resume8:
-	VMOVUPS 2368(SI), Y1
 	VMOVUPS 2400(SI), Y0
-	VMOVUPS 2432(SI), Y5
-	VMOVUPS 2464(SI), Y6
-	VMOVUPS 2496(SI), Y9
-	VMOVUPS 2528(SI), Y10
-	VMOVUPS 2560(SI), Y12
-	VMOVUPS 2592(SI), Y13
-	JMP     paused59
+	VMOVUPS 2432(SI), Y1
+	VMOVUPS 2464(SI), Y2
+	VMOVUPS 2496(SI), Y3
+	VMOVUPS 2528(SI), Y4
+	VMOVUPS 2560(SI), Y5
+	VMOVUPS 2592(SI), Y12
+	VMOVUPS 2624(SI), Y13
+	JMP     paused75
 
-pause60:
+pause76:
 	MOVQ $0x00000009, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -11627,7 +12096,7 @@ pause60:
 	RET
 
 resume9:
-	JMP paused61
+	JMP paused77
 
 // func shoalAVX512_ReadKeys(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -11659,98 +12128,98 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	VBROADCASTSS (AX), Z1
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z21
+	VBROADCASTSS 12(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z25
+	VBROADCASTSS 16(AX), Z24
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z24
+	VBROADCASTSS 20(AX), Z23
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 1280(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z20
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z23
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z22
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z14
 	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Z14
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z19
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z22
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z21
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z14
 	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 68(AX), Z14
+	VBROADCASTSS 56(AX), Z14
 	VMOVUPS      Z14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Z14
+	VMOVUPS      Z14, 1344(SI)
 
 	// keyed_rule.go:20: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW  K6, 1088(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z21, Z14, K6
-	KMOVW   K6, 768(SI)
-
-	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW  K6, 1024(SI)
+	KMOVW  K6, 960(SI)
 
 	// keyed_rule.go:33: for range t.probes {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPCMPD  $0x01, Z20, Z14, K6
 	KMOVW   K6, 704(SI)
 
+	// keyed_rule.go:20: if t.direct {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
+	KMOVW  K6, 896(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z19, Z14, K6
+	KMOVW   K6, 640(SI)
+
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z27
+	VPERMPD      Z0, Z14, Z26
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z26
+	VPERMPD      Z0, Z14, Z25
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z18
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*8), Z0
-	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z19
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*8), Z0
-	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z13
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*8), Z0
-	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
 	VPERMPD      Z0, Z14, Z16
+	MOVQ         32(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z17
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z12
+	MOVQ         64(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z13
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -11758,76 +12227,73 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 640(SI)
+	KMOVW        K6, 576(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1408(SI), Z13, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z1
+	VXORPS  1280(SI), Z12, Z0
+	VPMULLD shoalConstants<>+832(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  1344(SI), Z16, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1216(SI), Z13, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z1
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z0, Z13, K6, Z29
+	KMOVW     960(SI), K6
+	VBLENDMPS Z0, Z12, K6, Z27
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    640(SI), K6
-	KMOVW    768(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 576(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X0, X0, X0
 	KMOVW    576(SI), K6
+	KMOVW    704(SI), K7
+	KANDW    K6, K7, K6
+	KMOVW    K6, 512(SI)
+	KMOVW    512(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip2
+	JEQ      arm3
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 256(SI)
-	VMOVUPS  Z29, Z2
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VMOVUPS  Z27, Z1
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+0(SB), K6
 	KMOVW    K6, 320(SI)
 	VXORPS   X9, X9, X9
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop3:
-	VPSUBD  Z1, Z21, Z0
-	VPMINSD shoalConstants<>+1024(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z10
+loop4:
+	VPSUBD  Z0, Z20, Z2
+	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z10
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 256(SI), K6
-	KMOVW 576(SI), K7
+	KMOVW 192(SI), K6
+	KMOVW 512(SI), K7
 	KANDW K6, K7, K6
 	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K4
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 128(SI)
-	VXORPS  X4, X4, X4
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z10, Z0
-	VMOVUPS Z25, Z8
-	VMOVUPS Z24, Z7
+	KMOVW   shoalConstants<>+0(SB), K4
+	VXORPS  X2, X2, X2
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z10, Z3
+	VMOVUPS Z24, Z8
+	VMOVUPS Z23, Z7
 	KMOVW   384(SI), K6
-	KMOVW   K6, 192(SI)
+	KMOVW   K6, 256(SI)
 	VXORPS  X6, X6, X6
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VMOVD   X0, AX
+	VMOVD   X3, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -11836,192 +12302,190 @@ loop3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest5
+	JGT     rest6
 	PCALIGN $0x20
 
-loop6:
+loop7:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z8, Z3
-	VPCMPUD  $0x01, Z7, Z3, K2
-	KMOVW    192(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	VANDPS   Z1, Z8, Z4
+	VPCMPUD  $0x01, Z7, Z4, K3
+	KMOVW    256(SI), K6
+	KANDW    K2, K6, K5
+	KANDNW   K5, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
-	KMOVW    K6, (SI)
+	KANDW    K5, K3, K3
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         96(R8), AX
-	KMOVW        (SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
 	VMOVUPS      Z0, Z5
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z5, K5
+	VPCMPD $0x00, Z6, Z5, K6
+	KMOVW  K6, (SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	KMOVW    shoalConstants<>+0(SB), K3
-	VXORPS   X1, X1, X1
-	KMOVW    64(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip7
+	KMOVW    (SI), K6
+	KANDNW   K5, K6, K5
+	KORTESTW K5, K5
+	JEQ      arm9
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         128(R8), AX
-	KMOVW        (SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K2
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z12, K6
+	KMOVW        K6, 64(SI)
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         160(R8), AX
-	KMOVW        (SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K1
-	KANDW        K1, K2, K3
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z13, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K6
+	KMOVW        K6, 64(SI)
 	KMOVW        shoalConstants<>+256(SB), K6
-	KXORW        K6, K3, K2
+	KMOVW        64(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z2, Z1
+	VPADDD shoalConstants<>+64(SB), Z1, Z1
 
-skip7:
+join8:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K6
-	KMOVW     K6, (SI)
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z6, Z5, K5, Z0
-	KANDNW    K3, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     128(SI), K6
-	KORW      K1, K6, K6
+	KMOVW     (SI), K6
+	KANDNW    K2, K6, K1
+	KANDW     K1, K3, K6
 	KMOVW     K6, 128(SI)
-	VBLENDMPS Z0, Z4, K1, Z4
-	KMOVW     (SI), K4
-	VMOVUPS   Z1, Z2
-	KORTESTW  K2, K2
-	JEQ       done4
+	KANDW     K3, K5, K1
+	KMOVW     (SI), K6
+	VBLENDMPS Z6, Z5, K6, Z0
+	KMOVW     64(SI), K6
+	KMOVW     (SI), K7
+	KANDNW    K6, K7, K3
+	KMOVW     (SI), K6
+	KORW      K3, K6, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	KMOVW     128(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done5
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop6
+	JLE       loop7
 
-rest5:
-done4:
-	KMOVW     128(SI), K5
-	VPCMPD    $0x01, Z21, Z10, K2
+rest6:
+done5:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z20, Z10, K3
 	KMOVW     384(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     256(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     256(SI), K6
-	KANDW     K5, K6, K1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
 	KMOVW     320(SI), K6
-	KORW      K1, K6, K6
+	KORW      K2, K6, K6
 	KMOVW     K6, 320(SI)
-	VBLENDMPS Z4, Z9, K1, Z9
-	KMOVW     K4, 256(SI)
-	VMOVUPS   Z10, Z1
+	VBLENDMPS Z2, Z9, K2, Z9
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z10, Z0
 	SUBQ      $0x00000054, 152(DI)
-	JS        pause44
+	JS        pause60
 
-paused45:
-	KORTESTW K2, K2
-	JNE      loop3
+paused61:
+	KORTESTW K1, K1
+	JNE      loop4
 	KMOVW    320(SI), K1
 	VMOVUPS  Z9, Z0
 
-skip2:
-	KMOVW     768(SI), K6
+join2:
+	KMOVW     704(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z14
-	VMOVUPS   Z14, 960(SI)
+	VBLENDMPS Z0, Z14, K1, Z31
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1280(SI), Z18, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z1
+	VXORPS  1152(SI), Z16, Z0
+	VPMULLD shoalConstants<>+832(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  1216(SI), Z19, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1088(SI), Z17, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z1
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     1024(SI), K6
-	VBLENDMPS Z0, Z18, K6, Z2
+	KMOVW     896(SI), K6
+	VBLENDMPS Z0, Z16, K6, Z1
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    640(SI), K6
-	KMOVW    704(SI), K7
+	KMOVW    576(SI), K6
+	KMOVW    640(SI), K7
 	KANDW    K6, K7, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    512(SI), K6
+	KMOVW    K6, 448(SI)
+	KMOVW    448(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip8
+	JEQ      arm11
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 384(SI)
+	KMOVW    K6, 320(SI)
+	VXORPS   X10, X10, X10
 	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop9:
-	VPSUBD  Z1, Z20, Z0
-	VPMINSD shoalConstants<>+1024(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z17
+loop12:
+	VPSUBD  Z0, Z19, Z2
+	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z18
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 320(SI), K6
-	KMOVW 512(SI), K7
+	KMOVW 192(SI), K6
+	KMOVW 448(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 448(SI)
+	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K4
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z17, Z0
-	VMOVUPS Z23, Z10
+	KMOVW   shoalConstants<>+0(SB), K4
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z18, Z4
 	VMOVUPS Z22, Z9
-	KMOVW   448(SI), K6
+	VMOVUPS Z21, Z8
+	KMOVW   384(SI), K6
 	KMOVW   K6, 256(SI)
-	VXORPS  X8, X8, X8
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VXORPS  X7, X7, X7
+	VMOVD   X0, AX
+	VMOVD   X4, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -12030,149 +12494,148 @@ loop9:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest11
+	JGT     rest14
 	PCALIGN $0x20
 
-loop12:
+loop15:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z10, Z3
-	VPCMPUD  $0x01, Z9, Z3, K2
+	VANDPS   Z1, Z9, Z5
+	VPCMPUD  $0x01, Z8, Z5, K3
 	KMOVW    256(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	KANDW    K2, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K6, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K6
 	KMOVW    K6, 64(SI)
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         192(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VMOVUPS      Z0, Z6
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z8, Z7, K5
+	VPCMPD $0x00, Z7, Z6, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K6
 	KMOVW    K6, (SI)
-	VXORPS   X4, X4, X4
-	KMOVW    128(SI), K6
+	KMOVW    (SI), K6
 	KORTESTW K6, K6
-	JEQ      skip13
+	JEQ      arm17
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         224(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z18, K2
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z16, K3
 	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         256(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z19, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z17, K1
+	KANDW        K1, K3, K6
+	KMOVW        K6, 128(SI)
 	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        (SI), K7
-	KXORW        K6, K7, K2
+	KMOVW        128(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         288(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z2, Z4
+	VPADDD shoalConstants<>+64(SB), Z1, Z1
 
-skip13:
+join16:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K3
-	KMOVW     128(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z8, Z0, K5, Z0
-	VBLENDMPS Z8, Z7, K5, Z1
+	KANDNW    K2, K5, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 64(SI)
 	KMOVW     (SI), K6
-	KANDNW    K6, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z0, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     K3, K4
-	VMOVUPS   Z4, Z2
-	KORTESTW  K2, K2
-	JEQ       done10
+	KANDW     K3, K6, K1
+	VBLENDMPS Z7, Z0, K5, Z0
+	VBLENDMPS Z7, Z6, K5, Z4
+	KMOVW     128(SI), K6
+	KANDNW    K6, K5, K3
+	KORW      K3, K5, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z4, Z3, K2, Z3
+	KMOVW     64(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done13
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop12
+	JLE       loop15
 
-rest11:
-done10:
-	KMOVW     192(SI), K5
-	VPCMPD    $0x01, Z20, Z17, K2
-	KMOVW     448(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     320(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K1
+rest14:
+done13:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z19, Z18, K3
 	KMOVW     384(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z11, K1, Z11
-	VBLENDMPS Z6, Z12, K1, Z12
-	KMOVW     K4, 320(SI)
-	VMOVUPS   Z17, Z1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z10, K2, Z10
+	VBLENDMPS Z3, Z11, K2, Z11
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z18, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause46
+	JS        pause62
 
-paused47:
-	KORTESTW K2, K2
-	JNE      loop9
-	KMOVW    384(SI), K1
+paused63:
+	KORTESTW K1, K1
+	JNE      loop12
+	KMOVW    320(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
 
-skip8:
-	KMOVW     704(SI), K6
+join10:
+	KMOVW     640(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z2
+	VBLENDMPS Z1, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z12, Z14, K1, Z0
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    640(SI), K6
+	KMOVW    576(SI), K6
 	KANDW    K4, K6, K2
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
 	KORTESTW K2, K2
-	JEQ      skip14
+	JEQ      arm19
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1728(SI), Z2, K3
+	VPCMPUD    $0x01, 1600(SI), Z1, K3
 	KANDNW     K2, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -12180,271 +12643,97 @@ skip8:
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z2*8), K1, Z0
-	VMOVUPS    Z0, Z1
+	VGATHERDPS (AX)(Z1*8), K1, Z0
+	VMOVUPS    Z0, Z2
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z2*8), K1, Z0
+	VGATHERDPS 4(AX)(Z1*8), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z1
+	VBLENDMPS Z2, Z14, K4, Z1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K4, Z0
 
-skip14:
+join18:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS 1664(SI), Z27, Z30
-	VORPS 1600(SI), Z26, Z31
+	VORPS 1536(SI), Z26, Z26
+	VORPS 1472(SI), Z25, Z28
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z30, Z1, K2
-	VPCMPD $0x00, Z31, Z0, K1
+	VPCMPD $0x00, Z26, Z1, K2
+	VPCMPD $0x00, Z28, Z0, K1
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K6
-	KMOVW  K6, 896(SI)
+	KMOVW  K6, 832(SI)
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1280(SI), Z13, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z1
+	VXORPS  1152(SI), Z12, Z0
+	VPMULLD shoalConstants<>+832(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  1216(SI), Z16, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1088(SI), Z13, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z1
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     1024(SI), K6
-	VBLENDMPS Z0, Z13, K6, Z17
+	KMOVW     896(SI), K6
+	VBLENDMPS Z0, Z12, K6, Z11
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X0, X0, X0
-	KMOVW    512(SI), K6
+	KMOVW    448(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip15
+	JEQ      arm21
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 256(SI)
-	VMOVUPS  Z17, Z2
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VMOVUPS  Z11, Z1
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+0(SB), K6
 	KMOVW    K6, 320(SI)
 	VXORPS   X9, X9, X9
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop16:
-	VPSUBD  Z1, Z20, Z0
-	VPMINSD shoalConstants<>+1024(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z10
+loop22:
+	VPSUBD  Z0, Z19, Z2
+	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z10
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 256(SI), K6
-	KMOVW 512(SI), K7
+	KMOVW 192(SI), K6
+	KMOVW 448(SI), K7
 	KANDW K6, K7, K6
 	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K4
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 128(SI)
-	VXORPS  X4, X4, X4
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z10, Z0
-	VMOVUPS Z23, Z8
-	VMOVUPS Z22, Z7
+	KMOVW   shoalConstants<>+0(SB), K4
+	VXORPS  X2, X2, X2
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z10, Z3
+	VMOVUPS Z22, Z8
+	VMOVUPS Z21, Z7
 	KMOVW   384(SI), K6
-	KMOVW   K6, 192(SI)
+	KMOVW   K6, 256(SI)
 	VXORPS  X6, X6, X6
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VMOVD   X0, AX
+	VMOVD   X3, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest18
-	PCALIGN $0x20
-
-loop19:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z8, Z3
-	VPCMPUD  $0x01, Z7, Z3, K2
-	KMOVW    192(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K3, K2, K6
-	KMOVW    K6, (SI)
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z3, Z1
-	MOVQ         192(R8), AX
-	KMOVW        (SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z5
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z5, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	KMOVW    shoalConstants<>+0(SB), K3
-	VXORPS   X1, X1, X1
-	KMOVW    64(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip20
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z3, Z1
-	MOVQ         224(R8), AX
-	KMOVW        (SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K2
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z3, Z1
-	MOVQ         256(R8), AX
-	KMOVW        (SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K1
-	KANDW        K1, K2, K3
-	KMOVW        shoalConstants<>+256(SB), K6
-	KXORW        K6, K3, K2
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z2, Z1
-
-skip20:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K6
-	KMOVW     K6, (SI)
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z6, Z5, K5, Z0
-	KANDNW    K3, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     128(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 128(SI)
-	VBLENDMPS Z0, Z4, K1, Z4
-	KMOVW     (SI), K4
-	VMOVUPS   Z1, Z2
-	KORTESTW  K2, K2
-	JEQ       done17
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop19
-
-rest18:
-done17:
-	KMOVW     128(SI), K5
-	VPCMPD    $0x01, Z20, Z10, K2
-	KMOVW     384(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     256(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     256(SI), K6
-	KANDW     K5, K6, K1
-	KMOVW     320(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z4, Z9, K1, Z9
-	KMOVW     K4, 256(SI)
-	VMOVUPS   Z10, Z1
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause48
-
-paused49:
-	KORTESTW K2, K2
-	JNE      loop16
-	KMOVW    320(SI), K1
-	VMOVUPS  Z9, Z0
-
-skip15:
-	KMOVW     704(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
-	// keyed_rule.go:103: return count > 0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K6
-	KMOVW   K6, 832(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    512(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip21
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 320(SI)
-	VMOVUPS  Z17, Z2
-	VXORPS   X1, X1, X1
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 384(SI)
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+256(SB), K2
-
-loop22:
-	VPSUBD  Z1, Z20, Z0
-	VPMINSD shoalConstants<>+1024(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z17
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 320(SI), K6
-	KMOVW 512(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 448(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K4
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z17, Z0
-	VMOVUPS Z23, Z10
-	VMOVUPS Z22, Z9
-	KMOVW   448(SI), K6
-	KMOVW   K6, 256(SI)
-	VXORPS  X8, X8, X8
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
@@ -12453,92 +12742,79 @@ loop22:
 
 loop25:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z10, Z3
-	VPCMPUD  $0x01, Z9, Z3, K2
+	VANDPS   Z1, Z8, Z4
+	VPCMPUD  $0x01, Z7, Z4, K3
 	KMOVW    256(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	KANDW    K2, K6, K5
+	KANDNW   K5, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
-	KMOVW    K6, 64(SI)
+	KANDW    K5, K3, K3
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         192(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VMOVUPS      Z0, Z5
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z8, Z7, K5
+	VPCMPD $0x00, Z6, Z5, K6
+	KMOVW  K6, (SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, (SI)
-	VXORPS   X4, X4, X4
-	KMOVW    128(SI), K6
-	KORTESTW K6, K6
-	JEQ      skip26
+	KMOVW    (SI), K6
+	KANDNW   K5, K6, K5
+	KORTESTW K5, K5
+	JEQ      arm27
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         224(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K2
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z12, K6
+	KMOVW        K6, 64(SI)
 	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z4, Z3
 	MOVQ         256(R8), AX
-	KMOVW        64(SI), K1
+	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z13, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K6
+	KMOVW        K6, 64(SI)
 	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        (SI), K7
-	KXORW        K6, K7, K2
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z3, Z1
-	MOVQ         288(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	KMOVW        64(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z2, Z4
+	VPADDD shoalConstants<>+64(SB), Z1, Z1
 
-skip26:
+join26:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K3
-	KMOVW     128(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z8, Z0, K5, Z0
-	VBLENDMPS Z8, Z7, K5, Z1
 	KMOVW     (SI), K6
-	KANDNW    K6, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z0, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     K3, K4
-	VMOVUPS   Z4, Z2
-	KORTESTW  K2, K2
+	KANDNW    K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 128(SI)
+	KANDW     K3, K5, K1
+	KMOVW     (SI), K6
+	VBLENDMPS Z6, Z5, K6, Z0
+	KMOVW     64(SI), K6
+	KMOVW     (SI), K7
+	KANDNW    K6, K7, K3
+	KMOVW     (SI), K6
+	KORW      K3, K6, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	KMOVW     128(SI), K2
+	KORTESTW  K1, K1
 	JEQ       done23
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
@@ -12546,51 +12822,233 @@ skip26:
 
 rest24:
 done23:
-	KMOVW     192(SI), K5
-	VPCMPD    $0x01, Z20, Z17, K2
-	KMOVW     448(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     320(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K1
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z19, Z10, K3
 	KMOVW     384(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z11, K1, Z11
-	VBLENDMPS Z6, Z12, K1, Z12
-	KMOVW     K4, 320(SI)
-	VMOVUPS   Z17, Z1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause50
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z9, K2, Z9
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z10, Z0
+	SUBQ      $0x00000054, 152(DI)
+	JS        pause64
 
-paused51:
-	KORTESTW K2, K2
+paused65:
+	KORTESTW K1, K1
 	JNE      loop22
-	KMOVW    384(SI), K1
+	KMOVW    320(SI), K1
+	VMOVUPS  Z9, Z0
 
-skip21:
-	KMOVW     704(SI), K6
+join20:
+	KMOVW     640(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z2
+	VBLENDMPS Z0, Z14, K1, Z0
+
+	// keyed_rule.go:103: return count > 0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K6
+	KMOVW   K6, 768(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW    448(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm29
+	KMOVW    shoalConstants<>+256(SB), K6
+	KMOVW    K6, 192(SI)
+	VMOVUPS  Z11, Z1
+	VXORPS   X0, X0, X0
+	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    K6, 320(SI)
+	VXORPS   X10, X10, X10
+	VXORPS   X11, X11, X11
+	KMOVW    shoalConstants<>+256(SB), K1
+
+loop30:
+	VPSUBD  Z0, Z19, Z2
+	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z18
+
+	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+	KMOVW 192(SI), K6
+	KMOVW 448(SI), K7
+	KANDW K6, K7, K6
+	KMOVW K6, 384(SI)
+
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW   shoalConstants<>+256(SB), K2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z18, Z4
+	VMOVUPS Z22, Z9
+	VMOVUPS Z21, Z8
+	KMOVW   384(SI), K6
+	KMOVW   K6, 256(SI)
+	VXORPS  X7, X7, X7
+	VMOVD   X0, AX
+	VMOVD   X4, DX
+	MOVLQSX DX, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000059, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-1, R11
+	CMPQ    R10, R11
+	JGT     rest32
+	PCALIGN $0x20
+
+loop33:
+	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
+	VANDPS   Z1, Z9, Z5
+	VPCMPUD  $0x01, Z8, Z5, K3
+	KMOVW    256(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K6
+	KMOVW    K6, 64(SI)
+
+	// keyed_rule.go:35: n := slot.count
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z5, Z4
+	MOVQ         192(R8), AX
+	KMOVW        64(SI), K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VMOVUPS      Z0, Z6
+
+	// keyed_rule.go:36: if n == 0 {
+	VPCMPD $0x00, Z7, Z6, K5
+
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KORTESTW K6, K6
+	JEQ      arm35
+
+	// keyed_rule.go:39: if slot.low == low && slot.high == high {
+	VPBROADCASTD 240(R8), Z0
+	VPMULLD      Z0, Z5, Z4
+	MOVQ         224(R8), AX
+	KMOVW        64(SI), K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z12, K3
+	VPBROADCASTD 272(R8), Z0
+	VPMULLD      Z0, Z5, Z4
+	MOVQ         256(R8), AX
+	KMOVW        64(SI), K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z13, K1
+	KANDW        K1, K3, K6
+	KMOVW        K6, 128(SI)
+	KMOVW        shoalConstants<>+256(SB), K6
+	KMOVW        128(SI), K7
+	KXORW        K6, K7, K3
+
+	// keyed_rule.go:40: first, count = slot.first, n
+	VPBROADCASTD 304(R8), Z0
+	VPMULLD      Z0, Z5, Z4
+	MOVQ         288(R8), AX
+	KMOVW        64(SI), K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+
+	// keyed_rule.go:43: at++
+	VPADDD shoalConstants<>+64(SB), Z1, Z1
+
+join34:
+	// keyed_rule.go:33: for range t.probes {
+	KANDNW    K2, K5, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 64(SI)
+	KMOVW     (SI), K6
+	KANDW     K3, K6, K1
+	VBLENDMPS Z7, Z0, K5, Z0
+	VBLENDMPS Z7, Z6, K5, Z4
+	KMOVW     128(SI), K6
+	KANDNW    K6, K5, K3
+	KORW      K3, K5, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z4, Z3, K2, Z3
+	KMOVW     64(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done31
+	ADDQ      $0x00000001, R10
+	CMPQ      R10, R11
+	JLE       loop33
+
+rest32:
+done31:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z19, Z18, K3
+	KMOVW     384(SI), K6
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z10, K2, Z10
+	VBLENDMPS Z3, Z11, K2, Z11
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z18, Z0
+	SUBQ      $0x00000067, 152(DI)
+	JS        pause66
+
+paused67:
+	KORTESTW K1, K1
+	JNE      loop30
+	KMOVW    320(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
+
+join28:
+	KMOVW     640(SI), K6
+	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z12, Z14, K1, Z0
+	VBLENDMPS Z1, Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    640(SI), K6
+	KMOVW    576(SI), K6
 	KANDW    K4, K6, K2
-	VXORPS   X28, X28, X28
-	VXORPS   X27, X27, X27
 	KORTESTW K2, K2
-	JEQ      skip27
+	JEQ      arm37
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1728(SI), Z2, K3
+	VPCMPUD    $0x01, 1600(SI), Z1, K3
 	KANDNW     K2, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -12598,63 +13056,59 @@ skip21:
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z2*8), K1, Z0
-	VMOVUPS    Z0, Z1
+	VGATHERDPS (AX)(Z1*8), K1, Z0
+	VMOVUPS    Z0, Z2
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z2*8), K1, Z0
+	VGATHERDPS 4(AX)(Z1*8), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z28
+	VBLENDMPS Z2, Z14, K4, Z29
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z27
+	VBLENDMPS Z0, Z14, K4, Z30
 
-skip27:
+join36:
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    576(SI), K6
+	KMOVW    512(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip28
+	JEQ      arm39
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 320(SI)
-	VMOVUPS  Z29, Z2
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VMOVUPS  Z27, Z1
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 384(SI)
+	KMOVW    K6, 320(SI)
+	VXORPS   X10, X10, X10
 	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop29:
-	VPSUBD  Z1, Z21, Z0
-	VPMINSD shoalConstants<>+1024(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z17
+loop40:
+	VPSUBD  Z0, Z20, Z2
+	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z18
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 320(SI), K6
-	KMOVW 576(SI), K7
+	KMOVW 192(SI), K6
+	KMOVW 512(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 448(SI)
+	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K4
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z17, Z0
-	VMOVUPS Z25, Z10
+	KMOVW   shoalConstants<>+0(SB), K4
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z18, Z4
 	VMOVUPS Z24, Z9
-	KMOVW   448(SI), K6
+	VMOVUPS Z23, Z8
+	KMOVW   384(SI), K6
 	KMOVW   K6, 256(SI)
-	VXORPS  X8, X8, X8
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VXORPS  X7, X7, X7
+	VMOVD   X0, AX
+	VMOVD   X4, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -12663,276 +13117,271 @@ loop29:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest31
+	JGT     rest42
 	PCALIGN $0x20
 
-loop32:
+loop43:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z10, Z3
-	VPCMPUD  $0x01, Z9, Z3, K2
+	VANDPS   Z1, Z9, Z5
+	VPCMPUD  $0x01, Z8, Z5, K3
 	KMOVW    256(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	KANDW    K2, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K6, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K6
 	KMOVW    K6, 64(SI)
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         96(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VMOVUPS      Z0, Z6
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z8, Z7, K5
+	VPCMPD $0x00, Z7, Z6, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K6
 	KMOVW    K6, (SI)
-	VXORPS   X4, X4, X4
-	KMOVW    128(SI), K6
+	KMOVW    (SI), K6
 	KORTESTW K6, K6
-	JEQ      skip33
+	JEQ      arm45
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         128(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K2
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z12, K3
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         160(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z13, K1
+	KANDW        K1, K3, K6
+	KMOVW        K6, 128(SI)
 	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        (SI), K7
-	KXORW        K6, K7, K2
+	KMOVW        128(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 368(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         352(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z2, Z4
+	VPADDD shoalConstants<>+64(SB), Z1, Z1
 
-skip33:
+join44:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K3
-	KMOVW     128(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z8, Z0, K5, Z0
-	VBLENDMPS Z8, Z7, K5, Z1
+	KANDNW    K2, K5, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 64(SI)
 	KMOVW     (SI), K6
-	KANDNW    K6, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z0, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     K3, K4
-	VMOVUPS   Z4, Z2
-	KORTESTW  K2, K2
-	JEQ       done30
+	KANDW     K3, K6, K1
+	VBLENDMPS Z7, Z0, K5, Z0
+	VBLENDMPS Z7, Z6, K5, Z4
+	KMOVW     128(SI), K6
+	KANDNW    K6, K5, K3
+	KORW      K3, K5, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z4, Z3, K2, Z3
+	KMOVW     64(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done41
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop32
+	JLE       loop43
 
-rest31:
-done30:
-	KMOVW     192(SI), K5
-	VPCMPD    $0x01, Z21, Z17, K2
-	KMOVW     448(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     320(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K1
+rest42:
+done41:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z20, Z18, K3
 	KMOVW     384(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z11, K1, Z11
-	VBLENDMPS Z6, Z12, K1, Z12
-	KMOVW     K4, 320(SI)
-	VMOVUPS   Z17, Z1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z10, K2, Z10
+	VBLENDMPS Z3, Z11, K2, Z11
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z18, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause52
+	JS        pause68
 
-paused53:
-	KORTESTW K2, K2
-	JNE      loop29
-	KMOVW    384(SI), K1
+paused69:
+	KORTESTW K1, K1
+	JNE      loop40
+	KMOVW    320(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
 
-skip28:
-	KMOVW     768(SI), K6
+join38:
+	KMOVW     704(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z4
+	VBLENDMPS Z1, Z14, K1, Z4
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z12, Z14, K1, Z1
+	VBLENDMPS Z0, Z14, K1, Z3
 
 	// keyed_rule.go:58: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K6
+	VPCMPD   $0x01, Z3, Z14, K6
 	KMOVW    K6, 128(SI)
 	KMOVW    128(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K5
-	VXORPS   X3, X3, X3
-	KORTESTW K1, K1
-	JEQ      skip34
-	KMOVW    shoalConstants<>+256(SB), K3
-	VXORPS   X0, X0, X0
-	VXORPS   X2, X2, X2
-	KMOVW    shoalConstants<>+0(SB), K5
-	VXORPS   X3, X3, X3
+	KMOVW    576(SI), K7
+	KANDW    K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm47
 	KMOVW    shoalConstants<>+256(SB), K2
+	VXORPS   X0, X0, X0
+	VXORPS   X1, X1, X1
+	KMOVW    shoalConstants<>+0(SB), K4
+	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+256(SB), K1
 	VMOVUPS  shoalConstants<>+64(SB), Z8
 	VMOVUPS  Z4, Z7
-	VMOVUPS  1152(SI), Z6
-	KMOVW    K1, 64(SI)
+	VMOVUPS  1024(SI), Z6
+	KMOVW    K3, 64(SI)
 	VXORPS   X10, X10, X10
 	VMOVUPS  shoalConstants<>+448(SB), Z9
-	VMOVUPS  Z1, Z5
+	VMOVUPS  Z3, Z5
 	PCALIGN  $0x20
 
-loop35:
+loop48:
 	VPADDD Z8, Z0, Z4
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
-	VPADDD   Z0, Z7, Z1
-	VPCMPUD  $0x01, Z6, Z1, K2
+	VPADDD   Z0, Z7, Z3
+	VPCMPUD  $0x01, Z6, Z3, K3
 	KMOVW    64(SI), K6
-	KANDW    K3, K6, K4
-	KANDNW   K4, K2, K1
+	KANDW    K2, K6, K5
+	KANDNW   K5, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K4, K2, K1
+	KANDW    K5, K3, K1
 
 	// probe.go:177: a.Got.Of.Add(*m)
 	MOVQ       384(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, Z1
+	VGATHERDPS (AX)(Z3*4), K1, Z0
+	VMOVUPS    Z0, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z9, Z2, Z0
-	VPADDD  Z0, Z1, Z0
-	VPADDD  Z8, Z0, Z2
+	VPMULLD Z9, Z1, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z8, Z0, Z1
 
 	// keyed_rule.go:58: for i := range count {
-	VPCMPD    $0x01, Z5, Z4, K1
-	KANDW     K1, K3, K6
+	VPCMPD    $0x01, Z5, Z4, K3
+	KANDW     K3, K2, K6
 	KMOVW     K6, (SI)
-	KANDW     K1, K4, K2
-	KANDNW    K3, K1, K1
-	KORW      K1, K5, K5
-	VBLENDMPS Z2, Z3, K1, Z3
-	KMOVW     (SI), K3
+	KANDW     K3, K5, K1
+	KANDNW    K2, K3, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     (SI), K2
 	VMOVUPS   Z4, Z0
 	SUBQ      $0x00000021, 152(DI)
-	JS        pause54
+	JS        pause70
 
-paused55:
-	KORTESTW K2, K2
-	JNE      loop35
+paused71:
+	KORTESTW K1, K1
+	JNE      loop48
 
-skip34:
+join46:
 	KMOVW     128(SI), K6
-	KANDW     K5, K6, K1
+	KANDW     K4, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z3, Z14, K1, Z26
+	VBLENDMPS Z2, Z14, K1, Z25
 
 	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1408(SI), Z18, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z1
+	VXORPS  1280(SI), Z16, Z0
+	VPMULLD shoalConstants<>+832(SB), Z0, Z0
 
 	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z1, Z0
-	VXORPS  Z0, Z1, Z1
-	VXORPS  1344(SI), Z19, Z0
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1216(SI), Z17, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z1
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
 	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z1, Z0
-	VXORPS  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z1
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
 	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z1, Z0
-	VXORPS Z0, Z1, Z0
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
 
 	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z0, Z18, K6, Z2
+	KMOVW     960(SI), K6
+	VBLENDMPS Z0, Z16, K6, Z1
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW    shoalConstants<>+0(SB), K1
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    576(SI), K6
+	KMOVW    512(SI), K6
 	KORTESTW K6, K6
-	JEQ      skip36
+	JEQ      arm50
 	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X1, X1, X1
+	KMOVW    K6, 192(SI)
+	VXORPS   X0, X0, X0
 	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 384(SI)
+	KMOVW    K6, 320(SI)
+	VXORPS   X10, X10, X10
 	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K1
 
-loop37:
-	VPSUBD  Z1, Z21, Z0
-	VPMINSD shoalConstants<>+1024(SB), Z0, Z0
-	VPADDD  Z0, Z1, Z13
+loop51:
+	VPSUBD  Z0, Z20, Z2
+	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
+	VPADDD  Z2, Z0, Z12
 
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 320(SI), K6
-	KMOVW 576(SI), K7
+	KMOVW 192(SI), K6
+	KMOVW 512(SI), K7
 	KANDW K6, K7, K6
-	KMOVW K6, 448(SI)
+	KMOVW K6, 384(SI)
 
 	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K4
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z13, Z0
-	VMOVUPS Z25, Z10
+	KMOVW   shoalConstants<>+0(SB), K4
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z12, Z4
 	VMOVUPS Z24, Z9
-	KMOVW   448(SI), K6
+	VMOVUPS Z23, Z8
+	KMOVW   384(SI), K6
 	KMOVW   K6, 256(SI)
-	VXORPS  X8, X8, X8
-	VMOVD   X1, AX
-	VMOVD   X0, DX
+	VXORPS  X7, X7, X7
+	VMOVD   X0, AX
+	VMOVD   X4, DX
 	MOVLQSX DX, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
@@ -12941,285 +13390,282 @@ loop37:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-1, R11
 	CMPQ    R10, R11
-	JGT     rest39
+	JGT     rest53
 	PCALIGN $0x20
 
-loop40:
+loop54:
 	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z2, Z10, Z3
-	VPCMPUD  $0x01, Z9, Z3, K2
+	VANDPS   Z1, Z9, Z5
+	VPCMPUD  $0x01, Z8, Z5, K3
 	KMOVW    256(SI), K6
-	KANDW    K4, K6, K3
-	KANDNW   K3, K2, K1
+	KANDW    K2, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K6, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K2, K6
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K6
 	KMOVW    K6, 64(SI)
 
 	// keyed_rule.go:35: n := slot.count
 	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         96(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z7
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VMOVUPS      Z0, Z6
 
 	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z8, Z7, K5
+	VPCMPD $0x00, Z7, Z6, K5
 
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K3, K5, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K6
 	KMOVW    K6, (SI)
-	VXORPS   X4, X4, X4
-	KMOVW    128(SI), K6
+	KMOVW    (SI), K6
 	KORTESTW K6, K6
-	JEQ      skip41
+	JEQ      arm56
 
 	// keyed_rule.go:39: if slot.low == low && slot.high == high {
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         128(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z18, K2
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z16, K3
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         160(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z19, K1
-	KANDW        K1, K2, K6
-	KMOVW        K6, (SI)
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z17, K1
+	KANDW        K1, K3, K6
+	KMOVW        K6, 128(SI)
 	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        (SI), K7
-	KXORW        K6, K7, K2
+	KMOVW        128(SI), K7
+	KXORW        K6, K7, K3
 
 	// keyed_rule.go:40: first, count = slot.first, n
 	VPBROADCASTD 368(R8), Z0
-	VPMULLD      Z0, Z3, Z1
+	VPMULLD      Z0, Z5, Z4
 	MOVQ         352(R8), AX
 	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VGATHERDPS   (AX)(Z4*1), K1, Z0
 
 	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z2, Z4
+	VPADDD shoalConstants<>+64(SB), Z1, Z1
 
-skip41:
+join55:
 	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K4, K5, K1
-	KANDW     K1, K2, K3
-	KMOVW     128(SI), K6
-	KANDW     K2, K6, K2
-	VBLENDMPS Z8, Z0, K5, Z0
-	VBLENDMPS Z8, Z7, K5, Z1
+	KANDNW    K2, K5, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, 64(SI)
 	KMOVW     (SI), K6
-	KANDNW    K6, K5, K1
-	KORW      K1, K5, K1
-	KANDW     K1, K4, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z0, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     K3, K4
-	VMOVUPS   Z4, Z2
-	KORTESTW  K2, K2
-	JEQ       done38
+	KANDW     K3, K6, K1
+	VBLENDMPS Z7, Z0, K5, Z0
+	VBLENDMPS Z7, Z6, K5, Z4
+	KMOVW     128(SI), K6
+	KANDNW    K6, K5, K3
+	KORW      K3, K5, K3
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z0, Z2, K2, Z2
+	VBLENDMPS Z4, Z3, K2, Z3
+	KMOVW     64(SI), K2
+	KORTESTW  K1, K1
+	JEQ       done52
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R11
-	JLE       loop40
+	JLE       loop54
 
-rest39:
-done38:
-	KMOVW     192(SI), K5
-	VPCMPD    $0x01, Z21, Z13, K2
-	KMOVW     448(SI), K6
-	KANDW     K4, K6, K3
-	KMOVW     320(SI), K6
-	KANDW     K4, K6, K1
-	KANDW     K1, K2, K4
-	KANDW     K3, K2, K2
-	KMOVW     320(SI), K6
-	KANDW     K5, K6, K1
+rest53:
+done52:
+	KMOVW     K4, K5
+	VPCMPD    $0x01, Z20, Z12, K3
 	KMOVW     384(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z11, K1, Z11
-	VBLENDMPS Z6, Z12, K1, Z12
-	KMOVW     K4, 320(SI)
-	VMOVUPS   Z13, Z1
+	KANDW     K2, K6, K4
+	KMOVW     192(SI), K6
+	KANDW     K2, K6, K1
+	KANDW     K1, K3, K6
+	KMOVW     K6, (SI)
+	KANDW     K4, K3, K1
+	KMOVW     192(SI), K6
+	KANDW     K5, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z2, Z10, K2, Z10
+	VBLENDMPS Z3, Z11, K2, Z11
+	KMOVW     (SI), K6
+	KMOVW     K6, 192(SI)
+	VMOVUPS   Z12, Z0
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause56
+	JS        pause72
 
-paused57:
-	KORTESTW K2, K2
-	JNE      loop37
-	KMOVW    384(SI), K1
+paused73:
+	KORTESTW K1, K1
+	JNE      loop51
+	KMOVW    320(SI), K1
+	VMOVUPS  Z10, Z1
+	VMOVUPS  Z11, Z0
 
-skip36:
-	KMOVW     768(SI), K6
+join49:
+	KMOVW     704(SI), K6
 	KANDW     K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z11, Z14, K1, Z1
+	VBLENDMPS Z1, Z14, K1, Z4
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z12, Z14, K1, Z2
+	VBLENDMPS Z0, Z14, K1, Z2
 
 	// keyed_rule.go:71: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z2, Z14, K6
 	KMOVW    K6, 192(SI)
 	KMOVW    192(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K1
-	KMOVW    shoalConstants<>+0(SB), K2
-	VXORPS   X5, X5, X5
-	KORTESTW K1, K1
-	JEQ      skip42
-	KMOVW    shoalConstants<>+256(SB), K4
-	VXORPS   X0, X0, X0
-	VXORPS   X3, X3, X3
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 64(SI)
-	VXORPS   X5, X5, X5
+	KMOVW    576(SI), K7
+	KANDW    K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm58
 	KMOVW    shoalConstants<>+256(SB), K2
+	VXORPS   X0, X0, X0
+	VXORPS   X1, X1, X1
+	KMOVW    shoalConstants<>+0(SB), K5
+	VXORPS   X3, X3, X3
+	KMOVW    shoalConstants<>+256(SB), K1
 	VMOVUPS  shoalConstants<>+64(SB), Z17
-	VMOVUPS  Z1, Z13
-	VMOVUPS  1536(SI), Z12
-	KMOVW    K1, 128(SI)
-	VXORPS   X16, X16, X16
-	VMOVUPS  1472(SI), Z11
-	VMOVUPS  Z30, Z10
-	VMOVUPS  Z31, Z9
-	VMOVUPS  1152(SI), Z8
+	VMOVUPS  Z4, Z16
+	VMOVUPS  1408(SI), Z13
+	KMOVW    K3, 128(SI)
+	VXORPS   X7, X7, X7
+	VMOVUPS  1344(SI), Z12
+	VMOVUPS  Z26, Z11
+	VMOVUPS  Z28, Z10
+	VMOVUPS  1024(SI), Z9
 	VMOVUPS  shoalConstants<>+448(SB), Z18
-	VMOVUPS  Z2, Z7
+	VMOVUPS  Z2, Z8
 	PCALIGN  $0x20
 
-loop43:
+loop59:
 	VPADDD Z17, Z0, Z6
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VPADDD     Z0, Z13, Z4
-	VPCMPUD    $0x01, Z12, Z4, K2
+	VPADDD     Z0, Z16, Z5
+	VPCMPUD    $0x01, Z13, Z5, K3
 	KMOVW      128(SI), K6
-	KANDW      K4, K6, K6
+	KANDW      K2, K6, K6
 	KMOVW      K6, (SI)
 	KMOVW      (SI), K6
-	KANDNW     K6, K2, K1
+	KANDNW     K6, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
 	KMOVW      (SI), K6
-	KANDW      K6, K2, K1
+	KANDW      K6, K3, K1
 	MOVQ       416(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z4*4), K1, Z0
+	VGATHERDPS (AX)(Z5*4), K1, Z0
 	VMOVUPS    Z0, Z2
-	VPCMPUD    $0x01, Z11, Z2, K2
+	VPCMPUD    $0x01, Z12, Z2, K3
 	KMOVW      (SI), K6
-	KANDNW     K6, K2, K1
+	KANDNW     K6, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
 	KMOVW      (SI), K6
-	KANDW      K2, K6, K2
+	KANDW      K3, K6, K3
 	MOVQ       448(R8), AX
-	KMOVW      K2, K1
+	KMOVW      K3, K1
 	VXORPS     X0, X0, X0
 	VGATHERDPS (AX)(Z2*8), K1, Z0
-	VMOVUPS    Z0, Z1
+	VMOVUPS    Z0, Z4
 	MOVQ       448(R8), AX
-	KMOVW      K2, K1
+	KMOVW      K3, K1
 	VXORPS     X0, X0, X0
 	VGATHERDPS 4(AX)(Z2*8), K1, Z0
-	VPCMPD     $0x00, Z1, Z10, K2
-	VPCMPD     $0x00, Z0, Z9, K1
-	KANDW      K1, K2, K5
+	VPCMPD     $0x00, Z4, Z11, K3
+	VPCMPD     $0x00, Z0, Z10, K1
+	KANDW      K1, K3, K6
+	KMOVW      K6, 64(SI)
 	KMOVW      (SI), K6
-	KANDNW     K6, K5, K3
-	VPCMPUD    $0x01, Z8, Z4, K2
-	KANDNW     K3, K2, K1
+	KMOVW      64(SI), K7
+	KANDNW     K6, K7, K4
+	VPCMPUD    $0x01, Z9, Z5, K3
+	KANDNW     K4, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
-	KANDW      K2, K3, K1
+	KANDW      K3, K4, K1
 
 	// probe.go:180: a.Got.Others.Add(*m)
 	MOVQ       384(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z4*4), K1, Z0
-	VMOVUPS    Z0, Z1
+	VGATHERDPS (AX)(Z5*4), K1, Z0
+	VMOVUPS    Z0, Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z18, Z3, Z0
-	VPADDD  Z0, Z1, Z0
+	VPMULLD Z18, Z1, Z0
+	VPADDD  Z0, Z2, Z0
 	VPADDD  Z17, Z0, Z0
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VBLENDMPS Z3, Z0, K5, Z3
+	KMOVW     64(SI), K6
+	VBLENDMPS Z1, Z0, K6, Z1
 
 	// keyed_rule.go:71: for i := range count {
-	VPCMPD    $0x01, Z7, Z6, K1
-	KANDW     K1, K4, K3
+	VPCMPD    $0x01, Z8, Z6, K3
+	KANDW     K3, K2, K4
 	KMOVW     (SI), K6
-	KANDW     K1, K6, K2
-	KANDNW    K4, K1, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
-	VBLENDMPS Z3, Z5, K1, Z5
-	KMOVW     K3, K4
+	KANDW     K3, K6, K1
+	KANDNW    K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K2
 	VMOVUPS   Z6, Z0
 	SUBQ      $0x0000005e, 152(DI)
-	JS        pause58
+	JS        pause74
 
-paused59:
-	KORTESTW K2, K2
-	JNE      loop43
-	KMOVW    64(SI), K2
+paused75:
+	KORTESTW K1, K1
+	JNE      loop59
 
-skip42:
+join57:
 	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
+	KANDW     K5, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z5, Z14, K1, Z0
+	VBLENDMPS Z3, Z14, K1, Z0
 	MOVQ      480(R8), AX
-	VMOVUPS   Z26, (AX)(R9*4)
+	VMOVUPS   Z25, (AX)(R9*4)
 	MOVQ      512(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	MOVQ      544(R8), AX
-	VMOVUPS   960(SI), Z14
-	VMOVUPS   Z14, (AX)(R9*4)
+	VMOVUPS   Z31, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     896(SI), K6
+	KMOVW     832(SI), K6
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K6, Z0
 	MOVQ      576(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     832(SI), K6
+	KMOVW     768(SI), K6
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K6, Z0
 	MOVQ      608(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VPERMPD   Z28, Z14, Z2
+	VPERMPD   Z29, Z14, Z2
 	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VPERMPD   Z27, Z14, Z1
+	VPERMPD   Z30, Z14, Z1
 	MOVQ      640(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	SUBQ      $0x00000382, 152(DI)
-	JS        pause60
+	JS        pause76
 
-paused61:
+paused77:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -13227,8 +13673,10 @@ paused61:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// keyed_rule.go:33: for range t.probes {
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -13238,24 +13686,131 @@ failed:
 	VZEROUPPER
 	RET
 
-pause44:
+arm3:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X0, X0, X0
+	JMP    join2
+
+arm9:
+	KMOVW  shoalConstants<>+0(SB), K3
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 64(SI)
+	VXORPS X1, X1, X1
+	JMP    join8
+
+arm11:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join10
+
+arm17:
+	KMOVW  shoalConstants<>+0(SB), K3
+	VXORPS X0, X0, X0
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 128(SI)
+	VXORPS X1, X1, X1
+	JMP    join16
+
+arm19:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join18
+
+arm21:
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X0, X0, X0
+	JMP    join20
+
+arm27:
+	KMOVW  shoalConstants<>+0(SB), K3
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 64(SI)
+	VXORPS X1, X1, X1
+	JMP    join26
+
+arm29:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join28
+
+arm35:
+	KMOVW  shoalConstants<>+0(SB), K3
+	VXORPS X0, X0, X0
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 128(SI)
+	VXORPS X1, X1, X1
+	JMP    join34
+
+arm37:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X29, X29, X29
+	VXORPS X30, X30, X30
+	JMP    join36
+
+arm39:
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join38
+
+arm45:
+	KMOVW  shoalConstants<>+0(SB), K3
+	VXORPS X0, X0, X0
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 128(SI)
+	VXORPS X1, X1, X1
+	JMP    join44
+
+arm47:
+	// keyed_rule.go:58: for i := range count {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X2, X2, X2
+	JMP    join46
+
+arm50:
+	// keyed_rule.go:33: for range t.probes {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join49
+
+arm56:
+	KMOVW  shoalConstants<>+0(SB), K3
+	VXORPS X0, X0, X0
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 128(SI)
+	VXORPS X1, X1, X1
+	JMP    join55
+
+arm58:
+	// keyed_rule.go:71: for i := range count {
+	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X3, X3, X3
+	JMP    join57
+
+pause60:
+	VMOVUPS Z0, 1664(SI)
+	KMOVW   K1, 1728(SI)
 	VMOVUPS Z1, 1792(SI)
-	KMOVW   K2, 1856(SI)
-	VMOVUPS Z2, 1920(SI)
-	VMOVUPS Z9, 1984(SI)
-	VMOVUPS Z13, 2048(SI)
-	VMOVUPS Z16, 2112(SI)
-	VMOVUPS Z18, 2176(SI)
-	VMOVUPS Z19, 2240(SI)
-	VMOVUPS Z20, 2304(SI)
-	VMOVUPS Z21, 2368(SI)
-	VMOVUPS Z22, 2432(SI)
-	VMOVUPS Z23, 2496(SI)
-	VMOVUPS Z24, 2560(SI)
-	VMOVUPS Z25, 2624(SI)
-	VMOVUPS Z26, 2688(SI)
-	VMOVUPS Z27, 2752(SI)
-	VMOVUPS Z29, 2816(SI)
+	VMOVUPS Z9, 1856(SI)
+	VMOVUPS Z12, 1920(SI)
+	VMOVUPS Z13, 1984(SI)
+	VMOVUPS Z16, 2048(SI)
+	VMOVUPS Z17, 2112(SI)
+	VMOVUPS Z19, 2176(SI)
+	VMOVUPS Z20, 2240(SI)
+	VMOVUPS Z21, 2304(SI)
+	VMOVUPS Z22, 2368(SI)
+	VMOVUPS Z23, 2432(SI)
+	VMOVUPS Z24, 2496(SI)
+	VMOVUPS Z25, 2560(SI)
+	VMOVUPS Z26, 2624(SI)
+	VMOVUPS Z27, 2688(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13263,44 +13818,45 @@ pause44:
 	RET
 
 resume1:
+	VMOVUPS 1664(SI), Z0
+	KMOVW   1728(SI), K1
 	VMOVUPS 1792(SI), Z1
-	KMOVW   1856(SI), K2
-	VMOVUPS 1920(SI), Z2
-	VMOVUPS 1984(SI), Z9
-	VMOVUPS 2048(SI), Z13
-	VMOVUPS 2112(SI), Z16
-	VMOVUPS 2176(SI), Z18
-	VMOVUPS 2240(SI), Z19
-	VMOVUPS 2304(SI), Z20
-	VMOVUPS 2368(SI), Z21
-	VMOVUPS 2432(SI), Z22
-	VMOVUPS 2496(SI), Z23
-	VMOVUPS 2560(SI), Z24
-	VMOVUPS 2624(SI), Z25
-	VMOVUPS 2688(SI), Z26
-	VMOVUPS 2752(SI), Z27
-	VMOVUPS 2816(SI), Z29
-	JMP     paused45
+	VMOVUPS 1856(SI), Z9
+	VMOVUPS 1920(SI), Z12
+	VMOVUPS 1984(SI), Z13
+	VMOVUPS 2048(SI), Z16
+	VMOVUPS 2112(SI), Z17
+	VMOVUPS 2176(SI), Z19
+	VMOVUPS 2240(SI), Z20
+	VMOVUPS 2304(SI), Z21
+	VMOVUPS 2368(SI), Z22
+	VMOVUPS 2432(SI), Z23
+	VMOVUPS 2496(SI), Z24
+	VMOVUPS 2560(SI), Z25
+	VMOVUPS 2624(SI), Z26
+	VMOVUPS 2688(SI), Z27
+	JMP     paused61
 
-pause46:
+pause62:
+	VMOVUPS Z0, 2752(SI)
+	KMOVW   K1, 2816(SI)
 	VMOVUPS Z1, 2880(SI)
-	KMOVW   K2, 2944(SI)
-	VMOVUPS Z2, 3008(SI)
-	VMOVUPS Z11, 3072(SI)
-	VMOVUPS Z12, 3136(SI)
-	VMOVUPS Z13, 3200(SI)
-	VMOVUPS Z16, 3264(SI)
-	VMOVUPS Z18, 3328(SI)
-	VMOVUPS Z19, 3392(SI)
-	VMOVUPS Z20, 3456(SI)
-	VMOVUPS Z21, 3520(SI)
-	VMOVUPS Z22, 3584(SI)
-	VMOVUPS Z23, 3648(SI)
-	VMOVUPS Z24, 3712(SI)
-	VMOVUPS Z25, 3776(SI)
-	VMOVUPS Z26, 3840(SI)
-	VMOVUPS Z27, 3904(SI)
-	VMOVUPS Z29, 3968(SI)
+	VMOVUPS Z10, 2944(SI)
+	VMOVUPS Z11, 3008(SI)
+	VMOVUPS Z12, 3072(SI)
+	VMOVUPS Z13, 3136(SI)
+	VMOVUPS Z16, 3200(SI)
+	VMOVUPS Z17, 3264(SI)
+	VMOVUPS Z19, 3328(SI)
+	VMOVUPS Z20, 3392(SI)
+	VMOVUPS Z21, 3456(SI)
+	VMOVUPS Z22, 3520(SI)
+	VMOVUPS Z23, 3584(SI)
+	VMOVUPS Z24, 3648(SI)
+	VMOVUPS Z25, 3712(SI)
+	VMOVUPS Z26, 3776(SI)
+	VMOVUPS Z27, 3840(SI)
+	VMOVUPS Z31, 3904(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13308,44 +13864,46 @@ pause46:
 	RET
 
 resume2:
+	VMOVUPS 2752(SI), Z0
+	KMOVW   2816(SI), K1
 	VMOVUPS 2880(SI), Z1
-	KMOVW   2944(SI), K2
-	VMOVUPS 3008(SI), Z2
-	VMOVUPS 3072(SI), Z11
-	VMOVUPS 3136(SI), Z12
-	VMOVUPS 3200(SI), Z13
-	VMOVUPS 3264(SI), Z16
-	VMOVUPS 3328(SI), Z18
-	VMOVUPS 3392(SI), Z19
-	VMOVUPS 3456(SI), Z20
-	VMOVUPS 3520(SI), Z21
-	VMOVUPS 3584(SI), Z22
-	VMOVUPS 3648(SI), Z23
-	VMOVUPS 3712(SI), Z24
-	VMOVUPS 3776(SI), Z25
-	VMOVUPS 3840(SI), Z26
-	VMOVUPS 3904(SI), Z27
-	VMOVUPS 3968(SI), Z29
-	JMP     paused47
+	VMOVUPS 2944(SI), Z10
+	VMOVUPS 3008(SI), Z11
+	VMOVUPS 3072(SI), Z12
+	VMOVUPS 3136(SI), Z13
+	VMOVUPS 3200(SI), Z16
+	VMOVUPS 3264(SI), Z17
+	VMOVUPS 3328(SI), Z19
+	VMOVUPS 3392(SI), Z20
+	VMOVUPS 3456(SI), Z21
+	VMOVUPS 3520(SI), Z22
+	VMOVUPS 3584(SI), Z23
+	VMOVUPS 3648(SI), Z24
+	VMOVUPS 3712(SI), Z25
+	VMOVUPS 3776(SI), Z26
+	VMOVUPS 3840(SI), Z27
+	VMOVUPS 3904(SI), Z31
+	JMP     paused63
 
-pause48:
-	VMOVUPS Z1, 4032(SI)
-	KMOVW   K2, 4096(SI)
-	VMOVUPS Z2, 4160(SI)
-	VMOVUPS Z9, 4224(SI)
+pause64:
+	VMOVUPS Z0, 3968(SI)
+	KMOVW   K1, 4032(SI)
+	VMOVUPS Z1, 4096(SI)
+	VMOVUPS Z9, 4160(SI)
+	VMOVUPS Z12, 4224(SI)
 	VMOVUPS Z13, 4288(SI)
 	VMOVUPS Z16, 4352(SI)
-	VMOVUPS Z18, 4416(SI)
+	VMOVUPS Z17, 4416(SI)
 	VMOVUPS Z19, 4480(SI)
-	VMOVUPS Z17, 4544(SI)
-	VMOVUPS Z20, 4608(SI)
-	VMOVUPS Z21, 4672(SI)
-	VMOVUPS Z22, 4736(SI)
-	VMOVUPS Z23, 4800(SI)
-	VMOVUPS Z24, 4864(SI)
-	VMOVUPS Z25, 4928(SI)
-	VMOVUPS Z29, 4992(SI)
-	VMOVUPS Z30, 5056(SI)
+	VMOVUPS Z20, 4544(SI)
+	VMOVUPS Z21, 4608(SI)
+	VMOVUPS Z22, 4672(SI)
+	VMOVUPS Z23, 4736(SI)
+	VMOVUPS Z24, 4800(SI)
+	VMOVUPS Z11, 4864(SI)
+	VMOVUPS Z27, 4928(SI)
+	VMOVUPS Z26, 4992(SI)
+	VMOVUPS Z28, 5056(SI)
 	VMOVUPS Z31, 5120(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -13354,45 +13912,47 @@ pause48:
 	RET
 
 resume3:
-	VMOVUPS 4032(SI), Z1
-	KMOVW   4096(SI), K2
-	VMOVUPS 4160(SI), Z2
-	VMOVUPS 4224(SI), Z9
+	VMOVUPS 3968(SI), Z0
+	KMOVW   4032(SI), K1
+	VMOVUPS 4096(SI), Z1
+	VMOVUPS 4160(SI), Z9
+	VMOVUPS 4224(SI), Z12
 	VMOVUPS 4288(SI), Z13
 	VMOVUPS 4352(SI), Z16
-	VMOVUPS 4416(SI), Z18
+	VMOVUPS 4416(SI), Z17
 	VMOVUPS 4480(SI), Z19
-	VMOVUPS 4544(SI), Z17
-	VMOVUPS 4608(SI), Z20
-	VMOVUPS 4672(SI), Z21
-	VMOVUPS 4736(SI), Z22
-	VMOVUPS 4800(SI), Z23
-	VMOVUPS 4864(SI), Z24
-	VMOVUPS 4928(SI), Z25
-	VMOVUPS 4992(SI), Z29
-	VMOVUPS 5056(SI), Z30
+	VMOVUPS 4544(SI), Z20
+	VMOVUPS 4608(SI), Z21
+	VMOVUPS 4672(SI), Z22
+	VMOVUPS 4736(SI), Z23
+	VMOVUPS 4800(SI), Z24
+	VMOVUPS 4864(SI), Z11
+	VMOVUPS 4928(SI), Z27
+	VMOVUPS 4992(SI), Z26
+	VMOVUPS 5056(SI), Z28
 	VMOVUPS 5120(SI), Z31
-	JMP     paused49
+	JMP     paused65
 
-pause50:
-	VMOVUPS Z1, 5184(SI)
-	KMOVW   K2, 5248(SI)
-	VMOVUPS Z2, 5312(SI)
-	VMOVUPS Z11, 5376(SI)
-	VMOVUPS Z12, 5440(SI)
-	VMOVUPS Z13, 5504(SI)
-	VMOVUPS Z16, 5568(SI)
-	VMOVUPS Z18, 5632(SI)
-	VMOVUPS Z19, 5696(SI)
-	VMOVUPS Z20, 5760(SI)
-	VMOVUPS Z21, 5824(SI)
-	VMOVUPS Z22, 5888(SI)
-	VMOVUPS Z23, 5952(SI)
-	VMOVUPS Z24, 6016(SI)
-	VMOVUPS Z25, 6080(SI)
-	VMOVUPS Z29, 6144(SI)
-	VMOVUPS Z30, 6208(SI)
-	VMOVUPS Z31, 6272(SI)
+pause66:
+	VMOVUPS Z0, 5184(SI)
+	KMOVW   K1, 5248(SI)
+	VMOVUPS Z1, 5312(SI)
+	VMOVUPS Z10, 5376(SI)
+	VMOVUPS Z11, 5440(SI)
+	VMOVUPS Z12, 5504(SI)
+	VMOVUPS Z13, 5568(SI)
+	VMOVUPS Z16, 5632(SI)
+	VMOVUPS Z17, 5696(SI)
+	VMOVUPS Z19, 5760(SI)
+	VMOVUPS Z20, 5824(SI)
+	VMOVUPS Z21, 5888(SI)
+	VMOVUPS Z22, 5952(SI)
+	VMOVUPS Z23, 6016(SI)
+	VMOVUPS Z24, 6080(SI)
+	VMOVUPS Z27, 6144(SI)
+	VMOVUPS Z26, 6208(SI)
+	VMOVUPS Z28, 6272(SI)
+	VMOVUPS Z31, 6336(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13400,46 +13960,48 @@ pause50:
 	RET
 
 resume4:
-	VMOVUPS 5184(SI), Z1
-	KMOVW   5248(SI), K2
-	VMOVUPS 5312(SI), Z2
-	VMOVUPS 5376(SI), Z11
-	VMOVUPS 5440(SI), Z12
-	VMOVUPS 5504(SI), Z13
-	VMOVUPS 5568(SI), Z16
-	VMOVUPS 5632(SI), Z18
-	VMOVUPS 5696(SI), Z19
-	VMOVUPS 5760(SI), Z20
-	VMOVUPS 5824(SI), Z21
-	VMOVUPS 5888(SI), Z22
-	VMOVUPS 5952(SI), Z23
-	VMOVUPS 6016(SI), Z24
-	VMOVUPS 6080(SI), Z25
-	VMOVUPS 6144(SI), Z29
-	VMOVUPS 6208(SI), Z30
-	VMOVUPS 6272(SI), Z31
-	JMP     paused51
+	VMOVUPS 5184(SI), Z0
+	KMOVW   5248(SI), K1
+	VMOVUPS 5312(SI), Z1
+	VMOVUPS 5376(SI), Z10
+	VMOVUPS 5440(SI), Z11
+	VMOVUPS 5504(SI), Z12
+	VMOVUPS 5568(SI), Z13
+	VMOVUPS 5632(SI), Z16
+	VMOVUPS 5696(SI), Z17
+	VMOVUPS 5760(SI), Z19
+	VMOVUPS 5824(SI), Z20
+	VMOVUPS 5888(SI), Z21
+	VMOVUPS 5952(SI), Z22
+	VMOVUPS 6016(SI), Z23
+	VMOVUPS 6080(SI), Z24
+	VMOVUPS 6144(SI), Z27
+	VMOVUPS 6208(SI), Z26
+	VMOVUPS 6272(SI), Z28
+	VMOVUPS 6336(SI), Z31
+	JMP     paused67
 
-pause52:
-	VMOVUPS Z1, 6336(SI)
-	KMOVW   K2, 6400(SI)
-	VMOVUPS Z2, 6464(SI)
-	VMOVUPS Z11, 6528(SI)
-	VMOVUPS Z12, 6592(SI)
-	VMOVUPS Z13, 6656(SI)
-	VMOVUPS Z16, 6720(SI)
-	VMOVUPS Z18, 6784(SI)
-	VMOVUPS Z19, 6848(SI)
-	VMOVUPS Z20, 6912(SI)
-	VMOVUPS Z21, 6976(SI)
-	VMOVUPS Z22, 7040(SI)
-	VMOVUPS Z23, 7104(SI)
-	VMOVUPS Z24, 7168(SI)
-	VMOVUPS Z25, 7232(SI)
-	VMOVUPS Z27, 7296(SI)
-	VMOVUPS Z28, 7360(SI)
-	VMOVUPS Z30, 7424(SI)
-	VMOVUPS Z31, 7488(SI)
+pause68:
+	VMOVUPS Z0, 6400(SI)
+	KMOVW   K1, 6464(SI)
+	VMOVUPS Z1, 6528(SI)
+	VMOVUPS Z10, 6592(SI)
+	VMOVUPS Z11, 6656(SI)
+	VMOVUPS Z12, 6720(SI)
+	VMOVUPS Z13, 6784(SI)
+	VMOVUPS Z16, 6848(SI)
+	VMOVUPS Z17, 6912(SI)
+	VMOVUPS Z19, 6976(SI)
+	VMOVUPS Z20, 7040(SI)
+	VMOVUPS Z21, 7104(SI)
+	VMOVUPS Z22, 7168(SI)
+	VMOVUPS Z23, 7232(SI)
+	VMOVUPS Z24, 7296(SI)
+	VMOVUPS Z26, 7360(SI)
+	VMOVUPS Z28, 7424(SI)
+	VMOVUPS Z29, 7488(SI)
+	VMOVUPS Z30, 7552(SI)
+	VMOVUPS Z31, 7616(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13447,52 +14009,54 @@ pause52:
 	RET
 
 resume5:
-	VMOVUPS 6336(SI), Z1
-	KMOVW   6400(SI), K2
-	VMOVUPS 6464(SI), Z2
-	VMOVUPS 6528(SI), Z11
-	VMOVUPS 6592(SI), Z12
-	VMOVUPS 6656(SI), Z13
-	VMOVUPS 6720(SI), Z16
-	VMOVUPS 6784(SI), Z18
-	VMOVUPS 6848(SI), Z19
-	VMOVUPS 6912(SI), Z20
-	VMOVUPS 6976(SI), Z21
-	VMOVUPS 7040(SI), Z22
-	VMOVUPS 7104(SI), Z23
-	VMOVUPS 7168(SI), Z24
-	VMOVUPS 7232(SI), Z25
-	VMOVUPS 7296(SI), Z27
-	VMOVUPS 7360(SI), Z28
-	VMOVUPS 7424(SI), Z30
-	VMOVUPS 7488(SI), Z31
-	JMP     paused53
+	VMOVUPS 6400(SI), Z0
+	KMOVW   6464(SI), K1
+	VMOVUPS 6528(SI), Z1
+	VMOVUPS 6592(SI), Z10
+	VMOVUPS 6656(SI), Z11
+	VMOVUPS 6720(SI), Z12
+	VMOVUPS 6784(SI), Z13
+	VMOVUPS 6848(SI), Z16
+	VMOVUPS 6912(SI), Z17
+	VMOVUPS 6976(SI), Z19
+	VMOVUPS 7040(SI), Z20
+	VMOVUPS 7104(SI), Z21
+	VMOVUPS 7168(SI), Z22
+	VMOVUPS 7232(SI), Z23
+	VMOVUPS 7296(SI), Z24
+	VMOVUPS 7360(SI), Z26
+	VMOVUPS 7424(SI), Z28
+	VMOVUPS 7488(SI), Z29
+	VMOVUPS 7552(SI), Z30
+	VMOVUPS 7616(SI), Z31
+	JMP     paused69
 
-pause54:
-	KMOVW   K2, 7552(SI)
-	VMOVUPS Z0, 7616(SI)
-	KMOVW   K3, 7680(SI)
-	VMOVUPS Z2, 7744(SI)
-	KMOVW   K5, 7808(SI)
-	VMOVUPS Z3, 7872(SI)
-	VMOVUPS Z5, 7936(SI)
-	VMOVUPS Z6, 8000(SI)
-	VMOVUPS Z7, 8064(SI)
-	VMOVUPS Z18, 8128(SI)
-	VMOVUPS Z19, 8192(SI)
+pause70:
+	VMOVUPS Z0, 7680(SI)
+	KMOVW   K1, 7744(SI)
+	KMOVW   K2, 7808(SI)
+	VMOVUPS Z1, 7872(SI)
+	KMOVW   K4, 7936(SI)
+	VMOVUPS Z2, 8000(SI)
+	VMOVUPS Z5, 8064(SI)
+	VMOVUPS Z6, 8128(SI)
+	VMOVUPS Z7, 8192(SI)
 	VMOVUPS Z8, 8256(SI)
-	VMOVUPS Z9, 8320(SI)
-	VMOVUPS Z10, 8384(SI)
-	VMOVUPS Z20, 8448(SI)
-	VMOVUPS Z21, 8512(SI)
-	VMOVUPS Z22, 8576(SI)
-	VMOVUPS Z23, 8640(SI)
-	VMOVUPS Z24, 8704(SI)
-	VMOVUPS Z25, 8768(SI)
-	VMOVUPS Z27, 8832(SI)
-	VMOVUPS Z28, 8896(SI)
-	VMOVUPS Z30, 8960(SI)
-	VMOVUPS Z31, 9024(SI)
+	VMOVUPS Z16, 8320(SI)
+	VMOVUPS Z17, 8384(SI)
+	VMOVUPS Z9, 8448(SI)
+	VMOVUPS Z10, 8512(SI)
+	VMOVUPS Z19, 8576(SI)
+	VMOVUPS Z20, 8640(SI)
+	VMOVUPS Z21, 8704(SI)
+	VMOVUPS Z22, 8768(SI)
+	VMOVUPS Z23, 8832(SI)
+	VMOVUPS Z24, 8896(SI)
+	VMOVUPS Z26, 8960(SI)
+	VMOVUPS Z28, 9024(SI)
+	VMOVUPS Z29, 9088(SI)
+	VMOVUPS Z30, 9152(SI)
+	VMOVUPS Z31, 9216(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13500,51 +14064,53 @@ pause54:
 	RET
 
 resume6:
-	KMOVW   7552(SI), K2
-	VMOVUPS 7616(SI), Z0
-	KMOVW   7680(SI), K3
-	VMOVUPS 7744(SI), Z2
-	KMOVW   7808(SI), K5
-	VMOVUPS 7872(SI), Z3
-	VMOVUPS 7936(SI), Z5
-	VMOVUPS 8000(SI), Z6
-	VMOVUPS 8064(SI), Z7
-	VMOVUPS 8128(SI), Z18
-	VMOVUPS 8192(SI), Z19
+	VMOVUPS 7680(SI), Z0
+	KMOVW   7744(SI), K1
+	KMOVW   7808(SI), K2
+	VMOVUPS 7872(SI), Z1
+	KMOVW   7936(SI), K4
+	VMOVUPS 8000(SI), Z2
+	VMOVUPS 8064(SI), Z5
+	VMOVUPS 8128(SI), Z6
+	VMOVUPS 8192(SI), Z7
 	VMOVUPS 8256(SI), Z8
-	VMOVUPS 8320(SI), Z9
-	VMOVUPS 8384(SI), Z10
-	VMOVUPS 8448(SI), Z20
-	VMOVUPS 8512(SI), Z21
-	VMOVUPS 8576(SI), Z22
-	VMOVUPS 8640(SI), Z23
-	VMOVUPS 8704(SI), Z24
-	VMOVUPS 8768(SI), Z25
-	VMOVUPS 8832(SI), Z27
-	VMOVUPS 8896(SI), Z28
-	VMOVUPS 8960(SI), Z30
-	VMOVUPS 9024(SI), Z31
-	JMP     paused55
+	VMOVUPS 8320(SI), Z16
+	VMOVUPS 8384(SI), Z17
+	VMOVUPS 8448(SI), Z9
+	VMOVUPS 8512(SI), Z10
+	VMOVUPS 8576(SI), Z19
+	VMOVUPS 8640(SI), Z20
+	VMOVUPS 8704(SI), Z21
+	VMOVUPS 8768(SI), Z22
+	VMOVUPS 8832(SI), Z23
+	VMOVUPS 8896(SI), Z24
+	VMOVUPS 8960(SI), Z26
+	VMOVUPS 9024(SI), Z28
+	VMOVUPS 9088(SI), Z29
+	VMOVUPS 9152(SI), Z30
+	VMOVUPS 9216(SI), Z31
+	JMP     paused71
 
-pause56:
-	VMOVUPS Z1, 9088(SI)
-	KMOVW   K2, 9152(SI)
-	VMOVUPS Z2, 9216(SI)
-	VMOVUPS Z11, 9280(SI)
-	VMOVUPS Z12, 9344(SI)
-	VMOVUPS Z18, 9408(SI)
-	VMOVUPS Z19, 9472(SI)
-	VMOVUPS Z20, 9536(SI)
-	VMOVUPS Z21, 9600(SI)
-	VMOVUPS Z22, 9664(SI)
-	VMOVUPS Z23, 9728(SI)
-	VMOVUPS Z24, 9792(SI)
-	VMOVUPS Z25, 9856(SI)
-	VMOVUPS Z26, 9920(SI)
-	VMOVUPS Z27, 9984(SI)
-	VMOVUPS Z28, 10048(SI)
-	VMOVUPS Z30, 10112(SI)
-	VMOVUPS Z31, 10176(SI)
+pause72:
+	VMOVUPS Z0, 9280(SI)
+	KMOVW   K1, 9344(SI)
+	VMOVUPS Z1, 9408(SI)
+	VMOVUPS Z10, 9472(SI)
+	VMOVUPS Z11, 9536(SI)
+	VMOVUPS Z16, 9600(SI)
+	VMOVUPS Z17, 9664(SI)
+	VMOVUPS Z19, 9728(SI)
+	VMOVUPS Z20, 9792(SI)
+	VMOVUPS Z21, 9856(SI)
+	VMOVUPS Z22, 9920(SI)
+	VMOVUPS Z23, 9984(SI)
+	VMOVUPS Z24, 10048(SI)
+	VMOVUPS Z25, 10112(SI)
+	VMOVUPS Z26, 10176(SI)
+	VMOVUPS Z28, 10240(SI)
+	VMOVUPS Z29, 10304(SI)
+	VMOVUPS Z30, 10368(SI)
+	VMOVUPS Z31, 10432(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13552,51 +14118,54 @@ pause56:
 	RET
 
 resume7:
-	VMOVUPS 9088(SI), Z1
-	KMOVW   9152(SI), K2
-	VMOVUPS 9216(SI), Z2
-	VMOVUPS 9280(SI), Z11
-	VMOVUPS 9344(SI), Z12
-	VMOVUPS 9408(SI), Z18
-	VMOVUPS 9472(SI), Z19
-	VMOVUPS 9536(SI), Z20
-	VMOVUPS 9600(SI), Z21
-	VMOVUPS 9664(SI), Z22
-	VMOVUPS 9728(SI), Z23
-	VMOVUPS 9792(SI), Z24
-	VMOVUPS 9856(SI), Z25
-	VMOVUPS 9920(SI), Z26
-	VMOVUPS 9984(SI), Z27
-	VMOVUPS 10048(SI), Z28
-	VMOVUPS 10112(SI), Z30
-	VMOVUPS 10176(SI), Z31
-	JMP     paused57
+	VMOVUPS 9280(SI), Z0
+	KMOVW   9344(SI), K1
+	VMOVUPS 9408(SI), Z1
+	VMOVUPS 9472(SI), Z10
+	VMOVUPS 9536(SI), Z11
+	VMOVUPS 9600(SI), Z16
+	VMOVUPS 9664(SI), Z17
+	VMOVUPS 9728(SI), Z19
+	VMOVUPS 9792(SI), Z20
+	VMOVUPS 9856(SI), Z21
+	VMOVUPS 9920(SI), Z22
+	VMOVUPS 9984(SI), Z23
+	VMOVUPS 10048(SI), Z24
+	VMOVUPS 10112(SI), Z25
+	VMOVUPS 10176(SI), Z26
+	VMOVUPS 10240(SI), Z28
+	VMOVUPS 10304(SI), Z29
+	VMOVUPS 10368(SI), Z30
+	VMOVUPS 10432(SI), Z31
+	JMP     paused73
 
-pause58:
-	KMOVW   K2, 10240(SI)
-	VMOVUPS Z0, 10304(SI)
-	KMOVW   K4, 10368(SI)
-	VMOVUPS Z3, 10432(SI)
-	VMOVUPS Z5, 10496(SI)
-	VMOVUPS Z7, 10560(SI)
-	VMOVUPS Z8, 10624(SI)
-	VMOVUPS Z9, 10688(SI)
-	VMOVUPS Z10, 10752(SI)
-	VMOVUPS Z11, 10816(SI)
-	VMOVUPS Z12, 10880(SI)
-	VMOVUPS Z13, 10944(SI)
-	VMOVUPS Z16, 11008(SI)
-	VMOVUPS Z17, 11072(SI)
-	VMOVUPS Z20, 11136(SI)
-	VMOVUPS Z21, 11200(SI)
-	VMOVUPS Z18, 11264(SI)
-	VMOVUPS Z22, 11328(SI)
-	VMOVUPS Z23, 11392(SI)
-	VMOVUPS Z24, 11456(SI)
-	VMOVUPS Z25, 11520(SI)
-	VMOVUPS Z26, 11584(SI)
-	VMOVUPS Z27, 11648(SI)
-	VMOVUPS Z28, 11712(SI)
+pause74:
+	VMOVUPS Z0, 10496(SI)
+	KMOVW   K1, 10560(SI)
+	KMOVW   K2, 10624(SI)
+	VMOVUPS Z1, 10688(SI)
+	KMOVW   K5, 10752(SI)
+	VMOVUPS Z3, 10816(SI)
+	VMOVUPS Z7, 10880(SI)
+	VMOVUPS Z8, 10944(SI)
+	VMOVUPS Z9, 11008(SI)
+	VMOVUPS Z10, 11072(SI)
+	VMOVUPS Z11, 11136(SI)
+	VMOVUPS Z12, 11200(SI)
+	VMOVUPS Z13, 11264(SI)
+	VMOVUPS Z16, 11328(SI)
+	VMOVUPS Z17, 11392(SI)
+	VMOVUPS Z18, 11456(SI)
+	VMOVUPS Z19, 11520(SI)
+	VMOVUPS Z20, 11584(SI)
+	VMOVUPS Z21, 11648(SI)
+	VMOVUPS Z22, 11712(SI)
+	VMOVUPS Z23, 11776(SI)
+	VMOVUPS Z24, 11840(SI)
+	VMOVUPS Z25, 11904(SI)
+	VMOVUPS Z29, 11968(SI)
+	VMOVUPS Z30, 12032(SI)
+	VMOVUPS Z31, 12096(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13604,39 +14173,41 @@ pause58:
 	RET
 
 resume8:
-	KMOVW   10240(SI), K2
-	VMOVUPS 10304(SI), Z0
-	KMOVW   10368(SI), K4
-	VMOVUPS 10432(SI), Z3
-	VMOVUPS 10496(SI), Z5
-	VMOVUPS 10560(SI), Z7
-	VMOVUPS 10624(SI), Z8
-	VMOVUPS 10688(SI), Z9
-	VMOVUPS 10752(SI), Z10
-	VMOVUPS 10816(SI), Z11
-	VMOVUPS 10880(SI), Z12
-	VMOVUPS 10944(SI), Z13
-	VMOVUPS 11008(SI), Z16
-	VMOVUPS 11072(SI), Z17
-	VMOVUPS 11136(SI), Z20
-	VMOVUPS 11200(SI), Z21
-	VMOVUPS 11264(SI), Z18
-	VMOVUPS 11328(SI), Z22
-	VMOVUPS 11392(SI), Z23
-	VMOVUPS 11456(SI), Z24
-	VMOVUPS 11520(SI), Z25
-	VMOVUPS 11584(SI), Z26
-	VMOVUPS 11648(SI), Z27
-	VMOVUPS 11712(SI), Z28
-	JMP     paused59
+	VMOVUPS 10496(SI), Z0
+	KMOVW   10560(SI), K1
+	KMOVW   10624(SI), K2
+	VMOVUPS 10688(SI), Z1
+	KMOVW   10752(SI), K5
+	VMOVUPS 10816(SI), Z3
+	VMOVUPS 10880(SI), Z7
+	VMOVUPS 10944(SI), Z8
+	VMOVUPS 11008(SI), Z9
+	VMOVUPS 11072(SI), Z10
+	VMOVUPS 11136(SI), Z11
+	VMOVUPS 11200(SI), Z12
+	VMOVUPS 11264(SI), Z13
+	VMOVUPS 11328(SI), Z16
+	VMOVUPS 11392(SI), Z17
+	VMOVUPS 11456(SI), Z18
+	VMOVUPS 11520(SI), Z19
+	VMOVUPS 11584(SI), Z20
+	VMOVUPS 11648(SI), Z21
+	VMOVUPS 11712(SI), Z22
+	VMOVUPS 11776(SI), Z23
+	VMOVUPS 11840(SI), Z24
+	VMOVUPS 11904(SI), Z25
+	VMOVUPS 11968(SI), Z29
+	VMOVUPS 12032(SI), Z30
+	VMOVUPS 12096(SI), Z31
+	JMP     paused75
 
-pause60:
-	VMOVUPS Z20, 11776(SI)
-	VMOVUPS Z21, 11840(SI)
-	VMOVUPS Z22, 11904(SI)
-	VMOVUPS Z23, 11968(SI)
-	VMOVUPS Z24, 12032(SI)
-	VMOVUPS Z25, 12096(SI)
+pause76:
+	VMOVUPS Z19, 12160(SI)
+	VMOVUPS Z20, 12224(SI)
+	VMOVUPS Z21, 12288(SI)
+	VMOVUPS Z22, 12352(SI)
+	VMOVUPS Z23, 12416(SI)
+	VMOVUPS Z24, 12480(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13644,13 +14215,13 @@ pause60:
 	RET
 
 resume9:
-	VMOVUPS 11776(SI), Z20
-	VMOVUPS 11840(SI), Z21
-	VMOVUPS 11904(SI), Z22
-	VMOVUPS 11968(SI), Z23
-	VMOVUPS 12032(SI), Z24
-	VMOVUPS 12096(SI), Z25
-	JMP     paused61
+	VMOVUPS 12160(SI), Z19
+	VMOVUPS 12224(SI), Z20
+	VMOVUPS 12288(SI), Z21
+	VMOVUPS 12352(SI), Z22
+	VMOVUPS 12416(SI), Z23
+	VMOVUPS 12480(SI), Z24
+	JMP     paused77
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000
