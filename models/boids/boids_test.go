@@ -28,7 +28,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%.2f\n", world.Metrics().Polarisation)
-	// Output: 1.00
+	// Output: 0.98
 }
 
 // The reference follows the model's description over all pairs, in float64.

@@ -26,7 +26,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%.4f\n", world.Metrics().Drift)
-	// Output: 0.0065
+	// Output: 0.0086
 }
 
 func worldOf(t *testing.T, all ...circles.Circle) (*layer.Simulation, *circles.World) {

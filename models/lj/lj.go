@@ -59,7 +59,7 @@ type World struct {
 	gauge   *layer.Simulation // Runs measure alone, so that no tick pays for it.
 }
 
-// New adds the model to sim. Unless start gives them, atoms stand on a face-centred cubic lattice with normal velocities.
+// New adds the model to sim. Unless start gives them, atoms stand on a face-centred cubic lattice with uniform velocities.
 func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	if err := model.Check(p); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	crystal := newLattice(p.Agents, p.box(p.Agents))
 	atoms, err := model.Populate(sim, start, "atoms", p.Agents, Atom{}, func(i int, a *Atom, r *rng.Stream) {
 		a.X, a.Y, a.Z = crystal.place(i)
-		a.VX, a.VY, a.VZ = r.Normal(), r.Normal(), r.Normal()
+		a.VX, a.VY, a.VZ = r.Float32(), r.Float32(), r.Float32()
 	})
 	if err != nil {
 		return nil, err

@@ -31,22 +31,34 @@ func Example() {
 	// Output: -6.7734
 }
 
-// The figures are those of LAMMPS's melt benchmark, the later ones over five sets of random velocities.
-func TestMeltMatchesLAMMPS(t *testing.T) {
-	sim := layer.New(layer.Seed(1))
-	world, err := lj.New(sim, lj.Defaults, model.Start{})
+func TestStartMatchesLAMMPS(t *testing.T) {
+	world, err := lj.New(layer.New(), lj.Defaults, model.Start{})
 	require.NoError(t, err)
-	n, m := float64(world.Atoms.Len()), world.Metrics()
-	assert.InDelta(t, -6.77337, m.Potential/n, 1e-5)
+	m := world.Metrics()
+	assert.InDelta(t, -6.77337, m.Potential/32_000, 1e-5)
 	assert.InDelta(t, 1.44, m.Temperature, 1e-6)
+}
+
+// The ranges are those that LAMMPS gives over five sets of random velocities. One run's energy scatters by 1e-4, as
+// pairs cross the unshifted cutoff, so it is the mean of five that must lie in range.
+func TestMeltMatchesLAMMPS(t *testing.T) {
 	if testing.Short() {
-		t.Skip("the rest takes 100 ticks of 32,000 atoms")
+		t.Skip("takes 500 ticks of 32,000 atoms")
 	}
-	require.NoError(t, sim.Run(t.Context(), 100))
-	m = world.Metrics()
-	t.Logf("temperature %.4f, total energy %.5f", m.Temperature, (m.Potential+m.Kinetic)/n)
-	assert.InDelta(t, 0.760, m.Temperature, 0.003)
-	assert.InDelta(t, -4.6223, (m.Potential+m.Kinetic)/n, 0.0001)
+	const runs = 5
+	var temperature, energy float64
+	for seed := range uint64(runs) {
+		sim := layer.New(layer.Seed(seed))
+		world, err := lj.New(sim, lj.Defaults, model.Start{})
+		require.NoError(t, err)
+		require.NoError(t, sim.Run(t.Context(), 100))
+		m := world.Metrics()
+		t.Logf("temperature %.4f, total energy %.5f", m.Temperature, (m.Potential+m.Kinetic)/32_000)
+		temperature += m.Temperature / runs
+		energy += (m.Potential + m.Kinetic) / 32_000 / runs
+	}
+	assert.InDelta(t, 0.760, temperature, 0.003)
+	assert.InDelta(t, -4.6223, energy, 0.0001)
 }
 
 // The figures are those of NIST's Standard Reference Simulation Website, to the digits that it gives.
@@ -99,5 +111,5 @@ func TestBadStartsAreRefused(t *testing.T) {
 	twins, err := table.Load("twins.csv", strings.NewReader("x,y,z\n1,2,3\n4,4,4\n11,2,3\n"))
 	require.NoError(t, err)
 	_, err = lj.New(layer.New(), p, model.Start{Table: twins.NewReader()})
-	require.ErrorContains(t, err, "agent 1: panic: another atom has the same position")
+	require.ErrorContains(t, err, "another atom has the same position")
 }

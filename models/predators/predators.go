@@ -36,8 +36,8 @@ type Params struct {
 
 // Defaults are the parameters that the command line starts from.
 var Defaults = Params{
-	Agents: 10_000, WolfShare: 0.2, Side: 300, Speed: 1, Reach: 0.6, Regrowth: 30,
-	SheepGain: 4, WolfGain: 20, SheepBreeding: 0.04, WolfBreeding: 0.05,
+	Agents: 10_000, WolfShare: 0.1, Side: 300, Speed: 1, Reach: 0.7, Regrowth: 30,
+	SheepGain: 4, WolfGain: 30, SheepBreeding: 0.04, WolfBreeding: 0.05,
 }
 
 // Metrics describe the present state.

@@ -29,7 +29,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%+v\n", world.Metrics())
-	// Output: x
+	// Output: {Susceptible:97 Infected:0 Recovered:903}
 }
 
 // When everyone meets everyone, the share s that escapes a large outbreak solves s = exp(−R₀(1 − s)).
