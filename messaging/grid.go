@@ -65,6 +65,7 @@ func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
 		return err
 	}
 	cells := 1
+	g.axes[2].size = 1
 	for i, size := range sizes {
 		if size < 1 || size > MaxGridCells/cells {
 			return fmt.Errorf("%w: its sides are %v, and must be positive and make at most %d cells", ErrInvalidGrid, sizes, MaxGridCells)
@@ -82,6 +83,14 @@ func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
 	g.store, g.dims, g.outside = newStore[M](0), len(sizes), int32(cells)
 	g.cells, g.written = make([]M, cells+1), make([]uint32, cells/32+1)
 	return nil
+}
+
+// locate is cell for plain Go, where a branch is the cheapest way past wrapping.
+func (g *lattice) locate(x, y, z int32) int32 {
+	if g.holds(true, x, y, z) {
+		return g.index(x, y, z)
+	}
+	return g.cell(true, x, y, z)
 }
 
 // take marks a cell as written, if it is on the grid and free.
@@ -121,7 +130,7 @@ func (g *grid[M]) output(msg M, x, y, z int32) error {
 	if g.finalized {
 		return ErrAlreadyFinalized
 	}
-	if !g.take(g.cell(g.dims == 3, x, y, z)) {
+	if !g.take(g.locate(x, y, z)) {
 		return g.refusal(x, y, z)
 	}
 	g.msgs = append(g.msgs, msg)
@@ -173,7 +182,7 @@ func (g *grid[M]) readable(x, y, z int32) int32 {
 	if !g.finalized {
 		panic(ErrNotFinalized)
 	}
-	return g.cell(g.dims == 3, x, y, z)
+	return g.locate(x, y, z)
 }
 
 // checkAround reports why a neighbourhood cannot be read.
@@ -183,7 +192,7 @@ func (g *grid[M]) checkAround(x, y, z, r int32) error {
 		return ErrNotFinalized
 	case r < 0:
 		return fmt.Errorf("%w: a neighbourhood's radius is %d, and must not be negative", ErrInvalidRadius, r)
-	case g.cell(g.dims == 3, x, y, z) == g.outside:
+	case g.locate(x, y, z) == g.outside:
 		return g.refusal(x, y, z)
 	}
 	return nil

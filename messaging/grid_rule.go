@@ -98,7 +98,7 @@ func (g *grid[M]) around(solid bool, shape neighbourhood, x, y, z, r int32, yiel
 		ry := shape.left(r, dz)
 		for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
 			row := ay.shift(y, dy)
-			start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+			start, rx := g.index(0, row, plane), shape.left(ry, dy)
 			for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 				if dx|dy|dz == 0 {
 					continue
@@ -129,8 +129,10 @@ func (g *lattice) cell(solid bool, x, y, z int32) int32 {
 	if !g.holds(solid, x, y, z) {
 		return g.outside
 	}
-	return (z*g.axes[1].size+y)*g.axes[0].size + x
+	return g.index(x, y, z)
 }
+
+func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 
 func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 

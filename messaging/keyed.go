@@ -23,11 +23,19 @@ func newKeyed[M any](capacity []Capacity) keyed[M] {
 }
 
 func (l *keyed[M]) output(msg M, key uint64) error {
-	if l.finalized || len(l.msgs) == MaxMessages {
+	if l.finalized || len(l.msgs) == MaxKeyedMessages {
 		return l.admit(1)
 	}
 	l.msgs, l.keys = append(l.msgs, msg), append(l.keys, key)
 	return nil
+}
+
+// admit checks that n more messages may be written.
+func (l *keyed[M]) admit(n int) error {
+	if n > MaxKeyedMessages-len(l.msgs) {
+		return fmt.Errorf("%w: %d and %d more, where a list with keys holds %d", ErrTooManyMessages, len(l.msgs), n, MaxKeyedMessages)
+	}
+	return l.store.admit(n)
 }
 
 func (l *keyed[M]) reset() {
@@ -47,7 +55,7 @@ func loadKeyed[M any](r io.Reader) (l keyed[M], err error) {
 	if l.store, err = loadStore[M](r); err != nil {
 		return l, err
 	}
-	if l.keys, err = step.ReadSlice[uint64](r, len(l.msgs)); err == nil && len(l.keys) != len(l.msgs) {
+	if l.keys, err = step.ReadSlice[uint64](r, min(len(l.msgs), MaxKeyedMessages)); err == nil && len(l.keys) != len(l.msgs) {
 		err = fmt.Errorf("%w: %d messages with %d keys", step.ErrCorrupt, len(l.msgs), len(l.keys))
 	}
 	return l, err
@@ -60,6 +68,9 @@ type keyedDraft[M any] struct {
 }
 
 func (d *keyedDraft[M]) begin(list *keyed[M], s *step.Scope) error {
+	if err := list.admit(len(s.IDs)); err != nil {
+		return err
+	}
 	if err := d.draft.begin(&list.store, s); err != nil {
 		return err
 	}
@@ -68,6 +79,9 @@ func (d *keyedDraft[M]) begin(list *keyed[M], s *step.Scope) error {
 }
 
 func (d *keyedDraft[M]) end(list *keyed[M], s *step.Scope) error {
+	if err := list.admit(len(s.IDs)); err != nil {
+		return err
+	}
 	if err := d.draft.end(&list.store, s); err != nil {
 		return err
 	}

@@ -8,41 +8,41 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-// keySlot is a key's place in a keyTable. It is vacant while its count is zero.
+// keySlot is a key's place in a keyTable.
 type keySlot struct {
-	low, high uint32 // The key, in halves: lanes are 32 bits wide.
+	low, high uint32 // The key's halves, if it was hashed. A slot whose low is zero is vacant.
 	first     int32  // Where the key's messages start; for a claim, the winning bid.
 	count     int32
 }
 
-// home returns the slot at which the search for a key starts, before masking.
-func (t *keyTable) home(low, high uint32) uint32 {
-	if t.direct {
-		return low
-	}
-	h := (low ^ t.salt[0]) * 0x9e3779b1
-	h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	h = (h ^ h>>13) * 0xc2b2ae35
-	return h ^ h>>16
+// halves splits a key as slots hold it: lanes are 32 bits wide.
+func (t *keyTable) halves(key uint64) (low, high uint32) {
+	return uint32(key) ^ t.salt[0], uint32(key >> 32)
 }
 
-// find returns the first and count of a key's slot, or zeros if the key is absent.
+// home returns the slot at which the search for a key starts.
+func (t *keyTable) home(low, high uint32) int32 {
+	h := low * 0x9e3779b1
+	h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	h = (h ^ h>>13) * 0xc2b2ae35
+	return int32(h^h>>16) & (t.spare - 1)
+}
+
+// find returns the first and count of a key's slot. The count is zero if the key is absent.
 func (t *keyTable) find(key uint64) (first, count int32) {
-	low, high := uint32(key), uint32(key>>32)
-	at := t.home(low, high)
-	for range t.probes {
-		slot := &t.slots[int32(at&t.mask)]
-		n := slot.count
-		if n == 0 {
-			break
+	at := t.spare
+	if t.direct {
+		if key-t.base < uint64(t.spare) {
+			at = int32(key - t.base)
 		}
-		if slot.low == low && slot.high == high {
-			first, count = slot.first, n
-			break
+	} else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+		for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+			if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+				break
+			}
 		}
-		at++
 	}
-	return first, count
+	return t.slots[at].first, t.slots[at].count
 }
 
 // Emit sends a message to a key's bucket. An agent may call it at most once a step.

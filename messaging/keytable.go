@@ -5,14 +5,16 @@ import (
 	"math/rand/v2"
 )
 
-// keyTable counts how often each key occurs. It is an open-addressed hash table, whose search a kernel can run in lanes.
-// No result depends on where a key lands in it.
+// keyTable counts how often each key occurs. Keys that lie close together index it directly. Others go into an
+// open-addressed hash table, laid out so that a probe costs a kernel one gather. No result depends on where a key lands.
 type keyTable struct {
-	slots  []keySlot
-	mask   uint32
-	probes int32     // The most slots that a search needs.
-	direct bool      // The keys lie so close together that their low bits are their slots.
-	salt   [2]uint32 // Random, so that no set of keys collides by design.
+	slots []keySlot
+	spare int32 // The last slot, which stays vacant. Those before it are a power of two in number, unless direct.
+
+	direct bool
+	base   uint64    // The least key.
+	narrow bool      // All keys have the high half of base.
+	salt   [2]uint32 // Random, so that no set of keys collides by design. No key has salt[0] as its low half.
 
 	slotOf   []int32 // The slot of each key that was counted.
 	distinct int     // How many keys differed last time: the best guess at the next size.
@@ -20,21 +22,22 @@ type keyTable struct {
 
 // count fills the table from keys, and leaves every slot's first at zero.
 func (t *keyTable) count(keys []uint64) {
-	t.slotOf, t.probes = resize(t.slotOf, len(keys)), 0
-	if len(keys) == 0 {
-		t.slots = t.slots[:0]
-		return
+	t.slotOf = resize(t.slotOf, len(keys))
+	var lo, hi uint64
+	if len(keys) > 0 {
+		lo = keys[0]
 	}
-	lo, hi := keys[0], keys[0]
 	for _, key := range keys {
 		lo, hi = min(lo, key), max(hi, key)
 	}
-	if t.direct = hi-lo < min(2*uint64(len(keys))+64, MaxMessages); t.direct {
-		t.countDirect(keys, int(hi-lo)+1)
+	t.base, t.narrow = lo, lo>>32 == hi>>32
+	if t.direct = hi-lo < 2*uint64(len(keys))+64; t.direct {
+		t.empty(int(hi-lo) + 1)
+		for i, key := range keys {
+			t.slots[key-lo].count++
+			t.slotOf[i] = int32(key - lo)
+		}
 		return
-	}
-	if t.salt == [2]uint32{} {
-		t.salt = [2]uint32{rand.Uint32(), rand.Uint32()}
 	}
 	for guess := min(t.distinct+t.distinct/8+8, len(keys)); !t.countHashed(keys, guess); {
 		guess = min(8*min(guess, len(keys)/8+1), len(keys))
@@ -42,46 +45,44 @@ func (t *keyTable) count(keys []uint64) {
 }
 
 func (t *keyTable) empty(slots int) {
-	t.slots = resize(t.slots, 1<<bits.Len(uint(slots-1)))
-	t.mask, t.probes = uint32(len(t.slots)-1), 1
+	t.slots, t.spare = resize(t.slots, slots+1), int32(slots)
 	clear(t.slots)
 }
 
-func (t *keyTable) countDirect(keys []uint64, span int) {
-	t.empty(span)
-	for i, key := range keys {
-		at := uint32(key) & t.mask
-		slot := &t.slots[at]
-		slot.low, slot.high = uint32(key), uint32(key>>32)
-		slot.count++
-		t.slotOf[i] = int32(at)
-	}
+// MaxKeyedMessages is the most messages or bids that a [Buckets] or [Claims] list holds.
+const MaxKeyedMessages = MaxMessages / 2
+
+// hashedSlots returns the size of a table for that many keys. A tile searches until its last lane is done, so a small
+// table, whose clearing costs little, is kept emptier.
+func hashedSlots(keys int) int {
+	return 1 << bits.Len(uint(max(2*keys, 4*min(keys, 1<<12))-1))
 }
 
-// countHashed gives up once the distinct keys would fill over half of a table made for guess of them.
+// countHashed gives up if the keys crowd a table made for guess of them, or one of them would read as vacant.
 func (t *keyTable) countHashed(keys []uint64, guess int) bool {
-	t.empty(2 * guess)
+	t.empty(hashedSlots(guess))
+	t.salt = [2]uint32{rand.Uint32(), rand.Uint32()}
 	// Hashing in a pass of its own lets the misses of the next one overlap.
 	for i, key := range keys {
-		t.slotOf[i] = int32(t.home(uint32(key), uint32(key>>32)) & t.mask)
+		t.slotOf[i] = t.home(t.halves(key))
 	}
-	t.distinct = 0
+	slots, mask, distinct, room := t.slots, t.spare-1, 0, int(t.spare/2)
 	for i, key := range keys {
-		low, high := uint32(key), uint32(key>>32)
-		at := uint32(t.slotOf[i])
-		slot := &t.slots[at]
-		for probes := int32(2); slot.count != 0 && (slot.low != low || slot.high != high); probes++ {
-			at = (at + 1) & t.mask
-			slot, t.probes = &t.slots[at], max(t.probes, probes)
+		low, high := t.halves(key)
+		at := t.slotOf[i]
+		for slots[at].low != 0 && (slots[at].low != low || slots[at].high != high) {
+			at = (at + 1) & mask
 		}
-		if slot.count == 0 {
-			if t.distinct++; t.distinct > len(t.slots)/2 {
+		slot := &slots[at]
+		if slot.low == 0 {
+			if distinct++; distinct > room || low == 0 {
 				return false
 			}
 			slot.low, slot.high = low, high
 		}
 		slot.count++
-		t.slotOf[i] = int32(at)
+		t.slotOf[i] = at
 	}
+	t.distinct = distinct
 	return true
 }

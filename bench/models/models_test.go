@@ -80,8 +80,11 @@ func (s subject) timeTicks(b *testing.B, n, workers int) {
 		b.StopTimer()
 		run := s.start(b, n, workers)
 		turns = 0
+		populations := run.Populations()
 		run.Observe(func() error {
-			turns += run.Agents()
+			for _, p := range populations {
+				turns += p.Store.Len()
+			}
 			return nil
 		})
 		b.StartTimer()

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/deferred"
+	"github.com/shoal/shoal/kernels"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/rng"
@@ -27,7 +28,7 @@ type Params struct {
 	Side          int32   `help:"side of the square, in patches of grass" min:"1" max:"16384"`
 	Speed         float32 `help:"length of a step" min:"0" max:"1e6"`
 	Reach         float32 `help:"distance within which a wolf can take a sheep" min:"1e-6" max:"1e6"`
-	Regrowth      int32   `help:"ticks that grass takes to grow back" min:"1"`
+	Regrowth      int32   `help:"ticks that grass takes to grow back" min:"1" max:"1e9"`
 	SheepGain     float32 `help:"energy in a patch of grass" min:"0" max:"1e6"`
 	WolfGain      float32 `help:"energy in a sheep" min:"0" max:"1e6"`
 	SheepBreeding float32 `help:"probability that a sheep breeds in a tick" min:"0" max:"1"`
@@ -90,7 +91,8 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 		Species: species{deferred.Into(sheep), p.SheepGain, p.SheepBreeding},
 	}
 	w.wolfFate = wolfFate{Kills: kills.In(), Species: species{deferred.Into(wolves), p.WolfGain, p.WolfBreeding}}
-	sim.Register("grass", layer.Slice(w.meadow.Regrows))
+	sim.Register("wait", layer.Slice(w.meadow.Wait))
+	sim.Register("grown", layer.Slice(w.meadow.Grown))
 
 	compiled := layer.RequireCompiled()
 	sim.Add("sort",
@@ -101,18 +103,15 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 		layer.Each(wolves, &prowl{Speed: p.Speed, Side: side}, compiled))
 	sim.Add("hunt", layer.Each(wolves, &hunt{Herd: herd.In(), Kills: kills.Out(), Reach: p.Reach}, compiled))
 	sim.Add("fate", layer.Each(sheep, &w.sheepFate, compiled), layer.Each(wolves, &w.wolfFate, compiled))
-	sim.Add("grow", layer.Model(func(*layer.Context) error {
-		w.meadow.grow(bites, p.Regrowth)
-		return nil
-	}).Reads(bites))
+	sim.Add("grow", layer.Model(func(*layer.Context) error { return w.meadow.grow(bites, p.Regrowth) }).Reads(bites))
 	return w, sim.Err()
 }
 
 func sow(side, regrowth int32, r rng.Stream) meadow {
-	m := meadow{side, make([]int32, side*side)}
-	for patch := range m.Regrows {
-		if r.Float32() < 0.5 {
-			m.Regrows[patch] = 1 + r.Int32N(regrowth)
+	m := meadow{side, make([]int32, side*side), make([]bool, side*side)}
+	for patch := range m.Wait {
+		if m.Grown[patch] = r.Float32() < 0.5; !m.Grown[patch] {
+			m.Wait[patch] = 1 + r.Int32N(regrowth)
 		}
 	}
 	return m
@@ -120,18 +119,13 @@ func sow(side, regrowth int32, r rng.Stream) meadow {
 
 // Metrics measures the present state.
 func (w *World) Metrics() Metrics {
-	grass := 0
-	for _, wait := range w.meadow.Regrows {
-		if wait == 0 {
-			grass++
-		}
-	}
+	grass := kernels.Count(w.meadow.Grown)
 	return Metrics{w.Sheep.Len(), w.Wolves.Len(), grass, w.wolfFate.Meals.Value(), w.sheepFate.Eaten.Value()}
 }
 
 // Picture says how to draw the model.
 func (w *World) Picture() model.Picture {
 	side := int(w.meadow.Side)
-	grown := func(x, y int) float64 { return 1 / (1 + float64(w.meadow.Regrows[y*side+x])/4) }
+	grown := func(x, y int) float64 { return 1 / (1 + float64(w.meadow.Wait[y*side+x])/4) }
 	return model.Picture{Width: float64(side), Height: float64(side), Ground: model.Ground{Columns: side, Rows: side, At: grown}}
 }

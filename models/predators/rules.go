@@ -46,8 +46,9 @@ func (s *species) live(a *Animal, c *step.Ctx, fed bool) {
 
 // meadow is a square of unit patches of grass.
 type meadow struct {
-	Side    int32
-	Regrows []int32 // For each patch, the ticks until it is grown.
+	Side  int32
+	Wait  []int32 // For each patch, the ticks until it is grown.
+	Grown []bool
 }
 
 func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
@@ -64,7 +65,7 @@ type graze struct {
 func (r *graze) Step(sheep *Animal, c *step.Ctx) {
 	sheep.roam(c, r.Speed, float32(r.Meadow.Side))
 	r.Herd.Emit(c, c.ID(), sheep.X, sheep.Y)
-	if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
+	if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
 		r.Bites.Bid(c, uint64(patch), -sheep.Energy)
 	}
 }
@@ -130,12 +131,20 @@ func (r *wolfFate) Step(wolf *Animal, c *step.Ctx) {
 	r.Species.live(wolf, c, fed)
 }
 
-// grow brings every patch a tick nearer to grown, and restarts those that were bitten.
-func (m *meadow) grow(bites *messaging.Claims, regrowth int32) {
-	for patch, wait := range m.Regrows {
-		m.Regrows[patch] = max(wait-1, 0)
-	}
+// grow restarts the patches that were bitten, and brings the others a tick nearer to grown.
+func (m *meadow) grow(bites *messaging.Claims, regrowth int32) error {
 	for patch := range bites.Winners() {
-		m.Regrows[patch] = regrowth
+		m.Wait[patch] = regrowth + 1
+	}
+	return ripen(m.Wait, m.Grown)
+}
+
+// ripen takes a tick off every patch's wait.
+//
+//shoal:kernel ripen
+func ripenEach(wait []int32, grown []bool) {
+	for i := range wait {
+		wait[i] = max(wait[i]-1, 0)
+		grown[i] = wait[i] == 0
 	}
 }
