@@ -26,7 +26,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%+v\n", world.Metrics())
-	// Output: x
+	// Output: {Sheep:408 Wolves:177 Grass:6203 Meals:4 Eaten:4}
 }
 
 func TestMealsEqualSheepEatenEveryTick(t *testing.T) {

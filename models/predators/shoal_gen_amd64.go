@@ -5,6 +5,8 @@
 package predators
 
 import (
+	"unsafe"
+
 	"github.com/shoal/shoal/asm"
 )
 
@@ -37,3 +39,9 @@ func shoalAVX2_wolfFate(f *asm.Frame) asm.Status
 
 //go:noescape
 func shoalAVX512_wolfFate(f *asm.Frame) asm.Status
+
+//go:noescape
+func shoalAVX2_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int

@@ -5,6 +5,8 @@
 package predators
 
 import (
+	"unsafe"
+
 	"github.com/shoal/shoal/asm"
 )
 
@@ -45,5 +47,13 @@ func shoalAVX2_wolfFate(f *asm.Frame) asm.Status {
 }
 
 func shoalAVX512_wolfFate(f *asm.Frame) asm.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
 	panic("this build has no assembly")
 }

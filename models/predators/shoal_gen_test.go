@@ -3,8 +3,10 @@
 package predators
 
 import (
+	"reflect"
 	"testing"
 
+	"github.com/shoal/shoal/kernels/columntest"
 	"github.com/shoal/shoal/layer/ruletest"
 )
 
@@ -38,4 +40,15 @@ func FuzzShoal_wolfFate(shoalF *testing.F) {
 		ruletest.ClaimIn(),
 		ruletest.Births[Animal](),
 	)
+}
+
+func FuzzShoal_ripen(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(ripenEach),
+		Compiled: reflect.ValueOf(ripen),
+		Params: []columntest.Param{
+			{Name: "wait", Use: columntest.Written},
+			{Name: "grown", Use: columntest.Written},
+		},
+	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-7787ab79be16ee25")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-44d12323fffb651e")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
@@ -152,16 +152,16 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 	v8 := f.Words[8]
 	v9 := f.Words[9]
 	v10 := f.Words[10]
-	// grid_rule.go:154
+	// grid_rule.go:156
 	v11 := v0 == uint32(0x0)
 	v12 := !v11
-	// grid_rule.go:155
+	// grid_rule.go:157
 	v13 := v1 == uint32(0x0)
 	v14 := float64(int32(v1))
-	// grid_rule.go:154
+	// grid_rule.go:156
 	v15 := v2 == uint32(0x0)
 	v16 := !v15
-	// grid_rule.go:155
+	// grid_rule.go:157
 	v17 := v3 == uint32(0x0)
 	v18 := float64(int32(v3))
 	// grid_rule.go:99
@@ -184,31 +184,31 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		v32 := asm.Bit(*asm.At[bool](m3.Base, row))
 		v33 := v32 == uint32(0x0)
 		v34 := !v33
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v35 := int32(v29) < int32(0)
 		v36 := !v35
 		v37 := uint32(0x0)
 		if v35 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v38 := v0 + v29
 			v37 = v38
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v39 := false
 		v40 := uint32(0x0)
 		if v36 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v41 := int32(v29) < int32(v1)
 			v42 := !v41
 			v43 := uint32(0x0)
 			if v42 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v44 := v29 - v0
 				v43 = v44
 			}
 			v39, v40 = v41, v43
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v45 := v40
 		if v39 {
 			v45 = v29
@@ -217,52 +217,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		if v35 {
 			v46 = v37
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v47 := false
 		if v12 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v48 := v46 < v1
 			v47 = v48
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v49 := v11 || v47
 		v50 := !v49
 		v51 := v46
 		if v50 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v13 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v52 := float64(int32(v46))
 			v53 := v52 / v14
 			v54 := asm.Truncate(v53)
 			v55 := v1 * v54
 			v56 := v46 - v55
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v57 := int32(v56) < int32(0)
 			v58 := !v57
 			v59 := uint32(0x0)
 			if v57 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v60 := v0 + v56
 				v59 = v60
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v61 := false
 			v62 := uint32(0x0)
 			if v58 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v63 := int32(v56) < int32(v1)
 				v64 := !v63
 				v65 := uint32(0x0)
 				if v64 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v66 := v56 - v0
 					v65 = v66
 				}
 				v61, v62 = v63, v65
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v67 := v62
 			if v61 {
 				v67 = v56
@@ -273,31 +273,31 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			}
 			v51 = v68
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v69 := int32(v30) < int32(0)
 		v70 := !v69
 		v71 := uint32(0x0)
 		if v69 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v72 := v2 + v30
 			v71 = v72
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v73 := false
 		v74 := uint32(0x0)
 		if v70 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v75 := int32(v30) < int32(v3)
 			v76 := !v75
 			v77 := uint32(0x0)
 			if v76 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v78 := v30 - v2
 				v77 = v78
 			}
 			v73, v74 = v75, v77
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v79 := v74
 		if v73 {
 			v79 = v30
@@ -306,52 +306,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		if v69 {
 			v80 = v71
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v81 := false
 		if v16 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v82 := v80 < v3
 			v81 = v82
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v83 := v15 || v81
 		v84 := !v83
 		v85 := v80
 		if v84 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v86 := float64(int32(v80))
 			v87 := v86 / v18
 			v88 := asm.Truncate(v87)
 			v89 := v3 * v88
 			v90 := v80 - v89
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v91 := int32(v90) < int32(0)
 			v92 := !v91
 			v93 := uint32(0x0)
 			if v91 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v94 := v2 + v90
 				v93 = v94
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v95 := false
 			v96 := uint32(0x0)
 			if v92 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v97 := int32(v90) < int32(v3)
 				v98 := !v97
 				v99 := uint32(0x0)
 				if v98 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v100 := v90 - v2
 					v99 = v100
 				}
 				v95, v96 = v97, v99
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v101 := v96
 			if v95 {
 				v101 = v90
@@ -362,12 +362,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			}
 			v85 = v102
 		}
-		// grid_rule.go:137
+		// grid_rule.go:139
 		v103 := v51 < v1
 		// grid_rule.go:123
 		v104 := false
 		if v103 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v105 := v85 < v3
 			v104 = v105
 		}
@@ -376,7 +376,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		// grid_rule.go:33
 		v107 := v4
 		if v106 {
-			// grid_rule.go:132
+			// grid_rule.go:135
 			v108 := v1 * v85
 			v109 := v51 + v108
 			v107 = v109
@@ -395,29 +395,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		if v110 {
 			v113 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v107)*m5.Stride)))
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v114 := uint32(0x0)
 		if v35 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v115 := v0 + v29
 			v114 = v115
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v116 := false
 		v117 := uint32(0x0)
 		if v36 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v118 := int32(v29) < int32(v1)
 			v119 := !v118
 			v120 := uint32(0x0)
 			if v119 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v121 := v29 - v0
 				v120 = v121
 			}
 			v116, v117 = v118, v120
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v122 := v117
 		if v116 {
 			v122 = v29
@@ -426,52 +426,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		if v35 {
 			v123 = v114
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v124 := false
 		if v12 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v125 := v123 < v1
 			v124 = v125
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v126 := v11 || v124
 		v127 := !v126
 		v128 := v123
 		if v127 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v13 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v129 := float64(int32(v123))
 			v130 := v129 / v14
 			v131 := asm.Truncate(v130)
 			v132 := v1 * v131
 			v133 := v123 - v132
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v134 := int32(v133) < int32(0)
 			v135 := !v134
 			v136 := uint32(0x0)
 			if v134 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v137 := v0 + v133
 				v136 = v137
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v138 := false
 			v139 := uint32(0x0)
 			if v135 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v140 := int32(v133) < int32(v1)
 				v141 := !v140
 				v142 := uint32(0x0)
 				if v141 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v143 := v133 - v0
 					v142 = v143
 				}
 				v138, v139 = v140, v142
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v144 := v139
 			if v138 {
 				v144 = v133
@@ -482,29 +482,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			}
 			v128 = v145
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v146 := uint32(0x0)
 		if v69 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v147 := v2 + v30
 			v146 = v147
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v148 := false
 		v149 := uint32(0x0)
 		if v70 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v150 := int32(v30) < int32(v3)
 			v151 := !v150
 			v152 := uint32(0x0)
 			if v151 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v153 := v30 - v2
 				v152 = v153
 			}
 			v148, v149 = v150, v152
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v154 := v149
 		if v148 {
 			v154 = v30
@@ -513,52 +513,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		if v69 {
 			v155 = v146
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v156 := false
 		if v16 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v157 := v155 < v3
 			v156 = v157
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v158 := v15 || v156
 		v159 := !v158
 		v160 := v155
 		if v159 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v161 := float64(int32(v155))
 			v162 := v161 / v18
 			v163 := asm.Truncate(v162)
 			v164 := v3 * v163
 			v165 := v155 - v164
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v166 := int32(v165) < int32(0)
 			v167 := !v166
 			v168 := uint32(0x0)
 			if v166 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v169 := v2 + v165
 				v168 = v169
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v170 := false
 			v171 := uint32(0x0)
 			if v167 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v172 := int32(v165) < int32(v3)
 				v173 := !v172
 				v174 := uint32(0x0)
 				if v173 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v175 := v165 - v2
 					v174 = v175
 				}
 				v170, v171 = v172, v174
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v176 := v171
 			if v170 {
 				v176 = v165
@@ -569,12 +569,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			}
 			v160 = v177
 		}
-		// grid_rule.go:137
+		// grid_rule.go:139
 		v178 := v128 < v1
 		// grid_rule.go:123
 		v179 := false
 		if v178 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v180 := v160 < v3
 			v179 = v180
 		}
@@ -583,17 +583,17 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		// grid_rule.go:39
 		v182 := v4
 		if v181 {
-			// grid_rule.go:132
+			// grid_rule.go:135
 			v183 := v1 * v160
 			v184 := v128 + v183
 			v182 = v184
 		}
-		// grid_rule.go:135
+		// grid_rule.go:137
 		v185 := uint32(int32(v182) >> uint32(0x5))
 		v186 := v185 < v6
 		v187 := !v186
 		if v187 {
-			panic(asm.IndexFault("grid_rule.go:135", v185, v6))
+			panic(asm.IndexFault("grid_rule.go:137", v185, v6))
 		}
 		var v188 uint32
 		if v186 {
@@ -608,29 +608,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		v195 := uint32(0x0)
 		v196 := uint32(0x0)
 		if v34 {
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v197 := uint32(0x0)
 			if v35 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v198 := v0 + v29
 				v197 = v198
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v199 := false
 			v200 := uint32(0x0)
 			if v36 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v201 := int32(v29) < int32(v1)
 				v202 := !v201
 				v203 := uint32(0x0)
 				if v202 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v204 := v29 - v0
 					v203 = v204
 				}
 				v199, v200 = v201, v203
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v205 := v200
 			if v199 {
 				v205 = v29
@@ -639,52 +639,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v35 {
 				v206 = v197
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v207 := false
 			if v12 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v208 := v206 < v1
 				v207 = v208
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v209 := v11 || v207
 			v210 := !v209
 			v211 := v206
 			if v210 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v212 := float64(int32(v206))
 				v213 := v212 / v14
 				v214 := asm.Truncate(v213)
 				v215 := v1 * v214
 				v216 := v206 - v215
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v217 := int32(v216) < int32(0)
 				v218 := !v217
 				v219 := uint32(0x0)
 				if v217 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v220 := v0 + v216
 					v219 = v220
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v221 := false
 				v222 := uint32(0x0)
 				if v218 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v223 := int32(v216) < int32(v1)
 					v224 := !v223
 					v225 := uint32(0x0)
 					if v224 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v226 := v216 - v0
 						v225 = v226
 					}
 					v221, v222 = v223, v225
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v227 := v222
 				if v221 {
 					v227 = v216
@@ -695,29 +695,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				}
 				v211 = v228
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v229 := uint32(0x0)
 			if v69 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v230 := v2 + v30
 				v229 = v230
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v231 := false
 			v232 := uint32(0x0)
 			if v70 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v233 := int32(v30) < int32(v3)
 				v234 := !v233
 				v235 := uint32(0x0)
 				if v234 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v236 := v30 - v2
 					v235 = v236
 				}
 				v231, v232 = v233, v235
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v237 := v232
 			if v231 {
 				v237 = v30
@@ -726,52 +726,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v69 {
 				v238 = v229
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v239 := false
 			if v16 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v240 := v238 < v3
 				v239 = v240
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v241 := v15 || v239
 			v242 := !v241
 			v243 := v238
 			if v242 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v244 := float64(int32(v238))
 				v245 := v244 / v18
 				v246 := asm.Truncate(v245)
 				v247 := v3 * v246
 				v248 := v238 - v247
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v249 := int32(v248) < int32(0)
 				v250 := !v249
 				v251 := uint32(0x0)
 				if v249 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v252 := v2 + v248
 					v251 = v252
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v253 := false
 				v254 := uint32(0x0)
 				if v250 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v255 := int32(v248) < int32(v3)
 					v256 := !v255
 					v257 := uint32(0x0)
 					if v256 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v258 := v248 - v2
 						v257 = v258
 					}
 					v253, v254 = v255, v257
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v259 := v254
 				if v253 {
 					v259 = v248
@@ -782,12 +782,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				}
 				v243 = v260
 			}
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v261 := v211 < v1
 			// grid_rule.go:123
 			v262 := false
 			if v261 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v263 := v243 < v3
 				v262 = v263
 			}
@@ -832,15 +832,15 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				v283 := uint32(0x0)
 				v284 := true
 				for {
-					// grid_rule.go:141
+					// grid_rule.go:143
 					v285 := v243 + v280
-					// grid_rule.go:142
+					// grid_rule.go:144
 					v286 := int32(v285) < int32(0)
 					v287 := !v286
 					v288 := v279 && v286
 					v289 := uint32(0x0)
 					if v288 {
-						// grid_rule.go:143
+						// grid_rule.go:145
 						v290 := v2 + v285
 						v289 = v290
 					}
@@ -849,12 +849,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					v292 := false
 					v293 := uint32(0x0)
 					if v291 {
-						// grid_rule.go:145
+						// grid_rule.go:147
 						v294 := int32(v285) < int32(v3)
 						v295 := !v294
 						v296 := uint32(0x0)
 						if v295 {
-							// grid_rule.go:146
+							// grid_rule.go:148
 							v297 := v285 - v2
 							v296 = v297
 						}
@@ -869,14 +869,14 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v286 {
 						v299 = v289
 					}
-					// grid_rule.go:101
+					// grid_rule.go:135
 					v300 := v1 * v299
 					// grid_rule.go:102
 					v301 := v278 && v279
 					v302 := false
 					v303 := uint32(0x0)
 					if v301 {
-						// grid_rule.go:137
+						// grid_rule.go:139
 						v304 := v299 < v3
 						// probe.go:22
 						v305 := v280 * uint32(0x64)
@@ -896,14 +896,14 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							v315 := v306 && v314
 							v316 := v308
 							if v315 {
-								// grid_rule.go:141
+								// grid_rule.go:143
 								v317 := v211 + v307
-								// grid_rule.go:142
+								// grid_rule.go:144
 								v318 := int32(v317) < int32(0)
 								v319 := !v318
 								v320 := uint32(0x0)
 								if v318 {
-									// grid_rule.go:143
+									// grid_rule.go:145
 									v321 := v0 + v317
 									v320 = v321
 								}
@@ -911,12 +911,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								v322 := false
 								v323 := uint32(0x0)
 								if v319 {
-									// grid_rule.go:145
+									// grid_rule.go:147
 									v324 := int32(v317) < int32(v1)
 									v325 := !v324
 									v326 := uint32(0x0)
 									if v325 {
-										// grid_rule.go:146
+										// grid_rule.go:148
 										v327 := v317 - v0
 										v326 = v327
 									}
@@ -934,7 +934,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								// grid_rule.go:107
 								v330 := false
 								if v304 {
-									// grid_rule.go:137
+									// grid_rule.go:139
 									v331 := v329 < v1
 									v330 = v331
 								}
@@ -1030,29 +1030,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v369 {
 				v370 = v273
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v371 := uint32(0x0)
 			if v35 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v372 := v0 + v29
 				v371 = v372
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v373 := false
 			v374 := uint32(0x0)
 			if v36 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v375 := int32(v29) < int32(v1)
 				v376 := !v375
 				v377 := uint32(0x0)
 				if v376 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v378 := v29 - v0
 					v377 = v378
 				}
 				v373, v374 = v375, v377
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v379 := v374
 			if v373 {
 				v379 = v29
@@ -1061,52 +1061,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v35 {
 				v380 = v371
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v381 := false
 			if v12 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v382 := v380 < v1
 				v381 = v382
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v383 := v11 || v381
 			v384 := !v383
 			v385 := v380
 			if v384 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v386 := float64(int32(v380))
 				v387 := v386 / v14
 				v388 := asm.Truncate(v387)
 				v389 := v1 * v388
 				v390 := v380 - v389
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v391 := int32(v390) < int32(0)
 				v392 := !v391
 				v393 := uint32(0x0)
 				if v391 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v394 := v0 + v390
 					v393 = v394
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v395 := false
 				v396 := uint32(0x0)
 				if v392 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v397 := int32(v390) < int32(v1)
 					v398 := !v397
 					v399 := uint32(0x0)
 					if v398 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v400 := v390 - v0
 						v399 = v400
 					}
 					v395, v396 = v397, v399
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v401 := v396
 				if v395 {
 					v401 = v390
@@ -1117,29 +1117,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				}
 				v385 = v402
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v403 := uint32(0x0)
 			if v69 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v404 := v2 + v30
 				v403 = v404
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v405 := false
 			v406 := uint32(0x0)
 			if v70 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v407 := int32(v30) < int32(v3)
 				v408 := !v407
 				v409 := uint32(0x0)
 				if v408 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v410 := v30 - v2
 					v409 = v410
 				}
 				v405, v406 = v407, v409
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v411 := v406
 			if v405 {
 				v411 = v30
@@ -1148,52 +1148,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v69 {
 				v412 = v403
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v413 := false
 			if v16 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v414 := v412 < v3
 				v413 = v414
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v415 := v15 || v413
 			v416 := !v415
 			v417 := v412
 			if v416 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v418 := float64(int32(v412))
 				v419 := v418 / v18
 				v420 := asm.Truncate(v419)
 				v421 := v3 * v420
 				v422 := v412 - v421
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v423 := int32(v422) < int32(0)
 				v424 := !v423
 				v425 := uint32(0x0)
 				if v423 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v426 := v2 + v422
 					v425 = v426
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v427 := false
 				v428 := uint32(0x0)
 				if v424 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v429 := int32(v422) < int32(v3)
 					v430 := !v429
 					v431 := uint32(0x0)
 					if v430 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v432 := v422 - v2
 						v431 = v432
 					}
 					v427, v428 = v429, v431
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v433 := v428
 				if v427 {
 					v433 = v422
@@ -1204,12 +1204,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				}
 				v417 = v434
 			}
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v435 := v385 < v1
 			// grid_rule.go:123
 			v436 := false
 			if v435 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v437 := v417 < v3
 				v436 = v437
 			}
@@ -1241,15 +1241,15 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				v446 := uint32(0x0)
 				v447 := true
 				for {
-					// grid_rule.go:141
+					// grid_rule.go:143
 					v448 := v417 + v443
-					// grid_rule.go:142
+					// grid_rule.go:144
 					v449 := int32(v448) < int32(0)
 					v450 := !v449
 					v451 := v442 && v449
 					v452 := uint32(0x0)
 					if v451 {
-						// grid_rule.go:143
+						// grid_rule.go:145
 						v453 := v2 + v448
 						v452 = v453
 					}
@@ -1258,12 +1258,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					v455 := false
 					v456 := uint32(0x0)
 					if v454 {
-						// grid_rule.go:145
+						// grid_rule.go:147
 						v457 := int32(v448) < int32(v3)
 						v458 := !v457
 						v459 := uint32(0x0)
 						if v458 {
-							// grid_rule.go:146
+							// grid_rule.go:148
 							v460 := v448 - v2
 							v459 = v460
 						}
@@ -1278,23 +1278,23 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v449 {
 						v462 = v452
 					}
+					// grid_rule.go:135
+					v463 := v1 * v462
 					// grid_rule.go:70
-					v463 := uint32(0x0) - v443
-					v464 := uint32(asm.Max(int32(v443), int32(v463)))
-					v465 := v31 - v464
-					// grid_rule.go:101
-					v466 := v1 * v462
+					v464 := uint32(0x0) - v443
+					v465 := uint32(asm.Max(int32(v443), int32(v464)))
+					v466 := v31 - v465
 					// grid_rule.go:102
-					v467 := uint32(asm.Min(int32(v9), int32(v465)))
+					v467 := uint32(asm.Min(int32(v9), int32(v466)))
 					v468 := uint32(0x0) - v467
-					v469 := uint32(asm.Min(int32(v10), int32(v465)))
+					v469 := uint32(asm.Min(int32(v10), int32(v466)))
 					v470 := int32(v469) < int32(v468)
 					v471 := !v470
 					v472 := v442 && v471
 					v473 := false
 					v474 := uint32(0x0)
 					if v472 {
-						// grid_rule.go:137
+						// grid_rule.go:139
 						v475 := v462 < v3
 						// probe.go:22
 						v476 := v443 * uint32(0x64)
@@ -1314,14 +1314,14 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							v486 := v477 && v485
 							v487 := v479
 							if v486 {
-								// grid_rule.go:141
+								// grid_rule.go:143
 								v488 := v385 + v478
-								// grid_rule.go:142
+								// grid_rule.go:144
 								v489 := int32(v488) < int32(0)
 								v490 := !v489
 								v491 := uint32(0x0)
 								if v489 {
-									// grid_rule.go:143
+									// grid_rule.go:145
 									v492 := v0 + v488
 									v491 = v492
 								}
@@ -1329,12 +1329,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								v493 := false
 								v494 := uint32(0x0)
 								if v490 {
-									// grid_rule.go:145
+									// grid_rule.go:147
 									v495 := int32(v488) < int32(v1)
 									v496 := !v495
 									v497 := uint32(0x0)
 									if v496 {
-										// grid_rule.go:146
+										// grid_rule.go:148
 										v498 := v488 - v0
 										v497 = v498
 									}
@@ -1352,7 +1352,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								// grid_rule.go:107
 								v501 := false
 								if v475 {
-									// grid_rule.go:137
+									// grid_rule.go:139
 									v502 := v500 < v1
 									v501 = v502
 								}
@@ -1360,7 +1360,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								v503 := v475 && v501
 								v504 := v479
 								if v503 {
-									v505 := v466 + v500
+									v505 := v463 + v500
 									v506 := v505 < v5
 									v507 := !v506
 									if v507 {
@@ -1448,29 +1448,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v540 {
 				v541 = v441
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v542 := uint32(0x0)
 			if v35 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v543 := v0 + v29
 				v542 = v543
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v544 := false
 			v545 := uint32(0x0)
 			if v36 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v546 := int32(v29) < int32(v1)
 				v547 := !v546
 				v548 := uint32(0x0)
 				if v547 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v549 := v29 - v0
 					v548 = v549
 				}
 				v544, v545 = v546, v548
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v550 := v545
 			if v544 {
 				v550 = v29
@@ -1479,52 +1479,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v35 {
 				v551 = v542
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v552 := false
 			if v12 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v553 := v551 < v1
 				v552 = v553
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v554 := v11 || v552
 			v555 := !v554
 			v556 := v551
 			if v555 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v557 := float64(int32(v551))
 				v558 := v557 / v14
 				v559 := asm.Truncate(v558)
 				v560 := v1 * v559
 				v561 := v551 - v560
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v562 := int32(v561) < int32(0)
 				v563 := !v562
 				v564 := uint32(0x0)
 				if v562 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v565 := v0 + v561
 					v564 = v565
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v566 := false
 				v567 := uint32(0x0)
 				if v563 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v568 := int32(v561) < int32(v1)
 					v569 := !v568
 					v570 := uint32(0x0)
 					if v569 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v571 := v561 - v0
 						v570 = v571
 					}
 					v566, v567 = v568, v570
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v572 := v567
 				if v566 {
 					v572 = v561
@@ -1535,29 +1535,29 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				}
 				v556 = v573
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v574 := uint32(0x0)
 			if v69 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v575 := v2 + v30
 				v574 = v575
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v576 := false
 			v577 := uint32(0x0)
 			if v70 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v578 := int32(v30) < int32(v3)
 				v579 := !v578
 				v580 := uint32(0x0)
 				if v579 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v581 := v30 - v2
 					v580 = v581
 				}
 				v576, v577 = v578, v580
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v582 := v577
 			if v576 {
 				v582 = v30
@@ -1566,52 +1566,52 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v69 {
 				v583 = v574
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v584 := false
 			if v16 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v585 := v583 < v3
 				v584 = v585
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v586 := v15 || v584
 			v587 := !v586
 			v588 := v583
 			if v587 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v589 := float64(int32(v583))
 				v590 := v589 / v18
 				v591 := asm.Truncate(v590)
 				v592 := v3 * v591
 				v593 := v583 - v592
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v594 := int32(v593) < int32(0)
 				v595 := !v594
 				v596 := uint32(0x0)
 				if v594 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v597 := v2 + v593
 					v596 = v597
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v598 := false
 				v599 := uint32(0x0)
 				if v595 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v600 := int32(v593) < int32(v3)
 					v601 := !v600
 					v602 := uint32(0x0)
 					if v601 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v603 := v593 - v2
 						v602 = v603
 					}
 					v598, v599 = v600, v602
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v604 := v599
 				if v598 {
 					v604 = v593
@@ -1622,12 +1622,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				}
 				v588 = v605
 			}
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v606 := v556 < v1
 			// grid_rule.go:123
 			v607 := false
 			if v606 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v608 := v588 < v3
 				v607 = v608
 			}
@@ -1661,15 +1661,15 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				v626 := uint32(0x0)
 				v627 := true
 				for {
-					// grid_rule.go:141
+					// grid_rule.go:143
 					v628 := v588 + v618
-					// grid_rule.go:142
+					// grid_rule.go:144
 					v629 := int32(v628) < int32(0)
 					v630 := !v629
 					v631 := v617 && v629
 					v632 := uint32(0x0)
 					if v631 {
-						// grid_rule.go:143
+						// grid_rule.go:145
 						v633 := v2 + v628
 						v632 = v633
 					}
@@ -1678,12 +1678,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					v635 := false
 					v636 := uint32(0x0)
 					if v634 {
-						// grid_rule.go:145
+						// grid_rule.go:147
 						v637 := int32(v628) < int32(v3)
 						v638 := !v637
 						v639 := uint32(0x0)
 						if v638 {
-							// grid_rule.go:146
+							// grid_rule.go:148
 							v640 := v628 - v2
 							v639 = v640
 						}
@@ -1698,7 +1698,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v629 {
 						v642 = v632
 					}
-					// grid_rule.go:101
+					// grid_rule.go:135
 					v643 := v1 * v642
 					// grid_rule.go:102
 					v644 := v28 && v617
@@ -1709,7 +1709,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					v649 := uint32(0x0)
 					v650 := uint32(0x0)
 					if v644 {
-						// grid_rule.go:137
+						// grid_rule.go:139
 						v651 := v642 < v3
 						// grid_rule.go:102
 						v652 := true
@@ -1737,14 +1737,14 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							v671 := uint32(0x0)
 							v672 := uint32(0x0)
 							if v666 {
-								// grid_rule.go:141
+								// grid_rule.go:143
 								v673 := v556 + v653
-								// grid_rule.go:142
+								// grid_rule.go:144
 								v674 := int32(v673) < int32(0)
 								v675 := !v674
 								v676 := uint32(0x0)
 								if v674 {
-									// grid_rule.go:143
+									// grid_rule.go:145
 									v677 := v0 + v673
 									v676 = v677
 								}
@@ -1752,12 +1752,12 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								v678 := false
 								v679 := uint32(0x0)
 								if v675 {
-									// grid_rule.go:145
+									// grid_rule.go:147
 									v680 := int32(v673) < int32(v1)
 									v681 := !v680
 									v682 := uint32(0x0)
 									if v681 {
-										// grid_rule.go:146
+										// grid_rule.go:148
 										v683 := v673 - v0
 										v682 = v683
 									}
@@ -1775,7 +1775,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 								// grid_rule.go:107
 								v686 := false
 								if v651 {
-									// grid_rule.go:137
+									// grid_rule.go:139
 									v687 := v685 < v1
 									v686 = v687
 								}
@@ -2111,22 +2111,22 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 	v12 := f.Words[12]
 	v13 := f.Words[13]
 	v14 := f.Words[14]
-	// grid_rule.go:154
+	// grid_rule.go:156
 	v15 := v0 == uint32(0x0)
 	v16 := !v15
-	// grid_rule.go:155
+	// grid_rule.go:157
 	v17 := v1 == uint32(0x0)
 	v18 := float64(int32(v1))
-	// grid_rule.go:154
+	// grid_rule.go:156
 	v19 := v2 == uint32(0x0)
 	v20 := !v19
-	// grid_rule.go:155
+	// grid_rule.go:157
 	v21 := v3 == uint32(0x0)
 	v22 := float64(int32(v3))
-	// grid_rule.go:154
+	// grid_rule.go:156
 	v23 := v4 == uint32(0x0)
 	v24 := !v23
-	// grid_rule.go:155
+	// grid_rule.go:157
 	v25 := v5 == uint32(0x0)
 	v26 := float64(int32(v5))
 	// grid_rule.go:89
@@ -2157,31 +2157,31 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		v46 := asm.Bit(*asm.At[bool](m4.Base, row))
 		v47 := v46 == uint32(0x0)
 		v48 := !v47
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v49 := int32(v44) < int32(0)
 		v50 := !v49
 		v51 := uint32(0x0)
 		if v49 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v52 := v0 + v44
 			v51 = v52
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v53 := false
 		v54 := uint32(0x0)
 		if v50 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v55 := int32(v44) < int32(v1)
 			v56 := !v55
 			v57 := uint32(0x0)
 			if v56 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v58 := v44 - v0
 				v57 = v58
 			}
 			v53, v54 = v55, v57
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v59 := v54
 		if v53 {
 			v59 = v44
@@ -2190,52 +2190,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v49 {
 			v60 = v51
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v61 := false
 		if v16 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v62 := v60 < v1
 			v61 = v62
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v63 := v15 || v61
 		v64 := !v63
 		v65 := v60
 		if v64 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v66 := float64(int32(v60))
 			v67 := v66 / v18
 			v68 := asm.Truncate(v67)
 			v69 := v1 * v68
 			v70 := v60 - v69
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v71 := int32(v70) < int32(0)
 			v72 := !v71
 			v73 := uint32(0x0)
 			if v71 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v74 := v0 + v70
 				v73 = v74
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v75 := false
 			v76 := uint32(0x0)
 			if v72 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v77 := int32(v70) < int32(v1)
 				v78 := !v77
 				v79 := uint32(0x0)
 				if v78 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v80 := v70 - v0
 					v79 = v80
 				}
 				v75, v76 = v77, v79
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v81 := v76
 			if v75 {
 				v81 = v70
@@ -2246,31 +2246,31 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v65 = v82
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v83 := int32(v42) < int32(0)
 		v84 := !v83
 		v85 := uint32(0x0)
 		if v83 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v86 := v2 + v42
 			v85 = v86
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v87 := false
 		v88 := uint32(0x0)
 		if v84 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v89 := int32(v42) < int32(v3)
 			v90 := !v89
 			v91 := uint32(0x0)
 			if v90 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v92 := v42 - v2
 				v91 = v92
 			}
 			v87, v88 = v89, v91
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v93 := v88
 		if v87 {
 			v93 = v42
@@ -2279,52 +2279,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v83 {
 			v94 = v85
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v95 := false
 		if v20 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v96 := v94 < v3
 			v95 = v96
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v97 := v19 || v95
 		v98 := !v97
 		v99 := v94
 		if v98 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v21 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v100 := float64(int32(v94))
 			v101 := v100 / v22
 			v102 := asm.Truncate(v101)
 			v103 := v3 * v102
 			v104 := v94 - v103
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v105 := int32(v104) < int32(0)
 			v106 := !v105
 			v107 := uint32(0x0)
 			if v105 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v108 := v2 + v104
 				v107 = v108
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v109 := false
 			v110 := uint32(0x0)
 			if v106 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v111 := int32(v104) < int32(v3)
 				v112 := !v111
 				v113 := uint32(0x0)
 				if v112 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v114 := v104 - v2
 					v113 = v114
 				}
 				v109, v110 = v111, v113
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v115 := v110
 			if v109 {
 				v115 = v104
@@ -2335,31 +2335,31 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v99 = v116
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v117 := int32(v43) < int32(0)
 		v118 := !v117
 		v119 := uint32(0x0)
 		if v117 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v120 := v4 + v43
 			v119 = v120
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v121 := false
 		v122 := uint32(0x0)
 		if v118 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v123 := int32(v43) < int32(v5)
 			v124 := !v123
 			v125 := uint32(0x0)
 			if v124 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v126 := v43 - v4
 				v125 = v126
 			}
 			v121, v122 = v123, v125
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v127 := v122
 		if v121 {
 			v127 = v43
@@ -2368,52 +2368,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v117 {
 			v128 = v119
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v129 := false
 		if v24 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v130 := v128 < v5
 			v129 = v130
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v131 := v23 || v129
 		v132 := !v131
 		v133 := v128
 		if v132 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v25 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v134 := float64(int32(v128))
 			v135 := v134 / v26
 			v136 := asm.Truncate(v135)
 			v137 := v5 * v136
 			v138 := v128 - v137
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v139 := int32(v138) < int32(0)
 			v140 := !v139
 			v141 := uint32(0x0)
 			if v139 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v142 := v4 + v138
 				v141 = v142
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v143 := false
 			v144 := uint32(0x0)
 			if v140 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v145 := int32(v138) < int32(v5)
 				v146 := !v145
 				v147 := uint32(0x0)
 				if v146 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v148 := v138 - v4
 					v147 = v148
 				}
 				v143, v144 = v145, v147
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v149 := v144
 			if v143 {
 				v149 = v138
@@ -2424,12 +2424,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v133 = v150
 		}
-		// grid_rule.go:137
+		// grid_rule.go:139
 		v151 := v99 < v3
 		// grid_rule.go:123
 		v152 := false
 		if v151 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v153 := v133 < v5
 			v152 = v153
 		}
@@ -2437,7 +2437,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		v154 := v151 && v152
 		v155 := false
 		if v154 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v156 := v65 < v1
 			v155 = v156
 		}
@@ -2446,7 +2446,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		// grid_rule.go:36
 		v158 := v6
 		if v157 {
-			// grid_rule.go:132
+			// grid_rule.go:135
 			v159 := v5 * v65
 			v160 := v133 + v159
 			v161 := v3 * v160
@@ -2467,29 +2467,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v163 {
 			v166 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v158)*m6.Stride)))
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v167 := uint32(0x0)
 		if v49 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v168 := v0 + v44
 			v167 = v168
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v169 := false
 		v170 := uint32(0x0)
 		if v50 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v171 := int32(v44) < int32(v1)
 			v172 := !v171
 			v173 := uint32(0x0)
 			if v172 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v174 := v44 - v0
 				v173 = v174
 			}
 			v169, v170 = v171, v173
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v175 := v170
 		if v169 {
 			v175 = v44
@@ -2498,52 +2498,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v49 {
 			v176 = v167
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v177 := false
 		if v16 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v178 := v176 < v1
 			v177 = v178
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v179 := v15 || v177
 		v180 := !v179
 		v181 := v176
 		if v180 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v182 := float64(int32(v176))
 			v183 := v182 / v18
 			v184 := asm.Truncate(v183)
 			v185 := v1 * v184
 			v186 := v176 - v185
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v187 := int32(v186) < int32(0)
 			v188 := !v187
 			v189 := uint32(0x0)
 			if v187 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v190 := v0 + v186
 				v189 = v190
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v191 := false
 			v192 := uint32(0x0)
 			if v188 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v193 := int32(v186) < int32(v1)
 				v194 := !v193
 				v195 := uint32(0x0)
 				if v194 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v196 := v186 - v0
 					v195 = v196
 				}
 				v191, v192 = v193, v195
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v197 := v192
 			if v191 {
 				v197 = v186
@@ -2554,29 +2554,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v181 = v198
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v199 := uint32(0x0)
 		if v83 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v200 := v2 + v42
 			v199 = v200
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v201 := false
 		v202 := uint32(0x0)
 		if v84 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v203 := int32(v42) < int32(v3)
 			v204 := !v203
 			v205 := uint32(0x0)
 			if v204 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v206 := v42 - v2
 				v205 = v206
 			}
 			v201, v202 = v203, v205
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v207 := v202
 		if v201 {
 			v207 = v42
@@ -2585,52 +2585,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v83 {
 			v208 = v199
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v209 := false
 		if v20 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v210 := v208 < v3
 			v209 = v210
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v211 := v19 || v209
 		v212 := !v211
 		v213 := v208
 		if v212 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v21 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v214 := float64(int32(v208))
 			v215 := v214 / v22
 			v216 := asm.Truncate(v215)
 			v217 := v3 * v216
 			v218 := v208 - v217
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v219 := int32(v218) < int32(0)
 			v220 := !v219
 			v221 := uint32(0x0)
 			if v219 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v222 := v2 + v218
 				v221 = v222
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v223 := false
 			v224 := uint32(0x0)
 			if v220 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v225 := int32(v218) < int32(v3)
 				v226 := !v225
 				v227 := uint32(0x0)
 				if v226 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v228 := v218 - v2
 					v227 = v228
 				}
 				v223, v224 = v225, v227
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v229 := v224
 			if v223 {
 				v229 = v218
@@ -2641,29 +2641,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v213 = v230
 		}
-		// grid_rule.go:142
+		// grid_rule.go:144
 		v231 := uint32(0x0)
 		if v117 {
-			// grid_rule.go:143
+			// grid_rule.go:145
 			v232 := v4 + v43
 			v231 = v232
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v233 := false
 		v234 := uint32(0x0)
 		if v118 {
-			// grid_rule.go:145
+			// grid_rule.go:147
 			v235 := int32(v43) < int32(v5)
 			v236 := !v235
 			v237 := uint32(0x0)
 			if v236 {
-				// grid_rule.go:146
+				// grid_rule.go:148
 				v238 := v43 - v4
 				v237 = v238
 			}
 			v233, v234 = v235, v237
 		}
-		// grid_rule.go:153
+		// grid_rule.go:155
 		v239 := v234
 		if v233 {
 			v239 = v43
@@ -2672,52 +2672,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		if v117 {
 			v240 = v231
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v241 := false
 		if v24 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v242 := v240 < v5
 			v241 = v242
 		}
-		// grid_rule.go:154
+		// grid_rule.go:156
 		v243 := v23 || v241
 		v244 := !v243
 		v245 := v240
 		if v244 {
-			// grid_rule.go:155
+			// grid_rule.go:157
 			if v25 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 			}
 			v246 := float64(int32(v240))
 			v247 := v246 / v26
 			v248 := asm.Truncate(v247)
 			v249 := v5 * v248
 			v250 := v240 - v249
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v251 := int32(v250) < int32(0)
 			v252 := !v251
 			v253 := uint32(0x0)
 			if v251 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v254 := v4 + v250
 				v253 = v254
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v255 := false
 			v256 := uint32(0x0)
 			if v252 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v257 := int32(v250) < int32(v5)
 				v258 := !v257
 				v259 := uint32(0x0)
 				if v258 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v260 := v250 - v4
 					v259 = v260
 				}
 				v255, v256 = v257, v259
 			}
-			// grid_rule.go:155
+			// grid_rule.go:157
 			v261 := v256
 			if v255 {
 				v261 = v250
@@ -2728,12 +2728,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v245 = v262
 		}
-		// grid_rule.go:137
+		// grid_rule.go:139
 		v263 := v213 < v3
 		// grid_rule.go:123
 		v264 := false
 		if v263 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v265 := v245 < v5
 			v264 = v265
 		}
@@ -2741,7 +2741,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		v266 := v263 && v264
 		v267 := false
 		if v266 {
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v268 := v181 < v1
 			v267 = v268
 		}
@@ -2750,19 +2750,19 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		// grid_rule.go:42
 		v270 := v6
 		if v269 {
-			// grid_rule.go:132
+			// grid_rule.go:135
 			v271 := v5 * v181
 			v272 := v245 + v271
 			v273 := v3 * v272
 			v274 := v213 + v273
 			v270 = v274
 		}
-		// grid_rule.go:135
+		// grid_rule.go:137
 		v275 := uint32(int32(v270) >> uint32(0x5))
 		v276 := v275 < v8
 		v277 := !v276
 		if v277 {
-			panic(asm.IndexFault("grid_rule.go:135", v275, v8))
+			panic(asm.IndexFault("grid_rule.go:137", v275, v8))
 		}
 		var v278 uint32
 		if v276 {
@@ -2777,29 +2777,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		v285 := uint32(0x0)
 		v286 := uint32(0x0)
 		if v48 {
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v287 := uint32(0x0)
 			if v49 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v288 := v0 + v44
 				v287 = v288
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v289 := false
 			v290 := uint32(0x0)
 			if v50 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v291 := int32(v44) < int32(v1)
 				v292 := !v291
 				v293 := uint32(0x0)
 				if v292 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v294 := v44 - v0
 					v293 = v294
 				}
 				v289, v290 = v291, v293
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v295 := v290
 			if v289 {
 				v295 = v44
@@ -2808,52 +2808,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v49 {
 				v296 = v287
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v297 := false
 			if v16 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v298 := v296 < v1
 				v297 = v298
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v299 := v15 || v297
 			v300 := !v299
 			v301 := v296
 			if v300 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v302 := float64(int32(v296))
 				v303 := v302 / v18
 				v304 := asm.Truncate(v303)
 				v305 := v1 * v304
 				v306 := v296 - v305
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v307 := int32(v306) < int32(0)
 				v308 := !v307
 				v309 := uint32(0x0)
 				if v307 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v310 := v0 + v306
 					v309 = v310
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v311 := false
 				v312 := uint32(0x0)
 				if v308 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v313 := int32(v306) < int32(v1)
 					v314 := !v313
 					v315 := uint32(0x0)
 					if v314 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v316 := v306 - v0
 						v315 = v316
 					}
 					v311, v312 = v313, v315
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v317 := v312
 				if v311 {
 					v317 = v306
@@ -2864,29 +2864,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v301 = v318
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v319 := uint32(0x0)
 			if v83 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v320 := v2 + v42
 				v319 = v320
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v321 := false
 			v322 := uint32(0x0)
 			if v84 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v323 := int32(v42) < int32(v3)
 				v324 := !v323
 				v325 := uint32(0x0)
 				if v324 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v326 := v42 - v2
 					v325 = v326
 				}
 				v321, v322 = v323, v325
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v327 := v322
 			if v321 {
 				v327 = v42
@@ -2895,52 +2895,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v83 {
 				v328 = v319
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v329 := false
 			if v20 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v330 := v328 < v3
 				v329 = v330
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v331 := v19 || v329
 			v332 := !v331
 			v333 := v328
 			if v332 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v334 := float64(int32(v328))
 				v335 := v334 / v22
 				v336 := asm.Truncate(v335)
 				v337 := v3 * v336
 				v338 := v328 - v337
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v339 := int32(v338) < int32(0)
 				v340 := !v339
 				v341 := uint32(0x0)
 				if v339 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v342 := v2 + v338
 					v341 = v342
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v343 := false
 				v344 := uint32(0x0)
 				if v340 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v345 := int32(v338) < int32(v3)
 					v346 := !v345
 					v347 := uint32(0x0)
 					if v346 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v348 := v338 - v2
 						v347 = v348
 					}
 					v343, v344 = v345, v347
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v349 := v344
 				if v343 {
 					v349 = v338
@@ -2951,29 +2951,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v333 = v350
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v351 := uint32(0x0)
 			if v117 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v352 := v4 + v43
 				v351 = v352
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v353 := false
 			v354 := uint32(0x0)
 			if v118 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v355 := int32(v43) < int32(v5)
 				v356 := !v355
 				v357 := uint32(0x0)
 				if v356 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v358 := v43 - v4
 					v357 = v358
 				}
 				v353, v354 = v355, v357
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v359 := v354
 			if v353 {
 				v359 = v43
@@ -2982,52 +2982,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v117 {
 				v360 = v351
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v361 := false
 			if v24 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v362 := v360 < v5
 				v361 = v362
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v363 := v23 || v361
 			v364 := !v363
 			v365 := v360
 			if v364 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v366 := float64(int32(v360))
 				v367 := v366 / v26
 				v368 := asm.Truncate(v367)
 				v369 := v5 * v368
 				v370 := v360 - v369
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v371 := int32(v370) < int32(0)
 				v372 := !v371
 				v373 := uint32(0x0)
 				if v371 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v374 := v4 + v370
 					v373 = v374
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v375 := false
 				v376 := uint32(0x0)
 				if v372 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v377 := int32(v370) < int32(v5)
 					v378 := !v377
 					v379 := uint32(0x0)
 					if v378 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v380 := v370 - v4
 						v379 = v380
 					}
 					v375, v376 = v377, v379
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v381 := v376
 				if v375 {
 					v381 = v370
@@ -3038,12 +3038,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v365 = v382
 			}
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v383 := v333 < v3
 			// grid_rule.go:123
 			v384 := false
 			if v383 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v385 := v365 < v5
 				v384 = v385
 			}
@@ -3051,7 +3051,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v386 := v383 && v384
 			v387 := false
 			if v386 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v388 := v301 < v1
 				v387 = v388
 			}
@@ -3107,14 +3107,14 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					v415 := false
 					v416 := uint32(0x0)
 					if v409 {
-						// grid_rule.go:141
+						// grid_rule.go:143
 						v417 := v301 + v410
-						// grid_rule.go:142
+						// grid_rule.go:144
 						v418 := int32(v417) < int32(0)
 						v419 := !v418
 						v420 := uint32(0x0)
 						if v418 {
-							// grid_rule.go:143
+							// grid_rule.go:145
 							v421 := v0 + v417
 							v420 = v421
 						}
@@ -3122,12 +3122,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v422 := false
 						v423 := uint32(0x0)
 						if v419 {
-							// grid_rule.go:145
+							// grid_rule.go:147
 							v424 := int32(v417) < int32(v1)
 							v425 := !v424
 							v426 := uint32(0x0)
 							if v425 {
-								// grid_rule.go:146
+								// grid_rule.go:148
 								v427 := v417 - v0
 								v426 = v427
 							}
@@ -3142,7 +3142,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						if v418 {
 							v429 = v420
 						}
-						// grid_rule.go:137
+						// grid_rule.go:139
 						v430 := v429 < v1
 						v415, v416 = v430, v429
 					}
@@ -3154,7 +3154,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v433 := false
 						v434 := uint32(0x0)
 						if v403 {
-							// grid_rule.go:101
+							// grid_rule.go:135
 							v435 := v5 * v416
 							// probe.go:22
 							v436 := v410 * uint32(0x2710)
@@ -3166,15 +3166,15 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							v441 := v411
 							v442 := true
 							for {
-								// grid_rule.go:141
+								// grid_rule.go:143
 								v443 := v365 + v438
-								// grid_rule.go:142
+								// grid_rule.go:144
 								v444 := int32(v443) < int32(0)
 								v445 := !v444
 								v446 := v437 && v444
 								v447 := uint32(0x0)
 								if v446 {
-									// grid_rule.go:143
+									// grid_rule.go:145
 									v448 := v4 + v443
 									v447 = v448
 								}
@@ -3183,12 +3183,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v450 := false
 								v451 := uint32(0x0)
 								if v449 {
-									// grid_rule.go:145
+									// grid_rule.go:147
 									v452 := int32(v443) < int32(v5)
 									v453 := !v452
 									v454 := uint32(0x0)
 									if v453 {
-										// grid_rule.go:146
+										// grid_rule.go:148
 										v455 := v443 - v4
 										v454 = v455
 									}
@@ -3203,7 +3203,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								if v444 {
 									v457 = v447
 								}
-								// grid_rule.go:101
+								// grid_rule.go:135
 								v458 := v435 + v457
 								v459 := v3 * v458
 								// grid_rule.go:102
@@ -3211,7 +3211,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v461 := false
 								v462 := uint32(0x0)
 								if v460 {
-									// grid_rule.go:137
+									// grid_rule.go:139
 									v463 := v457 < v5
 									// probe.go:22
 									v464 := v438 * uint32(0x64)
@@ -3232,14 +3232,14 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 										v475 := v465 && v474
 										v476 := v467
 										if v475 {
-											// grid_rule.go:141
+											// grid_rule.go:143
 											v477 := v333 + v466
-											// grid_rule.go:142
+											// grid_rule.go:144
 											v478 := int32(v477) < int32(0)
 											v479 := !v478
 											v480 := uint32(0x0)
 											if v478 {
-												// grid_rule.go:143
+												// grid_rule.go:145
 												v481 := v2 + v477
 												v480 = v481
 											}
@@ -3247,12 +3247,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											v482 := false
 											v483 := uint32(0x0)
 											if v479 {
-												// grid_rule.go:145
+												// grid_rule.go:147
 												v484 := int32(v477) < int32(v3)
 												v485 := !v484
 												v486 := uint32(0x0)
 												if v485 {
-													// grid_rule.go:146
+													// grid_rule.go:148
 													v487 := v477 - v2
 													v486 = v487
 												}
@@ -3270,7 +3270,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											// grid_rule.go:107
 											v490 := false
 											if v463 {
-												// grid_rule.go:137
+												// grid_rule.go:139
 												v491 := v489 < v3
 												v490 = v491
 											}
@@ -3397,29 +3397,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v541 {
 				v542 = v398
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v543 := uint32(0x0)
 			if v49 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v544 := v0 + v44
 				v543 = v544
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v545 := false
 			v546 := uint32(0x0)
 			if v50 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v547 := int32(v44) < int32(v1)
 				v548 := !v547
 				v549 := uint32(0x0)
 				if v548 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v550 := v44 - v0
 					v549 = v550
 				}
 				v545, v546 = v547, v549
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v551 := v546
 			if v545 {
 				v551 = v44
@@ -3428,52 +3428,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v49 {
 				v552 = v543
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v553 := false
 			if v16 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v554 := v552 < v1
 				v553 = v554
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v555 := v15 || v553
 			v556 := !v555
 			v557 := v552
 			if v556 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v558 := float64(int32(v552))
 				v559 := v558 / v18
 				v560 := asm.Truncate(v559)
 				v561 := v1 * v560
 				v562 := v552 - v561
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v563 := int32(v562) < int32(0)
 				v564 := !v563
 				v565 := uint32(0x0)
 				if v563 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v566 := v0 + v562
 					v565 = v566
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v567 := false
 				v568 := uint32(0x0)
 				if v564 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v569 := int32(v562) < int32(v1)
 					v570 := !v569
 					v571 := uint32(0x0)
 					if v570 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v572 := v562 - v0
 						v571 = v572
 					}
 					v567, v568 = v569, v571
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v573 := v568
 				if v567 {
 					v573 = v562
@@ -3484,29 +3484,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v557 = v574
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v575 := uint32(0x0)
 			if v83 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v576 := v2 + v42
 				v575 = v576
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v577 := false
 			v578 := uint32(0x0)
 			if v84 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v579 := int32(v42) < int32(v3)
 				v580 := !v579
 				v581 := uint32(0x0)
 				if v580 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v582 := v42 - v2
 					v581 = v582
 				}
 				v577, v578 = v579, v581
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v583 := v578
 			if v577 {
 				v583 = v42
@@ -3515,52 +3515,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v83 {
 				v584 = v575
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v585 := false
 			if v20 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v586 := v584 < v3
 				v585 = v586
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v587 := v19 || v585
 			v588 := !v587
 			v589 := v584
 			if v588 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v590 := float64(int32(v584))
 				v591 := v590 / v22
 				v592 := asm.Truncate(v591)
 				v593 := v3 * v592
 				v594 := v584 - v593
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v595 := int32(v594) < int32(0)
 				v596 := !v595
 				v597 := uint32(0x0)
 				if v595 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v598 := v2 + v594
 					v597 = v598
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v599 := false
 				v600 := uint32(0x0)
 				if v596 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v601 := int32(v594) < int32(v3)
 					v602 := !v601
 					v603 := uint32(0x0)
 					if v602 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v604 := v594 - v2
 						v603 = v604
 					}
 					v599, v600 = v601, v603
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v605 := v600
 				if v599 {
 					v605 = v594
@@ -3571,29 +3571,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v589 = v606
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v607 := uint32(0x0)
 			if v117 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v608 := v4 + v43
 				v607 = v608
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v609 := false
 			v610 := uint32(0x0)
 			if v118 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v611 := int32(v43) < int32(v5)
 				v612 := !v611
 				v613 := uint32(0x0)
 				if v612 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v614 := v43 - v4
 					v613 = v614
 				}
 				v609, v610 = v611, v613
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v615 := v610
 			if v609 {
 				v615 = v43
@@ -3602,52 +3602,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v117 {
 				v616 = v607
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v617 := false
 			if v24 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v618 := v616 < v5
 				v617 = v618
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v619 := v23 || v617
 			v620 := !v619
 			v621 := v616
 			if v620 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v622 := float64(int32(v616))
 				v623 := v622 / v26
 				v624 := asm.Truncate(v623)
 				v625 := v5 * v624
 				v626 := v616 - v625
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v627 := int32(v626) < int32(0)
 				v628 := !v627
 				v629 := uint32(0x0)
 				if v627 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v630 := v4 + v626
 					v629 = v630
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v631 := false
 				v632 := uint32(0x0)
 				if v628 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v633 := int32(v626) < int32(v5)
 					v634 := !v633
 					v635 := uint32(0x0)
 					if v634 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v636 := v626 - v4
 						v635 = v636
 					}
 					v631, v632 = v633, v635
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v637 := v632
 				if v631 {
 					v637 = v626
@@ -3658,12 +3658,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v621 = v638
 			}
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v639 := v589 < v3
 			// grid_rule.go:123
 			v640 := false
 			if v639 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v641 := v621 < v5
 				v640 = v641
 			}
@@ -3671,7 +3671,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v642 := v639 && v640
 			v643 := false
 			if v642 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v644 := v557 < v1
 				v643 = v644
 			}
@@ -3707,14 +3707,14 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					v655 := false
 					v656 := uint32(0x0)
 					if v649 {
-						// grid_rule.go:141
+						// grid_rule.go:143
 						v657 := v557 + v650
-						// grid_rule.go:142
+						// grid_rule.go:144
 						v658 := int32(v657) < int32(0)
 						v659 := !v658
 						v660 := uint32(0x0)
 						if v658 {
-							// grid_rule.go:143
+							// grid_rule.go:145
 							v661 := v0 + v657
 							v660 = v661
 						}
@@ -3722,12 +3722,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v662 := false
 						v663 := uint32(0x0)
 						if v659 {
-							// grid_rule.go:145
+							// grid_rule.go:147
 							v664 := int32(v657) < int32(v1)
 							v665 := !v664
 							v666 := uint32(0x0)
 							if v665 {
-								// grid_rule.go:146
+								// grid_rule.go:148
 								v667 := v657 - v0
 								v666 = v667
 							}
@@ -3742,7 +3742,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						if v658 {
 							v669 = v660
 						}
-						// grid_rule.go:137
+						// grid_rule.go:139
 						v670 := v669 < v1
 						v655, v656 = v670, v669
 					}
@@ -3763,7 +3763,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v681 := false
 						v682 := uint32(0x0)
 						if v680 {
-							// grid_rule.go:101
+							// grid_rule.go:135
 							v683 := v5 * v656
 							// probe.go:22
 							v684 := v650 * uint32(0x2710)
@@ -3775,15 +3775,15 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							v689 := v651
 							v690 := true
 							for {
-								// grid_rule.go:141
+								// grid_rule.go:143
 								v691 := v621 + v686
-								// grid_rule.go:142
+								// grid_rule.go:144
 								v692 := int32(v691) < int32(0)
 								v693 := !v692
 								v694 := v685 && v692
 								v695 := uint32(0x0)
 								if v694 {
-									// grid_rule.go:143
+									// grid_rule.go:145
 									v696 := v4 + v691
 									v695 = v696
 								}
@@ -3792,12 +3792,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v698 := false
 								v699 := uint32(0x0)
 								if v697 {
-									// grid_rule.go:145
+									// grid_rule.go:147
 									v700 := int32(v691) < int32(v5)
 									v701 := !v700
 									v702 := uint32(0x0)
 									if v701 {
-										// grid_rule.go:146
+										// grid_rule.go:148
 										v703 := v691 - v4
 										v702 = v703
 									}
@@ -3812,24 +3812,24 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								if v692 {
 									v705 = v695
 								}
+								// grid_rule.go:135
+								v706 := v683 + v705
+								v707 := v3 * v706
 								// grid_rule.go:70
-								v706 := uint32(0x0) - v686
-								v707 := uint32(asm.Max(int32(v686), int32(v706)))
-								v708 := v675 - v707
-								// grid_rule.go:101
-								v709 := v683 + v705
-								v710 := v3 * v709
+								v708 := uint32(0x0) - v686
+								v709 := uint32(asm.Max(int32(v686), int32(v708)))
+								v710 := v675 - v709
 								// grid_rule.go:102
-								v711 := uint32(asm.Min(int32(v13), int32(v708)))
+								v711 := uint32(asm.Min(int32(v13), int32(v710)))
 								v712 := uint32(0x0) - v711
-								v713 := uint32(asm.Min(int32(v14), int32(v708)))
+								v713 := uint32(asm.Min(int32(v14), int32(v710)))
 								v714 := int32(v713) < int32(v712)
 								v715 := !v714
 								v716 := v685 && v715
 								v717 := false
 								v718 := uint32(0x0)
 								if v716 {
-									// grid_rule.go:137
+									// grid_rule.go:139
 									v719 := v705 < v5
 									// probe.go:22
 									v720 := v686 * uint32(0x64)
@@ -3850,14 +3850,14 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 										v731 := v721 && v730
 										v732 := v723
 										if v731 {
-											// grid_rule.go:141
+											// grid_rule.go:143
 											v733 := v589 + v722
-											// grid_rule.go:142
+											// grid_rule.go:144
 											v734 := int32(v733) < int32(0)
 											v735 := !v734
 											v736 := uint32(0x0)
 											if v734 {
-												// grid_rule.go:143
+												// grid_rule.go:145
 												v737 := v2 + v733
 												v736 = v737
 											}
@@ -3865,12 +3865,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											v738 := false
 											v739 := uint32(0x0)
 											if v735 {
-												// grid_rule.go:145
+												// grid_rule.go:147
 												v740 := int32(v733) < int32(v3)
 												v741 := !v740
 												v742 := uint32(0x0)
 												if v741 {
-													// grid_rule.go:146
+													// grid_rule.go:148
 													v743 := v733 - v2
 													v742 = v743
 												}
@@ -3888,7 +3888,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											// grid_rule.go:107
 											v746 := false
 											if v719 {
-												// grid_rule.go:137
+												// grid_rule.go:139
 												v747 := v745 < v3
 												v746 = v747
 											}
@@ -3896,7 +3896,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											v748 := v719 && v746
 											v749 := v723
 											if v748 {
-												v750 := v710 + v745
+												v750 := v707 + v745
 												v751 := v750 < v7
 												v752 := !v751
 												if v752 {
@@ -4015,29 +4015,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v797 {
 				v798 = v648
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v799 := uint32(0x0)
 			if v49 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v800 := v0 + v44
 				v799 = v800
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v801 := false
 			v802 := uint32(0x0)
 			if v50 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v803 := int32(v44) < int32(v1)
 				v804 := !v803
 				v805 := uint32(0x0)
 				if v804 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v806 := v44 - v0
 					v805 = v806
 				}
 				v801, v802 = v803, v805
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v807 := v802
 			if v801 {
 				v807 = v44
@@ -4046,52 +4046,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v49 {
 				v808 = v799
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v809 := false
 			if v16 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v810 := v808 < v1
 				v809 = v810
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v811 := v15 || v809
 			v812 := !v811
 			v813 := v808
 			if v812 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v814 := float64(int32(v808))
 				v815 := v814 / v18
 				v816 := asm.Truncate(v815)
 				v817 := v1 * v816
 				v818 := v808 - v817
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v819 := int32(v818) < int32(0)
 				v820 := !v819
 				v821 := uint32(0x0)
 				if v819 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v822 := v0 + v818
 					v821 = v822
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v823 := false
 				v824 := uint32(0x0)
 				if v820 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v825 := int32(v818) < int32(v1)
 					v826 := !v825
 					v827 := uint32(0x0)
 					if v826 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v828 := v818 - v0
 						v827 = v828
 					}
 					v823, v824 = v825, v827
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v829 := v824
 				if v823 {
 					v829 = v818
@@ -4102,29 +4102,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v813 = v830
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v831 := uint32(0x0)
 			if v83 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v832 := v2 + v42
 				v831 = v832
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v833 := false
 			v834 := uint32(0x0)
 			if v84 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v835 := int32(v42) < int32(v3)
 				v836 := !v835
 				v837 := uint32(0x0)
 				if v836 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v838 := v42 - v2
 					v837 = v838
 				}
 				v833, v834 = v835, v837
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v839 := v834
 			if v833 {
 				v839 = v42
@@ -4133,52 +4133,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v83 {
 				v840 = v831
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v841 := false
 			if v20 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v842 := v840 < v3
 				v841 = v842
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v843 := v19 || v841
 			v844 := !v843
 			v845 := v840
 			if v844 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v846 := float64(int32(v840))
 				v847 := v846 / v22
 				v848 := asm.Truncate(v847)
 				v849 := v3 * v848
 				v850 := v840 - v849
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v851 := int32(v850) < int32(0)
 				v852 := !v851
 				v853 := uint32(0x0)
 				if v851 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v854 := v2 + v850
 					v853 = v854
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v855 := false
 				v856 := uint32(0x0)
 				if v852 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v857 := int32(v850) < int32(v3)
 					v858 := !v857
 					v859 := uint32(0x0)
 					if v858 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v860 := v850 - v2
 						v859 = v860
 					}
 					v855, v856 = v857, v859
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v861 := v856
 				if v855 {
 					v861 = v850
@@ -4189,29 +4189,29 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v845 = v862
 			}
-			// grid_rule.go:142
+			// grid_rule.go:144
 			v863 := uint32(0x0)
 			if v117 {
-				// grid_rule.go:143
+				// grid_rule.go:145
 				v864 := v4 + v43
 				v863 = v864
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v865 := false
 			v866 := uint32(0x0)
 			if v118 {
-				// grid_rule.go:145
+				// grid_rule.go:147
 				v867 := int32(v43) < int32(v5)
 				v868 := !v867
 				v869 := uint32(0x0)
 				if v868 {
-					// grid_rule.go:146
+					// grid_rule.go:148
 					v870 := v43 - v4
 					v869 = v870
 				}
 				v865, v866 = v867, v869
 			}
-			// grid_rule.go:153
+			// grid_rule.go:155
 			v871 := v866
 			if v865 {
 				v871 = v43
@@ -4220,52 +4220,52 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v117 {
 				v872 = v863
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v873 := false
 			if v24 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v874 := v872 < v5
 				v873 = v874
 			}
-			// grid_rule.go:154
+			// grid_rule.go:156
 			v875 := v23 || v873
 			v876 := !v875
 			v877 := v872
 			if v876 {
-				// grid_rule.go:155
+				// grid_rule.go:157
 				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
 				}
 				v878 := float64(int32(v872))
 				v879 := v878 / v26
 				v880 := asm.Truncate(v879)
 				v881 := v5 * v880
 				v882 := v872 - v881
-				// grid_rule.go:142
+				// grid_rule.go:144
 				v883 := int32(v882) < int32(0)
 				v884 := !v883
 				v885 := uint32(0x0)
 				if v883 {
-					// grid_rule.go:143
+					// grid_rule.go:145
 					v886 := v4 + v882
 					v885 = v886
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v887 := false
 				v888 := uint32(0x0)
 				if v884 {
-					// grid_rule.go:145
+					// grid_rule.go:147
 					v889 := int32(v882) < int32(v5)
 					v890 := !v889
 					v891 := uint32(0x0)
 					if v890 {
-						// grid_rule.go:146
+						// grid_rule.go:148
 						v892 := v882 - v4
 						v891 = v892
 					}
 					v887, v888 = v889, v891
 				}
-				// grid_rule.go:155
+				// grid_rule.go:157
 				v893 := v888
 				if v887 {
 					v893 = v882
@@ -4276,12 +4276,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				}
 				v877 = v894
 			}
-			// grid_rule.go:137
+			// grid_rule.go:139
 			v895 := v845 < v3
 			// grid_rule.go:123
 			v896 := false
 			if v895 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v897 := v877 < v5
 				v896 = v897
 			}
@@ -4289,7 +4289,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v898 := v895 && v896
 			v899 := false
 			if v898 {
-				// grid_rule.go:137
+				// grid_rule.go:139
 				v900 := v813 < v1
 				v899 = v900
 			}
@@ -4328,14 +4328,14 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					v921 := uint32(0x0)
 					v922 := false
 					if v909 {
-						// grid_rule.go:141
+						// grid_rule.go:143
 						v923 := v813 + v910
-						// grid_rule.go:142
+						// grid_rule.go:144
 						v924 := int32(v923) < int32(0)
 						v925 := !v924
 						v926 := uint32(0x0)
 						if v924 {
-							// grid_rule.go:143
+							// grid_rule.go:145
 							v927 := v0 + v923
 							v926 = v927
 						}
@@ -4343,12 +4343,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v928 := false
 						v929 := uint32(0x0)
 						if v925 {
-							// grid_rule.go:145
+							// grid_rule.go:147
 							v930 := int32(v923) < int32(v1)
 							v931 := !v930
 							v932 := uint32(0x0)
 							if v931 {
-								// grid_rule.go:146
+								// grid_rule.go:148
 								v933 := v923 - v0
 								v932 = v933
 							}
@@ -4363,7 +4363,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						if v924 {
 							v935 = v926
 						}
-						// grid_rule.go:137
+						// grid_rule.go:139
 						v936 := v935 < v1
 						// grid_rule.go:94
 						v937 := !v936
@@ -4386,7 +4386,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v949 := uint32(0x0)
 						v950 := uint32(0x0)
 						if v36 {
-							// grid_rule.go:101
+							// grid_rule.go:135
 							v951 := v5 * v921
 							// grid_rule.go:99
 							v952 := true
@@ -4401,15 +4401,15 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							v961 := v912
 							v962 := true
 							for {
-								// grid_rule.go:141
+								// grid_rule.go:143
 								v963 := v877 + v953
-								// grid_rule.go:142
+								// grid_rule.go:144
 								v964 := int32(v963) < int32(0)
 								v965 := !v964
 								v966 := v952 && v964
 								v967 := uint32(0x0)
 								if v966 {
-									// grid_rule.go:143
+									// grid_rule.go:145
 									v968 := v4 + v963
 									v967 = v968
 								}
@@ -4418,12 +4418,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v970 := false
 								v971 := uint32(0x0)
 								if v969 {
-									// grid_rule.go:145
+									// grid_rule.go:147
 									v972 := int32(v963) < int32(v5)
 									v973 := !v972
 									v974 := uint32(0x0)
 									if v973 {
-										// grid_rule.go:146
+										// grid_rule.go:148
 										v975 := v963 - v4
 										v974 = v975
 									}
@@ -4438,7 +4438,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								if v964 {
 									v977 = v967
 								}
-								// grid_rule.go:101
+								// grid_rule.go:135
 								v978 := v951 + v977
 								v979 := v3 * v978
 								// grid_rule.go:102
@@ -4450,7 +4450,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v985 := uint32(0x0)
 								v986 := uint32(0x0)
 								if v980 {
-									// grid_rule.go:137
+									// grid_rule.go:139
 									v987 := v977 < v5
 									// grid_rule.go:102
 									v988 := true
@@ -4479,14 +4479,14 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 										v1008 := uint32(0x0)
 										v1009 := uint32(0x0)
 										if v1003 {
-											// grid_rule.go:141
+											// grid_rule.go:143
 											v1010 := v845 + v989
-											// grid_rule.go:142
+											// grid_rule.go:144
 											v1011 := int32(v1010) < int32(0)
 											v1012 := !v1011
 											v1013 := uint32(0x0)
 											if v1011 {
-												// grid_rule.go:143
+												// grid_rule.go:145
 												v1014 := v2 + v1010
 												v1013 = v1014
 											}
@@ -4494,12 +4494,12 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											v1015 := false
 											v1016 := uint32(0x0)
 											if v1012 {
-												// grid_rule.go:145
+												// grid_rule.go:147
 												v1017 := int32(v1010) < int32(v3)
 												v1018 := !v1017
 												v1019 := uint32(0x0)
 												if v1018 {
-													// grid_rule.go:146
+													// grid_rule.go:148
 													v1020 := v1010 - v2
 													v1019 = v1020
 												}
@@ -4517,7 +4517,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 											// grid_rule.go:107
 											v1023 := false
 											if v987 {
-												// grid_rule.go:137
+												// grid_rule.go:139
 												v1024 := v1022 < v3
 												v1023 = v1024
 											}
@@ -4886,17 +4886,21 @@ var shoalKernel_ReadKeys = step.Kernel{
 	Rule:  reflect.TypeFor[*ReadKeys](),
 	Stale: shoalStale,
 	Words: []step.Word{
+		{Path: "r.From.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.From.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.From.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.From.list.keyed.table.base", Kind: reflect.Uint64, High: true},
 		{Path: "r.From.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
 		{Path: "r.From.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.list.keyed.table.probes", Kind: reflect.Int32, High: false},
-		{Path: "r.From.list.keyed.table.mask", Kind: reflect.Uint32, High: false},
 		{Path: "r.From.list.keyed.table.slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Bids.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.Bids.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Bids.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Bids.list.keyed.table.base", Kind: reflect.Uint64, High: true},
 		{Path: "r.Bids.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bids.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
 		{Path: "r.Bids.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bids.list.keyed.table.probes", Kind: reflect.Int32, High: false},
-		{Path: "r.Bids.list.keyed.table.mask", Kind: reflect.Uint32, High: false},
 		{Path: "r.Bids.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Bids.list.keyed.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: false},
@@ -4909,13 +4913,13 @@ var shoalKernel_ReadKeys = step.Kernel{
 		{Use: step.ReadID},
 		{Use: step.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
 		{Use: step.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Bids.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.From.list.sorted", Leaf: "", Kind: reflect.Int32},
@@ -4931,7 +4935,7 @@ var shoalKernel_ReadKeys = step.Kernel{
 	AVX2:     shoalAVX2_ReadKeys,
 	AVX512:   shoalAVX512_ReadKeys,
 	Portable: shoalPortable_ReadKeys,
-	Scratch:  12544,
+	Scratch:  16576,
 }
 
 func shoalPortable_ReadKeys(f *asm.Frame) {
@@ -4974,1221 +4978,1081 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 	v15 := f.Words[15]
 	v16 := f.Words[16]
 	v17 := f.Words[17]
-	// keyed_rule.go:20
-	v18 := v0 == uint32(0x0)
-	// keyed_rule.go:33
-	v19 := int32(0) < int32(v3)
-	// keyed_rule.go:20
-	v20 := v6 == uint32(0x0)
-	// keyed_rule.go:33
-	v21 := int32(0) < int32(v9)
+	v18 := f.Words[18]
+	v19 := f.Words[19]
+	v20 := f.Words[20]
+	v21 := f.Words[21]
+	// keyed_rule.go:34
+	v22 := v1 == uint32(0x0)
+	v23 := !v22
+	// keyed_rule.go:35
+	v24 := uint32(int32(v0) >> uint32(0x1f))
+	// keyed_rule.go:38
+	v25 := v5 == uint32(0x0)
+	v26 := !v25
+	// keyed_rule.go:28
+	v27 := v0 - uint32(0x1)
+	// keyed_rule.go:34
+	v28 := v9 == uint32(0x0)
+	v29 := !v28
+	// keyed_rule.go:35
+	v30 := uint32(int32(v8) >> uint32(0x1f))
+	// keyed_rule.go:38
+	v31 := v13 == uint32(0x0)
+	v32 := !v31
+	// keyed_rule.go:28
+	v33 := v8 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v22 := uint32(*asm.At[uint64](m0.Base, row))
-		v23 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v24 := uint32(*asm.At[uint64](m1.Base, row))
-		v25 := uint32(uint64(*asm.At[uint64](m1.Base, row)) >> 32)
-		v26 := uint32(*asm.At[uint64](m2.Base, row))
-		v27 := uint32(uint64(*asm.At[uint64](m2.Base, row)) >> 32)
-		// keyed_rule.go:32
-		v28 := v26
-		if v18 {
-			// keyed_rule.go:23
-			v29 := v1 ^ v26
-			v30 := v29 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v31 := v30 >> uint32(0xf)
-			v32 := v30 ^ v31
-			v33 := v2 ^ v27
-			v34 := v32 + v33
-			v35 := v34 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v36 := v35 >> uint32(0xd)
-			v37 := v35 ^ v36
-			v38 := v37 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v39 := v38 >> uint32(0x10)
-			v40 := v38 ^ v39
-			v28 = v40
+		v34 := uint32(*asm.At[uint64](m0.Base, row))
+		v35 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v36 := uint32(*asm.At[uint64](m1.Base, row))
+		v37 := uint32(uint64(*asm.At[uint64](m1.Base, row)) >> 32)
+		v38 := uint32(*asm.At[uint64](m2.Base, row))
+		v39 := uint32(uint64(*asm.At[uint64](m2.Base, row)) >> 32)
+		// keyed_rule.go:34
+		v40 := uint32(0x0)
+		if v23 {
+			// keyed_rule.go:35
+			v41 := v38 - v2
+			v42 := v39 - v3
+			v43 := v38 < v2
+			v44 := uint32(0x0)
+			if v43 {
+				v44 = uint32(0xffffffff)
+			}
+			v45 := v42 + v44
+			v46 := v24 == v45
+			v47 := v41 < v0
+			v48 := v46 && v47
+			v49 := v45 < v24
+			v50 := v48 || v49
+			v51 := v0
+			if v50 {
+				v51 = v41
+			}
+			v40 = v51
 		}
-		// keyed_rule.go:33
-		v41 := false
-		v42 := uint32(0x0)
-		if v19 {
-			v43 := true
-			v44 := v28
-			v45 := uint32(0x0)
-			v46 := false
-			v47 := uint32(0x0)
-			v48 := true
-			for {
-				v49 := v3 - v45
-				v50 := uint32(asm.Min(int32(v49), int32(1024)))
-				v51 := v45 + v50
-				v52 := true
-				v53 := v44
-				v54 := false
-				v55 := uint32(0x0)
-				v56 := true
-				for v57 := v45; int32(v57) < int32(v51); v57++ {
-					// keyed_rule.go:34
-					v58 := v4 & v53
-					v59 := v58 < v5
-					v60 := !v59
-					v61 := v43 && v52
-					v62 := v60 && v61
-					if v62 {
-						panic(asm.IndexFault("keyed_rule.go:34", v58, v5))
+		// keyed_rule.go:34
+		v52 := v40
+		if v22 {
+			// keyed_rule.go:20
+			v53 := v4 ^ v38
+			// keyed_rule.go:38
+			v54 := false
+			if v26 {
+				v55 := v3 == v39
+				v54 = v55
+			}
+			v56 := v25 || v54
+			v57 := v0
+			if v56 {
+				// keyed_rule.go:25
+				v58 := v53 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v59 := v58 >> uint32(0xf)
+				v60 := v58 ^ v59
+				v61 := v6 ^ v39
+				v62 := v60 + v61
+				v63 := v62 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v64 := v63 >> uint32(0xd)
+				v65 := v63 ^ v64
+				v66 := v65 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v67 := v66 >> uint32(0x10)
+				v68 := v66 ^ v67
+				v69 := v27 & v68
+				// keyed_rule.go:39
+				v70 := true
+				v71 := v69
+				v72 := v69
+				v73 := true
+				for {
+					// keyed_rule.go:40
+					v74 := v71 < v7
+					v75 := !v74
+					v76 := v70 && v75
+					if v76 {
+						panic(asm.IndexFault("keyed_rule.go:40", v71, v7))
 					}
-					v63 := v59 && v61
-					// keyed_rule.go:35
-					var v64 uint32
-					if v63 {
-						v64 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v58)*m3.Stride)))
+					v77 := v70 && v74
+					var v78 uint32
+					if v77 {
+						v78 = *(*uint32)(unsafe.Add(m3.Base, int(v71)*m3.Stride))
 					}
-					// keyed_rule.go:36
-					v65 := v64 == uint32(0x0)
-					v66 := !v65
-					// keyed_rule.go:33
-					v67 := v61 && v66
-					v68 := false
-					v69 := false
-					v70 := uint32(0x0)
-					if v67 {
-						// keyed_rule.go:39
-						var v71 uint32
-						if v63 {
-							v71 = *(*uint32)(unsafe.Add(m4.Base, int(v58)*m4.Stride))
-						}
-						v72 := v26 == v71
-						v73 := false
-						if v72 {
-							var v74 uint32
-							if v63 {
-								v74 = *(*uint32)(unsafe.Add(m5.Base, int(v58)*m5.Stride))
+					v79 := v78 == uint32(0x0)
+					v80 := !v79
+					v81 := v70 && v80
+					v82 := false
+					if v81 {
+						v83 := v53 == v78
+						v84 := false
+						if v83 {
+							v85 := false
+							if v25 {
+								if v75 {
+									panic(asm.IndexFault("keyed_rule.go:40", v71, v7))
+								}
+								var v86 uint32
+								if v74 {
+									v86 = *(*uint32)(unsafe.Add(m4.Base, int(v71)*m4.Stride))
+								}
+								v87 := v39 == v86
+								v85 = v87
 							}
-							v75 := v27 == v74
-							v73 = v75
+							v88 := v26 || v85
+							v84 = v88
 						}
-						v76 := v72 && v73
-						v77 := !v76
-						// keyed_rule.go:33
-						v78 := uint32(0x0)
-						if v77 {
-							// keyed_rule.go:43
-							v79 := v53 + uint32(0x1)
-							v78 = v79
-						}
-						v68, v69, v70 = v77, v76, v78
+						v89 := v83 && v84
+						v82 = v89
 					}
-					// keyed_rule.go:33
-					v80 := v52 && v66
-					v81 := v68 && v80
-					v82 := v67 && v68
-					v83 := v64
-					if v65 {
-						v83 = uint32(0x0)
+					v90 := v79 || v82
+					v91 := !v90
+					// keyed_rule.go:39
+					v92 := v71 + uint32(0x1)
+					v93 := v27 & v92
+					v94 := v70 && v91
+					v95 := v70 && v90
+					v96 := v72
+					if v95 {
+						v96 = v71
 					}
-					v84 := v66 && v69
-					v85 := v65 || v84
-					v86 := v52 && v85
-					v87 := v54 || v86
-					v88 := v55
-					if v86 {
-						v88 = v83
-					}
-					v52, v53, v54, v55, v56 = v81, v70, v87, v88, v82
-					if !v56 {
+					v70, v71, v72, v73 = v94, v93, v96, v94
+					if !v73 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v89 := v54
-				v90 := v55
-				v91 := v52
-				v92 := v53
-				v93 := int32(v51) < int32(v3)
-				v94 := v43 && v91
-				v95 := v93 && v94
-				v96 := v43 && v89
-				v97 := v46 || v96
-				v98 := v47
-				if v96 {
-					v98 = v90
-				}
-				v43, v44, v45, v46, v47, v48 = v95, v92, v51, v97, v98, v95
-				if !v48 {
-					break
-				}
-				if f.Budget -= 83; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v97 := v72
+				v57 = v97
 			}
-			v99 := v46
-			v100 := v47
-			v41, v42 = v99, v100
+			v52 = v57
 		}
-		v101 := v19 && v41
-		v102 := uint32(0x0)
-		if v101 {
-			v102 = v42
+		// keyed_rule.go:45
+		v98 := v52 < v7
+		v99 := !v98
+		if v99 {
+			panic(asm.IndexFault("keyed_rule.go:45", v52, v7))
 		}
-		// keyed_rule.go:32
-		v103 := v24
-		if v20 {
-			// keyed_rule.go:23
-			v104 := v7 ^ v24
-			v105 := v104 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v106 := v105 >> uint32(0xf)
-			v107 := v105 ^ v106
-			v108 := v8 ^ v25
-			v109 := v107 + v108
-			v110 := v109 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v111 := v110 >> uint32(0xd)
-			v112 := v110 ^ v111
-			v113 := v112 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v114 := v113 >> uint32(0x10)
-			v115 := v113 ^ v114
-			v103 = v115
+		if v99 {
+			panic(asm.IndexFault("keyed_rule.go:45", v52, v7))
 		}
-		// keyed_rule.go:33
-		v116 := false
-		v117 := uint32(0x0)
-		v118 := uint32(0x0)
-		if v21 {
-			v119 := true
-			v120 := v103
-			v121 := uint32(0x0)
-			v122 := false
-			v123 := uint32(0x0)
-			v124 := uint32(0x0)
-			v125 := true
-			for {
-				v126 := v9 - v121
-				v127 := uint32(asm.Min(int32(v126), int32(1024)))
-				v128 := v121 + v127
-				v129 := true
-				v130 := v120
-				v131 := false
-				v132 := uint32(0x0)
-				v133 := uint32(0x0)
+		var v100 uint32
+		if v98 {
+			v100 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v52)*m5.Stride)))
+		}
+		// keyed_rule.go:34
+		v101 := uint32(0x0)
+		if v29 {
+			// keyed_rule.go:35
+			v102 := v36 - v10
+			v103 := v37 - v11
+			v104 := v36 < v10
+			v105 := uint32(0x0)
+			if v104 {
+				v105 = uint32(0xffffffff)
+			}
+			v106 := v103 + v105
+			v107 := v30 == v106
+			v108 := v102 < v8
+			v109 := v107 && v108
+			v110 := v106 < v30
+			v111 := v109 || v110
+			v112 := v8
+			if v111 {
+				v112 = v102
+			}
+			v101 = v112
+		}
+		// keyed_rule.go:34
+		v113 := v101
+		if v28 {
+			// keyed_rule.go:20
+			v114 := v12 ^ v36
+			// keyed_rule.go:38
+			v115 := false
+			if v32 {
+				v116 := v11 == v37
+				v115 = v116
+			}
+			v117 := v31 || v115
+			v118 := v8
+			if v117 {
+				// keyed_rule.go:25
+				v119 := v114 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v120 := v119 >> uint32(0xf)
+				v121 := v119 ^ v120
+				v122 := v14 ^ v37
+				v123 := v121 + v122
+				v124 := v123 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v125 := v124 >> uint32(0xd)
+				v126 := v124 ^ v125
+				v127 := v126 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v128 := v127 >> uint32(0x10)
+				v129 := v127 ^ v128
+				v130 := v33 & v129
+				// keyed_rule.go:39
+				v131 := true
+				v132 := v130
+				v133 := v130
 				v134 := true
-				for v135 := v121; int32(v135) < int32(v128); v135++ {
-					// keyed_rule.go:34
-					v136 := v10 & v130
-					v137 := v136 < v11
-					v138 := !v137
-					v139 := v119 && v129
-					v140 := v138 && v139
-					if v140 {
-						panic(asm.IndexFault("keyed_rule.go:34", v136, v11))
+				for {
+					// keyed_rule.go:40
+					v135 := v132 < v15
+					v136 := !v135
+					v137 := v131 && v136
+					if v137 {
+						panic(asm.IndexFault("keyed_rule.go:40", v132, v15))
 					}
-					v141 := v137 && v139
-					// keyed_rule.go:35
-					var v142 uint32
-					if v141 {
-						v142 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v136)*m6.Stride)))
+					v138 := v131 && v135
+					var v139 uint32
+					if v138 {
+						v139 = *(*uint32)(unsafe.Add(m6.Base, int(v132)*m6.Stride))
 					}
-					// keyed_rule.go:36
-					v143 := v142 == uint32(0x0)
-					v144 := !v143
-					// keyed_rule.go:33
-					v145 := v139 && v144
-					v146 := false
-					v147 := uint32(0x0)
-					v148 := false
-					v149 := uint32(0x0)
-					if v145 {
-						// keyed_rule.go:39
-						var v150 uint32
-						if v141 {
-							v150 = *(*uint32)(unsafe.Add(m7.Base, int(v136)*m7.Stride))
-						}
-						v151 := v24 == v150
-						v152 := false
-						if v151 {
-							var v153 uint32
-							if v141 {
-								v153 = *(*uint32)(unsafe.Add(m8.Base, int(v136)*m8.Stride))
+					v140 := v139 == uint32(0x0)
+					v141 := !v140
+					v142 := v131 && v141
+					v143 := false
+					if v142 {
+						v144 := v114 == v139
+						v145 := false
+						if v144 {
+							v146 := false
+							if v31 {
+								if v136 {
+									panic(asm.IndexFault("keyed_rule.go:40", v132, v15))
+								}
+								var v147 uint32
+								if v135 {
+									v147 = *(*uint32)(unsafe.Add(m7.Base, int(v132)*m7.Stride))
+								}
+								v148 := v37 == v147
+								v146 = v148
 							}
-							v154 := v25 == v153
-							v152 = v154
+							v149 := v32 || v146
+							v145 = v149
 						}
-						v155 := v151 && v152
-						v156 := !v155
-						v157 := uint32(0x0)
-						if v155 {
-							// keyed_rule.go:40
-							var v158 uint32
-							if v141 {
-								v158 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v136)*m9.Stride)))
-							}
-							v157 = v158
-						}
-						// keyed_rule.go:33
-						v159 := uint32(0x0)
-						if v156 {
-							// keyed_rule.go:43
-							v160 := v130 + uint32(0x1)
-							v159 = v160
-						}
-						v146, v147, v148, v149 = v156, v157, v155, v159
+						v150 := v144 && v145
+						v143 = v150
 					}
-					// keyed_rule.go:33
-					v161 := v129 && v144
-					v162 := v146 && v161
-					v163 := v145 && v146
-					v164 := v147
-					if v143 {
-						v164 = uint32(0x0)
+					v151 := v140 || v143
+					v152 := !v151
+					// keyed_rule.go:39
+					v153 := v132 + uint32(0x1)
+					v154 := v33 & v153
+					v155 := v131 && v152
+					v156 := v131 && v151
+					v157 := v133
+					if v156 {
+						v157 = v132
 					}
-					v165 := v142
-					if v143 {
-						v165 = uint32(0x0)
-					}
-					v166 := v144 && v148
-					v167 := v143 || v166
-					v168 := v129 && v167
-					v169 := v131 || v168
-					v170 := v132
-					if v168 {
-						v170 = v164
-					}
-					v171 := v133
-					if v168 {
-						v171 = v165
-					}
-					v129, v130, v131, v132, v133, v134 = v162, v149, v169, v170, v171, v163
+					v131, v132, v133, v134 = v155, v154, v157, v155
 					if !v134 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v172 := v131
-				v173 := v132
-				v174 := v133
-				v175 := v129
-				v176 := v130
-				v177 := int32(v128) < int32(v9)
-				v178 := v119 && v175
-				v179 := v177 && v178
-				v180 := v119 && v172
-				v181 := v122 || v180
-				v182 := v123
-				if v180 {
-					v182 = v173
-				}
-				v183 := v124
-				if v180 {
-					v183 = v174
-				}
-				v119, v120, v121, v122, v123, v124, v125 = v179, v176, v128, v181, v182, v183, v179
-				if !v125 {
-					break
-				}
-				if f.Budget -= 103; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v158 := v133
+				v118 = v158
 			}
-			v184 := v122
-			v185 := v123
-			v186 := v124
-			v116, v117, v118 = v184, v185, v186
+			v113 = v118
 		}
-		v187 := v21 && v116
-		v188 := uint32(0x0)
-		if v187 {
-			v188 = v117
+		// keyed_rule.go:45
+		v159 := v113 < v15
+		v160 := !v159
+		if v160 {
+			panic(asm.IndexFault("keyed_rule.go:45", v113, v15))
 		}
-		v189 := uint32(0x0)
-		if v187 {
-			v189 = v118
+		var v161 uint32
+		if v159 {
+			v161 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v113)*m8.Stride)))
+		}
+		if v160 {
+			panic(asm.IndexFault("keyed_rule.go:45", v113, v15))
+		}
+		var v162 uint32
+		if v159 {
+			v162 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v113)*m9.Stride)))
 		}
 		// keyed_rule.go:108
-		v190 := int32(0) < int32(v189)
-		v191 := uint32(0x0)
-		v192 := uint32(0x0)
-		if v190 {
+		v163 := int32(0) < int32(v162)
+		v164 := uint32(0x0)
+		v165 := uint32(0x0)
+		if v163 {
 			// keyed_rule.go:109
-			v193 := v188 < v12
-			v194 := !v193
-			if v194 {
-				panic(asm.IndexFault("keyed_rule.go:109", v188, v12))
+			v166 := v161 < v16
+			v167 := !v166
+			if v167 {
+				panic(asm.IndexFault("keyed_rule.go:109", v161, v16))
 			}
-			var v195 uint32
-			if v193 {
-				v195 = uint32(*asm.At[uint64](m10.Base, int(v188)))
+			var v168 uint32
+			if v166 {
+				v168 = uint32(*asm.At[uint64](m10.Base, int(v161)))
 			}
-			var v196 uint32
-			if v193 {
-				v196 = uint32(uint64(*asm.At[uint64](m10.Base, int(v188))) >> 32)
+			var v169 uint32
+			if v166 {
+				v169 = uint32(uint64(*asm.At[uint64](m10.Base, int(v161))) >> 32)
 			}
-			v191, v192 = v195, v196
+			v164, v165 = v168, v169
 		}
 		// keyed_rule.go:94
-		v197 := false
-		if v190 {
+		v170 := false
+		if v163 {
 			// ctx.go:41
-			v198 := v13 | v22
-			v199 := v14 | v23
+			v171 := v17 | v34
+			v172 := v18 | v35
 			// keyed_rule.go:94
-			v200 := v191 == v198
-			v201 := v192 == v199
-			v202 := v200 && v201
-			v197 = v202
+			v173 := v164 == v171
+			v174 := v165 == v172
+			v175 := v173 && v174
+			v170 = v175
 		}
-		v203 := v190 && v197
-		// keyed_rule.go:32
-		v204 := v26
-		if v20 {
-			// keyed_rule.go:23
-			v205 := v7 ^ v26
-			v206 := v205 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v207 := v206 >> uint32(0xf)
-			v208 := v206 ^ v207
-			v209 := v8 ^ v27
-			v210 := v208 + v209
-			v211 := v210 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v212 := v211 >> uint32(0xd)
-			v213 := v211 ^ v212
-			v214 := v213 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v215 := v214 >> uint32(0x10)
-			v216 := v214 ^ v215
-			v204 = v216
+		v176 := v163 && v170
+		// keyed_rule.go:34
+		v177 := uint32(0x0)
+		if v29 {
+			// keyed_rule.go:35
+			v178 := v38 - v10
+			v179 := v39 - v11
+			v180 := v38 < v10
+			v181 := uint32(0x0)
+			if v180 {
+				v181 = uint32(0xffffffff)
+			}
+			v182 := v179 + v181
+			v183 := v30 == v182
+			v184 := v178 < v8
+			v185 := v183 && v184
+			v186 := v182 < v30
+			v187 := v185 || v186
+			v188 := v8
+			if v187 {
+				v188 = v178
+			}
+			v177 = v188
 		}
-		// keyed_rule.go:33
-		v217 := false
-		v218 := uint32(0x0)
-		if v21 {
-			v219 := true
-			v220 := v204
-			v221 := uint32(0x0)
-			v222 := false
-			v223 := uint32(0x0)
-			v224 := true
-			for {
-				v225 := v9 - v221
-				v226 := uint32(asm.Min(int32(v225), int32(1024)))
-				v227 := v221 + v226
-				v228 := true
-				v229 := v220
-				v230 := false
-				v231 := uint32(0x0)
-				v232 := true
-				for v233 := v221; int32(v233) < int32(v227); v233++ {
-					// keyed_rule.go:34
-					v234 := v10 & v229
-					v235 := v234 < v11
-					v236 := !v235
-					v237 := v219 && v228
-					v238 := v236 && v237
-					if v238 {
-						panic(asm.IndexFault("keyed_rule.go:34", v234, v11))
+		// keyed_rule.go:34
+		v189 := v177
+		if v28 {
+			// keyed_rule.go:20
+			v190 := v12 ^ v38
+			// keyed_rule.go:38
+			v191 := false
+			if v32 {
+				v192 := v11 == v39
+				v191 = v192
+			}
+			v193 := v31 || v191
+			v194 := v8
+			if v193 {
+				// keyed_rule.go:25
+				v195 := v190 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v196 := v195 >> uint32(0xf)
+				v197 := v195 ^ v196
+				v198 := v14 ^ v39
+				v199 := v197 + v198
+				v200 := v199 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v201 := v200 >> uint32(0xd)
+				v202 := v200 ^ v201
+				v203 := v202 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v204 := v203 >> uint32(0x10)
+				v205 := v203 ^ v204
+				v206 := v33 & v205
+				// keyed_rule.go:39
+				v207 := true
+				v208 := v206
+				v209 := v206
+				v210 := true
+				for {
+					// keyed_rule.go:40
+					v211 := v208 < v15
+					v212 := !v211
+					v213 := v207 && v212
+					if v213 {
+						panic(asm.IndexFault("keyed_rule.go:40", v208, v15))
 					}
-					v239 := v235 && v237
-					// keyed_rule.go:35
-					var v240 uint32
-					if v239 {
-						v240 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v234)*m6.Stride)))
+					v214 := v207 && v211
+					var v215 uint32
+					if v214 {
+						v215 = *(*uint32)(unsafe.Add(m6.Base, int(v208)*m6.Stride))
 					}
-					// keyed_rule.go:36
-					v241 := v240 == uint32(0x0)
-					v242 := !v241
-					// keyed_rule.go:33
-					v243 := v237 && v242
-					v244 := false
-					v245 := false
-					v246 := uint32(0x0)
-					if v243 {
-						// keyed_rule.go:39
-						var v247 uint32
-						if v239 {
-							v247 = *(*uint32)(unsafe.Add(m7.Base, int(v234)*m7.Stride))
-						}
-						v248 := v26 == v247
-						v249 := false
-						if v248 {
-							var v250 uint32
-							if v239 {
-								v250 = *(*uint32)(unsafe.Add(m8.Base, int(v234)*m8.Stride))
+					v216 := v215 == uint32(0x0)
+					v217 := !v216
+					v218 := v207 && v217
+					v219 := false
+					if v218 {
+						v220 := v190 == v215
+						v221 := false
+						if v220 {
+							v222 := false
+							if v31 {
+								if v212 {
+									panic(asm.IndexFault("keyed_rule.go:40", v208, v15))
+								}
+								var v223 uint32
+								if v211 {
+									v223 = *(*uint32)(unsafe.Add(m7.Base, int(v208)*m7.Stride))
+								}
+								v224 := v39 == v223
+								v222 = v224
 							}
-							v251 := v27 == v250
-							v249 = v251
+							v225 := v32 || v222
+							v221 = v225
 						}
-						v252 := v248 && v249
-						v253 := !v252
-						// keyed_rule.go:33
-						v254 := uint32(0x0)
-						if v253 {
-							// keyed_rule.go:43
-							v255 := v229 + uint32(0x1)
-							v254 = v255
-						}
-						v244, v245, v246 = v253, v252, v254
+						v226 := v220 && v221
+						v219 = v226
 					}
-					// keyed_rule.go:33
-					v256 := v228 && v242
-					v257 := v244 && v256
-					v258 := v243 && v244
-					v259 := v240
-					if v241 {
-						v259 = uint32(0x0)
+					v227 := v216 || v219
+					v228 := !v227
+					// keyed_rule.go:39
+					v229 := v208 + uint32(0x1)
+					v230 := v33 & v229
+					v231 := v207 && v228
+					v232 := v207 && v227
+					v233 := v209
+					if v232 {
+						v233 = v208
 					}
-					v260 := v242 && v245
-					v261 := v241 || v260
-					v262 := v228 && v261
-					v263 := v230 || v262
-					v264 := v231
-					if v262 {
-						v264 = v259
-					}
-					v228, v229, v230, v231, v232 = v257, v246, v263, v264, v258
-					if !v232 {
+					v207, v208, v209, v210 = v231, v230, v233, v231
+					if !v210 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v265 := v230
-				v266 := v231
-				v267 := v228
-				v268 := v229
-				v269 := int32(v227) < int32(v9)
-				v270 := v219 && v267
-				v271 := v269 && v270
-				v272 := v219 && v265
-				v273 := v222 || v272
-				v274 := v223
-				if v272 {
-					v274 = v266
-				}
-				v219, v220, v221, v222, v223, v224 = v271, v268, v227, v273, v274, v271
-				if !v224 {
-					break
-				}
-				if f.Budget -= 83; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v234 := v209
+				v194 = v234
 			}
-			v275 := v222
-			v276 := v223
-			v217, v218 = v275, v276
+			v189 = v194
 		}
-		v277 := v21 && v217
-		v278 := uint32(0x0)
-		if v277 {
-			v278 = v218
+		// keyed_rule.go:45
+		v235 := v189 < v15
+		v236 := !v235
+		if v236 {
+			panic(asm.IndexFault("keyed_rule.go:45", v189, v15))
+		}
+		if v236 {
+			panic(asm.IndexFault("keyed_rule.go:45", v189, v15))
+		}
+		var v237 uint32
+		if v235 {
+			v237 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v189)*m9.Stride)))
 		}
 		// keyed_rule.go:103
-		v279 := int32(0) < int32(v278)
-		// keyed_rule.go:32
-		v280 := v26
-		if v20 {
-			// keyed_rule.go:23
-			v281 := v7 ^ v26
-			v282 := v281 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v283 := v282 >> uint32(0xf)
-			v284 := v282 ^ v283
-			v285 := v8 ^ v27
-			v286 := v284 + v285
-			v287 := v286 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v288 := v287 >> uint32(0xd)
-			v289 := v287 ^ v288
-			v290 := v289 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v291 := v290 >> uint32(0x10)
-			v292 := v290 ^ v291
-			v280 = v292
+		v238 := int32(0) < int32(v237)
+		// keyed_rule.go:34
+		v239 := uint32(0x0)
+		if v29 {
+			// keyed_rule.go:35
+			v240 := v38 - v10
+			v241 := v39 - v11
+			v242 := v38 < v10
+			v243 := uint32(0x0)
+			if v242 {
+				v243 = uint32(0xffffffff)
+			}
+			v244 := v241 + v243
+			v245 := v30 == v244
+			v246 := v240 < v8
+			v247 := v245 && v246
+			v248 := v244 < v30
+			v249 := v247 || v248
+			v250 := v8
+			if v249 {
+				v250 = v240
+			}
+			v239 = v250
 		}
-		// keyed_rule.go:33
-		v293 := false
-		v294 := uint32(0x0)
-		v295 := uint32(0x0)
-		if v21 {
-			v296 := true
-			v297 := v280
-			v298 := uint32(0x0)
-			v299 := false
-			v300 := uint32(0x0)
-			v301 := uint32(0x0)
-			v302 := true
-			for {
-				v303 := v9 - v298
-				v304 := uint32(asm.Min(int32(v303), int32(1024)))
-				v305 := v298 + v304
-				v306 := true
-				v307 := v297
-				v308 := false
-				v309 := uint32(0x0)
-				v310 := uint32(0x0)
-				v311 := true
-				for v312 := v298; int32(v312) < int32(v305); v312++ {
-					// keyed_rule.go:34
-					v313 := v10 & v307
-					v314 := v313 < v11
-					v315 := !v314
-					v316 := v296 && v306
-					v317 := v315 && v316
-					if v317 {
-						panic(asm.IndexFault("keyed_rule.go:34", v313, v11))
+		// keyed_rule.go:34
+		v251 := v239
+		if v28 {
+			// keyed_rule.go:20
+			v252 := v12 ^ v38
+			// keyed_rule.go:38
+			v253 := false
+			if v32 {
+				v254 := v11 == v39
+				v253 = v254
+			}
+			v255 := v31 || v253
+			v256 := v8
+			if v255 {
+				// keyed_rule.go:25
+				v257 := v252 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v258 := v257 >> uint32(0xf)
+				v259 := v257 ^ v258
+				v260 := v14 ^ v39
+				v261 := v259 + v260
+				v262 := v261 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v263 := v262 >> uint32(0xd)
+				v264 := v262 ^ v263
+				v265 := v264 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v266 := v265 >> uint32(0x10)
+				v267 := v265 ^ v266
+				v268 := v33 & v267
+				// keyed_rule.go:39
+				v269 := true
+				v270 := v268
+				v271 := v268
+				v272 := true
+				for {
+					// keyed_rule.go:40
+					v273 := v270 < v15
+					v274 := !v273
+					v275 := v269 && v274
+					if v275 {
+						panic(asm.IndexFault("keyed_rule.go:40", v270, v15))
 					}
-					v318 := v314 && v316
-					// keyed_rule.go:35
-					var v319 uint32
-					if v318 {
-						v319 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v313)*m6.Stride)))
+					v276 := v269 && v273
+					var v277 uint32
+					if v276 {
+						v277 = *(*uint32)(unsafe.Add(m6.Base, int(v270)*m6.Stride))
 					}
-					// keyed_rule.go:36
-					v320 := v319 == uint32(0x0)
-					v321 := !v320
-					// keyed_rule.go:33
-					v322 := v316 && v321
-					v323 := false
-					v324 := uint32(0x0)
-					v325 := false
-					v326 := uint32(0x0)
-					if v322 {
-						// keyed_rule.go:39
-						var v327 uint32
-						if v318 {
-							v327 = *(*uint32)(unsafe.Add(m7.Base, int(v313)*m7.Stride))
-						}
-						v328 := v26 == v327
-						v329 := false
-						if v328 {
-							var v330 uint32
-							if v318 {
-								v330 = *(*uint32)(unsafe.Add(m8.Base, int(v313)*m8.Stride))
+					v278 := v277 == uint32(0x0)
+					v279 := !v278
+					v280 := v269 && v279
+					v281 := false
+					if v280 {
+						v282 := v252 == v277
+						v283 := false
+						if v282 {
+							v284 := false
+							if v31 {
+								if v274 {
+									panic(asm.IndexFault("keyed_rule.go:40", v270, v15))
+								}
+								var v285 uint32
+								if v273 {
+									v285 = *(*uint32)(unsafe.Add(m7.Base, int(v270)*m7.Stride))
+								}
+								v286 := v39 == v285
+								v284 = v286
 							}
-							v331 := v27 == v330
-							v329 = v331
+							v287 := v32 || v284
+							v283 = v287
 						}
-						v332 := v328 && v329
-						v333 := !v332
-						v334 := uint32(0x0)
-						if v332 {
-							// keyed_rule.go:40
-							var v335 uint32
-							if v318 {
-								v335 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v313)*m9.Stride)))
-							}
-							v334 = v335
-						}
-						// keyed_rule.go:33
-						v336 := uint32(0x0)
-						if v333 {
-							// keyed_rule.go:43
-							v337 := v307 + uint32(0x1)
-							v336 = v337
-						}
-						v323, v324, v325, v326 = v333, v334, v332, v336
+						v288 := v282 && v283
+						v281 = v288
 					}
-					// keyed_rule.go:33
-					v338 := v306 && v321
-					v339 := v323 && v338
-					v340 := v322 && v323
-					v341 := v324
-					if v320 {
-						v341 = uint32(0x0)
+					v289 := v278 || v281
+					v290 := !v289
+					// keyed_rule.go:39
+					v291 := v270 + uint32(0x1)
+					v292 := v33 & v291
+					v293 := v269 && v290
+					v294 := v269 && v289
+					v295 := v271
+					if v294 {
+						v295 = v270
 					}
-					v342 := v319
-					if v320 {
-						v342 = uint32(0x0)
-					}
-					v343 := v321 && v325
-					v344 := v320 || v343
-					v345 := v306 && v344
-					v346 := v308 || v345
-					v347 := v309
-					if v345 {
-						v347 = v341
-					}
-					v348 := v310
-					if v345 {
-						v348 = v342
-					}
-					v306, v307, v308, v309, v310, v311 = v339, v326, v346, v347, v348, v340
-					if !v311 {
+					v269, v270, v271, v272 = v293, v292, v295, v293
+					if !v272 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v349 := v308
-				v350 := v309
-				v351 := v310
-				v352 := v306
-				v353 := v307
-				v354 := int32(v305) < int32(v9)
-				v355 := v296 && v352
-				v356 := v354 && v355
-				v357 := v296 && v349
-				v358 := v299 || v357
-				v359 := v300
-				if v357 {
-					v359 = v350
-				}
-				v360 := v301
-				if v357 {
-					v360 = v351
-				}
-				v296, v297, v298, v299, v300, v301, v302 = v356, v353, v305, v358, v359, v360, v356
-				if !v302 {
-					break
-				}
-				if f.Budget -= 103; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v296 := v271
+				v256 = v296
 			}
-			v361 := v299
-			v362 := v300
-			v363 := v301
-			v293, v294, v295 = v361, v362, v363
+			v251 = v256
 		}
-		v364 := v21 && v293
-		v365 := uint32(0x0)
-		if v364 {
-			v365 = v294
+		// keyed_rule.go:45
+		v297 := v251 < v15
+		v298 := !v297
+		if v298 {
+			panic(asm.IndexFault("keyed_rule.go:45", v251, v15))
 		}
-		v366 := uint32(0x0)
-		if v364 {
-			v366 = v295
+		var v299 uint32
+		if v297 {
+			v299 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v251)*m8.Stride)))
+		}
+		if v298 {
+			panic(asm.IndexFault("keyed_rule.go:45", v251, v15))
+		}
+		var v300 uint32
+		if v297 {
+			v300 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v251)*m9.Stride)))
 		}
 		// keyed_rule.go:108
-		v367 := int32(0) < int32(v366)
-		v368 := uint32(0x0)
-		v369 := uint32(0x0)
-		if v367 {
+		v301 := int32(0) < int32(v300)
+		v302 := uint32(0x0)
+		v303 := uint32(0x0)
+		if v301 {
 			// keyed_rule.go:109
-			v370 := v365 < v12
-			v371 := !v370
-			if v371 {
-				panic(asm.IndexFault("keyed_rule.go:109", v365, v12))
+			v304 := v299 < v16
+			v305 := !v304
+			if v305 {
+				panic(asm.IndexFault("keyed_rule.go:109", v299, v16))
 			}
-			var v372 uint32
-			if v370 {
-				v372 = uint32(*asm.At[uint64](m10.Base, int(v365)))
+			var v306 uint32
+			if v304 {
+				v306 = uint32(*asm.At[uint64](m10.Base, int(v299)))
 			}
-			var v373 uint32
-			if v370 {
-				v373 = uint32(uint64(*asm.At[uint64](m10.Base, int(v365))) >> 32)
+			var v307 uint32
+			if v304 {
+				v307 = uint32(uint64(*asm.At[uint64](m10.Base, int(v299))) >> 32)
 			}
-			v368, v369 = v372, v373
+			v302, v303 = v306, v307
 		}
-		// keyed_rule.go:32
-		v374 := v26
-		if v18 {
-			// keyed_rule.go:23
-			v375 := v1 ^ v26
-			v376 := v375 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v377 := v376 >> uint32(0xf)
-			v378 := v376 ^ v377
-			v379 := v2 ^ v27
-			v380 := v378 + v379
-			v381 := v380 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v382 := v381 >> uint32(0xd)
-			v383 := v381 ^ v382
-			v384 := v383 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v385 := v384 >> uint32(0x10)
-			v386 := v384 ^ v385
-			v374 = v386
+		// keyed_rule.go:34
+		v308 := uint32(0x0)
+		if v23 {
+			// keyed_rule.go:35
+			v309 := v38 - v2
+			v310 := v39 - v3
+			v311 := v38 < v2
+			v312 := uint32(0x0)
+			if v311 {
+				v312 = uint32(0xffffffff)
+			}
+			v313 := v310 + v312
+			v314 := v24 == v313
+			v315 := v309 < v0
+			v316 := v314 && v315
+			v317 := v313 < v24
+			v318 := v316 || v317
+			v319 := v0
+			if v318 {
+				v319 = v309
+			}
+			v308 = v319
 		}
-		// keyed_rule.go:33
-		v387 := false
-		v388 := uint32(0x0)
-		v389 := uint32(0x0)
-		if v19 {
-			v390 := true
-			v391 := v374
-			v392 := uint32(0x0)
-			v393 := false
-			v394 := uint32(0x0)
-			v395 := uint32(0x0)
-			v396 := true
-			for {
-				v397 := v3 - v392
-				v398 := uint32(asm.Min(int32(v397), int32(1024)))
-				v399 := v392 + v398
-				v400 := true
-				v401 := v391
-				v402 := false
-				v403 := uint32(0x0)
-				v404 := uint32(0x0)
-				v405 := true
-				for v406 := v392; int32(v406) < int32(v399); v406++ {
-					// keyed_rule.go:34
-					v407 := v4 & v401
-					v408 := v407 < v5
-					v409 := !v408
-					v410 := v390 && v400
-					v411 := v409 && v410
-					if v411 {
-						panic(asm.IndexFault("keyed_rule.go:34", v407, v5))
+		// keyed_rule.go:34
+		v320 := v308
+		if v22 {
+			// keyed_rule.go:20
+			v321 := v4 ^ v38
+			// keyed_rule.go:38
+			v322 := false
+			if v26 {
+				v323 := v3 == v39
+				v322 = v323
+			}
+			v324 := v25 || v322
+			v325 := v0
+			if v324 {
+				// keyed_rule.go:25
+				v326 := v321 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v327 := v326 >> uint32(0xf)
+				v328 := v326 ^ v327
+				v329 := v6 ^ v39
+				v330 := v328 + v329
+				v331 := v330 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v332 := v331 >> uint32(0xd)
+				v333 := v331 ^ v332
+				v334 := v333 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v335 := v334 >> uint32(0x10)
+				v336 := v334 ^ v335
+				v337 := v27 & v336
+				// keyed_rule.go:39
+				v338 := true
+				v339 := v337
+				v340 := v337
+				v341 := true
+				for {
+					// keyed_rule.go:40
+					v342 := v339 < v7
+					v343 := !v342
+					v344 := v338 && v343
+					if v344 {
+						panic(asm.IndexFault("keyed_rule.go:40", v339, v7))
 					}
-					v412 := v408 && v410
-					// keyed_rule.go:35
-					var v413 uint32
-					if v412 {
-						v413 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v407)*m3.Stride)))
+					v345 := v338 && v342
+					var v346 uint32
+					if v345 {
+						v346 = *(*uint32)(unsafe.Add(m3.Base, int(v339)*m3.Stride))
 					}
-					// keyed_rule.go:36
-					v414 := v413 == uint32(0x0)
-					v415 := !v414
-					// keyed_rule.go:33
-					v416 := v410 && v415
-					v417 := false
-					v418 := uint32(0x0)
-					v419 := false
-					v420 := uint32(0x0)
-					if v416 {
-						// keyed_rule.go:39
-						var v421 uint32
-						if v412 {
-							v421 = *(*uint32)(unsafe.Add(m4.Base, int(v407)*m4.Stride))
-						}
-						v422 := v26 == v421
-						v423 := false
-						if v422 {
-							var v424 uint32
-							if v412 {
-								v424 = *(*uint32)(unsafe.Add(m5.Base, int(v407)*m5.Stride))
+					v347 := v346 == uint32(0x0)
+					v348 := !v347
+					v349 := v338 && v348
+					v350 := false
+					if v349 {
+						v351 := v321 == v346
+						v352 := false
+						if v351 {
+							v353 := false
+							if v25 {
+								if v343 {
+									panic(asm.IndexFault("keyed_rule.go:40", v339, v7))
+								}
+								var v354 uint32
+								if v342 {
+									v354 = *(*uint32)(unsafe.Add(m4.Base, int(v339)*m4.Stride))
+								}
+								v355 := v39 == v354
+								v353 = v355
 							}
-							v425 := v27 == v424
-							v423 = v425
+							v356 := v26 || v353
+							v352 = v356
 						}
-						v426 := v422 && v423
-						v427 := !v426
-						v428 := uint32(0x0)
-						if v426 {
-							// keyed_rule.go:40
-							var v429 uint32
-							if v412 {
-								v429 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v407)*m11.Stride)))
-							}
-							v428 = v429
-						}
-						// keyed_rule.go:33
-						v430 := uint32(0x0)
-						if v427 {
-							// keyed_rule.go:43
-							v431 := v401 + uint32(0x1)
-							v430 = v431
-						}
-						v417, v418, v419, v420 = v427, v428, v426, v430
+						v357 := v351 && v352
+						v350 = v357
 					}
-					// keyed_rule.go:33
-					v432 := v400 && v415
-					v433 := v417 && v432
-					v434 := v416 && v417
-					v435 := v418
-					if v414 {
-						v435 = uint32(0x0)
+					v358 := v347 || v350
+					v359 := !v358
+					// keyed_rule.go:39
+					v360 := v339 + uint32(0x1)
+					v361 := v27 & v360
+					v362 := v338 && v359
+					v363 := v338 && v358
+					v364 := v340
+					if v363 {
+						v364 = v339
 					}
-					v436 := v413
-					if v414 {
-						v436 = uint32(0x0)
-					}
-					v437 := v415 && v419
-					v438 := v414 || v437
-					v439 := v400 && v438
-					v440 := v402 || v439
-					v441 := v403
-					if v439 {
-						v441 = v435
-					}
-					v442 := v404
-					if v439 {
-						v442 = v436
-					}
-					v400, v401, v402, v403, v404, v405 = v433, v420, v440, v441, v442, v434
-					if !v405 {
+					v338, v339, v340, v341 = v362, v361, v364, v362
+					if !v341 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v443 := v402
-				v444 := v403
-				v445 := v404
-				v446 := v400
-				v447 := v401
-				v448 := int32(v399) < int32(v3)
-				v449 := v390 && v446
-				v450 := v448 && v449
-				v451 := v390 && v443
-				v452 := v393 || v451
-				v453 := v394
-				if v451 {
-					v453 = v444
-				}
-				v454 := v395
-				if v451 {
-					v454 = v445
-				}
-				v390, v391, v392, v393, v394, v395, v396 = v450, v447, v399, v452, v453, v454, v450
-				if !v396 {
-					break
-				}
-				if f.Budget -= 103; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v365 := v340
+				v325 = v365
 			}
-			v455 := v393
-			v456 := v394
-			v457 := v395
-			v387, v388, v389 = v455, v456, v457
+			v320 = v325
 		}
-		v458 := v19 && v387
-		v459 := uint32(0x0)
-		if v458 {
-			v459 = v388
+		// keyed_rule.go:45
+		v366 := v320 < v7
+		v367 := !v366
+		if v367 {
+			panic(asm.IndexFault("keyed_rule.go:45", v320, v7))
 		}
-		v460 := uint32(0x0)
-		if v458 {
-			v460 = v389
+		var v368 uint32
+		if v366 {
+			v368 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v320)*m11.Stride)))
+		}
+		if v367 {
+			panic(asm.IndexFault("keyed_rule.go:45", v320, v7))
+		}
+		var v369 uint32
+		if v366 {
+			v369 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v320)*m5.Stride)))
 		}
 		// keyed_rule.go:58
-		v461 := int32(0) < int32(v460)
-		v462 := false
-		v463 := uint32(0x0)
-		if v461 {
-			v464 := true
-			v465 := uint32(0x0)
-			v466 := uint32(0x0)
-			v467 := false
-			v468 := uint32(0x0)
-			v469 := true
+		v370 := int32(0) < int32(v369)
+		v371 := false
+		v372 := uint32(0x0)
+		if v370 {
+			v373 := true
+			v374 := uint32(0x0)
+			v375 := uint32(0x0)
+			v376 := false
+			v377 := uint32(0x0)
+			v378 := true
 			for {
-				v470 := v465 + uint32(0x1)
+				v379 := v374 + uint32(0x1)
 				// keyed_rule.go:59
-				v471 := v459 + v465
-				v472 := v471 < v15
-				v473 := !v472
-				v474 := v464 && v473
-				if v474 {
-					panic(asm.IndexFault("keyed_rule.go:59", v471, v15))
+				v380 := v368 + v374
+				v381 := v380 < v19
+				v382 := !v381
+				v383 := v373 && v382
+				if v383 {
+					panic(asm.IndexFault("keyed_rule.go:59", v380, v19))
 				}
-				v475 := v464 && v472
+				v384 := v373 && v381
 				// probe.go:177
-				var v476 uint32
-				if v475 {
-					v476 = uint32(*asm.At[int32](m12.Base, int(v471)))
+				var v385 uint32
+				if v384 {
+					v385 = uint32(*asm.At[int32](m12.Base, int(v380)))
 				}
 				// probe.go:16
-				v477 := v466 * uint32(0x1f)
-				v478 := v476 + v477
-				v479 := v478 + uint32(0x1)
+				v386 := v375 * uint32(0x1f)
+				v387 := v385 + v386
+				v388 := v387 + uint32(0x1)
 				// keyed_rule.go:58
-				v480 := int32(v470) < int32(v460)
-				v481 := !v480
-				v482 := v464 && v480
-				v483 := v464 && v481
-				v484 := v467 || v483
-				v485 := v468
-				if v483 {
-					v485 = v479
+				v389 := int32(v379) < int32(v369)
+				v390 := !v389
+				v391 := v373 && v389
+				v392 := v373 && v390
+				v393 := v376 || v392
+				v394 := v377
+				if v392 {
+					v394 = v388
 				}
-				v464, v465, v466, v467, v468, v469 = v482, v470, v479, v484, v485, v482
-				if !v469 {
+				v373, v374, v375, v376, v377, v378 = v391, v379, v388, v393, v394, v391
+				if !v378 {
 					break
 				}
 				if f.Budget -= 31; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v486 := v467
-			v487 := v468
-			v462, v463 = v486, v487
+			v395 := v376
+			v396 := v377
+			v371, v372 = v395, v396
 		}
-		v488 := v461 && v462
-		v489 := uint32(0x0)
-		if v488 {
-			v489 = v463
+		v397 := v370 && v371
+		v398 := uint32(0x0)
+		if v397 {
+			v398 = v372
 		}
-		// keyed_rule.go:32
-		v490 := v24
-		if v18 {
-			// keyed_rule.go:23
-			v491 := v1 ^ v24
-			v492 := v491 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v493 := v492 >> uint32(0xf)
-			v494 := v492 ^ v493
-			v495 := v2 ^ v25
-			v496 := v494 + v495
-			v497 := v496 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v498 := v497 >> uint32(0xd)
-			v499 := v497 ^ v498
-			v500 := v499 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v501 := v500 >> uint32(0x10)
-			v502 := v500 ^ v501
-			v490 = v502
+		// keyed_rule.go:34
+		v399 := uint32(0x0)
+		if v23 {
+			// keyed_rule.go:35
+			v400 := v36 - v2
+			v401 := v37 - v3
+			v402 := v36 < v2
+			v403 := uint32(0x0)
+			if v402 {
+				v403 = uint32(0xffffffff)
+			}
+			v404 := v401 + v403
+			v405 := v24 == v404
+			v406 := v400 < v0
+			v407 := v405 && v406
+			v408 := v404 < v24
+			v409 := v407 || v408
+			v410 := v0
+			if v409 {
+				v410 = v400
+			}
+			v399 = v410
 		}
-		// keyed_rule.go:33
-		v503 := false
-		v504 := uint32(0x0)
-		v505 := uint32(0x0)
-		if v19 {
-			v506 := true
-			v507 := v490
-			v508 := uint32(0x0)
-			v509 := false
-			v510 := uint32(0x0)
-			v511 := uint32(0x0)
-			v512 := true
-			for {
-				v513 := v3 - v508
-				v514 := uint32(asm.Min(int32(v513), int32(1024)))
-				v515 := v508 + v514
-				v516 := true
-				v517 := v507
-				v518 := false
-				v519 := uint32(0x0)
-				v520 := uint32(0x0)
-				v521 := true
-				for v522 := v508; int32(v522) < int32(v515); v522++ {
-					// keyed_rule.go:34
-					v523 := v4 & v517
-					v524 := v523 < v5
-					v525 := !v524
-					v526 := v506 && v516
-					v527 := v525 && v526
-					if v527 {
-						panic(asm.IndexFault("keyed_rule.go:34", v523, v5))
+		// keyed_rule.go:34
+		v411 := v399
+		if v22 {
+			// keyed_rule.go:20
+			v412 := v4 ^ v36
+			// keyed_rule.go:38
+			v413 := false
+			if v26 {
+				v414 := v3 == v37
+				v413 = v414
+			}
+			v415 := v25 || v413
+			v416 := v0
+			if v415 {
+				// keyed_rule.go:25
+				v417 := v412 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v418 := v417 >> uint32(0xf)
+				v419 := v417 ^ v418
+				v420 := v6 ^ v37
+				v421 := v419 + v420
+				v422 := v421 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v423 := v422 >> uint32(0xd)
+				v424 := v422 ^ v423
+				v425 := v424 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v426 := v425 >> uint32(0x10)
+				v427 := v425 ^ v426
+				v428 := v27 & v427
+				// keyed_rule.go:39
+				v429 := true
+				v430 := v428
+				v431 := v428
+				v432 := true
+				for {
+					// keyed_rule.go:40
+					v433 := v430 < v7
+					v434 := !v433
+					v435 := v429 && v434
+					if v435 {
+						panic(asm.IndexFault("keyed_rule.go:40", v430, v7))
 					}
-					v528 := v524 && v526
-					// keyed_rule.go:35
-					var v529 uint32
-					if v528 {
-						v529 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v523)*m3.Stride)))
+					v436 := v429 && v433
+					var v437 uint32
+					if v436 {
+						v437 = *(*uint32)(unsafe.Add(m3.Base, int(v430)*m3.Stride))
 					}
-					// keyed_rule.go:36
-					v530 := v529 == uint32(0x0)
-					v531 := !v530
-					// keyed_rule.go:33
-					v532 := v526 && v531
-					v533 := false
-					v534 := uint32(0x0)
-					v535 := false
-					v536 := uint32(0x0)
-					if v532 {
-						// keyed_rule.go:39
-						var v537 uint32
-						if v528 {
-							v537 = *(*uint32)(unsafe.Add(m4.Base, int(v523)*m4.Stride))
-						}
-						v538 := v24 == v537
-						v539 := false
-						if v538 {
-							var v540 uint32
-							if v528 {
-								v540 = *(*uint32)(unsafe.Add(m5.Base, int(v523)*m5.Stride))
+					v438 := v437 == uint32(0x0)
+					v439 := !v438
+					v440 := v429 && v439
+					v441 := false
+					if v440 {
+						v442 := v412 == v437
+						v443 := false
+						if v442 {
+							v444 := false
+							if v25 {
+								if v434 {
+									panic(asm.IndexFault("keyed_rule.go:40", v430, v7))
+								}
+								var v445 uint32
+								if v433 {
+									v445 = *(*uint32)(unsafe.Add(m4.Base, int(v430)*m4.Stride))
+								}
+								v446 := v37 == v445
+								v444 = v446
 							}
-							v541 := v25 == v540
-							v539 = v541
+							v447 := v26 || v444
+							v443 = v447
 						}
-						v542 := v538 && v539
-						v543 := !v542
-						v544 := uint32(0x0)
-						if v542 {
-							// keyed_rule.go:40
-							var v545 uint32
-							if v528 {
-								v545 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v523)*m11.Stride)))
-							}
-							v544 = v545
-						}
-						// keyed_rule.go:33
-						v546 := uint32(0x0)
-						if v543 {
-							// keyed_rule.go:43
-							v547 := v517 + uint32(0x1)
-							v546 = v547
-						}
-						v533, v534, v535, v536 = v543, v544, v542, v546
+						v448 := v442 && v443
+						v441 = v448
 					}
-					// keyed_rule.go:33
-					v548 := v516 && v531
-					v549 := v533 && v548
-					v550 := v532 && v533
-					v551 := v534
-					if v530 {
-						v551 = uint32(0x0)
+					v449 := v438 || v441
+					v450 := !v449
+					// keyed_rule.go:39
+					v451 := v430 + uint32(0x1)
+					v452 := v27 & v451
+					v453 := v429 && v450
+					v454 := v429 && v449
+					v455 := v431
+					if v454 {
+						v455 = v430
 					}
-					v552 := v529
-					if v530 {
-						v552 = uint32(0x0)
-					}
-					v553 := v531 && v535
-					v554 := v530 || v553
-					v555 := v516 && v554
-					v556 := v518 || v555
-					v557 := v519
-					if v555 {
-						v557 = v551
-					}
-					v558 := v520
-					if v555 {
-						v558 = v552
-					}
-					v516, v517, v518, v519, v520, v521 = v549, v536, v556, v557, v558, v550
-					if !v521 {
+					v429, v430, v431, v432 = v453, v452, v455, v453
+					if !v432 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v559 := v518
-				v560 := v519
-				v561 := v520
-				v562 := v516
-				v563 := v517
-				v564 := int32(v515) < int32(v3)
-				v565 := v506 && v562
-				v566 := v564 && v565
-				v567 := v506 && v559
-				v568 := v509 || v567
-				v569 := v510
-				if v567 {
-					v569 = v560
-				}
-				v570 := v511
-				if v567 {
-					v570 = v561
-				}
-				v506, v507, v508, v509, v510, v511, v512 = v566, v563, v515, v568, v569, v570, v566
-				if !v512 {
-					break
-				}
-				if f.Budget -= 103; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v456 := v431
+				v416 = v456
 			}
-			v571 := v509
-			v572 := v510
-			v573 := v511
-			v503, v504, v505 = v571, v572, v573
+			v411 = v416
 		}
-		v574 := v19 && v503
-		v575 := uint32(0x0)
-		if v574 {
-			v575 = v504
+		// keyed_rule.go:45
+		v457 := v411 < v7
+		v458 := !v457
+		if v458 {
+			panic(asm.IndexFault("keyed_rule.go:45", v411, v7))
 		}
-		v576 := uint32(0x0)
-		if v574 {
-			v576 = v505
+		var v459 uint32
+		if v457 {
+			v459 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v411)*m11.Stride)))
+		}
+		if v458 {
+			panic(asm.IndexFault("keyed_rule.go:45", v411, v7))
+		}
+		var v460 uint32
+		if v457 {
+			v460 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v411)*m5.Stride)))
 		}
 		// keyed_rule.go:71
-		v577 := int32(0) < int32(v576)
-		v578 := false
-		v579 := uint32(0x0)
-		if v577 {
+		v461 := int32(0) < int32(v460)
+		v462 := false
+		v463 := uint32(0x0)
+		if v461 {
 			// ctx.go:41
-			v580 := v13 | v22
-			v581 := v14 | v23
+			v464 := v17 | v34
+			v465 := v18 | v35
 			// keyed_rule.go:71
-			v582 := true
-			v583 := uint32(0x0)
-			v584 := uint32(0x0)
-			v585 := false
-			v586 := uint32(0x0)
-			v587 := true
+			v466 := true
+			v467 := uint32(0x0)
+			v468 := uint32(0x0)
+			v469 := false
+			v470 := uint32(0x0)
+			v471 := true
 			for {
-				v588 := v583 + uint32(0x1)
+				v472 := v467 + uint32(0x1)
 				// keyed_rule.go:72
-				v589 := v575 + v583
-				v590 := v589 < v16
-				v591 := !v590
-				v592 := v582 && v591
-				if v592 {
-					panic(asm.IndexFault("keyed_rule.go:72", v589, v16))
+				v473 := v459 + v467
+				v474 := v473 < v20
+				v475 := !v474
+				v476 := v466 && v475
+				if v476 {
+					panic(asm.IndexFault("keyed_rule.go:72", v473, v20))
 				}
-				v593 := v582 && v590
-				var v594 uint32
-				if v593 {
-					v594 = uint32(*asm.At[int32](m13.Base, int(v589)))
+				v477 := v466 && v474
+				var v478 uint32
+				if v477 {
+					v478 = uint32(*asm.At[int32](m13.Base, int(v473)))
 				}
-				v595 := v594 < v17
-				v596 := !v595
-				v597 := v582 && v596
-				if v597 {
-					panic(asm.IndexFault("keyed_rule.go:72", v594, v17))
+				v479 := v478 < v21
+				v480 := !v479
+				v481 := v466 && v480
+				if v481 {
+					panic(asm.IndexFault("keyed_rule.go:72", v478, v21))
 				}
-				v598 := v582 && v595
-				var v599 uint32
-				if v598 {
-					v599 = uint32(*asm.At[uint64](m14.Base, int(v594)))
+				v482 := v466 && v479
+				var v483 uint32
+				if v482 {
+					v483 = uint32(*asm.At[uint64](m14.Base, int(v478)))
 				}
-				var v600 uint32
-				if v598 {
-					v600 = uint32(uint64(*asm.At[uint64](m14.Base, int(v594))) >> 32)
+				var v484 uint32
+				if v482 {
+					v484 = uint32(uint64(*asm.At[uint64](m14.Base, int(v478))) >> 32)
 				}
-				v601 := v580 == v599
-				v602 := v581 == v600
-				v603 := v601 && v602
-				v604 := !v603
-				v605 := v582 && v604
-				v606 := v584
-				if v605 {
-					v607 := v589 < v15
-					v608 := !v607
-					if v608 {
-						panic(asm.IndexFault("keyed_rule.go:72", v589, v15))
+				v485 := v464 == v483
+				v486 := v465 == v484
+				v487 := v485 && v486
+				v488 := !v487
+				v489 := v466 && v488
+				v490 := v468
+				if v489 {
+					v491 := v473 < v19
+					v492 := !v491
+					if v492 {
+						panic(asm.IndexFault("keyed_rule.go:72", v473, v19))
 					}
 					// probe.go:180
-					var v609 uint32
-					if v607 {
-						v609 = uint32(*asm.At[int32](m12.Base, int(v589)))
+					var v493 uint32
+					if v491 {
+						v493 = uint32(*asm.At[int32](m12.Base, int(v473)))
 					}
 					// probe.go:16
-					v610 := v584 * uint32(0x1f)
-					v611 := v609 + v610
-					v612 := v611 + uint32(0x1)
-					v606 = v612
+					v494 := v468 * uint32(0x1f)
+					v495 := v493 + v494
+					v496 := v495 + uint32(0x1)
+					v490 = v496
 				}
 				// keyed_rule.go:71
-				v613 := int32(v588) < int32(v576)
-				v614 := !v613
-				v615 := v582 && v613
-				v616 := v582 && v614
-				v617 := v585 || v616
-				v618 := v586
-				if v616 {
-					v618 = v606
+				v497 := int32(v472) < int32(v460)
+				v498 := !v497
+				v499 := v466 && v497
+				v500 := v466 && v498
+				v501 := v469 || v500
+				v502 := v470
+				if v500 {
+					v502 = v490
 				}
-				v582, v583, v584, v585, v586, v587 = v615, v588, v606, v617, v618, v615
-				if !v587 {
+				v466, v467, v468, v469, v470, v471 = v499, v472, v490, v501, v502, v499
+				if !v471 {
 					break
 				}
 				if f.Budget -= 90; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v619 := v585
-			v620 := v586
-			v578, v579 = v619, v620
+			v503 := v469
+			v504 := v470
+			v462, v463 = v503, v504
 		}
-		v621 := v577 && v578
-		v622 := uint32(0x0)
-		if v621 {
-			v622 = v579
+		v505 := v461 && v462
+		v506 := uint32(0x0)
+		if v505 {
+			v506 = v463
 		}
-		*asm.At[uint32](m15.Base, row) = uint32(v489)
-		*asm.At[uint32](m16.Base, row) = uint32(v622)
-		*asm.At[int32](m17.Base, row) = int32(v102)
-		v623 := uint32(0x0)
-		if v203 {
-			v623 = uint32(0x1)
+		*asm.At[uint32](m15.Base, row) = uint32(v398)
+		*asm.At[uint32](m16.Base, row) = uint32(v506)
+		*asm.At[int32](m17.Base, row) = int32(v100)
+		v507 := uint32(0x0)
+		if v176 {
+			v507 = uint32(0x1)
 		}
-		*asm.At[bool](m18.Base, row) = v623 != 0
-		v624 := uint32(0x0)
-		if v279 {
-			v624 = uint32(0x1)
+		*asm.At[bool](m18.Base, row) = v507 != 0
+		v508 := uint32(0x0)
+		if v238 {
+			v508 = uint32(0x1)
 		}
-		*asm.At[bool](m19.Base, row) = v624 != 0
-		*asm.At[uint64](m20.Base, row) = uint64(asm.Join(v368, v369))
+		*asm.At[bool](m19.Base, row) = v508 != 0
+		*asm.At[uint64](m20.Base, row) = uint64(asm.Join(v302, v303))
 	}
 }

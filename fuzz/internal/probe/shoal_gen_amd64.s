@@ -217,12 +217,12 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 1280(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  960(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 1984(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      768(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1696(SI)
@@ -233,12 +233,12 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1632(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  832(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 1952(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      800(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1600(SI)
@@ -294,31 +294,31 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 960(SI), Y1, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y1, Y14, Y0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VANDNPS   960(SI), Y0, Y0
 	VPSUBD    Y0, Y1, Y0
 	VBLENDVPS Y3, Y2, Y0, Y14
 	VMOVUPS   Y14, 1024(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1024(SI), Y14
 	VPMAXUD  768(SI), Y14, Y0
 	VMOVUPS  1024(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VORPS   1984(SI), Y0, Y14
 	VMOVUPS Y14, 1184(SI)
 	VMOVUPS 1184(SI), Y14
@@ -326,7 +326,7 @@ loop1:
 	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       1696(SI), Y7, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -344,52 +344,52 @@ loop1:
 	VMOVUPS      1024(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 960(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   960(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1184(SI), Y14
 	VBLENDVPS Y14, 1024(SI), Y0, Y6
 
 join2:
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y4, Y14, Y2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y4, Y1
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y4, Y14, Y0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VANDNPS   832(SI), Y0, Y0
 	VPSUBD    Y0, Y4, Y0
 	VBLENDVPS Y2, Y1, Y0, Y14
 	VMOVUPS   Y14, 992(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  992(SI), Y14
 	VPMAXUD  800(SI), Y14, Y0
 	VMOVUPS  992(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VORPS   1952(SI), Y0, Y14
 	VMOVUPS Y14, 1152(SI)
 	VMOVUPS 1152(SI), Y14
@@ -397,7 +397,7 @@ join2:
 	VTESTPS Y5, Y5
 	JEQ     arm5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       1600(SI), Y5, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -415,28 +415,28 @@ join2:
 	VMOVUPS      992(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   832(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1152(SI), Y14
 	VBLENDVPS Y14, 992(SI), Y0, Y2
 
 join4:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  768(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -447,7 +447,7 @@ join4:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 768(SI), Y2, Y0
 	VPADDD  Y0, Y6, Y0
 
@@ -483,11 +483,11 @@ join4:
 	VANDPS       shoalConstants<>+384(SB), Y0, Y14
 	VMOVUPS      Y14, 1792(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VTESTPS Y7, Y7
 	JEQ     arm7
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       1696(SI), Y7, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -505,23 +505,23 @@ join4:
 	VMOVUPS      1024(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 960(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   960(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1184(SI), Y14
 	VBLENDVPS Y14, 1024(SI), Y0, Y4
 
@@ -529,7 +529,7 @@ join6:
 	VTESTPS Y5, Y5
 	JEQ     arm9
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       1600(SI), Y5, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -547,28 +547,28 @@ join6:
 	VMOVUPS      992(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   832(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1152(SI), Y14
 	VBLENDVPS Y14, 992(SI), Y0, Y2
 
 join8:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  768(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -579,7 +579,7 @@ join8:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 768(SI), Y2, Y0
 	VPADDD  Y0, Y4, Y0
 
@@ -587,7 +587,7 @@ join8:
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y3
 
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Y3, Y2
 	VPMAXUD    2016(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
@@ -612,7 +612,7 @@ join8:
 	VTESTPS    Y14, Y14
 	JEQ        arm11
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1184(SI), Y14
 	VANDNPS 576(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
@@ -620,7 +620,7 @@ join8:
 	VTESTPS Y14, Y14
 	JEQ     arm13
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1696(SI), Y14
 	VANDPS       928(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -639,23 +639,23 @@ join8:
 	VMOVUPS      1024(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 960(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   960(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1184(SI), Y14
 	VBLENDVPS Y14, 1024(SI), Y0, Y14
 	VMOVUPS   Y14, 608(SI)
@@ -668,7 +668,7 @@ join12:
 	VTESTPS Y14, Y14
 	JEQ     arm15
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1600(SI), Y14
 	VANDPS       864(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -687,29 +687,29 @@ join12:
 	VMOVUPS      992(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   832(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1152(SI), Y14
 	VBLENDVPS Y14, 992(SI), Y0, Y14
 	VMOVUPS   Y14, 544(SI)
 
 join14:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  608(SI), Y14
 	VPMAXUD  768(SI), Y14, Y0
 	VMOVUPS  608(SI), Y14
@@ -785,19 +785,19 @@ join14:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop18:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 544(SI), Y9, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VANDPS   512(SI), Y12, Y14
 	VMOVUPS  Y14, 448(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -806,7 +806,7 @@ loop18:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 768(SI), Y1, Y14
 	VMOVUPS Y14, 416(SI)
 
@@ -816,7 +816,7 @@ loop18:
 	VTESTPS Y7, Y7
 	JEQ     arm20
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  800(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -857,17 +857,17 @@ loop21:
 	VMOVUPS (SI), Y14
 	VANDNPS 64(SI), Y14, Y11
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 288(SI), Y2, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y8
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 192(SI), Y0, Y7
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  160(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -876,7 +876,7 @@ loop21:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y8, Y7, Y0, Y7
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -987,12 +987,12 @@ join16:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 928(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm25
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1696(SI), Y14
 	VANDPS       928(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -1011,23 +1011,23 @@ join16:
 	VMOVUPS      1024(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 960(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   960(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1184(SI), Y14
 	VBLENDVPS Y14, 1024(SI), Y0, Y14
 	VMOVUPS   Y14, 608(SI)
@@ -1037,7 +1037,7 @@ join24:
 	VTESTPS Y14, Y14
 	JEQ     arm27
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1600(SI), Y14
 	VANDPS       864(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -1056,29 +1056,29 @@ join24:
 	VMOVUPS      992(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   832(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1152(SI), Y14
 	VBLENDVPS Y14, 992(SI), Y0, Y14
 	VMOVUPS   Y14, 544(SI)
 
 join26:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  608(SI), Y14
 	VPMAXUD  768(SI), Y14, Y0
 	VMOVUPS  608(SI), Y14
@@ -1119,19 +1119,19 @@ join26:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop30:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 544(SI), Y8, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VANDPS   512(SI), Y12, Y14
 	VMOVUPS  Y14, 480(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -1140,16 +1140,16 @@ loop30:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y2
 
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 768(SI), Y2, Y14
+	VMOVUPS Y14, 416(SI)
+
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y8, Y14, Y0
 	VPMAXSD Y0, Y8, Y0
 	VMOVUPS 736(SI), Y14
 	VPSUBD  Y0, Y14, Y1
-
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD 768(SI), Y2, Y14
-	VMOVUPS Y14, 416(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD  1312(SI), Y1, Y0
@@ -1163,7 +1163,7 @@ loop30:
 	VTESTPS  Y1, Y1
 	JEQ      arm32
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  800(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y9
@@ -1203,17 +1203,17 @@ loop33:
 	VMOVUPS (SI), Y14
 	VANDNPS 64(SI), Y14, Y11
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 288(SI), Y2, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y9
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 192(SI), Y0, Y7
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  160(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -1222,7 +1222,7 @@ loop33:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y9, Y7, Y0, Y7
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -1333,12 +1333,12 @@ join28:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 928(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm37
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1696(SI), Y14
 	VANDPS       928(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -1357,23 +1357,23 @@ join28:
 	VMOVUPS      1024(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 960(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   960(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1184(SI), Y14
 	VBLENDVPS Y14, 1024(SI), Y0, Y14
 	VMOVUPS   Y14, 1024(SI)
@@ -1383,7 +1383,7 @@ join36:
 	VTESTPS Y14, Y14
 	JEQ     arm39
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1600(SI), Y14
 	VANDPS       864(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -1402,29 +1402,29 @@ join36:
 	VMOVUPS      992(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   832(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1152(SI), Y14
 	VBLENDVPS Y14, 992(SI), Y0, Y14
 	VMOVUPS   Y14, 992(SI)
 
 join38:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1024(SI), Y14
 	VPMAXUD  768(SI), Y14, Y0
 	VMOVUPS  1024(SI), Y14
@@ -1476,21 +1476,21 @@ join38:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop42:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VMOVUPS 992(SI), Y14
 	VPADDD  224(SI), Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VMOVUPS  1088(SI), Y14
 	VANDPS   256(SI), Y14, Y14
 	VMOVUPS  Y14, 928(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 832(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -1499,7 +1499,7 @@ loop42:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 768(SI), Y1, Y14
 	VMOVUPS Y14, 864(SI)
 
@@ -1509,7 +1509,7 @@ loop42:
 	VTESTPS Y6, Y6
 	JEQ     arm44
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  800(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -1553,17 +1553,17 @@ loop45:
 	VANDNPS 288(SI), Y14, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 672(SI), Y2, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y13
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 576(SI), Y0, Y6
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -1572,7 +1572,7 @@ loop45:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y13, Y6, Y0, Y6
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  544(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -1751,7 +1751,7 @@ join40:
 	VANDNPS   Y2, Y14, Y2
 
 join10:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         224(R8), AX
 	VMOVUPS      1824(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
@@ -1804,7 +1804,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1024(SI), Y6
 	JMP     join2
 
@@ -1821,7 +1821,7 @@ arm9:
 	JMP     join8
 
 arm11:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -1829,7 +1829,7 @@ arm11:
 	JMP    join10
 
 arm13:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 608(SI)
 	JMP     join12
@@ -1858,7 +1858,7 @@ arm23:
 	JMP     join22
 
 arm25:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 608(SI)
 	JMP     join24
@@ -1887,7 +1887,7 @@ arm35:
 	JMP     join34
 
 arm37:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	JMP join36
 
 arm39:
@@ -2119,12 +2119,12 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VBROADCASTSS 40(AX), Z14
 	VMOVUPS      Z14, 1472(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 704(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW   K6, 2880(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z27, K6
 	KMOVW         K6, 2304(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2135,11 +2135,11 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2176(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z29, K6
 	KMOVW  K6, 2816(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z28, K6
 	KMOVW         K6, 2112(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2195,28 +2195,28 @@ loop1:
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
 	KMOVW        K6, 1344(SI)
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 704(SI), Z1, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z27, Z1, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 704(SI), Z1, Z0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VBLENDMPS Z1, Z0, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z14
 	VMOVUPS   Z14, 832(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 832(SI), Z14
 	VPCMPUD $0x01, Z27, Z14, K1
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    2880(SI), K6
 	KORW     K1, K6, K6
 	KMOVW    K6, 1280(SI)
@@ -2225,7 +2225,7 @@ loop1:
 	KORTESTW K4, K4
 	JEQ      arm3
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2304(SI), K6
 	KANDW         K4, K6, K1
 	KORTESTW      K1, K1
@@ -2246,49 +2246,49 @@ loop1:
 	VMOVUPS       832(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z27, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1280(SI), K6
 	VBLENDMPS 832(SI), Z0, K6, Z4
 
 join2:
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z3, Z29, Z1
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z3, Z0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z14
 	VMOVUPS   Z14, 768(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 768(SI), Z14
 	VPCMPUD $0x01, Z28, Z14, K1
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    2816(SI), K6
 	KORW     K1, K6, K6
 	KMOVW    K6, 1216(SI)
@@ -2297,7 +2297,7 @@ join2:
 	KORTESTW K3, K3
 	JEQ      arm5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2112(SI), K6
 	KANDW         K3, K6, K1
 	KORTESTW      K1, K1
@@ -2318,35 +2318,35 @@ join2:
 	VMOVUPS       768(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1216(SI), K6
 	VBLENDMPS 768(SI), Z0, K6, Z0
 
 join4:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K2
 	VPCMPUD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z4, Z0
 
@@ -2380,11 +2380,11 @@ join4:
 	VANDPS       shoalConstants<>+384(SB), Z0, Z14
 	VMOVUPS      Z14, 2496(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KORTESTW K4, K4
 	JEQ      arm7
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2304(SI), K6
 	KANDW         K4, K6, K1
 	KORTESTW      K1, K1
@@ -2405,23 +2405,23 @@ join4:
 	VMOVUPS       832(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z27, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1280(SI), K6
 	VBLENDMPS 832(SI), Z0, K6, Z3
 
@@ -2429,7 +2429,7 @@ join6:
 	KORTESTW K3, K3
 	JEQ      arm9
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2112(SI), K6
 	KANDW         K3, K6, K1
 	KORTESTW      K1, K1
@@ -2450,35 +2450,35 @@ join6:
 	VMOVUPS       768(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1216(SI), K6
 	VBLENDMPS 768(SI), Z0, K6, Z0
 
 join8:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z3, K2
 	VPCMPUD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z3, Z0
 
@@ -2486,7 +2486,7 @@ join8:
 	VMOVUPS   2368(SI), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
 
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Z2, Z1
 	VPCMPUD    $0x01, 2944(SI), Z1, K2
 	KANDNW     K5, K2, K1
@@ -2509,7 +2509,7 @@ join8:
 	KORTESTW   K6, K6
 	JEQ        arm11
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    640(SI), K6
 	KMOVW    1280(SI), K7
 	KANDNW   K6, K7, K6
@@ -2518,7 +2518,7 @@ join8:
 	KORTESTW K6, K6
 	JEQ      arm13
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         1024(SI), K6
 	KMOVW         2304(SI), K7
 	KANDW         K6, K7, K1
@@ -2540,23 +2540,23 @@ join8:
 	VMOVUPS       832(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z27, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1280(SI), K6
 	VBLENDMPS 832(SI), Z0, K6, Z30
 
@@ -2569,7 +2569,7 @@ join12:
 	KORTESTW K6, K6
 	JEQ      arm15
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         960(SI), K6
 	KMOVW         2112(SI), K7
 	KANDW         K6, K7, K1
@@ -2591,28 +2591,28 @@ join12:
 	VMOVUPS       768(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1216(SI), K6
 	VBLENDMPS 768(SI), Z0, K6, Z26
 
 join14:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z30, K2
 	VPCMPUD $0x01, Z28, Z26, K1
 
@@ -2673,30 +2673,30 @@ join14:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop18:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z7, Z26, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  (SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 448(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z27, Z20
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
@@ -2706,7 +2706,7 @@ loop18:
 	KORTESTW K3, K3
 	JEQ      arm20
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z28, Z0, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
@@ -2744,26 +2744,26 @@ loop21:
 	KMOVW  128(SI), K7
 	KANDNW K6, K7, K5
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z1, Z17, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, Z13, Z0, K3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z12, Z5
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z12, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z3, K1, Z0
 	VBLENDMPS Z5, Z0, K3, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
@@ -2876,12 +2876,12 @@ join16:
 	KANDNW K1, K6, K6
 	KMOVW  K6, 1920(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    1024(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm25
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         1024(SI), K6
 	KMOVW         2304(SI), K7
 	KANDW         K6, K7, K1
@@ -2903,23 +2903,23 @@ join16:
 	VMOVUPS       832(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z27, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1280(SI), K6
 	VBLENDMPS 832(SI), Z0, K6, Z24
 
@@ -2928,7 +2928,7 @@ join24:
 	KORTESTW K6, K6
 	JEQ      arm27
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         960(SI), K6
 	KMOVW         2112(SI), K7
 	KANDW         K6, K7, K1
@@ -2950,28 +2950,28 @@ join24:
 	VMOVUPS       768(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1216(SI), K6
 	VBLENDMPS 768(SI), Z0, K6, Z23
 
 join26:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z24, K2
 	VPCMPUD $0x01, Z28, Z23, K1
 
@@ -3005,37 +3005,37 @@ join26:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop30:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z5, Z23, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  (SI), K6
 	KMOVW  576(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 512(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z2
 
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z2, Z27, Z20
+
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z5, Z14, Z0
 	VPMAXSD Z0, Z5, Z0
 	VPSUBD  Z0, Z25, Z1
-
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z2, Z27, Z20
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD  1536(SI), Z1, Z0
@@ -3050,7 +3050,7 @@ loop30:
 	KORTESTW K3, K3
 	JEQ      arm32
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z28, Z2, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
@@ -3088,26 +3088,26 @@ loop33:
 	KMOVW  128(SI), K7
 	KANDNW K6, K7, K5
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z1, Z17, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, Z13, Z0, K3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z12, Z6
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z12, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z3, K1, Z0
 	VBLENDMPS Z6, Z0, K3, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
@@ -3220,12 +3220,12 @@ join28:
 	KANDNW K1, K6, K6
 	KMOVW  K6, 1152(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    1024(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm37
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         1024(SI), K6
 	KMOVW         2304(SI), K7
 	KANDW         K6, K7, K1
@@ -3247,23 +3247,23 @@ join28:
 	VMOVUPS       832(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z27, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1280(SI), K6
 	VBLENDMPS 832(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 832(SI)
@@ -3273,7 +3273,7 @@ join36:
 	KORTESTW K6, K6
 	JEQ      arm39
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         960(SI), K6
 	KMOVW         2112(SI), K7
 	KANDW         K6, K7, K1
@@ -3295,29 +3295,29 @@ join36:
 	VMOVUPS       768(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     1216(SI), K6
 	VBLENDMPS 768(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 768(SI)
 
 join38:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 832(SI), Z14
 	VPCMPUD $0x01, Z27, Z14, K2
 	VMOVUPS 768(SI), Z14
@@ -3358,30 +3358,30 @@ join38:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop42:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 768(SI), Z16, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  256(SI), K6
 	KMOVW  960(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 640(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z29, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z29, Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z27, Z30
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
@@ -3391,7 +3391,7 @@ loop42:
 	KORTESTW K3, K3
 	JEQ      arm44
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z28, Z0, K4
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
@@ -3431,26 +3431,26 @@ loop45:
 	KMOVW  192(SI), K7
 	KANDNW K6, K7, K4
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z1, Z25, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, Z23, Z0, K3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z22, Z9
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z21, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z22, Z0, Z2
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z2, K1, Z0
 	VBLENDMPS Z9, Z0, K3, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
@@ -3625,7 +3625,7 @@ join40:
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
 
 join10:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      224(R8), AX
 	VMOVUPS   2560(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
@@ -3673,7 +3673,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 832(SI), Z4
 	JMP     join2
 
@@ -3690,7 +3690,7 @@ arm9:
 	JMP     join8
 
 arm11:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -3698,7 +3698,7 @@ arm11:
 	JMP    join10
 
 arm13:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 832(SI), Z30
 	JMP     join12
 
@@ -3725,7 +3725,7 @@ arm23:
 	JMP     join22
 
 arm25:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 832(SI), Z24
 	JMP     join24
 
@@ -3752,7 +3752,7 @@ arm35:
 	JMP     join34
 
 arm37:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	JMP join36
 
 arm39:
@@ -4345,12 +4345,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 1664(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  1504(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 2912(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1472(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2560(SI)
@@ -4361,12 +4361,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2496(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  1344(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 2880(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      1152(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2464(SI)
@@ -4377,12 +4377,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2400(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  1216(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 2848(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      928(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2368(SI)
@@ -4455,31 +4455,31 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS      Y14, 2048(SI)
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y1, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y1, Y14, Y0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VANDNPS   1504(SI), Y0, Y0
 	VPSUBD    Y0, Y1, Y0
 	VBLENDVPS Y3, Y2, Y0, Y14
 	VMOVUPS   Y14, 1632(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1632(SI), Y14
 	VPMAXUD  1472(SI), Y14, Y0
 	VMOVUPS  1632(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VORPS   2912(SI), Y0, Y14
 	VMOVUPS Y14, 2016(SI)
 	VMOVUPS 2016(SI), Y14
@@ -4487,7 +4487,7 @@ loop1:
 	VTESTPS Y6, Y6
 	JEQ     arm3
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       2560(SI), Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -4505,52 +4505,52 @@ loop1:
 	VMOVUPS      1632(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1504(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
 	VBLENDVPS Y14, 1632(SI), Y0, Y9
 
 join2:
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y4, Y14, Y2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1344(SI), Y4, Y1
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1152(SI), Y14
 	VPCMPGTD Y4, Y14, Y0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VANDNPS   1344(SI), Y0, Y0
 	VPSUBD    Y0, Y4, Y0
 	VBLENDVPS Y2, Y1, Y0, Y14
 	VMOVUPS   Y14, 1568(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1568(SI), Y14
 	VPMAXUD  1152(SI), Y14, Y0
 	VMOVUPS  1568(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VORPS   2880(SI), Y0, Y14
 	VMOVUPS Y14, 1984(SI)
 	VMOVUPS 1984(SI), Y14
@@ -4558,7 +4558,7 @@ join2:
 	VTESTPS Y7, Y7
 	JEQ     arm5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       2464(SI), Y7, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -4576,52 +4576,52 @@ join2:
 	VMOVUPS      1568(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1344(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1152(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1344(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y14, 1568(SI), Y0, Y4
 
 join4:
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y5, Y14, Y2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y5, Y1
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y5, Y14, Y0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VANDNPS   1216(SI), Y0, Y0
 	VPSUBD    Y0, Y5, Y0
 	VBLENDVPS Y2, Y1, Y0, Y14
 	VMOVUPS   Y14, 1536(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1536(SI), Y14
 	VPMAXUD  928(SI), Y14, Y0
 	VMOVUPS  1536(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VORPS   2848(SI), Y0, Y14
 	VMOVUPS Y14, 1952(SI)
 	VMOVUPS 1952(SI), Y14
@@ -4629,7 +4629,7 @@ join4:
 	VTESTPS Y5, Y5
 	JEQ     arm7
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       2368(SI), Y5, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -4647,28 +4647,28 @@ join4:
 	VMOVUPS      1536(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1216(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1952(SI), Y14
 	VBLENDVPS Y14, 1536(SI), Y0, Y2
 
 join6:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1152(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -4679,7 +4679,7 @@ join6:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1472(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -4687,7 +4687,7 @@ join6:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 928(SI), Y9, Y0
 	VPADDD  Y0, Y2, Y0
 	VPMULLD 1152(SI), Y0, Y0
@@ -4725,11 +4725,11 @@ join6:
 	VANDPS       shoalConstants<>+384(SB), Y0, Y14
 	VMOVUPS      Y14, 2688(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VTESTPS Y6, Y6
 	JEQ     arm9
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       2560(SI), Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -4747,23 +4747,23 @@ join6:
 	VMOVUPS      1632(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1504(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
 	VBLENDVPS Y14, 1632(SI), Y0, Y6
 
@@ -4771,7 +4771,7 @@ join8:
 	VTESTPS Y7, Y7
 	JEQ     arm11
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       2464(SI), Y7, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -4789,23 +4789,23 @@ join8:
 	VMOVUPS      1568(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1344(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1152(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1344(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y14, 1568(SI), Y0, Y4
 
@@ -4813,7 +4813,7 @@ join10:
 	VTESTPS Y5, Y5
 	JEQ     arm13
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDPS       2368(SI), Y5, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -4831,28 +4831,28 @@ join10:
 	VMOVUPS      1536(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1216(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1952(SI), Y14
 	VBLENDVPS Y14, 1536(SI), Y0, Y2
 
 join12:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1152(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -4863,7 +4863,7 @@ join12:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1472(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -4871,7 +4871,7 @@ join12:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 928(SI), Y6, Y0
 	VPADDD  Y0, Y2, Y0
 	VPMULLD 1152(SI), Y0, Y0
@@ -4881,7 +4881,7 @@ join12:
 	VMOVUPS   2624(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y3
 
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Y3, Y2
 	VPMAXUD    2944(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
@@ -4906,7 +4906,7 @@ join12:
 	VTESTPS    Y14, Y14
 	JEQ        arm15
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 2016(SI), Y14
 	VANDNPS 1120(SI), Y14, Y14
 	VMOVUPS Y14, 1856(SI)
@@ -4914,7 +4914,7 @@ join12:
 	VTESTPS Y14, Y14
 	JEQ     arm17
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2560(SI), Y14
 	VANDPS       1856(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -4933,23 +4933,23 @@ join12:
 	VMOVUPS      1632(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1504(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
 	VBLENDVPS Y14, 1632(SI), Y0, Y14
 	VMOVUPS   Y14, 1248(SI)
@@ -4962,7 +4962,7 @@ join16:
 	VTESTPS Y14, Y14
 	JEQ     arm19
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2464(SI), Y14
 	VANDPS       1600(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -4981,23 +4981,23 @@ join16:
 	VMOVUPS      1568(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1344(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1152(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1344(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y14, 1568(SI), Y0, Y14
 	VMOVUPS   Y14, 832(SI)
@@ -5010,7 +5010,7 @@ join18:
 	VTESTPS Y14, Y14
 	JEQ     arm21
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2368(SI), Y14
 	VANDPS       1440(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -5029,29 +5029,29 @@ join18:
 	VMOVUPS      1536(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1216(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1952(SI), Y14
 	VBLENDVPS Y14, 1536(SI), Y0, Y14
 	VMOVUPS   Y14, 800(SI)
 
 join20:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  832(SI), Y14
 	VPMAXUD  1152(SI), Y14, Y0
 	VMOVUPS  832(SI), Y14
@@ -5066,7 +5066,7 @@ join20:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1248(SI), Y14
 	VPMAXUD  1472(SI), Y14, Y0
 	VMOVUPS  1248(SI), Y14
@@ -5160,18 +5160,18 @@ loop24:
 	VANDPS  288(SI), Y14, Y14
 	VMOVUPS Y14, 1024(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VMOVUPS 1248(SI), Y14
 	VPADDD  160(SI), Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -5180,7 +5180,7 @@ loop24:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1472(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
@@ -5198,7 +5198,7 @@ loop24:
 	VTESTPS Y14, Y14
 	JEQ     arm26
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 928(SI), Y1, Y14
 	VMOVUPS Y14, 768(SI)
 
@@ -5218,19 +5218,19 @@ loop24:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop27:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 800(SI), Y9, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VANDPS   736(SI), Y12, Y14
 	VMOVUPS  Y14, 640(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -5239,7 +5239,7 @@ loop27:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  768(SI), Y1, Y0
 	VPMULLD 1152(SI), Y0, Y14
 	VMOVUPS Y14, 608(SI)
@@ -5250,7 +5250,7 @@ loop27:
 	VTESTPS Y7, Y7
 	JEQ     arm29
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  928(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -5294,17 +5294,17 @@ loop30:
 	VMOVUPS 32(SI), Y14
 	VANDNPS 64(SI), Y14, Y11
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 384(SI), Y2, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y8
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 224(SI), Y0, Y7
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  192(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -5313,7 +5313,7 @@ loop30:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y8, Y7, Y0, Y7
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -5457,12 +5457,12 @@ join22:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 2592(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1856(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm34
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2560(SI), Y14
 	VANDPS       1856(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -5481,23 +5481,23 @@ join22:
 	VMOVUPS      1632(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1504(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
 	VBLENDVPS Y14, 1632(SI), Y0, Y14
 	VMOVUPS   Y14, 1056(SI)
@@ -5507,7 +5507,7 @@ join33:
 	VTESTPS Y14, Y14
 	JEQ     arm36
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2464(SI), Y14
 	VANDPS       1600(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -5526,23 +5526,23 @@ join33:
 	VMOVUPS      1568(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1344(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1152(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1344(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y14, 1568(SI), Y0, Y14
 	VMOVUPS   Y14, 896(SI)
@@ -5552,7 +5552,7 @@ join35:
 	VTESTPS Y14, Y14
 	JEQ     arm38
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2368(SI), Y14
 	VANDPS       1440(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -5571,29 +5571,29 @@ join35:
 	VMOVUPS      1536(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1216(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1952(SI), Y14
 	VBLENDVPS Y14, 1536(SI), Y0, Y14
 	VMOVUPS   Y14, 864(SI)
 
 join37:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  896(SI), Y14
 	VPMAXUD  1152(SI), Y14, Y0
 	VMOVUPS  896(SI), Y14
@@ -5608,7 +5608,7 @@ join37:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1056(SI), Y14
 	VPMAXUD  1472(SI), Y14, Y0
 	VMOVUPS  1056(SI), Y14
@@ -5652,18 +5652,18 @@ loop41:
 	VANDPS  288(SI), Y14, Y14
 	VMOVUPS Y14, 1024(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VMOVUPS 1056(SI), Y14
 	VPADDD  96(SI), Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -5672,7 +5672,7 @@ loop41:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1472(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
@@ -5707,7 +5707,7 @@ loop41:
 	VTESTPS  Y14, Y14
 	JEQ      arm43
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 928(SI), Y1, Y14
 	VMOVUPS Y14, 832(SI)
 
@@ -5726,19 +5726,19 @@ loop41:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop44:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 864(SI), Y8, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VANDPS   736(SI), Y12, Y14
 	VMOVUPS  Y14, 672(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -5747,17 +5747,17 @@ loop44:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y2
 
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  832(SI), Y2, Y0
+	VPMULLD 1152(SI), Y0, Y14
+	VMOVUPS Y14, 608(SI)
+
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y8, Y14, Y0
 	VPMAXSD Y0, Y8, Y0
 	VMOVUPS 768(SI), Y14
 	VPSUBD  Y0, Y14, Y1
-
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPADDD  832(SI), Y2, Y0
-	VPMULLD 1152(SI), Y0, Y14
-	VMOVUPS Y14, 608(SI)
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD  1696(SI), Y1, Y0
@@ -5771,7 +5771,7 @@ loop44:
 	VTESTPS  Y1, Y1
 	JEQ      arm46
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  928(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y9
@@ -5814,17 +5814,17 @@ loop47:
 	VMOVUPS 32(SI), Y14
 	VANDNPS 64(SI), Y14, Y11
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 384(SI), Y2, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y9
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 224(SI), Y0, Y7
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  192(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -5833,7 +5833,7 @@ loop47:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y9, Y7, Y0, Y7
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -5977,12 +5977,12 @@ join39:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 2080(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1856(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm51
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2560(SI), Y14
 	VANDPS       1856(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -6001,23 +6001,23 @@ join39:
 	VMOVUPS      1632(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1504(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   2016(SI), Y14
 	VBLENDVPS Y14, 1632(SI), Y0, Y14
 	VMOVUPS   Y14, 1632(SI)
@@ -6027,7 +6027,7 @@ join50:
 	VTESTPS Y14, Y14
 	JEQ     arm53
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2464(SI), Y14
 	VANDPS       1600(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -6046,23 +6046,23 @@ join50:
 	VMOVUPS      1568(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1344(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1152(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1344(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y14, 1568(SI), Y0, Y14
 	VMOVUPS   Y14, 1568(SI)
@@ -6072,7 +6072,7 @@ join52:
 	VTESTPS Y14, Y14
 	JEQ     arm55
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS      2368(SI), Y14
 	VANDPS       1440(SI), Y14, Y0
 	VTESTPS      Y0, Y0
@@ -6091,29 +6091,29 @@ join52:
 	VMOVUPS      1536(SI), Y14
 	VPSUBD       Y0, Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VANDNPS   1216(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS   1952(SI), Y14
 	VBLENDVPS Y14, 1536(SI), Y0, Y14
 	VMOVUPS   Y14, 1536(SI)
 
 join54:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1568(SI), Y14
 	VPMAXUD  1152(SI), Y14, Y0
 	VMOVUPS  1568(SI), Y14
@@ -6128,7 +6128,7 @@ join54:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1632(SI), Y14
 	VPMAXUD  1472(SI), Y14, Y0
 	VMOVUPS  1632(SI), Y14
@@ -6180,18 +6180,18 @@ loop58:
 	VANDPS  704(SI), Y14, Y14
 	VMOVUPS Y14, 1600(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VMOVUPS 1632(SI), Y14
 	VPADDD  544(SI), Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1504(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  1472(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -6200,7 +6200,7 @@ loop58:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1472(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
@@ -6223,7 +6223,7 @@ loop58:
 	VTESTPS Y14, Y14
 	JEQ     arm60
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 928(SI), Y1, Y14
 	VMOVUPS Y14, 1440(SI)
 
@@ -6251,21 +6251,21 @@ loop58:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop61:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VMOVUPS 1536(SI), Y14
 	VPADDD  224(SI), Y14, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VMOVUPS  1376(SI), Y14
 	VANDPS   256(SI), Y14, Y14
 	VMOVUPS  Y14, 1248(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  928(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -6274,7 +6274,7 @@ loop61:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  1440(SI), Y1, Y0
 	VPMULLD 1152(SI), Y0, Y14
 	VMOVUPS Y14, 1184(SI)
@@ -6285,7 +6285,7 @@ loop61:
 	VTESTPS Y6, Y6
 	JEQ     arm63
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  928(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -6332,17 +6332,17 @@ loop64:
 	VANDNPS 288(SI), Y14, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 800(SI), Y2, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y13
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 608(SI), Y0, Y6
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VMOVUPS  576(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
@@ -6351,7 +6351,7 @@ loop64:
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y13, Y6, Y0, Y6
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  576(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -6590,7 +6590,7 @@ join56:
 	VANDNPS   Y2, Y14, Y2
 
 join14:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         256(R8), AX
 	VMOVUPS      2720(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
@@ -6643,7 +6643,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1632(SI), Y9
 	JMP     join2
 
@@ -6668,7 +6668,7 @@ arm13:
 	JMP     join12
 
 arm15:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -6676,7 +6676,7 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1632(SI), Y14
 	VMOVUPS Y14, 1248(SI)
 	JMP     join16
@@ -6716,7 +6716,7 @@ arm32:
 	JMP     join31
 
 arm34:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1632(SI), Y14
 	VMOVUPS Y14, 1056(SI)
 	JMP     join33
@@ -6756,7 +6756,7 @@ arm49:
 	JMP     join48
 
 arm51:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	JMP join50
 
 arm53:
@@ -7058,12 +7058,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 56(AX), Z14
 	VMOVUPS      Z14, 2048(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1792(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW   K6, 4736(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS       1728(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW         K6, 4032(SI)
@@ -7075,12 +7075,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 3904(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1472(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW   K6, 4672(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VMOVUPS       1088(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW         K6, 3840(SI)
@@ -7092,12 +7092,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 3712(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 1216(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
 	KMOVW   K6, 4608(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z31, K6
 	KMOVW         K6, 3648(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -7171,28 +7171,28 @@ loop1:
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
 	KMOVW        K6, 3008(SI)
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z1, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z1, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z1, Z0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VBLENDMPS Z1, Z0, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z14
 	VMOVUPS   Z14, 2432(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 2432(SI), Z14
 	VPCMPUD $0x01, 1728(SI), Z14, K1
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    4736(SI), K6
 	KORW     K1, K6, K6
 	KMOVW    K6, 2944(SI)
@@ -7203,7 +7203,7 @@ loop1:
 	KORTESTW K6, K6
 	JEQ      arm3
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         (SI), K6
 	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
@@ -7225,49 +7225,49 @@ loop1:
 	VMOVUPS       2432(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
 	VBLENDMPS 2432(SI), Z0, K6, Z5
 
 join2:
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1472(SI), Z3, Z1
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1088(SI), Z3, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1472(SI), Z3, Z0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z14
 	VMOVUPS   Z14, 1920(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 1920(SI), Z14
 	VPCMPUD $0x01, 1088(SI), Z14, K1
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    4672(SI), K6
 	KORW     K1, K6, K6
 	KMOVW    K6, 2880(SI)
@@ -7276,7 +7276,7 @@ join2:
 	KORTESTW K4, K4
 	JEQ      arm5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         3840(SI), K6
 	KANDW         K4, K6, K1
 	KORTESTW      K1, K1
@@ -7297,49 +7297,49 @@ join2:
 	VMOVUPS       1920(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1472(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1472(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2880(SI), K6
 	VBLENDMPS 1920(SI), Z0, K6, Z3
 
 join4:
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z4, Z1
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z4, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z4, Z0
 
-	// grid_rule.go:153: v = a.shift(v, 0)
+	// grid_rule.go:155: v = a.shift(v, 0)
 	VBLENDMPS Z4, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z14
 	VMOVUPS   Z14, 1856(SI)
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 1856(SI), Z14
 	VPCMPUD $0x01, Z31, Z14, K1
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    4608(SI), K6
 	KORW     K1, K6, K6
 	KMOVW    K6, 2816(SI)
@@ -7348,7 +7348,7 @@ join4:
 	KORTESTW K3, K3
 	JEQ      arm7
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         3648(SI), K6
 	KANDW         K3, K6, K1
 	KORTESTW      K1, K1
@@ -7369,41 +7369,41 @@ join4:
 	VMOVUPS       1856(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2816(SI), K6
 	VBLENDMPS 1856(SI), Z0, K6, Z1
 
 join6:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1088(SI), Z3, K2
 	VPCMPUD $0x01, Z31, Z1, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1728(SI), Z5, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z5, Z31, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD 1088(SI), Z0, Z0
@@ -7439,12 +7439,12 @@ join6:
 	VANDPS       shoalConstants<>+384(SB), Z0, Z14
 	VMOVUPS      Z14, 4288(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    (SI), K6
 	KORTESTW K6, K6
 	JEQ      arm9
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         (SI), K6
 	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
@@ -7466,23 +7466,23 @@ join6:
 	VMOVUPS       2432(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
 	VBLENDMPS 2432(SI), Z0, K6, Z4
 
@@ -7490,7 +7490,7 @@ join8:
 	KORTESTW K4, K4
 	JEQ      arm11
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         3840(SI), K6
 	KANDW         K4, K6, K1
 	KORTESTW      K1, K1
@@ -7511,23 +7511,23 @@ join8:
 	VMOVUPS       1920(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1472(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1472(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2880(SI), K6
 	VBLENDMPS 1920(SI), Z0, K6, Z3
 
@@ -7535,7 +7535,7 @@ join10:
 	KORTESTW K3, K3
 	JEQ      arm13
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         3648(SI), K6
 	KANDW         K3, K6, K1
 	KORTESTW      K1, K1
@@ -7556,41 +7556,41 @@ join10:
 	VMOVUPS       1856(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2816(SI), K6
 	VBLENDMPS 1856(SI), Z0, K6, Z1
 
 join12:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1088(SI), Z3, K2
 	VPCMPUD $0x01, Z31, Z1, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1728(SI), Z4, K1
 
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:132: return (z*g.axes[1].size+y)*g.axes[0].size + x
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z4, Z31, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD 1088(SI), Z0, Z0
@@ -7600,7 +7600,7 @@ join12:
 	VMOVUPS   4160(SI), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
 
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Z2, Z1
 	VPCMPUD    $0x01, 4800(SI), Z1, K2
 	KANDNW     K5, K2, K1
@@ -7623,7 +7623,7 @@ join12:
 	KORTESTW   K6, K6
 	JEQ        arm15
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    1280(SI), K6
 	KMOVW    2944(SI), K7
 	KANDNW   K6, K7, K6
@@ -7632,7 +7632,7 @@ join12:
 	KORTESTW K6, K6
 	JEQ      arm17
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2624(SI), K6
 	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
@@ -7654,23 +7654,23 @@ join12:
 	VMOVUPS       2432(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
 	VBLENDMPS 2432(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 1984(SI)
@@ -7684,7 +7684,7 @@ join16:
 	KORTESTW K6, K6
 	JEQ      arm19
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2560(SI), K6
 	KMOVW         3840(SI), K7
 	KANDW         K6, K7, K1
@@ -7706,23 +7706,23 @@ join16:
 	VMOVUPS       1920(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1472(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1472(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2880(SI), K6
 	VBLENDMPS 1920(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 832(SI)
@@ -7736,7 +7736,7 @@ join18:
 	KORTESTW K6, K6
 	JEQ      arm21
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2496(SI), K6
 	KMOVW         3648(SI), K7
 	KANDW         K6, K7, K1
@@ -7758,29 +7758,29 @@ join18:
 	VMOVUPS       1856(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2816(SI), K6
 	VBLENDMPS 1856(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 768(SI)
 
 join20:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 832(SI), Z14
 	VPCMPUD $0x01, 1088(SI), Z14, K2
 	VMOVUPS 768(SI), Z14
@@ -7789,7 +7789,7 @@ join20:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 1984(SI), Z14
 	VPCMPUD $0x01, 1728(SI), Z14, K1
 
@@ -7876,26 +7876,26 @@ loop24:
 	KANDW K6, K7, K6
 	KMOVW K6, 960(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 1984(SI), Z11, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1728(SI), Z0, K6
 	KMOVW   K6, 896(SI)
 
@@ -7912,7 +7912,7 @@ loop24:
 	KORTESTW K6, K6
 	JEQ      arm26
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z31, Z27
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
@@ -7929,30 +7929,30 @@ loop24:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop27:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 768(SI), Z7, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  (SI), K6
 	KMOVW  704(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 576(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z1, Z27, Z0
 	VPMULLD 1088(SI), Z0, Z24
 
@@ -7963,7 +7963,7 @@ loop27:
 	KORTESTW K3, K3
 	JEQ      arm29
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z31, Z1, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
@@ -8003,26 +8003,26 @@ loop30:
 	KMOVW  128(SI), K7
 	KANDNW K6, K7, K5
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z1, Z19, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, Z17, Z0, K3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z13, Z5
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z13, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z3, K1, Z0
 	VBLENDMPS Z5, Z0, K3, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
@@ -8166,12 +8166,12 @@ join22:
 	KANDNW K1, K6, K6
 	KMOVW  K6, 4096(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    2624(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm34
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2624(SI), K6
 	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
@@ -8193,23 +8193,23 @@ join22:
 	VMOVUPS       2432(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
 	VBLENDMPS 2432(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 1024(SI)
@@ -8219,7 +8219,7 @@ join33:
 	KORTESTW K6, K6
 	JEQ      arm36
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2560(SI), K6
 	KMOVW         3840(SI), K7
 	KANDW         K6, K7, K1
@@ -8241,23 +8241,23 @@ join33:
 	VMOVUPS       1920(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1472(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1472(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2880(SI), K6
 	VBLENDMPS 1920(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 768(SI)
@@ -8267,7 +8267,7 @@ join35:
 	KORTESTW K6, K6
 	JEQ      arm38
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2496(SI), K6
 	KMOVW         3648(SI), K7
 	KANDW         K6, K7, K1
@@ -8289,28 +8289,28 @@ join35:
 	VMOVUPS       1856(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2816(SI), K6
 	VBLENDMPS 1856(SI), Z0, K6, Z30
 
 join37:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 768(SI), Z14
 	VPCMPUD $0x01, 1088(SI), Z14, K2
 	VPCMPUD $0x01, Z31, Z30, K1
@@ -8318,7 +8318,7 @@ join37:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 1024(SI), Z14
 	VPCMPUD $0x01, 1728(SI), Z14, K1
 
@@ -8358,26 +8358,26 @@ loop41:
 	KANDW K6, K7, K6
 	KMOVW K6, 960(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 1024(SI), Z10, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1728(SI), Z1, K6
 	KMOVW   K6, 896(SI)
 
@@ -8407,7 +8407,7 @@ loop41:
 	KORTESTW K6, K6
 	JEQ      arm43
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z1, Z31, Z29
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
@@ -8423,38 +8423,38 @@ loop41:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop44:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z6, Z30, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  (SI), K6
 	KMOVW  704(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 640(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z2
 
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z2, Z29, Z0
+	VPMULLD 1088(SI), Z0, Z24
+
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z6, Z14, Z0
 	VPMAXSD Z0, Z6, Z0
 	VPSUBD  Z0, Z27, Z1
-
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPADDD  Z2, Z29, Z0
-	VPMULLD 1088(SI), Z0, Z24
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
 	VPMINSD  2112(SI), Z1, Z0
@@ -8469,7 +8469,7 @@ loop44:
 	KORTESTW K3, K3
 	JEQ      arm46
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z31, Z2, K5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
@@ -8509,26 +8509,26 @@ loop47:
 	KMOVW  128(SI), K7
 	KANDNW K6, K7, K5
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z1, Z19, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, Z17, Z0, K3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z13, Z5
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z13, Z0, Z3
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z3, K1, Z0
 	VBLENDMPS Z5, Z0, K3, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
@@ -8672,12 +8672,12 @@ join39:
 	KANDNW K1, K6, K6
 	KMOVW  K6, 2752(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW    2624(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm51
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2624(SI), K6
 	KMOVW         4032(SI), K7
 	KANDW         K6, K7, K1
@@ -8699,23 +8699,23 @@ join39:
 	VMOVUPS       2432(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2944(SI), K6
 	VBLENDMPS 2432(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 2432(SI)
@@ -8725,7 +8725,7 @@ join50:
 	KORTESTW K6, K6
 	JEQ      arm53
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2560(SI), K6
 	KMOVW         3840(SI), K7
 	KANDW         K6, K7, K1
@@ -8747,23 +8747,23 @@ join50:
 	VMOVUPS       1920(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1472(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1472(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2880(SI), K6
 	VBLENDMPS 1920(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 1920(SI)
@@ -8773,7 +8773,7 @@ join52:
 	KORTESTW K6, K6
 	JEQ      arm55
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	KMOVW         2496(SI), K6
 	KMOVW         3648(SI), K7
 	KANDW         K6, K7, K1
@@ -8795,29 +8795,29 @@ join52:
 	VMOVUPS       1856(SI), Z14
 	VPSUBD        Z0, Z14, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:157: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	KMOVW     2816(SI), K6
 	VBLENDMPS 1856(SI), Z0, K6, Z14
 	VMOVUPS   Z14, 1856(SI)
 
 join54:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 1920(SI), Z14
 	VPCMPUD $0x01, 1088(SI), Z14, K2
 	VMOVUPS 1856(SI), Z14
@@ -8826,7 +8826,7 @@ join54:
 	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 2432(SI), Z14
 	VPCMPUD $0x01, 1728(SI), Z14, K1
 
@@ -8875,26 +8875,26 @@ loop58:
 	KANDW K6, K7, K6
 	KMOVW K6, 1984(SI)
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 2432(SI), Z21, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1792(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, 1728(SI), Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1792(SI), Z0, Z1
 
 	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1728(SI), Z0, K6
 	KMOVW   K6, 1600(SI)
 
@@ -8917,7 +8917,7 @@ loop58:
 	KORTESTW K6, K6
 	JEQ      arm60
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z31, Z14
 	VMOVUPS Z14, 1664(SI)
 
@@ -8938,30 +8938,30 @@ loop58:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop61:
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD 1856(SI), Z16, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  256(SI), K6
 	KMOVW  1536(SI), K7
 	KANDW  K6, K7, K6
 	KMOVW  K6, 1280(SI)
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD 1216(SI), Z0, Z2
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z31, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:100: row := ay.shift(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
+	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  1664(SI), Z1, Z0
 	VPMULLD 1088(SI), Z0, Z14
 	VMOVUPS Z14, 1152(SI)
@@ -8973,7 +8973,7 @@ loop61:
 	KORTESTW K3, K3
 	JEQ      arm63
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z31, Z1, K4
 
 	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
@@ -9015,26 +9015,26 @@ loop64:
 	KMOVW  192(SI), K7
 	KANDNW K6, K7, K4
 
-	// grid_rule.go:141: v += d
+	// grid_rule.go:143: v += d
 	VPADDD Z1, Z28, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:144: if v < 0 {
 	VPCMPD $0x01, Z26, Z0, K3
 
-	// grid_rule.go:143: return v + a.period
+	// grid_rule.go:145: return v + a.period
 	VPADDD Z0, Z23, Z9
 
-	// grid_rule.go:145: if v >= a.size {
+	// grid_rule.go:147: if v >= a.size {
 	VPCMPD $0x01, Z22, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
+	// grid_rule.go:148: return v - a.period
 	VPSUBD Z23, Z0, Z2
 
 	// grid_rule.go:106: column := ax.shift(x, dx)
 	VBLENDMPS Z0, Z2, K1, Z0
 	VBLENDMPS Z9, Z0, K3, Z0
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z22, Z0, K1
 
 	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
@@ -9274,7 +9274,7 @@ join56:
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
 
 join14:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      256(R8), AX
 	VMOVUPS   4352(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
@@ -9322,7 +9322,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 2432(SI), Z5
 	JMP     join2
 
@@ -9347,7 +9347,7 @@ arm13:
 	JMP     join12
 
 arm15:
-	// grid_rule.go:135: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -9355,7 +9355,7 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 2432(SI), Z14
 	VMOVUPS Z14, 1984(SI)
 	JMP     join16
@@ -9395,7 +9395,7 @@ arm32:
 	JMP     join31
 
 arm34:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 2432(SI), Z14
 	VMOVUPS Z14, 1024(SI)
 	JMP     join33
@@ -9434,7 +9434,7 @@ arm49:
 	JMP     join48
 
 arm51:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
 	JMP join50
 
 arm53:
@@ -10312,901 +10312,484 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	CMPQ         AX, $0x00000009
 	JEQ          resume9
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y1
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1216(SI)
+	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 672(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 640(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y0
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 480(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 608(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 576(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
+	VBROADCASTSS 20(AX), Y2
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Y14
+	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y1
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 928(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1312(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y0
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Y14
+	VMOVUPS      Y14, 1440(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 76(AX), Y14
+	VMOVUPS      Y14, 1280(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Y14
+	VMOVUPS      Y14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:34: if t.direct {
+	VPCMPEQD shoalConstants<>+0(SB), Y3, Y14
+	VMOVUPS  Y14, 864(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 416(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  352(SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 544(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 416(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 512(SI)
+
+	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS  Y14, 1056(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
-
-	// keyed_rule.go:20: if t.direct {
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 1024(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  480(SI), Y14
-	VPCMPGTD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 384(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 768(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  320(SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 480(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 384(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 256(SI)
+	VPERMPD      $0xd8, Y0, Y13
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, (SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 32(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1216(SI), Y14
-	VXORPS  256(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    992(SI), Y13, Y3
+	VMOVUPS   (SI), Y14
+	VPSUBD    960(SI), Y14, Y1
+	VPMAXUD   992(SI), Y13, Y0
+	VPCMPEQD  Y0, Y13, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   832(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   416(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   832(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 736(SI)
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS 864(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS  1344(SI), Y13, Y14
+	VMOVUPS Y14, 256(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  960(SI), Y14
+	VPCMPEQD (SI), Y14, Y0
+	VORPS    352(SI), Y0, Y14
+	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  1024(SI), Y14
+	VANDPS   640(SI), Y14, Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  224(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm3
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 256(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1184(SI), Y14
-	VXORPS  288(SI), Y14, Y0
+	VMOVUPS 1088(SI), Y14
+	VXORPS  (SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
+	VANDPS 512(SI), Y0, Y4
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1056(SI), Y14
-	VMOVUPS   256(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 864(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 832(SI), Y14
-	VANDPS  704(SI), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS 544(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm3
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VMOVUPS 864(SI), Y3
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 128(SI)
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
 	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 608(SI), Y12
+	VMOVUPS 224(SI), Y11
+	VMOVUPS 512(SI), Y10
+	PCALIGN $0x20
 
 loop4:
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS  544(SI), Y13, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, (SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest6
-	PCALIGN $0x20
-
-loop7:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   64(SI), Y3, Y8
-	VPMAXUD  32(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   (SI), Y2, Y6
-	VANDNPS  Y6, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y6, Y1, Y10
-
-	// keyed_rule.go:35: n := slot.count
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y1
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y8, Y7
+	VPMULLD      Y0, Y2, Y5
 	MOVQ         96(R8), AX
-	VMOVUPS      Y10, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, Y11
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+0(SB), Y11, Y7
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y6, Y7, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm9
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y8, Y6
-	MOVQ         128(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      Y0, Y1
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y8
+	VANDNPS      Y7, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm6
 	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y0, Y14, Y12
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y8, Y6
-	MOVQ         160(R8), AX
-	VMOVUPS      Y10, Y1
+	VPCMPEQD     Y1, Y14, Y9
+	VANDPS       Y9, Y0, Y0
+	VANDPS       352(SI), Y0, Y1
+	VANDNPS      Y1, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y6, Y1
+	VPBROADCASTD 144(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         128(R8), AX
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
-	VMOVUPS      288(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      (SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y12, Y8
-	VXORPS       shoalConstants<>+256(SB), Y8, Y1
+	VORPS        544(SI), Y0, Y0
+	VANDPS       Y0, Y9, Y0
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y3, Y3
+join5:
+	VORPS Y0, Y8, Y1
 
-join8:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y1, Y10
-	VANDPS    Y1, Y9, Y0
-	VANDNPS   Y11, Y7, Y6
-	VANDNPS   Y8, Y7, Y1
-	VORPS     Y1, Y7, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y6, Y5, Y5
-	VMOVUPS   Y10, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done5
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop7
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y1, Y5
+	VANDNPS   Y7, Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause42
 
-rest6:
-done5:
-	VMOVUPS   Y4, Y6
-	VMOVUPS   512(SI), Y14
-	VPCMPGTD  160(SI), Y14, Y1
-	VANDPS    192(SI), Y2, Y4
-	VANDPS    Y2, Y13, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    Y6, Y13, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y13
-	VMOVUPS   160(SI), Y1
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause60
-
-paused61:
+paused43:
 	VTESTPS Y0, Y0
 	JNE     loop4
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   640(SI), Y14
+	VMOVUPS   416(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y0
 
 join2:
-	VANDPS  832(SI), Y0, Y0
-	VANDPS  Y1, Y0, Y14
-	VMOVUPS Y14, 992(SI)
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   736(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  320(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y0
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      608(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      32(SI), Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       32(SI), Y1, Y1
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPBROADCASTD 176(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	MOVQ         160(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VMOVUPS      Y0, 1248(SI)
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS   192(SI), Y14
+	VPSUBD    928(SI), Y14, Y3
+	VMOVUPS   128(SI), Y14
+	VPSUBD    896(SI), Y14, Y1
+	VMOVUPS   192(SI), Y14
+	VPMAXUD   928(SI), Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   768(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   384(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   768(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 288(SI)
+
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS 800(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 160(SI)
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VMOVUPS 1312(SI), Y14
+	VXORPS  192(SI), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  896(SI), Y14
+	VPCMPEQD 128(SI), Y14, Y0
+	VORPS    320(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  160(SI), Y14
+	VANDPS   96(SI), Y14, Y5
+	VTESTPS  Y5, Y5
+	JEQ      arm8
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 64(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  352(SI), Y14, Y0
+	VMOVUPS 1056(SI), Y14
+	VXORPS  128(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
+	VANDPS 448(SI), Y0, Y4
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1024(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 800(SI), Y14
-	VANDPS  704(SI), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 448(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm11
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 224(SI)
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
 	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop12:
-	VMOVUPS 480(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 448(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 384(SI), Y0
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 576(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest14
+	VMOVUPS 576(SI), Y12
+	VMOVUPS Y5, Y11
+	VMOVUPS 448(SI), Y10
 	PCALIGN $0x20
 
-loop15:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y3, Y9
-	VPMAXUD  96(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y8
-	VANDNPS  Y8, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y8, Y1, Y12
-
-	// keyed_rule.go:35: n := slot.count
+loop9:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y1
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y9, Y7
+	VPMULLD      Y0, Y2, Y5
 	MOVQ         192(R8), AX
-	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
-
-	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  (SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y8, Y7, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm17
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         224(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      320(SI), Y14
-	VPCMPEQD     Y0, Y14, Y10
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         256(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      352(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y10, Y13
-	VXORPS       shoalConstants<>+256(SB), Y13, Y10
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         288(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
 	VMOVUPS      Y0, Y1
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y3, Y3
-
-join16:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y10, Y12
-	VANDPS    Y10, Y11, Y0
-	VANDNPS   Y1, Y7, Y8
-	VANDNPS   (SI), Y7, Y9
-	VANDNPS   Y13, Y7, Y1
-	VORPS     Y1, Y7, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y1, Y9, Y6, Y6
-	VMOVUPS   Y12, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done13
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop15
-
-rest14:
-done13:
-	VMOVUPS   Y4, Y7
-	VMOVUPS   480(SI), Y14
-	VPCMPGTD  384(SI), Y14, Y1
-	VANDPS    416(SI), Y2, Y4
-	VANDPS    32(SI), Y2, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    32(SI), Y7, Y1
-	VORPS     160(SI), Y1, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y2, 32(SI)
-	VMOVUPS   384(SI), Y1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause62
-
-paused63:
-	VTESTPS Y0, Y0
-	JNE     loop12
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
-	VMOVUPS 224(SI), Y1
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y8
+	VANDNPS      Y7, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm11
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y1, Y14, Y9
+	VANDPS       Y9, Y0, Y0
+	VANDPS       320(SI), Y0, Y1
+	VANDNPS      Y1, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y6, Y1
+	VPBROADCASTD 240(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         224(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      128(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VORPS        480(SI), Y0, Y0
+	VANDPS       Y0, Y9, Y0
 
 join10:
-	VANDPS 800(SI), Y0, Y0
-	VANDPS Y2, Y0, Y3
-	VANDPS Y1, Y0, Y0
+	VORPS Y0, Y8, Y1
 
-	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y4
-	VANDPS   704(SI), Y4, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm19
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y1, Y5
+	VANDNPS   Y7, Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause44
 
-	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1376(SI), Y3, Y0
-	VPCMPEQD   Y0, Y3, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y2
-	VANDNPS    Y1, Y2, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y2, Y1, Y2
-	MOVQ       320(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*8), Y0
-	VMOVUPS    Y0, Y5
-	MOVQ       320(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y3*8), Y0
-
-	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y5, Y4, Y1
-	VANDPS Y0, Y4, Y0
-
-join18:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 1344(SI), Y14
-	VORPS   768(SI), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-	VMOVUPS 1312(SI), Y14
-	VORPS   736(SI), Y14, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPEQD 768(SI), Y1, Y1
-	VPCMPEQD 736(SI), Y0, Y0
-	VANDPS   Y0, Y1, Y0
-	VANDPS   Y0, Y4, Y14
-	VMOVUPS  Y14, 960(SI)
-
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  256(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y0
-
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  288(SI), Y14, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1024(SI), Y14
-	VMOVUPS   256(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 224(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 448(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm21
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VMOVUPS 224(SI), Y3
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop22:
-	VMOVUPS 480(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS  448(SI), Y13, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 576(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, (SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest24
-	PCALIGN $0x20
-
-loop25:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   64(SI), Y3, Y8
-	VPMAXUD  32(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   (SI), Y2, Y6
-	VANDNPS  Y6, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y6, Y1, Y10
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y8, Y7
-	MOVQ         192(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, Y11
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+0(SB), Y11, Y7
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y6, Y7, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm27
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y8, Y6
-	MOVQ         224(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y0, Y14, Y12
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y8, Y6
-	MOVQ         256(R8), AX
-	VMOVUPS      Y10, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y12, Y8
-	VXORPS       shoalConstants<>+256(SB), Y8, Y1
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y3, Y3
-
-join26:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y1, Y10
-	VANDPS    Y1, Y9, Y0
-	VANDNPS   Y11, Y7, Y6
-	VANDNPS   Y8, Y7, Y1
-	VORPS     Y1, Y7, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y6, Y5, Y5
-	VMOVUPS   Y10, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done23
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop25
-
-rest24:
-done23:
-	VMOVUPS   Y4, Y6
-	VMOVUPS   480(SI), Y14
-	VPCMPGTD  160(SI), Y14, Y1
-	VANDPS    192(SI), Y2, Y4
-	VANDPS    Y2, Y13, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    Y6, Y13, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y13
-	VMOVUPS   160(SI), Y1
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause64
-
-paused65:
+paused45:
 	VTESTPS Y0, Y0
-	JNE     loop22
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
+	JNE     loop9
 
-join20:
-	VANDPS 800(SI), Y0, Y0
-	VANDPS Y1, Y0, Y0
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   384(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y0
 
-	// keyed_rule.go:103: return count > 0
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 928(SI)
+join7:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   288(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 448(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm29
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y3
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop30:
-	VMOVUPS 480(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 448(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 384(SI), Y0
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 576(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest32
-	PCALIGN $0x20
-
-loop33:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y3, Y9
-	VPMAXUD  96(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y8
-	VANDNPS  Y8, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y8, Y1, Y12
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y9, Y7
-	MOVQ         192(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
-
-	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  (SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y8, Y7, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm35
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         224(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y0, Y14, Y10
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      576(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      32(SI), Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       32(SI), Y0, Y5
 	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y9, Y8
+	VPMULLD      Y0, Y3, Y4
 	MOVQ         256(R8), AX
-	VMOVUPS      Y12, Y1
+	VMOVUPS      Y5, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y10, Y13
-	VXORPS       shoalConstants<>+256(SB), Y13, Y10
-
-	// keyed_rule.go:40: first, count = slot.first, n
+	VGATHERDPS   Y1, (AX)(Y4*1), Y0
+	VMOVUPS      Y0, Y6
+	VTESTPS      Y2, Y2
+	JNE          failed
 	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y9, Y8
+	VPMULLD      Y0, Y3, Y2
 	MOVQ         288(R8), AX
-	VMOVUPS      Y12, Y1
+	VMOVUPS      Y5, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y3, Y3
-
-join34:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y10, Y12
-	VANDPS    Y10, Y11, Y0
-	VANDNPS   Y1, Y7, Y8
-	VANDNPS   (SI), Y7, Y9
-	VANDNPS   Y13, Y7, Y1
-	VORPS     Y1, Y7, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y1, Y9, Y6, Y6
-	VMOVUPS   Y12, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done31
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop33
-
-rest32:
-done31:
-	VMOVUPS   Y4, Y7
-	VMOVUPS   480(SI), Y14
-	VPCMPGTD  384(SI), Y14, Y1
-	VANDPS    416(SI), Y2, Y4
-	VANDPS    32(SI), Y2, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    32(SI), Y7, Y1
-	VORPS     160(SI), Y1, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y2, 32(SI)
-	VMOVUPS   384(SI), Y1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause66
-
-paused67:
-	VTESTPS Y0, Y0
-	JNE     loop30
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
-	VMOVUPS 224(SI), Y1
-
-join28:
-	VANDPS 800(SI), Y0, Y0
-	VANDPS Y2, Y0, Y4
-	VANDPS Y1, Y0, Y0
+	VGATHERDPS   Y1, (AX)(Y2*1), Y0
 
 	// keyed_rule.go:108: if count > 0 {
 	VPCMPGTD shoalConstants<>+0(SB), Y0, Y3
-	VANDPS   704(SI), Y3, Y1
+	VANDPS   32(SI), Y3, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm37
+	JEQ      arm13
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1376(SI), Y4, Y0
-	VPCMPEQD   Y0, Y4, Y0
+	VPMAXUD    1504(SI), Y6, Y0
+	VPCMPEQD   Y0, Y6, Y0
 	VXORPS     shoalConstants<>+256(SB), Y0, Y2
 	VANDNPS    Y1, Y2, Y0
 	VTESTPS    Y0, Y0
@@ -11215,198 +10798,484 @@ join28:
 	MOVQ       320(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y4*8), Y0
-	VMOVUPS    Y0, Y5
+	VGATHERDPS Y1, (AX)(Y6*8), Y0
+	VMOVUPS    Y0, Y4
 	MOVQ       320(R8), AX
 	VMOVUPS    Y2, Y1
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y4*8), Y0
+	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS  Y5, Y3, Y14
-	VMOVUPS Y14, 448(SI)
-	VANDPS  Y0, Y3, Y14
-	VMOVUPS Y14, 896(SI)
+	VANDPS Y4, Y3, Y1
+	VANDPS Y0, Y3, Y0
 
-join36:
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 544(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm39
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 864(SI), Y3
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
+join12:
+	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	VMOVUPS 1472(SI), Y14
+	VORPS   704(SI), Y14, Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 1440(SI), Y14
+	VORPS   672(SI), Y14, Y14
+	VMOVUPS Y14, 672(SI)
 
-loop40:
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 384(SI)
+	// keyed_rule.go:94: return ok && winner == c.Sender()
+	VPCMPEQD 704(SI), Y1, Y1
+	VPCMPEQD 672(SI), Y0, Y0
+	VANDPS   Y0, Y1, Y0
+	VANDPS   Y0, Y3, Y14
+	VMOVUPS  Y14, 1216(SI)
 
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 544(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 416(SI)
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    928(SI), Y13, Y3
+	VMOVUPS   (SI), Y14
+	VPSUBD    896(SI), Y14, Y1
+	VPMAXUD   928(SI), Y13, Y0
+	VPCMPEQD  Y0, Y13, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   768(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   384(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   768(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 288(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 384(SI), Y0
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 416(SI), Y14
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS  1312(SI), Y13, Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest42
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  896(SI), Y14
+	VPCMPEQD (SI), Y14, Y0
+	VORPS    320(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  160(SI), Y14
+	VANDPS   96(SI), Y14, Y10
+	VTESTPS  Y10, Y10
+	JEQ      arm15
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 64(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1056(SI), Y14
+	VXORPS  (SI), Y14, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
+	VANDPS 448(SI), Y0, Y4
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 576(SI), Y13
+	VMOVUPS Y10, Y12
+	VMOVUPS 448(SI), Y11
 	PCALIGN $0x20
 
-loop43:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y3, Y9
-	VPMAXUD  96(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y8
-	VANDNPS  Y8, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y8, Y1, Y12
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y9, Y7
-	MOVQ         96(R8), AX
-	VMOVUPS      Y12, Y1
+loop16:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y13, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y12, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         192(R8), AX
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
-
-	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  (SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y8, Y7, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm45
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         128(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y0, Y14, Y10
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      288(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y10, Y13
-	VXORPS       shoalConstants<>+256(SB), Y13, Y10
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 368(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         352(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
 	VMOVUPS      Y0, Y1
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y8
+	VANDNPS      Y7, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm18
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y1, Y14, Y9
+	VANDPS       Y9, Y0, Y0
+	VANDPS       320(SI), Y0, Y1
+	VANDNPS      Y1, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y6, Y1
+	VPBROADCASTD 240(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         224(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      (SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VORPS        480(SI), Y0, Y0
+	VANDPS       Y0, Y9, Y0
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y3, Y3
+join17:
+	VORPS Y0, Y8, Y1
 
-join44:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y10, Y12
-	VANDPS    Y10, Y11, Y0
-	VANDNPS   Y1, Y7, Y8
-	VANDNPS   (SI), Y7, Y9
-	VANDNPS   Y13, Y7, Y1
-	VORPS     Y1, Y7, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y1, Y9, Y6, Y6
-	VMOVUPS   Y12, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done41
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop43
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VANDPS    Y0, Y11, Y6
+	VANDNPS   Y3, Y1, Y5
+	VANDNPS   Y7, Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause46
 
-rest42:
-done41:
-	VMOVUPS   Y4, Y7
-	VMOVUPS   512(SI), Y14
-	VPCMPGTD  384(SI), Y14, Y1
-	VANDPS    416(SI), Y2, Y4
-	VANDPS    32(SI), Y2, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    32(SI), Y7, Y1
-	VORPS     160(SI), Y1, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y2, 32(SI)
-	VMOVUPS   384(SI), Y1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause68
-
-paused69:
+paused47:
 	VTESTPS Y0, Y0
-	JNE     loop40
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
-	VMOVUPS 224(SI), Y1
+	JNE     loop16
 
-join38:
-	VANDPS 832(SI), Y0, Y0
-	VANDPS Y2, Y0, Y8
-	VANDPS Y1, Y0, Y7
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   384(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y0
+
+join14:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   288(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      576(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      32(SI), Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       32(SI), Y1, Y1
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPBROADCASTD 304(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	MOVQ         288(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+
+	// keyed_rule.go:103: return count > 0
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 1184(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS Y10, Y10
+	JEQ     arm20
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 64(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1056(SI), Y14
+	VXORPS  (SI), Y14, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
+	VANDPS 448(SI), Y0, Y4
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 576(SI), Y12
+	VMOVUPS Y10, Y11
+	VXORPS  X13, X13, X13
+	VMOVUPS 448(SI), Y10
+	PCALIGN $0x20
+
+loop21:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         192(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      Y0, Y1
+	VPCMPEQD     Y13, Y1, Y8
+	VANDNPS      Y7, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm23
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y1, Y14, Y9
+	VANDPS       Y9, Y0, Y0
+	VANDPS       320(SI), Y0, Y1
+	VANDNPS      Y1, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y6, Y1
+	VPBROADCASTD 240(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         224(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      (SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VORPS        480(SI), Y0, Y0
+	VANDPS       Y0, Y9, Y0
+
+join22:
+	VORPS Y0, Y8, Y1
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y1, Y5
+	VANDNPS   Y7, Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause48
+
+paused49:
+	VTESTPS Y0, Y0
+	JNE     loop21
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   384(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y0
+
+join19:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   288(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      576(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      32(SI), Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       32(SI), Y0, Y5
+	VPBROADCASTD 272(R8), Y0
+	VPMULLD      Y0, Y3, Y4
+	MOVQ         256(R8), AX
+	VMOVUPS      Y5, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y4*1), Y0
+	VMOVUPS      Y0, Y6
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VPBROADCASTD 304(R8), Y0
+	VPMULLD      Y0, Y3, Y2
+	MOVQ         288(R8), AX
+	VMOVUPS      Y5, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+
+	// keyed_rule.go:108: if count > 0 {
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y3
+	VANDPS   32(SI), Y3, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm25
+
+	// keyed_rule.go:109: bidder = l.senders[best]
+	VPMAXUD    1504(SI), Y6, Y0
+	VPCMPEQD   Y0, Y6, Y0
+	VXORPS     shoalConstants<>+256(SB), Y0, Y2
+	VANDNPS    Y1, Y2, Y0
+	VTESTPS    Y0, Y0
+	JNE        failed
+	VANDPS     Y2, Y1, Y2
+	MOVQ       320(R8), AX
+	VMOVUPS    Y2, Y1
+	VXORPS     X0, X0, X0
+	VGATHERDPS Y1, (AX)(Y6*8), Y0
+	VMOVUPS    Y0, Y4
+	MOVQ       320(R8), AX
+	VMOVUPS    Y2, Y1
+	VXORPS     X0, X0, X0
+	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
+
+	// keyed_rule.go:108: if count > 0 {
+	VANDPS  Y4, Y3, Y14
+	VMOVUPS Y14, 1120(SI)
+	VANDPS  Y0, Y3, Y14
+	VMOVUPS Y14, 1152(SI)
+
+join24:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 224(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm27
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 256(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1088(SI), Y14
+	VXORPS  (SI), Y14, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
+	VANDPS 512(SI), Y0, Y4
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 608(SI), Y12
+	VMOVUPS 224(SI), Y11
+	VXORPS  X13, X13, X13
+	VMOVUPS 512(SI), Y10
+	PCALIGN $0x20
+
+loop28:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         96(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      Y0, Y1
+	VPCMPEQD     Y13, Y1, Y8
+	VANDNPS      Y7, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm30
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y1, Y14, Y9
+	VANDPS       Y9, Y0, Y0
+	VANDPS       352(SI), Y0, Y1
+	VANDNPS      Y1, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y6, Y1
+	VPBROADCASTD 144(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         128(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      (SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VORPS        544(SI), Y0, Y0
+	VANDPS       Y0, Y9, Y0
+
+join29:
+	VORPS Y0, Y8, Y1
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y1, Y5
+	VANDNPS   Y7, Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause50
+
+paused51:
+	VTESTPS Y0, Y0
+	JNE     loop28
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   640(SI), Y14
+	VMOVUPS   416(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y0
+
+join26:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   736(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      608(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      32(SI), Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       32(SI), Y0, Y5
+	VPBROADCASTD 368(R8), Y0
+	VPMULLD      Y0, Y3, Y4
+	MOVQ         352(R8), AX
+	VMOVUPS      Y5, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y4*1), Y0
+	VMOVUPS      Y0, Y8
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VPBROADCASTD 176(R8), Y0
+	VPMULLD      Y0, Y3, Y2
+	MOVQ         160(R8), AX
+	VMOVUPS      Y5, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VMOVUPS      Y0, Y7
 
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y7, Y14
 	VMOVUPS  Y14, (SI)
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  32(SI), Y14
 	VANDPS   (SI), Y14, Y6
 	VTESTPS  Y6, Y6
-	JEQ      arm47
+	JEQ      arm32
 	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
@@ -11415,12 +11284,12 @@ join38:
 	VMOVUPS  shoalConstants<>+256(SB), Y1
 	VMOVUPS  shoalConstants<>+64(SB), Y13
 	VMOVUPS  Y8, Y12
-	VMOVUPS  1088(SI), Y11
+	VMOVUPS  1280(SI), Y11
 	VMOVUPS  Y6, Y10
 	VMOVUPS  Y7, Y9
 	PCALIGN  $0x20
 
-loop48:
+loop33:
 	VPADDD Y13, Y0, Y8
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
@@ -11455,221 +11324,189 @@ loop48:
 	VMOVUPS   Y6, Y2
 	VMOVUPS   Y8, Y0
 	SUBQ      $0x00000021, 152(DI)
-	JS        pause70
+	JS        pause52
 
-paused71:
+paused53:
 	VTESTPS Y1, Y1
-	JNE     loop48
+	JNE     loop33
 
-join46:
+join31:
 	VANDPS  (SI), Y4, Y0
 	VANDPS  Y5, Y0, Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y14, 288(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1216(SI), Y14
-	VXORPS  320(SI), Y14, Y0
-	VPMULLD shoalConstants<>+832(SB), Y0, Y0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS   192(SI), Y14
+	VPSUBD    992(SI), Y14, Y3
+	VMOVUPS   128(SI), Y14
+	VPSUBD    960(SI), Y14, Y1
+	VMOVUPS   192(SI), Y14
+	VPMAXUD   992(SI), Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   832(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   416(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   832(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VMOVUPS 1344(SI), Y14
+	VXORPS  192(SI), Y14, Y14
+	VMOVUPS Y14, (SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  960(SI), Y14
+	VPCMPEQD 128(SI), Y14, Y0
+	VORPS    352(SI), Y0, Y14
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  1024(SI), Y14
+	VANDPS   64(SI), Y14, Y5
+	VTESTPS  Y5, Y5
+	JEQ      arm35
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS (SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1184(SI), Y14
-	VXORPS  352(SI), Y14, Y0
+	VMOVUPS 1088(SI), Y14
+	VXORPS  128(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
+	VANDPS 512(SI), Y0, Y4
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   1056(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 544(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm50
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 224(SI)
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
 	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop51:
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+1024(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 544(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 256(SI), Y0
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 288(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest53
+	VMOVUPS 608(SI), Y12
+	VMOVUPS Y5, Y11
+	VXORPS  X13, X13, X13
+	VMOVUPS 512(SI), Y10
 	PCALIGN $0x20
 
-loop54:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y3, Y9
-	VPMAXUD  96(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y8
-	VANDNPS  Y8, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y8, Y1, Y12
-
-	// keyed_rule.go:35: n := slot.count
+loop36:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y1
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y9, Y7
+	VPMULLD      Y0, Y2, Y5
 	MOVQ         96(R8), AX
-	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
-
-	// keyed_rule.go:36: if n == 0 {
-	VMOVUPS  (SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y7
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y8, Y7, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm56
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         128(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      320(SI), Y14
-	VPCMPEQD     Y0, Y14, Y10
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      352(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y10, Y13
-	VXORPS       shoalConstants<>+256(SB), Y13, Y10
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 368(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         352(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
 	VMOVUPS      Y0, Y1
+	VPCMPEQD     Y13, Y1, Y8
+	VANDNPS      Y7, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm38
+	VMOVUPS      (SI), Y14
+	VPCMPEQD     Y1, Y14, Y9
+	VANDPS       Y9, Y0, Y0
+	VANDPS       352(SI), Y0, Y1
+	VANDNPS      Y1, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y6, Y1
+	VPBROADCASTD 144(R8), Y0
+	VPMULLD      Y0, Y2, Y5
+	MOVQ         128(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y5*1), Y0
+	VMOVUPS      128(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VORPS        544(SI), Y0, Y0
+	VANDPS       Y0, Y9, Y0
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Y3, Y3
+join37:
+	VORPS Y0, Y8, Y1
 
-join55:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y7, Y0
-	VANDPS    Y0, Y10, Y12
-	VANDPS    Y10, Y11, Y0
-	VANDNPS   Y1, Y7, Y8
-	VANDNPS   (SI), Y7, Y9
-	VANDNPS   Y13, Y7, Y1
-	VORPS     Y1, Y7, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y4, Y4
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y1, Y9, Y6, Y6
-	VMOVUPS   Y12, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done52
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop54
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y1, Y5
+	VANDNPS   Y7, Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VBLENDVPS Y1, Y2, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause54
 
-rest53:
-done52:
-	VMOVUPS   Y4, Y7
-	VMOVUPS   512(SI), Y14
-	VPCMPGTD  256(SI), Y14, Y1
-	VANDPS    288(SI), Y2, Y4
-	VANDPS    32(SI), Y2, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y4, Y1, Y0
-	VANDPS    32(SI), Y7, Y1
-	VORPS     160(SI), Y1, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y5, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y2, 32(SI)
-	VMOVUPS   256(SI), Y1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause72
-
-paused73:
+paused55:
 	VTESTPS Y0, Y0
-	JNE     loop51
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
-	VMOVUPS 224(SI), Y1
+	JNE     loop36
 
-join49:
-	VANDPS 832(SI), Y0, Y0
-	VANDPS Y2, Y0, Y8
-	VANDPS Y1, Y0, Y7
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   64(SI), Y14
+	VMOVUPS   416(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y0
+
+join34:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   96(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      608(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      32(SI), Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       32(SI), Y0, Y5
+	VPBROADCASTD 368(R8), Y0
+	VPMULLD      Y0, Y3, Y4
+	MOVQ         352(R8), AX
+	VMOVUPS      Y5, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y4*1), Y0
+	VMOVUPS      Y0, Y8
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VPBROADCASTD 176(R8), Y0
+	VPMULLD      Y0, Y3, Y2
+	MOVQ         160(R8), AX
+	VMOVUPS      Y5, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VMOVUPS      Y0, Y7
 
 	// keyed_rule.go:71: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y7, Y14
 	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  32(SI), Y14
 	VANDPS   256(SI), Y14, Y6
 	VTESTPS  Y6, Y6
-	JEQ      arm58
+	JEQ      arm40
 	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
@@ -11677,23 +11514,23 @@ join49:
 	VXORPS   X5, X5, X5
 	VMOVUPS  shoalConstants<>+256(SB), Y1
 	VMOVUPS  Y8, 224(SI)
-	VMOVUPS  1280(SI), Y14
+	VMOVUPS  1408(SI), Y14
 	VMOVUPS  Y14, 192(SI)
 	VMOVUPS  shoalConstants<>+256(SB), Y13
 	VMOVUPS  Y6, 160(SI)
 	VXORPS   X12, X12, X12
-	VMOVUPS  1248(SI), Y14
+	VMOVUPS  1376(SI), Y14
 	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  768(SI), Y14
+	VMOVUPS  704(SI), Y14
 	VMOVUPS  Y14, 96(SI)
-	VMOVUPS  736(SI), Y14
+	VMOVUPS  672(SI), Y14
 	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  1088(SI), Y14
+	VMOVUPS  1280(SI), Y14
 	VMOVUPS  Y14, 32(SI)
 	VMOVUPS  Y7, (SI)
 	PCALIGN  $0x20
 
-loop59:
+loop41:
 	VPADDD shoalConstants<>+64(SB), Y0, Y11
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
@@ -11765,48 +11602,48 @@ loop59:
 	VMOVUPS   Y6, Y2
 	VMOVUPS   Y11, Y0
 	SUBQ      $0x0000005e, 152(DI)
-	JS        pause74
+	JS        pause56
 
-paused75:
+paused57:
 	VTESTPS Y1, Y1
-	JNE     loop59
+	JNE     loop41
 
-join57:
+join39:
 	VANDPS       256(SI), Y4, Y0
 	VANDPS       Y5, Y0, Y0
 	MOVQ         480(R8), AX
-	VMOVUPS      384(SI), Y14
+	VMOVUPS      288(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         512(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
 	MOVQ         544(R8), AX
-	VMOVUPS      992(SI), Y14
+	VMOVUPS      1248(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
-	VMOVUPS      960(SI), Y14
+	VMOVUPS      1216(SI), Y14
 	VANDPS       shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         576(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      928(SI), Y14
+	VMOVUPS      1184(SI), Y14
 	VANDPS       shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         608(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, 448(SI), Y2
-	VPERMPD      $0xd8, 896(SI), Y1
+	VPERMPD      $0xd8, 1120(SI), Y2
+	VPERMPD      $0xd8, 1152(SI), Y1
 	MOVQ         640(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x00000382, 152(DI)
-	JS           pause76
+	SUBQ         $0x0000039e, 152(DI)
+	JS           pause58
 
-paused77:
+paused59:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -11815,7 +11652,7 @@ paused77:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -11828,113 +11665,100 @@ failed:
 	RET
 
 arm3:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join2
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 416(SI), Y0
+	JMP     join2
 
-arm9:
-	VXORPS X1, X1, X1
-	VXORPS X8, X8, X8
-	VXORPS X3, X3, X3
-	JMP    join8
+arm6:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VXORPS X0, X0, X0
+	JMP    join5
+
+arm8:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 384(SI), Y0
+	JMP     join7
 
 arm11:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
 	JMP    join10
 
-arm17:
-	VXORPS X10, X10, X10
-	VXORPS X1, X1, X1
-	VXORPS X13, X13, X13
-	VXORPS X3, X3, X3
-	JMP    join16
-
-arm19:
+arm13:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
-	JMP    join18
+	JMP    join12
 
-arm21:
-	// keyed_rule.go:33: for range t.probes {
+arm15:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 384(SI), Y0
+	JMP     join14
+
+arm18:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join20
+	JMP    join17
+
+arm20:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 384(SI), Y0
+	JMP     join19
+
+arm23:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VXORPS X0, X0, X0
+	JMP    join22
+
+arm25:
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1120(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1152(SI)
+	JMP     join24
 
 arm27:
-	VXORPS X1, X1, X1
-	VXORPS X8, X8, X8
-	VXORPS X3, X3, X3
-	JMP    join26
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 416(SI), Y0
+	JMP     join26
 
-arm29:
+arm30:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	JMP    join28
+	JMP    join29
 
-arm35:
-	VXORPS X10, X10, X10
-	VXORPS X1, X1, X1
-	VXORPS X13, X13, X13
-	VXORPS X3, X3, X3
-	JMP    join34
-
-arm37:
-	// keyed_rule.go:108: if count > 0 {
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 896(SI)
-	JMP     join36
-
-arm39:
-	// keyed_rule.go:33: for range t.probes {
-	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	JMP    join38
-
-arm45:
-	VXORPS X10, X10, X10
-	VXORPS X1, X1, X1
-	VXORPS X13, X13, X13
-	VXORPS X3, X3, X3
-	JMP    join44
-
-arm47:
+arm32:
 	// keyed_rule.go:58: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
-	JMP    join46
+	JMP    join31
 
-arm50:
-	// keyed_rule.go:33: for range t.probes {
+arm35:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 416(SI), Y0
+	JMP     join34
+
+arm38:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	JMP    join49
+	JMP    join37
 
-arm56:
-	VXORPS X10, X10, X10
-	VXORPS X1, X1, X1
-	VXORPS X13, X13, X13
-	VXORPS X3, X3, X3
-	JMP    join55
-
-arm58:
+arm40:
 	// keyed_rule.go:71: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
-	JMP    join57
+	JMP    join39
 
-pause60:
-	VMOVUPS Y1, 1408(SI)
-	VMOVUPS Y0, 1440(SI)
-	VMOVUPS Y3, 1472(SI)
-	VMOVUPS Y13, 1504(SI)
+pause42:
+	VMOVUPS Y0, 1536(SI)
+	VMOVUPS Y2, 1568(SI)
+	VMOVUPS Y3, 1600(SI)
+	VMOVUPS Y4, 1632(SI)
+	VMOVUPS Y10, 1664(SI)
+	VMOVUPS Y11, 1696(SI)
+	VMOVUPS Y12, 1728(SI)
+	VMOVUPS Y13, 1760(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11942,16 +11766,25 @@ pause60:
 	RET
 
 resume1:
-	VMOVUPS 1408(SI), Y1
-	VMOVUPS 1440(SI), Y0
-	VMOVUPS 1472(SI), Y3
-	VMOVUPS 1504(SI), Y13
-	JMP     paused61
+	VMOVUPS 1536(SI), Y0
+	VMOVUPS 1568(SI), Y2
+	VMOVUPS 1600(SI), Y3
+	VMOVUPS 1632(SI), Y4
+	VMOVUPS 1664(SI), Y10
+	VMOVUPS 1696(SI), Y11
+	VMOVUPS 1728(SI), Y12
+	VMOVUPS 1760(SI), Y13
+	JMP     paused43
 
-pause62:
-	VMOVUPS Y1, 1536(SI)
-	VMOVUPS Y0, 1568(SI)
-	VMOVUPS Y3, 1600(SI)
+pause44:
+	VMOVUPS Y0, 1792(SI)
+	VMOVUPS Y2, 1824(SI)
+	VMOVUPS Y3, 1856(SI)
+	VMOVUPS Y4, 1888(SI)
+	VMOVUPS Y10, 1920(SI)
+	VMOVUPS Y11, 1952(SI)
+	VMOVUPS Y12, 1984(SI)
+	VMOVUPS Y13, 2016(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11959,16 +11792,25 @@ pause62:
 	RET
 
 resume2:
-	VMOVUPS 1536(SI), Y1
-	VMOVUPS 1568(SI), Y0
-	VMOVUPS 1600(SI), Y3
-	JMP     paused63
+	VMOVUPS 1792(SI), Y0
+	VMOVUPS 1824(SI), Y2
+	VMOVUPS 1856(SI), Y3
+	VMOVUPS 1888(SI), Y4
+	VMOVUPS 1920(SI), Y10
+	VMOVUPS 1952(SI), Y11
+	VMOVUPS 1984(SI), Y12
+	VMOVUPS 2016(SI), Y13
+	JMP     paused45
 
-pause64:
-	VMOVUPS Y1, 1632(SI)
-	VMOVUPS Y0, 1664(SI)
-	VMOVUPS Y3, 1696(SI)
-	VMOVUPS Y13, 1728(SI)
+pause46:
+	VMOVUPS Y0, 2048(SI)
+	VMOVUPS Y2, 2080(SI)
+	VMOVUPS Y3, 2112(SI)
+	VMOVUPS Y4, 2144(SI)
+	VMOVUPS Y10, 2176(SI)
+	VMOVUPS Y11, 2208(SI)
+	VMOVUPS Y12, 2240(SI)
+	VMOVUPS Y13, 2272(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11976,16 +11818,25 @@ pause64:
 	RET
 
 resume3:
-	VMOVUPS 1632(SI), Y1
-	VMOVUPS 1664(SI), Y0
-	VMOVUPS 1696(SI), Y3
-	VMOVUPS 1728(SI), Y13
-	JMP     paused65
+	VMOVUPS 2048(SI), Y0
+	VMOVUPS 2080(SI), Y2
+	VMOVUPS 2112(SI), Y3
+	VMOVUPS 2144(SI), Y4
+	VMOVUPS 2176(SI), Y10
+	VMOVUPS 2208(SI), Y11
+	VMOVUPS 2240(SI), Y12
+	VMOVUPS 2272(SI), Y13
+	JMP     paused47
 
-pause66:
-	VMOVUPS Y1, 1760(SI)
-	VMOVUPS Y0, 1792(SI)
-	VMOVUPS Y3, 1824(SI)
+pause48:
+	VMOVUPS Y0, 2304(SI)
+	VMOVUPS Y2, 2336(SI)
+	VMOVUPS Y3, 2368(SI)
+	VMOVUPS Y4, 2400(SI)
+	VMOVUPS Y10, 2432(SI)
+	VMOVUPS Y11, 2464(SI)
+	VMOVUPS Y12, 2496(SI)
+	VMOVUPS Y13, 2528(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11993,15 +11844,25 @@ pause66:
 	RET
 
 resume4:
-	VMOVUPS 1760(SI), Y1
-	VMOVUPS 1792(SI), Y0
-	VMOVUPS 1824(SI), Y3
-	JMP     paused67
+	VMOVUPS 2304(SI), Y0
+	VMOVUPS 2336(SI), Y2
+	VMOVUPS 2368(SI), Y3
+	VMOVUPS 2400(SI), Y4
+	VMOVUPS 2432(SI), Y10
+	VMOVUPS 2464(SI), Y11
+	VMOVUPS 2496(SI), Y12
+	VMOVUPS 2528(SI), Y13
+	JMP     paused49
 
-pause68:
-	VMOVUPS Y1, 1856(SI)
-	VMOVUPS Y0, 1888(SI)
-	VMOVUPS Y3, 1920(SI)
+pause50:
+	VMOVUPS Y0, 2560(SI)
+	VMOVUPS Y2, 2592(SI)
+	VMOVUPS Y3, 2624(SI)
+	VMOVUPS Y4, 2656(SI)
+	VMOVUPS Y10, 2688(SI)
+	VMOVUPS Y11, 2720(SI)
+	VMOVUPS Y12, 2752(SI)
+	VMOVUPS Y13, 2784(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12009,23 +11870,28 @@ pause68:
 	RET
 
 resume5:
-	VMOVUPS 1856(SI), Y1
-	VMOVUPS 1888(SI), Y0
-	VMOVUPS 1920(SI), Y3
-	JMP     paused69
+	VMOVUPS 2560(SI), Y0
+	VMOVUPS 2592(SI), Y2
+	VMOVUPS 2624(SI), Y3
+	VMOVUPS 2656(SI), Y4
+	VMOVUPS 2688(SI), Y10
+	VMOVUPS 2720(SI), Y11
+	VMOVUPS 2752(SI), Y12
+	VMOVUPS 2784(SI), Y13
+	JMP     paused51
 
-pause70:
-	VMOVUPS Y0, 1952(SI)
-	VMOVUPS Y1, 1984(SI)
-	VMOVUPS Y2, 2016(SI)
-	VMOVUPS Y3, 2048(SI)
-	VMOVUPS Y4, 2080(SI)
-	VMOVUPS Y5, 2112(SI)
-	VMOVUPS Y9, 2144(SI)
-	VMOVUPS Y10, 2176(SI)
-	VMOVUPS Y11, 2208(SI)
-	VMOVUPS Y12, 2240(SI)
-	VMOVUPS Y13, 2272(SI)
+pause52:
+	VMOVUPS Y0, 2816(SI)
+	VMOVUPS Y1, 2848(SI)
+	VMOVUPS Y2, 2880(SI)
+	VMOVUPS Y3, 2912(SI)
+	VMOVUPS Y4, 2944(SI)
+	VMOVUPS Y5, 2976(SI)
+	VMOVUPS Y9, 3008(SI)
+	VMOVUPS Y10, 3040(SI)
+	VMOVUPS Y11, 3072(SI)
+	VMOVUPS Y12, 3104(SI)
+	VMOVUPS Y13, 3136(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12033,23 +11899,28 @@ pause70:
 	RET
 
 resume6:
-	VMOVUPS 1952(SI), Y0
-	VMOVUPS 1984(SI), Y1
-	VMOVUPS 2016(SI), Y2
-	VMOVUPS 2048(SI), Y3
-	VMOVUPS 2080(SI), Y4
-	VMOVUPS 2112(SI), Y5
-	VMOVUPS 2144(SI), Y9
-	VMOVUPS 2176(SI), Y10
-	VMOVUPS 2208(SI), Y11
-	VMOVUPS 2240(SI), Y12
-	VMOVUPS 2272(SI), Y13
-	JMP     paused71
+	VMOVUPS 2816(SI), Y0
+	VMOVUPS 2848(SI), Y1
+	VMOVUPS 2880(SI), Y2
+	VMOVUPS 2912(SI), Y3
+	VMOVUPS 2944(SI), Y4
+	VMOVUPS 2976(SI), Y5
+	VMOVUPS 3008(SI), Y9
+	VMOVUPS 3040(SI), Y10
+	VMOVUPS 3072(SI), Y11
+	VMOVUPS 3104(SI), Y12
+	VMOVUPS 3136(SI), Y13
+	JMP     paused53
 
-pause72:
-	VMOVUPS Y1, 2304(SI)
-	VMOVUPS Y0, 2336(SI)
-	VMOVUPS Y3, 2368(SI)
+pause54:
+	VMOVUPS Y0, 3168(SI)
+	VMOVUPS Y2, 3200(SI)
+	VMOVUPS Y3, 3232(SI)
+	VMOVUPS Y4, 3264(SI)
+	VMOVUPS Y10, 3296(SI)
+	VMOVUPS Y11, 3328(SI)
+	VMOVUPS Y12, 3360(SI)
+	VMOVUPS Y13, 3392(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12057,20 +11928,25 @@ pause72:
 	RET
 
 resume7:
-	VMOVUPS 2304(SI), Y1
-	VMOVUPS 2336(SI), Y0
-	VMOVUPS 2368(SI), Y3
-	JMP     paused73
+	VMOVUPS 3168(SI), Y0
+	VMOVUPS 3200(SI), Y2
+	VMOVUPS 3232(SI), Y3
+	VMOVUPS 3264(SI), Y4
+	VMOVUPS 3296(SI), Y10
+	VMOVUPS 3328(SI), Y11
+	VMOVUPS 3360(SI), Y12
+	VMOVUPS 3392(SI), Y13
+	JMP     paused55
 
-pause74:
-	VMOVUPS Y0, 2400(SI)
-	VMOVUPS Y1, 2432(SI)
-	VMOVUPS Y2, 2464(SI)
-	VMOVUPS Y3, 2496(SI)
-	VMOVUPS Y4, 2528(SI)
-	VMOVUPS Y5, 2560(SI)
-	VMOVUPS Y12, 2592(SI)
-	VMOVUPS Y13, 2624(SI)
+pause56:
+	VMOVUPS Y0, 3424(SI)
+	VMOVUPS Y1, 3456(SI)
+	VMOVUPS Y2, 3488(SI)
+	VMOVUPS Y3, 3520(SI)
+	VMOVUPS Y4, 3552(SI)
+	VMOVUPS Y5, 3584(SI)
+	VMOVUPS Y12, 3616(SI)
+	VMOVUPS Y13, 3648(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12078,17 +11954,17 @@ pause74:
 	RET
 
 resume8:
-	VMOVUPS 2400(SI), Y0
-	VMOVUPS 2432(SI), Y1
-	VMOVUPS 2464(SI), Y2
-	VMOVUPS 2496(SI), Y3
-	VMOVUPS 2528(SI), Y4
-	VMOVUPS 2560(SI), Y5
-	VMOVUPS 2592(SI), Y12
-	VMOVUPS 2624(SI), Y13
-	JMP     paused75
+	VMOVUPS 3424(SI), Y0
+	VMOVUPS 3456(SI), Y1
+	VMOVUPS 3488(SI), Y2
+	VMOVUPS 3520(SI), Y3
+	VMOVUPS 3552(SI), Y4
+	VMOVUPS 3584(SI), Y5
+	VMOVUPS 3616(SI), Y12
+	VMOVUPS 3648(SI), Y13
+	JMP     paused57
 
-pause76:
+pause58:
 	MOVQ $0x00000009, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -12096,7 +11972,7 @@ pause76:
 	RET
 
 resume9:
-	JMP paused77
+	JMP paused59
 
 // func shoalAVX512_ReadKeys(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -12125,81 +12001,108 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         AX, $0x00000009
 	JEQ          resume9
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z1
+	VBROADCASTSS (AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1280(SI)
+	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z20
+	VBROADCASTSS 12(AX), Z31
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z24
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z23
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z0
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z19
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z22
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z21
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z14
+	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z14
+	VBROADCASTSS 20(AX), Z2
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z24
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z18
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z1
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z30
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z29
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
 	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VBROADCASTSS 52(AX), Z0
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z23
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      Z14, 1792(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Z14
+	VMOVUPS      Z14, 1728(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 76(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Z14
+	VMOVUPS      Z14, 1664(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
 
-	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW  K6, 960(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z20, Z14, K6
-	KMOVW   K6, 704(SI)
-
-	// keyed_rule.go:20: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
+	// keyed_rule.go:34: if t.direct {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z3, K6
 	KMOVW  K6, 896(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z19, Z14, K6
-	KMOVW   K6, 640(SI)
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSRAD $0x1f, Z19, Z28
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K6
+	KMOVW  K6, 576(SI)
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  576(SI), K7
+	KXORW  K6, K7, K6
+	KMOVW  K6, 704(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSUBD shoalConstants<>+64(SB), Z19, Z22
+
+	// keyed_rule.go:34: if t.direct {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K6
+	KMOVW  K6, 832(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSRAD $0x1f, Z18, Z27
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
+	KMOVW  K6, 512(SI)
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  512(SI), K7
+	KXORW  K6, K7, K6
+	KMOVW  K6, 640(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSUBD shoalConstants<>+64(SB), Z18, Z21
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z26
+	VPERMPD      Z0, Z14, Z20
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z25
+	VPERMPD      Z0, Z14, Z17
 	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
@@ -12209,17 +12112,17 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z17
+	VPERMPD      Z0, Z14, Z10
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z12
+	VPERMPD      Z0, Z14, Z9
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VPERMPD      Z0, Z14, Z6
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -12227,415 +12130,333 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 576(SI)
+	KMOVW        K6, 256(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1280(SI), Z12, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    960(SI), Z9, Z2
+	VPSUBD    Z31, Z6, Z1
+	VPCMPUD   $0x01, 960(SI), Z9, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z28, K2
+	VPCMPUD   $0x01, Z19, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z28, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z19, K1, Z25
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z13, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
+	// keyed_rule.go:34: if t.direct {
+	KMOVW 256(SI), K6
+	KMOVW 896(SI), K7
+	KANDW K6, K7, K6
+	KMOVW K6, 1024(SI)
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 1536(SI), Z9, Z11
 
-	// keyed_rule.go:26: return h ^ h>>16
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     960(SI), K6
-	VBLENDMPS Z0, Z12, K6, Z27
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z6, Z31, K1
 	KMOVW    576(SI), K6
-	KMOVW    704(SI), K7
+	KORW     K1, K6, K6
+	KMOVW    K6, 768(SI)
+	KMOVW    768(SI), K6
+	KMOVW    1024(SI), K7
 	KANDW    K6, K7, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    512(SI), K6
+	KMOVW    K6, 384(SI)
+	KMOVW    384(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm3
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  Z27, Z1
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X9, X9, X9
-	KMOVW    shoalConstants<>+256(SB), K1
 
-loop4:
-	VPSUBD  Z0, Z20, Z2
-	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z10
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z11, Z0
 
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 512(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW   shoalConstants<>+256(SB), K2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VXORPS  X2, X2, X2
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z10, Z3
-	VMOVUPS Z24, Z8
-	VMOVUPS Z23, Z7
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
-	VXORPS  X6, X6, X6
-	VMOVD   X0, AX
-	VMOVD   X3, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest6
-	PCALIGN $0x20
-
-loop7:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z8, Z4
-	VPCMPUD  $0x01, Z7, Z4, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K5
-	KANDNW   K5, K3, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K3, K3
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         96(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z5
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z5, K6
-	KMOVW  K6, (SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K5, K6, K5
-	KORTESTW K5, K5
-	JEQ      arm9
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z12, K6
-	KMOVW        K6, 64(SI)
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        64(SI), K7
-	KXORW        K6, K7, K3
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z1, Z1
-
-join8:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW     (SI), K6
-	KANDNW    K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K3, K5, K1
-	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z5, K6, Z0
-	KMOVW     64(SI), K6
-	KMOVW     (SI), K7
-	KANDNW    K6, K7, K3
-	KMOVW     (SI), K6
-	KORW      K3, K6, K3
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	KMOVW     128(SI), K2
-	KORTESTW  K1, K1
-	JEQ       done5
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop7
-
-rest6:
-done5:
-	KMOVW     K4, K5
-	VPCMPD    $0x01, Z20, Z10, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z9, K2, Z9
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z10, Z0
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause60
-
-paused61:
-	KORTESTW K1, K1
-	JNE      loop4
-	KMOVW    320(SI), K1
-	VMOVUPS  Z9, Z0
-
-join2:
-	KMOVW     704(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z31
-
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1152(SI), Z16, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z0
-
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z17, Z0
+	VXORPS  1152(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z22, Z2
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     896(SI), K6
-	VBLENDMPS Z0, Z16, K6, Z1
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    576(SI), K6
-	KMOVW    640(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm11
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X10, X10, X10
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+256(SB), K1
-
-loop12:
-	VPSUBD  Z0, Z19, Z2
-	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z18
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VMOVUPS Z2, Z1
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z18, Z4
-	VMOVUPS Z22, Z9
-	VMOVUPS Z21, Z8
+	VMOVUPS Z24, Z5
 	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
+	KMOVW   K6, 128(SI)
 	VXORPS  X7, X7, X7
-	VMOVD   X0, AX
-	VMOVD   X4, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest14
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
-loop15:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z9, Z5
-	VPCMPUD  $0x01, Z8, Z5, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K6, K3, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K6
-	KMOVW    K6, 64(SI)
-
-	// keyed_rule.go:35: n := slot.count
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         192(R8), AX
-	KMOVW        64(SI), K1
+loop4:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z5, Z1, K4
+	KMOVW        128(SI), K6
+	KANDW        K2, K6, K5
+	KANDNW       K5, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K5, K4, K1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z3
+	MOVQ         96(R8), AX
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VMOVUPS      Z0, Z6
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z6, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm17
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         224(R8), AX
-	KMOVW        64(SI), K1
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z7, Z0, K6
+	KMOVW        K6, (SI)
+	KMOVW        (SI), K6
+	KANDNW       K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm6
+	VPCMPD       $0x00, Z0, Z11, K6
+	KMOVW        K6, 64(SI)
+	KMOVW        64(SI), K6
+	KANDW        K6, K1, K1
+	KMOVW        576(SI), K6
+	KANDW        K1, K6, K3
+	KANDNW       K3, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K4, K1
+	VPBROADCASTD 144(R8), Z0
+	VPMULLD      Z0, Z1, Z3
+	MOVQ         128(R8), AX
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K3
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         256(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z17, K1
-	KANDW        K1, K3, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        128(SI), K7
-	KXORW        K6, K7, K3
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z6, K1
+	KMOVW        704(SI), K6
+	KORW         K1, K6, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K1
 
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         288(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
+join5:
+	KMOVW (SI), K6
+	KORW  K1, K6, K3
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z1, Z1
-
-join16:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K2, K5, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z7, Z0, K5, Z0
-	VBLENDMPS Z7, Z6, K5, Z4
-	KMOVW     128(SI), K6
-	KANDNW    K6, K5, K3
-	KORW      K3, K5, K3
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z8, Z1, Z0
+	VANDPS    Z0, Z4, Z0
+	KANDNW    K2, K3, K4
+	KANDNW    K5, K3, K1
 	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z4, Z3, K2, Z3
-	KMOVW     64(SI), K2
-	KORTESTW  K1, K1
-	JEQ       done13
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop15
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     K4, K2
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause42
 
-rest14:
-done13:
-	KMOVW     K4, K5
-	VPCMPD    $0x01, Z19, Z18, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z10, K2, Z10
-	VBLENDMPS Z3, Z11, K2, Z11
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z18, Z0
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause62
-
-paused63:
+paused43:
 	KORTESTW K1, K1
-	JNE      loop12
-	KMOVW    320(SI), K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
+	JNE      loop4
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     768(SI), K6
+	VBLENDMPS Z2, Z19, K6, Z0
+
+join2:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     896(SI), K6
+	VBLENDMPS Z0, Z25, K6, Z1
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z24, Z1, K2
+	KMOVW        256(SI), K6
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KMOVW        256(SI), K6
+	KANDW        K2, K6, K2
+	KORTESTW     K1, K1
+	JNE          failed
+	VPBROADCASTD 176(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	MOVQ         160(R8), AX
+	KMOVW        K2, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, 1344(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    Z30, Z16, Z2
+	VPSUBD    Z29, Z10, Z1
+	VPCMPUD   $0x01, Z30, Z16, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z27, K2
+	VPCMPUD   $0x01, Z18, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z27, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z18, K1, Z13
+
+	// keyed_rule.go:34: if t.direct {
+	KMOVW 256(SI), K6
+	KMOVW 832(SI), K7
+	KANDW K6, K7, K6
+	KMOVW K6, 320(SI)
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 1472(SI), Z16, Z8
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z10, Z29, K1
+	KMOVW    512(SI), K6
+	KORW     K1, K6, K6
+	KMOVW    K6, 192(SI)
+	KMOVW    192(SI), K6
+	KMOVW    320(SI), K7
+	KANDW    K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm8
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z8, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1088(SI), Z10, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z21, Z2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KMOVW   shoalConstants<>+256(SB), K2
+	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z23, Z5
+	KMOVW   K3, 128(SI)
+	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+64(SB), Z12
+	VMOVUPS Z21, Z4
+	PCALIGN $0x20
+
+loop9:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z5, Z1, K4
+	KMOVW        128(SI), K6
+	KANDW        K2, K6, K5
+	KANDNW       K5, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K5, K4, K1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z3
+	MOVQ         192(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z7, Z0, K6
+	KMOVW        K6, (SI)
+	KMOVW        (SI), K6
+	KANDNW       K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm11
+	VPCMPD       $0x00, Z0, Z8, K6
+	KMOVW        K6, 64(SI)
+	KMOVW        64(SI), K6
+	KANDW        K6, K1, K1
+	KMOVW        512(SI), K6
+	KANDW        K1, K6, K3
+	KANDNW       K3, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K4, K1
+	VPBROADCASTD 240(R8), Z0
+	VPMULLD      Z0, Z1, Z3
+	MOVQ         224(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z10, K1
+	KMOVW        640(SI), K6
+	KORW         K1, K6, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K1
 
 join10:
-	KMOVW     640(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
+	KMOVW (SI), K6
+	KORW  K1, K6, K3
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z12, Z1, Z0
+	VANDPS    Z0, Z4, Z0
+	KANDNW    K2, K3, K4
+	KANDNW    K5, K3, K1
+	KANDW     K3, K2, K2
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     K4, K2
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause44
+
+paused45:
+	KORTESTW K1, K1
+	JNE      loop9
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     192(SI), K6
+	VBLENDMPS Z2, Z18, K6, Z0
+
+join7:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     832(SI), K6
+	VBLENDMPS Z0, Z13, K6, Z2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z23, Z2, K1
+	KMOVW        256(SI), K6
+	KANDNW       K6, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        256(SI), K6
+	KANDW        K1, K6, K3
+	VPBROADCASTD 272(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         256(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z3
+	KORTESTW     K2, K2
+	JNE          failed
+	VPBROADCASTD 304(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         288(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    576(SI), K6
+	KMOVW    256(SI), K6
 	KANDW    K4, K6, K2
 	KORTESTW K2, K2
-	JEQ      arm19
+	JEQ      arm13
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1600(SI), Z1, K3
+	VPCMPUD    $0x01, 1856(SI), Z3, K3
 	KANDNW     K2, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -12643,412 +12464,324 @@ join10:
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*8), K1, Z0
-	VMOVUPS    Z0, Z2
+	VGATHERDPS (AX)(Z3*8), K1, Z0
+	VMOVUPS    Z0, Z1
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z1*8), K1, Z0
+	VGATHERDPS 4(AX)(Z3*8), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z2, Z14, K4, Z1
+	VBLENDMPS Z1, Z14, K4, Z1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K4, Z0
 
-join18:
+join12:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS 1536(SI), Z26, Z26
-	VORPS 1472(SI), Z25, Z28
+	VORPS 1792(SI), Z20, Z20
+	VORPS 1728(SI), Z17, Z26
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z26, Z1, K2
-	VPCMPD $0x00, Z28, Z0, K1
+	VPCMPD $0x00, Z20, Z1, K2
+	VPCMPD $0x00, Z26, Z0, K1
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K6
-	KMOVW  K6, 832(SI)
+	KMOVW  K6, 1280(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1152(SI), Z12, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    Z30, Z9, Z2
+	VPSUBD    Z29, Z6, Z1
+	VPCMPUD   $0x01, Z30, Z9, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z27, K2
+	VPCMPUD   $0x01, Z18, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z27, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z18, K1, Z12
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 1472(SI), Z9, Z8
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z6, Z29, K1
+	KMOVW    512(SI), K6
+	KORW     K1, K6, K6
+	KMOVW    K6, 448(SI)
+	KMOVW    448(SI), K6
+	KMOVW    320(SI), K7
+	KANDW    K6, K7, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm15
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z8, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z13, Z0
+	VXORPS  1088(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z21, Z2
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     896(SI), K6
-	VBLENDMPS Z0, Z12, K6, Z11
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm21
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  Z11, Z1
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X9, X9, X9
-	KMOVW    shoalConstants<>+256(SB), K1
-
-loop22:
-	VPSUBD  Z0, Z19, Z2
-	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z10
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VXORPS  X2, X2, X2
+	VMOVUPS Z2, Z1
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z10, Z3
-	VMOVUPS Z22, Z8
-	VMOVUPS Z21, Z7
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
-	VXORPS  X6, X6, X6
-	VMOVD   X0, AX
-	VMOVD   X3, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest24
+	VMOVUPS Z23, Z5
+	KMOVW   128(SI), K6
+	KMOVW   K6, 192(SI)
+	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+64(SB), Z9
+	VMOVUPS Z21, Z4
 	PCALIGN $0x20
 
-loop25:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z8, Z4
-	VPCMPUD  $0x01, Z7, Z4, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K5
-	KANDNW   K5, K3, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K3, K3
-
-	// keyed_rule.go:35: n := slot.count
+loop16:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z5, Z1, K4
+	KMOVW        192(SI), K6
+	KANDW        K2, K6, K5
+	KANDNW       K5, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K5, K4, K1
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z4, Z3
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         192(R8), AX
-	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z5
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z5, K6
-	KMOVW  K6, (SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K5, K6, K5
-	KORTESTW K5, K5
-	JEQ      arm27
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         224(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z12, K6
+	VPCMPD       $0x00, Z7, Z0, K6
+	KMOVW        K6, (SI)
+	KMOVW        (SI), K6
+	KANDNW       K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm18
+	VPCMPD       $0x00, Z0, Z8, K6
 	KMOVW        K6, 64(SI)
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z4, Z3
-	MOVQ         256(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K1
 	KMOVW        64(SI), K6
-	KANDW        K1, K6, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        64(SI), K7
-	KXORW        K6, K7, K3
+	KANDW        K6, K1, K1
+	KMOVW        512(SI), K6
+	KANDW        K1, K6, K3
+	KANDNW       K3, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K4, K1
+	VPBROADCASTD 240(R8), Z0
+	VPMULLD      Z0, Z1, Z3
+	MOVQ         224(R8), AX
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z6, K1
+	KMOVW        640(SI), K6
+	KORW         K1, K6, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K1
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z1, Z1
+join17:
+	KMOVW (SI), K6
+	KORW  K1, K6, K3
 
-join26:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW     (SI), K6
-	KANDNW    K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 128(SI)
-	KANDW     K3, K5, K1
-	KMOVW     (SI), K6
-	VBLENDMPS Z6, Z5, K6, Z0
-	KMOVW     64(SI), K6
-	KMOVW     (SI), K7
-	KANDNW    K6, K7, K3
-	KMOVW     (SI), K6
-	KORW      K3, K6, K3
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z4, Z0
+	KANDNW    K2, K3, K4
+	KANDNW    K5, K3, K1
 	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	KMOVW     128(SI), K2
-	KORTESTW  K1, K1
-	JEQ       done23
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop25
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     K4, K2
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause46
 
-rest24:
-done23:
-	KMOVW     K4, K5
-	VPCMPD    $0x01, Z19, Z10, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z9, K2, Z9
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z10, Z0
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause64
-
-paused65:
+paused47:
 	KORTESTW K1, K1
-	JNE      loop22
-	KMOVW    320(SI), K1
-	VMOVUPS  Z9, Z0
+	JNE      loop16
 
-join20:
-	KMOVW     640(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     448(SI), K6
+	VBLENDMPS Z2, Z18, K6, Z0
+
+join14:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     832(SI), K6
+	VBLENDMPS Z0, Z12, K6, Z1
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z23, Z1, K2
+	KMOVW        256(SI), K6
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KMOVW        256(SI), K6
+	KANDW        K2, K6, K2
+	KORTESTW     K1, K1
+	JNE          failed
+	VPBROADCASTD 304(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	MOVQ         288(R8), AX
+	KMOVW        K2, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
 
 	// keyed_rule.go:103: return count > 0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPCMPD  $0x01, Z0, Z14, K6
-	KMOVW   K6, 768(SI)
+	KMOVW   K6, 1216(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    448(SI), K6
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW    128(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm29
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  Z11, Z1
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X10, X10, X10
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+256(SB), K1
+	JEQ      arm20
 
-loop30:
-	VPSUBD  Z0, Z19, Z2
-	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z18
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z8, Z0
 
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1088(SI), Z6, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z21, Z2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VMOVUPS Z2, Z1
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z18, Z4
-	VMOVUPS Z22, Z9
-	VMOVUPS Z21, Z8
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
+	VMOVUPS Z23, Z5
 	VXORPS  X7, X7, X7
-	VMOVD   X0, AX
-	VMOVD   X4, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest32
+	VMOVUPS shoalConstants<>+64(SB), Z9
+	VMOVUPS Z21, Z4
 	PCALIGN $0x20
 
-loop33:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z9, Z5
-	VPCMPUD  $0x01, Z8, Z5, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K6, K3, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K6
-	KMOVW    K6, 64(SI)
-
-	// keyed_rule.go:35: n := slot.count
+loop21:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z5, Z1, K4
+	KMOVW        128(SI), K6
+	KANDW        K2, K6, K5
+	KANDNW       K5, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K5, K4, K1
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z5, Z4
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         192(R8), AX
-	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VMOVUPS      Z0, Z6
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z6, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm35
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z7, Z0, K6
+	KMOVW        K6, (SI)
+	KMOVW        (SI), K6
+	KANDNW       K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm23
+	VPCMPD       $0x00, Z0, Z8, K6
+	KMOVW        K6, 64(SI)
+	KMOVW        64(SI), K6
+	KANDW        K6, K1, K1
+	KMOVW        512(SI), K6
+	KANDW        K1, K6, K3
+	KANDNW       K3, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K4, K1
 	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z5, Z4
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         224(R8), AX
-	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z12, K3
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         256(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K1
-	KANDW        K1, K3, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        128(SI), K7
-	KXORW        K6, K7, K3
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z6, K1
+	KMOVW        640(SI), K6
+	KORW         K1, K6, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K1
 
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         288(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
+join22:
+	KMOVW (SI), K6
+	KORW  K1, K6, K3
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z1, Z1
-
-join34:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K2, K5, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z7, Z0, K5, Z0
-	VBLENDMPS Z7, Z6, K5, Z4
-	KMOVW     128(SI), K6
-	KANDNW    K6, K5, K3
-	KORW      K3, K5, K3
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z4, Z0
+	KANDNW    K2, K3, K4
+	KANDNW    K5, K3, K1
 	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z4, Z3, K2, Z3
-	KMOVW     64(SI), K2
-	KORTESTW  K1, K1
-	JEQ       done31
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop33
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     K4, K2
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause48
 
-rest32:
-done31:
-	KMOVW     K4, K5
-	VPCMPD    $0x01, Z19, Z18, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z10, K2, Z10
-	VBLENDMPS Z3, Z11, K2, Z11
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z18, Z0
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause66
-
-paused67:
+paused49:
 	KORTESTW K1, K1
-	JNE      loop30
-	KMOVW    320(SI), K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
+	JNE      loop21
 
-join28:
-	KMOVW     640(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     448(SI), K6
+	VBLENDMPS Z2, Z18, K6, Z0
+
+join19:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     832(SI), K6
+	VBLENDMPS Z0, Z12, K6, Z2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z23, Z2, K1
+	KMOVW        256(SI), K6
+	KANDNW       K6, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        256(SI), K6
+	KANDW        K1, K6, K3
+	VPBROADCASTD 272(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         256(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z3
+	KORTESTW     K2, K2
+	JNE          failed
+	VPBROADCASTD 304(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         288(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    576(SI), K6
+	KMOVW    256(SI), K6
 	KANDW    K4, K6, K2
 	KORTESTW K2, K2
-	JEQ      arm37
+	JEQ      arm25
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1600(SI), Z1, K3
+	VPCMPUD    $0x01, 1856(SI), Z3, K3
 	KANDNW     K2, K3, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -13056,208 +12789,163 @@ join28:
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*8), K1, Z0
-	VMOVUPS    Z0, Z2
+	VGATHERDPS (AX)(Z3*8), K1, Z0
+	VMOVUPS    Z0, Z1
 	MOVQ       320(R8), AX
 	KMOVW      K2, K1
 	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z1*8), K1, Z0
+	VGATHERDPS 4(AX)(Z3*8), K1, Z0
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z2, Z14, K4, Z29
+	VBLENDMPS Z1, Z14, K4, Z14
+	VMOVUPS   Z14, 320(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z30
+	VBLENDMPS Z0, Z14, K4, Z14
+	VMOVUPS   Z14, 448(SI)
 
-join36:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    512(SI), K6
+join24:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW    384(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm39
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VMOVUPS  Z27, Z1
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X10, X10, X10
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+256(SB), K1
+	JEQ      arm27
 
-loop40:
-	VPSUBD  Z0, Z20, Z2
-	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z18
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z11, Z0
 
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 512(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1152(SI), Z6, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z22, Z2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VMOVUPS Z2, Z1
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z18, Z4
-	VMOVUPS Z24, Z9
-	VMOVUPS Z23, Z8
+	VMOVUPS Z24, Z5
 	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
+	KMOVW   K6, 128(SI)
 	VXORPS  X7, X7, X7
-	VMOVD   X0, AX
-	VMOVD   X4, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest42
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
-loop43:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z9, Z5
-	VPCMPUD  $0x01, Z8, Z5, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K6, K3, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K6
-	KMOVW    K6, 64(SI)
-
-	// keyed_rule.go:35: n := slot.count
+loop28:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z5, Z1, K4
+	KMOVW        128(SI), K6
+	KANDW        K2, K6, K5
+	KANDNW       K5, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K5, K4, K1
 	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z5, Z4
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         96(R8), AX
-	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VMOVUPS      Z0, Z6
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z6, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm45
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z7, Z0, K6
+	KMOVW        K6, (SI)
+	KMOVW        (SI), K6
+	KANDNW       K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm30
+	VPCMPD       $0x00, Z0, Z11, K6
+	KMOVW        K6, 64(SI)
+	KMOVW        64(SI), K6
+	KANDW        K6, K1, K1
+	KMOVW        576(SI), K6
+	KANDW        K1, K6, K3
+	KANDNW       K3, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K4, K1
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z5, Z4
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         128(R8), AX
-	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z12, K3
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         160(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z13, K1
-	KANDW        K1, K3, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        128(SI), K7
-	KXORW        K6, K7, K3
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z6, K1
+	KMOVW        704(SI), K6
+	KORW         K1, K6, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K1
 
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 368(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         352(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
+join29:
+	KMOVW (SI), K6
+	KORW  K1, K6, K3
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z1, Z1
-
-join44:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K2, K5, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z7, Z0, K5, Z0
-	VBLENDMPS Z7, Z6, K5, Z4
-	KMOVW     128(SI), K6
-	KANDNW    K6, K5, K3
-	KORW      K3, K5, K3
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z8, Z1, Z0
+	VANDPS    Z0, Z4, Z0
+	KANDNW    K2, K3, K4
+	KANDNW    K5, K3, K1
 	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z4, Z3, K2, Z3
-	KMOVW     64(SI), K2
-	KORTESTW  K1, K1
-	JEQ       done41
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop43
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     K4, K2
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause50
 
-rest42:
-done41:
-	KMOVW     K4, K5
-	VPCMPD    $0x01, Z20, Z18, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z10, K2, Z10
-	VBLENDMPS Z3, Z11, K2, Z11
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z18, Z0
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause68
-
-paused69:
+paused51:
 	KORTESTW K1, K1
-	JNE      loop40
-	KMOVW    320(SI), K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
+	JNE      loop28
 
-join38:
-	KMOVW     704(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z3
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     768(SI), K6
+	VBLENDMPS Z2, Z19, K6, Z0
+
+join26:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     896(SI), K6
+	VBLENDMPS Z0, Z25, K6, Z2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z24, Z2, K1
+	KMOVW        256(SI), K6
+	KANDNW       K6, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        256(SI), K6
+	KANDW        K1, K6, K3
+	VPBROADCASTD 368(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         352(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z4
+	KORTESTW     K2, K2
+	JNE          failed
+	VPBROADCASTD 176(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         160(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z3
 
 	// keyed_rule.go:58: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z3, Z14, K6
 	KMOVW    K6, 128(SI)
 	KMOVW    128(SI), K6
-	KMOVW    576(SI), K7
+	KMOVW    256(SI), K7
 	KANDW    K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm47
+	JEQ      arm32
 	KMOVW    shoalConstants<>+256(SB), K2
 	VXORPS   X0, X0, X0
 	VXORPS   X1, X1, X1
@@ -13266,14 +12954,14 @@ join38:
 	KMOVW    shoalConstants<>+256(SB), K1
 	VMOVUPS  shoalConstants<>+64(SB), Z8
 	VMOVUPS  Z4, Z7
-	VMOVUPS  1024(SI), Z6
+	VMOVUPS  1408(SI), Z6
 	KMOVW    K3, 64(SI)
-	VXORPS   X10, X10, X10
+	VXORPS   X11, X11, X11
 	VMOVUPS  shoalConstants<>+448(SB), Z9
 	VMOVUPS  Z3, Z5
 	PCALIGN  $0x20
 
-loop48:
+loop33:
 	VPADDD Z8, Z0, Z4
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
@@ -13308,229 +12996,181 @@ loop48:
 	KMOVW     (SI), K2
 	VMOVUPS   Z4, Z0
 	SUBQ      $0x00000021, 152(DI)
-	JS        pause70
+	JS        pause52
 
-paused71:
+paused53:
 	KORTESTW K1, K1
-	JNE      loop48
+	JNE      loop33
 
-join46:
+join31:
 	KMOVW     128(SI), K6
 	KANDW     K4, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z2, Z14, K1, Z25
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1280(SI), Z16, Z0
-	VPMULLD shoalConstants<>+832(SB), Z0, Z0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    960(SI), Z16, Z2
+	VPSUBD    Z31, Z10, Z1
+	VPCMPUD   $0x01, 960(SI), Z16, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z28, K2
+	VPCMPUD   $0x01, Z19, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z28, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z19, K1, Z9
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 1536(SI), Z16, Z7
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z10, Z31, K1
+	KMOVW    576(SI), K6
+	KORW     K1, K6, K6
+	KMOVW    K6, 192(SI)
+	KMOVW    192(SI), K6
+	KMOVW    1024(SI), K7
+	KANDW    K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm35
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z7, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z17, Z0
+	VXORPS  1152(SI), Z10, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z22, Z2
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     960(SI), K6
-	VBLENDMPS Z0, Z16, K6, Z1
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    512(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm50
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 192(SI)
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 320(SI)
-	VXORPS   X10, X10, X10
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+256(SB), K1
-
-loop51:
-	VPSUBD  Z0, Z20, Z2
-	VPMINSD shoalConstants<>+1024(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z12
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K6
-	KMOVW 512(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 384(SI)
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
+	VMOVUPS Z2, Z1
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z12, Z4
-	VMOVUPS Z24, Z9
-	VMOVUPS Z23, Z8
-	KMOVW   384(SI), K6
-	KMOVW   K6, 256(SI)
-	VXORPS  X7, X7, X7
-	VMOVD   X0, AX
-	VMOVD   X4, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest53
+	VMOVUPS Z24, Z5
+	KMOVW   K3, 128(SI)
+	VXORPS  X6, X6, X6
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
-loop54:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z1, Z9, Z5
-	VPCMPUD  $0x01, Z8, Z5, K3
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K6, K3, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K6
-	KMOVW    K6, 64(SI)
-
-	// keyed_rule.go:35: n := slot.count
+loop36:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z5, Z1, K4
+	KMOVW        128(SI), K6
+	KANDW        K2, K6, K5
+	KANDNW       K5, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K5, K4, K1
 	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z5, Z4
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         96(R8), AX
-	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VMOVUPS      Z0, Z6
-
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z6, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm56
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z6, Z0, K6
+	KMOVW        K6, (SI)
+	KMOVW        (SI), K6
+	KANDNW       K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm38
+	VPCMPD       $0x00, Z0, Z7, K6
+	KMOVW        K6, 64(SI)
+	KMOVW        64(SI), K6
+	KANDW        K6, K1, K1
+	KMOVW        576(SI), K6
+	KANDW        K1, K6, K3
+	KANDNW       K3, K4, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K4, K1
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z5, Z4
+	VPMULLD      Z0, Z1, Z3
 	MOVQ         128(R8), AX
-	KMOVW        64(SI), K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z16, K3
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         160(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z17, K1
-	KANDW        K1, K3, K6
-	KMOVW        K6, 128(SI)
-	KMOVW        shoalConstants<>+256(SB), K6
-	KMOVW        128(SI), K7
-	KXORW        K6, K7, K3
+	VGATHERDPS   (AX)(Z3*1), K1, Z0
+	VPCMPD       $0x00, Z0, Z10, K1
+	KMOVW        704(SI), K6
+	KORW         K1, K6, K1
+	KMOVW        64(SI), K6
+	KANDW        K1, K6, K1
 
-	// keyed_rule.go:40: first, count = slot.first, n
-	VPBROADCASTD 368(R8), Z0
-	VPMULLD      Z0, Z5, Z4
-	MOVQ         352(R8), AX
-	KMOVW        64(SI), K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z4*1), K1, Z0
+join37:
+	KMOVW (SI), K6
+	KORW  K1, K6, K3
 
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+64(SB), Z1, Z1
-
-join55:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K2, K5, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	VBLENDMPS Z7, Z0, K5, Z0
-	VBLENDMPS Z7, Z6, K5, Z4
-	KMOVW     128(SI), K6
-	KANDNW    K6, K5, K3
-	KORW      K3, K5, K3
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z8, Z1, Z0
+	VANDPS    Z0, Z4, Z0
+	KANDNW    K2, K3, K4
+	KANDNW    K5, K3, K1
 	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z2, K2, Z2
-	VBLENDMPS Z4, Z3, K2, Z3
-	KMOVW     64(SI), K2
-	KORTESTW  K1, K1
-	JEQ       done52
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop54
+	VBLENDMPS Z1, Z2, K2, Z2
+	KMOVW     K4, K2
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause54
 
-rest53:
-done52:
-	KMOVW     K4, K5
-	VPCMPD    $0x01, Z20, Z12, K3
-	KMOVW     384(SI), K6
-	KANDW     K2, K6, K4
-	KMOVW     192(SI), K6
-	KANDW     K2, K6, K1
-	KANDW     K1, K3, K6
-	KMOVW     K6, (SI)
-	KANDW     K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z2, Z10, K2, Z10
-	VBLENDMPS Z3, Z11, K2, Z11
-	KMOVW     (SI), K6
-	KMOVW     K6, 192(SI)
-	VMOVUPS   Z12, Z0
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause72
-
-paused73:
+paused55:
 	KORTESTW K1, K1
-	JNE      loop51
-	KMOVW    320(SI), K1
-	VMOVUPS  Z10, Z1
-	VMOVUPS  Z11, Z0
+	JNE      loop36
 
-join49:
-	KMOVW     704(SI), K6
-	KANDW     K1, K6, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z2
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     192(SI), K6
+	VBLENDMPS Z2, Z19, K6, Z0
+
+join34:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     896(SI), K6
+	VBLENDMPS Z0, Z9, K6, Z2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z24, Z2, K1
+	KMOVW        256(SI), K6
+	KANDNW       K6, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        256(SI), K6
+	KANDW        K1, K6, K3
+	VPBROADCASTD 368(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         352(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z4
+	KORTESTW     K2, K2
+	JNE          failed
+	VPBROADCASTD 176(R8), Z0
+	VPMULLD      Z0, Z2, Z1
+	MOVQ         160(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS      Z0, Z2
 
 	// keyed_rule.go:71: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z2, Z14, K6
 	KMOVW    K6, 192(SI)
 	KMOVW    192(SI), K6
-	KMOVW    576(SI), K7
+	KMOVW    256(SI), K7
 	KANDW    K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm58
+	JEQ      arm40
 	KMOVW    shoalConstants<>+256(SB), K2
 	VXORPS   X0, X0, X0
 	VXORPS   X1, X1, X1
@@ -13539,18 +13179,18 @@ join49:
 	KMOVW    shoalConstants<>+256(SB), K1
 	VMOVUPS  shoalConstants<>+64(SB), Z17
 	VMOVUPS  Z4, Z16
-	VMOVUPS  1408(SI), Z13
+	VMOVUPS  1664(SI), Z13
 	KMOVW    K3, 128(SI)
 	VXORPS   X7, X7, X7
-	VMOVUPS  1344(SI), Z12
-	VMOVUPS  Z26, Z11
-	VMOVUPS  Z28, Z10
-	VMOVUPS  1024(SI), Z9
-	VMOVUPS  shoalConstants<>+448(SB), Z18
+	VMOVUPS  1600(SI), Z12
+	VMOVUPS  Z20, Z11
+	VMOVUPS  Z26, Z10
+	VMOVUPS  1408(SI), Z9
+	VMOVUPS  shoalConstants<>+448(SB), Z20
 	VMOVUPS  Z2, Z8
 	PCALIGN  $0x20
 
-loop59:
+loop41:
 	VPADDD Z17, Z0, Z6
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
@@ -13605,7 +13245,7 @@ loop59:
 	VMOVUPS    Z0, Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z18, Z1, Z0
+	VPMULLD Z20, Z1, Z0
 	VPADDD  Z0, Z2, Z0
 	VPADDD  Z17, Z0, Z0
 
@@ -13624,13 +13264,13 @@ loop59:
 	KMOVW     K4, K2
 	VMOVUPS   Z6, Z0
 	SUBQ      $0x0000005e, 152(DI)
-	JS        pause74
+	JS        pause56
 
-paused75:
+paused57:
 	KORTESTW K1, K1
-	JNE      loop59
+	JNE      loop41
 
-join57:
+join39:
 	KMOVW     192(SI), K6
 	KANDW     K5, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
@@ -13640,32 +13280,33 @@ join57:
 	MOVQ      512(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	MOVQ      544(R8), AX
-	VMOVUPS   Z31, (AX)(R9*4)
+	VMOVUPS   1344(SI), Z14
+	VMOVUPS   Z14, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     832(SI), K6
+	KMOVW     1280(SI), K6
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K6, Z0
 	MOVQ      576(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     768(SI), K6
+	KMOVW     1216(SI), K6
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K6, Z0
 	MOVQ      608(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VPERMPD   Z29, Z14, Z2
+	VPERMPD   320(SI), Z14, Z2
 	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VPERMPD   Z30, Z14, Z1
+	VPERMPD   448(SI), Z14, Z1
 	MOVQ      640(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000382, 152(DI)
-	JS        pause76
+	SUBQ      $0x0000039e, 152(DI)
+	JS        pause58
 
-paused77:
+paused59:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -13674,7 +13315,7 @@ paused77:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -13687,130 +13328,119 @@ failed:
 	RET
 
 arm3:
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join2
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z19, Z0
+	JMP     join2
 
-arm9:
-	KMOVW  shoalConstants<>+0(SB), K3
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 64(SI)
-	VXORPS X1, X1, X1
-	JMP    join8
+arm6:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join5
+
+arm8:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z18, Z0
+	JMP     join7
 
 arm11:
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join10
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join10
 
-arm17:
-	KMOVW  shoalConstants<>+0(SB), K3
-	VXORPS X0, X0, X0
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X1, X1, X1
-	JMP    join16
-
-arm19:
+arm13:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
-	JMP    join18
+	JMP    join12
 
-arm21:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join20
+arm15:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z18, Z0
+	JMP     join14
+
+arm18:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join17
+
+arm20:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z18, Z0
+	JMP     join19
+
+arm23:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join22
+
+arm25:
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 320(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 448(SI)
+	JMP     join24
 
 arm27:
-	KMOVW  shoalConstants<>+0(SB), K3
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 64(SI)
-	VXORPS X1, X1, X1
-	JMP    join26
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z19, Z0
+	JMP     join26
 
-arm29:
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join28
+arm30:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join29
 
-arm35:
-	KMOVW  shoalConstants<>+0(SB), K3
-	VXORPS X0, X0, X0
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X1, X1, X1
-	JMP    join34
-
-arm37:
-	// keyed_rule.go:108: if count > 0 {
-	VXORPS X29, X29, X29
-	VXORPS X30, X30, X30
-	JMP    join36
-
-arm39:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join38
-
-arm45:
-	KMOVW  shoalConstants<>+0(SB), K3
-	VXORPS X0, X0, X0
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X1, X1, X1
-	JMP    join44
-
-arm47:
+arm32:
 	// keyed_rule.go:58: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X2, X2, X2
-	JMP    join46
+	JMP    join31
 
-arm50:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join49
+arm35:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z19, Z0
+	JMP     join34
 
-arm56:
-	KMOVW  shoalConstants<>+0(SB), K3
-	VXORPS X0, X0, X0
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X1, X1, X1
-	JMP    join55
+arm38:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join37
 
-arm58:
+arm40:
 	// keyed_rule.go:71: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K5
 	VXORPS X3, X3, X3
-	JMP    join57
+	JMP    join39
 
-pause60:
-	VMOVUPS Z0, 1664(SI)
-	KMOVW   K1, 1728(SI)
-	VMOVUPS Z1, 1792(SI)
-	VMOVUPS Z9, 1856(SI)
-	VMOVUPS Z12, 1920(SI)
-	VMOVUPS Z13, 1984(SI)
-	VMOVUPS Z16, 2048(SI)
-	VMOVUPS Z17, 2112(SI)
-	VMOVUPS Z19, 2176(SI)
-	VMOVUPS Z20, 2240(SI)
-	VMOVUPS Z21, 2304(SI)
-	VMOVUPS Z22, 2368(SI)
-	VMOVUPS Z23, 2432(SI)
-	VMOVUPS Z24, 2496(SI)
-	VMOVUPS Z25, 2560(SI)
-	VMOVUPS Z26, 2624(SI)
-	VMOVUPS Z27, 2688(SI)
+pause42:
+	KMOVW   K1, 1920(SI)
+	VMOVUPS Z1, 1984(SI)
+	KMOVW   K2, 2048(SI)
+	VMOVUPS Z2, 2112(SI)
+	VMOVUPS Z4, 2176(SI)
+	VMOVUPS Z5, 2240(SI)
+	VMOVUPS Z6, 2304(SI)
+	VMOVUPS Z7, 2368(SI)
+	VMOVUPS Z9, 2432(SI)
+	VMOVUPS Z10, 2496(SI)
+	VMOVUPS Z11, 2560(SI)
+	VMOVUPS Z8, 2624(SI)
+	VMOVUPS Z16, 2688(SI)
+	VMOVUPS Z18, 2752(SI)
+	VMOVUPS Z19, 2816(SI)
+	VMOVUPS Z21, 2880(SI)
+	VMOVUPS Z22, 2944(SI)
+	VMOVUPS Z23, 3008(SI)
+	VMOVUPS Z24, 3072(SI)
+	VMOVUPS Z17, 3136(SI)
+	VMOVUPS Z20, 3200(SI)
+	VMOVUPS Z25, 3264(SI)
+	VMOVUPS Z27, 3328(SI)
+	VMOVUPS Z28, 3392(SI)
+	VMOVUPS Z29, 3456(SI)
+	VMOVUPS Z30, 3520(SI)
+	VMOVUPS Z31, 3584(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13818,45 +13448,65 @@ pause60:
 	RET
 
 resume1:
-	VMOVUPS 1664(SI), Z0
-	KMOVW   1728(SI), K1
-	VMOVUPS 1792(SI), Z1
-	VMOVUPS 1856(SI), Z9
-	VMOVUPS 1920(SI), Z12
-	VMOVUPS 1984(SI), Z13
-	VMOVUPS 2048(SI), Z16
-	VMOVUPS 2112(SI), Z17
-	VMOVUPS 2176(SI), Z19
-	VMOVUPS 2240(SI), Z20
-	VMOVUPS 2304(SI), Z21
-	VMOVUPS 2368(SI), Z22
-	VMOVUPS 2432(SI), Z23
-	VMOVUPS 2496(SI), Z24
-	VMOVUPS 2560(SI), Z25
-	VMOVUPS 2624(SI), Z26
-	VMOVUPS 2688(SI), Z27
-	JMP     paused61
+	KMOVW   1920(SI), K1
+	VMOVUPS 1984(SI), Z1
+	KMOVW   2048(SI), K2
+	VMOVUPS 2112(SI), Z2
+	VMOVUPS 2176(SI), Z4
+	VMOVUPS 2240(SI), Z5
+	VMOVUPS 2304(SI), Z6
+	VMOVUPS 2368(SI), Z7
+	VMOVUPS 2432(SI), Z9
+	VMOVUPS 2496(SI), Z10
+	VMOVUPS 2560(SI), Z11
+	VMOVUPS 2624(SI), Z8
+	VMOVUPS 2688(SI), Z16
+	VMOVUPS 2752(SI), Z18
+	VMOVUPS 2816(SI), Z19
+	VMOVUPS 2880(SI), Z21
+	VMOVUPS 2944(SI), Z22
+	VMOVUPS 3008(SI), Z23
+	VMOVUPS 3072(SI), Z24
+	VMOVUPS 3136(SI), Z17
+	VMOVUPS 3200(SI), Z20
+	VMOVUPS 3264(SI), Z25
+	VMOVUPS 3328(SI), Z27
+	VMOVUPS 3392(SI), Z28
+	VMOVUPS 3456(SI), Z29
+	VMOVUPS 3520(SI), Z30
+	VMOVUPS 3584(SI), Z31
+	JMP     paused43
 
-pause62:
-	VMOVUPS Z0, 2752(SI)
-	KMOVW   K1, 2816(SI)
-	VMOVUPS Z1, 2880(SI)
-	VMOVUPS Z10, 2944(SI)
-	VMOVUPS Z11, 3008(SI)
-	VMOVUPS Z12, 3072(SI)
-	VMOVUPS Z13, 3136(SI)
-	VMOVUPS Z16, 3200(SI)
-	VMOVUPS Z17, 3264(SI)
-	VMOVUPS Z19, 3328(SI)
-	VMOVUPS Z20, 3392(SI)
-	VMOVUPS Z21, 3456(SI)
-	VMOVUPS Z22, 3520(SI)
-	VMOVUPS Z23, 3584(SI)
-	VMOVUPS Z24, 3648(SI)
-	VMOVUPS Z25, 3712(SI)
-	VMOVUPS Z26, 3776(SI)
-	VMOVUPS Z27, 3840(SI)
-	VMOVUPS Z31, 3904(SI)
+pause44:
+	KMOVW   K1, 3648(SI)
+	VMOVUPS Z1, 3712(SI)
+	KMOVW   K2, 3776(SI)
+	VMOVUPS Z2, 3840(SI)
+	VMOVUPS Z4, 3904(SI)
+	VMOVUPS Z5, 3968(SI)
+	VMOVUPS Z6, 4032(SI)
+	VMOVUPS Z7, 4096(SI)
+	VMOVUPS Z8, 4160(SI)
+	VMOVUPS Z9, 4224(SI)
+	VMOVUPS Z10, 4288(SI)
+	VMOVUPS Z11, 4352(SI)
+	VMOVUPS Z12, 4416(SI)
+	VMOVUPS Z13, 4480(SI)
+	VMOVUPS Z16, 4544(SI)
+	VMOVUPS Z18, 4608(SI)
+	VMOVUPS Z19, 4672(SI)
+	VMOVUPS Z21, 4736(SI)
+	VMOVUPS Z22, 4800(SI)
+	VMOVUPS Z23, 4864(SI)
+	VMOVUPS Z24, 4928(SI)
+	VMOVUPS Z17, 4992(SI)
+	VMOVUPS Z20, 5056(SI)
+	VMOVUPS Z25, 5120(SI)
+	VMOVUPS Z27, 5184(SI)
+	VMOVUPS Z28, 5248(SI)
+	VMOVUPS Z29, 5312(SI)
+	VMOVUPS Z30, 5376(SI)
+	VMOVUPS Z31, 5440(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13864,47 +13514,66 @@ pause62:
 	RET
 
 resume2:
-	VMOVUPS 2752(SI), Z0
-	KMOVW   2816(SI), K1
-	VMOVUPS 2880(SI), Z1
-	VMOVUPS 2944(SI), Z10
-	VMOVUPS 3008(SI), Z11
-	VMOVUPS 3072(SI), Z12
-	VMOVUPS 3136(SI), Z13
-	VMOVUPS 3200(SI), Z16
-	VMOVUPS 3264(SI), Z17
-	VMOVUPS 3328(SI), Z19
-	VMOVUPS 3392(SI), Z20
-	VMOVUPS 3456(SI), Z21
-	VMOVUPS 3520(SI), Z22
-	VMOVUPS 3584(SI), Z23
-	VMOVUPS 3648(SI), Z24
-	VMOVUPS 3712(SI), Z25
-	VMOVUPS 3776(SI), Z26
-	VMOVUPS 3840(SI), Z27
-	VMOVUPS 3904(SI), Z31
-	JMP     paused63
+	KMOVW   3648(SI), K1
+	VMOVUPS 3712(SI), Z1
+	KMOVW   3776(SI), K2
+	VMOVUPS 3840(SI), Z2
+	VMOVUPS 3904(SI), Z4
+	VMOVUPS 3968(SI), Z5
+	VMOVUPS 4032(SI), Z6
+	VMOVUPS 4096(SI), Z7
+	VMOVUPS 4160(SI), Z8
+	VMOVUPS 4224(SI), Z9
+	VMOVUPS 4288(SI), Z10
+	VMOVUPS 4352(SI), Z11
+	VMOVUPS 4416(SI), Z12
+	VMOVUPS 4480(SI), Z13
+	VMOVUPS 4544(SI), Z16
+	VMOVUPS 4608(SI), Z18
+	VMOVUPS 4672(SI), Z19
+	VMOVUPS 4736(SI), Z21
+	VMOVUPS 4800(SI), Z22
+	VMOVUPS 4864(SI), Z23
+	VMOVUPS 4928(SI), Z24
+	VMOVUPS 4992(SI), Z17
+	VMOVUPS 5056(SI), Z20
+	VMOVUPS 5120(SI), Z25
+	VMOVUPS 5184(SI), Z27
+	VMOVUPS 5248(SI), Z28
+	VMOVUPS 5312(SI), Z29
+	VMOVUPS 5376(SI), Z30
+	VMOVUPS 5440(SI), Z31
+	JMP     paused45
 
-pause64:
-	VMOVUPS Z0, 3968(SI)
-	KMOVW   K1, 4032(SI)
-	VMOVUPS Z1, 4096(SI)
-	VMOVUPS Z9, 4160(SI)
-	VMOVUPS Z12, 4224(SI)
-	VMOVUPS Z13, 4288(SI)
-	VMOVUPS Z16, 4352(SI)
-	VMOVUPS Z17, 4416(SI)
-	VMOVUPS Z19, 4480(SI)
-	VMOVUPS Z20, 4544(SI)
-	VMOVUPS Z21, 4608(SI)
-	VMOVUPS Z22, 4672(SI)
-	VMOVUPS Z23, 4736(SI)
-	VMOVUPS Z24, 4800(SI)
-	VMOVUPS Z11, 4864(SI)
-	VMOVUPS Z27, 4928(SI)
-	VMOVUPS Z26, 4992(SI)
-	VMOVUPS Z28, 5056(SI)
-	VMOVUPS Z31, 5120(SI)
+pause46:
+	KMOVW   K1, 5504(SI)
+	VMOVUPS Z1, 5568(SI)
+	KMOVW   K2, 5632(SI)
+	VMOVUPS Z2, 5696(SI)
+	VMOVUPS Z4, 5760(SI)
+	VMOVUPS Z5, 5824(SI)
+	VMOVUPS Z6, 5888(SI)
+	VMOVUPS Z7, 5952(SI)
+	VMOVUPS Z8, 6016(SI)
+	VMOVUPS Z10, 6080(SI)
+	VMOVUPS Z11, 6144(SI)
+	VMOVUPS Z9, 6208(SI)
+	VMOVUPS Z16, 6272(SI)
+	VMOVUPS Z12, 6336(SI)
+	VMOVUPS Z18, 6400(SI)
+	VMOVUPS Z19, 6464(SI)
+	VMOVUPS Z21, 6528(SI)
+	VMOVUPS Z22, 6592(SI)
+	VMOVUPS Z23, 6656(SI)
+	VMOVUPS Z24, 6720(SI)
+	VMOVUPS Z20, 6784(SI)
+	VMOVUPS Z26, 6848(SI)
+	VMOVUPS Z25, 6912(SI)
+	VMOVUPS Z27, 6976(SI)
+	VMOVUPS Z28, 7040(SI)
+	VMOVUPS Z29, 7104(SI)
+	VMOVUPS Z30, 7168(SI)
+	VMOVUPS Z31, 7232(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13912,47 +13581,65 @@ pause64:
 	RET
 
 resume3:
-	VMOVUPS 3968(SI), Z0
-	KMOVW   4032(SI), K1
-	VMOVUPS 4096(SI), Z1
-	VMOVUPS 4160(SI), Z9
-	VMOVUPS 4224(SI), Z12
-	VMOVUPS 4288(SI), Z13
-	VMOVUPS 4352(SI), Z16
-	VMOVUPS 4416(SI), Z17
-	VMOVUPS 4480(SI), Z19
-	VMOVUPS 4544(SI), Z20
-	VMOVUPS 4608(SI), Z21
-	VMOVUPS 4672(SI), Z22
-	VMOVUPS 4736(SI), Z23
-	VMOVUPS 4800(SI), Z24
-	VMOVUPS 4864(SI), Z11
-	VMOVUPS 4928(SI), Z27
-	VMOVUPS 4992(SI), Z26
-	VMOVUPS 5056(SI), Z28
-	VMOVUPS 5120(SI), Z31
-	JMP     paused65
+	KMOVW   5504(SI), K1
+	VMOVUPS 5568(SI), Z1
+	KMOVW   5632(SI), K2
+	VMOVUPS 5696(SI), Z2
+	VMOVUPS 5760(SI), Z4
+	VMOVUPS 5824(SI), Z5
+	VMOVUPS 5888(SI), Z6
+	VMOVUPS 5952(SI), Z7
+	VMOVUPS 6016(SI), Z8
+	VMOVUPS 6080(SI), Z10
+	VMOVUPS 6144(SI), Z11
+	VMOVUPS 6208(SI), Z9
+	VMOVUPS 6272(SI), Z16
+	VMOVUPS 6336(SI), Z12
+	VMOVUPS 6400(SI), Z18
+	VMOVUPS 6464(SI), Z19
+	VMOVUPS 6528(SI), Z21
+	VMOVUPS 6592(SI), Z22
+	VMOVUPS 6656(SI), Z23
+	VMOVUPS 6720(SI), Z24
+	VMOVUPS 6784(SI), Z20
+	VMOVUPS 6848(SI), Z26
+	VMOVUPS 6912(SI), Z25
+	VMOVUPS 6976(SI), Z27
+	VMOVUPS 7040(SI), Z28
+	VMOVUPS 7104(SI), Z29
+	VMOVUPS 7168(SI), Z30
+	VMOVUPS 7232(SI), Z31
+	JMP     paused47
 
-pause66:
-	VMOVUPS Z0, 5184(SI)
-	KMOVW   K1, 5248(SI)
-	VMOVUPS Z1, 5312(SI)
-	VMOVUPS Z10, 5376(SI)
-	VMOVUPS Z11, 5440(SI)
-	VMOVUPS Z12, 5504(SI)
-	VMOVUPS Z13, 5568(SI)
-	VMOVUPS Z16, 5632(SI)
-	VMOVUPS Z17, 5696(SI)
-	VMOVUPS Z19, 5760(SI)
-	VMOVUPS Z20, 5824(SI)
-	VMOVUPS Z21, 5888(SI)
-	VMOVUPS Z22, 5952(SI)
-	VMOVUPS Z23, 6016(SI)
-	VMOVUPS Z24, 6080(SI)
-	VMOVUPS Z27, 6144(SI)
-	VMOVUPS Z26, 6208(SI)
-	VMOVUPS Z28, 6272(SI)
-	VMOVUPS Z31, 6336(SI)
+pause48:
+	KMOVW   K1, 7296(SI)
+	VMOVUPS Z1, 7360(SI)
+	KMOVW   K2, 7424(SI)
+	VMOVUPS Z2, 7488(SI)
+	VMOVUPS Z4, 7552(SI)
+	VMOVUPS Z5, 7616(SI)
+	VMOVUPS Z6, 7680(SI)
+	VMOVUPS Z7, 7744(SI)
+	VMOVUPS Z8, 7808(SI)
+	VMOVUPS Z10, 7872(SI)
+	VMOVUPS Z11, 7936(SI)
+	VMOVUPS Z9, 8000(SI)
+	VMOVUPS Z16, 8064(SI)
+	VMOVUPS Z12, 8128(SI)
+	VMOVUPS Z18, 8192(SI)
+	VMOVUPS Z19, 8256(SI)
+	VMOVUPS Z21, 8320(SI)
+	VMOVUPS Z22, 8384(SI)
+	VMOVUPS Z23, 8448(SI)
+	VMOVUPS Z24, 8512(SI)
+	VMOVUPS Z20, 8576(SI)
+	VMOVUPS Z26, 8640(SI)
+	VMOVUPS Z25, 8704(SI)
+	VMOVUPS Z27, 8768(SI)
+	VMOVUPS Z28, 8832(SI)
+	VMOVUPS Z29, 8896(SI)
+	VMOVUPS Z30, 8960(SI)
+	VMOVUPS Z31, 9024(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13960,48 +13647,63 @@ pause66:
 	RET
 
 resume4:
-	VMOVUPS 5184(SI), Z0
-	KMOVW   5248(SI), K1
-	VMOVUPS 5312(SI), Z1
-	VMOVUPS 5376(SI), Z10
-	VMOVUPS 5440(SI), Z11
-	VMOVUPS 5504(SI), Z12
-	VMOVUPS 5568(SI), Z13
-	VMOVUPS 5632(SI), Z16
-	VMOVUPS 5696(SI), Z17
-	VMOVUPS 5760(SI), Z19
-	VMOVUPS 5824(SI), Z20
-	VMOVUPS 5888(SI), Z21
-	VMOVUPS 5952(SI), Z22
-	VMOVUPS 6016(SI), Z23
-	VMOVUPS 6080(SI), Z24
-	VMOVUPS 6144(SI), Z27
-	VMOVUPS 6208(SI), Z26
-	VMOVUPS 6272(SI), Z28
-	VMOVUPS 6336(SI), Z31
-	JMP     paused67
+	KMOVW   7296(SI), K1
+	VMOVUPS 7360(SI), Z1
+	KMOVW   7424(SI), K2
+	VMOVUPS 7488(SI), Z2
+	VMOVUPS 7552(SI), Z4
+	VMOVUPS 7616(SI), Z5
+	VMOVUPS 7680(SI), Z6
+	VMOVUPS 7744(SI), Z7
+	VMOVUPS 7808(SI), Z8
+	VMOVUPS 7872(SI), Z10
+	VMOVUPS 7936(SI), Z11
+	VMOVUPS 8000(SI), Z9
+	VMOVUPS 8064(SI), Z16
+	VMOVUPS 8128(SI), Z12
+	VMOVUPS 8192(SI), Z18
+	VMOVUPS 8256(SI), Z19
+	VMOVUPS 8320(SI), Z21
+	VMOVUPS 8384(SI), Z22
+	VMOVUPS 8448(SI), Z23
+	VMOVUPS 8512(SI), Z24
+	VMOVUPS 8576(SI), Z20
+	VMOVUPS 8640(SI), Z26
+	VMOVUPS 8704(SI), Z25
+	VMOVUPS 8768(SI), Z27
+	VMOVUPS 8832(SI), Z28
+	VMOVUPS 8896(SI), Z29
+	VMOVUPS 8960(SI), Z30
+	VMOVUPS 9024(SI), Z31
+	JMP     paused49
 
-pause68:
-	VMOVUPS Z0, 6400(SI)
-	KMOVW   K1, 6464(SI)
-	VMOVUPS Z1, 6528(SI)
-	VMOVUPS Z10, 6592(SI)
-	VMOVUPS Z11, 6656(SI)
-	VMOVUPS Z12, 6720(SI)
-	VMOVUPS Z13, 6784(SI)
-	VMOVUPS Z16, 6848(SI)
-	VMOVUPS Z17, 6912(SI)
-	VMOVUPS Z19, 6976(SI)
-	VMOVUPS Z20, 7040(SI)
-	VMOVUPS Z21, 7104(SI)
-	VMOVUPS Z22, 7168(SI)
-	VMOVUPS Z23, 7232(SI)
-	VMOVUPS Z24, 7296(SI)
-	VMOVUPS Z26, 7360(SI)
-	VMOVUPS Z28, 7424(SI)
-	VMOVUPS Z29, 7488(SI)
-	VMOVUPS Z30, 7552(SI)
-	VMOVUPS Z31, 7616(SI)
+pause50:
+	KMOVW   K1, 9088(SI)
+	VMOVUPS Z1, 9152(SI)
+	KMOVW   K2, 9216(SI)
+	VMOVUPS Z2, 9280(SI)
+	VMOVUPS Z4, 9344(SI)
+	VMOVUPS Z5, 9408(SI)
+	VMOVUPS Z6, 9472(SI)
+	VMOVUPS Z7, 9536(SI)
+	VMOVUPS Z10, 9600(SI)
+	VMOVUPS Z11, 9664(SI)
+	VMOVUPS Z8, 9728(SI)
+	VMOVUPS Z16, 9792(SI)
+	VMOVUPS Z18, 9856(SI)
+	VMOVUPS Z19, 9920(SI)
+	VMOVUPS Z21, 9984(SI)
+	VMOVUPS Z22, 10048(SI)
+	VMOVUPS Z23, 10112(SI)
+	VMOVUPS Z24, 10176(SI)
+	VMOVUPS Z20, 10240(SI)
+	VMOVUPS Z26, 10304(SI)
+	VMOVUPS Z25, 10368(SI)
+	VMOVUPS Z27, 10432(SI)
+	VMOVUPS Z28, 10496(SI)
+	VMOVUPS Z29, 10560(SI)
+	VMOVUPS Z30, 10624(SI)
+	VMOVUPS Z31, 10688(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -14009,54 +13711,62 @@ pause68:
 	RET
 
 resume5:
-	VMOVUPS 6400(SI), Z0
-	KMOVW   6464(SI), K1
-	VMOVUPS 6528(SI), Z1
-	VMOVUPS 6592(SI), Z10
-	VMOVUPS 6656(SI), Z11
-	VMOVUPS 6720(SI), Z12
-	VMOVUPS 6784(SI), Z13
-	VMOVUPS 6848(SI), Z16
-	VMOVUPS 6912(SI), Z17
-	VMOVUPS 6976(SI), Z19
-	VMOVUPS 7040(SI), Z20
-	VMOVUPS 7104(SI), Z21
-	VMOVUPS 7168(SI), Z22
-	VMOVUPS 7232(SI), Z23
-	VMOVUPS 7296(SI), Z24
-	VMOVUPS 7360(SI), Z26
-	VMOVUPS 7424(SI), Z28
-	VMOVUPS 7488(SI), Z29
-	VMOVUPS 7552(SI), Z30
-	VMOVUPS 7616(SI), Z31
-	JMP     paused69
+	KMOVW   9088(SI), K1
+	VMOVUPS 9152(SI), Z1
+	KMOVW   9216(SI), K2
+	VMOVUPS 9280(SI), Z2
+	VMOVUPS 9344(SI), Z4
+	VMOVUPS 9408(SI), Z5
+	VMOVUPS 9472(SI), Z6
+	VMOVUPS 9536(SI), Z7
+	VMOVUPS 9600(SI), Z10
+	VMOVUPS 9664(SI), Z11
+	VMOVUPS 9728(SI), Z8
+	VMOVUPS 9792(SI), Z16
+	VMOVUPS 9856(SI), Z18
+	VMOVUPS 9920(SI), Z19
+	VMOVUPS 9984(SI), Z21
+	VMOVUPS 10048(SI), Z22
+	VMOVUPS 10112(SI), Z23
+	VMOVUPS 10176(SI), Z24
+	VMOVUPS 10240(SI), Z20
+	VMOVUPS 10304(SI), Z26
+	VMOVUPS 10368(SI), Z25
+	VMOVUPS 10432(SI), Z27
+	VMOVUPS 10496(SI), Z28
+	VMOVUPS 10560(SI), Z29
+	VMOVUPS 10624(SI), Z30
+	VMOVUPS 10688(SI), Z31
+	JMP     paused51
 
-pause70:
-	VMOVUPS Z0, 7680(SI)
-	KMOVW   K1, 7744(SI)
-	KMOVW   K2, 7808(SI)
-	VMOVUPS Z1, 7872(SI)
-	KMOVW   K4, 7936(SI)
-	VMOVUPS Z2, 8000(SI)
-	VMOVUPS Z5, 8064(SI)
-	VMOVUPS Z6, 8128(SI)
-	VMOVUPS Z7, 8192(SI)
-	VMOVUPS Z8, 8256(SI)
-	VMOVUPS Z16, 8320(SI)
-	VMOVUPS Z17, 8384(SI)
-	VMOVUPS Z9, 8448(SI)
-	VMOVUPS Z10, 8512(SI)
-	VMOVUPS Z19, 8576(SI)
-	VMOVUPS Z20, 8640(SI)
-	VMOVUPS Z21, 8704(SI)
-	VMOVUPS Z22, 8768(SI)
-	VMOVUPS Z23, 8832(SI)
-	VMOVUPS Z24, 8896(SI)
-	VMOVUPS Z26, 8960(SI)
-	VMOVUPS Z28, 9024(SI)
-	VMOVUPS Z29, 9088(SI)
-	VMOVUPS Z30, 9152(SI)
-	VMOVUPS Z31, 9216(SI)
+pause52:
+	VMOVUPS Z0, 10752(SI)
+	KMOVW   K1, 10816(SI)
+	KMOVW   K2, 10880(SI)
+	VMOVUPS Z1, 10944(SI)
+	KMOVW   K4, 11008(SI)
+	VMOVUPS Z2, 11072(SI)
+	VMOVUPS Z5, 11136(SI)
+	VMOVUPS Z6, 11200(SI)
+	VMOVUPS Z7, 11264(SI)
+	VMOVUPS Z8, 11328(SI)
+	VMOVUPS Z10, 11392(SI)
+	VMOVUPS Z9, 11456(SI)
+	VMOVUPS Z11, 11520(SI)
+	VMOVUPS Z16, 11584(SI)
+	VMOVUPS Z18, 11648(SI)
+	VMOVUPS Z19, 11712(SI)
+	VMOVUPS Z21, 11776(SI)
+	VMOVUPS Z22, 11840(SI)
+	VMOVUPS Z23, 11904(SI)
+	VMOVUPS Z24, 11968(SI)
+	VMOVUPS Z20, 12032(SI)
+	VMOVUPS Z26, 12096(SI)
+	VMOVUPS Z27, 12160(SI)
+	VMOVUPS Z28, 12224(SI)
+	VMOVUPS Z29, 12288(SI)
+	VMOVUPS Z30, 12352(SI)
+	VMOVUPS Z31, 12416(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -14064,53 +13774,61 @@ pause70:
 	RET
 
 resume6:
-	VMOVUPS 7680(SI), Z0
-	KMOVW   7744(SI), K1
-	KMOVW   7808(SI), K2
-	VMOVUPS 7872(SI), Z1
-	KMOVW   7936(SI), K4
-	VMOVUPS 8000(SI), Z2
-	VMOVUPS 8064(SI), Z5
-	VMOVUPS 8128(SI), Z6
-	VMOVUPS 8192(SI), Z7
-	VMOVUPS 8256(SI), Z8
-	VMOVUPS 8320(SI), Z16
-	VMOVUPS 8384(SI), Z17
-	VMOVUPS 8448(SI), Z9
-	VMOVUPS 8512(SI), Z10
-	VMOVUPS 8576(SI), Z19
-	VMOVUPS 8640(SI), Z20
-	VMOVUPS 8704(SI), Z21
-	VMOVUPS 8768(SI), Z22
-	VMOVUPS 8832(SI), Z23
-	VMOVUPS 8896(SI), Z24
-	VMOVUPS 8960(SI), Z26
-	VMOVUPS 9024(SI), Z28
-	VMOVUPS 9088(SI), Z29
-	VMOVUPS 9152(SI), Z30
-	VMOVUPS 9216(SI), Z31
-	JMP     paused71
+	VMOVUPS 10752(SI), Z0
+	KMOVW   10816(SI), K1
+	KMOVW   10880(SI), K2
+	VMOVUPS 10944(SI), Z1
+	KMOVW   11008(SI), K4
+	VMOVUPS 11072(SI), Z2
+	VMOVUPS 11136(SI), Z5
+	VMOVUPS 11200(SI), Z6
+	VMOVUPS 11264(SI), Z7
+	VMOVUPS 11328(SI), Z8
+	VMOVUPS 11392(SI), Z10
+	VMOVUPS 11456(SI), Z9
+	VMOVUPS 11520(SI), Z11
+	VMOVUPS 11584(SI), Z16
+	VMOVUPS 11648(SI), Z18
+	VMOVUPS 11712(SI), Z19
+	VMOVUPS 11776(SI), Z21
+	VMOVUPS 11840(SI), Z22
+	VMOVUPS 11904(SI), Z23
+	VMOVUPS 11968(SI), Z24
+	VMOVUPS 12032(SI), Z20
+	VMOVUPS 12096(SI), Z26
+	VMOVUPS 12160(SI), Z27
+	VMOVUPS 12224(SI), Z28
+	VMOVUPS 12288(SI), Z29
+	VMOVUPS 12352(SI), Z30
+	VMOVUPS 12416(SI), Z31
+	JMP     paused53
 
-pause72:
-	VMOVUPS Z0, 9280(SI)
-	KMOVW   K1, 9344(SI)
-	VMOVUPS Z1, 9408(SI)
-	VMOVUPS Z10, 9472(SI)
-	VMOVUPS Z11, 9536(SI)
-	VMOVUPS Z16, 9600(SI)
-	VMOVUPS Z17, 9664(SI)
-	VMOVUPS Z19, 9728(SI)
-	VMOVUPS Z20, 9792(SI)
-	VMOVUPS Z21, 9856(SI)
-	VMOVUPS Z22, 9920(SI)
-	VMOVUPS Z23, 9984(SI)
-	VMOVUPS Z24, 10048(SI)
-	VMOVUPS Z25, 10112(SI)
-	VMOVUPS Z26, 10176(SI)
-	VMOVUPS Z28, 10240(SI)
-	VMOVUPS Z29, 10304(SI)
-	VMOVUPS Z30, 10368(SI)
-	VMOVUPS Z31, 10432(SI)
+pause54:
+	KMOVW   K1, 12480(SI)
+	VMOVUPS Z1, 12544(SI)
+	KMOVW   K2, 12608(SI)
+	VMOVUPS Z2, 12672(SI)
+	VMOVUPS Z4, 12736(SI)
+	VMOVUPS Z5, 12800(SI)
+	VMOVUPS Z6, 12864(SI)
+	VMOVUPS Z7, 12928(SI)
+	VMOVUPS Z10, 12992(SI)
+	VMOVUPS Z8, 13056(SI)
+	VMOVUPS Z9, 13120(SI)
+	VMOVUPS Z18, 13184(SI)
+	VMOVUPS Z19, 13248(SI)
+	VMOVUPS Z21, 13312(SI)
+	VMOVUPS Z22, 13376(SI)
+	VMOVUPS Z23, 13440(SI)
+	VMOVUPS Z24, 13504(SI)
+	VMOVUPS Z25, 13568(SI)
+	VMOVUPS Z20, 13632(SI)
+	VMOVUPS Z26, 13696(SI)
+	VMOVUPS Z27, 13760(SI)
+	VMOVUPS Z28, 13824(SI)
+	VMOVUPS Z29, 13888(SI)
+	VMOVUPS Z30, 13952(SI)
+	VMOVUPS Z31, 14016(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -14118,54 +13836,62 @@ pause72:
 	RET
 
 resume7:
-	VMOVUPS 9280(SI), Z0
-	KMOVW   9344(SI), K1
-	VMOVUPS 9408(SI), Z1
-	VMOVUPS 9472(SI), Z10
-	VMOVUPS 9536(SI), Z11
-	VMOVUPS 9600(SI), Z16
-	VMOVUPS 9664(SI), Z17
-	VMOVUPS 9728(SI), Z19
-	VMOVUPS 9792(SI), Z20
-	VMOVUPS 9856(SI), Z21
-	VMOVUPS 9920(SI), Z22
-	VMOVUPS 9984(SI), Z23
-	VMOVUPS 10048(SI), Z24
-	VMOVUPS 10112(SI), Z25
-	VMOVUPS 10176(SI), Z26
-	VMOVUPS 10240(SI), Z28
-	VMOVUPS 10304(SI), Z29
-	VMOVUPS 10368(SI), Z30
-	VMOVUPS 10432(SI), Z31
-	JMP     paused73
+	KMOVW   12480(SI), K1
+	VMOVUPS 12544(SI), Z1
+	KMOVW   12608(SI), K2
+	VMOVUPS 12672(SI), Z2
+	VMOVUPS 12736(SI), Z4
+	VMOVUPS 12800(SI), Z5
+	VMOVUPS 12864(SI), Z6
+	VMOVUPS 12928(SI), Z7
+	VMOVUPS 12992(SI), Z10
+	VMOVUPS 13056(SI), Z8
+	VMOVUPS 13120(SI), Z9
+	VMOVUPS 13184(SI), Z18
+	VMOVUPS 13248(SI), Z19
+	VMOVUPS 13312(SI), Z21
+	VMOVUPS 13376(SI), Z22
+	VMOVUPS 13440(SI), Z23
+	VMOVUPS 13504(SI), Z24
+	VMOVUPS 13568(SI), Z25
+	VMOVUPS 13632(SI), Z20
+	VMOVUPS 13696(SI), Z26
+	VMOVUPS 13760(SI), Z27
+	VMOVUPS 13824(SI), Z28
+	VMOVUPS 13888(SI), Z29
+	VMOVUPS 13952(SI), Z30
+	VMOVUPS 14016(SI), Z31
+	JMP     paused55
 
-pause74:
-	VMOVUPS Z0, 10496(SI)
-	KMOVW   K1, 10560(SI)
-	KMOVW   K2, 10624(SI)
-	VMOVUPS Z1, 10688(SI)
-	KMOVW   K5, 10752(SI)
-	VMOVUPS Z3, 10816(SI)
-	VMOVUPS Z7, 10880(SI)
-	VMOVUPS Z8, 10944(SI)
-	VMOVUPS Z9, 11008(SI)
-	VMOVUPS Z10, 11072(SI)
-	VMOVUPS Z11, 11136(SI)
-	VMOVUPS Z12, 11200(SI)
-	VMOVUPS Z13, 11264(SI)
-	VMOVUPS Z16, 11328(SI)
-	VMOVUPS Z17, 11392(SI)
-	VMOVUPS Z18, 11456(SI)
-	VMOVUPS Z19, 11520(SI)
-	VMOVUPS Z20, 11584(SI)
-	VMOVUPS Z21, 11648(SI)
-	VMOVUPS Z22, 11712(SI)
-	VMOVUPS Z23, 11776(SI)
-	VMOVUPS Z24, 11840(SI)
-	VMOVUPS Z25, 11904(SI)
-	VMOVUPS Z29, 11968(SI)
-	VMOVUPS Z30, 12032(SI)
-	VMOVUPS Z31, 12096(SI)
+pause56:
+	VMOVUPS Z0, 14080(SI)
+	KMOVW   K1, 14144(SI)
+	KMOVW   K2, 14208(SI)
+	VMOVUPS Z1, 14272(SI)
+	KMOVW   K5, 14336(SI)
+	VMOVUPS Z3, 14400(SI)
+	VMOVUPS Z7, 14464(SI)
+	VMOVUPS Z8, 14528(SI)
+	VMOVUPS Z9, 14592(SI)
+	VMOVUPS Z10, 14656(SI)
+	VMOVUPS Z11, 14720(SI)
+	VMOVUPS Z12, 14784(SI)
+	VMOVUPS Z13, 14848(SI)
+	VMOVUPS Z16, 14912(SI)
+	VMOVUPS Z17, 14976(SI)
+	VMOVUPS Z18, 15040(SI)
+	VMOVUPS Z19, 15104(SI)
+	VMOVUPS Z20, 15168(SI)
+	VMOVUPS Z21, 15232(SI)
+	VMOVUPS Z22, 15296(SI)
+	VMOVUPS Z23, 15360(SI)
+	VMOVUPS Z24, 15424(SI)
+	VMOVUPS Z25, 15488(SI)
+	VMOVUPS Z27, 15552(SI)
+	VMOVUPS Z28, 15616(SI)
+	VMOVUPS Z29, 15680(SI)
+	VMOVUPS Z30, 15744(SI)
+	VMOVUPS Z31, 15808(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -14173,41 +13899,48 @@ pause74:
 	RET
 
 resume8:
-	VMOVUPS 10496(SI), Z0
-	KMOVW   10560(SI), K1
-	KMOVW   10624(SI), K2
-	VMOVUPS 10688(SI), Z1
-	KMOVW   10752(SI), K5
-	VMOVUPS 10816(SI), Z3
-	VMOVUPS 10880(SI), Z7
-	VMOVUPS 10944(SI), Z8
-	VMOVUPS 11008(SI), Z9
-	VMOVUPS 11072(SI), Z10
-	VMOVUPS 11136(SI), Z11
-	VMOVUPS 11200(SI), Z12
-	VMOVUPS 11264(SI), Z13
-	VMOVUPS 11328(SI), Z16
-	VMOVUPS 11392(SI), Z17
-	VMOVUPS 11456(SI), Z18
-	VMOVUPS 11520(SI), Z19
-	VMOVUPS 11584(SI), Z20
-	VMOVUPS 11648(SI), Z21
-	VMOVUPS 11712(SI), Z22
-	VMOVUPS 11776(SI), Z23
-	VMOVUPS 11840(SI), Z24
-	VMOVUPS 11904(SI), Z25
-	VMOVUPS 11968(SI), Z29
-	VMOVUPS 12032(SI), Z30
-	VMOVUPS 12096(SI), Z31
-	JMP     paused75
+	VMOVUPS 14080(SI), Z0
+	KMOVW   14144(SI), K1
+	KMOVW   14208(SI), K2
+	VMOVUPS 14272(SI), Z1
+	KMOVW   14336(SI), K5
+	VMOVUPS 14400(SI), Z3
+	VMOVUPS 14464(SI), Z7
+	VMOVUPS 14528(SI), Z8
+	VMOVUPS 14592(SI), Z9
+	VMOVUPS 14656(SI), Z10
+	VMOVUPS 14720(SI), Z11
+	VMOVUPS 14784(SI), Z12
+	VMOVUPS 14848(SI), Z13
+	VMOVUPS 14912(SI), Z16
+	VMOVUPS 14976(SI), Z17
+	VMOVUPS 15040(SI), Z18
+	VMOVUPS 15104(SI), Z19
+	VMOVUPS 15168(SI), Z20
+	VMOVUPS 15232(SI), Z21
+	VMOVUPS 15296(SI), Z22
+	VMOVUPS 15360(SI), Z23
+	VMOVUPS 15424(SI), Z24
+	VMOVUPS 15488(SI), Z25
+	VMOVUPS 15552(SI), Z27
+	VMOVUPS 15616(SI), Z28
+	VMOVUPS 15680(SI), Z29
+	VMOVUPS 15744(SI), Z30
+	VMOVUPS 15808(SI), Z31
+	JMP     paused57
 
-pause76:
-	VMOVUPS Z19, 12160(SI)
-	VMOVUPS Z20, 12224(SI)
-	VMOVUPS Z21, 12288(SI)
-	VMOVUPS Z22, 12352(SI)
-	VMOVUPS Z23, 12416(SI)
-	VMOVUPS Z24, 12480(SI)
+pause58:
+	VMOVUPS Z18, 15872(SI)
+	VMOVUPS Z19, 15936(SI)
+	VMOVUPS Z21, 16000(SI)
+	VMOVUPS Z22, 16064(SI)
+	VMOVUPS Z23, 16128(SI)
+	VMOVUPS Z24, 16192(SI)
+	VMOVUPS Z27, 16256(SI)
+	VMOVUPS Z28, 16320(SI)
+	VMOVUPS Z29, 16384(SI)
+	VMOVUPS Z30, 16448(SI)
+	VMOVUPS Z31, 16512(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -14215,13 +13948,18 @@ pause76:
 	RET
 
 resume9:
-	VMOVUPS 12160(SI), Z19
-	VMOVUPS 12224(SI), Z20
-	VMOVUPS 12288(SI), Z21
-	VMOVUPS 12352(SI), Z22
-	VMOVUPS 12416(SI), Z23
-	VMOVUPS 12480(SI), Z24
-	JMP     paused77
+	VMOVUPS 15872(SI), Z18
+	VMOVUPS 15936(SI), Z19
+	VMOVUPS 16000(SI), Z21
+	VMOVUPS 16064(SI), Z22
+	VMOVUPS 16128(SI), Z23
+	VMOVUPS 16192(SI), Z24
+	VMOVUPS 16256(SI), Z27
+	VMOVUPS 16320(SI), Z28
+	VMOVUPS 16384(SI), Z29
+	VMOVUPS 16448(SI), Z30
+	VMOVUPS 16512(SI), Z31
+	JMP     paused59
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000
@@ -14351,12 +14089,4 @@ DATA shoalConstants<>+992(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1000(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1008(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1016(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1024(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1032(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1040(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1048(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1056(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1064(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1072(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+1080(SB)/8, $0x0000040000000400
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1088
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1024
