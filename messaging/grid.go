@@ -39,9 +39,8 @@ const (
 )
 
 type gridAxis struct {
-	size     int32
-	period   int32 // The size if the axis wraps, else zero.
-	down, up int32 // The farthest offsets that reach a new cell.
+	size   int32
+	period int32 // The size if the axis wraps, else zero.
 }
 
 // lattice is the part of a grid that does not depend on its messages.
@@ -71,10 +70,8 @@ func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
 			return fmt.Errorf("%w: its sides are %v, and must be positive and make at most %d cells", ErrInvalidGrid, sizes, MaxGridCells)
 		}
 		cells *= size
-		n := int32(size)
-		g.axes[i] = gridAxis{size: n, down: n - 1, up: n - 1}
-		if wrapping&(WrapX<<i) != 0 {
-			g.axes[i] = gridAxis{size: n, period: n, down: (n - 1) / 2, up: n / 2}
+		if g.axes[i].size = int32(size); wrapping&(WrapX<<i) != 0 {
+			g.axes[i].period = int32(size)
 		}
 	}
 	if bytes := uint64(cells) * uint64(unsafe.Sizeof(g.cells[0])); bytes > MaxGridBytes {
@@ -83,14 +80,6 @@ func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
 	g.store, g.dims, g.outside = newStore[M](0), len(sizes), int32(cells)
 	g.cells, g.written = make([]M, cells+1), make([]uint32, cells/32+1)
 	return nil
-}
-
-// locate is cell for plain Go, where a branch is the cheapest way past wrapping.
-func (g *lattice) locate(x, y, z int32) int32 {
-	if g.holds(true, x, y, z) {
-		return g.index(x, y, z)
-	}
-	return g.cell(true, x, y, z)
 }
 
 // take marks a cell as written, if it is on the grid and free.
@@ -130,7 +119,7 @@ func (g *grid[M]) output(msg M, x, y, z int32) error {
 	if g.finalized {
 		return ErrAlreadyFinalized
 	}
-	if !g.take(g.locate(x, y, z)) {
+	if !g.take(g.cell(true, x, y, z)) {
 		return g.refusal(x, y, z)
 	}
 	g.msgs = append(g.msgs, msg)
@@ -182,7 +171,7 @@ func (g *grid[M]) readable(x, y, z int32) int32 {
 	if !g.finalized {
 		panic(ErrNotFinalized)
 	}
-	return g.locate(x, y, z)
+	return g.cell(true, x, y, z)
 }
 
 // checkAround reports why a neighbourhood cannot be read.
@@ -192,10 +181,17 @@ func (g *grid[M]) checkAround(x, y, z, r int32) error {
 		return ErrNotFinalized
 	case r < 0:
 		return fmt.Errorf("%w: a neighbourhood's radius is %d, and must not be negative", ErrInvalidRadius, r)
-	case g.locate(x, y, z) == g.outside:
+	case g.cell(true, x, y, z) == g.outside:
 		return g.refusal(x, y, z)
 	}
 	return nil
+}
+
+// mustAround panics with the error of checkAround, whose usual answer it finds more quickly.
+func (g *grid[M]) mustAround(x, y, z, r int32) {
+	if !g.finalized || r < 0 || !g.holds(true, x, y, z) {
+		must(g.checkAround(x, y, z, r))
+	}
 }
 
 // SaveState implements [step.State]. It fails if M holds anything but numbers and bools.

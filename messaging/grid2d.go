@@ -33,7 +33,7 @@ func (g *Grid2D[M]) Has(x, y int32) bool { return g.has(g.readable(x, y, 0)) }
 // order of (DY, DX). An empty cell reads as zero. The messages belong to the list: do not change them, or keep them
 // past Clear. It panics where [Grid2D.TryMoore] fails.
 func (g *Grid2D[M]) Moore(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
-	return func(yield func(*M, CellOffset2D) bool) { g.visit(moore, x, y, r, yield) }
+	return g.checked(moore, x, y, r)
 }
 
 // TryMoore is [Grid2D.Moore], or fails with [ErrNotFinalized], [ErrInvalidRadius] or, for a centre outside the grid,
@@ -47,7 +47,7 @@ func (g *Grid2D[M]) TryMoore(x, y, r int32) (iter.Seq2[*M, CellOffset2D], error)
 
 // VonNeumann is [Grid2D.Moore] for the cells with |DX| + |DY| <= r.
 func (g *Grid2D[M]) VonNeumann(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
-	return func(yield func(*M, CellOffset2D) bool) { g.visit(vonNeumann, x, y, r, yield) }
+	return g.checked(vonNeumann, x, y, r)
 }
 
 // TryVonNeumann is [Grid2D.VonNeumann], or fails as [Grid2D.TryMoore] does.
@@ -58,9 +58,11 @@ func (g *Grid2D[M]) TryVonNeumann(x, y, r int32) (iter.Seq2[*M, CellOffset2D], e
 	return g.VonNeumann(x, y, r), nil
 }
 
-func (g *Grid2D[M]) visit(shape neighbourhood, x, y, r int32, yield func(*M, CellOffset2D) bool) {
-	must(g.checkAround(x, y, 0, r))
-	g.aroundFlat(shape, x, y, r, yield)
+func (g *Grid2D[M]) checked(shape neighbourhood, x, y, r int32) iter.Seq2[*M, CellOffset2D] {
+	return func(yield func(*M, CellOffset2D) bool) {
+		g.mustAround(x, y, 0, r)
+		g.around2D(shape, x, y, r)(yield)
+	}
 }
 
 // Out returns a port for a rule that writes the list.

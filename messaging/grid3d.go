@@ -33,7 +33,7 @@ func (g *Grid3D[M]) Has(x, y, z int32) bool { return g.has(g.readable(x, y, z)) 
 // order of (DZ, DY, DX). An empty cell reads as zero. The messages belong to the list: do not change them, or keep them
 // past Clear. It panics where [Grid3D.TryMoore] fails.
 func (g *Grid3D[M]) Moore(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
-	return func(yield func(*M, CellOffset3D) bool) { g.visit(moore, x, y, z, r, yield) }
+	return g.checked(moore, x, y, z, r)
 }
 
 // TryMoore is [Grid3D.Moore], or fails with [ErrNotFinalized], [ErrInvalidRadius] or, for a centre outside the grid,
@@ -47,7 +47,7 @@ func (g *Grid3D[M]) TryMoore(x, y, z, r int32) (iter.Seq2[*M, CellOffset3D], err
 
 // VonNeumann is [Grid3D.Moore] for the cells with |DX| + |DY| + |DZ| <= r.
 func (g *Grid3D[M]) VonNeumann(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
-	return func(yield func(*M, CellOffset3D) bool) { g.visit(vonNeumann, x, y, z, r, yield) }
+	return g.checked(vonNeumann, x, y, z, r)
 }
 
 // TryVonNeumann is [Grid3D.VonNeumann], or fails as [Grid3D.TryMoore] does.
@@ -58,9 +58,11 @@ func (g *Grid3D[M]) TryVonNeumann(x, y, z, r int32) (iter.Seq2[*M, CellOffset3D]
 	return g.VonNeumann(x, y, z, r), nil
 }
 
-func (g *Grid3D[M]) visit(shape neighbourhood, x, y, z, r int32, yield func(*M, CellOffset3D) bool) {
-	must(g.checkAround(x, y, z, r))
-	g.around(true, shape, x, y, z, r, yield)
+func (g *Grid3D[M]) checked(shape neighbourhood, x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
+	return func(yield func(*M, CellOffset3D) bool) {
+		g.mustAround(x, y, z, r)
+		g.around3D(shape, x, y, z, r)(yield)
+	}
 }
 
 // Out returns a port for a rule that writes the list.

@@ -81,7 +81,7 @@ func (g *lattice) takeAll(at [3]step.Column[int32], sent []bool) error {
 		if solid {
 			z = at[2][row]
 		}
-		if !g.take(g.locate(x, y, z)) {
+		if !g.take(g.cell(true, x, y, z)) {
 			return g.refusal(x, y, z)
 		}
 	}

@@ -43,22 +43,22 @@ func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell
 
 // Moore is [Grid2D.Moore].
 func (in *GridIn2D[M]) Moore(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
-	return func(yield func(*M, CellOffset2D) bool) { in.list.aroundFlat(moore, x, y, r, yield) }
+	return in.list.around2D(moore, x, y, r)
 }
 
 // Moore is [Grid3D.Moore].
 func (in *GridIn3D[M]) Moore(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
-	return func(yield func(*M, CellOffset3D) bool) { in.list.around(true, moore, x, y, z, r, yield) }
+	return in.list.around3D(moore, x, y, z, r)
 }
 
 // VonNeumann is [Grid2D.VonNeumann].
 func (in *GridIn2D[M]) VonNeumann(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
-	return func(yield func(*M, CellOffset2D) bool) { in.list.aroundFlat(vonNeumann, x, y, r, yield) }
+	return in.list.around2D(vonNeumann, x, y, r)
 }
 
 // VonNeumann is [Grid3D.VonNeumann].
 func (in *GridIn3D[M]) VonNeumann(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
-	return func(yield func(*M, CellOffset3D) bool) { in.list.around(true, vonNeumann, x, y, z, r, yield) }
+	return in.list.around3D(vonNeumann, x, y, z, r)
 }
 
 // neighbourhood is how much of the radius a move along one axis takes from the others.
@@ -69,49 +69,61 @@ const moore, vonNeumann neighbourhood = 0, 1
 // left returns the radius that remains after a move of d cells.
 func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 
-func (g *grid[M]) aroundFlat(shape neighbourhood, x, y, r int32, yield func(*M, CellOffset2D) bool) {
-	g.around(false, shape, x, y, 0, r, func(m *M, at CellOffset3D) bool { return yield(m, CellOffset2D{at.DX, at.DY}) })
+// The iterators below are closures small enough for the Go compiler to inline, with a caller's loop body, into one nest.
+
+func (g *grid[M]) around2D(shape neighbourhood, x, y, r int32) iter.Seq2[*M, CellOffset2D] {
+	return func(yield func(*M, CellOffset2D) bool) {
+		x, y, _ := g.centre(false, x, y, 0, r)
+		g.plane(shape, x, y, 0, r, true)(yield)
+	}
 }
 
-// around visits the neighbours of a cell. It loops over offsets, not cells, so that all lanes with one radius keep in
-// step. Callers pass a constant for solid, so that a 2D kernel holds no trace of z.
-func (g *grid[M]) around(solid bool, shape neighbourhood, x, y, z, r int32, yield func(*M, CellOffset3D) bool) {
-	ax, ay, az := &g.axes[0], &g.axes[1], &g.axes[2]
-	x, y, z = g.wrap(solid, x, y, z)
-	if !g.holds(solid, x, y, z) {
-		panic("messaging: the centre of a neighbourhood is outside the grid")
+func (g *grid[M]) around3D(shape neighbourhood, x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
+	return func(yield func(*M, CellOffset3D) bool) {
+		x, y, z := g.centre(true, x, y, z, r)
+		a, more := &g.axes[2], true
+		for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+			g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+				more = yield(m, CellOffset3D{at.DX, at.DY, dz})
+				return more
+			})
+		}
 	}
+}
+
+// plane yields the cells around x and y at one z. If it is hollow, it leaves out the middle one.
+func (g *grid[M]) plane(shape neighbourhood, x, y, z, r int32, hollow bool) iter.Seq2[*M, CellOffset2D] {
+	return func(yield func(*M, CellOffset2D) bool) {
+		ax, ay := &g.axes[0], &g.axes[1]
+		for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+			row := g.index(0, ay.shift(y, dy), z)
+			dx, lastX := ax.reach(x, shape.left(r, dy))
+			for column := ax.shift(x, dx); dx <= lastX; dx++ {
+				if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+					return
+				}
+				if column++; column == ax.size {
+					column = 0
+				}
+			}
+		}
+	}
+}
+
+// centre checks a neighbourhood, and wraps its centre.
+func (g *lattice) centre(solid bool, x, y, z, r int32) (_, _, _ int32) {
 	if r < 0 {
 		panic("messaging: the radius of a neighbourhood is negative")
 	}
-	var below, above int32
-	if solid {
-		below, above = min(r, az.down), min(r, az.up)
-	}
-	for dz := -below; dz <= above; dz++ {
-		var plane int32
-		if solid {
-			if plane = az.shift(z, dz); !az.holds(plane) {
-				continue
-			}
-		}
-		ry := shape.left(r, dz)
-		for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-			row := ay.shift(y, dy)
-			start, rx := g.index(0, row, plane), shape.left(ry, dy)
-			for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-				if dx|dy|dz == 0 {
-					continue
-				}
-				column := ax.shift(x, dx)
-				if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-					return
-				}
-			}
+	if !g.holds(solid, x, y, z) {
+		if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+			panic("messaging: the centre of a neighbourhood is outside the grid")
 		}
 	}
+	return x, y, z
 }
 
+// wrap brings a place onto the wrapped axes. Callers pass a constant for solid, so that a 2D kernel holds no trace of z.
 func (g *lattice) wrap(solid bool, x, y, z int32) (_, _, _ int32) {
 	if solid {
 		z = g.axes[2].wrap(z)
@@ -125,9 +137,10 @@ func (g *lattice) holds(solid bool, x, y, z int32) bool {
 
 // cell returns the index of a cell, or g.outside.
 func (g *lattice) cell(solid bool, x, y, z int32) int32 {
-	x, y, z = g.wrap(solid, x, y, z)
 	if !g.holds(solid, x, y, z) {
-		return g.outside
+		if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+			return g.outside
+		}
 	}
 	return g.index(x, y, z)
 }
@@ -137,6 +150,15 @@ func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axe
 func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 
 func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+
+// reach returns the first and last offsets within r of a place, such that none leaves the axis or repeats a cell.
+func (a *gridAxis) reach(v, r int32) (first, last int32) {
+	down, up := v, a.size-1-v
+	if a.period != 0 {
+		down, up = (a.size-1)>>1, a.size>>1
+	}
+	return -min(r, down), min(r, up)
+}
 
 // shift moves by less than the axis's size from a place on it.
 func (a *gridAxis) shift(v, d int32) int32 {

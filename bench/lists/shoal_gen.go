@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "1-44d12323fffb651e")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "1-dd42950ea715e838")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid2D }
@@ -58,16 +58,12 @@ var shoalKernel_readGrid2D = step.Kernel{
 	Rule:  reflect.TypeFor[*readGrid2D](),
 	Stale: shoalStale,
 	Words: []step.Word{
-		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -78,7 +74,7 @@ var shoalKernel_readGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid2D,
 	AVX512:   shoalAVX512_readGrid2D,
 	Portable: shoalPortable_readGrid2D,
-	Scratch:  4800,
+	Scratch:  4992,
 }
 
 func shoalPortable_readGrid2D(f *asm.Frame) {
@@ -92,610 +88,691 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 	v3 := f.Words[3]
 	v4 := f.Words[4]
 	v5 := f.Words[5]
-	v6 := f.Words[6]
-	v7 := f.Words[7]
-	v8 := f.Words[8]
-	v9 := f.Words[9]
-	// grid_rule.go:156
-	v10 := v0 == uint32(0x0)
+	// grid_rule.go:178
+	v6 := v2 == uint32(0x0)
+	v7 := !v6
+	// grid_rule.go:179
+	v8 := v0 == uint32(0x0)
+	v9 := float64(int32(v0))
+	// grid_rule.go:178
+	v10 := v3 == uint32(0x0)
 	v11 := !v10
-	// grid_rule.go:157
+	// grid_rule.go:179
 	v12 := v1 == uint32(0x0)
 	v13 := float64(int32(v1))
 	// grid_rule.go:156
-	v14 := v2 == uint32(0x0)
-	v15 := !v14
-	// grid_rule.go:157
-	v16 := v3 == uint32(0x0)
-	v17 := float64(int32(v3))
-	// grid_rule.go:99
-	v18 := uint32(asm.Min(int32(v6), int32(1)))
-	v19 := uint32(0x0) - v18
-	v20 := uint32(asm.Min(int32(v7), int32(1)))
-	v21 := int32(v20) < int32(v19)
-	v22 := !v21
-	// grid_rule.go:102
-	v23 := uint32(asm.Min(int32(v8), int32(1)))
-	v24 := uint32(0x0) - v23
-	v25 := uint32(asm.Min(int32(v9), int32(1)))
-	v26 := int32(v25) < int32(v24)
-	v27 := !v26
+	v14 := v1 - uint32(0x1)
+	// grid_rule.go:158
+	v15 := uint32(int32(v14) >> uint32(0x1))
+	v16 := uint32(int32(v1) >> uint32(0x1))
+	// grid_rule.go:156
+	v17 := v0 - uint32(0x1)
+	// grid_rule.go:158
+	v18 := uint32(int32(v17) >> uint32(0x1))
+	v19 := uint32(int32(v0) >> uint32(0x1))
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v28 := uint32(*asm.At[int32](m0.Base, row))
-		v29 := uint32(*asm.At[int32](m1.Base, row))
-		// grid_rule.go:144
-		v30 := int32(v28) < int32(0)
-		v31 := !v30
-		v32 := uint32(0x0)
-		if v30 {
-			// grid_rule.go:145
-			v33 := v0 + v28
-			v32 = v33
-		}
-		// grid_rule.go:155
-		v34 := false
-		v35 := uint32(0x0)
-		if v31 {
-			// grid_rule.go:147
-			v36 := int32(v28) < int32(v1)
-			v37 := !v36
-			v38 := uint32(0x0)
-			if v37 {
-				// grid_rule.go:148
-				v39 := v28 - v0
-				v38 = v39
-			}
-			v34, v35 = v36, v38
-		}
-		// grid_rule.go:155
-		v40 := v35
-		if v34 {
-			v40 = v28
-		}
-		v41 := v40
-		if v30 {
-			v41 = v32
-		}
-		// grid_rule.go:156
-		v42 := false
-		if v11 {
-			// grid_rule.go:139
-			v43 := v41 < v1
-			v42 = v43
-		}
-		// grid_rule.go:156
-		v44 := v10 || v42
-		v45 := !v44
-		v46 := v41
-		if v45 {
-			// grid_rule.go:157
-			if v12 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v47 := float64(int32(v41))
-			v48 := v47 / v13
-			v49 := asm.Truncate(v48)
-			v50 := v1 * v49
-			v51 := v41 - v50
-			// grid_rule.go:144
-			v52 := int32(v51) < int32(0)
-			v53 := !v52
-			v54 := uint32(0x0)
-			if v52 {
-				// grid_rule.go:145
-				v55 := v0 + v51
-				v54 = v55
-			}
-			// grid_rule.go:157
-			v56 := false
-			v57 := uint32(0x0)
-			if v53 {
-				// grid_rule.go:147
-				v58 := int32(v51) < int32(v1)
-				v59 := !v58
-				v60 := uint32(0x0)
-				if v59 {
-					// grid_rule.go:148
-					v61 := v51 - v0
-					v60 = v61
-				}
-				v56, v57 = v58, v60
-			}
-			// grid_rule.go:157
-			v62 := v57
-			if v56 {
-				v62 = v51
-			}
-			v63 := v62
-			if v52 {
-				v63 = v54
-			}
-			v46 = v63
-		}
-		// grid_rule.go:144
-		v64 := int32(v29) < int32(0)
-		v65 := !v64
-		v66 := uint32(0x0)
-		if v64 {
-			// grid_rule.go:145
-			v67 := v2 + v29
-			v66 = v67
-		}
-		// grid_rule.go:155
-		v68 := false
-		v69 := uint32(0x0)
-		if v65 {
-			// grid_rule.go:147
-			v70 := int32(v29) < int32(v3)
-			v71 := !v70
-			v72 := uint32(0x0)
-			if v71 {
-				// grid_rule.go:148
-				v73 := v29 - v2
-				v72 = v73
-			}
-			v68, v69 = v70, v72
-		}
-		// grid_rule.go:155
-		v74 := v69
-		if v68 {
-			v74 = v29
-		}
-		v75 := v74
-		if v64 {
-			v75 = v66
-		}
-		// grid_rule.go:156
-		v76 := false
-		if v15 {
-			// grid_rule.go:139
-			v77 := v75 < v3
-			v76 = v77
-		}
-		// grid_rule.go:156
-		v78 := v14 || v76
-		v79 := !v78
-		v80 := v75
-		if v79 {
-			// grid_rule.go:157
-			if v16 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v81 := float64(int32(v75))
-			v82 := v81 / v17
-			v83 := asm.Truncate(v82)
-			v84 := v3 * v83
-			v85 := v75 - v84
-			// grid_rule.go:144
-			v86 := int32(v85) < int32(0)
-			v87 := !v86
-			v88 := uint32(0x0)
-			if v86 {
-				// grid_rule.go:145
-				v89 := v2 + v85
-				v88 = v89
-			}
-			// grid_rule.go:157
-			v90 := false
-			v91 := uint32(0x0)
-			if v87 {
-				// grid_rule.go:147
-				v92 := int32(v85) < int32(v3)
-				v93 := !v92
-				v94 := uint32(0x0)
-				if v93 {
-					// grid_rule.go:148
-					v95 := v85 - v2
-					v94 = v95
-				}
-				v90, v91 = v92, v94
-			}
-			// grid_rule.go:157
-			v96 := v91
-			if v90 {
-				v96 = v85
-			}
-			v97 := v96
-			if v86 {
-				v97 = v88
-			}
-			v80 = v97
-		}
-		// grid_rule.go:139
-		v98 := v46 < v1
-		// grid_rule.go:123
-		v99 := false
-		if v98 {
-			// grid_rule.go:139
-			v100 := v80 < v3
-			v99 = v100
-		}
-		// grid_rule.go:123
-		v101 := v98 && v99
-		// grid_rule.go:33
-		v102 := v4
-		if v101 {
-			// grid_rule.go:135
-			v103 := v1 * v80
-			v104 := v46 + v103
-			v102 = v104
-		}
-		// grid_rule.go:33
-		v105 := v102 < v5
-		v106 := !v105
-		if v106 {
-			panic(asm.IndexFault("grid_rule.go:33", v102, v5))
-		}
-		var v107 uint32
-		if v105 {
-			v107 = uint32(*asm.At[int32](m2.Base, int(v102)))
-		}
-		// grid_rule.go:144
-		v108 := uint32(0x0)
-		if v30 {
-			// grid_rule.go:145
-			v109 := v0 + v28
-			v108 = v109
-		}
-		// grid_rule.go:155
-		v110 := false
-		v111 := uint32(0x0)
-		if v31 {
-			// grid_rule.go:147
-			v112 := int32(v28) < int32(v1)
-			v113 := !v112
-			v114 := uint32(0x0)
-			if v113 {
-				// grid_rule.go:148
-				v115 := v28 - v0
-				v114 = v115
-			}
-			v110, v111 = v112, v114
-		}
-		// grid_rule.go:155
-		v116 := v111
-		if v110 {
-			v116 = v28
-		}
-		v117 := v116
-		if v30 {
-			v117 = v108
-		}
-		// grid_rule.go:156
-		v118 := false
-		if v11 {
-			// grid_rule.go:139
-			v119 := v117 < v1
-			v118 = v119
-		}
-		// grid_rule.go:156
-		v120 := v10 || v118
-		v121 := !v120
-		v122 := v117
-		if v121 {
-			// grid_rule.go:157
-			if v12 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v123 := float64(int32(v117))
-			v124 := v123 / v13
-			v125 := asm.Truncate(v124)
-			v126 := v1 * v125
-			v127 := v117 - v126
-			// grid_rule.go:144
-			v128 := int32(v127) < int32(0)
-			v129 := !v128
-			v130 := uint32(0x0)
-			if v128 {
-				// grid_rule.go:145
-				v131 := v0 + v127
-				v130 = v131
-			}
-			// grid_rule.go:157
-			v132 := false
-			v133 := uint32(0x0)
-			if v129 {
-				// grid_rule.go:147
-				v134 := int32(v127) < int32(v1)
-				v135 := !v134
-				v136 := uint32(0x0)
-				if v135 {
-					// grid_rule.go:148
-					v137 := v127 - v0
-					v136 = v137
-				}
-				v132, v133 = v134, v136
-			}
-			// grid_rule.go:157
-			v138 := v133
-			if v132 {
-				v138 = v127
-			}
-			v139 := v138
-			if v128 {
-				v139 = v130
-			}
-			v122 = v139
-		}
-		// grid_rule.go:144
-		v140 := uint32(0x0)
-		if v64 {
-			// grid_rule.go:145
-			v141 := v2 + v29
-			v140 = v141
-		}
-		// grid_rule.go:155
-		v142 := false
-		v143 := uint32(0x0)
-		if v65 {
-			// grid_rule.go:147
-			v144 := int32(v29) < int32(v3)
-			v145 := !v144
-			v146 := uint32(0x0)
-			if v145 {
-				// grid_rule.go:148
-				v147 := v29 - v2
-				v146 = v147
-			}
-			v142, v143 = v144, v146
-		}
-		// grid_rule.go:155
-		v148 := v143
-		if v142 {
-			v148 = v29
-		}
-		v149 := v148
-		if v64 {
-			v149 = v140
-		}
-		// grid_rule.go:156
-		v150 := false
-		if v15 {
-			// grid_rule.go:139
-			v151 := v149 < v3
-			v150 = v151
-		}
-		// grid_rule.go:156
-		v152 := v14 || v150
-		v153 := !v152
-		v154 := v149
-		if v153 {
-			// grid_rule.go:157
-			if v16 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v155 := float64(int32(v149))
-			v156 := v155 / v17
-			v157 := asm.Truncate(v156)
-			v158 := v3 * v157
-			v159 := v149 - v158
-			// grid_rule.go:144
-			v160 := int32(v159) < int32(0)
-			v161 := !v160
-			v162 := uint32(0x0)
-			if v160 {
-				// grid_rule.go:145
-				v163 := v2 + v159
-				v162 = v163
-			}
-			// grid_rule.go:157
-			v164 := false
-			v165 := uint32(0x0)
-			if v161 {
-				// grid_rule.go:147
-				v166 := int32(v159) < int32(v3)
-				v167 := !v166
-				v168 := uint32(0x0)
-				if v167 {
-					// grid_rule.go:148
-					v169 := v159 - v2
-					v168 = v169
-				}
-				v164, v165 = v166, v168
-			}
-			// grid_rule.go:157
-			v170 := v165
-			if v164 {
-				v170 = v159
-			}
-			v171 := v170
-			if v160 {
-				v171 = v162
-			}
-			v154 = v171
-		}
-		// grid_rule.go:139
-		v172 := v122 < v1
-		// grid_rule.go:123
-		v173 := false
-		if v172 {
-			// grid_rule.go:139
-			v174 := v154 < v3
-			v173 = v174
-		}
-		// grid_rule.go:123
-		v175 := v172 && v173
-		v176 := !v175
-		// grid_rule.go:81
-		if v176 {
-			// grid_rule.go:82
-			if true {
-				panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-			}
-		}
-		// grid_rule.go:99
-		v177 := false
-		v178 := uint32(0x0)
+		v20 := uint32(*asm.At[int32](m0.Base, row))
+		v21 := uint32(*asm.At[int32](m1.Base, row))
+		// grid_rule.go:152
+		v22 := v20 < v0
+		// grid_rule.go:135
+		v23 := false
 		if v22 {
-			v179 := v19
-			v180 := v107
-			v181 := false
-			v182 := v107
-			v183 := true
-			for {
-				// grid_rule.go:143
-				v184 := v154 + v179
-				// grid_rule.go:144
-				v185 := int32(v184) < int32(0)
-				v186 := !v185
-				v187 := uint32(0x0)
-				if v185 {
-					// grid_rule.go:145
-					v188 := v2 + v184
-					v187 = v188
+			// grid_rule.go:152
+			v24 := v21 < v1
+			v23 = v24
+		}
+		// grid_rule.go:135
+		v25 := v22 && v23
+		v26 := !v25
+		// grid_rule.go:140
+		v27 := false
+		v28 := uint32(0x0)
+		v29 := uint32(0x0)
+		v30 := false
+		if v26 {
+			// grid_rule.go:166
+			v31 := int32(v20) < int32(0)
+			v32 := !v31
+			v33 := uint32(0x0)
+			if v31 {
+				// grid_rule.go:167
+				v34 := v2 + v20
+				v33 = v34
+			}
+			// grid_rule.go:177
+			v35 := false
+			v36 := uint32(0x0)
+			if v32 {
+				// grid_rule.go:169
+				v37 := int32(v20) < int32(v0)
+				v38 := !v37
+				v39 := uint32(0x0)
+				if v38 {
+					// grid_rule.go:170
+					v40 := v20 - v2
+					v39 = v40
 				}
-				// grid_rule.go:100
-				v189 := false
-				v190 := uint32(0x0)
-				if v186 {
-					// grid_rule.go:147
-					v191 := int32(v184) < int32(v3)
-					v192 := !v191
-					v193 := uint32(0x0)
-					if v192 {
-						// grid_rule.go:148
-						v194 := v184 - v2
-						v193 = v194
+				v35, v36 = v37, v39
+			}
+			// grid_rule.go:177
+			v41 := v36
+			if v35 {
+				v41 = v20
+			}
+			v42 := v41
+			if v31 {
+				v42 = v33
+			}
+			// grid_rule.go:178
+			v43 := false
+			if v7 {
+				// grid_rule.go:152
+				v44 := v42 < v0
+				v43 = v44
+			}
+			// grid_rule.go:178
+			v45 := v6 || v43
+			v46 := !v45
+			v47 := v42
+			if v46 {
+				// grid_rule.go:179
+				if v8 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v48 := float64(int32(v42))
+				v49 := v48 / v9
+				v50 := asm.Truncate(v49)
+				v51 := v0 * v50
+				v52 := v42 - v51
+				// grid_rule.go:166
+				v53 := int32(v52) < int32(0)
+				v54 := !v53
+				v55 := uint32(0x0)
+				if v53 {
+					// grid_rule.go:167
+					v56 := v2 + v52
+					v55 = v56
+				}
+				// grid_rule.go:179
+				v57 := false
+				v58 := uint32(0x0)
+				if v54 {
+					// grid_rule.go:169
+					v59 := int32(v52) < int32(v0)
+					v60 := !v59
+					v61 := uint32(0x0)
+					if v60 {
+						// grid_rule.go:170
+						v62 := v52 - v2
+						v61 = v62
 					}
-					v189, v190 = v191, v193
+					v57, v58 = v59, v61
 				}
-				// grid_rule.go:100
-				v195 := v190
-				if v189 {
-					v195 = v184
+				// grid_rule.go:179
+				v63 := v58
+				if v57 {
+					v63 = v52
 				}
-				v196 := v195
-				if v185 {
-					v196 = v187
+				v64 := v63
+				if v53 {
+					v64 = v55
 				}
-				// grid_rule.go:135
-				v197 := v1 * v196
-				// grid_rule.go:102
-				v198 := false
-				v199 := uint32(0x0)
-				if v27 {
-					// grid_rule.go:139
-					v200 := v196 < v3
-					// grid_rule.go:102
-					v201 := v24
-					v202 := v180
-					v203 := false
-					v204 := v180
-					v205 := true
+				v47 = v64
+			}
+			// grid_rule.go:166
+			v65 := int32(v21) < int32(0)
+			v66 := !v65
+			v67 := uint32(0x0)
+			if v65 {
+				// grid_rule.go:167
+				v68 := v3 + v21
+				v67 = v68
+			}
+			// grid_rule.go:177
+			v69 := false
+			v70 := uint32(0x0)
+			if v66 {
+				// grid_rule.go:169
+				v71 := int32(v21) < int32(v1)
+				v72 := !v71
+				v73 := uint32(0x0)
+				if v72 {
+					// grid_rule.go:170
+					v74 := v21 - v3
+					v73 = v74
+				}
+				v69, v70 = v71, v73
+			}
+			// grid_rule.go:177
+			v75 := v70
+			if v69 {
+				v75 = v21
+			}
+			v76 := v75
+			if v65 {
+				v76 = v67
+			}
+			// grid_rule.go:178
+			v77 := false
+			if v11 {
+				// grid_rule.go:152
+				v78 := v76 < v1
+				v77 = v78
+			}
+			// grid_rule.go:178
+			v79 := v10 || v77
+			v80 := !v79
+			v81 := v76
+			if v80 {
+				// grid_rule.go:179
+				if v12 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v82 := float64(int32(v76))
+				v83 := v82 / v13
+				v84 := asm.Truncate(v83)
+				v85 := v1 * v84
+				v86 := v76 - v85
+				// grid_rule.go:166
+				v87 := int32(v86) < int32(0)
+				v88 := !v87
+				v89 := uint32(0x0)
+				if v87 {
+					// grid_rule.go:167
+					v90 := v3 + v86
+					v89 = v90
+				}
+				// grid_rule.go:179
+				v91 := false
+				v92 := uint32(0x0)
+				if v88 {
+					// grid_rule.go:169
+					v93 := int32(v86) < int32(v1)
+					v94 := !v93
+					v95 := uint32(0x0)
+					if v94 {
+						// grid_rule.go:170
+						v96 := v86 - v3
+						v95 = v96
+					}
+					v91, v92 = v93, v95
+				}
+				// grid_rule.go:179
+				v97 := v92
+				if v91 {
+					v97 = v86
+				}
+				v98 := v97
+				if v87 {
+					v98 = v89
+				}
+				v81 = v98
+			}
+			// grid_rule.go:152
+			v99 := v47 < v0
+			// grid_rule.go:135
+			v100 := false
+			if v99 {
+				// grid_rule.go:152
+				v101 := v81 < v1
+				v100 = v101
+			}
+			// grid_rule.go:135
+			v102 := v99 && v100
+			v103 := !v102
+			v27, v28, v29, v30 = v102, v47, v81, v103
+		}
+		// grid_rule.go:140
+		v104 := v26 && v27
+		v105 := v20
+		if v104 {
+			v105 = v28
+		}
+		v106 := v21
+		if v104 {
+			v106 = v29
+		}
+		v107 := v25 || v104
+		// grid_rule.go:33
+		v108 := v26 && v30
+		v109 := uint32(0x0)
+		if v107 {
+			// grid_rule.go:148
+			v110 := v0 * v106
+			v111 := v105 + v110
+			v109 = v111
+		}
+		// grid_rule.go:33
+		v112 := v109
+		if v108 {
+			v112 = v4
+		}
+		v113 := v112 < v5
+		v114 := !v113
+		if v114 {
+			panic(asm.IndexFault("grid_rule.go:33", v112, v5))
+		}
+		var v115 uint32
+		if v113 {
+			v115 = uint32(*asm.At[int32](m2.Base, int(v112)))
+		}
+		// grid_rule.go:135
+		v116 := false
+		if v22 {
+			// grid_rule.go:152
+			v117 := v21 < v1
+			v116 = v117
+		}
+		// grid_rule.go:135
+		v118 := v22 && v116
+		v119 := !v118
+		// grid_rule.go:118
+		v120 := v20
+		v121 := v21
+		if v119 {
+			// grid_rule.go:166
+			v122 := int32(v20) < int32(0)
+			v123 := !v122
+			v124 := uint32(0x0)
+			if v122 {
+				// grid_rule.go:167
+				v125 := v2 + v20
+				v124 = v125
+			}
+			// grid_rule.go:177
+			v126 := false
+			v127 := uint32(0x0)
+			if v123 {
+				// grid_rule.go:169
+				v128 := int32(v20) < int32(v0)
+				v129 := !v128
+				v130 := uint32(0x0)
+				if v129 {
+					// grid_rule.go:170
+					v131 := v20 - v2
+					v130 = v131
+				}
+				v126, v127 = v128, v130
+			}
+			// grid_rule.go:177
+			v132 := v127
+			if v126 {
+				v132 = v20
+			}
+			v133 := v132
+			if v122 {
+				v133 = v124
+			}
+			// grid_rule.go:178
+			v134 := false
+			if v7 {
+				// grid_rule.go:152
+				v135 := v133 < v0
+				v134 = v135
+			}
+			// grid_rule.go:178
+			v136 := v6 || v134
+			v137 := !v136
+			v138 := v133
+			if v137 {
+				// grid_rule.go:179
+				if v8 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v139 := float64(int32(v133))
+				v140 := v139 / v9
+				v141 := asm.Truncate(v140)
+				v142 := v0 * v141
+				v143 := v133 - v142
+				// grid_rule.go:166
+				v144 := int32(v143) < int32(0)
+				v145 := !v144
+				v146 := uint32(0x0)
+				if v144 {
+					// grid_rule.go:167
+					v147 := v2 + v143
+					v146 = v147
+				}
+				// grid_rule.go:179
+				v148 := false
+				v149 := uint32(0x0)
+				if v145 {
+					// grid_rule.go:169
+					v150 := int32(v143) < int32(v0)
+					v151 := !v150
+					v152 := uint32(0x0)
+					if v151 {
+						// grid_rule.go:170
+						v153 := v143 - v2
+						v152 = v153
+					}
+					v148, v149 = v150, v152
+				}
+				// grid_rule.go:179
+				v154 := v149
+				if v148 {
+					v154 = v143
+				}
+				v155 := v154
+				if v144 {
+					v155 = v146
+				}
+				v138 = v155
+			}
+			// grid_rule.go:166
+			v156 := int32(v21) < int32(0)
+			v157 := !v156
+			v158 := uint32(0x0)
+			if v156 {
+				// grid_rule.go:167
+				v159 := v3 + v21
+				v158 = v159
+			}
+			// grid_rule.go:177
+			v160 := false
+			v161 := uint32(0x0)
+			if v157 {
+				// grid_rule.go:169
+				v162 := int32(v21) < int32(v1)
+				v163 := !v162
+				v164 := uint32(0x0)
+				if v163 {
+					// grid_rule.go:170
+					v165 := v21 - v3
+					v164 = v165
+				}
+				v160, v161 = v162, v164
+			}
+			// grid_rule.go:177
+			v166 := v161
+			if v160 {
+				v166 = v21
+			}
+			v167 := v166
+			if v156 {
+				v167 = v158
+			}
+			// grid_rule.go:178
+			v168 := false
+			if v11 {
+				// grid_rule.go:152
+				v169 := v167 < v1
+				v168 = v169
+			}
+			// grid_rule.go:178
+			v170 := v10 || v168
+			v171 := !v170
+			v172 := v167
+			if v171 {
+				// grid_rule.go:179
+				if v12 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v173 := float64(int32(v167))
+				v174 := v173 / v13
+				v175 := asm.Truncate(v174)
+				v176 := v1 * v175
+				v177 := v167 - v176
+				// grid_rule.go:166
+				v178 := int32(v177) < int32(0)
+				v179 := !v178
+				v180 := uint32(0x0)
+				if v178 {
+					// grid_rule.go:167
+					v181 := v3 + v177
+					v180 = v181
+				}
+				// grid_rule.go:179
+				v182 := false
+				v183 := uint32(0x0)
+				if v179 {
+					// grid_rule.go:169
+					v184 := int32(v177) < int32(v1)
+					v185 := !v184
+					v186 := uint32(0x0)
+					if v185 {
+						// grid_rule.go:170
+						v187 := v177 - v3
+						v186 = v187
+					}
+					v182, v183 = v184, v186
+				}
+				// grid_rule.go:179
+				v188 := v183
+				if v182 {
+					v188 = v177
+				}
+				v189 := v188
+				if v178 {
+					v189 = v180
+				}
+				v172 = v189
+			}
+			// grid_rule.go:152
+			v190 := v138 < v0
+			// grid_rule.go:135
+			v191 := false
+			if v190 {
+				// grid_rule.go:152
+				v192 := v172 < v1
+				v191 = v192
+			}
+			// grid_rule.go:135
+			v193 := v190 && v191
+			v194 := !v193
+			// grid_rule.go:119
+			if v194 {
+				// grid_rule.go:120
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+				}
+			}
+			v120, v121 = v138, v172
+		}
+		// grid_rule.go:156
+		v195 := v14 - v121
+		// grid_rule.go:157
+		v196 := v15
+		if v10 {
+			v196 = v121
+		}
+		v197 := v16
+		if v10 {
+			v197 = v195
+		}
+		// grid_rule.go:160
+		v198 := uint32(asm.Min(int32(v196), int32(1)))
+		v199 := uint32(0x0) - v198
+		v200 := uint32(asm.Min(int32(v197), int32(1)))
+		// grid_rule.go:98
+		v201 := int32(v200) < int32(v199)
+		v202 := !v201
+		v203 := false
+		v204 := uint32(0x0)
+		if v202 {
+			// grid_rule.go:156
+			v205 := v17 - v120
+			// grid_rule.go:157
+			v206 := v18
+			if v6 {
+				v206 = v120
+			}
+			v207 := v19
+			if v6 {
+				v207 = v205
+			}
+			// grid_rule.go:160
+			v208 := uint32(asm.Min(int32(v206), int32(1)))
+			v209 := uint32(0x0) - v208
+			v210 := uint32(asm.Min(int32(v207), int32(1)))
+			// grid_rule.go:165
+			v211 := v120 + v209
+			// grid_rule.go:166
+			v212 := int32(v211) < int32(0)
+			// grid_rule.go:167
+			v213 := v2 + v211
+			// grid_rule.go:169
+			v214 := int32(v211) < int32(v0)
+			// grid_rule.go:170
+			v215 := v211 - v2
+			// grid_rule.go:101
+			v216 := v215
+			if v214 {
+				v216 = v211
+			}
+			v217 := v216
+			if v212 {
+				v217 = v213
+			}
+			v218 := int32(v210) < int32(v209)
+			v219 := !v218
+			// grid_rule.go:98
+			v220 := true
+			v221 := v199
+			v222 := v115
+			v223 := false
+			v224 := v115
+			v225 := true
+			for {
+				// grid_rule.go:165
+				v226 := v121 + v221
+				// grid_rule.go:166
+				v227 := int32(v226) < int32(0)
+				v228 := !v227
+				v229 := v220 && v227
+				v230 := uint32(0x0)
+				if v229 {
+					// grid_rule.go:167
+					v231 := v3 + v226
+					v230 = v231
+				}
+				// grid_rule.go:99
+				v232 := v220 && v228
+				v233 := false
+				v234 := uint32(0x0)
+				if v232 {
+					// grid_rule.go:169
+					v235 := int32(v226) < int32(v1)
+					v236 := !v235
+					v237 := uint32(0x0)
+					if v236 {
+						// grid_rule.go:170
+						v238 := v226 - v3
+						v237 = v238
+					}
+					v233, v234 = v235, v237
+				}
+				// grid_rule.go:99
+				v239 := v234
+				if v233 {
+					v239 = v226
+				}
+				v240 := v239
+				if v227 {
+					v240 = v230
+				}
+				// grid_rule.go:148
+				v241 := v0 * v240
+				// grid_rule.go:101
+				v242 := v219 && v220
+				v243 := false
+				v244 := uint32(0x0)
+				if v242 {
+					v245 := true
+					v246 := v209
+					v247 := v217
+					v248 := v222
+					v249 := false
+					v250 := v222
+					v251 := true
 					for {
-						// grid_rule.go:103
-						v206 := v179 | v201
-						v207 := v206 == uint32(0x0)
-						v208 := !v207
 						// grid_rule.go:102
-						v209 := v202
-						if v208 {
-							// grid_rule.go:143
-							v210 := v122 + v201
-							// grid_rule.go:144
-							v211 := int32(v210) < int32(0)
-							v212 := !v211
-							v213 := uint32(0x0)
-							if v211 {
-								// grid_rule.go:145
-								v214 := v0 + v210
-								v213 = v214
+						v252 := v221 | v246
+						v253 := v252 == uint32(0x0)
+						v254 := !v253
+						v255 := v245 && v254
+						v256 := v248
+						if v255 {
+							v257 := v241 + v247
+							v258 := v257 < v5
+							v259 := !v258
+							if v259 {
+								panic(asm.IndexFault("grid_rule.go:102", v257, v5))
 							}
-							// grid_rule.go:106
-							v215 := false
-							v216 := uint32(0x0)
-							if v212 {
-								// grid_rule.go:147
-								v217 := int32(v210) < int32(v1)
-								v218 := !v217
-								v219 := uint32(0x0)
-								if v218 {
-									// grid_rule.go:148
-									v220 := v210 - v0
-									v219 = v220
-								}
-								v215, v216 = v217, v219
+							// rules.go:28
+							var v260 uint32
+							if v258 {
+								v260 = uint32(*asm.At[int32](m2.Base, int(v257)))
 							}
-							// grid_rule.go:106
-							v221 := v216
-							if v215 {
-								v221 = v210
-							}
-							v222 := v221
-							if v211 {
-								v222 = v213
-							}
-							// grid_rule.go:107
-							v223 := false
-							if v200 {
-								// grid_rule.go:139
-								v224 := v222 < v1
-								v223 = v224
-							}
-							// grid_rule.go:107
-							v225 := v200 && v223
-							v226 := v202
-							if v225 {
-								v227 := v197 + v222
-								v228 := v227 < v5
-								v229 := !v228
-								if v229 {
-									panic(asm.IndexFault("grid_rule.go:107", v227, v5))
-								}
-								// rules.go:28
-								var v230 uint32
-								if v228 {
-									v230 = uint32(*asm.At[int32](m2.Base, int(v227)))
-								}
-								v231 := v202 + v230
-								v226 = v231
-							}
-							v209 = v226
+							v261 := v248 + v260
+							v256 = v261
 						}
-						// grid_rule.go:102
-						v232 := v201 + uint32(0x1)
-						v233 := int32(v25) < int32(v232)
-						v234 := !v233
-						v201, v202, v203, v204, v205 = v232, v209, v233, v209, v234
-						if !v205 {
+						// grid_rule.go:105
+						v262 := v247 + uint32(0x1)
+						v263 := v0 == v262
+						v264 := v262
+						if v263 {
+							v264 = uint32(0x0)
+						}
+						// grid_rule.go:101
+						v265 := v246 + uint32(0x1)
+						v266 := int32(v210) < int32(v265)
+						v267 := !v266
+						v268 := v245 && v267
+						v269 := v245 && v266
+						v270 := v249 || v269
+						v271 := v250
+						if v269 {
+							v271 = v256
+						}
+						v245, v246, v247, v248, v249, v250, v251 = v268, v265, v264, v256, v270, v271, v268
+						if !v251 {
 							break
 						}
-						if f.Budget -= 40; f.Budget < 0 {
+						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v235 := v203
-					v236 := v204
-					v198, v199 = v235, v236
+					v272 := v249
+					v273 := v250
+					v243, v244 = v272, v273
 				}
-				v237 := v27 && v198
-				v238 := v180
-				if v237 {
-					v238 = v199
+				v274 := v219 && v243
+				v275 := v222
+				if v274 {
+					v275 = v244
 				}
-				// grid_rule.go:99
-				v239 := v179 + uint32(0x1)
-				v240 := int32(v20) < int32(v239)
-				v241 := !v240
-				v179, v180, v181, v182, v183 = v239, v238, v240, v238, v241
-				if !v183 {
+				// grid_rule.go:98
+				v276 := v221 + uint32(0x1)
+				v277 := int32(v200) < int32(v276)
+				v278 := !v277
+				v279 := v220 && v278
+				v280 := v220 && v277
+				v281 := v223 || v280
+				v282 := v224
+				if v280 {
+					v282 = v275
+				}
+				v220, v221, v222, v223, v224, v225 = v279, v276, v275, v281, v282, v279
+				if !v225 {
 					break
 				}
 				if f.Budget -= 58; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v242 := v181
-			v243 := v182
-			v177, v178 = v242, v243
+			v283 := v223
+			v284 := v224
+			v203, v204 = v283, v284
 		}
-		v244 := v22 && v177
-		v245 := v107
-		if v244 {
-			v245 = v178
+		v285 := v202 && v203
+		v286 := v115
+		if v285 {
+			v286 = v204
 		}
-		*asm.At[int32](m3.Base, row) = int32(v245)
+		*asm.At[int32](m3.Base, row) = int32(v286)
 	}
 }
 
@@ -750,20 +827,14 @@ var shoalKernel_readGrid3D = step.Kernel{
 	Rule:  reflect.TypeFor[*readGrid3D](),
 	Stale: shoalStale,
 	Words: []step.Word{
-		{Path: "r.From.gridIn.list.lattice.axes[2].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[2].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[2].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -775,7 +846,7 @@ var shoalKernel_readGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid3D,
 	AVX512:   shoalAVX512_readGrid3D,
 	Portable: shoalPortable_readGrid3D,
-	Scratch:  6656,
+	Scratch:  7104,
 }
 
 func shoalPortable_readGrid3D(f *asm.Frame) {
@@ -792,904 +863,1051 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 	v5 := f.Words[5]
 	v6 := f.Words[6]
 	v7 := f.Words[7]
-	v8 := f.Words[8]
-	v9 := f.Words[9]
-	v10 := f.Words[10]
-	v11 := f.Words[11]
-	v12 := f.Words[12]
-	v13 := f.Words[13]
-	// grid_rule.go:156
+	// grid_rule.go:178
+	v8 := v3 == uint32(0x0)
+	v9 := !v8
+	// grid_rule.go:179
+	v10 := v2 == uint32(0x0)
+	v11 := float64(int32(v2))
+	// grid_rule.go:178
+	v12 := v4 == uint32(0x0)
+	v13 := !v12
+	// grid_rule.go:179
 	v14 := v0 == uint32(0x0)
-	v15 := !v14
-	// grid_rule.go:157
-	v16 := v1 == uint32(0x0)
-	v17 := float64(int32(v1))
+	v15 := float64(int32(v0))
+	// grid_rule.go:178
+	v16 := v5 == uint32(0x0)
+	v17 := !v16
+	// grid_rule.go:179
+	v18 := v1 == uint32(0x0)
+	v19 := float64(int32(v1))
 	// grid_rule.go:156
-	v18 := v2 == uint32(0x0)
-	v19 := !v18
-	// grid_rule.go:157
-	v20 := v3 == uint32(0x0)
-	v21 := float64(int32(v3))
+	v20 := v2 - uint32(0x1)
+	// grid_rule.go:158
+	v21 := uint32(int32(v20) >> uint32(0x1))
+	v22 := uint32(int32(v2) >> uint32(0x1))
 	// grid_rule.go:156
-	v22 := v4 == uint32(0x0)
-	v23 := !v22
-	// grid_rule.go:157
-	v24 := v5 == uint32(0x0)
-	v25 := float64(int32(v5))
-	// grid_rule.go:89
-	v26 := uint32(asm.Min(int32(v8), int32(1)))
-	v27 := uint32(asm.Min(int32(v9), int32(1)))
-	// grid_rule.go:91
-	v28 := uint32(0x0) - v26
-	v29 := int32(v27) < int32(v28)
-	v30 := !v29
+	v23 := v1 - uint32(0x1)
+	// grid_rule.go:158
+	v24 := uint32(int32(v23) >> uint32(0x1))
+	v25 := uint32(int32(v1) >> uint32(0x1))
+	// grid_rule.go:156
+	v26 := v0 - uint32(0x1)
+	// grid_rule.go:158
+	v27 := uint32(int32(v26) >> uint32(0x1))
+	v28 := uint32(int32(v0) >> uint32(0x1))
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v31 := uint32(*asm.At[int32](m0.Base, row))
-		v32 := uint32(*asm.At[int32](m1.Base, row))
-		v33 := uint32(*asm.At[int32](m2.Base, row))
-		// grid_rule.go:144
-		v34 := int32(v33) < int32(0)
-		v35 := !v34
-		v36 := uint32(0x0)
-		if v34 {
-			// grid_rule.go:145
-			v37 := v0 + v33
+		v29 := uint32(*asm.At[int32](m0.Base, row))
+		v30 := uint32(*asm.At[int32](m1.Base, row))
+		v31 := uint32(*asm.At[int32](m2.Base, row))
+		// grid_rule.go:152
+		v32 := v29 < v0
+		// grid_rule.go:135
+		v33 := false
+		if v32 {
+			// grid_rule.go:152
+			v34 := v30 < v1
+			v33 = v34
+		}
+		// grid_rule.go:135
+		v35 := v32 && v33
+		v36 := false
+		if v35 {
+			// grid_rule.go:152
+			v37 := v31 < v2
 			v36 = v37
 		}
-		// grid_rule.go:155
-		v38 := false
-		v39 := uint32(0x0)
-		if v35 {
-			// grid_rule.go:147
-			v40 := int32(v33) < int32(v1)
-			v41 := !v40
-			v42 := uint32(0x0)
-			if v41 {
-				// grid_rule.go:148
-				v43 := v33 - v0
-				v42 = v43
+		// grid_rule.go:135
+		v38 := v35 && v36
+		v39 := !v38
+		// grid_rule.go:140
+		v40 := false
+		v41 := uint32(0x0)
+		v42 := uint32(0x0)
+		v43 := uint32(0x0)
+		v44 := false
+		if v39 {
+			// grid_rule.go:166
+			v45 := int32(v31) < int32(0)
+			v46 := !v45
+			v47 := uint32(0x0)
+			if v45 {
+				// grid_rule.go:167
+				v48 := v3 + v31
+				v47 = v48
 			}
-			v38, v39 = v40, v42
-		}
-		// grid_rule.go:155
-		v44 := v39
-		if v38 {
-			v44 = v33
-		}
-		v45 := v44
-		if v34 {
-			v45 = v36
-		}
-		// grid_rule.go:156
-		v46 := false
-		if v15 {
-			// grid_rule.go:139
-			v47 := v45 < v1
-			v46 = v47
-		}
-		// grid_rule.go:156
-		v48 := v14 || v46
-		v49 := !v48
-		v50 := v45
-		if v49 {
-			// grid_rule.go:157
-			if v16 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v51 := float64(int32(v45))
-			v52 := v51 / v17
-			v53 := asm.Truncate(v52)
-			v54 := v1 * v53
-			v55 := v45 - v54
-			// grid_rule.go:144
-			v56 := int32(v55) < int32(0)
-			v57 := !v56
-			v58 := uint32(0x0)
-			if v56 {
-				// grid_rule.go:145
-				v59 := v0 + v55
-				v58 = v59
-			}
-			// grid_rule.go:157
-			v60 := false
-			v61 := uint32(0x0)
-			if v57 {
-				// grid_rule.go:147
-				v62 := int32(v55) < int32(v1)
-				v63 := !v62
-				v64 := uint32(0x0)
-				if v63 {
-					// grid_rule.go:148
-					v65 := v55 - v0
-					v64 = v65
+			// grid_rule.go:177
+			v49 := false
+			v50 := uint32(0x0)
+			if v46 {
+				// grid_rule.go:169
+				v51 := int32(v31) < int32(v2)
+				v52 := !v51
+				v53 := uint32(0x0)
+				if v52 {
+					// grid_rule.go:170
+					v54 := v31 - v3
+					v53 = v54
 				}
-				v60, v61 = v62, v64
+				v49, v50 = v51, v53
 			}
-			// grid_rule.go:157
-			v66 := v61
+			// grid_rule.go:177
+			v55 := v50
+			if v49 {
+				v55 = v31
+			}
+			v56 := v55
+			if v45 {
+				v56 = v47
+			}
+			// grid_rule.go:178
+			v57 := false
+			if v9 {
+				// grid_rule.go:152
+				v58 := v56 < v2
+				v57 = v58
+			}
+			// grid_rule.go:178
+			v59 := v8 || v57
+			v60 := !v59
+			v61 := v56
 			if v60 {
-				v66 = v55
-			}
-			v67 := v66
-			if v56 {
-				v67 = v58
-			}
-			v50 = v67
-		}
-		// grid_rule.go:144
-		v68 := int32(v31) < int32(0)
-		v69 := !v68
-		v70 := uint32(0x0)
-		if v68 {
-			// grid_rule.go:145
-			v71 := v2 + v31
-			v70 = v71
-		}
-		// grid_rule.go:155
-		v72 := false
-		v73 := uint32(0x0)
-		if v69 {
-			// grid_rule.go:147
-			v74 := int32(v31) < int32(v3)
-			v75 := !v74
-			v76 := uint32(0x0)
-			if v75 {
-				// grid_rule.go:148
-				v77 := v31 - v2
-				v76 = v77
-			}
-			v72, v73 = v74, v76
-		}
-		// grid_rule.go:155
-		v78 := v73
-		if v72 {
-			v78 = v31
-		}
-		v79 := v78
-		if v68 {
-			v79 = v70
-		}
-		// grid_rule.go:156
-		v80 := false
-		if v19 {
-			// grid_rule.go:139
-			v81 := v79 < v3
-			v80 = v81
-		}
-		// grid_rule.go:156
-		v82 := v18 || v80
-		v83 := !v82
-		v84 := v79
-		if v83 {
-			// grid_rule.go:157
-			if v20 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v85 := float64(int32(v79))
-			v86 := v85 / v21
-			v87 := asm.Truncate(v86)
-			v88 := v3 * v87
-			v89 := v79 - v88
-			// grid_rule.go:144
-			v90 := int32(v89) < int32(0)
-			v91 := !v90
-			v92 := uint32(0x0)
-			if v90 {
-				// grid_rule.go:145
-				v93 := v2 + v89
-				v92 = v93
-			}
-			// grid_rule.go:157
-			v94 := false
-			v95 := uint32(0x0)
-			if v91 {
-				// grid_rule.go:147
-				v96 := int32(v89) < int32(v3)
-				v97 := !v96
-				v98 := uint32(0x0)
-				if v97 {
-					// grid_rule.go:148
-					v99 := v89 - v2
-					v98 = v99
+				// grid_rule.go:179
+				if v10 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 				}
-				v94, v95 = v96, v98
+				v62 := float64(int32(v56))
+				v63 := v62 / v11
+				v64 := asm.Truncate(v63)
+				v65 := v2 * v64
+				v66 := v56 - v65
+				// grid_rule.go:166
+				v67 := int32(v66) < int32(0)
+				v68 := !v67
+				v69 := uint32(0x0)
+				if v67 {
+					// grid_rule.go:167
+					v70 := v3 + v66
+					v69 = v70
+				}
+				// grid_rule.go:179
+				v71 := false
+				v72 := uint32(0x0)
+				if v68 {
+					// grid_rule.go:169
+					v73 := int32(v66) < int32(v2)
+					v74 := !v73
+					v75 := uint32(0x0)
+					if v74 {
+						// grid_rule.go:170
+						v76 := v66 - v3
+						v75 = v76
+					}
+					v71, v72 = v73, v75
+				}
+				// grid_rule.go:179
+				v77 := v72
+				if v71 {
+					v77 = v66
+				}
+				v78 := v77
+				if v67 {
+					v78 = v69
+				}
+				v61 = v78
 			}
-			// grid_rule.go:157
-			v100 := v95
+			// grid_rule.go:166
+			v79 := int32(v29) < int32(0)
+			v80 := !v79
+			v81 := uint32(0x0)
+			if v79 {
+				// grid_rule.go:167
+				v82 := v4 + v29
+				v81 = v82
+			}
+			// grid_rule.go:177
+			v83 := false
+			v84 := uint32(0x0)
+			if v80 {
+				// grid_rule.go:169
+				v85 := int32(v29) < int32(v0)
+				v86 := !v85
+				v87 := uint32(0x0)
+				if v86 {
+					// grid_rule.go:170
+					v88 := v29 - v4
+					v87 = v88
+				}
+				v83, v84 = v85, v87
+			}
+			// grid_rule.go:177
+			v89 := v84
+			if v83 {
+				v89 = v29
+			}
+			v90 := v89
+			if v79 {
+				v90 = v81
+			}
+			// grid_rule.go:178
+			v91 := false
+			if v13 {
+				// grid_rule.go:152
+				v92 := v90 < v0
+				v91 = v92
+			}
+			// grid_rule.go:178
+			v93 := v12 || v91
+			v94 := !v93
+			v95 := v90
 			if v94 {
-				v100 = v89
-			}
-			v101 := v100
-			if v90 {
-				v101 = v92
-			}
-			v84 = v101
-		}
-		// grid_rule.go:144
-		v102 := int32(v32) < int32(0)
-		v103 := !v102
-		v104 := uint32(0x0)
-		if v102 {
-			// grid_rule.go:145
-			v105 := v4 + v32
-			v104 = v105
-		}
-		// grid_rule.go:155
-		v106 := false
-		v107 := uint32(0x0)
-		if v103 {
-			// grid_rule.go:147
-			v108 := int32(v32) < int32(v5)
-			v109 := !v108
-			v110 := uint32(0x0)
-			if v109 {
-				// grid_rule.go:148
-				v111 := v32 - v4
-				v110 = v111
-			}
-			v106, v107 = v108, v110
-		}
-		// grid_rule.go:155
-		v112 := v107
-		if v106 {
-			v112 = v32
-		}
-		v113 := v112
-		if v102 {
-			v113 = v104
-		}
-		// grid_rule.go:156
-		v114 := false
-		if v23 {
-			// grid_rule.go:139
-			v115 := v113 < v5
-			v114 = v115
-		}
-		// grid_rule.go:156
-		v116 := v22 || v114
-		v117 := !v116
-		v118 := v113
-		if v117 {
-			// grid_rule.go:157
-			if v24 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v119 := float64(int32(v113))
-			v120 := v119 / v25
-			v121 := asm.Truncate(v120)
-			v122 := v5 * v121
-			v123 := v113 - v122
-			// grid_rule.go:144
-			v124 := int32(v123) < int32(0)
-			v125 := !v124
-			v126 := uint32(0x0)
-			if v124 {
-				// grid_rule.go:145
-				v127 := v4 + v123
-				v126 = v127
-			}
-			// grid_rule.go:157
-			v128 := false
-			v129 := uint32(0x0)
-			if v125 {
-				// grid_rule.go:147
-				v130 := int32(v123) < int32(v5)
-				v131 := !v130
-				v132 := uint32(0x0)
-				if v131 {
-					// grid_rule.go:148
-					v133 := v123 - v4
-					v132 = v133
+				// grid_rule.go:179
+				if v14 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 				}
-				v128, v129 = v130, v132
+				v96 := float64(int32(v90))
+				v97 := v96 / v15
+				v98 := asm.Truncate(v97)
+				v99 := v0 * v98
+				v100 := v90 - v99
+				// grid_rule.go:166
+				v101 := int32(v100) < int32(0)
+				v102 := !v101
+				v103 := uint32(0x0)
+				if v101 {
+					// grid_rule.go:167
+					v104 := v4 + v100
+					v103 = v104
+				}
+				// grid_rule.go:179
+				v105 := false
+				v106 := uint32(0x0)
+				if v102 {
+					// grid_rule.go:169
+					v107 := int32(v100) < int32(v0)
+					v108 := !v107
+					v109 := uint32(0x0)
+					if v108 {
+						// grid_rule.go:170
+						v110 := v100 - v4
+						v109 = v110
+					}
+					v105, v106 = v107, v109
+				}
+				// grid_rule.go:179
+				v111 := v106
+				if v105 {
+					v111 = v100
+				}
+				v112 := v111
+				if v101 {
+					v112 = v103
+				}
+				v95 = v112
 			}
-			// grid_rule.go:157
-			v134 := v129
+			// grid_rule.go:166
+			v113 := int32(v30) < int32(0)
+			v114 := !v113
+			v115 := uint32(0x0)
+			if v113 {
+				// grid_rule.go:167
+				v116 := v5 + v30
+				v115 = v116
+			}
+			// grid_rule.go:177
+			v117 := false
+			v118 := uint32(0x0)
+			if v114 {
+				// grid_rule.go:169
+				v119 := int32(v30) < int32(v1)
+				v120 := !v119
+				v121 := uint32(0x0)
+				if v120 {
+					// grid_rule.go:170
+					v122 := v30 - v5
+					v121 = v122
+				}
+				v117, v118 = v119, v121
+			}
+			// grid_rule.go:177
+			v123 := v118
+			if v117 {
+				v123 = v30
+			}
+			v124 := v123
+			if v113 {
+				v124 = v115
+			}
+			// grid_rule.go:178
+			v125 := false
+			if v17 {
+				// grid_rule.go:152
+				v126 := v124 < v1
+				v125 = v126
+			}
+			// grid_rule.go:178
+			v127 := v16 || v125
+			v128 := !v127
+			v129 := v124
 			if v128 {
-				v134 = v123
+				// grid_rule.go:179
+				if v18 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v130 := float64(int32(v124))
+				v131 := v130 / v19
+				v132 := asm.Truncate(v131)
+				v133 := v1 * v132
+				v134 := v124 - v133
+				// grid_rule.go:166
+				v135 := int32(v134) < int32(0)
+				v136 := !v135
+				v137 := uint32(0x0)
+				if v135 {
+					// grid_rule.go:167
+					v138 := v5 + v134
+					v137 = v138
+				}
+				// grid_rule.go:179
+				v139 := false
+				v140 := uint32(0x0)
+				if v136 {
+					// grid_rule.go:169
+					v141 := int32(v134) < int32(v1)
+					v142 := !v141
+					v143 := uint32(0x0)
+					if v142 {
+						// grid_rule.go:170
+						v144 := v134 - v5
+						v143 = v144
+					}
+					v139, v140 = v141, v143
+				}
+				// grid_rule.go:179
+				v145 := v140
+				if v139 {
+					v145 = v134
+				}
+				v146 := v145
+				if v135 {
+					v146 = v137
+				}
+				v129 = v146
 			}
-			v135 := v134
-			if v124 {
-				v135 = v126
-			}
-			v118 = v135
-		}
-		// grid_rule.go:139
-		v136 := v84 < v3
-		// grid_rule.go:123
-		v137 := false
-		if v136 {
-			// grid_rule.go:139
-			v138 := v118 < v5
-			v137 = v138
-		}
-		// grid_rule.go:123
-		v139 := v136 && v137
-		v140 := false
-		if v139 {
-			// grid_rule.go:139
-			v141 := v50 < v1
-			v140 = v141
-		}
-		// grid_rule.go:123
-		v142 := v139 && v140
-		// grid_rule.go:36
-		v143 := v6
-		if v142 {
+			// grid_rule.go:152
+			v147 := v95 < v0
 			// grid_rule.go:135
-			v144 := v5 * v50
-			v145 := v118 + v144
-			v146 := v3 * v145
-			v147 := v84 + v146
-			v143 = v147
+			v148 := false
+			if v147 {
+				// grid_rule.go:152
+				v149 := v129 < v1
+				v148 = v149
+			}
+			// grid_rule.go:135
+			v150 := v147 && v148
+			v151 := false
+			if v150 {
+				// grid_rule.go:152
+				v152 := v61 < v2
+				v151 = v152
+			}
+			// grid_rule.go:135
+			v153 := v150 && v151
+			v154 := !v153
+			v40, v41, v42, v43, v44 = v153, v95, v129, v61, v154
+		}
+		// grid_rule.go:140
+		v155 := v39 && v40
+		v156 := v29
+		if v155 {
+			v156 = v41
+		}
+		v157 := v30
+		if v155 {
+			v157 = v42
+		}
+		v158 := v31
+		if v155 {
+			v158 = v43
+		}
+		v159 := v38 || v155
+		// grid_rule.go:36
+		v160 := v39 && v44
+		v161 := uint32(0x0)
+		if v159 {
+			// grid_rule.go:148
+			v162 := v1 * v158
+			v163 := v157 + v162
+			v164 := v0 * v163
+			v165 := v156 + v164
+			v161 = v165
 		}
 		// grid_rule.go:36
-		v148 := v143 < v7
-		v149 := !v148
-		if v149 {
-			panic(asm.IndexFault("grid_rule.go:36", v143, v7))
+		v166 := v161
+		if v160 {
+			v166 = v6
 		}
-		var v150 uint32
-		if v148 {
-			v150 = uint32(*asm.At[int32](m3.Base, int(v143)))
+		v167 := v166 < v7
+		v168 := !v167
+		if v168 {
+			panic(asm.IndexFault("grid_rule.go:36", v166, v7))
 		}
-		// grid_rule.go:144
-		v151 := uint32(0x0)
-		if v34 {
-			// grid_rule.go:145
-			v152 := v0 + v33
-			v151 = v152
+		var v169 uint32
+		if v167 {
+			v169 = uint32(*asm.At[int32](m3.Base, int(v166)))
 		}
-		// grid_rule.go:155
-		v153 := false
-		v154 := uint32(0x0)
-		if v35 {
-			// grid_rule.go:147
-			v155 := int32(v33) < int32(v1)
-			v156 := !v155
-			v157 := uint32(0x0)
-			if v156 {
-				// grid_rule.go:148
-				v158 := v33 - v0
-				v157 = v158
+		// grid_rule.go:135
+		v170 := false
+		if v32 {
+			// grid_rule.go:152
+			v171 := v30 < v1
+			v170 = v171
+		}
+		// grid_rule.go:135
+		v172 := v32 && v170
+		v173 := false
+		if v172 {
+			// grid_rule.go:152
+			v174 := v31 < v2
+			v173 = v174
+		}
+		// grid_rule.go:135
+		v175 := v172 && v173
+		v176 := !v175
+		// grid_rule.go:118
+		v177 := v29
+		v178 := v30
+		v179 := v31
+		if v176 {
+			// grid_rule.go:166
+			v180 := int32(v31) < int32(0)
+			v181 := !v180
+			v182 := uint32(0x0)
+			if v180 {
+				// grid_rule.go:167
+				v183 := v3 + v31
+				v182 = v183
 			}
-			v153, v154 = v155, v157
-		}
-		// grid_rule.go:155
-		v159 := v154
-		if v153 {
-			v159 = v33
-		}
-		v160 := v159
-		if v34 {
-			v160 = v151
+			// grid_rule.go:177
+			v184 := false
+			v185 := uint32(0x0)
+			if v181 {
+				// grid_rule.go:169
+				v186 := int32(v31) < int32(v2)
+				v187 := !v186
+				v188 := uint32(0x0)
+				if v187 {
+					// grid_rule.go:170
+					v189 := v31 - v3
+					v188 = v189
+				}
+				v184, v185 = v186, v188
+			}
+			// grid_rule.go:177
+			v190 := v185
+			if v184 {
+				v190 = v31
+			}
+			v191 := v190
+			if v180 {
+				v191 = v182
+			}
+			// grid_rule.go:178
+			v192 := false
+			if v9 {
+				// grid_rule.go:152
+				v193 := v191 < v2
+				v192 = v193
+			}
+			// grid_rule.go:178
+			v194 := v8 || v192
+			v195 := !v194
+			v196 := v191
+			if v195 {
+				// grid_rule.go:179
+				if v10 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v197 := float64(int32(v191))
+				v198 := v197 / v11
+				v199 := asm.Truncate(v198)
+				v200 := v2 * v199
+				v201 := v191 - v200
+				// grid_rule.go:166
+				v202 := int32(v201) < int32(0)
+				v203 := !v202
+				v204 := uint32(0x0)
+				if v202 {
+					// grid_rule.go:167
+					v205 := v3 + v201
+					v204 = v205
+				}
+				// grid_rule.go:179
+				v206 := false
+				v207 := uint32(0x0)
+				if v203 {
+					// grid_rule.go:169
+					v208 := int32(v201) < int32(v2)
+					v209 := !v208
+					v210 := uint32(0x0)
+					if v209 {
+						// grid_rule.go:170
+						v211 := v201 - v3
+						v210 = v211
+					}
+					v206, v207 = v208, v210
+				}
+				// grid_rule.go:179
+				v212 := v207
+				if v206 {
+					v212 = v201
+				}
+				v213 := v212
+				if v202 {
+					v213 = v204
+				}
+				v196 = v213
+			}
+			// grid_rule.go:166
+			v214 := int32(v29) < int32(0)
+			v215 := !v214
+			v216 := uint32(0x0)
+			if v214 {
+				// grid_rule.go:167
+				v217 := v4 + v29
+				v216 = v217
+			}
+			// grid_rule.go:177
+			v218 := false
+			v219 := uint32(0x0)
+			if v215 {
+				// grid_rule.go:169
+				v220 := int32(v29) < int32(v0)
+				v221 := !v220
+				v222 := uint32(0x0)
+				if v221 {
+					// grid_rule.go:170
+					v223 := v29 - v4
+					v222 = v223
+				}
+				v218, v219 = v220, v222
+			}
+			// grid_rule.go:177
+			v224 := v219
+			if v218 {
+				v224 = v29
+			}
+			v225 := v224
+			if v214 {
+				v225 = v216
+			}
+			// grid_rule.go:178
+			v226 := false
+			if v13 {
+				// grid_rule.go:152
+				v227 := v225 < v0
+				v226 = v227
+			}
+			// grid_rule.go:178
+			v228 := v12 || v226
+			v229 := !v228
+			v230 := v225
+			if v229 {
+				// grid_rule.go:179
+				if v14 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v231 := float64(int32(v225))
+				v232 := v231 / v15
+				v233 := asm.Truncate(v232)
+				v234 := v0 * v233
+				v235 := v225 - v234
+				// grid_rule.go:166
+				v236 := int32(v235) < int32(0)
+				v237 := !v236
+				v238 := uint32(0x0)
+				if v236 {
+					// grid_rule.go:167
+					v239 := v4 + v235
+					v238 = v239
+				}
+				// grid_rule.go:179
+				v240 := false
+				v241 := uint32(0x0)
+				if v237 {
+					// grid_rule.go:169
+					v242 := int32(v235) < int32(v0)
+					v243 := !v242
+					v244 := uint32(0x0)
+					if v243 {
+						// grid_rule.go:170
+						v245 := v235 - v4
+						v244 = v245
+					}
+					v240, v241 = v242, v244
+				}
+				// grid_rule.go:179
+				v246 := v241
+				if v240 {
+					v246 = v235
+				}
+				v247 := v246
+				if v236 {
+					v247 = v238
+				}
+				v230 = v247
+			}
+			// grid_rule.go:166
+			v248 := int32(v30) < int32(0)
+			v249 := !v248
+			v250 := uint32(0x0)
+			if v248 {
+				// grid_rule.go:167
+				v251 := v5 + v30
+				v250 = v251
+			}
+			// grid_rule.go:177
+			v252 := false
+			v253 := uint32(0x0)
+			if v249 {
+				// grid_rule.go:169
+				v254 := int32(v30) < int32(v1)
+				v255 := !v254
+				v256 := uint32(0x0)
+				if v255 {
+					// grid_rule.go:170
+					v257 := v30 - v5
+					v256 = v257
+				}
+				v252, v253 = v254, v256
+			}
+			// grid_rule.go:177
+			v258 := v253
+			if v252 {
+				v258 = v30
+			}
+			v259 := v258
+			if v248 {
+				v259 = v250
+			}
+			// grid_rule.go:178
+			v260 := false
+			if v17 {
+				// grid_rule.go:152
+				v261 := v259 < v1
+				v260 = v261
+			}
+			// grid_rule.go:178
+			v262 := v16 || v260
+			v263 := !v262
+			v264 := v259
+			if v263 {
+				// grid_rule.go:179
+				if v18 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v265 := float64(int32(v259))
+				v266 := v265 / v19
+				v267 := asm.Truncate(v266)
+				v268 := v1 * v267
+				v269 := v259 - v268
+				// grid_rule.go:166
+				v270 := int32(v269) < int32(0)
+				v271 := !v270
+				v272 := uint32(0x0)
+				if v270 {
+					// grid_rule.go:167
+					v273 := v5 + v269
+					v272 = v273
+				}
+				// grid_rule.go:179
+				v274 := false
+				v275 := uint32(0x0)
+				if v271 {
+					// grid_rule.go:169
+					v276 := int32(v269) < int32(v1)
+					v277 := !v276
+					v278 := uint32(0x0)
+					if v277 {
+						// grid_rule.go:170
+						v279 := v269 - v5
+						v278 = v279
+					}
+					v274, v275 = v276, v278
+				}
+				// grid_rule.go:179
+				v280 := v275
+				if v274 {
+					v280 = v269
+				}
+				v281 := v280
+				if v270 {
+					v281 = v272
+				}
+				v264 = v281
+			}
+			// grid_rule.go:152
+			v282 := v230 < v0
+			// grid_rule.go:135
+			v283 := false
+			if v282 {
+				// grid_rule.go:152
+				v284 := v264 < v1
+				v283 = v284
+			}
+			// grid_rule.go:135
+			v285 := v282 && v283
+			v286 := false
+			if v285 {
+				// grid_rule.go:152
+				v287 := v196 < v2
+				v286 = v287
+			}
+			// grid_rule.go:135
+			v288 := v285 && v286
+			v289 := !v288
+			// grid_rule.go:119
+			if v289 {
+				// grid_rule.go:120
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+				}
+			}
+			v177, v178, v179 = v230, v264, v196
 		}
 		// grid_rule.go:156
-		v161 := false
-		if v15 {
-			// grid_rule.go:139
-			v162 := v160 < v1
-			v161 = v162
+		v290 := v20 - v179
+		// grid_rule.go:157
+		v291 := v21
+		if v8 {
+			v291 = v179
 		}
-		// grid_rule.go:156
-		v163 := v14 || v161
-		v164 := !v163
-		v165 := v160
-		if v164 {
+		v292 := v22
+		if v8 {
+			v292 = v290
+		}
+		// grid_rule.go:160
+		v293 := uint32(asm.Min(int32(v291), int32(1)))
+		v294 := uint32(0x0) - v293
+		v295 := uint32(asm.Min(int32(v292), int32(1)))
+		// grid_rule.go:85
+		v296 := int32(v295) < int32(v294)
+		v297 := !v296
+		v298 := false
+		v299 := uint32(0x0)
+		if v297 {
+			// grid_rule.go:156
+			v300 := v23 - v178
 			// grid_rule.go:157
+			v301 := v24
 			if v16 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+				v301 = v178
 			}
-			v166 := float64(int32(v160))
-			v167 := v166 / v17
-			v168 := asm.Truncate(v167)
-			v169 := v1 * v168
-			v170 := v160 - v169
-			// grid_rule.go:144
-			v171 := int32(v170) < int32(0)
-			v172 := !v171
-			v173 := uint32(0x0)
-			if v171 {
-				// grid_rule.go:145
-				v174 := v0 + v170
-				v173 = v174
+			v302 := v25
+			if v16 {
+				v302 = v300
 			}
+			// grid_rule.go:156
+			v303 := v26 - v177
 			// grid_rule.go:157
-			v175 := false
-			v176 := uint32(0x0)
-			if v172 {
-				// grid_rule.go:147
-				v177 := int32(v170) < int32(v1)
-				v178 := !v177
-				v179 := uint32(0x0)
-				if v178 {
-					// grid_rule.go:148
-					v180 := v170 - v0
-					v179 = v180
-				}
-				v175, v176 = v177, v179
+			v304 := v27
+			if v12 {
+				v304 = v177
 			}
-			// grid_rule.go:157
-			v181 := v176
-			if v175 {
-				v181 = v170
+			v305 := v28
+			if v12 {
+				v305 = v303
 			}
-			v182 := v181
-			if v171 {
-				v182 = v173
-			}
-			v165 = v182
-		}
-		// grid_rule.go:144
-		v183 := uint32(0x0)
-		if v68 {
-			// grid_rule.go:145
-			v184 := v2 + v31
-			v183 = v184
-		}
-		// grid_rule.go:155
-		v185 := false
-		v186 := uint32(0x0)
-		if v69 {
-			// grid_rule.go:147
-			v187 := int32(v31) < int32(v3)
-			v188 := !v187
-			v189 := uint32(0x0)
-			if v188 {
-				// grid_rule.go:148
-				v190 := v31 - v2
-				v189 = v190
-			}
-			v185, v186 = v187, v189
-		}
-		// grid_rule.go:155
-		v191 := v186
-		if v185 {
-			v191 = v31
-		}
-		v192 := v191
-		if v68 {
-			v192 = v183
-		}
-		// grid_rule.go:156
-		v193 := false
-		if v19 {
-			// grid_rule.go:139
-			v194 := v192 < v3
-			v193 = v194
-		}
-		// grid_rule.go:156
-		v195 := v18 || v193
-		v196 := !v195
-		v197 := v192
-		if v196 {
-			// grid_rule.go:157
-			if v20 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v198 := float64(int32(v192))
-			v199 := v198 / v21
-			v200 := asm.Truncate(v199)
-			v201 := v3 * v200
-			v202 := v192 - v201
-			// grid_rule.go:144
-			v203 := int32(v202) < int32(0)
-			v204 := !v203
-			v205 := uint32(0x0)
-			if v203 {
-				// grid_rule.go:145
-				v206 := v2 + v202
-				v205 = v206
-			}
-			// grid_rule.go:157
-			v207 := false
-			v208 := uint32(0x0)
-			if v204 {
-				// grid_rule.go:147
-				v209 := int32(v202) < int32(v3)
-				v210 := !v209
-				v211 := uint32(0x0)
-				if v210 {
-					// grid_rule.go:148
-					v212 := v202 - v2
-					v211 = v212
-				}
-				v207, v208 = v209, v211
-			}
-			// grid_rule.go:157
-			v213 := v208
-			if v207 {
-				v213 = v202
-			}
-			v214 := v213
-			if v203 {
-				v214 = v205
-			}
-			v197 = v214
-		}
-		// grid_rule.go:144
-		v215 := uint32(0x0)
-		if v102 {
-			// grid_rule.go:145
-			v216 := v4 + v32
-			v215 = v216
-		}
-		// grid_rule.go:155
-		v217 := false
-		v218 := uint32(0x0)
-		if v103 {
-			// grid_rule.go:147
-			v219 := int32(v32) < int32(v5)
-			v220 := !v219
-			v221 := uint32(0x0)
-			if v220 {
-				// grid_rule.go:148
-				v222 := v32 - v4
-				v221 = v222
-			}
-			v217, v218 = v219, v221
-		}
-		// grid_rule.go:155
-		v223 := v218
-		if v217 {
-			v223 = v32
-		}
-		v224 := v223
-		if v102 {
-			v224 = v215
-		}
-		// grid_rule.go:156
-		v225 := false
-		if v23 {
-			// grid_rule.go:139
-			v226 := v224 < v5
-			v225 = v226
-		}
-		// grid_rule.go:156
-		v227 := v22 || v225
-		v228 := !v227
-		v229 := v224
-		if v228 {
-			// grid_rule.go:157
-			if v24 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v230 := float64(int32(v224))
-			v231 := v230 / v25
-			v232 := asm.Truncate(v231)
-			v233 := v5 * v232
-			v234 := v224 - v233
-			// grid_rule.go:144
-			v235 := int32(v234) < int32(0)
-			v236 := !v235
-			v237 := uint32(0x0)
-			if v235 {
-				// grid_rule.go:145
-				v238 := v4 + v234
-				v237 = v238
-			}
-			// grid_rule.go:157
-			v239 := false
-			v240 := uint32(0x0)
-			if v236 {
-				// grid_rule.go:147
-				v241 := int32(v234) < int32(v5)
-				v242 := !v241
-				v243 := uint32(0x0)
-				if v242 {
-					// grid_rule.go:148
-					v244 := v234 - v4
-					v243 = v244
-				}
-				v239, v240 = v241, v243
-			}
-			// grid_rule.go:157
-			v245 := v240
-			if v239 {
-				v245 = v234
-			}
-			v246 := v245
-			if v235 {
-				v246 = v237
-			}
-			v229 = v246
-		}
-		// grid_rule.go:139
-		v247 := v197 < v3
-		// grid_rule.go:123
-		v248 := false
-		if v247 {
-			// grid_rule.go:139
-			v249 := v229 < v5
-			v248 = v249
-		}
-		// grid_rule.go:123
-		v250 := v247 && v248
-		v251 := false
-		if v250 {
-			// grid_rule.go:139
-			v252 := v165 < v1
-			v251 = v252
-		}
-		// grid_rule.go:123
-		v253 := v250 && v251
-		v254 := !v253
-		// grid_rule.go:81
-		if v254 {
-			// grid_rule.go:82
-			if true {
-				panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-			}
-		}
-		// grid_rule.go:91
-		v255 := false
-		v256 := uint32(0x0)
-		if v30 {
-			v257 := v28
-			v258 := v150
-			v259 := false
-			v260 := v150
-			v261 := true
+			// grid_rule.go:85
+			v306 := true
+			v307 := v294
+			v308 := v169
+			v309 := false
+			v310 := v169
+			v311 := true
 			for {
-				// grid_rule.go:143
-				v262 := v165 + v257
-				// grid_rule.go:144
-				v263 := int32(v262) < int32(0)
-				v264 := !v263
-				v265 := uint32(0x0)
-				if v263 {
-					// grid_rule.go:145
-					v266 := v0 + v262
-					v265 = v266
+				// grid_rule.go:165
+				v312 := v179 + v307
+				// grid_rule.go:166
+				v313 := int32(v312) < int32(0)
+				v314 := !v313
+				v315 := v306 && v313
+				v316 := uint32(0x0)
+				if v315 {
+					// grid_rule.go:167
+					v317 := v3 + v312
+					v316 = v317
 				}
-				// grid_rule.go:94
-				v267 := false
-				v268 := uint32(0x0)
-				if v264 {
-					// grid_rule.go:147
-					v269 := int32(v262) < int32(v1)
-					v270 := !v269
-					v271 := uint32(0x0)
-					if v270 {
-						// grid_rule.go:148
-						v272 := v262 - v0
-						v271 = v272
+				// grid_rule.go:86
+				v318 := v306 && v314
+				v319 := false
+				v320 := uint32(0x0)
+				if v318 {
+					// grid_rule.go:169
+					v321 := int32(v312) < int32(v2)
+					v322 := !v321
+					v323 := uint32(0x0)
+					if v322 {
+						// grid_rule.go:170
+						v324 := v312 - v3
+						v323 = v324
 					}
-					v267, v268 = v269, v271
+					v319, v320 = v321, v323
 				}
-				// grid_rule.go:94
-				v273 := v268
-				if v267 {
-					v273 = v262
+				// grid_rule.go:86
+				v325 := v320
+				if v319 {
+					v325 = v312
 				}
-				v274 := v273
-				if v263 {
-					v274 = v265
+				v326 := v325
+				if v313 {
+					v326 = v316
 				}
-				// grid_rule.go:139
-				v275 := v274 < v1
-				// grid_rule.go:91
-				v276 := v258
-				if v275 {
-					// grid_rule.go:70
-					v277 := uint32(0x0) - v257
-					v278 := uint32(asm.Max(int32(v257), int32(v277)))
-					v279 := uint32(0x1) - v278
-					// grid_rule.go:99
-					v280 := uint32(asm.Min(int32(v10), int32(v279)))
-					v281 := uint32(0x0) - v280
-					v282 := uint32(asm.Min(int32(v11), int32(v279)))
-					v283 := int32(v282) < int32(v281)
-					v284 := !v283
-					v285 := false
-					v286 := uint32(0x0)
-					if v284 {
-						// grid_rule.go:135
-						v287 := v5 * v274
-						// grid_rule.go:99
-						v288 := v281
-						v289 := v258
-						v290 := false
-						v291 := v258
-						v292 := true
-						for {
-							// grid_rule.go:143
-							v293 := v229 + v288
-							// grid_rule.go:144
-							v294 := int32(v293) < int32(0)
-							v295 := !v294
-							v296 := uint32(0x0)
-							if v294 {
-								// grid_rule.go:145
-								v297 := v4 + v293
-								v296 = v297
-							}
-							// grid_rule.go:100
-							v298 := false
-							v299 := uint32(0x0)
-							if v295 {
-								// grid_rule.go:147
-								v300 := int32(v293) < int32(v5)
-								v301 := !v300
-								v302 := uint32(0x0)
-								if v301 {
-									// grid_rule.go:148
-									v303 := v293 - v4
-									v302 = v303
-								}
-								v298, v299 = v300, v302
-							}
-							// grid_rule.go:100
-							v304 := v299
-							if v298 {
-								v304 = v293
-							}
-							v305 := v304
-							if v294 {
-								v305 = v296
-							}
-							// grid_rule.go:135
-							v306 := v287 + v305
-							v307 := v3 * v306
-							// grid_rule.go:70
-							v308 := uint32(0x0) - v288
-							v309 := uint32(asm.Max(int32(v288), int32(v308)))
-							v310 := v279 - v309
-							// grid_rule.go:102
-							v311 := uint32(asm.Min(int32(v12), int32(v310)))
-							v312 := uint32(0x0) - v311
-							v313 := uint32(asm.Min(int32(v13), int32(v310)))
-							v314 := int32(v313) < int32(v312)
-							v315 := !v314
-							v316 := false
-							v317 := uint32(0x0)
-							if v315 {
-								// grid_rule.go:139
-								v318 := v305 < v5
-								// grid_rule.go:102
-								v319 := v312
-								v320 := v289
-								v321 := false
-								v322 := v289
-								v323 := true
-								for {
-									// grid_rule.go:103
-									v324 := v288 | v319
-									v325 := v257 | v324
-									v326 := v325 == uint32(0x0)
-									v327 := !v326
-									// grid_rule.go:102
-									v328 := v320
-									if v327 {
-										// grid_rule.go:143
-										v329 := v197 + v319
-										// grid_rule.go:144
-										v330 := int32(v329) < int32(0)
-										v331 := !v330
-										v332 := uint32(0x0)
-										if v330 {
-											// grid_rule.go:145
-											v333 := v2 + v329
-											v332 = v333
-										}
-										// grid_rule.go:106
-										v334 := false
-										v335 := uint32(0x0)
-										if v331 {
-											// grid_rule.go:147
-											v336 := int32(v329) < int32(v3)
-											v337 := !v336
-											v338 := uint32(0x0)
-											if v337 {
-												// grid_rule.go:148
-												v339 := v329 - v2
-												v338 = v339
-											}
-											v334, v335 = v336, v338
-										}
-										// grid_rule.go:106
-										v340 := v335
-										if v334 {
-											v340 = v329
-										}
-										v341 := v340
-										if v330 {
-											v341 = v332
-										}
-										// grid_rule.go:107
-										v342 := false
-										if v318 {
-											// grid_rule.go:139
-											v343 := v341 < v3
-											v342 = v343
-										}
-										// grid_rule.go:107
-										v344 := v318 && v342
-										v345 := v320
-										if v344 {
-											v346 := v307 + v341
-											v347 := v346 < v7
-											v348 := !v347
-											if v348 {
-												panic(asm.IndexFault("grid_rule.go:107", v346, v7))
-											}
-											// rules.go:43
-											var v349 uint32
-											if v347 {
-												v349 = uint32(*asm.At[int32](m3.Base, int(v346)))
-											}
-											v350 := v320 + v349
-											v345 = v350
-										}
-										v328 = v345
-									}
-									// grid_rule.go:102
-									v351 := v319 + uint32(0x1)
-									v352 := int32(v313) < int32(v351)
-									v353 := !v352
-									v319, v320, v321, v322, v323 = v351, v328, v352, v328, v353
-									if !v323 {
-										break
-									}
-									if f.Budget -= 41; f.Budget < 0 {
-										f.Host.Pause()
-									}
-								}
-								v354 := v321
-								v355 := v322
-								v316, v317 = v354, v355
-							}
-							v356 := v315 && v316
-							v357 := v289
-							if v356 {
-								v357 = v317
-							}
-							// grid_rule.go:99
-							v358 := v288 + uint32(0x1)
-							v359 := int32(v282) < int32(v358)
-							v360 := !v359
-							v288, v289, v290, v291, v292 = v358, v357, v359, v357, v360
-							if !v292 {
-								break
-							}
-							if f.Budget -= 67; f.Budget < 0 {
-								f.Host.Pause()
-							}
+				// grid_rule.go:70
+				v327 := uint32(0x0) - v307
+				v328 := uint32(asm.Max(int32(v307), int32(v327)))
+				v329 := uint32(0x1) - v328
+				// grid_rule.go:86
+				v330 := v307 == uint32(0x0)
+				// grid_rule.go:160
+				v331 := uint32(asm.Min(int32(v301), int32(v329)))
+				v332 := uint32(0x0) - v331
+				v333 := uint32(asm.Min(int32(v302), int32(v329)))
+				// grid_rule.go:98
+				v334 := int32(v333) < int32(v332)
+				v335 := !v334
+				v336 := v306 && v335
+				v337 := false
+				v338 := uint32(0x0)
+				if v336 {
+					// grid_rule.go:148
+					v339 := v1 * v326
+					// grid_rule.go:98
+					v340 := true
+					v341 := v332
+					v342 := v308
+					v343 := false
+					v344 := v308
+					v345 := true
+					for {
+						// grid_rule.go:165
+						v346 := v178 + v341
+						// grid_rule.go:166
+						v347 := int32(v346) < int32(0)
+						v348 := !v347
+						v349 := v340 && v347
+						v350 := uint32(0x0)
+						if v349 {
+							// grid_rule.go:167
+							v351 := v5 + v346
+							v350 = v351
 						}
-						v361 := v290
-						v362 := v291
-						v285, v286 = v361, v362
+						// grid_rule.go:99
+						v352 := v340 && v348
+						v353 := false
+						v354 := uint32(0x0)
+						if v352 {
+							// grid_rule.go:169
+							v355 := int32(v346) < int32(v1)
+							v356 := !v355
+							v357 := uint32(0x0)
+							if v356 {
+								// grid_rule.go:170
+								v358 := v346 - v5
+								v357 = v358
+							}
+							v353, v354 = v355, v357
+						}
+						// grid_rule.go:99
+						v359 := v354
+						if v353 {
+							v359 = v346
+						}
+						v360 := v359
+						if v347 {
+							v360 = v350
+						}
+						// grid_rule.go:148
+						v361 := v339 + v360
+						v362 := v0 * v361
+						// grid_rule.go:70
+						v363 := uint32(0x0) - v341
+						v364 := uint32(asm.Max(int32(v341), int32(v363)))
+						v365 := v329 - v364
+						// grid_rule.go:160
+						v366 := uint32(asm.Min(int32(v304), int32(v365)))
+						v367 := uint32(0x0) - v366
+						v368 := uint32(asm.Min(int32(v305), int32(v365)))
+						// grid_rule.go:165
+						v369 := v177 + v367
+						// grid_rule.go:166
+						v370 := int32(v369) < int32(0)
+						v371 := !v370
+						v372 := v340 && v370
+						v373 := uint32(0x0)
+						if v372 {
+							// grid_rule.go:167
+							v374 := v4 + v369
+							v373 = v374
+						}
+						// grid_rule.go:101
+						v375 := v340 && v371
+						v376 := false
+						v377 := uint32(0x0)
+						if v375 {
+							// grid_rule.go:169
+							v378 := int32(v369) < int32(v0)
+							v379 := !v378
+							v380 := uint32(0x0)
+							if v379 {
+								// grid_rule.go:170
+								v381 := v369 - v4
+								v380 = v381
+							}
+							v376, v377 = v378, v380
+						}
+						// grid_rule.go:101
+						v382 := v377
+						if v376 {
+							v382 = v369
+						}
+						v383 := v382
+						if v370 {
+							v383 = v373
+						}
+						v384 := int32(v368) < int32(v367)
+						v385 := !v384
+						v386 := v340 && v385
+						v387 := false
+						v388 := uint32(0x0)
+						if v386 {
+							v389 := true
+							v390 := v367
+							v391 := v383
+							v392 := v342
+							v393 := false
+							v394 := v342
+							v395 := true
+							for {
+								// grid_rule.go:102
+								v396 := v341 | v390
+								v397 := v396 == uint32(0x0)
+								v398 := v330 && v397
+								v399 := !v398
+								v400 := v389 && v399
+								v401 := v392
+								if v400 {
+									v402 := v362 + v391
+									v403 := v402 < v7
+									v404 := !v403
+									if v404 {
+										panic(asm.IndexFault("grid_rule.go:102", v402, v7))
+									}
+									// rules.go:43
+									var v405 uint32
+									if v403 {
+										v405 = uint32(*asm.At[int32](m3.Base, int(v402)))
+									}
+									v406 := v392 + v405
+									v401 = v406
+								}
+								// grid_rule.go:105
+								v407 := v391 + uint32(0x1)
+								v408 := v0 == v407
+								v409 := v407
+								if v408 {
+									v409 = uint32(0x0)
+								}
+								// grid_rule.go:101
+								v410 := v390 + uint32(0x1)
+								v411 := int32(v368) < int32(v410)
+								v412 := !v411
+								v413 := v389 && v412
+								v414 := v389 && v411
+								v415 := v393 || v414
+								v416 := v394
+								if v414 {
+									v416 = v401
+								}
+								v389, v390, v391, v392, v393, v394, v395 = v413, v410, v409, v401, v415, v416, v413
+								if !v395 {
+									break
+								}
+								if f.Budget -= 35; f.Budget < 0 {
+									f.Host.Pause()
+								}
+							}
+							v417 := v393
+							v418 := v394
+							v387, v388 = v417, v418
+						}
+						v419 := v385 && v387
+						v420 := v342
+						if v419 {
+							v420 = v388
+						}
+						// grid_rule.go:98
+						v421 := v341 + uint32(0x1)
+						v422 := int32(v333) < int32(v421)
+						v423 := !v422
+						v424 := v340 && v423
+						v425 := v340 && v422
+						v426 := v343 || v425
+						v427 := v344
+						if v425 {
+							v427 = v420
+						}
+						v340, v341, v342, v343, v344, v345 = v424, v421, v420, v426, v427, v424
+						if !v345 {
+							break
+						}
+						if f.Budget -= 79; f.Budget < 0 {
+							f.Host.Pause()
+						}
 					}
-					v363 := v284 && v285
-					v364 := v258
-					if v363 {
-						v364 = v286
-					}
-					v276 = v364
+					v428 := v343
+					v429 := v344
+					v337, v338 = v428, v429
 				}
-				// grid_rule.go:91
-				v365 := v257 + uint32(0x1)
-				v366 := int32(v27) < int32(v365)
-				v367 := !v366
-				v257, v258, v259, v260, v261 = v365, v276, v366, v276, v367
-				if !v261 {
+				v430 := v335 && v337
+				v431 := v308
+				if v430 {
+					v431 = v338
+				}
+				// grid_rule.go:85
+				v432 := v307 + uint32(0x1)
+				v433 := false
+				if v306 {
+					v434 := int32(v295) < int32(v432)
+					v433 = v434
+				}
+				v435 := !v433
+				v436 := v306 && v435
+				v437 := v306 && v433
+				v438 := v309 || v437
+				v439 := v310
+				if v437 {
+					v439 = v431
+				}
+				v306, v307, v308, v309, v310, v311 = v436, v432, v431, v438, v439, v436
+				if !v311 {
 					break
 				}
-				if f.Budget -= 93; f.Budget < 0 {
+				if f.Budget -= 112; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v368 := v259
-			v369 := v260
-			v255, v256 = v368, v369
+			v440 := v309
+			v441 := v310
+			v298, v299 = v440, v441
 		}
-		v370 := v30 && v255
-		v371 := v150
-		if v370 {
-			v371 = v256
+		v442 := v297 && v298
+		v443 := v169
+		if v442 {
+			v443 = v299
 		}
-		*asm.At[int32](m4.Base, row) = int32(v371)
+		*asm.At[int32](m4.Base, row) = int32(v443)
 	}
 }
 

@@ -134,525 +134,652 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y13
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y10
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 224(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y2
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y3
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y4
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y5
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPEQD shoalConstants<>+128(SB), Y13, Y14
-	VMOVUPS  Y14, 736(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
-	VMOVUPS      Y14, 704(SI)
-	VPERMPD      $0xd8, Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 672(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 640(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  192(SI), Y14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  640(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 608(SI)
+	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      128(SI), Y14
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 576(SI)
-	VPERMPD      $0xd8, 128(SI), Y0
+	VMOVUPS      Y14, 1216(SI)
+	VPERMPD      $0xd8, 288(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 1184(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 1152(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD  shoalConstants<>+0(SB), Y2, Y0
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 480(SI)
-	VPMINSD  shoalConstants<>+0(SB), Y3, Y14
-	VMOVUPS  Y14, 416(SI)
-	VMOVUPS  480(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y14
-	VMOVUPS  Y14, 448(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  shoalConstants<>+0(SB), Y4, Y0
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 384(SI)
-	VPMINSD  shoalConstants<>+0(SB), Y5, Y14
-	VMOVUPS  Y14, 352(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  384(SI), Y14
-	VPCMPGTD 352(SI), Y14, Y14
-	VMOVUPS  Y14, 288(SI)
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      448(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 1120(SI)
+	VPERMPD      $0xd8, 448(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1088(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1056(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 448(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 864(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS 448(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 288(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 832(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS 288(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 896(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
-	MOVQ         32(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
+	MOVQ         32(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y7
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Y1, Y13, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPGTD Y1, Y10, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   Y13, Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, (SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  (SI), Y14
-	VPMAXUD  Y10, Y14, Y0
-	VMOVUPS  (SI), Y14
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  288(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VMOVUPS  320(SI), Y14
+	VPMAXUD  448(SI), Y14, Y0
+	VMOVUPS  320(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   736(SI), Y0, Y9
-	VANDNPS Y7, Y9, Y5
-	VTESTPS Y5, Y5
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y9
+
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VANDNPS Y10, Y9, Y7
+	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       704(SI), Y5, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, (SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       672(SI), Y0, Y0
-	VDIVPD       640(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y10, Y0
-	VMOVUPS      (SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Y0, Y13, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPGTD Y0, Y10, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   Y13, Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y9, (SI), Y0, Y6
-
-join2:
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y4, Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 192(SI), Y4, Y1
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Y4, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  288(SI), Y14
 	VPCMPGTD Y4, Y14, Y0
 
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   192(SI), Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   640(SI), Y0, Y0
 	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y2, Y1, Y0, Y5
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  160(SI), Y14
-	VPMAXUD  128(SI), Y14, Y0
-	VMOVUPS  160(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  288(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   608(SI), Y0, Y8
-	VANDNPS Y7, Y8, Y4
-	VTESTPS Y4, Y4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y6
+	VANDNPS Y7, Y6, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       576(SI), Y4, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1216(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 160(SI), Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       544(SI), Y0, Y0
-	VDIVPD       512(SI), Y1, Y1
+	VDIVPD       1184(SI), Y0, Y0
+	VDIVPD       1152(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      128(SI), Y0, Y0
-	VMOVUPS      160(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      288(SI), Y0, Y0
+	VPSUBD       Y0, Y5, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  288(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   192(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   640(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y8, 160(SI), Y0, Y2
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y5, Y0, Y5
 
 join4:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y10, Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  128(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD 320(SI), Y14, Y2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 384(SI), Y14
+	VPADDD  320(SI), Y14, Y1
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y2, Y10, Y0
-	VPADDD  Y0, Y6, Y0
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  448(SI), Y14
+	VPCMPGTD 320(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   384(SI), Y0, Y0
+	VMOVUPS   320(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  448(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y8
+	VANDNPS Y7, Y8, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm7
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1120(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1088(SI), Y0, Y0
+	VDIVPD       1056(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      448(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y6
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 384(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  448(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   384(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y6, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y8, Y3, Y0, Y3
+
+join6:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  288(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  448(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y2
+
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VANDNPS   Y0, Y9, Y0
+	VBLENDVPS Y0, Y5, Y4, Y1
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 288(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS    768(SI), Y14
-	VBLENDVPS  Y1, Y0, Y14, Y2
-	VPMAXUD    224(SI), Y2, Y0
+	VANDNPS    Y2, Y9, Y0
+	VBLENDVPS  Y0, 1024(SI), Y1, Y2
+	VPMAXUD    672(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS    Y7, Y1, Y0
+	VXORPS     shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS    Y10, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y7, Y1
+	VANDPS     Y1, Y10, Y1
 	MOVQ       64(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VMOVUPS    Y0, 320(SI)
+	VMOVUPS    Y0, 704(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VTESTPS Y5, Y5
-	JEQ     arm7
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       704(SI), Y5, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, (SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       672(SI), Y0, Y0
-	VDIVPD       640(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y10, Y0
-	VMOVUPS      (SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Y0, Y13, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPGTD Y0, Y10, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   Y13, Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y9, (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-
-join6:
-	VTESTPS Y4, Y4
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VTESTPS Y7, Y7
 	JEQ     arm9
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       576(SI), Y4, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y4, Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Y4, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  288(SI), Y14
+	VPCMPGTD Y4, Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   640(SI), Y0, Y0
+	VPSUBD    Y0, Y4, Y0
+	VBLENDVPS Y2, Y1, Y0, Y5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  288(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y6
+	VANDNPS Y7, Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm11
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1216(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 160(SI), Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       544(SI), Y0, Y0
-	VDIVPD       512(SI), Y1, Y1
+	VDIVPD       1184(SI), Y0, Y0
+	VDIVPD       1152(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      128(SI), Y0, Y0
-	VMOVUPS      160(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      288(SI), Y0, Y0
+	VPSUBD       Y0, Y5, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  288(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   192(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   640(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y8, 160(SI), Y0, Y14
-	VMOVUPS   Y14, 160(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y5, Y0, Y5
 
-join8:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  (SI), Y14
-	VPMAXUD  Y10, Y14, Y0
-	VMOVUPS  (SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS  160(SI), Y14
-	VPMAXUD  128(SI), Y14, Y0
-	VMOVUPS  160(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+join10:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD 320(SI), Y14, Y2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 384(SI), Y14
+	VPADDD  320(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  448(SI), Y14
+	VPCMPGTD 320(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   384(SI), Y0, Y0
+	VMOVUPS   320(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  448(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y8
+	VANDNPS Y7, Y8, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm13
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1120(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1088(SI), Y0, Y0
+	VDIVPD       1056(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      448(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y6
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 384(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  448(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   384(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y6, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y8, Y3, Y0, Y3
+
+join12:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  288(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  448(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	VANDNPS Y7, Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 448(SI), Y14
-	VANDNPS Y7, Y14, Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 256(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm11
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VBLENDVPS Y9, Y4, Y5, Y4
+	VBLENDVPS Y9, 320(SI), Y3, Y14
+	VMOVUPS   Y14, 320(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 288(SI), Y14
-	VANDNPS 256(SI), Y14, Y14
-	VMOVUPS Y14, 96(SI)
+join8:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 864(SI), Y14
+	VPSUBD  320(SI), Y14, Y0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 480(SI), Y5
-	VMOVUPS 320(SI), Y8
-	VXORPS  X1, X1, X1
-	VMOVUPS 320(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   992(SI), Y15
+	VBLENDVPS Y14, 320(SI), Y15, Y1
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   960(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
 
-loop12:
-	// grid_rule.go:143: v += d
-	VPADDD 160(SI), Y5, Y0
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+0(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VPSUBD  Y0, Y14, Y11
+	VPMINSD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 576(SI), Y11, Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  736(SI), Y14
+	VANDNPS  Y10, Y14, Y14
+	VMOVUPS  Y14, 512(SI)
+	VMOVUPS  512(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm15
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 832(SI), Y14
+	VPSUBD  Y4, Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   928(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y1
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   896(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+0(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 480(SI)
+	VPMINSD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// grid_rule.go:165: v += d
+	VPADDD 480(SI), Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  128(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  288(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   192(SI), Y1, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   640(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   480(SI), Y14
+	VPCMPGTD  544(SI), Y14, Y14
+	VMOVUPS   Y14, 416(SI)
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y10, Y14
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 704(SI), Y10
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 704(SI), Y14
 	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 96(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm14
+loop16:
+	// grid_rule.go:165: v += d
+	VPADDD 320(SI), Y11, Y0
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   512(SI), Y13, Y14
+	VMOVUPS  Y14, 352(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 384(SI), Y2
-	VMOVUPS Y8, Y4
-	VXORPS  X1, X1, X1
-	VMOVUPS Y8, Y3
-	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS Y5, Y12
-	VMOVUPS 96(SI), Y9
-	VMOVUPS 352(SI), Y11
+	// grid_rule.go:167: return v + a.period
+	VPADDD 384(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  448(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   384(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 288(SI), Y0, Y8
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 416(SI), Y14
+	VANDNPS 352(SI), Y14, Y1
+	VTESTPS Y1, Y1
+	JEQ     arm18
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS 480(SI), Y3
+	VMOVUPS 608(SI), Y4
+	VMOVUPS Y10, Y5
+	VXORPS  X6, X6, X6
+	VMOVUPS Y10, Y7
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y11, 256(SI)
+	VMOVUPS Y1, 224(SI)
+	VMOVUPS Y8, 192(SI)
+	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS 288(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 544(SI), Y14
+	VMOVUPS Y14, 96(SI)
 	PCALIGN $0x20
 
-loop15:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    Y2, Y12, Y0
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y9, Y0, Y3
-	VTESTPS Y3, Y3
-	JEQ     arm17
-
-	// grid_rule.go:143: v += d
-	VPADDD (SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y7
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Y0, Y13, Y6
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPGTD Y0, Y10, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   Y13, Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y7, Y6, Y0, Y1
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y10, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   32(SI), Y0, Y7
-	VANDPS   Y7, Y3, Y6
-	VPADDD   64(SI), Y1, Y3
-	VPMAXUD  224(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y6, Y1, Y0
+loop19:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    256(SI), Y3, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y12
+	VANDPS   224(SI), Y2, Y14
+	VMOVUPS  Y14, (SI)
+	VANDNPS  (SI), Y12, Y9
+	VPADDD   192(SI), Y4, Y8
+	VPMAXUD  160(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS  Y9, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y6, Y1
+	VANDPS   Y1, Y9, Y1
 
 	// rules.go:28: a.Value += *m
 	MOVQ       64(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*4), Y0
+	VGATHERDPS Y1, (AX)(Y8*4), Y0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS Y0, Y7, Y0
-	VPADDD Y0, Y4, Y3
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y0, Y12, Y0
+	VPADDD  Y0, Y5, Y5
 
-join16:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPADDD   shoalConstants<>+0(SB), Y2, Y2
-	VPCMPGTD Y11, Y2, Y1
-	VANDNPS  Y9, Y1, Y0
-	VMOVUPS  Y3, Y4
-	SUBQ     $0x00000029, 152(DI)
-	JS       pause18
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+0(SB), Y4, Y0
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y4
 
-paused19:
-	VTESTPS Y0, Y0
-	JNE     loop15
-
-join13:
-	VMOVUPS   288(SI), Y14
-	VANDNPS   Y1, Y14, Y0
-	VBLENDVPS Y0, Y3, Y8, Y2
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD   shoalConstants<>+0(SB), Y5, Y5
-	VPCMPGTD 416(SI), Y5, Y1
-	VANDNPS  256(SI), Y1, Y0
-	VMOVUPS  Y2, Y8
-	SUBQ     $0x00000039, 152(DI)
-	JS       pause20
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    shoalConstants<>+0(SB), Y3, Y3
+	VPCMPGTD  96(SI), Y3, Y1
+	VANDNPS   Y2, Y1, Y8
+	VANDNPS   (SI), Y1, Y0
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y5, Y7, Y7
+	VMOVUPS   Y8, Y2
+	SUBQ      $0x00000026, 152(DI)
+	JS        pause20
 
 paused21:
 	VTESTPS Y0, Y0
-	JNE     loop12
+	JNE     loop19
 
-join10:
-	VMOVUPS   448(SI), Y14
-	VANDNPS   Y1, Y14, Y0
-	VMOVUPS   320(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-	MOVQ      96(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x000000d8, 152(DI)
+join17:
+	VMOVUPS   416(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VBLENDVPS Y0, Y7, Y10, Y10
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Y11, Y11
+	VPCMPGTD  576(SI), Y11, Y1
+	VANDNPS   Y13, Y1, Y2
+	VANDNPS   352(SI), Y1, Y0
+	VANDPS    Y1, Y13, Y1
+	VORPS     32(SI), Y1, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   Y2, Y13
+	SUBQ      $0x0000003b, 152(DI)
 	JS        pause22
 
 paused23:
+	VTESTPS Y0, Y0
+	JNE     loop16
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 64(SI), Y1
+
+join14:
+	VMOVUPS   736(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y0
+	MOVQ      96(R8), AX
+	VMOVUPS   Y0, (AX)(R9*4)
+	SUBQ      $0x0000010c, 152(DI)
+	JS        pause24
+
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -661,7 +788,7 @@ paused23:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -674,49 +801,54 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS (SI), Y6
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VXORPS X0, X0, X0
+	VXORPS X5, X5, X5
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP    join2
 
 arm5:
-	VMOVUPS 160(SI), Y2
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
 	JMP join6
 
 arm9:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join8
 
 arm11:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join10
+
+arm13:
+	JMP join12
+
+arm15:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	JMP    join10
+	JMP    join14
 
-arm14:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X1, X1, X1
-	VXORPS X3, X3, X3
-	JMP    join13
+arm18:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join17
 
-arm17:
-	VMOVUPS Y4, Y3
-	JMP     join16
-
-pause18:
-	VMOVUPS Y0, 800(SI)
-	VMOVUPS Y1, 832(SI)
-	VMOVUPS Y2, 864(SI)
-	VMOVUPS Y3, 896(SI)
-	VMOVUPS Y4, 928(SI)
-	VMOVUPS Y5, 960(SI)
-	VMOVUPS Y8, 992(SI)
-	VMOVUPS Y9, 1024(SI)
-	VMOVUPS Y10, 1056(SI)
-	VMOVUPS Y11, 1088(SI)
-	VMOVUPS Y12, 1120(SI)
-	VMOVUPS Y13, 1152(SI)
+pause20:
+	VMOVUPS Y0, 1248(SI)
+	VMOVUPS Y2, 1280(SI)
+	VMOVUPS Y3, 1312(SI)
+	VMOVUPS Y4, 1344(SI)
+	VMOVUPS Y5, 1376(SI)
+	VMOVUPS Y6, 1408(SI)
+	VMOVUPS Y7, 1440(SI)
+	VMOVUPS Y10, 1472(SI)
+	VMOVUPS Y11, 1504(SI)
+	VMOVUPS Y13, 1536(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -724,28 +856,23 @@ pause18:
 	RET
 
 resume1:
-	VMOVUPS 800(SI), Y0
-	VMOVUPS 832(SI), Y1
-	VMOVUPS 864(SI), Y2
-	VMOVUPS 896(SI), Y3
-	VMOVUPS 928(SI), Y4
-	VMOVUPS 960(SI), Y5
-	VMOVUPS 992(SI), Y8
-	VMOVUPS 1024(SI), Y9
-	VMOVUPS 1056(SI), Y10
-	VMOVUPS 1088(SI), Y11
-	VMOVUPS 1120(SI), Y12
-	VMOVUPS 1152(SI), Y13
-	JMP     paused19
+	VMOVUPS 1248(SI), Y0
+	VMOVUPS 1280(SI), Y2
+	VMOVUPS 1312(SI), Y3
+	VMOVUPS 1344(SI), Y4
+	VMOVUPS 1376(SI), Y5
+	VMOVUPS 1408(SI), Y6
+	VMOVUPS 1440(SI), Y7
+	VMOVUPS 1472(SI), Y10
+	VMOVUPS 1504(SI), Y11
+	VMOVUPS 1536(SI), Y13
+	JMP     paused21
 
-pause20:
-	VMOVUPS Y0, 1184(SI)
-	VMOVUPS Y1, 1216(SI)
-	VMOVUPS Y2, 1248(SI)
-	VMOVUPS Y5, 1280(SI)
-	VMOVUPS Y8, 1312(SI)
-	VMOVUPS Y10, 1344(SI)
-	VMOVUPS Y13, 1376(SI)
+pause22:
+	VMOVUPS Y0, 1568(SI)
+	VMOVUPS Y10, 1600(SI)
+	VMOVUPS Y11, 1632(SI)
+	VMOVUPS Y13, 1664(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -753,28 +880,21 @@ pause20:
 	RET
 
 resume2:
-	VMOVUPS 1184(SI), Y0
-	VMOVUPS 1216(SI), Y1
-	VMOVUPS 1248(SI), Y2
-	VMOVUPS 1280(SI), Y5
-	VMOVUPS 1312(SI), Y8
-	VMOVUPS 1344(SI), Y10
-	VMOVUPS 1376(SI), Y13
-	JMP     paused21
+	VMOVUPS 1568(SI), Y0
+	VMOVUPS 1600(SI), Y10
+	VMOVUPS 1632(SI), Y11
+	VMOVUPS 1664(SI), Y13
+	JMP     paused23
 
-pause22:
-	VMOVUPS Y10, 1408(SI)
-	VMOVUPS Y13, 1440(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+pause24:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume3:
-	VMOVUPS 1408(SI), Y10
-	VMOVUPS 1440(SI), Y13
-	JMP     paused23
+	JMP paused25
 
 // func shoalAVX512_readGrid2D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -791,504 +911,625 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z7
+	VBROADCASTSS 4(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z17
+	VBROADCASTSS 8(AX), Z26
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z16
+	VBROADCASTSS 12(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z30
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z20
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z2
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z3
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z4
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z5
+	VBROADCASTSS 20(AX), Z27
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z10, K6
-	KMOVW  K6, 512(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z26, K6
+	KMOVW  K6, 640(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z7, K6
-	KMOVW         K6, 448(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z18, K6
+	KMOVW         K6, 1280(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z7, Z14, Z0
+	VPERMPD       Z18, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z29
-	VCVTDQ2PD     Y1, Z28
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 1216(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 1152(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z17, K6
-	KMOVW  K6, 384(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z20, K6
+	KMOVW  K6, 576(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z16, K6
-	KMOVW         K6, 320(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z21, K6
+	KMOVW         K6, 1088(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z16, Z14, Z0
+	VPERMPD       Z21, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z27
-	VCVTDQ2PD     Y1, Z26
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 1024(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 960(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD shoalConstants<>+0(SB), Z2, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z25
-	VPMINSD shoalConstants<>+0(SB), Z3, Z24
-	VPCMPD  $0x01, Z25, Z24, K6
-	KMOVW   K6, 256(SI)
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD shoalConstants<>+0(SB), Z21, Z30
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD shoalConstants<>+0(SB), Z4, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z23
-	VPMINSD shoalConstants<>+0(SB), Z5, Z22
-	VPCMPD  $0x01, Z23, Z22, K6
-	KMOVW   K6, 192(SI)
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VPSRAD  $0x01, Z30, Z14
+	VMOVUPS Z14, 832(SI)
+	VPSRAD  $0x01, Z21, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD shoalConstants<>+0(SB), Z18, Z29
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VPSRAD  $0x01, Z29, Z14
+	VMOVUPS Z14, 704(SI)
+	VPSRAD  $0x01, Z18, Z31
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z1
+	VMOVUPS      (AX)(R9*4), Z4
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z3
+	VMOVUPS      (AX)(R9*4), Z19
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K5
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K6
+	KMOVW        K6, (SI)
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z1, K2
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z4, K2
+	VPCMPUD $0x01, Z21, Z19, K1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z1, Z10, Z2
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K5
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z7, Z1, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z10, Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z13
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z7, Z13, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    512(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KANDNW   K5, K6, K4
-	KORTESTW K4, K4
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K3
+	KORTESTW K3, K3
 	JEQ      arm3
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         448(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z29, Z0, Z0
-	VDIVPD        Z28, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z7, Z0
-	VPSUBD        Z0, Z13, Z0
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z4, Z26, Z1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z10, Z2
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z4, K1
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z7, Z0, K1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z26, Z4, Z0
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z10, Z0, Z1
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z4, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z5, K1
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z13, Z0, K6, Z4
-
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z3, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z3, Z17, Z1
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z16, Z3, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z17, Z3, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z18
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z16, Z18, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    384(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K5, K6, K3
-	KORTESTW K3, K3
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    640(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         320(SI), K6
-	KANDW         K3, K6, K1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         1280(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z18, Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
+	VDIVPD        1216(SI), Z0, Z0
+	VDIVPD        1152(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z16, Z0
-	VPSUBD        Z0, Z18, Z0
+	VPMULLD       Z0, Z18, Z0
+	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z16, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z18, Z0, K6, Z0
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K4, Z5
 
 join4:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z7, Z4, K2
-	VPCMPUD $0x01, Z16, Z0, K1
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z19, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z19, Z20, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z19, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z19, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z19, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    576(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         1088(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        1024(SI), Z0, Z0
+	VDIVPD        960(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z21, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z20, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
+
+join6:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z5, K2
+	VPCMPUD $0x01, Z21, Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K6
+	KXORW K6, K1, K2
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z4, Z0
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KANDNW    K1, K5, K1
+	VBLENDMPS Z5, Z4, K1, Z1
+	VBLENDMPS Z3, Z19, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z18, Z0
+	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VBLENDMPS  Z0, Z30, K1, Z1
-	VPCMPUD    $0x01, Z20, Z1, K2
-	KANDNW     K5, K2, K1
+	KANDNW     K2, K5, K1
+	VBLENDMPS  896(SI), Z0, K1, Z1
+	VPCMPUD    $0x01, Z27, Z1, K2
+	KMOVW      (SI), K6
+	KANDNW     K6, K2, K1
 	KORTESTW   K1, K1
 	JNE        failed
-	KANDW      K2, K5, K1
+	KMOVW      (SI), K6
+	KANDW      K2, K6, K1
 	MOVQ       64(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, Z21
+	VMOVUPS    Z0, Z28
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KORTESTW K4, K4
-	JEQ      arm7
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         448(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z29, Z0, Z0
-	VDIVPD        Z28, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z7, Z0
-	VPSUBD        Z0, Z13, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z10, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z7, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z10, Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z13, Z0, K6, Z13
-
-join6:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	KORTESTW K3, K3
 	JEQ      arm9
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         320(SI), K6
-	KANDW         K3, K6, K1
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z4, Z26, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z4, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z26, Z4, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z4, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    640(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm11
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         1280(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z18, Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
+	VDIVPD        1216(SI), Z0, Z0
+	VDIVPD        1152(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z16, Z0
-	VPSUBD        Z0, Z18, Z0
+	VPMULLD       Z0, Z18, Z0
+	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z16, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z18, Z0, K6, Z18
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K4, Z5
 
-join8:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z7, Z13, K2
-	VPCMPUD $0x01, Z16, Z18, K1
+join10:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z19, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z19, Z20, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z19, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z19, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z19, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    576(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm13
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         1088(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        1024(SI), Z0, Z0
+	VDIVPD        960(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z21, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z20, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
+
+join12:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z5, K2
+	VPCMPUD $0x01, Z21, Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KANDNW K5, K1, K1
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KANDNW K3, K1, K1
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    256(SI), K6
-	KANDNW   K5, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VBLENDMPS Z4, Z5, K5, Z4
+	VBLENDMPS Z19, Z3, K5, Z19
+
+join8:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD Z19, Z30, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   832(SI), Z14
+	KMOVW     576(SI), K6
+	VBLENDMPS Z19, Z14, K6, Z1
+	VMOVUPS   768(SI), Z14
+	KMOVW     576(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+0(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z0, Z14, Z7
+	VPMINSD shoalConstants<>+0(SB), Z2, Z24
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD   $0x01, Z7, Z24, K6
+	KMOVW    K6, 512(SI)
+	KMOVW    (SI), K6
+	KMOVW    512(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 448(SI)
+	KMOVW    448(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm11
+	JEQ      arm15
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K6
-	KMOVW  K6, 64(SI)
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD Z4, Z29, Z0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS Z25, Z4
-	VMOVUPS Z21, Z6
-	KMOVW   shoalConstants<>+128(SB), K2
-	VMOVUPS Z21, Z0
-	KMOVW   shoalConstants<>+192(SB), K1
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   704(SI), Z14
+	KMOVW     640(SI), K6
+	VBLENDMPS Z4, Z14, K6, Z1
+	KMOVW     640(SI), K6
+	VBLENDMPS Z0, Z31, K6, Z2
 
-loop12:
-	// grid_rule.go:143: v += d
-	VPADDD Z4, Z18, Z0
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+0(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z0, Z14, Z22
+	VPMINSD shoalConstants<>+0(SB), Z2, Z23
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:165: v += d
+	VPADDD Z22, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z16, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z25
+	VPCMPD    $0x01, Z22, Z23, K6
+	KMOVW     K6, 384(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS Z28, Z6
+	KMOVW   shoalConstants<>+128(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z28, Z8
+	KMOVW   shoalConstants<>+256(SB), K1
+
+loop16:
+	// grid_rule.go:165: v += d
+	VPADDD Z7, Z19, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	KMOVW  64(SI), K6
+	KMOVW  448(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 320(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z20, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z0, Z1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z7, Z12
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z18, Z0
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    64(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm14
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW    320(SI), K6
+	KMOVW    384(SI), K7
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm18
+	KMOVW    shoalConstants<>+256(SB), K2
+	VMOVUPS  Z22, Z2
+	VMOVUPS  Z25, Z3
+	VMOVUPS  Z6, Z1
+	KMOVW    shoalConstants<>+128(SB), K4
+	VMOVUPS  Z6, Z4
+	KMOVW    shoalConstants<>+256(SB), K1
+	VMOVUPS  Z7, Z16
+	VXORPS   X9, X9, X9
+	KMOVW    K3, 256(SI)
+	VMOVUPS  Z0, Z13
+	VMOVUPS  Z27, Z12
+	VMOVUPS  shoalConstants<>+0(SB), Z17
+	VMOVUPS  Z18, Z11
+	VMOVUPS  Z23, Z10
+	PCALIGN  $0x20
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z16, Z0, K6
-	KMOVW   K6, (SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Z23, Z1
-	VMOVUPS Z6, Z2
-	KMOVW   shoalConstants<>+128(SB), K2
-	VMOVUPS Z6, Z0
-	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z4, Z9
-	VXORPS  X11, X11, X11
-	KMOVW   64(SI), K5
-	VMOVUPS shoalConstants<>+0(SB), Z19
-	VMOVUPS Z22, Z8
-	PCALIGN $0x20
-
-loop15:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z9, Z0
-	VPCMPD $0x00, Z11, Z0, K1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KANDNW   K5, K1, K2
-	KORTESTW K2, K2
-	JEQ      arm17
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z13, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z10, Z5
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z7, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z10, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z5, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z7, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    (SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K3
-	VPADDD   Z0, Z12, Z3
-	VPCMPUD  $0x01, Z20, Z3, K2
-	KANDNW   K3, K2, K1
+loop19:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z2, Z16, Z0
+	VPCMPD   $0x00, Z9, Z0, K6
+	KMOVW    K6, (SI)
+	KMOVW    256(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KMOVW    (SI), K7
+	KANDNW   K6, K7, K5
+	VPADDD   Z3, Z13, Z5
+	VPCMPUD  $0x01, Z12, Z5, K3
+	KANDNW   K5, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K1
+	KANDW    K3, K5, K1
 
 	// rules.go:28: a.Value += *m
 	MOVQ       64(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*4), K1, Z0
+	VGATHERDPS (AX)(Z5*4), K1, Z0
+	VPADDD     Z0, Z1, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VPADDD  Z0, Z2, K4, Z2
-	VMOVUPS Z2, Z0
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW     (SI), K6
+	VBLENDMPS Z1, Z0, K6, Z1
 
-join16:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPADDD  Z19, Z1, Z1
-	VPCMPD  $0x01, Z1, Z8, K2
-	KANDNW  K5, K2, K1
-	VMOVUPS Z0, Z2
-	SUBQ    $0x00000029, 152(DI)
-	JS      pause18
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z17, Z3, Z0
+	VPCMPD    $0x00, Z0, Z11, K1
+	VBLENDMPS Z9, Z0, K1, Z3
 
-paused19:
-	KORTESTW K1, K1
-	JNE      loop15
-
-join13:
-	KMOVW     192(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD  shoalConstants<>+0(SB), Z4, Z4
-	VPCMPD  $0x01, Z4, Z24, K2
-	KMOVW   128(SI), K6
-	KANDNW  K6, K2, K1
-	VMOVUPS Z0, Z6
-	SUBQ    $0x00000039, 152(DI)
-	JS      pause20
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z17, Z2, Z2
+	VPCMPD    $0x01, Z2, Z10, K3
+	KANDNW    K2, K3, K5
+	KMOVW     128(SI), K6
+	KANDNW    K6, K3, K1
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z1, Z4, K2, Z4
+	KMOVW     K5, K2
+	SUBQ      $0x00000026, 152(DI)
+	JS        pause20
 
 paused21:
 	KORTESTW K1, K1
-	JNE      loop12
+	JNE      loop19
 
-join10:
-	KMOVW     256(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z0, Z21, K1, Z0
-	MOVQ      96(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x000000d8, 152(DI)
+join17:
+	KMOVW     384(SI), K6
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z6, K1, Z6
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Z7, Z7
+	VPCMPD    $0x01, Z7, Z24, K2
+	KMOVW     64(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     320(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     64(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z6, Z8, K2, Z8
+	KMOVW     K3, 64(SI)
+	SUBQ      $0x0000003b, 152(DI)
 	JS        pause22
 
 paused23:
+	KORTESTW K1, K1
+	JNE      loop16
+	KMOVW    192(SI), K1
+
+join14:
+	KMOVW     512(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z8, Z28, K1, Z0
+	MOVQ      96(R8), AX
+	VMOVUPS   Z0, (AX)(R9*4)
+	SUBQ      $0x0000010c, 152(DI)
+	JS        pause24
+
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1297,7 +1538,7 @@ paused23:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1310,67 +1551,75 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS Z13, Z4
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW  shoalConstants<>+128(SB), K1
+	VXORPS X5, X5, X5
+	VXORPS X3, X3, X3
+	KMOVW  shoalConstants<>+128(SB), K2
+	JMP    join2
 
 arm5:
-	VMOVUPS Z18, Z0
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
 	JMP join6
 
 arm9:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join8
 
 arm11:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW  shoalConstants<>+128(SB), K2
-	VXORPS X0, X0, X0
-	JMP    join10
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join10
 
-arm14:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  shoalConstants<>+128(SB), K2
-	VXORPS X0, X0, X0
-	JMP    join13
+arm13:
+	JMP join12
 
-arm17:
-	VMOVUPS Z2, Z0
-	JMP     join16
+arm15:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+128(SB), K1
+	VXORPS X8, X8, X8
+	JMP    join14
 
-pause18:
-	KMOVW   K1, 576(SI)
-	VMOVUPS Z1, 640(SI)
-	KMOVW   K2, 704(SI)
-	VMOVUPS Z0, 768(SI)
-	VMOVUPS Z2, 832(SI)
-	VMOVUPS Z4, 896(SI)
-	VMOVUPS Z6, 960(SI)
-	KMOVW   K5, 1024(SI)
-	VMOVUPS Z7, 1088(SI)
-	VMOVUPS Z8, 1152(SI)
-	VMOVUPS Z9, 1216(SI)
-	VMOVUPS Z10, 1280(SI)
-	VMOVUPS Z11, 1344(SI)
-	VMOVUPS Z12, 1408(SI)
-	VMOVUPS Z13, 1472(SI)
-	VMOVUPS Z16, 1536(SI)
-	VMOVUPS Z17, 1600(SI)
-	VMOVUPS Z18, 1664(SI)
-	VMOVUPS Z19, 1728(SI)
-	VMOVUPS Z20, 1792(SI)
-	VMOVUPS Z21, 1856(SI)
-	VMOVUPS Z22, 1920(SI)
-	VMOVUPS Z23, 1984(SI)
-	VMOVUPS Z24, 2048(SI)
-	VMOVUPS Z25, 2112(SI)
-	VMOVUPS Z26, 2176(SI)
-	VMOVUPS Z27, 2240(SI)
-	VMOVUPS Z28, 2304(SI)
-	VMOVUPS Z29, 2368(SI)
-	VMOVUPS Z30, 2432(SI)
+arm18:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+128(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join17
+
+pause20:
+	KMOVW   K1, 1344(SI)
+	KMOVW   K2, 1408(SI)
+	VMOVUPS Z1, 1472(SI)
+	VMOVUPS Z2, 1536(SI)
+	VMOVUPS Z3, 1600(SI)
+	KMOVW   K4, 1664(SI)
+	VMOVUPS Z4, 1728(SI)
+	VMOVUPS Z6, 1792(SI)
+	VMOVUPS Z7, 1856(SI)
+	VMOVUPS Z8, 1920(SI)
+	VMOVUPS Z9, 1984(SI)
+	VMOVUPS Z10, 2048(SI)
+	VMOVUPS Z11, 2112(SI)
+	VMOVUPS Z12, 2176(SI)
+	VMOVUPS Z13, 2240(SI)
+	VMOVUPS Z16, 2304(SI)
+	VMOVUPS Z17, 2368(SI)
+	VMOVUPS Z18, 2432(SI)
+	VMOVUPS Z19, 2496(SI)
+	VMOVUPS Z20, 2560(SI)
+	VMOVUPS Z21, 2624(SI)
+	VMOVUPS Z22, 2688(SI)
+	VMOVUPS Z23, 2752(SI)
+	VMOVUPS Z24, 2816(SI)
+	VMOVUPS Z25, 2880(SI)
+	VMOVUPS Z26, 2944(SI)
+	VMOVUPS Z27, 3008(SI)
+	VMOVUPS Z28, 3072(SI)
+	VMOVUPS Z29, 3136(SI)
+	VMOVUPS Z30, 3200(SI)
+	VMOVUPS Z31, 3264(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1378,61 +1627,58 @@ pause18:
 	RET
 
 resume1:
-	KMOVW   576(SI), K1
-	VMOVUPS 640(SI), Z1
-	KMOVW   704(SI), K2
-	VMOVUPS 768(SI), Z0
-	VMOVUPS 832(SI), Z2
-	VMOVUPS 896(SI), Z4
-	VMOVUPS 960(SI), Z6
-	KMOVW   1024(SI), K5
-	VMOVUPS 1088(SI), Z7
-	VMOVUPS 1152(SI), Z8
-	VMOVUPS 1216(SI), Z9
-	VMOVUPS 1280(SI), Z10
-	VMOVUPS 1344(SI), Z11
-	VMOVUPS 1408(SI), Z12
-	VMOVUPS 1472(SI), Z13
-	VMOVUPS 1536(SI), Z16
-	VMOVUPS 1600(SI), Z17
-	VMOVUPS 1664(SI), Z18
-	VMOVUPS 1728(SI), Z19
-	VMOVUPS 1792(SI), Z20
-	VMOVUPS 1856(SI), Z21
-	VMOVUPS 1920(SI), Z22
-	VMOVUPS 1984(SI), Z23
-	VMOVUPS 2048(SI), Z24
-	VMOVUPS 2112(SI), Z25
-	VMOVUPS 2176(SI), Z26
-	VMOVUPS 2240(SI), Z27
-	VMOVUPS 2304(SI), Z28
-	VMOVUPS 2368(SI), Z29
-	VMOVUPS 2432(SI), Z30
-	JMP     paused19
+	KMOVW   1344(SI), K1
+	KMOVW   1408(SI), K2
+	VMOVUPS 1472(SI), Z1
+	VMOVUPS 1536(SI), Z2
+	VMOVUPS 1600(SI), Z3
+	KMOVW   1664(SI), K4
+	VMOVUPS 1728(SI), Z4
+	VMOVUPS 1792(SI), Z6
+	VMOVUPS 1856(SI), Z7
+	VMOVUPS 1920(SI), Z8
+	VMOVUPS 1984(SI), Z9
+	VMOVUPS 2048(SI), Z10
+	VMOVUPS 2112(SI), Z11
+	VMOVUPS 2176(SI), Z12
+	VMOVUPS 2240(SI), Z13
+	VMOVUPS 2304(SI), Z16
+	VMOVUPS 2368(SI), Z17
+	VMOVUPS 2432(SI), Z18
+	VMOVUPS 2496(SI), Z19
+	VMOVUPS 2560(SI), Z20
+	VMOVUPS 2624(SI), Z21
+	VMOVUPS 2688(SI), Z22
+	VMOVUPS 2752(SI), Z23
+	VMOVUPS 2816(SI), Z24
+	VMOVUPS 2880(SI), Z25
+	VMOVUPS 2944(SI), Z26
+	VMOVUPS 3008(SI), Z27
+	VMOVUPS 3072(SI), Z28
+	VMOVUPS 3136(SI), Z29
+	VMOVUPS 3200(SI), Z30
+	VMOVUPS 3264(SI), Z31
+	JMP     paused21
 
-pause20:
-	KMOVW   K1, 2496(SI)
-	KMOVW   K2, 2560(SI)
-	VMOVUPS Z0, 2624(SI)
-	VMOVUPS Z4, 2688(SI)
-	VMOVUPS Z6, 2752(SI)
-	VMOVUPS Z7, 2816(SI)
-	VMOVUPS Z10, 2880(SI)
-	VMOVUPS Z13, 2944(SI)
-	VMOVUPS Z16, 3008(SI)
-	VMOVUPS Z17, 3072(SI)
-	VMOVUPS Z18, 3136(SI)
-	VMOVUPS Z20, 3200(SI)
-	VMOVUPS Z21, 3264(SI)
-	VMOVUPS Z22, 3328(SI)
-	VMOVUPS Z23, 3392(SI)
-	VMOVUPS Z24, 3456(SI)
-	VMOVUPS Z25, 3520(SI)
-	VMOVUPS Z26, 3584(SI)
-	VMOVUPS Z27, 3648(SI)
-	VMOVUPS Z28, 3712(SI)
-	VMOVUPS Z29, 3776(SI)
-	VMOVUPS Z30, 3840(SI)
+pause22:
+	KMOVW   K1, 3328(SI)
+	VMOVUPS Z6, 3392(SI)
+	VMOVUPS Z7, 3456(SI)
+	VMOVUPS Z8, 3520(SI)
+	VMOVUPS Z18, 3584(SI)
+	VMOVUPS Z19, 3648(SI)
+	VMOVUPS Z20, 3712(SI)
+	VMOVUPS Z21, 3776(SI)
+	VMOVUPS Z22, 3840(SI)
+	VMOVUPS Z23, 3904(SI)
+	VMOVUPS Z24, 3968(SI)
+	VMOVUPS Z25, 4032(SI)
+	VMOVUPS Z26, 4096(SI)
+	VMOVUPS Z27, 4160(SI)
+	VMOVUPS Z28, 4224(SI)
+	VMOVUPS Z29, 4288(SI)
+	VMOVUPS Z30, 4352(SI)
+	VMOVUPS Z31, 4416(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1440,45 +1686,35 @@ pause20:
 	RET
 
 resume2:
-	KMOVW   2496(SI), K1
-	KMOVW   2560(SI), K2
-	VMOVUPS 2624(SI), Z0
-	VMOVUPS 2688(SI), Z4
-	VMOVUPS 2752(SI), Z6
-	VMOVUPS 2816(SI), Z7
-	VMOVUPS 2880(SI), Z10
-	VMOVUPS 2944(SI), Z13
-	VMOVUPS 3008(SI), Z16
-	VMOVUPS 3072(SI), Z17
-	VMOVUPS 3136(SI), Z18
-	VMOVUPS 3200(SI), Z20
-	VMOVUPS 3264(SI), Z21
-	VMOVUPS 3328(SI), Z22
-	VMOVUPS 3392(SI), Z23
-	VMOVUPS 3456(SI), Z24
-	VMOVUPS 3520(SI), Z25
-	VMOVUPS 3584(SI), Z26
-	VMOVUPS 3648(SI), Z27
-	VMOVUPS 3712(SI), Z28
-	VMOVUPS 3776(SI), Z29
-	VMOVUPS 3840(SI), Z30
-	JMP     paused21
+	KMOVW   3328(SI), K1
+	VMOVUPS 3392(SI), Z6
+	VMOVUPS 3456(SI), Z7
+	VMOVUPS 3520(SI), Z8
+	VMOVUPS 3584(SI), Z18
+	VMOVUPS 3648(SI), Z19
+	VMOVUPS 3712(SI), Z20
+	VMOVUPS 3776(SI), Z21
+	VMOVUPS 3840(SI), Z22
+	VMOVUPS 3904(SI), Z23
+	VMOVUPS 3968(SI), Z24
+	VMOVUPS 4032(SI), Z25
+	VMOVUPS 4096(SI), Z26
+	VMOVUPS 4160(SI), Z27
+	VMOVUPS 4224(SI), Z28
+	VMOVUPS 4288(SI), Z29
+	VMOVUPS 4352(SI), Z30
+	VMOVUPS 4416(SI), Z31
+	JMP     paused23
 
-pause22:
-	VMOVUPS Z7, 3904(SI)
-	VMOVUPS Z10, 3968(SI)
-	VMOVUPS Z16, 4032(SI)
-	VMOVUPS Z17, 4096(SI)
-	VMOVUPS Z20, 4160(SI)
-	VMOVUPS Z22, 4224(SI)
-	VMOVUPS Z23, 4288(SI)
-	VMOVUPS Z24, 4352(SI)
-	VMOVUPS Z25, 4416(SI)
-	VMOVUPS Z26, 4480(SI)
-	VMOVUPS Z27, 4544(SI)
-	VMOVUPS Z28, 4608(SI)
-	VMOVUPS Z29, 4672(SI)
-	VMOVUPS Z30, 4736(SI)
+pause24:
+	VMOVUPS Z18, 4480(SI)
+	VMOVUPS Z20, 4544(SI)
+	VMOVUPS Z21, 4608(SI)
+	VMOVUPS Z26, 4672(SI)
+	VMOVUPS Z27, 4736(SI)
+	VMOVUPS Z29, 4800(SI)
+	VMOVUPS Z30, 4864(SI)
+	VMOVUPS Z31, 4928(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1486,21 +1722,15 @@ pause22:
 	RET
 
 resume3:
-	VMOVUPS 3904(SI), Z7
-	VMOVUPS 3968(SI), Z10
-	VMOVUPS 4032(SI), Z16
-	VMOVUPS 4096(SI), Z17
-	VMOVUPS 4160(SI), Z20
-	VMOVUPS 4224(SI), Z22
-	VMOVUPS 4288(SI), Z23
-	VMOVUPS 4352(SI), Z24
-	VMOVUPS 4416(SI), Z25
-	VMOVUPS 4480(SI), Z26
-	VMOVUPS 4544(SI), Z27
-	VMOVUPS 4608(SI), Z28
-	VMOVUPS 4672(SI), Z29
-	VMOVUPS 4736(SI), Z30
-	JMP     paused23
+	VMOVUPS 4480(SI), Z18
+	VMOVUPS 4544(SI), Z20
+	VMOVUPS 4608(SI), Z21
+	VMOVUPS 4672(SI), Z26
+	VMOVUPS 4736(SI), Z27
+	VMOVUPS 4800(SI), Z29
+	VMOVUPS 4864(SI), Z30
+	VMOVUPS 4928(SI), Z31
+	JMP     paused25
 
 // func shoalAVX2_writeGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -1643,778 +1873,983 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	JEQ          resume4
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 672(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 544(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 64(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 32(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 288(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 224(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 320(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y3
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y2
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 832(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 800(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 480(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  672(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1280(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      544(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1248(SI)
-	VPERMPD      $0xd8, 544(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1216(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1184(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  64(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
-	VPERMPD      $0xd8, 32(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 1088(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1728(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 960(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  288(SI), Y14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  1088(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1024(SI)
+	VMOVUPS  Y14, 1408(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      224(SI), Y14
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      1120(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 992(SI)
-	VPERMPD      $0xd8, 224(SI), Y0
+	VMOVUPS      Y14, 2016(SI)
+	VPERMPD      $0xd8, 1120(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 1984(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 1952(SI)
 
-	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VPMINSD shoalConstants<>+0(SB), Y3, Y0
-	VPMINSD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS Y14, 736(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  608(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1376(SI)
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 896(SI)
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 736(SI), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      512(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 1920(SI)
+	VPERMPD      $0xd8, 512(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1888(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1856(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1344(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      768(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 1824(SI)
+	VPERMPD      $0xd8, 768(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1792(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1760(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1120(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 1504(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1504(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1696(SI)
+	VMOVUPS 1120(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1664(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 768(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1472(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1632(SI)
+	VMOVUPS 768(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1600(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 512(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 1440(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1440(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1568(SI)
+	VMOVUPS 512(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1536(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y4
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y5
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y9
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 672(SI), Y1, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   672(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 576(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  576(SI), Y14
-	VPMAXUD  544(SI), Y14, Y0
-	VMOVUPS  576(SI), Y14
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  736(SI), Y14
+	VPMAXUD  512(SI), Y14, Y0
+	VMOVUPS  736(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VMOVUPS  704(SI), Y14
+	VPMAXUD  768(SI), Y14, Y0
+	VMOVUPS  704(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   1280(SI), Y0, Y12
-	VANDNPS Y9, Y12, Y8
-	VTESTPS Y8, Y8
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  992(SI), Y14
+	VPMAXUD  1120(SI), Y14, Y0
+	VMOVUPS  992(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y9
+
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VANDNPS Y10, Y9, Y6
+	VTESTPS Y6, Y6
 	JEQ     arm3
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1248(SI), Y8, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 576(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1216(SI), Y0, Y0
-	VDIVPD       1184(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VMOVUPS      576(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 992(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 672(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1088(SI), Y14
+	VPADDD  992(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 992(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   672(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1088(SI), Y0, Y0
+	VMOVUPS   992(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y8
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y12, 576(SI), Y0, Y10
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 64(SI), Y4, Y1
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   64(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  256(SI), Y14
-	VPMAXUD  32(SI), Y14, Y0
-	VMOVUPS  256(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y11
-	VANDNPS Y9, Y11, Y6
-	VTESTPS Y6, Y6
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1408(SI), Y0, Y4
+	VANDNPS Y6, Y4, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1120(SI), Y6, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2016(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 256(SI), Y0
+	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1088(SI), Y0, Y0
-	VDIVPD       1056(SI), Y1, Y1
+	VDIVPD       1984(SI), Y0, Y0
+	VDIVPD       1952(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VMOVUPS      256(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y8, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 64(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1088(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  32(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   64(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1088(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y11, 256(SI), Y0, Y7
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y8, Y0, Y8
 
 join4:
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
+	VPCMPGTD 736(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 288(SI), Y5, Y1
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 608(SI), Y14
+	VPADDD  736(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  224(SI), Y14
-	VPCMPGTD Y5, Y14, Y0
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD 736(SI), Y14, Y0
 
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   288(SI), Y0, Y0
-	VPSUBD    Y0, Y5, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 416(SI)
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   608(SI), Y0, Y0
+	VMOVUPS   736(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  416(SI), Y14
-	VPMAXUD  224(SI), Y14, Y0
-	VMOVUPS  416(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  512(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   1024(SI), Y0, Y5
-	VANDNPS Y9, Y5, Y4
-	VTESTPS Y4, Y4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1376(SI), Y0, Y5
+	VANDNPS Y6, Y5, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       992(SI), Y4, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1920(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 416(SI), Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       960(SI), Y0, Y0
-	VDIVPD       928(SI), Y1, Y1
+	VDIVPD       1888(SI), Y0, Y0
+	VDIVPD       1856(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      224(SI), Y0, Y0
-	VMOVUPS      416(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      512(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 288(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 608(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  224(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   288(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   608(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, 416(SI), Y0, Y2
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
 join6:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  224(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD 704(SI), Y14, Y2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  704(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD 704(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   704(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  768(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1344(SI), Y0, Y7
+	VANDNPS Y6, Y7, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1824(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1792(SI), Y0, Y0
+	VDIVPD       1760(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      768(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 576(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y7, Y3, Y0, Y3
+
+join8:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  512(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  768(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 224(SI), Y10, Y0
-	VPADDD  Y0, Y2, Y0
-	VPMULLD 32(SI), Y0, Y0
-	VPADDD  Y0, Y7, Y0
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VANDNPS   Y0, Y9, Y0
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y2
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y1
+	VMOVUPS   992(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 768(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD 512(SI), Y0, Y0
+	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS    1312(SI), Y14
-	VBLENDVPS  Y1, Y0, Y14, Y2
-	VPMAXUD    320(SI), Y2, Y0
+	VANDNPS    Y5, Y9, Y0
+	VBLENDVPS  Y0, 1728(SI), Y1, Y2
+	VPMAXUD    960(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS    Y9, Y1, Y0
+	VXORPS     shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS    Y10, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y9, Y1
+	VANDPS     Y1, Y10, Y1
 	MOVQ       96(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VMOVUPS    Y0, 768(SI)
+	VMOVUPS    Y0, 1280(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VTESTPS Y8, Y8
-	JEQ     arm9
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1248(SI), Y8, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 576(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1216(SI), Y0, Y0
-	VDIVPD       1184(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VMOVUPS      576(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 672(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   672(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y12, 576(SI), Y0, Y14
-	VMOVUPS   Y14, 576(SI)
-
-join8:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VTESTPS Y6, Y6
 	JEQ     arm11
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1120(SI), Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 256(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1088(SI), Y0, Y0
-	VDIVPD       1056(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VMOVUPS      256(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 992(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 64(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1088(SI), Y14
+	VPADDD  992(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 992(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   64(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1088(SI), Y0, Y0
+	VMOVUPS   992(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y8
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y11, 256(SI), Y0, Y14
-	VMOVUPS   Y14, 256(SI)
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-join10:
-	VTESTPS Y4, Y4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1408(SI), Y0, Y4
+	VANDNPS Y6, Y4, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm13
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       992(SI), Y4, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2016(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 416(SI), Y0
+	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       960(SI), Y0, Y0
-	VDIVPD       928(SI), Y1, Y1
+	VDIVPD       1984(SI), Y0, Y0
+	VDIVPD       1952(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      224(SI), Y0, Y0
-	VMOVUPS      416(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y8, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 288(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1088(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  224(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   288(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1088(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, 416(SI), Y0, Y14
-	VMOVUPS   Y14, 416(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y8, Y0, Y8
 
 join12:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  256(SI), Y14
-	VPMAXUD  32(SI), Y14, Y0
-	VMOVUPS  256(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS  416(SI), Y14
-	VPMAXUD  224(SI), Y14, Y0
-	VMOVUPS  416(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD 736(SI), Y14, Y2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 608(SI), Y14
+	VPADDD  736(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD 736(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   608(SI), Y0, Y0
+	VMOVUPS   736(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  512(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1376(SI), Y0, Y5
+	VANDNPS Y6, Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm15
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1920(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1888(SI), Y0, Y0
+	VDIVPD       1856(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      512(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 608(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   608(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join14:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD 704(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  704(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD 704(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   704(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  768(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1344(SI), Y0, Y7
+	VANDNPS Y6, Y7, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm17
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1824(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1792(SI), Y0, Y0
+	VDIVPD       1760(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      768(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 576(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  768(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y7, Y3, Y0, Y3
+
+join16:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  512(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  768(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  576(SI), Y14
-	VPMAXUD  544(SI), Y14, Y0
-	VMOVUPS  576(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS Y9, Y0, Y0
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS Y6, Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 864(SI), Y14
-	VANDNPS Y9, Y14, Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS 704(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm15
-	VMOVUPS 896(SI), Y9
-	VMOVUPS 768(SI), Y11
-	VXORPS  X1, X1, X1
-	VMOVUPS 768(SI), Y2
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VBLENDVPS Y9, 736(SI), Y4, Y14
+	VMOVUPS   Y14, 736(SI)
+	VBLENDVPS Y9, 704(SI), Y3, Y14
+	VMOVUPS   Y14, 704(SI)
+	VBLENDVPS Y9, 992(SI), Y8, Y14
+	VMOVUPS   Y14, 992(SI)
 
-loop16:
-	// grid_rule.go:143: v += d
-	VPADDD 576(SI), Y9, Y0
+join10:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1504(SI), Y14
+	VPSUBD  992(SI), Y14, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1408(SI), Y14
+	VMOVUPS   1696(SI), Y15
+	VBLENDVPS Y14, 992(SI), Y15, Y1
+	VMOVUPS   1408(SI), Y14
+	VMOVUPS   1664(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+0(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VPSUBD  Y0, Y14, Y1
+	VPMINSD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPCMPGTD 1184(SI), Y1, Y14
+	VMOVUPS  Y14, 1312(SI)
+	VMOVUPS  1312(SI), Y14
+	VANDNPS  Y10, Y14, Y14
+	VMOVUPS  Y14, 1152(SI)
+	VMOVUPS  1152(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm19
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1472(SI), Y14
+	VPSUBD  704(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1344(SI), Y14
+	VMOVUPS   1632(SI), Y15
+	VBLENDVPS Y14, 704(SI), Y15, Y14
+	VMOVUPS   Y14, 1248(SI)
+	VMOVUPS   1344(SI), Y14
+	VMOVUPS   1600(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS   Y14, 1216(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1440(SI), Y14
+	VPSUBD  736(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1376(SI), Y14
+	VMOVUPS   1568(SI), Y15
+	VBLENDVPS Y14, 736(SI), Y15, Y14
+	VMOVUPS   Y14, 928(SI)
+	VMOVUPS   1376(SI), Y14
+	VMOVUPS   1536(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS   Y14, 896(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y1, 96(SI)
+	VMOVUPS 1280(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS 1280(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop20:
+	// grid_rule.go:165: v += d
+	VMOVUPS 992(SI), Y14
+	VPADDD  96(SI), Y14, Y0
+
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1152(SI), Y14
+	VANDPS   160(SI), Y14, Y14
+	VMOVUPS  Y14, 1056(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 672(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1088(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  544(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   672(SI), Y1, Y1
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VANDNPS   1088(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 640(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 704(SI), Y14
-	VANDPS  640(SI), Y14, Y2
-
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y9, Y14, Y0
-	VPMAXSD Y0, Y9, Y0
+	VPSUBD  96(SI), Y14, Y0
+	VPMAXSD 96(SI), Y0, Y0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 672(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  832(SI), Y14
-	VPMINSD  352(SI), Y14, Y0
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y0, Y14, Y5
-	VMOVUPS  800(SI), Y14
-	VPMINSD  352(SI), Y14, Y14
-	VMOVUPS  Y14, 384(SI)
-	VPCMPGTD 384(SI), Y5, Y14
-	VMOVUPS  Y14, 608(SI)
-	VMOVUPS  608(SI), Y14
-	VANDNPS  Y2, Y14, Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  192(SI), Y14
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS  96(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 864(SI)
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VMOVUPS 1248(SI), Y14
+	VPMINSD 672(SI), Y14, Y0
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VPSUBD  Y0, Y14, Y10
+	VMOVUPS 1216(SI), Y14
+	VPMINSD 672(SI), Y14, Y14
+	VMOVUPS Y14, 800(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 800(SI), Y10, Y14
+	VMOVUPS  Y14, 1024(SI)
+	VMOVUPS  1024(SI), Y14
+	VANDNPS  1056(SI), Y14, Y14
+	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  640(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm18
+	JEQ      arm22
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 224(SI), Y1, Y14
-	VMOVUPS Y14, 448(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 768(SI), Y1, Y14
+	VMOVUPS Y14, 832(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS Y11, Y8
-	VXORPS  X1, X1, X1
-	VMOVUPS Y11, Y2
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 128(SI), Y11
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 128(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop19:
-	// grid_rule.go:143: v += d
-	VPADDD 416(SI), Y5, Y0
+loop23:
+	// grid_rule.go:165: v += d
+	VPADDD 704(SI), Y10, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
+	VANDPS   640(SI), Y13, Y14
+	VMOVUPS  Y14, 544(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 288(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 576(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  224(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  768(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   288(SI), Y1, Y1
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   576(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  448(SI), Y2, Y0
-	VPMULLD 32(SI), Y0, Y14
-	VMOVUPS Y14, 128(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  832(SI), Y0, Y0
+	VPMULLD 512(SI), Y0, Y9
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y5, Y14, Y0
-	VPMAXSD Y0, Y5, Y0
-	VMOVUPS 352(SI), Y14
+	VPSUBD  Y10, Y14, Y0
+	VPMAXSD Y0, Y10, Y0
+	VMOVUPS 672(SI), Y14
 	VPSUBD  Y0, Y14, Y1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  512(SI), Y1, Y0
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 928(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VPSUBD  Y0, Y14, Y3
+	VPMINSD 896(SI), Y1, Y8
+
+	// grid_rule.go:165: v += d
+	VPADDD 736(SI), Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y0, Y14, Y3
-	VPMINSD  480(SI), Y1, Y7
-	VPCMPGTD Y7, Y3, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  160(SI), Y14
-	VANDNPS  192(SI), Y14, Y6
-	VTESTPS  Y6, Y6
-	JEQ      arm21
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  224(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
+	// grid_rule.go:167: return v + a.period
+	VPADDD 608(SI), Y0, Y2
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Y3, Y2
-	VMOVUPS Y8, Y4
-	VXORPS  X1, X1, X1
-	VMOVUPS Y8, Y3
-	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS Y5, (SI)
-	VMOVUPS Y9, Y13
-	VMOVUPS Y6, Y10
-	VMOVUPS Y7, Y12
-	PCALIGN $0x20
-
-loop22:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    (SI), Y2, Y0
-	VORPS    Y0, Y13, Y0
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y10, Y0, Y3
-	VTESTPS Y3, Y3
-	JEQ     arm24
-
-	// grid_rule.go:143: v += d
-	VPADDD 256(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y7
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 64(SI), Y0, Y6
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  32(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   64(SI), Y1, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   608(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y7, Y6, Y0, Y1
+	VBLENDVPS Y4, Y2, Y0, Y4
+	VPCMPGTD  Y8, Y3, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   480(SI), Y14
+	VANDNPS   544(SI), Y14, Y1
+	VTESTPS   Y1, Y1
+	JEQ       arm25
+	VMOVUPS   shoalConstants<>+256(SB), Y2
+	VMOVUPS   Y11, Y5
+	VXORPS    X6, X6, X6
+	VMOVUPS   Y11, Y7
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+	VMOVUPS   Y10, 384(SI)
+	VMOVUPS   Y1, 352(SI)
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   Y9, 288(SI)
+	VMOVUPS   960(SI), Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   512(SI), Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   Y8, 192(SI)
+	PCALIGN   $0x20
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   96(SI), Y0, Y7
-	VANDPS   Y7, Y3, Y6
-	VPADDD   128(SI), Y1, Y3
-	VPMAXUD  320(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y6, Y1, Y0
+loop26:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    384(SI), Y3, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
+	VANDPS   352(SI), Y2, Y14
+	VMOVUPS  Y14, (SI)
+	VANDPS   320(SI), Y0, Y12
+	VANDNPS  (SI), Y12, Y9
+	VPADDD   288(SI), Y4, Y8
+	VPMAXUD  256(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS  Y9, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y6, Y1
+	VANDPS   Y1, Y9, Y1
 
 	// rules.go:43: a.Value += *m
 	MOVQ       96(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y3*4), Y0
+	VGATHERDPS Y1, (AX)(Y8*4), Y0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS Y0, Y7, Y0
-	VPADDD Y0, Y4, Y3
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y0, Y12, Y0
+	VPADDD  Y0, Y5, Y5
 
-join23:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPADDD   shoalConstants<>+0(SB), Y2, Y2
-	VPCMPGTD Y12, Y2, Y1
-	VANDNPS  Y10, Y1, Y0
-	VMOVUPS  Y3, Y4
-	SUBQ     $0x0000002a, 152(DI)
-	JS       pause25
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+0(SB), Y4, Y0
+	VMOVUPS  224(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y4
 
-paused26:
-	VTESTPS Y0, Y0
-	JNE     loop22
-
-join20:
-	VMOVUPS   160(SI), Y14
-	VANDNPS   Y1, Y14, Y0
-	VBLENDVPS Y0, Y3, Y8, Y2
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD   shoalConstants<>+0(SB), Y5, Y5
-	VPCMPGTD 384(SI), Y5, Y1
-	VANDNPS  192(SI), Y1, Y0
-	VMOVUPS  Y2, Y8
-	SUBQ     $0x00000043, 152(DI)
-	JS       pause27
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    shoalConstants<>+0(SB), Y3, Y3
+	VPCMPGTD  192(SI), Y3, Y1
+	VANDNPS   Y2, Y1, Y8
+	VANDNPS   (SI), Y1, Y0
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y5, Y7, Y7
+	VMOVUPS   Y8, Y2
+	SUBQ      $0x00000027, 152(DI)
+	JS        pause27
 
 paused28:
 	VTESTPS Y0, Y0
-	JNE     loop19
+	JNE     loop26
 
-join17:
-	VMOVUPS 608(SI), Y14
-	VANDNPS Y1, Y14, Y0
+join24:
+	VMOVUPS   480(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VBLENDVPS Y0, Y7, Y11, Y11
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    640(SI), Y0, Y0
-	VBLENDVPS Y0, Y2, Y11, Y2
-	VPADDD    shoalConstants<>+0(SB), Y9, Y9
-	VPCMPGTD  736(SI), Y9, Y1
-	VANDNPS   704(SI), Y1, Y0
-	VMOVUPS   Y2, Y11
-	SUBQ      $0x0000005d, 152(DI)
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Y10, Y10
+	VPCMPGTD  800(SI), Y10, Y1
+	VANDNPS   Y13, Y1, Y2
+	VANDNPS   544(SI), Y1, Y0
+	VANDPS    Y1, Y13, Y1
+	VORPS     32(SI), Y1, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   Y2, Y13
+	SUBQ      $0x0000004b, 152(DI)
 	JS        pause29
 
 paused30:
 	VTESTPS Y0, Y0
-	JNE     loop16
+	JNE     loop23
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 64(SI), Y1
 
-join14:
-	VMOVUPS   864(SI), Y14
-	VANDNPS   Y1, Y14, Y0
-	VMOVUPS   768(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-	MOVQ      128(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x0000013d, 152(DI)
+join21:
+	VMOVUPS   1024(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS   96(SI), Y14
+	VPADDD    shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   96(SI), Y14
+	VPCMPGTD  1184(SI), Y14, Y1
+	VANDNPS   160(SI), Y1, Y2
+	VANDNPS   1056(SI), Y1, Y0
+	VANDPS    160(SI), Y1, Y1
+	VORPS     416(SI), Y1, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y1, 128(SI), Y14, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   Y2, 160(SI)
+	SUBQ      $0x00000068, 152(DI)
 	JS        pause31
 
 paused32:
+	VTESTPS Y0, Y0
+	JNE     loop20
+	VMOVUPS 416(SI), Y0
+	VMOVUPS 448(SI), Y1
+
+join18:
+	VMOVUPS   1312(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   1280(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y0
+	MOVQ      128(R8), AX
+	VMOVUPS   Y0, (AX)(R9*4)
+	SUBQ      $0x00000180, 152(DI)
+	JS        pause33
+
+paused34:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2422,8 +2857,10 @@ paused32:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -2434,62 +2871,67 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 576(SI), Y10
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VXORPS X0, X0, X0
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X8, X8, X8
+	VXORPS X5, X5, X5
+	JMP    join2
 
 arm5:
-	VMOVUPS 256(SI), Y7
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
-	VMOVUPS 416(SI), Y2
-	JMP     join6
+	JMP join6
 
 arm9:
 	JMP join8
 
 arm11:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join10
 
 arm13:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	JMP join14
+
+arm17:
+	JMP join16
+
+arm19:
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	JMP    join14
+	JMP    join18
 
-arm18:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+arm22:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	JMP    join17
+	JMP    join21
 
-arm21:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X1, X1, X1
-	VXORPS X3, X3, X3
-	JMP    join20
+arm25:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join24
 
-arm24:
-	VMOVUPS Y4, Y3
-	JMP     join23
-
-pause25:
-	VMOVUPS Y0, 1344(SI)
-	VMOVUPS Y1, 1376(SI)
-	VMOVUPS Y2, 1408(SI)
-	VMOVUPS Y3, 1440(SI)
-	VMOVUPS Y4, 1472(SI)
-	VMOVUPS Y5, 1504(SI)
-	VMOVUPS Y8, 1536(SI)
-	VMOVUPS Y9, 1568(SI)
-	VMOVUPS Y10, 1600(SI)
-	VMOVUPS Y11, 1632(SI)
-	VMOVUPS Y12, 1664(SI)
-	VMOVUPS Y13, 1696(SI)
+pause27:
+	VMOVUPS Y0, 2048(SI)
+	VMOVUPS Y2, 2080(SI)
+	VMOVUPS Y3, 2112(SI)
+	VMOVUPS Y4, 2144(SI)
+	VMOVUPS Y5, 2176(SI)
+	VMOVUPS Y6, 2208(SI)
+	VMOVUPS Y7, 2240(SI)
+	VMOVUPS Y10, 2272(SI)
+	VMOVUPS Y11, 2304(SI)
+	VMOVUPS Y13, 2336(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2497,28 +2939,23 @@ pause25:
 	RET
 
 resume1:
-	VMOVUPS 1344(SI), Y0
-	VMOVUPS 1376(SI), Y1
-	VMOVUPS 1408(SI), Y2
-	VMOVUPS 1440(SI), Y3
-	VMOVUPS 1472(SI), Y4
-	VMOVUPS 1504(SI), Y5
-	VMOVUPS 1536(SI), Y8
-	VMOVUPS 1568(SI), Y9
-	VMOVUPS 1600(SI), Y10
-	VMOVUPS 1632(SI), Y11
-	VMOVUPS 1664(SI), Y12
-	VMOVUPS 1696(SI), Y13
-	JMP     paused26
+	VMOVUPS 2048(SI), Y0
+	VMOVUPS 2080(SI), Y2
+	VMOVUPS 2112(SI), Y3
+	VMOVUPS 2144(SI), Y4
+	VMOVUPS 2176(SI), Y5
+	VMOVUPS 2208(SI), Y6
+	VMOVUPS 2240(SI), Y7
+	VMOVUPS 2272(SI), Y10
+	VMOVUPS 2304(SI), Y11
+	VMOVUPS 2336(SI), Y13
+	JMP     paused28
 
-pause27:
-	VMOVUPS Y0, 1728(SI)
-	VMOVUPS Y1, 1760(SI)
-	VMOVUPS Y2, 1792(SI)
-	VMOVUPS Y5, 1824(SI)
-	VMOVUPS Y8, 1856(SI)
-	VMOVUPS Y9, 1888(SI)
-	VMOVUPS Y11, 1920(SI)
+pause29:
+	VMOVUPS Y0, 2368(SI)
+	VMOVUPS Y10, 2400(SI)
+	VMOVUPS Y11, 2432(SI)
+	VMOVUPS Y13, 2464(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2526,21 +2963,14 @@ pause27:
 	RET
 
 resume2:
-	VMOVUPS 1728(SI), Y0
-	VMOVUPS 1760(SI), Y1
-	VMOVUPS 1792(SI), Y2
-	VMOVUPS 1824(SI), Y5
-	VMOVUPS 1856(SI), Y8
-	VMOVUPS 1888(SI), Y9
-	VMOVUPS 1920(SI), Y11
-	JMP     paused28
+	VMOVUPS 2368(SI), Y0
+	VMOVUPS 2400(SI), Y10
+	VMOVUPS 2432(SI), Y11
+	VMOVUPS 2464(SI), Y13
+	JMP     paused30
 
-pause29:
-	VMOVUPS Y0, 1952(SI)
-	VMOVUPS Y1, 1984(SI)
-	VMOVUPS Y2, 2016(SI)
-	VMOVUPS Y9, 2048(SI)
-	VMOVUPS Y11, 2080(SI)
+pause31:
+	VMOVUPS Y0, 2496(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2548,14 +2978,10 @@ pause29:
 	RET
 
 resume3:
-	VMOVUPS 1952(SI), Y0
-	VMOVUPS 1984(SI), Y1
-	VMOVUPS 2016(SI), Y2
-	VMOVUPS 2048(SI), Y9
-	VMOVUPS 2080(SI), Y11
-	JMP     paused30
+	VMOVUPS 2496(SI), Y0
+	JMP     paused32
 
-pause31:
+pause33:
 	MOVQ $0x00000004, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2563,7 +2989,7 @@ pause31:
 	RET
 
 resume4:
-	JMP paused32
+	JMP paused34
 
 // func shoalAVX512_readGrid3D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -2582,344 +3008,380 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	CMPQ         AX, $0x00000004
 	JEQ          resume4
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z30
+	VBROADCASTSS (AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z29
+	VBROADCASTSS 4(AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z16
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z12
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z21
+	VBROADCASTSS 16(AX), Z23
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z18
+	VBROADCASTSS 20(AX), Z22
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 2304(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z22
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z3
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z2
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 576(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 512(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z28
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z27
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 768(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z30, K6
-	KMOVW  K6, 1472(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1024(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+128(SB), Z14, K6
+	KMOVW   K6, 1664(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z29, K6
-	KMOVW         K6, 1408(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS       1088(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z14, K6
+	KMOVW         K6, 2880(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z29, Z14, Z0
+	VPERMPD       1088(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1344(SI)
+	VMOVUPS       Z14, 2816(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1280(SI)
+	VMOVUPS       Z14, 2752(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z16, K6
-	KMOVW  K6, 1216(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z23, K6
+	KMOVW  K6, 1600(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K6
-	KMOVW         K6, 1152(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z21, K6
+	KMOVW         K6, 2688(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z12, Z14, Z0
+	VPERMPD       Z21, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1088(SI)
+	VMOVUPS       Z14, 2624(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VMOVUPS       Z14, 2560(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z21, K6
-	KMOVW  K6, 960(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z22, K6
+	KMOVW  K6, 1536(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z18, K6
-	KMOVW         K6, 896(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z27, K6
+	KMOVW         K6, 2496(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z18, Z14, Z0
+	VPERMPD       Z27, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 832(SI)
+	VMOVUPS       Z14, 2432(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 768(SI)
+	VMOVUPS       Z14, 2368(SI)
 
-	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VPMINSD shoalConstants<>+0(SB), Z3, Z0
-	VPMINSD shoalConstants<>+0(SB), Z2, Z14
-	VMOVUPS Z14, 384(SI)
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1088(SI), Z14
+	VPSUBD  shoalConstants<>+0(SB), Z14, Z14
+	VMOVUPS Z14, 1856(SI)
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 704(SI)
-	VMOVUPS 384(SI), Z14
-	VPCMPD  $0x01, 704(SI), Z14, K6
-	KMOVW   K6, 640(SI)
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1856(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 2240(SI)
+	VMOVUPS 1088(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 2176(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD  shoalConstants<>+0(SB), Z27, Z14
+	VMOVUPS Z14, 1792(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1792(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 2112(SI)
+	VPSRAD  $0x01, Z27, Z14
+	VMOVUPS Z14, 2048(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD  shoalConstants<>+0(SB), Z21, Z14
+	VMOVUPS Z14, 1728(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1728(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 1984(SI)
+	VPSRAD  $0x01, Z21, Z14
+	VMOVUPS Z14, 1920(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z3
+	VMOVUPS      (AX)(R9*4), Z26
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z4
+	VMOVUPS      (AX)(R9*4), Z25
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z1
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 832(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	KMOVW        K6, (SI)
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z1, K2
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z26, K2
+	VPCMPUD $0x01, Z27, Z25, K1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z1, Z30, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z29, Z1, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z30, Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z31
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z31, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    1472(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    (SI), K6
-	KMOVW    192(SI), K7
-	KANDNW   K6, K7, K5
-	KORTESTW K5, K5
-	JEQ      arm3
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1408(SI), K6
-	KANDW         K5, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z31, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1344(SI), Z0, Z0
-	VDIVPD        1280(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z31, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z30, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z30, Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     192(SI), K6
-	VBLENDMPS Z31, Z0, K6, Z5
-
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z3, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z3, Z16, Z1
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z12, Z3, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z16, Z3, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z20
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z20, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    1216(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    (SI), K6
-	KMOVW    128(SI), K7
-	KANDNW   K6, K7, K4
-	KORTESTW K4, K4
-	JEQ      arm5
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1152(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z20, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1088(SI), Z0, Z0
-	VDIVPD        1024(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
-	VPSUBD        Z0, Z20, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z16, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z16, Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z20, Z0, K6, Z3
-
-join4:
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z4, Z21, Z1
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z18, Z4, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z21, Z4, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z25
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z25, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    960(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    (SI), K6
-	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm7
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         896(SI), K6
-	KANDW         K3, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z25, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        832(SI), Z0, Z0
-	VDIVPD        768(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z18, Z0
-	VPSUBD        Z0, Z25, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z25, Z0, K6, Z1
-
-join6:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K2
-	VPCMPUD $0x01, Z18, Z1, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z5, K1
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS 832(SI), Z14
+	VPCMPUD $0x01, 1088(SI), Z14, K1
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K5
+
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW    (SI), K6
+	KANDNW   K6, K5, K3
+	KORTESTW K3, K3
+	JEQ      arm3
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1024(SI), Z14
+	VPADDD  832(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, 1088(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1024(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1088(SI), Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1664(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm5
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2880(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2816(SI), Z0, Z0
+	VDIVPD        2752(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1024(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1024(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K4, Z5
+
+join4:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z26, Z23, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z26, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z26, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z26, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1600(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2688(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2624(SI), Z0, Z0
+	VDIVPD        2560(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z21, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z23, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K4, Z4
+
+join6:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z25, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z25, Z22, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z27, Z25, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z22, Z25, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z25, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1536(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z22, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z27, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z22, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
+
+join8:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z4, K2
+	VPCMPUD $0x01, Z27, Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1088(SI), Z5, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K6
+	KXORW K6, K1, K2
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z5, Z18, Z0
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KANDNW    K1, K5, K1
+	VBLENDMPS Z4, Z26, K1, Z2
+	VBLENDMPS Z3, Z25, K1, Z1
+	VMOVUPS   832(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z12, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD Z0, Z21, Z0
+	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS    1536(SI), Z14
-	VBLENDMPS  Z0, Z14, K1, Z1
-	VPCMPUD    $0x01, Z22, Z1, K2
+	KANDNW     K2, K5, K1
+	VBLENDMPS  2304(SI), Z0, K1, Z1
+	VPCMPUD    $0x01, 768(SI), Z1, K2
 	KMOVW      (SI), K6
 	KANDNW     K6, K2, K1
 	KORTESTW   K1, K1
@@ -2929,412 +3391,574 @@ join6:
 	MOVQ       96(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, 448(SI)
+	VMOVUPS    Z0, 1408(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KORTESTW K5, K5
-	JEQ      arm9
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1408(SI), K6
-	KANDW         K5, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z31, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1344(SI), Z0, Z0
-	VDIVPD        1280(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z31, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z30, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z30, Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     192(SI), K6
-	VBLENDMPS Z31, Z0, K6, Z31
-
-join8:
-	KORTESTW K4, K4
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KORTESTW K3, K3
 	JEQ      arm11
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1152(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z20, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1088(SI), Z0, Z0
-	VDIVPD        1024(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
-	VPSUBD        Z0, Z20, Z0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z14, K2
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1024(SI), Z14
+	VPADDD  832(SI), Z14, Z1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z16, Z2
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, 1088(SI), Z14, K1
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1024(SI), Z14, Z0
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1088(SI), Z5, K1
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     128(SI), K6
-	VBLENDMPS Z20, Z0, K6, Z20
-
-join10:
-	KORTESTW K3, K3
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1664(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
 	JEQ      arm13
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         896(SI), K6
-	KANDW         K3, K6, K1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2880(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z25, Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        832(SI), Z0, Z0
-	VDIVPD        768(SI), Z1, Z1
+	VDIVPD        2816(SI), Z0, Z0
+	VDIVPD        2752(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z18, Z0
-	VPSUBD        Z0, Z25, Z0
+	VPMULLD       1088(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z21, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1024(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z21, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1024(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z25, Z0, K6, Z25
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K4, Z5
 
 join12:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z20, K2
-	VPCMPUD $0x01, Z18, Z25, K1
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z26, Z23, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z26, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z26, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z26, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1600(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm15
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2688(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2624(SI), Z0, Z0
+	VDIVPD        2560(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z21, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z23, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K4, Z4
+
+join14:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z25, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z25, Z22, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z27, Z25, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z22, Z25, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z25, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1536(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm17
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z22, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z27, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z22, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
+
+join16:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z21, Z4, K2
+	VPCMPUD $0x01, Z27, Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z31, K1
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1088(SI), Z5, K1
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  (SI), K6
-	KANDNW K6, K1, K1
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KANDNW K3, K1, K1
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VBLENDMPS Z26, Z4, K5, Z26
+	VBLENDMPS Z25, Z3, K5, Z25
+	VBLENDMPS 832(SI), Z5, K5, Z14
+	VMOVUPS   Z14, 832(SI)
+
+join10:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1856(SI), Z14
+	VPSUBD  832(SI), Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   2240(SI), Z14
+	KMOVW     1664(SI), K6
+	VBLENDMPS 832(SI), Z14, K6, Z1
+	VMOVUPS   2176(SI), Z14
+	KMOVW     1664(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+0(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z0, Z14, Z9
+	VPMINSD shoalConstants<>+0(SB), Z2, Z14
+	VMOVUPS Z14, 1216(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS  1216(SI), Z14
+	VPCMPD   $0x01, Z9, Z14, K6
+	KMOVW    K6, 1472(SI)
 	KMOVW    (SI), K6
-	KMOVW    640(SI), K7
+	KMOVW    1472(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 320(SI)
-	KMOVW    320(SI), K6
+	KMOVW    K6, 1152(SI)
+	KMOVW    1152(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm15
-	VMOVUPS  704(SI), Z7
-	VMOVUPS  448(SI), Z8
-	KMOVW    shoalConstants<>+128(SB), K2
-	VMOVUPS  448(SI), Z0
-	KMOVW    shoalConstants<>+192(SB), K1
+	JEQ      arm19
 
-loop16:
-	// grid_rule.go:143: v += d
-	VPADDD Z7, Z31, Z0
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  Z25, Z14, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   2112(SI), Z14
+	KMOVW     1536(SI), K6
+	VBLENDMPS Z25, Z14, K6, Z14
+	VMOVUPS   Z14, 1344(SI)
+	VMOVUPS   2048(SI), Z14
+	KMOVW     1536(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z14
+	VMOVUPS   Z14, 1280(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1728(SI), Z14
+	VPSUBD  Z26, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1984(SI), Z14
+	KMOVW     1600(SI), K6
+	VBLENDMPS Z26, Z14, K6, Z31
+	VMOVUPS   1920(SI), Z14
+	KMOVW     1600(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z30
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, 256(SI)
+	VMOVUPS 1408(SI), Z11
+	KMOVW   shoalConstants<>+128(SB), K6
+	KMOVW   K6, 448(SI)
+	VMOVUPS 1408(SI), Z20
+	KMOVW   shoalConstants<>+256(SB), K1
+
+loop20:
+	// grid_rule.go:165: v += d
+	VPADDD 832(SI), Z9, Z0
+
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	KMOVW  256(SI), K6
+	KMOVW  1152(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 960(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z30, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1024(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1088(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z30, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1024(SI), Z0, Z1
 
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z1, K6
-	KMOVW   K6, 256(SI)
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z9, Z14, Z0
+	VPMAXSD Z0, Z9, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z24
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 256(SI), K6
-	KMOVW 320(SI), K7
-	KANDW K6, K7, K1
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z9, K6
+	KMOVW  K6, 704(SI)
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1344(SI), Z24, Z0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z0, Z14, Z5
+	VPMINSD 1280(SI), Z24, Z28
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD   $0x01, Z5, Z28, K6
+	KMOVW    K6, 896(SI)
+	KMOVW    960(SI), K6
+	KMOVW    896(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 640(SI)
+	KMOVW    640(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm22
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z1, Z27, Z29
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, 64(SI)
+	VMOVUPS Z11, Z7
+	KMOVW   shoalConstants<>+128(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z11, Z8
+	KMOVW   shoalConstants<>+256(SB), K1
+
+loop23:
+	// grid_rule.go:165: v += d
+	VPADDD Z5, Z25, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	KMOVW  64(SI), K6
+	KMOVW  640(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 576(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z22, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z27, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z22, Z0, Z1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z29, Z0
+	VPMULLD Z0, Z21, Z10
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z7, Z14, Z0
-	VPMAXSD Z0, Z7, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z23
+	VPSUBD  Z5, Z14, Z0
+	VPMAXSD Z0, Z5, Z0
+	VPSUBD  Z0, Z24, Z1
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD  576(SI), Z23, Z0
-	VMOVUPS  shoalConstants<>+128(SB), Z14
-	VPSUBD   Z0, Z14, Z4
-	VPMINSD  512(SI), Z23, Z24
-	VPCMPD   $0x01, Z4, Z24, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    192(SI), K6
-	KANDNW   K1, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm18
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD Z1, Z31, Z0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z0, Z14, Z3
+	VPMINSD Z1, Z30, Z6
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z1, Z18, Z26
+	// grid_rule.go:165: v += d
+	VPADDD Z3, Z26, Z0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS Z8, Z6
-	KMOVW   shoalConstants<>+128(SB), K2
-	VMOVUPS Z8, Z0
-	KMOVW   shoalConstants<>+192(SB), K1
-
-loop19:
-	// grid_rule.go:143: v += d
-	VPADDD Z4, Z25, Z0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z21, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z23, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z21, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z21, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z2
+	VBLENDMPS Z2, Z0, K2, Z0
+	VPCMPD    $0x01, Z3, Z6, K6
+	KMOVW     K6, 512(SI)
+	KMOVW     576(SI), K6
+	KMOVW     512(SI), K7
+	KANDNW    K6, K7, K3
+	KORTESTW  K3, K3
+	JEQ       arm25
+	KMOVW     shoalConstants<>+256(SB), K2
+	VMOVUPS   Z3, Z2
+	VMOVUPS   Z0, Z3
+	VMOVUPS   Z7, Z1
+	KMOVW     shoalConstants<>+128(SB), K4
+	VMOVUPS   Z7, Z4
+	KMOVW     shoalConstants<>+256(SB), K1
+	VMOVUPS   Z5, Z18
+	VXORPS    X12, X12, X12
+	KMOVW     K3, 384(SI)
+	KMOVW     704(SI), K6
+	KMOVW     K6, 320(SI)
+	VMOVUPS   Z10, Z17
+	VMOVUPS   768(SI), Z16
+	VMOVUPS   shoalConstants<>+0(SB), Z19
+	VMOVUPS   Z21, Z13
+	VMOVUPS   Z6, Z10
+	PCALIGN   $0x20
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z2, Z26, Z0
-	VPMULLD Z0, Z12, Z17
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z4, Z14, Z0
-	VPMAXSD Z0, Z4, Z0
-	VPSUBD  Z0, Z23, Z1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  Z1, Z28, Z0
-	VMOVUPS  shoalConstants<>+128(SB), Z14
-	VPSUBD   Z0, Z14, Z0
-	VPMINSD  Z1, Z27, Z3
-	VPCMPD   $0x01, Z0, Z3, K6
-	KMOVW    K6, 64(SI)
+loop26:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z2, Z18, Z0
+	VPCMPD   $0x00, Z12, Z0, K1
+	KMOVW    384(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    320(SI), K6
+	KANDW    K1, K6, K6
+	KMOVW    K6, (SI)
 	KMOVW    128(SI), K6
-	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm21
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z2, K6
-	KMOVW   K6, (SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Z0, Z1
-	VMOVUPS Z6, Z2
-	KMOVW   shoalConstants<>+128(SB), K2
-	VMOVUPS Z6, Z0
-	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z4, Z11
-	VMOVUPS Z7, Z10
-	VXORPS  X13, X13, X13
-	KMOVW   K3, K5
-	VMOVUPS shoalConstants<>+0(SB), Z19
-	VMOVUPS Z3, Z9
-	PCALIGN $0x20
-
-loop22:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z11, Z0
-	VORPS  Z0, Z10, Z0
-	VPCMPD $0x00, Z13, Z0, K1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KANDNW   K5, K1, K2
-	KORTESTW K2, K2
-	JEQ      arm24
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z20, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z16, Z5
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z16, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z5, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    (SI), K6
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K3
-	VPADDD   Z0, Z17, Z3
-	VPCMPUD  $0x01, Z22, Z3, K2
-	KANDNW   K3, K2, K1
+	KMOVW    (SI), K7
+	KANDNW   K6, K7, K5
+	VPADDD   Z3, Z17, Z6
+	VPCMPUD  $0x01, Z16, Z6, K3
+	KANDNW   K5, K3, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K1
+	KANDW    K3, K5, K1
 
 	// rules.go:43: a.Value += *m
 	MOVQ       96(R8), AX
 	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*4), K1, Z0
+	VGATHERDPS (AX)(Z6*4), K1, Z0
+	VPADDD     Z0, Z1, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VPADDD  Z0, Z2, K4, Z2
-	VMOVUPS Z2, Z0
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW     (SI), K6
+	VBLENDMPS Z1, Z0, K6, Z1
 
-join23:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPADDD  Z19, Z1, Z1
-	VPCMPD  $0x01, Z1, Z9, K2
-	KANDNW  K5, K2, K1
-	VMOVUPS Z0, Z2
-	SUBQ    $0x0000002a, 152(DI)
-	JS      pause25
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z19, Z3, Z0
+	VPCMPD    $0x00, Z0, Z13, K1
+	VBLENDMPS Z12, Z0, K1, Z3
 
-paused26:
-	KORTESTW K1, K1
-	JNE      loop22
-
-join20:
-	KMOVW     64(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD  shoalConstants<>+0(SB), Z4, Z4
-	VPCMPD  $0x01, Z4, Z24, K2
-	KMOVW   128(SI), K6
-	KANDNW  K6, K2, K1
-	VMOVUPS Z0, Z6
-	SUBQ    $0x00000043, 152(DI)
-	JS      pause27
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z19, Z2, Z2
+	VPCMPD    $0x01, Z2, Z10, K3
+	KANDNW    K2, K3, K5
+	KMOVW     128(SI), K6
+	KANDNW    K6, K3, K1
+	KANDW     K3, K2, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z1, Z4, K2, Z4
+	KMOVW     K5, K2
+	SUBQ      $0x00000027, 152(DI)
+	JS        pause27
 
 paused28:
 	KORTESTW K1, K1
-	JNE      loop19
+	JNE      loop26
 
-join17:
-	KMOVW  192(SI), K6
-	KANDNW K2, K6, K1
+join24:
+	KMOVW     512(SI), K6
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z7, K1, Z7
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW     256(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z0, Z8, K1, Z0
-	VPADDD    shoalConstants<>+0(SB), Z7, Z7
-	VMOVUPS   384(SI), Z14
-	VPCMPD    $0x01, Z7, Z14, K2
-	KMOVW     320(SI), K6
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Z5, Z5
+	VPCMPD    $0x01, Z5, Z28, K2
+	KMOVW     64(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     576(SI), K6
 	KANDNW    K6, K2, K1
-	VMOVUPS   Z0, Z8
-	SUBQ      $0x0000005d, 152(DI)
+	KMOVW     64(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z7, Z8, K2, Z8
+	KMOVW     K3, 64(SI)
+	SUBQ      $0x0000004b, 152(DI)
 	JS        pause29
 
 paused30:
 	KORTESTW K1, K1
-	JNE      loop16
+	JNE      loop23
+	KMOVW    192(SI), K1
 
-join14:
-	KMOVW     640(SI), K6
-	KANDNW    K2, K6, K1
-	VMOVUPS   448(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-	MOVQ      128(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x0000013d, 152(DI)
+join21:
+	KMOVW     896(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z8, Z11, K1, Z11
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPADDD    shoalConstants<>+0(SB), Z9, Z9
+	VMOVUPS   1216(SI), Z14
+	VPCMPD    $0x01, Z9, Z14, K2
+	KMOVW     256(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     960(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     256(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     448(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 448(SI)
+	VBLENDMPS Z11, Z20, K2, Z20
+	KMOVW     K3, 256(SI)
+	SUBQ      $0x00000068, 152(DI)
 	JS        pause31
 
 paused32:
+	KORTESTW K1, K1
+	JNE      loop20
+	KMOVW    448(SI), K1
+	VMOVUPS  Z20, Z0
+
+join18:
+	KMOVW     1472(SI), K6
+	KANDNW    K1, K6, K1
+	VMOVUPS   1408(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z0
+	MOVQ      128(R8), AX
+	VMOVUPS   Z0, (AX)(R9*4)
+	SUBQ      $0x00000180, 152(DI)
+	JS        pause33
+
+paused34:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3342,8 +3966,10 @@ paused32:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
-	MOVQ    $-1, ret+8(FP)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	MOVQ R9, 128(DI)
+	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -3354,81 +3980,88 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS Z31, Z5
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW  shoalConstants<>+128(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
+	KMOVW  shoalConstants<>+128(SB), K2
+	JMP    join2
 
 arm5:
-	VMOVUPS Z20, Z3
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
-	VMOVUPS Z25, Z1
-	JMP     join6
+	JMP join6
 
 arm9:
 	JMP join8
 
 arm11:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join10
 
 arm13:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW  shoalConstants<>+128(SB), K2
+	JMP join14
+
+arm17:
+	JMP join16
+
+arm19:
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X0, X0, X0
-	JMP    join14
+	JMP    join18
 
-arm18:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW  shoalConstants<>+128(SB), K2
-	VXORPS X0, X0, X0
-	JMP    join17
+arm22:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+128(SB), K1
+	VXORPS X8, X8, X8
+	JMP    join21
 
-arm21:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  shoalConstants<>+128(SB), K2
-	VXORPS X0, X0, X0
-	JMP    join20
+arm25:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+128(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join24
 
-arm24:
-	VMOVUPS Z2, Z0
-	JMP     join23
-
-pause25:
-	KMOVW   K1, 1600(SI)
-	VMOVUPS Z1, 1664(SI)
-	KMOVW   K2, 1728(SI)
-	VMOVUPS Z0, 1792(SI)
-	VMOVUPS Z2, 1856(SI)
-	VMOVUPS Z4, 1920(SI)
-	VMOVUPS Z6, 1984(SI)
-	VMOVUPS Z7, 2048(SI)
-	KMOVW   K5, 2112(SI)
-	VMOVUPS Z8, 2176(SI)
-	VMOVUPS Z9, 2240(SI)
-	VMOVUPS Z10, 2304(SI)
-	VMOVUPS Z11, 2368(SI)
-	VMOVUPS Z12, 2432(SI)
-	VMOVUPS Z13, 2496(SI)
-	VMOVUPS Z16, 2560(SI)
-	VMOVUPS Z17, 2624(SI)
-	VMOVUPS Z18, 2688(SI)
-	VMOVUPS Z19, 2752(SI)
-	VMOVUPS Z20, 2816(SI)
-	VMOVUPS Z21, 2880(SI)
-	VMOVUPS Z22, 2944(SI)
-	VMOVUPS Z23, 3008(SI)
-	VMOVUPS Z24, 3072(SI)
-	VMOVUPS Z25, 3136(SI)
-	VMOVUPS Z26, 3200(SI)
-	VMOVUPS Z27, 3264(SI)
-	VMOVUPS Z28, 3328(SI)
-	VMOVUPS Z29, 3392(SI)
-	VMOVUPS Z30, 3456(SI)
-	VMOVUPS Z31, 3520(SI)
+pause27:
+	KMOVW   K1, 2944(SI)
+	KMOVW   K2, 3008(SI)
+	VMOVUPS Z1, 3072(SI)
+	VMOVUPS Z2, 3136(SI)
+	VMOVUPS Z3, 3200(SI)
+	KMOVW   K4, 3264(SI)
+	VMOVUPS Z4, 3328(SI)
+	VMOVUPS Z5, 3392(SI)
+	VMOVUPS Z7, 3456(SI)
+	VMOVUPS Z8, 3520(SI)
+	VMOVUPS Z9, 3584(SI)
+	VMOVUPS Z11, 3648(SI)
+	VMOVUPS Z12, 3712(SI)
+	VMOVUPS Z10, 3776(SI)
+	VMOVUPS Z13, 3840(SI)
+	VMOVUPS Z16, 3904(SI)
+	VMOVUPS Z17, 3968(SI)
+	VMOVUPS Z18, 4032(SI)
+	VMOVUPS Z19, 4096(SI)
+	VMOVUPS Z20, 4160(SI)
+	VMOVUPS Z21, 4224(SI)
+	VMOVUPS Z22, 4288(SI)
+	VMOVUPS Z23, 4352(SI)
+	VMOVUPS Z24, 4416(SI)
+	VMOVUPS Z25, 4480(SI)
+	VMOVUPS Z26, 4544(SI)
+	VMOVUPS Z27, 4608(SI)
+	VMOVUPS Z28, 4672(SI)
+	VMOVUPS Z29, 4736(SI)
+	VMOVUPS Z30, 4800(SI)
+	VMOVUPS Z31, 4864(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3436,62 +4069,58 @@ pause25:
 	RET
 
 resume1:
-	KMOVW   1600(SI), K1
-	VMOVUPS 1664(SI), Z1
-	KMOVW   1728(SI), K2
-	VMOVUPS 1792(SI), Z0
-	VMOVUPS 1856(SI), Z2
-	VMOVUPS 1920(SI), Z4
-	VMOVUPS 1984(SI), Z6
-	VMOVUPS 2048(SI), Z7
-	KMOVW   2112(SI), K5
-	VMOVUPS 2176(SI), Z8
-	VMOVUPS 2240(SI), Z9
-	VMOVUPS 2304(SI), Z10
-	VMOVUPS 2368(SI), Z11
-	VMOVUPS 2432(SI), Z12
-	VMOVUPS 2496(SI), Z13
-	VMOVUPS 2560(SI), Z16
-	VMOVUPS 2624(SI), Z17
-	VMOVUPS 2688(SI), Z18
-	VMOVUPS 2752(SI), Z19
-	VMOVUPS 2816(SI), Z20
-	VMOVUPS 2880(SI), Z21
-	VMOVUPS 2944(SI), Z22
-	VMOVUPS 3008(SI), Z23
-	VMOVUPS 3072(SI), Z24
-	VMOVUPS 3136(SI), Z25
-	VMOVUPS 3200(SI), Z26
-	VMOVUPS 3264(SI), Z27
-	VMOVUPS 3328(SI), Z28
-	VMOVUPS 3392(SI), Z29
-	VMOVUPS 3456(SI), Z30
-	VMOVUPS 3520(SI), Z31
-	JMP     paused26
+	KMOVW   2944(SI), K1
+	KMOVW   3008(SI), K2
+	VMOVUPS 3072(SI), Z1
+	VMOVUPS 3136(SI), Z2
+	VMOVUPS 3200(SI), Z3
+	KMOVW   3264(SI), K4
+	VMOVUPS 3328(SI), Z4
+	VMOVUPS 3392(SI), Z5
+	VMOVUPS 3456(SI), Z7
+	VMOVUPS 3520(SI), Z8
+	VMOVUPS 3584(SI), Z9
+	VMOVUPS 3648(SI), Z11
+	VMOVUPS 3712(SI), Z12
+	VMOVUPS 3776(SI), Z10
+	VMOVUPS 3840(SI), Z13
+	VMOVUPS 3904(SI), Z16
+	VMOVUPS 3968(SI), Z17
+	VMOVUPS 4032(SI), Z18
+	VMOVUPS 4096(SI), Z19
+	VMOVUPS 4160(SI), Z20
+	VMOVUPS 4224(SI), Z21
+	VMOVUPS 4288(SI), Z22
+	VMOVUPS 4352(SI), Z23
+	VMOVUPS 4416(SI), Z24
+	VMOVUPS 4480(SI), Z25
+	VMOVUPS 4544(SI), Z26
+	VMOVUPS 4608(SI), Z27
+	VMOVUPS 4672(SI), Z28
+	VMOVUPS 4736(SI), Z29
+	VMOVUPS 4800(SI), Z30
+	VMOVUPS 4864(SI), Z31
+	JMP     paused28
 
-pause27:
-	KMOVW   K1, 3584(SI)
-	KMOVW   K2, 3648(SI)
-	VMOVUPS Z0, 3712(SI)
-	VMOVUPS Z4, 3776(SI)
-	VMOVUPS Z6, 3840(SI)
-	VMOVUPS Z7, 3904(SI)
-	VMOVUPS Z8, 3968(SI)
-	VMOVUPS Z12, 4032(SI)
-	VMOVUPS Z16, 4096(SI)
-	VMOVUPS Z18, 4160(SI)
-	VMOVUPS Z20, 4224(SI)
-	VMOVUPS Z21, 4288(SI)
-	VMOVUPS Z22, 4352(SI)
-	VMOVUPS Z23, 4416(SI)
-	VMOVUPS Z24, 4480(SI)
-	VMOVUPS Z25, 4544(SI)
-	VMOVUPS Z26, 4608(SI)
-	VMOVUPS Z27, 4672(SI)
-	VMOVUPS Z28, 4736(SI)
-	VMOVUPS Z29, 4800(SI)
-	VMOVUPS Z30, 4864(SI)
-	VMOVUPS Z31, 4928(SI)
+pause29:
+	KMOVW   K1, 4928(SI)
+	VMOVUPS Z5, 4992(SI)
+	VMOVUPS Z7, 5056(SI)
+	VMOVUPS Z8, 5120(SI)
+	VMOVUPS Z9, 5184(SI)
+	VMOVUPS Z11, 5248(SI)
+	VMOVUPS Z20, 5312(SI)
+	VMOVUPS Z21, 5376(SI)
+	VMOVUPS Z22, 5440(SI)
+	VMOVUPS Z23, 5504(SI)
+	VMOVUPS Z24, 5568(SI)
+	VMOVUPS Z25, 5632(SI)
+	VMOVUPS Z26, 5696(SI)
+	VMOVUPS Z27, 5760(SI)
+	VMOVUPS Z28, 5824(SI)
+	VMOVUPS Z29, 5888(SI)
+	VMOVUPS Z30, 5952(SI)
+	VMOVUPS Z31, 6016(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3499,67 +4128,19 @@ pause27:
 	RET
 
 resume2:
-	KMOVW   3584(SI), K1
-	KMOVW   3648(SI), K2
-	VMOVUPS 3712(SI), Z0
-	VMOVUPS 3776(SI), Z4
-	VMOVUPS 3840(SI), Z6
-	VMOVUPS 3904(SI), Z7
-	VMOVUPS 3968(SI), Z8
-	VMOVUPS 4032(SI), Z12
-	VMOVUPS 4096(SI), Z16
-	VMOVUPS 4160(SI), Z18
-	VMOVUPS 4224(SI), Z20
-	VMOVUPS 4288(SI), Z21
-	VMOVUPS 4352(SI), Z22
-	VMOVUPS 4416(SI), Z23
-	VMOVUPS 4480(SI), Z24
-	VMOVUPS 4544(SI), Z25
-	VMOVUPS 4608(SI), Z26
-	VMOVUPS 4672(SI), Z27
-	VMOVUPS 4736(SI), Z28
-	VMOVUPS 4800(SI), Z29
-	VMOVUPS 4864(SI), Z30
-	VMOVUPS 4928(SI), Z31
-	JMP     paused28
-
-pause29:
-	KMOVW   K1, 4992(SI)
-	KMOVW   K2, 5056(SI)
-	VMOVUPS Z0, 5120(SI)
-	VMOVUPS Z7, 5184(SI)
-	VMOVUPS Z8, 5248(SI)
-	VMOVUPS Z12, 5312(SI)
-	VMOVUPS Z16, 5376(SI)
-	VMOVUPS Z18, 5440(SI)
-	VMOVUPS Z20, 5504(SI)
-	VMOVUPS Z21, 5568(SI)
-	VMOVUPS Z22, 5632(SI)
-	VMOVUPS Z25, 5696(SI)
-	VMOVUPS Z27, 5760(SI)
-	VMOVUPS Z28, 5824(SI)
-	VMOVUPS Z29, 5888(SI)
-	VMOVUPS Z30, 5952(SI)
-	VMOVUPS Z31, 6016(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	KMOVW   4992(SI), K1
-	KMOVW   5056(SI), K2
-	VMOVUPS 5120(SI), Z0
-	VMOVUPS 5184(SI), Z7
-	VMOVUPS 5248(SI), Z8
-	VMOVUPS 5312(SI), Z12
-	VMOVUPS 5376(SI), Z16
-	VMOVUPS 5440(SI), Z18
-	VMOVUPS 5504(SI), Z20
-	VMOVUPS 5568(SI), Z21
-	VMOVUPS 5632(SI), Z22
-	VMOVUPS 5696(SI), Z25
+	KMOVW   4928(SI), K1
+	VMOVUPS 4992(SI), Z5
+	VMOVUPS 5056(SI), Z7
+	VMOVUPS 5120(SI), Z8
+	VMOVUPS 5184(SI), Z9
+	VMOVUPS 5248(SI), Z11
+	VMOVUPS 5312(SI), Z20
+	VMOVUPS 5376(SI), Z21
+	VMOVUPS 5440(SI), Z22
+	VMOVUPS 5504(SI), Z23
+	VMOVUPS 5568(SI), Z24
+	VMOVUPS 5632(SI), Z25
+	VMOVUPS 5696(SI), Z26
 	VMOVUPS 5760(SI), Z27
 	VMOVUPS 5824(SI), Z28
 	VMOVUPS 5888(SI), Z29
@@ -3568,15 +4149,44 @@ resume3:
 	JMP     paused30
 
 pause31:
-	VMOVUPS Z12, 6080(SI)
-	VMOVUPS Z16, 6144(SI)
-	VMOVUPS Z18, 6208(SI)
-	VMOVUPS Z21, 6272(SI)
-	VMOVUPS Z22, 6336(SI)
-	VMOVUPS Z27, 6400(SI)
-	VMOVUPS Z28, 6464(SI)
-	VMOVUPS Z29, 6528(SI)
-	VMOVUPS Z30, 6592(SI)
+	KMOVW   K1, 6080(SI)
+	VMOVUPS Z9, 6144(SI)
+	VMOVUPS Z11, 6208(SI)
+	VMOVUPS Z20, 6272(SI)
+	VMOVUPS Z21, 6336(SI)
+	VMOVUPS Z22, 6400(SI)
+	VMOVUPS Z23, 6464(SI)
+	VMOVUPS Z25, 6528(SI)
+	VMOVUPS Z26, 6592(SI)
+	VMOVUPS Z27, 6656(SI)
+	VMOVUPS Z30, 6720(SI)
+	VMOVUPS Z31, 6784(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	KMOVW   6080(SI), K1
+	VMOVUPS 6144(SI), Z9
+	VMOVUPS 6208(SI), Z11
+	VMOVUPS 6272(SI), Z20
+	VMOVUPS 6336(SI), Z21
+	VMOVUPS 6400(SI), Z22
+	VMOVUPS 6464(SI), Z23
+	VMOVUPS 6528(SI), Z25
+	VMOVUPS 6592(SI), Z26
+	VMOVUPS 6656(SI), Z27
+	VMOVUPS 6720(SI), Z30
+	VMOVUPS 6784(SI), Z31
+	JMP     paused32
+
+pause33:
+	VMOVUPS Z21, 6848(SI)
+	VMOVUPS Z22, 6912(SI)
+	VMOVUPS Z23, 6976(SI)
+	VMOVUPS Z27, 7040(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3584,16 +4194,11 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 6080(SI), Z12
-	VMOVUPS 6144(SI), Z16
-	VMOVUPS 6208(SI), Z18
-	VMOVUPS 6272(SI), Z21
-	VMOVUPS 6336(SI), Z22
-	VMOVUPS 6400(SI), Z27
-	VMOVUPS 6464(SI), Z28
-	VMOVUPS 6528(SI), Z29
-	VMOVUPS 6592(SI), Z30
-	JMP     paused32
+	VMOVUPS 6848(SI), Z21
+	VMOVUPS 6912(SI), Z22
+	VMOVUPS 6976(SI), Z23
+	VMOVUPS 7040(SI), Z27
+	JMP     paused34
 
 // func shoalAVX2_writeBuckets(f *byte) int
 // Requires: AVX, AVX2
@@ -3783,7 +4388,7 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 160(SI)
 	VMOVUPS  160(SI), Y14
-	VXORPS   shoalConstants<>+192(SB), Y14, Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 224(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
@@ -3805,7 +4410,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS      Y14, (SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
@@ -3813,17 +4418,17 @@ loop1:
 	VPSUBD    352(SI), Y10, Y1
 	VPMAXUD   384(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   256(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   96(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   256(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -3868,9 +4473,9 @@ loop1:
 	VANDPS 192(SI), Y0, Y4
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+192(SB), Y3
+	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y4, Y2
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 320(SI), Y13
 	VMOVUPS Y5, Y12
 	VMOVUPS 192(SI), Y11
@@ -3880,7 +4485,7 @@ loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y13, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y6
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -3946,7 +4551,7 @@ join2:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      320(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VANDNPS      (SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
@@ -3973,12 +4578,12 @@ join2:
 	VANDPS   (SI), Y13, Y6
 	VTESTPS  Y6, Y6
 	JEQ      arm8
-	VMOVUPS  shoalConstants<>+192(SB), Y2
+	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+192(SB), Y1
+	VMOVUPS  shoalConstants<>+256(SB), Y1
 	VMOVUPS  Y8, Y12
 	VMOVUPS  416(SI), Y11
 	VMOVUPS  Y6, Y10
@@ -3992,7 +4597,7 @@ loop9:
 	VPADDD   Y0, Y12, Y6
 	VPMAXUD  Y11, Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 	VANDPS   Y2, Y10, Y7
 	VANDNPS  Y7, Y1, Y0
 	VTESTPS  Y0, Y0
@@ -4177,7 +4782,7 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
 	KMOVW  K6, 320(SI)
-	KMOVW  shoalConstants<>+192(SB), K6
+	KMOVW  shoalConstants<>+256(SB), K6
 	KMOVW  320(SI), K7
 	KXORW  K6, K7, K6
 	KMOVW  K6, 384(SI)
@@ -4201,7 +4806,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	KMOVW        K6, 192(SI)
 
@@ -4210,7 +4815,7 @@ loop1:
 	VPSUBD    Z17, Z4, Z1
 	VPCMPUD   $0x01, Z18, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z13, K2
 	VPCMPUD   $0x01, Z10, Z2, K1
@@ -4258,9 +4863,9 @@ loop1:
 	VANDPS Z0, Z12, Z2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+192(SB), K2
+	KMOVW   shoalConstants<>+256(SB), K2
 	VMOVUPS Z2, Z1
-	KMOVW   shoalConstants<>+192(SB), K1
+	KMOVW   shoalConstants<>+256(SB), K1
 	VMOVUPS Z16, Z6
 	KMOVW   K3, 128(SI)
 	VXORPS  X7, X7, X7
@@ -4372,12 +4977,12 @@ join2:
 	KANDW    K6, K7, K3
 	KORTESTW K3, K3
 	JEQ      arm8
-	KMOVW    shoalConstants<>+192(SB), K2
+	KMOVW    shoalConstants<>+256(SB), K2
 	VXORPS   X0, X0, X0
 	VXORPS   X1, X1, X1
 	KMOVW    shoalConstants<>+128(SB), K4
 	VXORPS   X2, X2, X2
-	KMOVW    shoalConstants<>+192(SB), K1
+	KMOVW    shoalConstants<>+256(SB), K1
 	VMOVUPS  shoalConstants<>+0(SB), Z9
 	VMOVUPS  Z4, Z7
 	VMOVUPS  Z19, Z6
@@ -4799,7 +5404,7 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 	VMOVUPS  128(SI), Y14
-	VXORPS   shoalConstants<>+192(SB), Y14, Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 288(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
@@ -4831,7 +5436,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS      Y14, (SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
@@ -4839,17 +5444,17 @@ loop1:
 	VPSUBD    416(SI), Y10, Y1
 	VPMAXUD   448(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   320(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   96(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   320(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -4894,9 +5499,9 @@ loop1:
 	VANDPS 256(SI), Y0, Y4
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+192(SB), Y3
+	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y4, Y2
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 384(SI), Y13
 	VMOVUPS Y5, Y12
 	VMOVUPS 256(SI), Y11
@@ -4906,7 +5511,7 @@ loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y13, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y6
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -4972,7 +5577,7 @@ join2:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      384(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VANDNPS      (SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
@@ -5002,7 +5607,7 @@ join2:
 	// keyed_rule.go:109: bidder = l.senders[best]
 	VPMAXUD    608(SI), Y6, Y0
 	VPCMPEQD   Y0, Y6, Y0
-	VXORPS     shoalConstants<>+192(SB), Y0, Y2
+	VXORPS     shoalConstants<>+256(SB), Y0, Y2
 	VANDNPS    Y1, Y2, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
@@ -5159,7 +5764,7 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
 	KMOVW  K6, 320(SI)
-	KMOVW  shoalConstants<>+192(SB), K6
+	KMOVW  shoalConstants<>+256(SB), K6
 	KMOVW  320(SI), K7
 	KXORW  K6, K7, K6
 	KMOVW  K6, 384(SI)
@@ -5193,7 +5798,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	KMOVW        K6, 192(SI)
 
@@ -5202,7 +5807,7 @@ loop1:
 	VPSUBD    Z19, Z4, Z1
 	VPCMPUD   $0x01, Z20, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z17, K2
 	VPCMPUD   $0x01, Z9, Z2, K1
@@ -5250,9 +5855,9 @@ loop1:
 	VANDPS Z0, Z16, Z2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+192(SB), K2
+	KMOVW   shoalConstants<>+256(SB), K2
 	VMOVUPS Z2, Z1
-	KMOVW   shoalConstants<>+192(SB), K1
+	KMOVW   shoalConstants<>+256(SB), K1
 	VMOVUPS Z18, Z6
 	KMOVW   K3, 128(SI)
 	VXORPS  X7, X7, X7
@@ -5807,22 +6412,22 @@ DATA shoalConstants<>+160(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+168(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+176(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+184(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+256(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+264(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+272(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+280(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+320(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+328(SB)/8, $0x0000000000000002
 DATA shoalConstants<>+336(SB)/8, $0x0000000000000004

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-44d12323fffb651e")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-dd42950ea715e838")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
@@ -92,17 +92,13 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	Rule:  reflect.TypeFor[*ReadGrid2D](),
 	Stale: shoalStale,
 	Words: []step.Word{
-		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
 		{Path: "r.From.gridIn.list.lattice.written", Kind: reflect.Slice, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -123,7 +119,7 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
 	Portable: shoalPortable_ReadGrid2D,
-	Scratch:  10944,
+	Scratch:  11008,
 }
 
 func shoalPortable_ReadGrid2D(f *asm.Frame) {
@@ -148,1807 +144,1967 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 	v4 := f.Words[4]
 	v5 := f.Words[5]
 	v6 := f.Words[6]
-	v7 := f.Words[7]
-	v8 := f.Words[8]
-	v9 := f.Words[9]
-	v10 := f.Words[10]
-	// grid_rule.go:156
-	v11 := v0 == uint32(0x0)
+	// grid_rule.go:178
+	v7 := v2 == uint32(0x0)
+	v8 := !v7
+	// grid_rule.go:179
+	v9 := v0 == uint32(0x0)
+	v10 := float64(int32(v0))
+	// grid_rule.go:178
+	v11 := v3 == uint32(0x0)
 	v12 := !v11
-	// grid_rule.go:157
+	// grid_rule.go:179
 	v13 := v1 == uint32(0x0)
 	v14 := float64(int32(v1))
 	// grid_rule.go:156
-	v15 := v2 == uint32(0x0)
-	v16 := !v15
-	// grid_rule.go:157
-	v17 := v3 == uint32(0x0)
-	v18 := float64(int32(v3))
-	// grid_rule.go:99
-	v19 := uint32(asm.Min(int32(v7), int32(2)))
-	v20 := uint32(0x0) - v19
-	v21 := uint32(asm.Min(int32(v8), int32(2)))
-	v22 := int32(v21) < int32(v20)
-	v23 := !v22
-	// grid_rule.go:102
-	v24 := uint32(asm.Min(int32(v9), int32(2)))
-	v25 := uint32(0x0) - v24
-	v26 := uint32(asm.Min(int32(v10), int32(2)))
-	v27 := int32(v26) < int32(v25)
-	v28 := !v27
+	v15 := v1 - uint32(0x1)
+	// grid_rule.go:158
+	v16 := uint32(int32(v15) >> uint32(0x1))
+	v17 := uint32(int32(v1) >> uint32(0x1))
+	// grid_rule.go:156
+	v18 := v0 - uint32(0x1)
+	// grid_rule.go:158
+	v19 := uint32(int32(v18) >> uint32(0x1))
+	v20 := uint32(int32(v0) >> uint32(0x1))
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v29 := uint32(*asm.At[int32](m0.Base, row))
-		v30 := uint32(*asm.At[int32](m1.Base, row))
-		v31 := uint32(*asm.At[int32](m2.Base, row))
-		v32 := asm.Bit(*asm.At[bool](m3.Base, row))
-		v33 := v32 == uint32(0x0)
-		v34 := !v33
-		// grid_rule.go:144
-		v35 := int32(v29) < int32(0)
-		v36 := !v35
-		v37 := uint32(0x0)
-		if v35 {
-			// grid_rule.go:145
-			v38 := v0 + v29
-			v37 = v38
+		v21 := uint32(*asm.At[int32](m0.Base, row))
+		v22 := uint32(*asm.At[int32](m1.Base, row))
+		v23 := uint32(*asm.At[int32](m2.Base, row))
+		v24 := asm.Bit(*asm.At[bool](m3.Base, row))
+		v25 := v24 == uint32(0x0)
+		v26 := !v25
+		// grid_rule.go:152
+		v27 := v21 < v0
+		// grid_rule.go:135
+		v28 := false
+		if v27 {
+			// grid_rule.go:152
+			v29 := v22 < v1
+			v28 = v29
 		}
-		// grid_rule.go:155
-		v39 := false
-		v40 := uint32(0x0)
-		if v36 {
-			// grid_rule.go:147
-			v41 := int32(v29) < int32(v1)
-			v42 := !v41
-			v43 := uint32(0x0)
-			if v42 {
-				// grid_rule.go:148
-				v44 := v29 - v0
-				v43 = v44
-			}
-			v39, v40 = v41, v43
-		}
-		// grid_rule.go:155
-		v45 := v40
-		if v39 {
-			v45 = v29
-		}
-		v46 := v45
-		if v35 {
-			v46 = v37
-		}
-		// grid_rule.go:156
-		v47 := false
-		if v12 {
-			// grid_rule.go:139
-			v48 := v46 < v1
-			v47 = v48
-		}
-		// grid_rule.go:156
-		v49 := v11 || v47
-		v50 := !v49
-		v51 := v46
-		if v50 {
-			// grid_rule.go:157
-			if v13 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v52 := float64(int32(v46))
-			v53 := v52 / v14
-			v54 := asm.Truncate(v53)
-			v55 := v1 * v54
-			v56 := v46 - v55
-			// grid_rule.go:144
-			v57 := int32(v56) < int32(0)
-			v58 := !v57
-			v59 := uint32(0x0)
-			if v57 {
-				// grid_rule.go:145
-				v60 := v0 + v56
-				v59 = v60
-			}
-			// grid_rule.go:157
-			v61 := false
-			v62 := uint32(0x0)
-			if v58 {
-				// grid_rule.go:147
-				v63 := int32(v56) < int32(v1)
-				v64 := !v63
-				v65 := uint32(0x0)
-				if v64 {
-					// grid_rule.go:148
-					v66 := v56 - v0
-					v65 = v66
-				}
-				v61, v62 = v63, v65
-			}
-			// grid_rule.go:157
-			v67 := v62
-			if v61 {
-				v67 = v56
-			}
-			v68 := v67
-			if v57 {
-				v68 = v59
-			}
-			v51 = v68
-		}
-		// grid_rule.go:144
-		v69 := int32(v30) < int32(0)
-		v70 := !v69
-		v71 := uint32(0x0)
-		if v69 {
-			// grid_rule.go:145
-			v72 := v2 + v30
-			v71 = v72
-		}
-		// grid_rule.go:155
-		v73 := false
-		v74 := uint32(0x0)
-		if v70 {
-			// grid_rule.go:147
-			v75 := int32(v30) < int32(v3)
-			v76 := !v75
-			v77 := uint32(0x0)
-			if v76 {
-				// grid_rule.go:148
-				v78 := v30 - v2
-				v77 = v78
-			}
-			v73, v74 = v75, v77
-		}
-		// grid_rule.go:155
-		v79 := v74
-		if v73 {
-			v79 = v30
-		}
-		v80 := v79
-		if v69 {
-			v80 = v71
-		}
-		// grid_rule.go:156
-		v81 := false
-		if v16 {
-			// grid_rule.go:139
-			v82 := v80 < v3
-			v81 = v82
-		}
-		// grid_rule.go:156
-		v83 := v15 || v81
-		v84 := !v83
-		v85 := v80
-		if v84 {
-			// grid_rule.go:157
-			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v86 := float64(int32(v80))
-			v87 := v86 / v18
-			v88 := asm.Truncate(v87)
-			v89 := v3 * v88
-			v90 := v80 - v89
-			// grid_rule.go:144
-			v91 := int32(v90) < int32(0)
-			v92 := !v91
-			v93 := uint32(0x0)
-			if v91 {
-				// grid_rule.go:145
-				v94 := v2 + v90
-				v93 = v94
-			}
-			// grid_rule.go:157
-			v95 := false
-			v96 := uint32(0x0)
-			if v92 {
-				// grid_rule.go:147
-				v97 := int32(v90) < int32(v3)
-				v98 := !v97
-				v99 := uint32(0x0)
-				if v98 {
-					// grid_rule.go:148
-					v100 := v90 - v2
-					v99 = v100
-				}
-				v95, v96 = v97, v99
-			}
-			// grid_rule.go:157
-			v101 := v96
-			if v95 {
-				v101 = v90
-			}
-			v102 := v101
-			if v91 {
-				v102 = v93
-			}
-			v85 = v102
-		}
-		// grid_rule.go:139
-		v103 := v51 < v1
-		// grid_rule.go:123
-		v104 := false
-		if v103 {
-			// grid_rule.go:139
-			v105 := v85 < v3
-			v104 = v105
-		}
-		// grid_rule.go:123
-		v106 := v103 && v104
-		// grid_rule.go:33
-		v107 := v4
-		if v106 {
-			// grid_rule.go:135
-			v108 := v1 * v85
-			v109 := v51 + v108
-			v107 = v109
-		}
-		// grid_rule.go:33
-		v110 := v107 < v5
-		v111 := !v110
-		if v111 {
-			panic(asm.IndexFault("grid_rule.go:33", v107, v5))
-		}
-		var v112 uint32
-		if v110 {
-			v112 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v107)*m4.Stride)))
-		}
-		var v113 uint32
-		if v110 {
-			v113 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v107)*m5.Stride)))
-		}
-		// grid_rule.go:144
-		v114 := uint32(0x0)
-		if v35 {
-			// grid_rule.go:145
-			v115 := v0 + v29
-			v114 = v115
-		}
-		// grid_rule.go:155
-		v116 := false
-		v117 := uint32(0x0)
-		if v36 {
-			// grid_rule.go:147
-			v118 := int32(v29) < int32(v1)
-			v119 := !v118
-			v120 := uint32(0x0)
-			if v119 {
-				// grid_rule.go:148
-				v121 := v29 - v0
-				v120 = v121
-			}
-			v116, v117 = v118, v120
-		}
-		// grid_rule.go:155
-		v122 := v117
-		if v116 {
-			v122 = v29
-		}
-		v123 := v122
-		if v35 {
-			v123 = v114
-		}
-		// grid_rule.go:156
-		v124 := false
-		if v12 {
-			// grid_rule.go:139
-			v125 := v123 < v1
-			v124 = v125
-		}
-		// grid_rule.go:156
-		v126 := v11 || v124
-		v127 := !v126
-		v128 := v123
-		if v127 {
-			// grid_rule.go:157
-			if v13 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v129 := float64(int32(v123))
-			v130 := v129 / v14
-			v131 := asm.Truncate(v130)
-			v132 := v1 * v131
-			v133 := v123 - v132
-			// grid_rule.go:144
-			v134 := int32(v133) < int32(0)
-			v135 := !v134
-			v136 := uint32(0x0)
-			if v134 {
-				// grid_rule.go:145
-				v137 := v0 + v133
-				v136 = v137
-			}
-			// grid_rule.go:157
-			v138 := false
-			v139 := uint32(0x0)
-			if v135 {
-				// grid_rule.go:147
-				v140 := int32(v133) < int32(v1)
-				v141 := !v140
-				v142 := uint32(0x0)
-				if v141 {
-					// grid_rule.go:148
-					v143 := v133 - v0
-					v142 = v143
-				}
-				v138, v139 = v140, v142
-			}
-			// grid_rule.go:157
-			v144 := v139
-			if v138 {
-				v144 = v133
-			}
-			v145 := v144
-			if v134 {
-				v145 = v136
-			}
-			v128 = v145
-		}
-		// grid_rule.go:144
-		v146 := uint32(0x0)
-		if v69 {
-			// grid_rule.go:145
-			v147 := v2 + v30
-			v146 = v147
-		}
-		// grid_rule.go:155
-		v148 := false
-		v149 := uint32(0x0)
-		if v70 {
-			// grid_rule.go:147
-			v150 := int32(v30) < int32(v3)
-			v151 := !v150
-			v152 := uint32(0x0)
-			if v151 {
-				// grid_rule.go:148
-				v153 := v30 - v2
-				v152 = v153
-			}
-			v148, v149 = v150, v152
-		}
-		// grid_rule.go:155
-		v154 := v149
-		if v148 {
-			v154 = v30
-		}
-		v155 := v154
-		if v69 {
-			v155 = v146
-		}
-		// grid_rule.go:156
-		v156 := false
-		if v16 {
-			// grid_rule.go:139
-			v157 := v155 < v3
-			v156 = v157
-		}
-		// grid_rule.go:156
-		v158 := v15 || v156
-		v159 := !v158
-		v160 := v155
-		if v159 {
-			// grid_rule.go:157
-			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v161 := float64(int32(v155))
-			v162 := v161 / v18
-			v163 := asm.Truncate(v162)
-			v164 := v3 * v163
-			v165 := v155 - v164
-			// grid_rule.go:144
-			v166 := int32(v165) < int32(0)
-			v167 := !v166
-			v168 := uint32(0x0)
-			if v166 {
-				// grid_rule.go:145
-				v169 := v2 + v165
-				v168 = v169
-			}
-			// grid_rule.go:157
-			v170 := false
-			v171 := uint32(0x0)
-			if v167 {
-				// grid_rule.go:147
-				v172 := int32(v165) < int32(v3)
-				v173 := !v172
-				v174 := uint32(0x0)
-				if v173 {
-					// grid_rule.go:148
-					v175 := v165 - v2
-					v174 = v175
-				}
-				v170, v171 = v172, v174
-			}
-			// grid_rule.go:157
-			v176 := v171
-			if v170 {
-				v176 = v165
-			}
-			v177 := v176
-			if v166 {
-				v177 = v168
-			}
-			v160 = v177
-		}
-		// grid_rule.go:139
-		v178 := v128 < v1
-		// grid_rule.go:123
-		v179 := false
-		if v178 {
-			// grid_rule.go:139
-			v180 := v160 < v3
-			v179 = v180
-		}
-		// grid_rule.go:123
-		v181 := v178 && v179
-		// grid_rule.go:39
-		v182 := v4
-		if v181 {
-			// grid_rule.go:135
-			v183 := v1 * v160
-			v184 := v128 + v183
-			v182 = v184
-		}
-		// grid_rule.go:137
-		v185 := uint32(int32(v182) >> uint32(0x5))
-		v186 := v185 < v6
-		v187 := !v186
-		if v187 {
-			panic(asm.IndexFault("grid_rule.go:137", v185, v6))
-		}
-		var v188 uint32
-		if v186 {
-			v188 = *asm.At[uint32](m6.Base, int(v185))
-		}
-		v189 := v182 & uint32(0x1f)
-		v190 := v188 >> v189
-		v191 := v190 & uint32(0x1)
-		v192 := v191 == uint32(0x0)
-		v193 := uint32(0x0)
-		v194 := uint32(0x0)
-		v195 := uint32(0x0)
-		v196 := uint32(0x0)
-		if v34 {
-			// grid_rule.go:144
-			v197 := uint32(0x0)
-			if v35 {
-				// grid_rule.go:145
-				v198 := v0 + v29
-				v197 = v198
-			}
-			// grid_rule.go:155
-			v199 := false
-			v200 := uint32(0x0)
+		// grid_rule.go:135
+		v30 := v27 && v28
+		v31 := !v30
+		// grid_rule.go:140
+		v32 := false
+		v33 := uint32(0x0)
+		v34 := uint32(0x0)
+		v35 := false
+		if v31 {
+			// grid_rule.go:166
+			v36 := int32(v21) < int32(0)
+			v37 := !v36
+			v38 := uint32(0x0)
 			if v36 {
-				// grid_rule.go:147
-				v201 := int32(v29) < int32(v1)
-				v202 := !v201
-				v203 := uint32(0x0)
-				if v202 {
-					// grid_rule.go:148
-					v204 := v29 - v0
-					v203 = v204
+				// grid_rule.go:167
+				v39 := v2 + v21
+				v38 = v39
+			}
+			// grid_rule.go:177
+			v40 := false
+			v41 := uint32(0x0)
+			if v37 {
+				// grid_rule.go:169
+				v42 := int32(v21) < int32(v0)
+				v43 := !v42
+				v44 := uint32(0x0)
+				if v43 {
+					// grid_rule.go:170
+					v45 := v21 - v2
+					v44 = v45
 				}
-				v199, v200 = v201, v203
+				v40, v41 = v42, v44
 			}
-			// grid_rule.go:155
-			v205 := v200
-			if v199 {
-				v205 = v29
+			// grid_rule.go:177
+			v46 := v41
+			if v40 {
+				v46 = v21
 			}
-			v206 := v205
-			if v35 {
-				v206 = v197
+			v47 := v46
+			if v36 {
+				v47 = v38
 			}
-			// grid_rule.go:156
-			v207 := false
-			if v12 {
-				// grid_rule.go:139
-				v208 := v206 < v1
-				v207 = v208
+			// grid_rule.go:178
+			v48 := false
+			if v8 {
+				// grid_rule.go:152
+				v49 := v47 < v0
+				v48 = v49
 			}
-			// grid_rule.go:156
-			v209 := v11 || v207
-			v210 := !v209
-			v211 := v206
-			if v210 {
-				// grid_rule.go:157
-				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+			// grid_rule.go:178
+			v50 := v7 || v48
+			v51 := !v50
+			v52 := v47
+			if v51 {
+				// grid_rule.go:179
+				if v9 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 				}
-				v212 := float64(int32(v206))
-				v213 := v212 / v14
-				v214 := asm.Truncate(v213)
-				v215 := v1 * v214
-				v216 := v206 - v215
-				// grid_rule.go:144
-				v217 := int32(v216) < int32(0)
-				v218 := !v217
-				v219 := uint32(0x0)
-				if v217 {
-					// grid_rule.go:145
-					v220 := v0 + v216
-					v219 = v220
+				v53 := float64(int32(v47))
+				v54 := v53 / v10
+				v55 := asm.Truncate(v54)
+				v56 := v0 * v55
+				v57 := v47 - v56
+				// grid_rule.go:166
+				v58 := int32(v57) < int32(0)
+				v59 := !v58
+				v60 := uint32(0x0)
+				if v58 {
+					// grid_rule.go:167
+					v61 := v2 + v57
+					v60 = v61
 				}
-				// grid_rule.go:157
-				v221 := false
-				v222 := uint32(0x0)
-				if v218 {
-					// grid_rule.go:147
-					v223 := int32(v216) < int32(v1)
-					v224 := !v223
-					v225 := uint32(0x0)
-					if v224 {
-						// grid_rule.go:148
-						v226 := v216 - v0
-						v225 = v226
+				// grid_rule.go:179
+				v62 := false
+				v63 := uint32(0x0)
+				if v59 {
+					// grid_rule.go:169
+					v64 := int32(v57) < int32(v0)
+					v65 := !v64
+					v66 := uint32(0x0)
+					if v65 {
+						// grid_rule.go:170
+						v67 := v57 - v2
+						v66 = v67
 					}
-					v221, v222 = v223, v225
+					v62, v63 = v64, v66
 				}
-				// grid_rule.go:157
-				v227 := v222
-				if v221 {
-					v227 = v216
+				// grid_rule.go:179
+				v68 := v63
+				if v62 {
+					v68 = v57
 				}
-				v228 := v227
-				if v217 {
-					v228 = v219
+				v69 := v68
+				if v58 {
+					v69 = v60
 				}
-				v211 = v228
+				v52 = v69
 			}
-			// grid_rule.go:144
-			v229 := uint32(0x0)
-			if v69 {
-				// grid_rule.go:145
-				v230 := v2 + v30
-				v229 = v230
-			}
-			// grid_rule.go:155
-			v231 := false
-			v232 := uint32(0x0)
+			// grid_rule.go:166
+			v70 := int32(v22) < int32(0)
+			v71 := !v70
+			v72 := uint32(0x0)
 			if v70 {
-				// grid_rule.go:147
-				v233 := int32(v30) < int32(v3)
-				v234 := !v233
-				v235 := uint32(0x0)
-				if v234 {
-					// grid_rule.go:148
-					v236 := v30 - v2
-					v235 = v236
+				// grid_rule.go:167
+				v73 := v3 + v22
+				v72 = v73
+			}
+			// grid_rule.go:177
+			v74 := false
+			v75 := uint32(0x0)
+			if v71 {
+				// grid_rule.go:169
+				v76 := int32(v22) < int32(v1)
+				v77 := !v76
+				v78 := uint32(0x0)
+				if v77 {
+					// grid_rule.go:170
+					v79 := v22 - v3
+					v78 = v79
 				}
-				v231, v232 = v233, v235
+				v74, v75 = v76, v78
 			}
-			// grid_rule.go:155
-			v237 := v232
-			if v231 {
-				v237 = v30
+			// grid_rule.go:177
+			v80 := v75
+			if v74 {
+				v80 = v22
 			}
-			v238 := v237
-			if v69 {
-				v238 = v229
+			v81 := v80
+			if v70 {
+				v81 = v72
 			}
-			// grid_rule.go:156
-			v239 := false
-			if v16 {
-				// grid_rule.go:139
-				v240 := v238 < v3
-				v239 = v240
+			// grid_rule.go:178
+			v82 := false
+			if v12 {
+				// grid_rule.go:152
+				v83 := v81 < v1
+				v82 = v83
 			}
-			// grid_rule.go:156
-			v241 := v15 || v239
-			v242 := !v241
-			v243 := v238
-			if v242 {
-				// grid_rule.go:157
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+			// grid_rule.go:178
+			v84 := v11 || v82
+			v85 := !v84
+			v86 := v81
+			if v85 {
+				// grid_rule.go:179
+				if v13 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 				}
-				v244 := float64(int32(v238))
-				v245 := v244 / v18
-				v246 := asm.Truncate(v245)
-				v247 := v3 * v246
-				v248 := v238 - v247
-				// grid_rule.go:144
-				v249 := int32(v248) < int32(0)
-				v250 := !v249
-				v251 := uint32(0x0)
-				if v249 {
-					// grid_rule.go:145
-					v252 := v2 + v248
-					v251 = v252
+				v87 := float64(int32(v81))
+				v88 := v87 / v14
+				v89 := asm.Truncate(v88)
+				v90 := v1 * v89
+				v91 := v81 - v90
+				// grid_rule.go:166
+				v92 := int32(v91) < int32(0)
+				v93 := !v92
+				v94 := uint32(0x0)
+				if v92 {
+					// grid_rule.go:167
+					v95 := v3 + v91
+					v94 = v95
 				}
-				// grid_rule.go:157
-				v253 := false
-				v254 := uint32(0x0)
-				if v250 {
-					// grid_rule.go:147
-					v255 := int32(v248) < int32(v3)
-					v256 := !v255
-					v257 := uint32(0x0)
-					if v256 {
-						// grid_rule.go:148
-						v258 := v248 - v2
-						v257 = v258
+				// grid_rule.go:179
+				v96 := false
+				v97 := uint32(0x0)
+				if v93 {
+					// grid_rule.go:169
+					v98 := int32(v91) < int32(v1)
+					v99 := !v98
+					v100 := uint32(0x0)
+					if v99 {
+						// grid_rule.go:170
+						v101 := v91 - v3
+						v100 = v101
 					}
-					v253, v254 = v255, v257
+					v96, v97 = v98, v100
 				}
-				// grid_rule.go:157
-				v259 := v254
-				if v253 {
-					v259 = v248
+				// grid_rule.go:179
+				v102 := v97
+				if v96 {
+					v102 = v91
 				}
-				v260 := v259
-				if v249 {
-					v260 = v251
+				v103 := v102
+				if v92 {
+					v103 = v94
 				}
-				v243 = v260
+				v86 = v103
 			}
-			// grid_rule.go:139
-			v261 := v211 < v1
-			// grid_rule.go:123
-			v262 := false
-			if v261 {
-				// grid_rule.go:139
-				v263 := v243 < v3
-				v262 = v263
+			// grid_rule.go:152
+			v104 := v52 < v0
+			// grid_rule.go:135
+			v105 := false
+			if v104 {
+				// grid_rule.go:152
+				v106 := v86 < v1
+				v105 = v106
 			}
-			// grid_rule.go:123
-			v264 := v261 && v262
-			v265 := !v264
-			// grid_rule.go:81
-			if v265 {
-				// grid_rule.go:82
+			// grid_rule.go:135
+			v107 := v104 && v105
+			v108 := !v107
+			v32, v33, v34, v35 = v107, v52, v86, v108
+		}
+		// grid_rule.go:140
+		v109 := v31 && v32
+		v110 := v21
+		if v109 {
+			v110 = v33
+		}
+		v111 := v22
+		if v109 {
+			v111 = v34
+		}
+		v112 := v30 || v109
+		// grid_rule.go:33
+		v113 := v31 && v35
+		v114 := uint32(0x0)
+		if v112 {
+			// grid_rule.go:148
+			v115 := v0 * v111
+			v116 := v110 + v115
+			v114 = v116
+		}
+		// grid_rule.go:33
+		v117 := v114
+		if v113 {
+			v117 = v4
+		}
+		v118 := v117 < v5
+		v119 := !v118
+		if v119 {
+			panic(asm.IndexFault("grid_rule.go:33", v117, v5))
+		}
+		var v120 uint32
+		if v118 {
+			v120 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v117)*m4.Stride)))
+		}
+		var v121 uint32
+		if v118 {
+			v121 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v117)*m5.Stride)))
+		}
+		// grid_rule.go:135
+		v122 := false
+		if v27 {
+			// grid_rule.go:152
+			v123 := v22 < v1
+			v122 = v123
+		}
+		// grid_rule.go:135
+		v124 := v27 && v122
+		v125 := !v124
+		// grid_rule.go:140
+		v126 := false
+		v127 := uint32(0x0)
+		v128 := uint32(0x0)
+		v129 := false
+		if v125 {
+			// grid_rule.go:166
+			v130 := int32(v21) < int32(0)
+			v131 := !v130
+			v132 := uint32(0x0)
+			if v130 {
+				// grid_rule.go:167
+				v133 := v2 + v21
+				v132 = v133
+			}
+			// grid_rule.go:177
+			v134 := false
+			v135 := uint32(0x0)
+			if v131 {
+				// grid_rule.go:169
+				v136 := int32(v21) < int32(v0)
+				v137 := !v136
+				v138 := uint32(0x0)
+				if v137 {
+					// grid_rule.go:170
+					v139 := v21 - v2
+					v138 = v139
+				}
+				v134, v135 = v136, v138
+			}
+			// grid_rule.go:177
+			v140 := v135
+			if v134 {
+				v140 = v21
+			}
+			v141 := v140
+			if v130 {
+				v141 = v132
+			}
+			// grid_rule.go:178
+			v142 := false
+			if v8 {
+				// grid_rule.go:152
+				v143 := v141 < v0
+				v142 = v143
+			}
+			// grid_rule.go:178
+			v144 := v7 || v142
+			v145 := !v144
+			v146 := v141
+			if v145 {
+				// grid_rule.go:179
+				if v9 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v147 := float64(int32(v141))
+				v148 := v147 / v10
+				v149 := asm.Truncate(v148)
+				v150 := v0 * v149
+				v151 := v141 - v150
+				// grid_rule.go:166
+				v152 := int32(v151) < int32(0)
+				v153 := !v152
+				v154 := uint32(0x0)
+				if v152 {
+					// grid_rule.go:167
+					v155 := v2 + v151
+					v154 = v155
+				}
+				// grid_rule.go:179
+				v156 := false
+				v157 := uint32(0x0)
+				if v153 {
+					// grid_rule.go:169
+					v158 := int32(v151) < int32(v0)
+					v159 := !v158
+					v160 := uint32(0x0)
+					if v159 {
+						// grid_rule.go:170
+						v161 := v151 - v2
+						v160 = v161
+					}
+					v156, v157 = v158, v160
+				}
+				// grid_rule.go:179
+				v162 := v157
+				if v156 {
+					v162 = v151
+				}
+				v163 := v162
+				if v152 {
+					v163 = v154
+				}
+				v146 = v163
+			}
+			// grid_rule.go:166
+			v164 := int32(v22) < int32(0)
+			v165 := !v164
+			v166 := uint32(0x0)
+			if v164 {
+				// grid_rule.go:167
+				v167 := v3 + v22
+				v166 = v167
+			}
+			// grid_rule.go:177
+			v168 := false
+			v169 := uint32(0x0)
+			if v165 {
+				// grid_rule.go:169
+				v170 := int32(v22) < int32(v1)
+				v171 := !v170
+				v172 := uint32(0x0)
+				if v171 {
+					// grid_rule.go:170
+					v173 := v22 - v3
+					v172 = v173
+				}
+				v168, v169 = v170, v172
+			}
+			// grid_rule.go:177
+			v174 := v169
+			if v168 {
+				v174 = v22
+			}
+			v175 := v174
+			if v164 {
+				v175 = v166
+			}
+			// grid_rule.go:178
+			v176 := false
+			if v12 {
+				// grid_rule.go:152
+				v177 := v175 < v1
+				v176 = v177
+			}
+			// grid_rule.go:178
+			v178 := v11 || v176
+			v179 := !v178
+			v180 := v175
+			if v179 {
+				// grid_rule.go:179
+				if v13 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v181 := float64(int32(v175))
+				v182 := v181 / v14
+				v183 := asm.Truncate(v182)
+				v184 := v1 * v183
+				v185 := v175 - v184
+				// grid_rule.go:166
+				v186 := int32(v185) < int32(0)
+				v187 := !v186
+				v188 := uint32(0x0)
+				if v186 {
+					// grid_rule.go:167
+					v189 := v3 + v185
+					v188 = v189
+				}
+				// grid_rule.go:179
+				v190 := false
+				v191 := uint32(0x0)
+				if v187 {
+					// grid_rule.go:169
+					v192 := int32(v185) < int32(v1)
+					v193 := !v192
+					v194 := uint32(0x0)
+					if v193 {
+						// grid_rule.go:170
+						v195 := v185 - v3
+						v194 = v195
+					}
+					v190, v191 = v192, v194
+				}
+				// grid_rule.go:179
+				v196 := v191
+				if v190 {
+					v196 = v185
+				}
+				v197 := v196
+				if v186 {
+					v197 = v188
+				}
+				v180 = v197
+			}
+			// grid_rule.go:152
+			v198 := v146 < v0
+			// grid_rule.go:135
+			v199 := false
+			if v198 {
+				// grid_rule.go:152
+				v200 := v180 < v1
+				v199 = v200
+			}
+			// grid_rule.go:135
+			v201 := v198 && v199
+			v202 := !v201
+			v126, v127, v128, v129 = v201, v146, v180, v202
+		}
+		// grid_rule.go:140
+		v203 := v125 && v126
+		v204 := v21
+		if v203 {
+			v204 = v127
+		}
+		v205 := v22
+		if v203 {
+			v205 = v128
+		}
+		v206 := v124 || v203
+		// grid_rule.go:39
+		v207 := v125 && v129
+		v208 := uint32(0x0)
+		if v206 {
+			// grid_rule.go:148
+			v209 := v0 * v205
+			v210 := v204 + v209
+			v208 = v210
+		}
+		// grid_rule.go:39
+		v211 := v208
+		if v207 {
+			v211 = v4
+		}
+		// grid_rule.go:150
+		v212 := uint32(int32(v211) >> uint32(0x5))
+		v213 := v212 < v6
+		v214 := !v213
+		if v214 {
+			panic(asm.IndexFault("grid_rule.go:150", v212, v6))
+		}
+		var v215 uint32
+		if v213 {
+			v215 = *asm.At[uint32](m6.Base, int(v212))
+		}
+		v216 := v211 & uint32(0x1f)
+		v217 := v215 >> v216
+		v218 := v217 & uint32(0x1)
+		v219 := v218 == uint32(0x0)
+		v220 := uint32(0x0)
+		v221 := uint32(0x0)
+		v222 := uint32(0x0)
+		v223 := uint32(0x0)
+		if v26 {
+			// grid_rule.go:115
+			v224 := int32(v23) < int32(0)
+			if v224 {
+				// grid_rule.go:116
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:84
-			v266 := int32(v31) < int32(0)
-			if v266 {
-				// grid_rule.go:85
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:85", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
+			// grid_rule.go:135
+			v225 := false
+			if v27 {
+				// grid_rule.go:152
+				v226 := v22 < v1
+				v225 = v226
 			}
-			// grid_rule.go:99
-			v267 := uint32(asm.Min(int32(v7), int32(v31)))
-			v268 := uint32(0x0) - v267
-			v269 := uint32(asm.Min(int32(v8), int32(v31)))
-			v270 := int32(v269) < int32(v268)
-			v271 := !v270
-			v272 := false
-			v273 := uint32(0x0)
-			if v271 {
-				// grid_rule.go:102
-				v274 := uint32(asm.Min(int32(v9), int32(v31)))
-				v275 := uint32(0x0) - v274
-				v276 := uint32(asm.Min(int32(v10), int32(v31)))
-				v277 := int32(v276) < int32(v275)
-				v278 := !v277
-				// grid_rule.go:99
-				v279 := true
-				v280 := v268
-				v281 := uint32(0x0)
-				v282 := false
-				v283 := uint32(0x0)
-				v284 := true
-				for {
-					// grid_rule.go:143
-					v285 := v243 + v280
-					// grid_rule.go:144
-					v286 := int32(v285) < int32(0)
-					v287 := !v286
-					v288 := v279 && v286
+			// grid_rule.go:135
+			v227 := v27 && v225
+			v228 := !v227
+			// grid_rule.go:118
+			v229 := v21
+			v230 := v22
+			if v228 {
+				// grid_rule.go:166
+				v231 := int32(v21) < int32(0)
+				v232 := !v231
+				v233 := uint32(0x0)
+				if v231 {
+					// grid_rule.go:167
+					v234 := v2 + v21
+					v233 = v234
+				}
+				// grid_rule.go:177
+				v235 := false
+				v236 := uint32(0x0)
+				if v232 {
+					// grid_rule.go:169
+					v237 := int32(v21) < int32(v0)
+					v238 := !v237
+					v239 := uint32(0x0)
+					if v238 {
+						// grid_rule.go:170
+						v240 := v21 - v2
+						v239 = v240
+					}
+					v235, v236 = v237, v239
+				}
+				// grid_rule.go:177
+				v241 := v236
+				if v235 {
+					v241 = v21
+				}
+				v242 := v241
+				if v231 {
+					v242 = v233
+				}
+				// grid_rule.go:178
+				v243 := false
+				if v8 {
+					// grid_rule.go:152
+					v244 := v242 < v0
+					v243 = v244
+				}
+				// grid_rule.go:178
+				v245 := v7 || v243
+				v246 := !v245
+				v247 := v242
+				if v246 {
+					// grid_rule.go:179
+					if v9 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v248 := float64(int32(v242))
+					v249 := v248 / v10
+					v250 := asm.Truncate(v249)
+					v251 := v0 * v250
+					v252 := v242 - v251
+					// grid_rule.go:166
+					v253 := int32(v252) < int32(0)
+					v254 := !v253
+					v255 := uint32(0x0)
+					if v253 {
+						// grid_rule.go:167
+						v256 := v2 + v252
+						v255 = v256
+					}
+					// grid_rule.go:179
+					v257 := false
+					v258 := uint32(0x0)
+					if v254 {
+						// grid_rule.go:169
+						v259 := int32(v252) < int32(v0)
+						v260 := !v259
+						v261 := uint32(0x0)
+						if v260 {
+							// grid_rule.go:170
+							v262 := v252 - v2
+							v261 = v262
+						}
+						v257, v258 = v259, v261
+					}
+					// grid_rule.go:179
+					v263 := v258
+					if v257 {
+						v263 = v252
+					}
+					v264 := v263
+					if v253 {
+						v264 = v255
+					}
+					v247 = v264
+				}
+				// grid_rule.go:166
+				v265 := int32(v22) < int32(0)
+				v266 := !v265
+				v267 := uint32(0x0)
+				if v265 {
+					// grid_rule.go:167
+					v268 := v3 + v22
+					v267 = v268
+				}
+				// grid_rule.go:177
+				v269 := false
+				v270 := uint32(0x0)
+				if v266 {
+					// grid_rule.go:169
+					v271 := int32(v22) < int32(v1)
+					v272 := !v271
+					v273 := uint32(0x0)
+					if v272 {
+						// grid_rule.go:170
+						v274 := v22 - v3
+						v273 = v274
+					}
+					v269, v270 = v271, v273
+				}
+				// grid_rule.go:177
+				v275 := v270
+				if v269 {
+					v275 = v22
+				}
+				v276 := v275
+				if v265 {
+					v276 = v267
+				}
+				// grid_rule.go:178
+				v277 := false
+				if v12 {
+					// grid_rule.go:152
+					v278 := v276 < v1
+					v277 = v278
+				}
+				// grid_rule.go:178
+				v279 := v11 || v277
+				v280 := !v279
+				v281 := v276
+				if v280 {
+					// grid_rule.go:179
+					if v13 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v282 := float64(int32(v276))
+					v283 := v282 / v14
+					v284 := asm.Truncate(v283)
+					v285 := v1 * v284
+					v286 := v276 - v285
+					// grid_rule.go:166
+					v287 := int32(v286) < int32(0)
+					v288 := !v287
 					v289 := uint32(0x0)
-					if v288 {
-						// grid_rule.go:145
-						v290 := v2 + v285
+					if v287 {
+						// grid_rule.go:167
+						v290 := v3 + v286
 						v289 = v290
 					}
-					// grid_rule.go:100
-					v291 := v279 && v287
-					v292 := false
-					v293 := uint32(0x0)
-					if v291 {
-						// grid_rule.go:147
-						v294 := int32(v285) < int32(v3)
-						v295 := !v294
-						v296 := uint32(0x0)
-						if v295 {
-							// grid_rule.go:148
-							v297 := v285 - v2
-							v296 = v297
+					// grid_rule.go:179
+					v291 := false
+					v292 := uint32(0x0)
+					if v288 {
+						// grid_rule.go:169
+						v293 := int32(v286) < int32(v1)
+						v294 := !v293
+						v295 := uint32(0x0)
+						if v294 {
+							// grid_rule.go:170
+							v296 := v286 - v3
+							v295 = v296
 						}
-						v292, v293 = v294, v296
+						v291, v292 = v293, v295
 					}
-					// grid_rule.go:100
-					v298 := v293
-					if v292 {
-						v298 = v285
+					// grid_rule.go:179
+					v297 := v292
+					if v291 {
+						v297 = v286
 					}
-					v299 := v298
-					if v286 {
-						v299 = v289
+					v298 := v297
+					if v287 {
+						v298 = v289
 					}
-					// grid_rule.go:135
-					v300 := v1 * v299
-					// grid_rule.go:102
-					v301 := v278 && v279
-					v302 := false
-					v303 := uint32(0x0)
-					if v301 {
-						// grid_rule.go:139
-						v304 := v299 < v3
+					v281 = v298
+				}
+				// grid_rule.go:152
+				v299 := v247 < v0
+				// grid_rule.go:135
+				v300 := false
+				if v299 {
+					// grid_rule.go:152
+					v301 := v281 < v1
+					v300 = v301
+				}
+				// grid_rule.go:135
+				v302 := v299 && v300
+				v303 := !v302
+				// grid_rule.go:119
+				if v303 {
+					// grid_rule.go:120
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v229, v230 = v247, v281
+			}
+			// grid_rule.go:156
+			v304 := v15 - v230
+			// grid_rule.go:157
+			v305 := v16
+			if v11 {
+				v305 = v230
+			}
+			v306 := v17
+			if v11 {
+				v306 = v304
+			}
+			// grid_rule.go:160
+			v307 := uint32(asm.Min(int32(v23), int32(v305)))
+			v308 := uint32(0x0) - v307
+			v309 := uint32(asm.Min(int32(v23), int32(v306)))
+			// grid_rule.go:98
+			v310 := int32(v309) < int32(v308)
+			v311 := !v310
+			v312 := false
+			v313 := uint32(0x0)
+			if v311 {
+				// grid_rule.go:156
+				v314 := v18 - v229
+				// grid_rule.go:157
+				v315 := v19
+				if v7 {
+					v315 = v229
+				}
+				v316 := v20
+				if v7 {
+					v316 = v314
+				}
+				// grid_rule.go:160
+				v317 := uint32(asm.Min(int32(v23), int32(v315)))
+				v318 := uint32(0x0) - v317
+				v319 := uint32(asm.Min(int32(v23), int32(v316)))
+				// grid_rule.go:165
+				v320 := v229 + v318
+				// grid_rule.go:166
+				v321 := int32(v320) < int32(0)
+				// grid_rule.go:167
+				v322 := v2 + v320
+				// grid_rule.go:169
+				v323 := int32(v320) < int32(v0)
+				// grid_rule.go:170
+				v324 := v320 - v2
+				// grid_rule.go:101
+				v325 := v324
+				if v323 {
+					v325 = v320
+				}
+				v326 := v325
+				if v321 {
+					v326 = v322
+				}
+				v327 := int32(v319) < int32(v318)
+				v328 := !v327
+				// grid_rule.go:98
+				v329 := true
+				v330 := v308
+				v331 := uint32(0x0)
+				v332 := false
+				v333 := uint32(0x0)
+				v334 := true
+				for {
+					// grid_rule.go:165
+					v335 := v230 + v330
+					// grid_rule.go:166
+					v336 := int32(v335) < int32(0)
+					v337 := !v336
+					v338 := v329 && v336
+					v339 := uint32(0x0)
+					if v338 {
+						// grid_rule.go:167
+						v340 := v3 + v335
+						v339 = v340
+					}
+					// grid_rule.go:99
+					v341 := v329 && v337
+					v342 := false
+					v343 := uint32(0x0)
+					if v341 {
+						// grid_rule.go:169
+						v344 := int32(v335) < int32(v1)
+						v345 := !v344
+						v346 := uint32(0x0)
+						if v345 {
+							// grid_rule.go:170
+							v347 := v335 - v3
+							v346 = v347
+						}
+						v342, v343 = v344, v346
+					}
+					// grid_rule.go:99
+					v348 := v343
+					if v342 {
+						v348 = v335
+					}
+					v349 := v348
+					if v336 {
+						v349 = v339
+					}
+					// grid_rule.go:148
+					v350 := v0 * v349
+					// grid_rule.go:101
+					v351 := v328 && v329
+					v352 := false
+					v353 := uint32(0x0)
+					if v351 {
 						// probe.go:22
-						v305 := v280 * uint32(0x64)
-						// grid_rule.go:102
-						v306 := true
-						v307 := v275
-						v308 := v281
-						v309 := false
-						v310 := v281
-						v311 := true
+						v354 := v330 * uint32(0x64)
+						// grid_rule.go:101
+						v355 := true
+						v356 := v318
+						v357 := v326
+						v358 := v331
+						v359 := false
+						v360 := v331
+						v361 := true
 						for {
-							// grid_rule.go:103
-							v312 := v280 | v307
-							v313 := v312 == uint32(0x0)
-							v314 := !v313
 							// grid_rule.go:102
-							v315 := v306 && v314
-							v316 := v308
-							if v315 {
-								// grid_rule.go:143
-								v317 := v211 + v307
-								// grid_rule.go:144
-								v318 := int32(v317) < int32(0)
-								v319 := !v318
-								v320 := uint32(0x0)
-								if v318 {
-									// grid_rule.go:145
-									v321 := v0 + v317
-									v320 = v321
+							v362 := v330 | v356
+							v363 := v362 == uint32(0x0)
+							v364 := !v363
+							v365 := v355 && v364
+							v366 := v358
+							if v365 {
+								v367 := v350 + v357
+								v368 := v367 < v5
+								v369 := !v368
+								if v369 {
+									panic(asm.IndexFault("grid_rule.go:102", v367, v5))
 								}
-								// grid_rule.go:106
-								v322 := false
-								v323 := uint32(0x0)
-								if v319 {
-									// grid_rule.go:147
-									v324 := int32(v317) < int32(v1)
-									v325 := !v324
-									v326 := uint32(0x0)
-									if v325 {
-										// grid_rule.go:148
-										v327 := v317 - v0
-										v326 = v327
-									}
-									v322, v323 = v324, v326
+								// probe.go:71
+								var v370 uint32
+								if v368 {
+									v370 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v367)*m4.Stride)))
 								}
-								// grid_rule.go:106
-								v328 := v323
-								if v322 {
-									v328 = v317
+								var v371 uint32
+								if v368 {
+									v371 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v367)*m5.Stride)))
 								}
-								v329 := v328
-								if v318 {
-									v329 = v320
-								}
-								// grid_rule.go:107
-								v330 := false
-								if v304 {
-									// grid_rule.go:139
-									v331 := v329 < v1
-									v330 = v331
-								}
-								// grid_rule.go:107
-								v332 := v304 && v330
-								v333 := v308
-								if v332 {
-									v334 := v300 + v329
-									v335 := v334 < v5
-									v336 := !v335
-									if v336 {
-										panic(asm.IndexFault("grid_rule.go:107", v334, v5))
-									}
-									// probe.go:71
-									var v337 uint32
-									if v335 {
-										v337 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v334)*m4.Stride)))
-									}
-									var v338 uint32
-									if v335 {
-										v338 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v334)*m5.Stride)))
-									}
-									// probe.go:16
-									v339 := v308 * uint32(0x1f)
-									v340 := v337 + v339
-									v341 := v340 + uint32(0x1)
-									v342 := v341 * uint32(0x1f)
-									v343 := v338 + v342
-									v344 := v343 + uint32(0x1)
-									// probe.go:22
-									v345 := v305 + v307
-									// probe.go:16
-									v346 := v344 * uint32(0x1f)
-									v347 := v345 + v346
-									v348 := v347 + uint32(0x1)
-									v333 = v348
-								}
-								v316 = v333
+								// probe.go:16
+								v372 := v358 * uint32(0x1f)
+								v373 := v370 + v372
+								v374 := v373 + uint32(0x1)
+								v375 := v374 * uint32(0x1f)
+								v376 := v371 + v375
+								v377 := v376 + uint32(0x1)
+								// probe.go:22
+								v378 := v354 + v356
+								// probe.go:16
+								v379 := v377 * uint32(0x1f)
+								v380 := v378 + v379
+								v381 := v380 + uint32(0x1)
+								v366 = v381
 							}
-							// grid_rule.go:102
-							v349 := v307 + uint32(0x1)
-							v350 := int32(v276) < int32(v349)
-							v351 := !v350
-							v352 := v306 && v351
-							v353 := v306 && v350
-							v354 := v309 || v353
-							v355 := v310
-							if v353 {
-								v355 = v316
+							// grid_rule.go:105
+							v382 := v357 + uint32(0x1)
+							v383 := v0 == v382
+							v384 := v382
+							if v383 {
+								v384 = uint32(0x0)
 							}
-							v306, v307, v308, v309, v310, v311 = v352, v349, v316, v354, v355, v352
-							if !v311 {
+							// grid_rule.go:101
+							v385 := v356 + uint32(0x1)
+							v386 := int32(v319) < int32(v385)
+							v387 := !v386
+							v388 := v355 && v387
+							v389 := v355 && v386
+							v390 := v359 || v389
+							v391 := v360
+							if v389 {
+								v391 = v366
+							}
+							v355, v356, v357, v358, v359, v360, v361 = v388, v385, v384, v366, v390, v391, v388
+							if !v361 {
 								break
 							}
-							if f.Budget -= 70; f.Budget < 0 {
+							if f.Budget -= 59; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v356 := v309
-						v357 := v310
-						v302, v303 = v356, v357
+						v392 := v359
+						v393 := v360
+						v352, v353 = v392, v393
 					}
-					v358 := v278 && v302
-					v359 := v281
-					if v358 {
-						v359 = v303
+					v394 := v328 && v352
+					v395 := v331
+					if v394 {
+						v395 = v353
 					}
-					// grid_rule.go:99
-					v360 := v280 + uint32(0x1)
-					v361 := int32(v269) < int32(v360)
-					v362 := !v361
-					v363 := v279 && v362
-					v364 := v279 && v361
-					v365 := v282 || v364
-					v366 := v283
-					if v364 {
-						v366 = v359
+					// grid_rule.go:98
+					v396 := v330 + uint32(0x1)
+					v397 := int32(v309) < int32(v396)
+					v398 := !v397
+					v399 := v329 && v398
+					v400 := v329 && v397
+					v401 := v332 || v400
+					v402 := v333
+					if v400 {
+						v402 = v395
 					}
-					v279, v280, v281, v282, v283, v284 = v363, v360, v359, v365, v366, v363
-					if !v284 {
+					v329, v330, v331, v332, v333, v334 = v399, v396, v395, v401, v402, v399
+					if !v334 {
 						break
 					}
-					if f.Budget -= 96; f.Budget < 0 {
+					if f.Budget -= 84; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v367 := v282
-				v368 := v283
-				v272, v273 = v367, v368
+				v403 := v332
+				v404 := v333
+				v312, v313 = v403, v404
 			}
-			v369 := v271 && v272
-			v370 := uint32(0x0)
-			if v369 {
-				v370 = v273
-			}
-			// grid_rule.go:144
-			v371 := uint32(0x0)
-			if v35 {
-				// grid_rule.go:145
-				v372 := v0 + v29
-				v371 = v372
-			}
-			// grid_rule.go:155
-			v373 := false
-			v374 := uint32(0x0)
-			if v36 {
-				// grid_rule.go:147
-				v375 := int32(v29) < int32(v1)
-				v376 := !v375
-				v377 := uint32(0x0)
-				if v376 {
-					// grid_rule.go:148
-					v378 := v29 - v0
-					v377 = v378
-				}
-				v373, v374 = v375, v377
-			}
-			// grid_rule.go:155
-			v379 := v374
-			if v373 {
-				v379 = v29
-			}
-			v380 := v379
-			if v35 {
-				v380 = v371
-			}
-			// grid_rule.go:156
-			v381 := false
-			if v12 {
-				// grid_rule.go:139
-				v382 := v380 < v1
-				v381 = v382
-			}
-			// grid_rule.go:156
-			v383 := v11 || v381
-			v384 := !v383
-			v385 := v380
-			if v384 {
-				// grid_rule.go:157
-				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v386 := float64(int32(v380))
-				v387 := v386 / v14
-				v388 := asm.Truncate(v387)
-				v389 := v1 * v388
-				v390 := v380 - v389
-				// grid_rule.go:144
-				v391 := int32(v390) < int32(0)
-				v392 := !v391
-				v393 := uint32(0x0)
-				if v391 {
-					// grid_rule.go:145
-					v394 := v0 + v390
-					v393 = v394
-				}
-				// grid_rule.go:157
-				v395 := false
-				v396 := uint32(0x0)
-				if v392 {
-					// grid_rule.go:147
-					v397 := int32(v390) < int32(v1)
-					v398 := !v397
-					v399 := uint32(0x0)
-					if v398 {
-						// grid_rule.go:148
-						v400 := v390 - v0
-						v399 = v400
-					}
-					v395, v396 = v397, v399
-				}
-				// grid_rule.go:157
-				v401 := v396
-				if v395 {
-					v401 = v390
-				}
-				v402 := v401
-				if v391 {
-					v402 = v393
-				}
-				v385 = v402
-			}
-			// grid_rule.go:144
-			v403 := uint32(0x0)
-			if v69 {
-				// grid_rule.go:145
-				v404 := v2 + v30
-				v403 = v404
-			}
-			// grid_rule.go:155
-			v405 := false
+			v405 := v311 && v312
 			v406 := uint32(0x0)
-			if v70 {
-				// grid_rule.go:147
-				v407 := int32(v30) < int32(v3)
-				v408 := !v407
-				v409 := uint32(0x0)
-				if v408 {
-					// grid_rule.go:148
-					v410 := v30 - v2
-					v409 = v410
-				}
-				v405, v406 = v407, v409
-			}
-			// grid_rule.go:155
-			v411 := v406
 			if v405 {
-				v411 = v30
+				v406 = v313
 			}
-			v412 := v411
-			if v69 {
-				v412 = v403
-			}
-			// grid_rule.go:156
-			v413 := false
-			if v16 {
-				// grid_rule.go:139
-				v414 := v412 < v3
-				v413 = v414
-			}
-			// grid_rule.go:156
-			v415 := v15 || v413
-			v416 := !v415
-			v417 := v412
-			if v416 {
-				// grid_rule.go:157
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+			// grid_rule.go:115
+			if v224 {
+				// grid_rule.go:116
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
-				v418 := float64(int32(v412))
-				v419 := v418 / v18
-				v420 := asm.Truncate(v419)
-				v421 := v3 * v420
-				v422 := v412 - v421
-				// grid_rule.go:144
-				v423 := int32(v422) < int32(0)
-				v424 := !v423
-				v425 := uint32(0x0)
-				if v423 {
-					// grid_rule.go:145
-					v426 := v2 + v422
+			}
+			// grid_rule.go:135
+			v407 := false
+			if v27 {
+				// grid_rule.go:152
+				v408 := v22 < v1
+				v407 = v408
+			}
+			// grid_rule.go:135
+			v409 := v27 && v407
+			v410 := !v409
+			// grid_rule.go:118
+			v411 := v21
+			v412 := v22
+			if v410 {
+				// grid_rule.go:166
+				v413 := int32(v21) < int32(0)
+				v414 := !v413
+				v415 := uint32(0x0)
+				if v413 {
+					// grid_rule.go:167
+					v416 := v2 + v21
+					v415 = v416
+				}
+				// grid_rule.go:177
+				v417 := false
+				v418 := uint32(0x0)
+				if v414 {
+					// grid_rule.go:169
+					v419 := int32(v21) < int32(v0)
+					v420 := !v419
+					v421 := uint32(0x0)
+					if v420 {
+						// grid_rule.go:170
+						v422 := v21 - v2
+						v421 = v422
+					}
+					v417, v418 = v419, v421
+				}
+				// grid_rule.go:177
+				v423 := v418
+				if v417 {
+					v423 = v21
+				}
+				v424 := v423
+				if v413 {
+					v424 = v415
+				}
+				// grid_rule.go:178
+				v425 := false
+				if v8 {
+					// grid_rule.go:152
+					v426 := v424 < v0
 					v425 = v426
 				}
-				// grid_rule.go:157
-				v427 := false
-				v428 := uint32(0x0)
-				if v424 {
-					// grid_rule.go:147
-					v429 := int32(v422) < int32(v3)
-					v430 := !v429
-					v431 := uint32(0x0)
-					if v430 {
-						// grid_rule.go:148
-						v432 := v422 - v2
-						v431 = v432
+				// grid_rule.go:178
+				v427 := v7 || v425
+				v428 := !v427
+				v429 := v424
+				if v428 {
+					// grid_rule.go:179
+					if v9 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 					}
-					v427, v428 = v429, v431
-				}
-				// grid_rule.go:157
-				v433 := v428
-				if v427 {
-					v433 = v422
-				}
-				v434 := v433
-				if v423 {
-					v434 = v425
-				}
-				v417 = v434
-			}
-			// grid_rule.go:139
-			v435 := v385 < v1
-			// grid_rule.go:123
-			v436 := false
-			if v435 {
-				// grid_rule.go:139
-				v437 := v417 < v3
-				v436 = v437
-			}
-			// grid_rule.go:123
-			v438 := v435 && v436
-			v439 := !v438
-			// grid_rule.go:81
-			if v439 {
-				// grid_rule.go:82
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-				}
-			}
-			// grid_rule.go:84
-			if v266 {
-				// grid_rule.go:85
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:85", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
-			}
-			// grid_rule.go:99
-			v440 := false
-			v441 := uint32(0x0)
-			if v271 {
-				v442 := true
-				v443 := v268
-				v444 := uint32(0x0)
-				v445 := false
-				v446 := uint32(0x0)
-				v447 := true
-				for {
-					// grid_rule.go:143
-					v448 := v417 + v443
-					// grid_rule.go:144
-					v449 := int32(v448) < int32(0)
-					v450 := !v449
-					v451 := v442 && v449
-					v452 := uint32(0x0)
-					if v451 {
-						// grid_rule.go:145
-						v453 := v2 + v448
-						v452 = v453
+					v430 := float64(int32(v424))
+					v431 := v430 / v10
+					v432 := asm.Truncate(v431)
+					v433 := v0 * v432
+					v434 := v424 - v433
+					// grid_rule.go:166
+					v435 := int32(v434) < int32(0)
+					v436 := !v435
+					v437 := uint32(0x0)
+					if v435 {
+						// grid_rule.go:167
+						v438 := v2 + v434
+						v437 = v438
 					}
-					// grid_rule.go:100
-					v454 := v442 && v450
-					v455 := false
-					v456 := uint32(0x0)
-					if v454 {
-						// grid_rule.go:147
-						v457 := int32(v448) < int32(v3)
-						v458 := !v457
-						v459 := uint32(0x0)
-						if v458 {
-							// grid_rule.go:148
-							v460 := v448 - v2
-							v459 = v460
+					// grid_rule.go:179
+					v439 := false
+					v440 := uint32(0x0)
+					if v436 {
+						// grid_rule.go:169
+						v441 := int32(v434) < int32(v0)
+						v442 := !v441
+						v443 := uint32(0x0)
+						if v442 {
+							// grid_rule.go:170
+							v444 := v434 - v2
+							v443 = v444
 						}
-						v455, v456 = v457, v459
+						v439, v440 = v441, v443
 					}
-					// grid_rule.go:100
-					v461 := v456
-					if v455 {
-						v461 = v448
+					// grid_rule.go:179
+					v445 := v440
+					if v439 {
+						v445 = v434
 					}
-					v462 := v461
-					if v449 {
-						v462 = v452
+					v446 := v445
+					if v435 {
+						v446 = v437
 					}
-					// grid_rule.go:135
-					v463 := v1 * v462
-					// grid_rule.go:70
-					v464 := uint32(0x0) - v443
-					v465 := uint32(asm.Max(int32(v443), int32(v464)))
-					v466 := v31 - v465
-					// grid_rule.go:102
-					v467 := uint32(asm.Min(int32(v9), int32(v466)))
-					v468 := uint32(0x0) - v467
-					v469 := uint32(asm.Min(int32(v10), int32(v466)))
-					v470 := int32(v469) < int32(v468)
-					v471 := !v470
-					v472 := v442 && v471
+					v429 = v446
+				}
+				// grid_rule.go:166
+				v447 := int32(v22) < int32(0)
+				v448 := !v447
+				v449 := uint32(0x0)
+				if v447 {
+					// grid_rule.go:167
+					v450 := v3 + v22
+					v449 = v450
+				}
+				// grid_rule.go:177
+				v451 := false
+				v452 := uint32(0x0)
+				if v448 {
+					// grid_rule.go:169
+					v453 := int32(v22) < int32(v1)
+					v454 := !v453
+					v455 := uint32(0x0)
+					if v454 {
+						// grid_rule.go:170
+						v456 := v22 - v3
+						v455 = v456
+					}
+					v451, v452 = v453, v455
+				}
+				// grid_rule.go:177
+				v457 := v452
+				if v451 {
+					v457 = v22
+				}
+				v458 := v457
+				if v447 {
+					v458 = v449
+				}
+				// grid_rule.go:178
+				v459 := false
+				if v12 {
+					// grid_rule.go:152
+					v460 := v458 < v1
+					v459 = v460
+				}
+				// grid_rule.go:178
+				v461 := v11 || v459
+				v462 := !v461
+				v463 := v458
+				if v462 {
+					// grid_rule.go:179
+					if v13 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v464 := float64(int32(v458))
+					v465 := v464 / v14
+					v466 := asm.Truncate(v465)
+					v467 := v1 * v466
+					v468 := v458 - v467
+					// grid_rule.go:166
+					v469 := int32(v468) < int32(0)
+					v470 := !v469
+					v471 := uint32(0x0)
+					if v469 {
+						// grid_rule.go:167
+						v472 := v3 + v468
+						v471 = v472
+					}
+					// grid_rule.go:179
 					v473 := false
 					v474 := uint32(0x0)
-					if v472 {
-						// grid_rule.go:139
-						v475 := v462 < v3
+					if v470 {
+						// grid_rule.go:169
+						v475 := int32(v468) < int32(v1)
+						v476 := !v475
+						v477 := uint32(0x0)
+						if v476 {
+							// grid_rule.go:170
+							v478 := v468 - v3
+							v477 = v478
+						}
+						v473, v474 = v475, v477
+					}
+					// grid_rule.go:179
+					v479 := v474
+					if v473 {
+						v479 = v468
+					}
+					v480 := v479
+					if v469 {
+						v480 = v471
+					}
+					v463 = v480
+				}
+				// grid_rule.go:152
+				v481 := v429 < v0
+				// grid_rule.go:135
+				v482 := false
+				if v481 {
+					// grid_rule.go:152
+					v483 := v463 < v1
+					v482 = v483
+				}
+				// grid_rule.go:135
+				v484 := v481 && v482
+				v485 := !v484
+				// grid_rule.go:119
+				if v485 {
+					// grid_rule.go:120
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v411, v412 = v429, v463
+			}
+			// grid_rule.go:156
+			v486 := v15 - v412
+			// grid_rule.go:157
+			v487 := v16
+			if v11 {
+				v487 = v412
+			}
+			v488 := v17
+			if v11 {
+				v488 = v486
+			}
+			// grid_rule.go:160
+			v489 := uint32(asm.Min(int32(v23), int32(v487)))
+			v490 := uint32(0x0) - v489
+			v491 := uint32(asm.Min(int32(v23), int32(v488)))
+			// grid_rule.go:98
+			v492 := int32(v491) < int32(v490)
+			v493 := !v492
+			v494 := false
+			v495 := uint32(0x0)
+			if v493 {
+				// grid_rule.go:156
+				v496 := v18 - v411
+				// grid_rule.go:157
+				v497 := v19
+				if v7 {
+					v497 = v411
+				}
+				v498 := v20
+				if v7 {
+					v498 = v496
+				}
+				// grid_rule.go:98
+				v499 := true
+				v500 := v490
+				v501 := uint32(0x0)
+				v502 := false
+				v503 := uint32(0x0)
+				v504 := true
+				for {
+					// grid_rule.go:165
+					v505 := v412 + v500
+					// grid_rule.go:166
+					v506 := int32(v505) < int32(0)
+					v507 := !v506
+					v508 := v499 && v506
+					v509 := uint32(0x0)
+					if v508 {
+						// grid_rule.go:167
+						v510 := v3 + v505
+						v509 = v510
+					}
+					// grid_rule.go:99
+					v511 := v499 && v507
+					v512 := false
+					v513 := uint32(0x0)
+					if v511 {
+						// grid_rule.go:169
+						v514 := int32(v505) < int32(v1)
+						v515 := !v514
+						v516 := uint32(0x0)
+						if v515 {
+							// grid_rule.go:170
+							v517 := v505 - v3
+							v516 = v517
+						}
+						v512, v513 = v514, v516
+					}
+					// grid_rule.go:99
+					v518 := v513
+					if v512 {
+						v518 = v505
+					}
+					v519 := v518
+					if v506 {
+						v519 = v509
+					}
+					// grid_rule.go:148
+					v520 := v0 * v519
+					// grid_rule.go:70
+					v521 := uint32(0x0) - v500
+					v522 := uint32(asm.Max(int32(v500), int32(v521)))
+					v523 := v23 - v522
+					// grid_rule.go:160
+					v524 := uint32(asm.Min(int32(v497), int32(v523)))
+					v525 := uint32(0x0) - v524
+					v526 := uint32(asm.Min(int32(v498), int32(v523)))
+					// grid_rule.go:165
+					v527 := v411 + v525
+					// grid_rule.go:166
+					v528 := int32(v527) < int32(0)
+					v529 := !v528
+					v530 := v499 && v528
+					v531 := uint32(0x0)
+					if v530 {
+						// grid_rule.go:167
+						v532 := v2 + v527
+						v531 = v532
+					}
+					// grid_rule.go:101
+					v533 := v499 && v529
+					v534 := false
+					v535 := uint32(0x0)
+					if v533 {
+						// grid_rule.go:169
+						v536 := int32(v527) < int32(v0)
+						v537 := !v536
+						v538 := uint32(0x0)
+						if v537 {
+							// grid_rule.go:170
+							v539 := v527 - v2
+							v538 = v539
+						}
+						v534, v535 = v536, v538
+					}
+					// grid_rule.go:101
+					v540 := v535
+					if v534 {
+						v540 = v527
+					}
+					v541 := v540
+					if v528 {
+						v541 = v531
+					}
+					v542 := int32(v526) < int32(v525)
+					v543 := !v542
+					v544 := v499 && v543
+					v545 := false
+					v546 := uint32(0x0)
+					if v544 {
 						// probe.go:22
-						v476 := v443 * uint32(0x64)
-						// grid_rule.go:102
-						v477 := true
-						v478 := v468
-						v479 := v444
-						v480 := false
-						v481 := v444
-						v482 := true
+						v547 := v500 * uint32(0x64)
+						// grid_rule.go:101
+						v548 := true
+						v549 := v525
+						v550 := v541
+						v551 := v501
+						v552 := false
+						v553 := v501
+						v554 := true
 						for {
-							// grid_rule.go:103
-							v483 := v443 | v478
-							v484 := v483 == uint32(0x0)
-							v485 := !v484
 							// grid_rule.go:102
-							v486 := v477 && v485
-							v487 := v479
-							if v486 {
-								// grid_rule.go:143
-								v488 := v385 + v478
-								// grid_rule.go:144
-								v489 := int32(v488) < int32(0)
-								v490 := !v489
-								v491 := uint32(0x0)
-								if v489 {
-									// grid_rule.go:145
-									v492 := v0 + v488
-									v491 = v492
+							v555 := v500 | v549
+							v556 := v555 == uint32(0x0)
+							v557 := !v556
+							v558 := v548 && v557
+							v559 := v551
+							if v558 {
+								v560 := v520 + v550
+								v561 := v560 < v5
+								v562 := !v561
+								if v562 {
+									panic(asm.IndexFault("grid_rule.go:102", v560, v5))
 								}
-								// grid_rule.go:106
-								v493 := false
-								v494 := uint32(0x0)
-								if v490 {
-									// grid_rule.go:147
-									v495 := int32(v488) < int32(v1)
-									v496 := !v495
-									v497 := uint32(0x0)
-									if v496 {
-										// grid_rule.go:148
-										v498 := v488 - v0
-										v497 = v498
-									}
-									v493, v494 = v495, v497
+								// probe.go:74
+								var v563 uint32
+								if v561 {
+									v563 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v560)*m4.Stride)))
 								}
-								// grid_rule.go:106
-								v499 := v494
-								if v493 {
-									v499 = v488
+								var v564 uint32
+								if v561 {
+									v564 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v560)*m5.Stride)))
 								}
-								v500 := v499
-								if v489 {
-									v500 = v491
-								}
-								// grid_rule.go:107
-								v501 := false
-								if v475 {
-									// grid_rule.go:139
-									v502 := v500 < v1
-									v501 = v502
-								}
-								// grid_rule.go:107
-								v503 := v475 && v501
-								v504 := v479
-								if v503 {
-									v505 := v463 + v500
-									v506 := v505 < v5
-									v507 := !v506
-									if v507 {
-										panic(asm.IndexFault("grid_rule.go:107", v505, v5))
-									}
-									// probe.go:74
-									var v508 uint32
-									if v506 {
-										v508 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v505)*m4.Stride)))
-									}
-									var v509 uint32
-									if v506 {
-										v509 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v505)*m5.Stride)))
-									}
-									// probe.go:16
-									v510 := v479 * uint32(0x1f)
-									v511 := v508 + v510
-									v512 := v511 + uint32(0x1)
-									v513 := v512 * uint32(0x1f)
-									v514 := v509 + v513
-									v515 := v514 + uint32(0x1)
-									// probe.go:22
-									v516 := v476 + v478
-									// probe.go:16
-									v517 := v515 * uint32(0x1f)
-									v518 := v516 + v517
-									v519 := v518 + uint32(0x1)
-									v504 = v519
-								}
-								v487 = v504
+								// probe.go:16
+								v565 := v551 * uint32(0x1f)
+								v566 := v563 + v565
+								v567 := v566 + uint32(0x1)
+								v568 := v567 * uint32(0x1f)
+								v569 := v564 + v568
+								v570 := v569 + uint32(0x1)
+								// probe.go:22
+								v571 := v547 + v549
+								// probe.go:16
+								v572 := v570 * uint32(0x1f)
+								v573 := v571 + v572
+								v574 := v573 + uint32(0x1)
+								v559 = v574
 							}
-							// grid_rule.go:102
-							v520 := v478 + uint32(0x1)
-							v521 := int32(v469) < int32(v520)
-							v522 := !v521
-							v523 := v477 && v522
-							v524 := v477 && v521
-							v525 := v480 || v524
-							v526 := v481
-							if v524 {
-								v526 = v487
+							// grid_rule.go:105
+							v575 := v550 + uint32(0x1)
+							v576 := v0 == v575
+							v577 := v575
+							if v576 {
+								v577 = uint32(0x0)
 							}
-							v477, v478, v479, v480, v481, v482 = v523, v520, v487, v525, v526, v523
-							if !v482 {
+							// grid_rule.go:101
+							v578 := v549 + uint32(0x1)
+							v579 := int32(v526) < int32(v578)
+							v580 := !v579
+							v581 := v548 && v580
+							v582 := v548 && v579
+							v583 := v552 || v582
+							v584 := v553
+							if v582 {
+								v584 = v559
+							}
+							v548, v549, v550, v551, v552, v553, v554 = v581, v578, v577, v559, v583, v584, v581
+							if !v554 {
 								break
 							}
-							if f.Budget -= 70; f.Budget < 0 {
+							if f.Budget -= 59; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v527 := v480
-						v528 := v481
-						v473, v474 = v527, v528
+						v585 := v552
+						v586 := v553
+						v545, v546 = v585, v586
 					}
-					v529 := v471 && v473
-					v530 := v444
-					if v529 {
-						v530 = v474
+					v587 := v543 && v545
+					v588 := v501
+					if v587 {
+						v588 = v546
 					}
-					// grid_rule.go:99
-					v531 := v443 + uint32(0x1)
-					v532 := int32(v269) < int32(v531)
-					v533 := !v532
-					v534 := v442 && v533
-					v535 := v442 && v532
-					v536 := v445 || v535
-					v537 := v446
-					if v535 {
-						v537 = v530
+					// grid_rule.go:98
+					v589 := v500 + uint32(0x1)
+					v590 := int32(v491) < int32(v589)
+					v591 := !v590
+					v592 := v499 && v591
+					v593 := v499 && v590
+					v594 := v502 || v593
+					v595 := v503
+					if v593 {
+						v595 = v588
 					}
-					v442, v443, v444, v445, v446, v447 = v534, v531, v530, v536, v537, v534
-					if !v447 {
+					v499, v500, v501, v502, v503, v504 = v592, v589, v588, v594, v595, v592
+					if !v504 {
 						break
 					}
 					if f.Budget -= 103; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v538 := v445
-				v539 := v446
-				v440, v441 = v538, v539
+				v596 := v502
+				v597 := v503
+				v494, v495 = v596, v597
 			}
-			v540 := v271 && v440
-			v541 := uint32(0x0)
-			if v540 {
-				v541 = v441
+			v598 := v493 && v494
+			v599 := uint32(0x0)
+			if v598 {
+				v599 = v495
 			}
-			// grid_rule.go:144
-			v542 := uint32(0x0)
-			if v35 {
-				// grid_rule.go:145
-				v543 := v0 + v29
-				v542 = v543
+			// grid_rule.go:135
+			v600 := false
+			if v27 {
+				// grid_rule.go:152
+				v601 := v22 < v1
+				v600 = v601
 			}
-			// grid_rule.go:155
-			v544 := false
-			v545 := uint32(0x0)
-			if v36 {
-				// grid_rule.go:147
-				v546 := int32(v29) < int32(v1)
-				v547 := !v546
-				v548 := uint32(0x0)
-				if v547 {
-					// grid_rule.go:148
-					v549 := v29 - v0
-					v548 = v549
+			// grid_rule.go:135
+			v602 := v27 && v600
+			v603 := !v602
+			// grid_rule.go:118
+			v604 := v21
+			v605 := v22
+			if v603 {
+				// grid_rule.go:166
+				v606 := int32(v21) < int32(0)
+				v607 := !v606
+				v608 := uint32(0x0)
+				if v606 {
+					// grid_rule.go:167
+					v609 := v2 + v21
+					v608 = v609
 				}
-				v544, v545 = v546, v548
-			}
-			// grid_rule.go:155
-			v550 := v545
-			if v544 {
-				v550 = v29
-			}
-			v551 := v550
-			if v35 {
-				v551 = v542
-			}
-			// grid_rule.go:156
-			v552 := false
-			if v12 {
-				// grid_rule.go:139
-				v553 := v551 < v1
-				v552 = v553
-			}
-			// grid_rule.go:156
-			v554 := v11 || v552
-			v555 := !v554
-			v556 := v551
-			if v555 {
-				// grid_rule.go:157
-				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v557 := float64(int32(v551))
-				v558 := v557 / v14
-				v559 := asm.Truncate(v558)
-				v560 := v1 * v559
-				v561 := v551 - v560
-				// grid_rule.go:144
-				v562 := int32(v561) < int32(0)
-				v563 := !v562
-				v564 := uint32(0x0)
-				if v562 {
-					// grid_rule.go:145
-					v565 := v0 + v561
-					v564 = v565
-				}
-				// grid_rule.go:157
-				v566 := false
-				v567 := uint32(0x0)
-				if v563 {
-					// grid_rule.go:147
-					v568 := int32(v561) < int32(v1)
-					v569 := !v568
-					v570 := uint32(0x0)
-					if v569 {
-						// grid_rule.go:148
-						v571 := v561 - v0
-						v570 = v571
+				// grid_rule.go:177
+				v610 := false
+				v611 := uint32(0x0)
+				if v607 {
+					// grid_rule.go:169
+					v612 := int32(v21) < int32(v0)
+					v613 := !v612
+					v614 := uint32(0x0)
+					if v613 {
+						// grid_rule.go:170
+						v615 := v21 - v2
+						v614 = v615
 					}
-					v566, v567 = v568, v570
+					v610, v611 = v612, v614
 				}
-				// grid_rule.go:157
-				v572 := v567
-				if v566 {
-					v572 = v561
+				// grid_rule.go:177
+				v616 := v611
+				if v610 {
+					v616 = v21
 				}
-				v573 := v572
-				if v562 {
-					v573 = v564
+				v617 := v616
+				if v606 {
+					v617 = v608
 				}
-				v556 = v573
-			}
-			// grid_rule.go:144
-			v574 := uint32(0x0)
-			if v69 {
-				// grid_rule.go:145
-				v575 := v2 + v30
-				v574 = v575
-			}
-			// grid_rule.go:155
-			v576 := false
-			v577 := uint32(0x0)
-			if v70 {
-				// grid_rule.go:147
-				v578 := int32(v30) < int32(v3)
-				v579 := !v578
-				v580 := uint32(0x0)
-				if v579 {
-					// grid_rule.go:148
-					v581 := v30 - v2
-					v580 = v581
+				// grid_rule.go:178
+				v618 := false
+				if v8 {
+					// grid_rule.go:152
+					v619 := v617 < v0
+					v618 = v619
 				}
-				v576, v577 = v578, v580
-			}
-			// grid_rule.go:155
-			v582 := v577
-			if v576 {
-				v582 = v30
-			}
-			v583 := v582
-			if v69 {
-				v583 = v574
-			}
-			// grid_rule.go:156
-			v584 := false
-			if v16 {
-				// grid_rule.go:139
-				v585 := v583 < v3
-				v584 = v585
-			}
-			// grid_rule.go:156
-			v586 := v15 || v584
-			v587 := !v586
-			v588 := v583
-			if v587 {
-				// grid_rule.go:157
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v589 := float64(int32(v583))
-				v590 := v589 / v18
-				v591 := asm.Truncate(v590)
-				v592 := v3 * v591
-				v593 := v583 - v592
-				// grid_rule.go:144
-				v594 := int32(v593) < int32(0)
-				v595 := !v594
-				v596 := uint32(0x0)
-				if v594 {
-					// grid_rule.go:145
-					v597 := v2 + v593
-					v596 = v597
-				}
-				// grid_rule.go:157
-				v598 := false
-				v599 := uint32(0x0)
-				if v595 {
-					// grid_rule.go:147
-					v600 := int32(v593) < int32(v3)
-					v601 := !v600
-					v602 := uint32(0x0)
-					if v601 {
-						// grid_rule.go:148
-						v603 := v593 - v2
-						v602 = v603
+				// grid_rule.go:178
+				v620 := v7 || v618
+				v621 := !v620
+				v622 := v617
+				if v621 {
+					// grid_rule.go:179
+					if v9 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 					}
-					v598, v599 = v600, v602
-				}
-				// grid_rule.go:157
-				v604 := v599
-				if v598 {
-					v604 = v593
-				}
-				v605 := v604
-				if v594 {
-					v605 = v596
-				}
-				v588 = v605
-			}
-			// grid_rule.go:139
-			v606 := v556 < v1
-			// grid_rule.go:123
-			v607 := false
-			if v606 {
-				// grid_rule.go:139
-				v608 := v588 < v3
-				v607 = v608
-			}
-			// grid_rule.go:123
-			v609 := v606 && v607
-			v610 := !v609
-			// grid_rule.go:81
-			if v610 {
-				// grid_rule.go:82
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-				}
-			}
-			// grid_rule.go:99
-			v611 := false
-			v612 := uint32(0x0)
-			v613 := uint32(0x0)
-			v614 := false
-			v615 := uint32(0x0)
-			v616 := uint32(0x0)
-			if v23 {
-				v617 := true
-				v618 := v20
-				v619 := uint32(0x0)
-				v620 := uint32(0x0)
-				v621 := false
-				v622 := uint32(0x0)
-				v623 := uint32(0x0)
-				v624 := false
-				v625 := uint32(0x0)
-				v626 := uint32(0x0)
-				v627 := true
-				for {
-					// grid_rule.go:143
-					v628 := v588 + v618
-					// grid_rule.go:144
-					v629 := int32(v628) < int32(0)
-					v630 := !v629
-					v631 := v617 && v629
-					v632 := uint32(0x0)
-					if v631 {
-						// grid_rule.go:145
-						v633 := v2 + v628
-						v632 = v633
+					v623 := float64(int32(v617))
+					v624 := v623 / v10
+					v625 := asm.Truncate(v624)
+					v626 := v0 * v625
+					v627 := v617 - v626
+					// grid_rule.go:166
+					v628 := int32(v627) < int32(0)
+					v629 := !v628
+					v630 := uint32(0x0)
+					if v628 {
+						// grid_rule.go:167
+						v631 := v2 + v627
+						v630 = v631
 					}
-					// grid_rule.go:100
-					v634 := v617 && v630
-					v635 := false
-					v636 := uint32(0x0)
-					if v634 {
-						// grid_rule.go:147
-						v637 := int32(v628) < int32(v3)
-						v638 := !v637
-						v639 := uint32(0x0)
-						if v638 {
-							// grid_rule.go:148
-							v640 := v628 - v2
-							v639 = v640
-						}
-						v635, v636 = v637, v639
-					}
-					// grid_rule.go:100
-					v641 := v636
-					if v635 {
-						v641 = v628
-					}
-					v642 := v641
+					// grid_rule.go:179
+					v632 := false
+					v633 := uint32(0x0)
 					if v629 {
-						v642 = v632
+						// grid_rule.go:169
+						v634 := int32(v627) < int32(v0)
+						v635 := !v634
+						v636 := uint32(0x0)
+						if v635 {
+							// grid_rule.go:170
+							v637 := v627 - v2
+							v636 = v637
+						}
+						v632, v633 = v634, v636
 					}
-					// grid_rule.go:135
-					v643 := v1 * v642
-					// grid_rule.go:102
-					v644 := v28 && v617
-					v645 := false
-					v646 := uint32(0x0)
-					v647 := uint32(0x0)
-					v648 := false
-					v649 := uint32(0x0)
-					v650 := uint32(0x0)
-					if v644 {
-						// grid_rule.go:139
-						v651 := v642 < v3
-						// grid_rule.go:102
-						v652 := true
-						v653 := v25
-						v654 := v619
-						v655 := v620
-						v656 := false
-						v657 := v619
-						v658 := v620
-						v659 := false
-						v660 := v619
-						v661 := v620
-						v662 := true
+					// grid_rule.go:179
+					v638 := v633
+					if v632 {
+						v638 = v627
+					}
+					v639 := v638
+					if v628 {
+						v639 = v630
+					}
+					v622 = v639
+				}
+				// grid_rule.go:166
+				v640 := int32(v22) < int32(0)
+				v641 := !v640
+				v642 := uint32(0x0)
+				if v640 {
+					// grid_rule.go:167
+					v643 := v3 + v22
+					v642 = v643
+				}
+				// grid_rule.go:177
+				v644 := false
+				v645 := uint32(0x0)
+				if v641 {
+					// grid_rule.go:169
+					v646 := int32(v22) < int32(v1)
+					v647 := !v646
+					v648 := uint32(0x0)
+					if v647 {
+						// grid_rule.go:170
+						v649 := v22 - v3
+						v648 = v649
+					}
+					v644, v645 = v646, v648
+				}
+				// grid_rule.go:177
+				v650 := v645
+				if v644 {
+					v650 = v22
+				}
+				v651 := v650
+				if v640 {
+					v651 = v642
+				}
+				// grid_rule.go:178
+				v652 := false
+				if v12 {
+					// grid_rule.go:152
+					v653 := v651 < v1
+					v652 = v653
+				}
+				// grid_rule.go:178
+				v654 := v11 || v652
+				v655 := !v654
+				v656 := v651
+				if v655 {
+					// grid_rule.go:179
+					if v13 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v657 := float64(int32(v651))
+					v658 := v657 / v14
+					v659 := asm.Truncate(v658)
+					v660 := v1 * v659
+					v661 := v651 - v660
+					// grid_rule.go:166
+					v662 := int32(v661) < int32(0)
+					v663 := !v662
+					v664 := uint32(0x0)
+					if v662 {
+						// grid_rule.go:167
+						v665 := v3 + v661
+						v664 = v665
+					}
+					// grid_rule.go:179
+					v666 := false
+					v667 := uint32(0x0)
+					if v663 {
+						// grid_rule.go:169
+						v668 := int32(v661) < int32(v1)
+						v669 := !v668
+						v670 := uint32(0x0)
+						if v669 {
+							// grid_rule.go:170
+							v671 := v661 - v3
+							v670 = v671
+						}
+						v666, v667 = v668, v670
+					}
+					// grid_rule.go:179
+					v672 := v667
+					if v666 {
+						v672 = v661
+					}
+					v673 := v672
+					if v662 {
+						v673 = v664
+					}
+					v656 = v673
+				}
+				// grid_rule.go:152
+				v674 := v622 < v0
+				// grid_rule.go:135
+				v675 := false
+				if v674 {
+					// grid_rule.go:152
+					v676 := v656 < v1
+					v675 = v676
+				}
+				// grid_rule.go:135
+				v677 := v674 && v675
+				v678 := !v677
+				// grid_rule.go:119
+				if v678 {
+					// grid_rule.go:120
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v604, v605 = v622, v656
+			}
+			// grid_rule.go:156
+			v679 := v15 - v605
+			// grid_rule.go:157
+			v680 := v16
+			if v11 {
+				v680 = v605
+			}
+			v681 := v17
+			if v11 {
+				v681 = v679
+			}
+			// grid_rule.go:160
+			v682 := uint32(asm.Min(int32(v680), int32(2)))
+			v683 := uint32(0x0) - v682
+			v684 := uint32(asm.Min(int32(v681), int32(2)))
+			// grid_rule.go:98
+			v685 := int32(v684) < int32(v683)
+			v686 := !v685
+			v687 := false
+			v688 := uint32(0x0)
+			v689 := uint32(0x0)
+			v690 := false
+			v691 := uint32(0x0)
+			v692 := uint32(0x0)
+			if v686 {
+				// grid_rule.go:156
+				v693 := v18 - v604
+				// grid_rule.go:157
+				v694 := v19
+				if v7 {
+					v694 = v604
+				}
+				v695 := v20
+				if v7 {
+					v695 = v693
+				}
+				// grid_rule.go:160
+				v696 := uint32(asm.Min(int32(v694), int32(2)))
+				v697 := uint32(0x0) - v696
+				v698 := uint32(asm.Min(int32(v695), int32(2)))
+				// grid_rule.go:165
+				v699 := v604 + v697
+				// grid_rule.go:166
+				v700 := int32(v699) < int32(0)
+				// grid_rule.go:167
+				v701 := v2 + v699
+				// grid_rule.go:169
+				v702 := int32(v699) < int32(v0)
+				// grid_rule.go:170
+				v703 := v699 - v2
+				// grid_rule.go:101
+				v704 := v703
+				if v702 {
+					v704 = v699
+				}
+				v705 := v704
+				if v700 {
+					v705 = v701
+				}
+				v706 := int32(v698) < int32(v697)
+				v707 := !v706
+				// grid_rule.go:98
+				v708 := true
+				v709 := v683
+				v710 := uint32(0x0)
+				v711 := uint32(0x0)
+				v712 := false
+				v713 := uint32(0x0)
+				v714 := uint32(0x0)
+				v715 := false
+				v716 := uint32(0x0)
+				v717 := uint32(0x0)
+				v718 := true
+				for {
+					// grid_rule.go:165
+					v719 := v605 + v709
+					// grid_rule.go:166
+					v720 := int32(v719) < int32(0)
+					v721 := !v720
+					v722 := v708 && v720
+					v723 := uint32(0x0)
+					if v722 {
+						// grid_rule.go:167
+						v724 := v3 + v719
+						v723 = v724
+					}
+					// grid_rule.go:99
+					v725 := v708 && v721
+					v726 := false
+					v727 := uint32(0x0)
+					if v725 {
+						// grid_rule.go:169
+						v728 := int32(v719) < int32(v1)
+						v729 := !v728
+						v730 := uint32(0x0)
+						if v729 {
+							// grid_rule.go:170
+							v731 := v719 - v3
+							v730 = v731
+						}
+						v726, v727 = v728, v730
+					}
+					// grid_rule.go:99
+					v732 := v727
+					if v726 {
+						v732 = v719
+					}
+					v733 := v732
+					if v720 {
+						v733 = v723
+					}
+					// grid_rule.go:148
+					v734 := v0 * v733
+					// grid_rule.go:101
+					v735 := v707 && v708
+					v736 := false
+					v737 := uint32(0x0)
+					v738 := uint32(0x0)
+					v739 := false
+					v740 := uint32(0x0)
+					v741 := uint32(0x0)
+					if v735 {
+						v742 := true
+						v743 := v697
+						v744 := v705
+						v745 := v710
+						v746 := v711
+						v747 := false
+						v748 := v710
+						v749 := v711
+						v750 := false
+						v751 := v710
+						v752 := v711
+						v753 := true
 						for {
-							// grid_rule.go:103
-							v663 := v618 | v653
-							v664 := v663 == uint32(0x0)
-							v665 := !v664
 							// grid_rule.go:102
-							v666 := v652 && v665
-							v667 := v654
-							v668 := v655
-							v669 := false
-							v670 := false
-							v671 := uint32(0x0)
-							v672 := uint32(0x0)
-							if v666 {
-								// grid_rule.go:143
-								v673 := v556 + v653
-								// grid_rule.go:144
-								v674 := int32(v673) < int32(0)
-								v675 := !v674
-								v676 := uint32(0x0)
-								if v674 {
-									// grid_rule.go:145
-									v677 := v0 + v673
-									v676 = v677
+							v754 := v709 | v743
+							v755 := v754 == uint32(0x0)
+							v756 := !v755
+							v757 := v742 && v756
+							v758 := v745
+							v759 := v746
+							v760 := false
+							if v757 {
+								v761 := v734 + v744
+								v762 := v761 < v5
+								v763 := !v762
+								if v763 {
+									panic(asm.IndexFault("grid_rule.go:102", v761, v5))
 								}
-								// grid_rule.go:106
-								v678 := false
-								v679 := uint32(0x0)
-								if v675 {
-									// grid_rule.go:147
-									v680 := int32(v673) < int32(v1)
-									v681 := !v680
-									v682 := uint32(0x0)
-									if v681 {
-										// grid_rule.go:148
-										v683 := v673 - v0
-										v682 = v683
+								// probe.go:77
+								var v764 uint32
+								if v762 {
+									v764 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v761)*m4.Stride)))
+								}
+								v765 := v764 == uint32(0x0)
+								v766 := !v765
+								// probe.go:76
+								v767 := v764
+								if v765 {
+									v767 = v745
+								}
+								// probe.go:77
+								v768 := v746
+								if v766 {
+									// probe.go:78
+									var v769 uint32
+									if v762 {
+										v769 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v761)*m5.Stride)))
 									}
-									v678, v679 = v680, v682
+									v768 = v769
 								}
-								// grid_rule.go:106
-								v684 := v679
-								if v678 {
-									v684 = v673
-								}
-								v685 := v684
-								if v674 {
-									v685 = v676
-								}
-								// grid_rule.go:107
-								v686 := false
-								if v651 {
-									// grid_rule.go:139
-									v687 := v685 < v1
-									v686 = v687
-								}
-								// grid_rule.go:107
-								v688 := v651 && v686
-								v689 := !v688
-								v690 := v654
-								v691 := v655
-								v692 := false
-								if v688 {
-									v693 := v643 + v685
-									v694 := v693 < v5
-									v695 := !v694
-									if v695 {
-										panic(asm.IndexFault("grid_rule.go:107", v693, v5))
-									}
-									// probe.go:77
-									var v696 uint32
-									if v694 {
-										v696 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v693)*m4.Stride)))
-									}
-									v697 := v696 == uint32(0x0)
-									v698 := !v697
-									// probe.go:76
-									v699 := v696
-									if v697 {
-										v699 = v654
-									}
-									// probe.go:77
-									v700 := v655
-									if v698 {
-										// probe.go:78
-										var v701 uint32
-										if v694 {
-											v701 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v693)*m5.Stride)))
-										}
-										v700 = v701
-									}
-									v690, v691, v692 = v699, v700, v697
-								}
-								// grid_rule.go:107
-								v702 := v689 || v692
-								v703 := !v702
-								v667, v668, v669, v670, v671, v672 = v690, v691, v702, v703, v690, v691
+								v758, v759, v760 = v767, v768, v765
 							}
 							// grid_rule.go:102
-							v704 := v665 && v669
-							v705 := v664 || v704
-							v706 := v653 + uint32(0x1)
-							v707 := int32(v26) < int32(v706)
-							v708 := !v707
-							v709 := v652 && v705
-							v710 := v708 && v709
-							v711 := v666 && v670
-							v712 := v656 || v711
-							v713 := v657
-							if v711 {
-								v713 = v671
+							v770 := v755 || v760
+							v771 := !v770
+							// grid_rule.go:101
+							v772 := v742 && v770
+							v773 := uint32(0x0)
+							if v772 {
+								// grid_rule.go:105
+								v774 := v744 + uint32(0x1)
+								v775 := v0 == v774
+								v776 := v774
+								if v775 {
+									v776 = uint32(0x0)
+								}
+								v773 = v776
 							}
-							v714 := v658
-							if v711 {
-								v714 = v672
+							// grid_rule.go:101
+							v777 := v743 + uint32(0x1)
+							v778 := int32(v698) < int32(v777)
+							v779 := !v778
+							v780 := v772 && v779
+							v781 := v742 && v771
+							v782 := v747 || v781
+							v783 := v748
+							if v781 {
+								v783 = v758
 							}
-							v715 := v707 && v709
-							v716 := v659 || v715
-							v717 := v660
-							if v715 {
-								v717 = v667
+							v784 := v749
+							if v781 {
+								v784 = v759
 							}
-							v718 := v661
-							if v715 {
-								v718 = v668
+							v785 := v772 && v778
+							v786 := v750 || v785
+							v787 := v751
+							if v785 {
+								v787 = v758
 							}
-							v652, v653, v654, v655, v656, v657, v658, v659, v660, v661, v662 = v710, v706, v667, v668, v712, v713, v714, v716, v717, v718, v710
-							if !v662 {
+							v788 := v752
+							if v785 {
+								v788 = v759
+							}
+							v742, v743, v744, v745, v746, v747, v748, v749, v750, v751, v752, v753 = v780, v777, v773, v758, v759, v782, v783, v784, v786, v787, v788, v780
+							if !v753 {
 								break
 							}
-							if f.Budget -= 72; f.Budget < 0 {
+							if f.Budget -= 60; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v719 := v656
-						v720 := v657
-						v721 := v658
-						v722 := v659
-						v723 := v660
-						v724 := v661
-						v645, v646, v647, v648, v649, v650 = v722, v723, v724, v719, v720, v721
+						v789 := v747
+						v790 := v748
+						v791 := v749
+						v792 := v750
+						v793 := v751
+						v794 := v752
+						v736, v737, v738, v739, v740, v741 = v792, v793, v794, v789, v790, v791
 					}
-					v725 := v28 && v645
-					v726 := v619
-					if v725 {
-						v726 = v646
+					v795 := v707 && v736
+					v796 := v710
+					if v795 {
+						v796 = v737
 					}
-					v727 := v620
-					if v725 {
-						v727 = v647
+					v797 := v711
+					if v795 {
+						v797 = v738
 					}
-					v728 := v27 || v725
-					// grid_rule.go:99
-					v729 := v618 + uint32(0x1)
-					v730 := int32(v21) < int32(v729)
-					v731 := !v730
-					v732 := v617 && v728
-					v733 := v731 && v732
-					v734 := v644 && v648
-					v735 := v621 || v734
-					v736 := v622
-					if v734 {
-						v736 = v649
+					v798 := v706 || v795
+					// grid_rule.go:98
+					v799 := v709 + uint32(0x1)
+					v800 := int32(v684) < int32(v799)
+					v801 := !v800
+					v802 := v708 && v798
+					v803 := v801 && v802
+					v804 := v735 && v739
+					v805 := v712 || v804
+					v806 := v713
+					if v804 {
+						v806 = v740
 					}
-					v737 := v623
-					if v734 {
-						v737 = v650
+					v807 := v714
+					if v804 {
+						v807 = v741
 					}
-					v738 := v730 && v732
-					v739 := v624 || v738
-					v740 := v625
-					if v738 {
-						v740 = v726
+					v808 := v800 && v802
+					v809 := v715 || v808
+					v810 := v716
+					if v808 {
+						v810 = v796
 					}
-					v741 := v626
-					if v738 {
-						v741 = v727
+					v811 := v717
+					if v808 {
+						v811 = v797
 					}
-					v617, v618, v619, v620, v621, v622, v623, v624, v625, v626, v627 = v733, v729, v726, v727, v735, v736, v737, v739, v740, v741, v733
-					if !v627 {
+					v708, v709, v710, v711, v712, v713, v714, v715, v716, v717, v718 = v803, v799, v796, v797, v805, v806, v807, v809, v810, v811, v803
+					if !v718 {
 						break
 					}
-					if f.Budget -= 105; f.Budget < 0 {
+					if f.Budget -= 92; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v742 := v621
-				v743 := v622
-				v744 := v623
-				v745 := v624
-				v746 := v625
-				v747 := v626
-				v611, v612, v613, v614, v615, v616 = v745, v746, v747, v742, v743, v744
+				v812 := v712
+				v813 := v713
+				v814 := v714
+				v815 := v715
+				v816 := v716
+				v817 := v717
+				v687, v688, v689, v690, v691, v692 = v815, v816, v817, v812, v813, v814
 			}
-			v748 := v23 && v611
-			v749 := uint32(0x0)
-			if v748 {
-				v749 = v612
+			v818 := v686 && v687
+			v819 := uint32(0x0)
+			if v818 {
+				v819 = v688
 			}
-			v750 := uint32(0x0)
-			if v748 {
-				v750 = v613
+			v820 := uint32(0x0)
+			if v818 {
+				v820 = v689
 			}
-			// grid_rule.go:73
-			v751 := v23 && v614
-			v752 := v749
-			if v751 {
-				v752 = v615
+			// grid_rule.go:77
+			v821 := v686 && v690
+			v822 := v819
+			if v821 {
+				v822 = v691
 			}
-			v753 := v750
-			if v751 {
-				v753 = v616
+			v823 := v820
+			if v821 {
+				v823 = v692
 			}
-			v193, v194, v195, v196 = v370, v541, v752, v753
+			v220, v221, v222, v223 = v406, v599, v822, v823
 		}
-		*asm.At[int32](m7.Base, row) = int32(v112)
-		*asm.At[uint8](m8.Base, row) = uint8(v113)
-		v754 := uint32(0x1)
-		if v192 {
-			v754 = uint32(0x0)
+		*asm.At[int32](m7.Base, row) = int32(v120)
+		*asm.At[uint8](m8.Base, row) = uint8(v121)
+		v824 := uint32(0x1)
+		if v219 {
+			v824 = uint32(0x0)
 		}
-		*asm.At[bool](m9.Base, row) = v754 != 0
-		*asm.At[uint32](m10.Base, row) = uint32(v193)
-		*asm.At[uint32](m11.Base, row) = uint32(v194)
-		*asm.At[int32](m12.Base, row) = int32(v195)
-		*asm.At[uint8](m13.Base, row) = uint8(v196)
+		*asm.At[bool](m9.Base, row) = v824 != 0
+		*asm.At[uint32](m10.Base, row) = uint32(v220)
+		*asm.At[uint32](m11.Base, row) = uint32(v221)
+		*asm.At[int32](m12.Base, row) = int32(v222)
+		*asm.At[uint8](m13.Base, row) = uint8(v223)
 	}
 }
 
@@ -2041,21 +2197,15 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	Rule:  reflect.TypeFor[*ReadGrid3D](),
 	Stale: shoalStale,
 	Words: []step.Word{
-		{Path: "r.From.gridIn.list.lattice.axes[2].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
 		{Path: "r.From.gridIn.list.lattice.written", Kind: reflect.Slice, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[2].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[2].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -2077,7 +2227,7 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
 	Portable: shoalPortable_ReadGrid3D,
-	Scratch:  13952,
+	Scratch:  14464,
 }
 
 func shoalPortable_ReadGrid3D(f *asm.Frame) {
@@ -2105,2649 +2255,2915 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 	v6 := f.Words[6]
 	v7 := f.Words[7]
 	v8 := f.Words[8]
-	v9 := f.Words[9]
-	v10 := f.Words[10]
-	v11 := f.Words[11]
-	v12 := f.Words[12]
-	v13 := f.Words[13]
-	v14 := f.Words[14]
-	// grid_rule.go:156
+	// grid_rule.go:178
+	v9 := v3 == uint32(0x0)
+	v10 := !v9
+	// grid_rule.go:179
+	v11 := v2 == uint32(0x0)
+	v12 := float64(int32(v2))
+	// grid_rule.go:178
+	v13 := v4 == uint32(0x0)
+	v14 := !v13
+	// grid_rule.go:179
 	v15 := v0 == uint32(0x0)
-	v16 := !v15
-	// grid_rule.go:157
-	v17 := v1 == uint32(0x0)
-	v18 := float64(int32(v1))
+	v16 := float64(int32(v0))
+	// grid_rule.go:178
+	v17 := v5 == uint32(0x0)
+	v18 := !v17
+	// grid_rule.go:179
+	v19 := v1 == uint32(0x0)
+	v20 := float64(int32(v1))
 	// grid_rule.go:156
-	v19 := v2 == uint32(0x0)
-	v20 := !v19
-	// grid_rule.go:157
-	v21 := v3 == uint32(0x0)
-	v22 := float64(int32(v3))
+	v21 := v2 - uint32(0x1)
+	// grid_rule.go:158
+	v22 := uint32(int32(v21) >> uint32(0x1))
+	v23 := uint32(int32(v2) >> uint32(0x1))
 	// grid_rule.go:156
-	v23 := v4 == uint32(0x0)
-	v24 := !v23
-	// grid_rule.go:157
-	v25 := v5 == uint32(0x0)
-	v26 := float64(int32(v5))
-	// grid_rule.go:89
-	v27 := uint32(asm.Min(int32(v9), int32(2)))
-	v28 := uint32(asm.Min(int32(v10), int32(2)))
-	// grid_rule.go:91
-	v29 := uint32(0x0) - v27
-	v30 := int32(v28) < int32(v29)
-	v31 := !v30
-	// grid_rule.go:99
-	v32 := uint32(asm.Min(int32(v11), int32(2)))
-	v33 := uint32(0x0) - v32
-	v34 := uint32(asm.Min(int32(v12), int32(2)))
-	v35 := int32(v34) < int32(v33)
-	v36 := !v35
-	// grid_rule.go:102
-	v37 := uint32(asm.Min(int32(v13), int32(2)))
-	v38 := uint32(0x0) - v37
-	v39 := uint32(asm.Min(int32(v14), int32(2)))
-	v40 := int32(v39) < int32(v38)
-	v41 := !v40
+	v24 := v1 - uint32(0x1)
+	// grid_rule.go:158
+	v25 := uint32(int32(v24) >> uint32(0x1))
+	v26 := uint32(int32(v1) >> uint32(0x1))
+	// grid_rule.go:156
+	v27 := v0 - uint32(0x1)
+	// grid_rule.go:158
+	v28 := uint32(int32(v27) >> uint32(0x1))
+	v29 := uint32(int32(v0) >> uint32(0x1))
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v42 := uint32(*asm.At[int32](m0.Base, row))
-		v43 := uint32(*asm.At[int32](m1.Base, row))
-		v44 := uint32(*asm.At[int32](m2.Base, row))
-		v45 := uint32(*asm.At[int32](m3.Base, row))
-		v46 := asm.Bit(*asm.At[bool](m4.Base, row))
-		v47 := v46 == uint32(0x0)
-		v48 := !v47
-		// grid_rule.go:144
-		v49 := int32(v44) < int32(0)
-		v50 := !v49
-		v51 := uint32(0x0)
-		if v49 {
-			// grid_rule.go:145
-			v52 := v0 + v44
-			v51 = v52
+		v30 := uint32(*asm.At[int32](m0.Base, row))
+		v31 := uint32(*asm.At[int32](m1.Base, row))
+		v32 := uint32(*asm.At[int32](m2.Base, row))
+		v33 := uint32(*asm.At[int32](m3.Base, row))
+		v34 := asm.Bit(*asm.At[bool](m4.Base, row))
+		v35 := v34 == uint32(0x0)
+		v36 := !v35
+		// grid_rule.go:152
+		v37 := v30 < v0
+		// grid_rule.go:135
+		v38 := false
+		if v37 {
+			// grid_rule.go:152
+			v39 := v31 < v1
+			v38 = v39
 		}
-		// grid_rule.go:155
-		v53 := false
-		v54 := uint32(0x0)
-		if v50 {
-			// grid_rule.go:147
-			v55 := int32(v44) < int32(v1)
-			v56 := !v55
-			v57 := uint32(0x0)
-			if v56 {
-				// grid_rule.go:148
-				v58 := v44 - v0
-				v57 = v58
+		// grid_rule.go:135
+		v40 := v37 && v38
+		v41 := false
+		if v40 {
+			// grid_rule.go:152
+			v42 := v32 < v2
+			v41 = v42
+		}
+		// grid_rule.go:135
+		v43 := v40 && v41
+		v44 := !v43
+		// grid_rule.go:140
+		v45 := false
+		v46 := uint32(0x0)
+		v47 := uint32(0x0)
+		v48 := uint32(0x0)
+		v49 := false
+		if v44 {
+			// grid_rule.go:166
+			v50 := int32(v32) < int32(0)
+			v51 := !v50
+			v52 := uint32(0x0)
+			if v50 {
+				// grid_rule.go:167
+				v53 := v3 + v32
+				v52 = v53
 			}
-			v53, v54 = v55, v57
-		}
-		// grid_rule.go:155
-		v59 := v54
-		if v53 {
-			v59 = v44
-		}
-		v60 := v59
-		if v49 {
-			v60 = v51
-		}
-		// grid_rule.go:156
-		v61 := false
-		if v16 {
-			// grid_rule.go:139
-			v62 := v60 < v1
-			v61 = v62
-		}
-		// grid_rule.go:156
-		v63 := v15 || v61
-		v64 := !v63
-		v65 := v60
-		if v64 {
-			// grid_rule.go:157
-			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v66 := float64(int32(v60))
-			v67 := v66 / v18
-			v68 := asm.Truncate(v67)
-			v69 := v1 * v68
-			v70 := v60 - v69
-			// grid_rule.go:144
-			v71 := int32(v70) < int32(0)
-			v72 := !v71
-			v73 := uint32(0x0)
-			if v71 {
-				// grid_rule.go:145
-				v74 := v0 + v70
-				v73 = v74
-			}
-			// grid_rule.go:157
-			v75 := false
-			v76 := uint32(0x0)
-			if v72 {
-				// grid_rule.go:147
-				v77 := int32(v70) < int32(v1)
-				v78 := !v77
-				v79 := uint32(0x0)
-				if v78 {
-					// grid_rule.go:148
-					v80 := v70 - v0
-					v79 = v80
+			// grid_rule.go:177
+			v54 := false
+			v55 := uint32(0x0)
+			if v51 {
+				// grid_rule.go:169
+				v56 := int32(v32) < int32(v2)
+				v57 := !v56
+				v58 := uint32(0x0)
+				if v57 {
+					// grid_rule.go:170
+					v59 := v32 - v3
+					v58 = v59
 				}
-				v75, v76 = v77, v79
+				v54, v55 = v56, v58
 			}
-			// grid_rule.go:157
-			v81 := v76
-			if v75 {
-				v81 = v70
+			// grid_rule.go:177
+			v60 := v55
+			if v54 {
+				v60 = v32
 			}
-			v82 := v81
-			if v71 {
-				v82 = v73
+			v61 := v60
+			if v50 {
+				v61 = v52
 			}
-			v65 = v82
-		}
-		// grid_rule.go:144
-		v83 := int32(v42) < int32(0)
-		v84 := !v83
-		v85 := uint32(0x0)
-		if v83 {
-			// grid_rule.go:145
-			v86 := v2 + v42
-			v85 = v86
-		}
-		// grid_rule.go:155
-		v87 := false
-		v88 := uint32(0x0)
-		if v84 {
-			// grid_rule.go:147
-			v89 := int32(v42) < int32(v3)
-			v90 := !v89
-			v91 := uint32(0x0)
-			if v90 {
-				// grid_rule.go:148
-				v92 := v42 - v2
-				v91 = v92
+			// grid_rule.go:178
+			v62 := false
+			if v10 {
+				// grid_rule.go:152
+				v63 := v61 < v2
+				v62 = v63
 			}
-			v87, v88 = v89, v91
-		}
-		// grid_rule.go:155
-		v93 := v88
-		if v87 {
-			v93 = v42
-		}
-		v94 := v93
-		if v83 {
-			v94 = v85
-		}
-		// grid_rule.go:156
-		v95 := false
-		if v20 {
-			// grid_rule.go:139
-			v96 := v94 < v3
-			v95 = v96
-		}
-		// grid_rule.go:156
-		v97 := v19 || v95
-		v98 := !v97
-		v99 := v94
-		if v98 {
-			// grid_rule.go:157
-			if v21 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v100 := float64(int32(v94))
-			v101 := v100 / v22
-			v102 := asm.Truncate(v101)
-			v103 := v3 * v102
-			v104 := v94 - v103
-			// grid_rule.go:144
-			v105 := int32(v104) < int32(0)
-			v106 := !v105
-			v107 := uint32(0x0)
-			if v105 {
-				// grid_rule.go:145
-				v108 := v2 + v104
-				v107 = v108
-			}
-			// grid_rule.go:157
-			v109 := false
-			v110 := uint32(0x0)
-			if v106 {
-				// grid_rule.go:147
-				v111 := int32(v104) < int32(v3)
-				v112 := !v111
-				v113 := uint32(0x0)
-				if v112 {
-					// grid_rule.go:148
-					v114 := v104 - v2
-					v113 = v114
+			// grid_rule.go:178
+			v64 := v9 || v62
+			v65 := !v64
+			v66 := v61
+			if v65 {
+				// grid_rule.go:179
+				if v11 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 				}
-				v109, v110 = v111, v113
-			}
-			// grid_rule.go:157
-			v115 := v110
-			if v109 {
-				v115 = v104
-			}
-			v116 := v115
-			if v105 {
-				v116 = v107
-			}
-			v99 = v116
-		}
-		// grid_rule.go:144
-		v117 := int32(v43) < int32(0)
-		v118 := !v117
-		v119 := uint32(0x0)
-		if v117 {
-			// grid_rule.go:145
-			v120 := v4 + v43
-			v119 = v120
-		}
-		// grid_rule.go:155
-		v121 := false
-		v122 := uint32(0x0)
-		if v118 {
-			// grid_rule.go:147
-			v123 := int32(v43) < int32(v5)
-			v124 := !v123
-			v125 := uint32(0x0)
-			if v124 {
-				// grid_rule.go:148
-				v126 := v43 - v4
-				v125 = v126
-			}
-			v121, v122 = v123, v125
-		}
-		// grid_rule.go:155
-		v127 := v122
-		if v121 {
-			v127 = v43
-		}
-		v128 := v127
-		if v117 {
-			v128 = v119
-		}
-		// grid_rule.go:156
-		v129 := false
-		if v24 {
-			// grid_rule.go:139
-			v130 := v128 < v5
-			v129 = v130
-		}
-		// grid_rule.go:156
-		v131 := v23 || v129
-		v132 := !v131
-		v133 := v128
-		if v132 {
-			// grid_rule.go:157
-			if v25 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v134 := float64(int32(v128))
-			v135 := v134 / v26
-			v136 := asm.Truncate(v135)
-			v137 := v5 * v136
-			v138 := v128 - v137
-			// grid_rule.go:144
-			v139 := int32(v138) < int32(0)
-			v140 := !v139
-			v141 := uint32(0x0)
-			if v139 {
-				// grid_rule.go:145
-				v142 := v4 + v138
-				v141 = v142
-			}
-			// grid_rule.go:157
-			v143 := false
-			v144 := uint32(0x0)
-			if v140 {
-				// grid_rule.go:147
-				v145 := int32(v138) < int32(v5)
-				v146 := !v145
-				v147 := uint32(0x0)
-				if v146 {
-					// grid_rule.go:148
-					v148 := v138 - v4
-					v147 = v148
+				v67 := float64(int32(v61))
+				v68 := v67 / v12
+				v69 := asm.Truncate(v68)
+				v70 := v2 * v69
+				v71 := v61 - v70
+				// grid_rule.go:166
+				v72 := int32(v71) < int32(0)
+				v73 := !v72
+				v74 := uint32(0x0)
+				if v72 {
+					// grid_rule.go:167
+					v75 := v3 + v71
+					v74 = v75
 				}
-				v143, v144 = v145, v147
+				// grid_rule.go:179
+				v76 := false
+				v77 := uint32(0x0)
+				if v73 {
+					// grid_rule.go:169
+					v78 := int32(v71) < int32(v2)
+					v79 := !v78
+					v80 := uint32(0x0)
+					if v79 {
+						// grid_rule.go:170
+						v81 := v71 - v3
+						v80 = v81
+					}
+					v76, v77 = v78, v80
+				}
+				// grid_rule.go:179
+				v82 := v77
+				if v76 {
+					v82 = v71
+				}
+				v83 := v82
+				if v72 {
+					v83 = v74
+				}
+				v66 = v83
 			}
-			// grid_rule.go:157
-			v149 := v144
-			if v143 {
-				v149 = v138
+			// grid_rule.go:166
+			v84 := int32(v30) < int32(0)
+			v85 := !v84
+			v86 := uint32(0x0)
+			if v84 {
+				// grid_rule.go:167
+				v87 := v4 + v30
+				v86 = v87
 			}
-			v150 := v149
-			if v139 {
-				v150 = v141
+			// grid_rule.go:177
+			v88 := false
+			v89 := uint32(0x0)
+			if v85 {
+				// grid_rule.go:169
+				v90 := int32(v30) < int32(v0)
+				v91 := !v90
+				v92 := uint32(0x0)
+				if v91 {
+					// grid_rule.go:170
+					v93 := v30 - v4
+					v92 = v93
+				}
+				v88, v89 = v90, v92
 			}
-			v133 = v150
-		}
-		// grid_rule.go:139
-		v151 := v99 < v3
-		// grid_rule.go:123
-		v152 := false
-		if v151 {
-			// grid_rule.go:139
-			v153 := v133 < v5
-			v152 = v153
-		}
-		// grid_rule.go:123
-		v154 := v151 && v152
-		v155 := false
-		if v154 {
-			// grid_rule.go:139
-			v156 := v65 < v1
-			v155 = v156
-		}
-		// grid_rule.go:123
-		v157 := v154 && v155
-		// grid_rule.go:36
-		v158 := v6
-		if v157 {
+			// grid_rule.go:177
+			v94 := v89
+			if v88 {
+				v94 = v30
+			}
+			v95 := v94
+			if v84 {
+				v95 = v86
+			}
+			// grid_rule.go:178
+			v96 := false
+			if v14 {
+				// grid_rule.go:152
+				v97 := v95 < v0
+				v96 = v97
+			}
+			// grid_rule.go:178
+			v98 := v13 || v96
+			v99 := !v98
+			v100 := v95
+			if v99 {
+				// grid_rule.go:179
+				if v15 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v101 := float64(int32(v95))
+				v102 := v101 / v16
+				v103 := asm.Truncate(v102)
+				v104 := v0 * v103
+				v105 := v95 - v104
+				// grid_rule.go:166
+				v106 := int32(v105) < int32(0)
+				v107 := !v106
+				v108 := uint32(0x0)
+				if v106 {
+					// grid_rule.go:167
+					v109 := v4 + v105
+					v108 = v109
+				}
+				// grid_rule.go:179
+				v110 := false
+				v111 := uint32(0x0)
+				if v107 {
+					// grid_rule.go:169
+					v112 := int32(v105) < int32(v0)
+					v113 := !v112
+					v114 := uint32(0x0)
+					if v113 {
+						// grid_rule.go:170
+						v115 := v105 - v4
+						v114 = v115
+					}
+					v110, v111 = v112, v114
+				}
+				// grid_rule.go:179
+				v116 := v111
+				if v110 {
+					v116 = v105
+				}
+				v117 := v116
+				if v106 {
+					v117 = v108
+				}
+				v100 = v117
+			}
+			// grid_rule.go:166
+			v118 := int32(v31) < int32(0)
+			v119 := !v118
+			v120 := uint32(0x0)
+			if v118 {
+				// grid_rule.go:167
+				v121 := v5 + v31
+				v120 = v121
+			}
+			// grid_rule.go:177
+			v122 := false
+			v123 := uint32(0x0)
+			if v119 {
+				// grid_rule.go:169
+				v124 := int32(v31) < int32(v1)
+				v125 := !v124
+				v126 := uint32(0x0)
+				if v125 {
+					// grid_rule.go:170
+					v127 := v31 - v5
+					v126 = v127
+				}
+				v122, v123 = v124, v126
+			}
+			// grid_rule.go:177
+			v128 := v123
+			if v122 {
+				v128 = v31
+			}
+			v129 := v128
+			if v118 {
+				v129 = v120
+			}
+			// grid_rule.go:178
+			v130 := false
+			if v18 {
+				// grid_rule.go:152
+				v131 := v129 < v1
+				v130 = v131
+			}
+			// grid_rule.go:178
+			v132 := v17 || v130
+			v133 := !v132
+			v134 := v129
+			if v133 {
+				// grid_rule.go:179
+				if v19 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v135 := float64(int32(v129))
+				v136 := v135 / v20
+				v137 := asm.Truncate(v136)
+				v138 := v1 * v137
+				v139 := v129 - v138
+				// grid_rule.go:166
+				v140 := int32(v139) < int32(0)
+				v141 := !v140
+				v142 := uint32(0x0)
+				if v140 {
+					// grid_rule.go:167
+					v143 := v5 + v139
+					v142 = v143
+				}
+				// grid_rule.go:179
+				v144 := false
+				v145 := uint32(0x0)
+				if v141 {
+					// grid_rule.go:169
+					v146 := int32(v139) < int32(v1)
+					v147 := !v146
+					v148 := uint32(0x0)
+					if v147 {
+						// grid_rule.go:170
+						v149 := v139 - v5
+						v148 = v149
+					}
+					v144, v145 = v146, v148
+				}
+				// grid_rule.go:179
+				v150 := v145
+				if v144 {
+					v150 = v139
+				}
+				v151 := v150
+				if v140 {
+					v151 = v142
+				}
+				v134 = v151
+			}
+			// grid_rule.go:152
+			v152 := v100 < v0
 			// grid_rule.go:135
-			v159 := v5 * v65
-			v160 := v133 + v159
-			v161 := v3 * v160
-			v162 := v99 + v161
-			v158 = v162
+			v153 := false
+			if v152 {
+				// grid_rule.go:152
+				v154 := v134 < v1
+				v153 = v154
+			}
+			// grid_rule.go:135
+			v155 := v152 && v153
+			v156 := false
+			if v155 {
+				// grid_rule.go:152
+				v157 := v66 < v2
+				v156 = v157
+			}
+			// grid_rule.go:135
+			v158 := v155 && v156
+			v159 := !v158
+			v45, v46, v47, v48, v49 = v158, v100, v134, v66, v159
 		}
+		// grid_rule.go:140
+		v160 := v44 && v45
+		v161 := v30
+		if v160 {
+			v161 = v46
+		}
+		v162 := v31
+		if v160 {
+			v162 = v47
+		}
+		v163 := v32
+		if v160 {
+			v163 = v48
+		}
+		v164 := v43 || v160
 		// grid_rule.go:36
-		v163 := v158 < v7
-		v164 := !v163
+		v165 := v44 && v49
+		v166 := uint32(0x0)
 		if v164 {
-			panic(asm.IndexFault("grid_rule.go:36", v158, v7))
+			// grid_rule.go:148
+			v167 := v1 * v163
+			v168 := v162 + v167
+			v169 := v0 * v168
+			v170 := v161 + v169
+			v166 = v170
 		}
-		var v165 uint32
-		if v163 {
-			v165 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v158)*m5.Stride)))
+		// grid_rule.go:36
+		v171 := v166
+		if v165 {
+			v171 = v6
 		}
-		var v166 uint32
-		if v163 {
-			v166 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v158)*m6.Stride)))
+		v172 := v171 < v7
+		v173 := !v172
+		if v173 {
+			panic(asm.IndexFault("grid_rule.go:36", v171, v7))
 		}
-		// grid_rule.go:144
-		v167 := uint32(0x0)
-		if v49 {
-			// grid_rule.go:145
-			v168 := v0 + v44
-			v167 = v168
+		var v174 uint32
+		if v172 {
+			v174 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v171)*m5.Stride)))
 		}
-		// grid_rule.go:155
-		v169 := false
-		v170 := uint32(0x0)
-		if v50 {
-			// grid_rule.go:147
-			v171 := int32(v44) < int32(v1)
-			v172 := !v171
-			v173 := uint32(0x0)
-			if v172 {
-				// grid_rule.go:148
-				v174 := v44 - v0
-				v173 = v174
-			}
-			v169, v170 = v171, v173
+		var v175 uint32
+		if v172 {
+			v175 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v171)*m6.Stride)))
 		}
-		// grid_rule.go:155
-		v175 := v170
-		if v169 {
-			v175 = v44
+		// grid_rule.go:135
+		v176 := false
+		if v37 {
+			// grid_rule.go:152
+			v177 := v31 < v1
+			v176 = v177
 		}
-		v176 := v175
-		if v49 {
-			v176 = v167
+		// grid_rule.go:135
+		v178 := v37 && v176
+		v179 := false
+		if v178 {
+			// grid_rule.go:152
+			v180 := v32 < v2
+			v179 = v180
 		}
-		// grid_rule.go:156
-		v177 := false
-		if v16 {
-			// grid_rule.go:139
-			v178 := v176 < v1
-			v177 = v178
-		}
-		// grid_rule.go:156
-		v179 := v15 || v177
-		v180 := !v179
-		v181 := v176
-		if v180 {
-			// grid_rule.go:157
-			if v17 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v182 := float64(int32(v176))
-			v183 := v182 / v18
-			v184 := asm.Truncate(v183)
-			v185 := v1 * v184
-			v186 := v176 - v185
-			// grid_rule.go:144
-			v187 := int32(v186) < int32(0)
-			v188 := !v187
-			v189 := uint32(0x0)
-			if v187 {
-				// grid_rule.go:145
-				v190 := v0 + v186
-				v189 = v190
-			}
-			// grid_rule.go:157
-			v191 := false
-			v192 := uint32(0x0)
+		// grid_rule.go:135
+		v181 := v178 && v179
+		v182 := !v181
+		// grid_rule.go:140
+		v183 := false
+		v184 := uint32(0x0)
+		v185 := uint32(0x0)
+		v186 := uint32(0x0)
+		v187 := false
+		if v182 {
+			// grid_rule.go:166
+			v188 := int32(v32) < int32(0)
+			v189 := !v188
+			v190 := uint32(0x0)
 			if v188 {
-				// grid_rule.go:147
-				v193 := int32(v186) < int32(v1)
-				v194 := !v193
-				v195 := uint32(0x0)
-				if v194 {
-					// grid_rule.go:148
-					v196 := v186 - v0
-					v195 = v196
+				// grid_rule.go:167
+				v191 := v3 + v32
+				v190 = v191
+			}
+			// grid_rule.go:177
+			v192 := false
+			v193 := uint32(0x0)
+			if v189 {
+				// grid_rule.go:169
+				v194 := int32(v32) < int32(v2)
+				v195 := !v194
+				v196 := uint32(0x0)
+				if v195 {
+					// grid_rule.go:170
+					v197 := v32 - v3
+					v196 = v197
 				}
-				v191, v192 = v193, v195
+				v192, v193 = v194, v196
 			}
-			// grid_rule.go:157
-			v197 := v192
-			if v191 {
-				v197 = v186
+			// grid_rule.go:177
+			v198 := v193
+			if v192 {
+				v198 = v32
 			}
-			v198 := v197
-			if v187 {
-				v198 = v189
+			v199 := v198
+			if v188 {
+				v199 = v190
 			}
-			v181 = v198
-		}
-		// grid_rule.go:144
-		v199 := uint32(0x0)
-		if v83 {
-			// grid_rule.go:145
-			v200 := v2 + v42
-			v199 = v200
-		}
-		// grid_rule.go:155
-		v201 := false
-		v202 := uint32(0x0)
-		if v84 {
-			// grid_rule.go:147
-			v203 := int32(v42) < int32(v3)
-			v204 := !v203
-			v205 := uint32(0x0)
-			if v204 {
-				// grid_rule.go:148
-				v206 := v42 - v2
-				v205 = v206
+			// grid_rule.go:178
+			v200 := false
+			if v10 {
+				// grid_rule.go:152
+				v201 := v199 < v2
+				v200 = v201
 			}
-			v201, v202 = v203, v205
-		}
-		// grid_rule.go:155
-		v207 := v202
-		if v201 {
-			v207 = v42
-		}
-		v208 := v207
-		if v83 {
-			v208 = v199
-		}
-		// grid_rule.go:156
-		v209 := false
-		if v20 {
-			// grid_rule.go:139
-			v210 := v208 < v3
-			v209 = v210
-		}
-		// grid_rule.go:156
-		v211 := v19 || v209
-		v212 := !v211
-		v213 := v208
-		if v212 {
-			// grid_rule.go:157
-			if v21 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+			// grid_rule.go:178
+			v202 := v9 || v200
+			v203 := !v202
+			v204 := v199
+			if v203 {
+				// grid_rule.go:179
+				if v11 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v205 := float64(int32(v199))
+				v206 := v205 / v12
+				v207 := asm.Truncate(v206)
+				v208 := v2 * v207
+				v209 := v199 - v208
+				// grid_rule.go:166
+				v210 := int32(v209) < int32(0)
+				v211 := !v210
+				v212 := uint32(0x0)
+				if v210 {
+					// grid_rule.go:167
+					v213 := v3 + v209
+					v212 = v213
+				}
+				// grid_rule.go:179
+				v214 := false
+				v215 := uint32(0x0)
+				if v211 {
+					// grid_rule.go:169
+					v216 := int32(v209) < int32(v2)
+					v217 := !v216
+					v218 := uint32(0x0)
+					if v217 {
+						// grid_rule.go:170
+						v219 := v209 - v3
+						v218 = v219
+					}
+					v214, v215 = v216, v218
+				}
+				// grid_rule.go:179
+				v220 := v215
+				if v214 {
+					v220 = v209
+				}
+				v221 := v220
+				if v210 {
+					v221 = v212
+				}
+				v204 = v221
 			}
-			v214 := float64(int32(v208))
-			v215 := v214 / v22
-			v216 := asm.Truncate(v215)
-			v217 := v3 * v216
-			v218 := v208 - v217
-			// grid_rule.go:144
-			v219 := int32(v218) < int32(0)
-			v220 := !v219
-			v221 := uint32(0x0)
-			if v219 {
-				// grid_rule.go:145
-				v222 := v2 + v218
-				v221 = v222
-			}
-			// grid_rule.go:157
-			v223 := false
+			// grid_rule.go:166
+			v222 := int32(v30) < int32(0)
+			v223 := !v222
 			v224 := uint32(0x0)
-			if v220 {
-				// grid_rule.go:147
-				v225 := int32(v218) < int32(v3)
-				v226 := !v225
-				v227 := uint32(0x0)
-				if v226 {
-					// grid_rule.go:148
-					v228 := v218 - v2
-					v227 = v228
-				}
-				v223, v224 = v225, v227
+			if v222 {
+				// grid_rule.go:167
+				v225 := v4 + v30
+				v224 = v225
 			}
-			// grid_rule.go:157
-			v229 := v224
+			// grid_rule.go:177
+			v226 := false
+			v227 := uint32(0x0)
 			if v223 {
-				v229 = v218
-			}
-			v230 := v229
-			if v219 {
-				v230 = v221
-			}
-			v213 = v230
-		}
-		// grid_rule.go:144
-		v231 := uint32(0x0)
-		if v117 {
-			// grid_rule.go:145
-			v232 := v4 + v43
-			v231 = v232
-		}
-		// grid_rule.go:155
-		v233 := false
-		v234 := uint32(0x0)
-		if v118 {
-			// grid_rule.go:147
-			v235 := int32(v43) < int32(v5)
-			v236 := !v235
-			v237 := uint32(0x0)
-			if v236 {
-				// grid_rule.go:148
-				v238 := v43 - v4
-				v237 = v238
-			}
-			v233, v234 = v235, v237
-		}
-		// grid_rule.go:155
-		v239 := v234
-		if v233 {
-			v239 = v43
-		}
-		v240 := v239
-		if v117 {
-			v240 = v231
-		}
-		// grid_rule.go:156
-		v241 := false
-		if v24 {
-			// grid_rule.go:139
-			v242 := v240 < v5
-			v241 = v242
-		}
-		// grid_rule.go:156
-		v243 := v23 || v241
-		v244 := !v243
-		v245 := v240
-		if v244 {
-			// grid_rule.go:157
-			if v25 {
-				panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-			}
-			v246 := float64(int32(v240))
-			v247 := v246 / v26
-			v248 := asm.Truncate(v247)
-			v249 := v5 * v248
-			v250 := v240 - v249
-			// grid_rule.go:144
-			v251 := int32(v250) < int32(0)
-			v252 := !v251
-			v253 := uint32(0x0)
-			if v251 {
-				// grid_rule.go:145
-				v254 := v4 + v250
-				v253 = v254
-			}
-			// grid_rule.go:157
-			v255 := false
-			v256 := uint32(0x0)
-			if v252 {
-				// grid_rule.go:147
-				v257 := int32(v250) < int32(v5)
-				v258 := !v257
-				v259 := uint32(0x0)
-				if v258 {
-					// grid_rule.go:148
-					v260 := v250 - v4
-					v259 = v260
+				// grid_rule.go:169
+				v228 := int32(v30) < int32(v0)
+				v229 := !v228
+				v230 := uint32(0x0)
+				if v229 {
+					// grid_rule.go:170
+					v231 := v30 - v4
+					v230 = v231
 				}
-				v255, v256 = v257, v259
+				v226, v227 = v228, v230
 			}
-			// grid_rule.go:157
-			v261 := v256
-			if v255 {
-				v261 = v250
+			// grid_rule.go:177
+			v232 := v227
+			if v226 {
+				v232 = v30
 			}
-			v262 := v261
-			if v251 {
-				v262 = v253
+			v233 := v232
+			if v222 {
+				v233 = v224
 			}
-			v245 = v262
-		}
-		// grid_rule.go:139
-		v263 := v213 < v3
-		// grid_rule.go:123
-		v264 := false
-		if v263 {
-			// grid_rule.go:139
-			v265 := v245 < v5
-			v264 = v265
-		}
-		// grid_rule.go:123
-		v266 := v263 && v264
-		v267 := false
-		if v266 {
-			// grid_rule.go:139
-			v268 := v181 < v1
-			v267 = v268
-		}
-		// grid_rule.go:123
-		v269 := v266 && v267
-		// grid_rule.go:42
-		v270 := v6
-		if v269 {
+			// grid_rule.go:178
+			v234 := false
+			if v14 {
+				// grid_rule.go:152
+				v235 := v233 < v0
+				v234 = v235
+			}
+			// grid_rule.go:178
+			v236 := v13 || v234
+			v237 := !v236
+			v238 := v233
+			if v237 {
+				// grid_rule.go:179
+				if v15 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v239 := float64(int32(v233))
+				v240 := v239 / v16
+				v241 := asm.Truncate(v240)
+				v242 := v0 * v241
+				v243 := v233 - v242
+				// grid_rule.go:166
+				v244 := int32(v243) < int32(0)
+				v245 := !v244
+				v246 := uint32(0x0)
+				if v244 {
+					// grid_rule.go:167
+					v247 := v4 + v243
+					v246 = v247
+				}
+				// grid_rule.go:179
+				v248 := false
+				v249 := uint32(0x0)
+				if v245 {
+					// grid_rule.go:169
+					v250 := int32(v243) < int32(v0)
+					v251 := !v250
+					v252 := uint32(0x0)
+					if v251 {
+						// grid_rule.go:170
+						v253 := v243 - v4
+						v252 = v253
+					}
+					v248, v249 = v250, v252
+				}
+				// grid_rule.go:179
+				v254 := v249
+				if v248 {
+					v254 = v243
+				}
+				v255 := v254
+				if v244 {
+					v255 = v246
+				}
+				v238 = v255
+			}
+			// grid_rule.go:166
+			v256 := int32(v31) < int32(0)
+			v257 := !v256
+			v258 := uint32(0x0)
+			if v256 {
+				// grid_rule.go:167
+				v259 := v5 + v31
+				v258 = v259
+			}
+			// grid_rule.go:177
+			v260 := false
+			v261 := uint32(0x0)
+			if v257 {
+				// grid_rule.go:169
+				v262 := int32(v31) < int32(v1)
+				v263 := !v262
+				v264 := uint32(0x0)
+				if v263 {
+					// grid_rule.go:170
+					v265 := v31 - v5
+					v264 = v265
+				}
+				v260, v261 = v262, v264
+			}
+			// grid_rule.go:177
+			v266 := v261
+			if v260 {
+				v266 = v31
+			}
+			v267 := v266
+			if v256 {
+				v267 = v258
+			}
+			// grid_rule.go:178
+			v268 := false
+			if v18 {
+				// grid_rule.go:152
+				v269 := v267 < v1
+				v268 = v269
+			}
+			// grid_rule.go:178
+			v270 := v17 || v268
+			v271 := !v270
+			v272 := v267
+			if v271 {
+				// grid_rule.go:179
+				if v19 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v273 := float64(int32(v267))
+				v274 := v273 / v20
+				v275 := asm.Truncate(v274)
+				v276 := v1 * v275
+				v277 := v267 - v276
+				// grid_rule.go:166
+				v278 := int32(v277) < int32(0)
+				v279 := !v278
+				v280 := uint32(0x0)
+				if v278 {
+					// grid_rule.go:167
+					v281 := v5 + v277
+					v280 = v281
+				}
+				// grid_rule.go:179
+				v282 := false
+				v283 := uint32(0x0)
+				if v279 {
+					// grid_rule.go:169
+					v284 := int32(v277) < int32(v1)
+					v285 := !v284
+					v286 := uint32(0x0)
+					if v285 {
+						// grid_rule.go:170
+						v287 := v277 - v5
+						v286 = v287
+					}
+					v282, v283 = v284, v286
+				}
+				// grid_rule.go:179
+				v288 := v283
+				if v282 {
+					v288 = v277
+				}
+				v289 := v288
+				if v278 {
+					v289 = v280
+				}
+				v272 = v289
+			}
+			// grid_rule.go:152
+			v290 := v238 < v0
 			// grid_rule.go:135
-			v271 := v5 * v181
-			v272 := v245 + v271
-			v273 := v3 * v272
-			v274 := v213 + v273
-			v270 = v274
+			v291 := false
+			if v290 {
+				// grid_rule.go:152
+				v292 := v272 < v1
+				v291 = v292
+			}
+			// grid_rule.go:135
+			v293 := v290 && v291
+			v294 := false
+			if v293 {
+				// grid_rule.go:152
+				v295 := v204 < v2
+				v294 = v295
+			}
+			// grid_rule.go:135
+			v296 := v293 && v294
+			v297 := !v296
+			v183, v184, v185, v186, v187 = v296, v238, v272, v204, v297
 		}
-		// grid_rule.go:137
-		v275 := uint32(int32(v270) >> uint32(0x5))
-		v276 := v275 < v8
-		v277 := !v276
-		if v277 {
-			panic(asm.IndexFault("grid_rule.go:137", v275, v8))
+		// grid_rule.go:140
+		v298 := v182 && v183
+		v299 := v30
+		if v298 {
+			v299 = v184
 		}
-		var v278 uint32
-		if v276 {
-			v278 = *asm.At[uint32](m7.Base, int(v275))
+		v300 := v31
+		if v298 {
+			v300 = v185
 		}
-		v279 := v270 & uint32(0x1f)
-		v280 := v278 >> v279
-		v281 := v280 & uint32(0x1)
-		v282 := v281 == uint32(0x0)
-		v283 := uint32(0x0)
-		v284 := uint32(0x0)
-		v285 := uint32(0x0)
-		v286 := uint32(0x0)
-		if v48 {
-			// grid_rule.go:144
-			v287 := uint32(0x0)
-			if v49 {
-				// grid_rule.go:145
-				v288 := v0 + v44
-				v287 = v288
-			}
-			// grid_rule.go:155
-			v289 := false
-			v290 := uint32(0x0)
-			if v50 {
-				// grid_rule.go:147
-				v291 := int32(v44) < int32(v1)
-				v292 := !v291
-				v293 := uint32(0x0)
-				if v292 {
-					// grid_rule.go:148
-					v294 := v44 - v0
-					v293 = v294
+		v301 := v32
+		if v298 {
+			v301 = v186
+		}
+		v302 := v181 || v298
+		// grid_rule.go:42
+		v303 := v182 && v187
+		v304 := uint32(0x0)
+		if v302 {
+			// grid_rule.go:148
+			v305 := v1 * v301
+			v306 := v300 + v305
+			v307 := v0 * v306
+			v308 := v299 + v307
+			v304 = v308
+		}
+		// grid_rule.go:42
+		v309 := v304
+		if v303 {
+			v309 = v6
+		}
+		// grid_rule.go:150
+		v310 := uint32(int32(v309) >> uint32(0x5))
+		v311 := v310 < v8
+		v312 := !v311
+		if v312 {
+			panic(asm.IndexFault("grid_rule.go:150", v310, v8))
+		}
+		var v313 uint32
+		if v311 {
+			v313 = *asm.At[uint32](m7.Base, int(v310))
+		}
+		v314 := v309 & uint32(0x1f)
+		v315 := v313 >> v314
+		v316 := v315 & uint32(0x1)
+		v317 := v316 == uint32(0x0)
+		v318 := uint32(0x0)
+		v319 := uint32(0x0)
+		v320 := uint32(0x0)
+		v321 := uint32(0x0)
+		if v36 {
+			// grid_rule.go:115
+			v322 := int32(v33) < int32(0)
+			if v322 {
+				// grid_rule.go:116
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
-				v289, v290 = v291, v293
 			}
-			// grid_rule.go:155
-			v295 := v290
-			if v289 {
-				v295 = v44
+			// grid_rule.go:135
+			v323 := false
+			if v37 {
+				// grid_rule.go:152
+				v324 := v31 < v1
+				v323 = v324
 			}
-			v296 := v295
-			if v49 {
-				v296 = v287
+			// grid_rule.go:135
+			v325 := v37 && v323
+			v326 := false
+			if v325 {
+				// grid_rule.go:152
+				v327 := v32 < v2
+				v326 = v327
 			}
-			// grid_rule.go:156
-			v297 := false
-			if v16 {
-				// grid_rule.go:139
-				v298 := v296 < v1
-				v297 = v298
-			}
-			// grid_rule.go:156
-			v299 := v15 || v297
-			v300 := !v299
-			v301 := v296
-			if v300 {
-				// grid_rule.go:157
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+			// grid_rule.go:135
+			v328 := v325 && v326
+			v329 := !v328
+			// grid_rule.go:118
+			v330 := v30
+			v331 := v31
+			v332 := v32
+			if v329 {
+				// grid_rule.go:166
+				v333 := int32(v32) < int32(0)
+				v334 := !v333
+				v335 := uint32(0x0)
+				if v333 {
+					// grid_rule.go:167
+					v336 := v3 + v32
+					v335 = v336
 				}
-				v302 := float64(int32(v296))
-				v303 := v302 / v18
-				v304 := asm.Truncate(v303)
-				v305 := v1 * v304
-				v306 := v296 - v305
-				// grid_rule.go:144
-				v307 := int32(v306) < int32(0)
-				v308 := !v307
-				v309 := uint32(0x0)
-				if v307 {
-					// grid_rule.go:145
-					v310 := v0 + v306
-					v309 = v310
-				}
-				// grid_rule.go:157
-				v311 := false
-				v312 := uint32(0x0)
-				if v308 {
-					// grid_rule.go:147
-					v313 := int32(v306) < int32(v1)
-					v314 := !v313
-					v315 := uint32(0x0)
-					if v314 {
-						// grid_rule.go:148
-						v316 := v306 - v0
-						v315 = v316
+				// grid_rule.go:177
+				v337 := false
+				v338 := uint32(0x0)
+				if v334 {
+					// grid_rule.go:169
+					v339 := int32(v32) < int32(v2)
+					v340 := !v339
+					v341 := uint32(0x0)
+					if v340 {
+						// grid_rule.go:170
+						v342 := v32 - v3
+						v341 = v342
 					}
-					v311, v312 = v313, v315
+					v337, v338 = v339, v341
 				}
-				// grid_rule.go:157
-				v317 := v312
-				if v311 {
-					v317 = v306
+				// grid_rule.go:177
+				v343 := v338
+				if v337 {
+					v343 = v32
 				}
-				v318 := v317
-				if v307 {
-					v318 = v309
+				v344 := v343
+				if v333 {
+					v344 = v335
 				}
-				v301 = v318
-			}
-			// grid_rule.go:144
-			v319 := uint32(0x0)
-			if v83 {
-				// grid_rule.go:145
-				v320 := v2 + v42
-				v319 = v320
-			}
-			// grid_rule.go:155
-			v321 := false
-			v322 := uint32(0x0)
-			if v84 {
-				// grid_rule.go:147
-				v323 := int32(v42) < int32(v3)
-				v324 := !v323
-				v325 := uint32(0x0)
-				if v324 {
-					// grid_rule.go:148
-					v326 := v42 - v2
-					v325 = v326
+				// grid_rule.go:178
+				v345 := false
+				if v10 {
+					// grid_rule.go:152
+					v346 := v344 < v2
+					v345 = v346
 				}
-				v321, v322 = v323, v325
-			}
-			// grid_rule.go:155
-			v327 := v322
-			if v321 {
-				v327 = v42
-			}
-			v328 := v327
-			if v83 {
-				v328 = v319
-			}
-			// grid_rule.go:156
-			v329 := false
-			if v20 {
-				// grid_rule.go:139
-				v330 := v328 < v3
-				v329 = v330
-			}
-			// grid_rule.go:156
-			v331 := v19 || v329
-			v332 := !v331
-			v333 := v328
-			if v332 {
-				// grid_rule.go:157
-				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v334 := float64(int32(v328))
-				v335 := v334 / v22
-				v336 := asm.Truncate(v335)
-				v337 := v3 * v336
-				v338 := v328 - v337
-				// grid_rule.go:144
-				v339 := int32(v338) < int32(0)
-				v340 := !v339
-				v341 := uint32(0x0)
-				if v339 {
-					// grid_rule.go:145
-					v342 := v2 + v338
-					v341 = v342
-				}
-				// grid_rule.go:157
-				v343 := false
-				v344 := uint32(0x0)
-				if v340 {
-					// grid_rule.go:147
-					v345 := int32(v338) < int32(v3)
-					v346 := !v345
-					v347 := uint32(0x0)
-					if v346 {
-						// grid_rule.go:148
-						v348 := v338 - v2
-						v347 = v348
-					}
-					v343, v344 = v345, v347
-				}
-				// grid_rule.go:157
+				// grid_rule.go:178
+				v347 := v9 || v345
+				v348 := !v347
 				v349 := v344
-				if v343 {
-					v349 = v338
-				}
-				v350 := v349
-				if v339 {
-					v350 = v341
-				}
-				v333 = v350
-			}
-			// grid_rule.go:144
-			v351 := uint32(0x0)
-			if v117 {
-				// grid_rule.go:145
-				v352 := v4 + v43
-				v351 = v352
-			}
-			// grid_rule.go:155
-			v353 := false
-			v354 := uint32(0x0)
-			if v118 {
-				// grid_rule.go:147
-				v355 := int32(v43) < int32(v5)
-				v356 := !v355
-				v357 := uint32(0x0)
-				if v356 {
-					// grid_rule.go:148
-					v358 := v43 - v4
-					v357 = v358
-				}
-				v353, v354 = v355, v357
-			}
-			// grid_rule.go:155
-			v359 := v354
-			if v353 {
-				v359 = v43
-			}
-			v360 := v359
-			if v117 {
-				v360 = v351
-			}
-			// grid_rule.go:156
-			v361 := false
-			if v24 {
-				// grid_rule.go:139
-				v362 := v360 < v5
-				v361 = v362
-			}
-			// grid_rule.go:156
-			v363 := v23 || v361
-			v364 := !v363
-			v365 := v360
-			if v364 {
-				// grid_rule.go:157
-				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v366 := float64(int32(v360))
-				v367 := v366 / v26
-				v368 := asm.Truncate(v367)
-				v369 := v5 * v368
-				v370 := v360 - v369
-				// grid_rule.go:144
-				v371 := int32(v370) < int32(0)
-				v372 := !v371
-				v373 := uint32(0x0)
-				if v371 {
-					// grid_rule.go:145
-					v374 := v4 + v370
-					v373 = v374
-				}
-				// grid_rule.go:157
-				v375 := false
-				v376 := uint32(0x0)
-				if v372 {
-					// grid_rule.go:147
-					v377 := int32(v370) < int32(v5)
-					v378 := !v377
-					v379 := uint32(0x0)
-					if v378 {
-						// grid_rule.go:148
-						v380 := v370 - v4
-						v379 = v380
+				if v348 {
+					// grid_rule.go:179
+					if v11 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 					}
-					v375, v376 = v377, v379
+					v350 := float64(int32(v344))
+					v351 := v350 / v12
+					v352 := asm.Truncate(v351)
+					v353 := v2 * v352
+					v354 := v344 - v353
+					// grid_rule.go:166
+					v355 := int32(v354) < int32(0)
+					v356 := !v355
+					v357 := uint32(0x0)
+					if v355 {
+						// grid_rule.go:167
+						v358 := v3 + v354
+						v357 = v358
+					}
+					// grid_rule.go:179
+					v359 := false
+					v360 := uint32(0x0)
+					if v356 {
+						// grid_rule.go:169
+						v361 := int32(v354) < int32(v2)
+						v362 := !v361
+						v363 := uint32(0x0)
+						if v362 {
+							// grid_rule.go:170
+							v364 := v354 - v3
+							v363 = v364
+						}
+						v359, v360 = v361, v363
+					}
+					// grid_rule.go:179
+					v365 := v360
+					if v359 {
+						v365 = v354
+					}
+					v366 := v365
+					if v355 {
+						v366 = v357
+					}
+					v349 = v366
 				}
-				// grid_rule.go:157
-				v381 := v376
-				if v375 {
-					v381 = v370
+				// grid_rule.go:166
+				v367 := int32(v30) < int32(0)
+				v368 := !v367
+				v369 := uint32(0x0)
+				if v367 {
+					// grid_rule.go:167
+					v370 := v4 + v30
+					v369 = v370
 				}
-				v382 := v381
+				// grid_rule.go:177
+				v371 := false
+				v372 := uint32(0x0)
+				if v368 {
+					// grid_rule.go:169
+					v373 := int32(v30) < int32(v0)
+					v374 := !v373
+					v375 := uint32(0x0)
+					if v374 {
+						// grid_rule.go:170
+						v376 := v30 - v4
+						v375 = v376
+					}
+					v371, v372 = v373, v375
+				}
+				// grid_rule.go:177
+				v377 := v372
 				if v371 {
-					v382 = v373
+					v377 = v30
 				}
-				v365 = v382
-			}
-			// grid_rule.go:139
-			v383 := v333 < v3
-			// grid_rule.go:123
-			v384 := false
-			if v383 {
-				// grid_rule.go:139
-				v385 := v365 < v5
-				v384 = v385
-			}
-			// grid_rule.go:123
-			v386 := v383 && v384
-			v387 := false
-			if v386 {
-				// grid_rule.go:139
-				v388 := v301 < v1
-				v387 = v388
-			}
-			// grid_rule.go:123
-			v389 := v386 && v387
-			v390 := !v389
-			// grid_rule.go:81
-			if v390 {
-				// grid_rule.go:82
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+				v378 := v377
+				if v367 {
+					v378 = v369
 				}
+				// grid_rule.go:178
+				v379 := false
+				if v14 {
+					// grid_rule.go:152
+					v380 := v378 < v0
+					v379 = v380
+				}
+				// grid_rule.go:178
+				v381 := v13 || v379
+				v382 := !v381
+				v383 := v378
+				if v382 {
+					// grid_rule.go:179
+					if v15 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v384 := float64(int32(v378))
+					v385 := v384 / v16
+					v386 := asm.Truncate(v385)
+					v387 := v0 * v386
+					v388 := v378 - v387
+					// grid_rule.go:166
+					v389 := int32(v388) < int32(0)
+					v390 := !v389
+					v391 := uint32(0x0)
+					if v389 {
+						// grid_rule.go:167
+						v392 := v4 + v388
+						v391 = v392
+					}
+					// grid_rule.go:179
+					v393 := false
+					v394 := uint32(0x0)
+					if v390 {
+						// grid_rule.go:169
+						v395 := int32(v388) < int32(v0)
+						v396 := !v395
+						v397 := uint32(0x0)
+						if v396 {
+							// grid_rule.go:170
+							v398 := v388 - v4
+							v397 = v398
+						}
+						v393, v394 = v395, v397
+					}
+					// grid_rule.go:179
+					v399 := v394
+					if v393 {
+						v399 = v388
+					}
+					v400 := v399
+					if v389 {
+						v400 = v391
+					}
+					v383 = v400
+				}
+				// grid_rule.go:166
+				v401 := int32(v31) < int32(0)
+				v402 := !v401
+				v403 := uint32(0x0)
+				if v401 {
+					// grid_rule.go:167
+					v404 := v5 + v31
+					v403 = v404
+				}
+				// grid_rule.go:177
+				v405 := false
+				v406 := uint32(0x0)
+				if v402 {
+					// grid_rule.go:169
+					v407 := int32(v31) < int32(v1)
+					v408 := !v407
+					v409 := uint32(0x0)
+					if v408 {
+						// grid_rule.go:170
+						v410 := v31 - v5
+						v409 = v410
+					}
+					v405, v406 = v407, v409
+				}
+				// grid_rule.go:177
+				v411 := v406
+				if v405 {
+					v411 = v31
+				}
+				v412 := v411
+				if v401 {
+					v412 = v403
+				}
+				// grid_rule.go:178
+				v413 := false
+				if v18 {
+					// grid_rule.go:152
+					v414 := v412 < v1
+					v413 = v414
+				}
+				// grid_rule.go:178
+				v415 := v17 || v413
+				v416 := !v415
+				v417 := v412
+				if v416 {
+					// grid_rule.go:179
+					if v19 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v418 := float64(int32(v412))
+					v419 := v418 / v20
+					v420 := asm.Truncate(v419)
+					v421 := v1 * v420
+					v422 := v412 - v421
+					// grid_rule.go:166
+					v423 := int32(v422) < int32(0)
+					v424 := !v423
+					v425 := uint32(0x0)
+					if v423 {
+						// grid_rule.go:167
+						v426 := v5 + v422
+						v425 = v426
+					}
+					// grid_rule.go:179
+					v427 := false
+					v428 := uint32(0x0)
+					if v424 {
+						// grid_rule.go:169
+						v429 := int32(v422) < int32(v1)
+						v430 := !v429
+						v431 := uint32(0x0)
+						if v430 {
+							// grid_rule.go:170
+							v432 := v422 - v5
+							v431 = v432
+						}
+						v427, v428 = v429, v431
+					}
+					// grid_rule.go:179
+					v433 := v428
+					if v427 {
+						v433 = v422
+					}
+					v434 := v433
+					if v423 {
+						v434 = v425
+					}
+					v417 = v434
+				}
+				// grid_rule.go:152
+				v435 := v383 < v0
+				// grid_rule.go:135
+				v436 := false
+				if v435 {
+					// grid_rule.go:152
+					v437 := v417 < v1
+					v436 = v437
+				}
+				// grid_rule.go:135
+				v438 := v435 && v436
+				v439 := false
+				if v438 {
+					// grid_rule.go:152
+					v440 := v349 < v2
+					v439 = v440
+				}
+				// grid_rule.go:135
+				v441 := v438 && v439
+				v442 := !v441
+				// grid_rule.go:119
+				if v442 {
+					// grid_rule.go:120
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v330, v331, v332 = v383, v417, v349
 			}
-			// grid_rule.go:84
-			v391 := int32(v45) < int32(0)
-			if v391 {
+			// grid_rule.go:156
+			v443 := v21 - v332
+			// grid_rule.go:157
+			v444 := v22
+			if v9 {
+				v444 = v332
+			}
+			v445 := v23
+			if v9 {
+				v445 = v443
+			}
+			// grid_rule.go:160
+			v446 := uint32(asm.Min(int32(v33), int32(v444)))
+			v447 := uint32(0x0) - v446
+			v448 := uint32(asm.Min(int32(v33), int32(v445)))
+			// grid_rule.go:85
+			v449 := int32(v448) < int32(v447)
+			v450 := !v449
+			v451 := false
+			v452 := uint32(0x0)
+			if v450 {
+				// grid_rule.go:156
+				v453 := v24 - v331
+				// grid_rule.go:157
+				v454 := v25
+				if v17 {
+					v454 = v331
+				}
+				v455 := v26
+				if v17 {
+					v455 = v453
+				}
+				// grid_rule.go:160
+				v456 := uint32(asm.Min(int32(v33), int32(v454)))
+				v457 := uint32(0x0) - v456
+				v458 := uint32(asm.Min(int32(v33), int32(v455)))
+				// grid_rule.go:98
+				v459 := int32(v458) < int32(v457)
+				v460 := !v459
+				// grid_rule.go:156
+				v461 := v27 - v330
+				// grid_rule.go:157
+				v462 := v28
+				if v13 {
+					v462 = v330
+				}
+				v463 := v29
+				if v13 {
+					v463 = v461
+				}
+				// grid_rule.go:160
+				v464 := uint32(asm.Min(int32(v33), int32(v462)))
+				v465 := uint32(0x0) - v464
+				v466 := uint32(asm.Min(int32(v33), int32(v463)))
+				// grid_rule.go:165
+				v467 := v330 + v465
+				// grid_rule.go:166
+				v468 := int32(v467) < int32(0)
+				// grid_rule.go:167
+				v469 := v4 + v467
+				// grid_rule.go:169
+				v470 := int32(v467) < int32(v0)
+				// grid_rule.go:170
+				v471 := v467 - v4
+				// grid_rule.go:101
+				v472 := v471
+				if v470 {
+					v472 = v467
+				}
+				v473 := v472
+				if v468 {
+					v473 = v469
+				}
+				v474 := int32(v466) < int32(v465)
+				v475 := !v474
 				// grid_rule.go:85
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:85", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
-			}
-			// grid_rule.go:89
-			v392 := uint32(asm.Min(int32(v9), int32(v45)))
-			v393 := uint32(asm.Min(int32(v10), int32(v45)))
-			// grid_rule.go:91
-			v394 := uint32(0x0) - v392
-			v395 := int32(v393) < int32(v394)
-			v396 := !v395
-			v397 := false
-			v398 := uint32(0x0)
-			if v396 {
-				// grid_rule.go:99
-				v399 := uint32(asm.Min(int32(v11), int32(v45)))
-				v400 := uint32(0x0) - v399
-				v401 := uint32(asm.Min(int32(v12), int32(v45)))
-				v402 := int32(v401) < int32(v400)
-				v403 := !v402
-				// grid_rule.go:102
-				v404 := uint32(asm.Min(int32(v13), int32(v45)))
-				v405 := uint32(0x0) - v404
-				v406 := uint32(asm.Min(int32(v14), int32(v45)))
-				v407 := int32(v406) < int32(v405)
-				v408 := !v407
-				// grid_rule.go:91
-				v409 := true
-				v410 := v394
-				v411 := uint32(0x0)
-				v412 := false
-				v413 := uint32(0x0)
-				v414 := true
+				v476 := true
+				v477 := v447
+				v478 := uint32(0x0)
+				v479 := false
+				v480 := uint32(0x0)
+				v481 := true
 				for {
-					// grid_rule.go:93
-					v415 := false
-					v416 := uint32(0x0)
-					if v409 {
-						// grid_rule.go:143
-						v417 := v301 + v410
-						// grid_rule.go:144
-						v418 := int32(v417) < int32(0)
-						v419 := !v418
-						v420 := uint32(0x0)
-						if v418 {
-							// grid_rule.go:145
-							v421 := v0 + v417
-							v420 = v421
-						}
-						// grid_rule.go:94
-						v422 := false
-						v423 := uint32(0x0)
-						if v419 {
-							// grid_rule.go:147
-							v424 := int32(v417) < int32(v1)
-							v425 := !v424
-							v426 := uint32(0x0)
-							if v425 {
-								// grid_rule.go:148
-								v427 := v417 - v0
-								v426 = v427
-							}
-							v422, v423 = v424, v426
-						}
-						// grid_rule.go:94
-						v428 := v423
-						if v422 {
-							v428 = v417
-						}
-						v429 := v428
-						if v418 {
-							v429 = v420
-						}
-						// grid_rule.go:139
-						v430 := v429 < v1
-						v415, v416 = v430, v429
+					// grid_rule.go:165
+					v482 := v332 + v477
+					// grid_rule.go:166
+					v483 := int32(v482) < int32(0)
+					v484 := !v483
+					v485 := v476 && v483
+					v486 := uint32(0x0)
+					if v485 {
+						// grid_rule.go:167
+						v487 := v3 + v482
+						v486 = v487
 					}
-					// grid_rule.go:91
-					v431 := v409 && v415
-					v432 := v411
-					if v431 {
-						// grid_rule.go:99
-						v433 := false
-						v434 := uint32(0x0)
-						if v403 {
-							// grid_rule.go:135
-							v435 := v5 * v416
-							// probe.go:22
-							v436 := v410 * uint32(0x2710)
+					// grid_rule.go:86
+					v488 := v476 && v484
+					v489 := false
+					v490 := uint32(0x0)
+					if v488 {
+						// grid_rule.go:169
+						v491 := int32(v482) < int32(v2)
+						v492 := !v491
+						v493 := uint32(0x0)
+						if v492 {
+							// grid_rule.go:170
+							v494 := v482 - v3
+							v493 = v494
+						}
+						v489, v490 = v491, v493
+					}
+					// grid_rule.go:86
+					v495 := v490
+					if v489 {
+						v495 = v482
+					}
+					v496 := v495
+					if v483 {
+						v496 = v486
+					}
+					v497 := v477 == uint32(0x0)
+					// grid_rule.go:98
+					v498 := v460 && v476
+					v499 := false
+					v500 := uint32(0x0)
+					if v498 {
+						// grid_rule.go:148
+						v501 := v1 * v496
+						// probe.go:22
+						v502 := v477 * uint32(0x2710)
+						// grid_rule.go:98
+						v503 := true
+						v504 := v457
+						v505 := v478
+						v506 := false
+						v507 := v478
+						v508 := true
+						for {
+							// grid_rule.go:165
+							v509 := v331 + v504
+							// grid_rule.go:166
+							v510 := int32(v509) < int32(0)
+							v511 := !v510
+							v512 := v503 && v510
+							v513 := uint32(0x0)
+							if v512 {
+								// grid_rule.go:167
+								v514 := v5 + v509
+								v513 = v514
+							}
 							// grid_rule.go:99
-							v437 := true
-							v438 := v400
-							v439 := v411
-							v440 := false
-							v441 := v411
-							v442 := true
-							for {
-								// grid_rule.go:143
-								v443 := v365 + v438
-								// grid_rule.go:144
-								v444 := int32(v443) < int32(0)
-								v445 := !v444
-								v446 := v437 && v444
-								v447 := uint32(0x0)
-								if v446 {
-									// grid_rule.go:145
-									v448 := v4 + v443
-									v447 = v448
-								}
-								// grid_rule.go:100
-								v449 := v437 && v445
-								v450 := false
-								v451 := uint32(0x0)
-								if v449 {
-									// grid_rule.go:147
-									v452 := int32(v443) < int32(v5)
-									v453 := !v452
-									v454 := uint32(0x0)
-									if v453 {
-										// grid_rule.go:148
-										v455 := v443 - v4
-										v454 = v455
-									}
-									v450, v451 = v452, v454
-								}
-								// grid_rule.go:100
-								v456 := v451
-								if v450 {
-									v456 = v443
-								}
-								v457 := v456
-								if v444 {
-									v457 = v447
-								}
-								// grid_rule.go:135
-								v458 := v435 + v457
-								v459 := v3 * v458
-								// grid_rule.go:102
-								v460 := v408 && v437
-								v461 := false
-								v462 := uint32(0x0)
-								if v460 {
-									// grid_rule.go:139
-									v463 := v457 < v5
-									// probe.go:22
-									v464 := v438 * uint32(0x64)
-									// grid_rule.go:102
-									v465 := true
-									v466 := v405
-									v467 := v439
-									v468 := false
-									v469 := v439
-									v470 := true
-									for {
-										// grid_rule.go:103
-										v471 := v438 | v466
-										v472 := v410 | v471
-										v473 := v472 == uint32(0x0)
-										v474 := !v473
-										// grid_rule.go:102
-										v475 := v465 && v474
-										v476 := v467
-										if v475 {
-											// grid_rule.go:143
-											v477 := v333 + v466
-											// grid_rule.go:144
-											v478 := int32(v477) < int32(0)
-											v479 := !v478
-											v480 := uint32(0x0)
-											if v478 {
-												// grid_rule.go:145
-												v481 := v2 + v477
-												v480 = v481
-											}
-											// grid_rule.go:106
-											v482 := false
-											v483 := uint32(0x0)
-											if v479 {
-												// grid_rule.go:147
-												v484 := int32(v477) < int32(v3)
-												v485 := !v484
-												v486 := uint32(0x0)
-												if v485 {
-													// grid_rule.go:148
-													v487 := v477 - v2
-													v486 = v487
-												}
-												v482, v483 = v484, v486
-											}
-											// grid_rule.go:106
-											v488 := v483
-											if v482 {
-												v488 = v477
-											}
-											v489 := v488
-											if v478 {
-												v489 = v480
-											}
-											// grid_rule.go:107
-											v490 := false
-											if v463 {
-												// grid_rule.go:139
-												v491 := v489 < v3
-												v490 = v491
-											}
-											// grid_rule.go:107
-											v492 := v463 && v490
-											v493 := v467
-											if v492 {
-												v494 := v459 + v489
-												v495 := v494 < v7
-												v496 := !v495
-												if v496 {
-													panic(asm.IndexFault("grid_rule.go:107", v494, v7))
-												}
-												// probe.go:108
-												var v497 uint32
-												if v495 {
-													v497 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v494)*m5.Stride)))
-												}
-												var v498 uint32
-												if v495 {
-													v498 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v494)*m6.Stride)))
-												}
-												// probe.go:16
-												v499 := v467 * uint32(0x1f)
-												v500 := v497 + v499
-												v501 := v500 + uint32(0x1)
-												v502 := v501 * uint32(0x1f)
-												v503 := v498 + v502
-												v504 := v503 + uint32(0x1)
-												// probe.go:22
-												v505 := v464 + v466
-												v506 := v436 + v505
-												// probe.go:16
-												v507 := v504 * uint32(0x1f)
-												v508 := v506 + v507
-												v509 := v508 + uint32(0x1)
-												v493 = v509
-											}
-											v476 = v493
-										}
-										// grid_rule.go:102
-										v510 := v466 + uint32(0x1)
-										v511 := int32(v406) < int32(v510)
-										v512 := !v511
-										v513 := v465 && v512
-										v514 := v465 && v511
-										v515 := v468 || v514
-										v516 := v469
-										if v514 {
-											v516 = v476
-										}
-										v465, v466, v467, v468, v469, v470 = v513, v510, v476, v515, v516, v513
-										if !v470 {
-											break
-										}
-										if f.Budget -= 72; f.Budget < 0 {
-											f.Host.Pause()
-										}
-									}
-									v517 := v468
-									v518 := v469
-									v461, v462 = v517, v518
-								}
-								v519 := v408 && v461
-								v520 := v439
+							v515 := v503 && v511
+							v516 := false
+							v517 := uint32(0x0)
+							if v515 {
+								// grid_rule.go:169
+								v518 := int32(v509) < int32(v1)
+								v519 := !v518
+								v520 := uint32(0x0)
 								if v519 {
-									v520 = v462
+									// grid_rule.go:170
+									v521 := v509 - v5
+									v520 = v521
 								}
-								// grid_rule.go:99
-								v521 := v438 + uint32(0x1)
-								v522 := int32(v401) < int32(v521)
-								v523 := !v522
-								v524 := v437 && v523
-								v525 := v437 && v522
-								v526 := v440 || v525
-								v527 := v441
-								if v525 {
-									v527 = v520
-								}
-								v437, v438, v439, v440, v441, v442 = v524, v521, v520, v526, v527, v524
-								if !v442 {
-									break
-								}
-								if f.Budget -= 99; f.Budget < 0 {
-									f.Host.Pause()
-								}
+								v516, v517 = v518, v520
 							}
-							v528 := v440
-							v529 := v441
-							v433, v434 = v528, v529
+							// grid_rule.go:99
+							v522 := v517
+							if v516 {
+								v522 = v509
+							}
+							v523 := v522
+							if v510 {
+								v523 = v513
+							}
+							// grid_rule.go:148
+							v524 := v501 + v523
+							v525 := v0 * v524
+							// grid_rule.go:101
+							v526 := v475 && v503
+							v527 := false
+							v528 := uint32(0x0)
+							if v526 {
+								// probe.go:22
+								v529 := v504 * uint32(0x64)
+								// grid_rule.go:101
+								v530 := true
+								v531 := v465
+								v532 := v473
+								v533 := v505
+								v534 := false
+								v535 := v505
+								v536 := true
+								for {
+									// grid_rule.go:102
+									v537 := v504 | v531
+									v538 := v537 == uint32(0x0)
+									v539 := v497 && v538
+									v540 := !v539
+									v541 := v530 && v540
+									v542 := v533
+									if v541 {
+										v543 := v525 + v532
+										v544 := v543 < v7
+										v545 := !v544
+										if v545 {
+											panic(asm.IndexFault("grid_rule.go:102", v543, v7))
+										}
+										// probe.go:108
+										var v546 uint32
+										if v544 {
+											v546 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v543)*m5.Stride)))
+										}
+										var v547 uint32
+										if v544 {
+											v547 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v543)*m6.Stride)))
+										}
+										// probe.go:16
+										v548 := v533 * uint32(0x1f)
+										v549 := v546 + v548
+										v550 := v549 + uint32(0x1)
+										v551 := v550 * uint32(0x1f)
+										v552 := v547 + v551
+										v553 := v552 + uint32(0x1)
+										// probe.go:22
+										v554 := v529 + v531
+										v555 := v502 + v554
+										// probe.go:16
+										v556 := v553 * uint32(0x1f)
+										v557 := v555 + v556
+										v558 := v557 + uint32(0x1)
+										v542 = v558
+									}
+									// grid_rule.go:105
+									v559 := v532 + uint32(0x1)
+									v560 := v0 == v559
+									v561 := v559
+									if v560 {
+										v561 = uint32(0x0)
+									}
+									// grid_rule.go:101
+									v562 := v531 + uint32(0x1)
+									v563 := int32(v466) < int32(v562)
+									v564 := !v563
+									v565 := v530 && v564
+									v566 := v530 && v563
+									v567 := v534 || v566
+									v568 := v535
+									if v566 {
+										v568 = v542
+									}
+									v530, v531, v532, v533, v534, v535, v536 = v565, v562, v561, v542, v567, v568, v565
+									if !v536 {
+										break
+									}
+									if f.Budget -= 61; f.Budget < 0 {
+										f.Host.Pause()
+									}
+								}
+								v569 := v534
+								v570 := v535
+								v527, v528 = v569, v570
+							}
+							v571 := v475 && v527
+							v572 := v505
+							if v571 {
+								v572 = v528
+							}
+							// grid_rule.go:98
+							v573 := v504 + uint32(0x1)
+							v574 := int32(v458) < int32(v573)
+							v575 := !v574
+							v576 := v503 && v575
+							v577 := v503 && v574
+							v578 := v506 || v577
+							v579 := v507
+							if v577 {
+								v579 = v572
+							}
+							v503, v504, v505, v506, v507, v508 = v576, v573, v572, v578, v579, v576
+							if !v508 {
+								break
+							}
+							if f.Budget -= 87; f.Budget < 0 {
+								f.Host.Pause()
+							}
 						}
-						v530 := v403 && v433
-						v531 := v411
-						if v530 {
-							v531 = v434
-						}
-						v432 = v531
+						v580 := v506
+						v581 := v507
+						v499, v500 = v580, v581
 					}
-					// grid_rule.go:91
-					v532 := v410 + uint32(0x1)
-					v533 := int32(v393) < int32(v532)
-					v534 := !v533
-					v535 := v409 && v534
-					v536 := v409 && v533
-					v537 := v412 || v536
-					v538 := v413
-					if v536 {
-						v538 = v432
+					v582 := v460 && v499
+					v583 := v478
+					if v582 {
+						v583 = v500
 					}
-					v409, v410, v411, v412, v413, v414 = v535, v532, v432, v537, v538, v535
-					if !v414 {
+					// grid_rule.go:85
+					v584 := v477 + uint32(0x1)
+					v585 := false
+					if v476 {
+						v586 := int32(v448) < int32(v584)
+						v585 = v586
+					}
+					v587 := !v585
+					v588 := v476 && v587
+					v589 := v476 && v585
+					v590 := v479 || v589
+					v591 := v480
+					if v589 {
+						v591 = v583
+					}
+					v476, v477, v478, v479, v480, v481 = v588, v584, v583, v590, v591, v588
+					if !v481 {
 						break
 					}
-					if f.Budget -= 125; f.Budget < 0 {
+					if f.Budget -= 114; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v539 := v412
-				v540 := v413
-				v397, v398 = v539, v540
+				v592 := v479
+				v593 := v480
+				v451, v452 = v592, v593
 			}
-			v541 := v396 && v397
-			v542 := uint32(0x0)
-			if v541 {
-				v542 = v398
+			v594 := v450 && v451
+			v595 := uint32(0x0)
+			if v594 {
+				v595 = v452
 			}
-			// grid_rule.go:144
-			v543 := uint32(0x0)
-			if v49 {
-				// grid_rule.go:145
-				v544 := v0 + v44
-				v543 = v544
-			}
-			// grid_rule.go:155
-			v545 := false
-			v546 := uint32(0x0)
-			if v50 {
-				// grid_rule.go:147
-				v547 := int32(v44) < int32(v1)
-				v548 := !v547
-				v549 := uint32(0x0)
-				if v548 {
-					// grid_rule.go:148
-					v550 := v44 - v0
-					v549 = v550
-				}
-				v545, v546 = v547, v549
-			}
-			// grid_rule.go:155
-			v551 := v546
-			if v545 {
-				v551 = v44
-			}
-			v552 := v551
-			if v49 {
-				v552 = v543
-			}
-			// grid_rule.go:156
-			v553 := false
-			if v16 {
-				// grid_rule.go:139
-				v554 := v552 < v1
-				v553 = v554
-			}
-			// grid_rule.go:156
-			v555 := v15 || v553
-			v556 := !v555
-			v557 := v552
-			if v556 {
-				// grid_rule.go:157
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v558 := float64(int32(v552))
-				v559 := v558 / v18
-				v560 := asm.Truncate(v559)
-				v561 := v1 * v560
-				v562 := v552 - v561
-				// grid_rule.go:144
-				v563 := int32(v562) < int32(0)
-				v564 := !v563
-				v565 := uint32(0x0)
-				if v563 {
-					// grid_rule.go:145
-					v566 := v0 + v562
-					v565 = v566
-				}
-				// grid_rule.go:157
-				v567 := false
-				v568 := uint32(0x0)
-				if v564 {
-					// grid_rule.go:147
-					v569 := int32(v562) < int32(v1)
-					v570 := !v569
-					v571 := uint32(0x0)
-					if v570 {
-						// grid_rule.go:148
-						v572 := v562 - v0
-						v571 = v572
-					}
-					v567, v568 = v569, v571
-				}
-				// grid_rule.go:157
-				v573 := v568
-				if v567 {
-					v573 = v562
-				}
-				v574 := v573
-				if v563 {
-					v574 = v565
-				}
-				v557 = v574
-			}
-			// grid_rule.go:144
-			v575 := uint32(0x0)
-			if v83 {
-				// grid_rule.go:145
-				v576 := v2 + v42
-				v575 = v576
-			}
-			// grid_rule.go:155
-			v577 := false
-			v578 := uint32(0x0)
-			if v84 {
-				// grid_rule.go:147
-				v579 := int32(v42) < int32(v3)
-				v580 := !v579
-				v581 := uint32(0x0)
-				if v580 {
-					// grid_rule.go:148
-					v582 := v42 - v2
-					v581 = v582
-				}
-				v577, v578 = v579, v581
-			}
-			// grid_rule.go:155
-			v583 := v578
-			if v577 {
-				v583 = v42
-			}
-			v584 := v583
-			if v83 {
-				v584 = v575
-			}
-			// grid_rule.go:156
-			v585 := false
-			if v20 {
-				// grid_rule.go:139
-				v586 := v584 < v3
-				v585 = v586
-			}
-			// grid_rule.go:156
-			v587 := v19 || v585
-			v588 := !v587
-			v589 := v584
-			if v588 {
-				// grid_rule.go:157
-				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v590 := float64(int32(v584))
-				v591 := v590 / v22
-				v592 := asm.Truncate(v591)
-				v593 := v3 * v592
-				v594 := v584 - v593
-				// grid_rule.go:144
-				v595 := int32(v594) < int32(0)
-				v596 := !v595
-				v597 := uint32(0x0)
-				if v595 {
-					// grid_rule.go:145
-					v598 := v2 + v594
-					v597 = v598
-				}
-				// grid_rule.go:157
-				v599 := false
-				v600 := uint32(0x0)
-				if v596 {
-					// grid_rule.go:147
-					v601 := int32(v594) < int32(v3)
-					v602 := !v601
-					v603 := uint32(0x0)
-					if v602 {
-						// grid_rule.go:148
-						v604 := v594 - v2
-						v603 = v604
-					}
-					v599, v600 = v601, v603
-				}
-				// grid_rule.go:157
-				v605 := v600
-				if v599 {
-					v605 = v594
-				}
-				v606 := v605
-				if v595 {
-					v606 = v597
-				}
-				v589 = v606
-			}
-			// grid_rule.go:144
-			v607 := uint32(0x0)
-			if v117 {
-				// grid_rule.go:145
-				v608 := v4 + v43
-				v607 = v608
-			}
-			// grid_rule.go:155
-			v609 := false
-			v610 := uint32(0x0)
-			if v118 {
-				// grid_rule.go:147
-				v611 := int32(v43) < int32(v5)
-				v612 := !v611
-				v613 := uint32(0x0)
-				if v612 {
-					// grid_rule.go:148
-					v614 := v43 - v4
-					v613 = v614
-				}
-				v609, v610 = v611, v613
-			}
-			// grid_rule.go:155
-			v615 := v610
-			if v609 {
-				v615 = v43
-			}
-			v616 := v615
-			if v117 {
-				v616 = v607
-			}
-			// grid_rule.go:156
-			v617 := false
-			if v24 {
-				// grid_rule.go:139
-				v618 := v616 < v5
-				v617 = v618
-			}
-			// grid_rule.go:156
-			v619 := v23 || v617
-			v620 := !v619
-			v621 := v616
-			if v620 {
-				// grid_rule.go:157
-				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v622 := float64(int32(v616))
-				v623 := v622 / v26
-				v624 := asm.Truncate(v623)
-				v625 := v5 * v624
-				v626 := v616 - v625
-				// grid_rule.go:144
-				v627 := int32(v626) < int32(0)
-				v628 := !v627
-				v629 := uint32(0x0)
-				if v627 {
-					// grid_rule.go:145
-					v630 := v4 + v626
-					v629 = v630
-				}
-				// grid_rule.go:157
-				v631 := false
-				v632 := uint32(0x0)
-				if v628 {
-					// grid_rule.go:147
-					v633 := int32(v626) < int32(v5)
-					v634 := !v633
-					v635 := uint32(0x0)
-					if v634 {
-						// grid_rule.go:148
-						v636 := v626 - v4
-						v635 = v636
-					}
-					v631, v632 = v633, v635
-				}
-				// grid_rule.go:157
-				v637 := v632
-				if v631 {
-					v637 = v626
-				}
-				v638 := v637
-				if v627 {
-					v638 = v629
-				}
-				v621 = v638
-			}
-			// grid_rule.go:139
-			v639 := v589 < v3
-			// grid_rule.go:123
-			v640 := false
-			if v639 {
-				// grid_rule.go:139
-				v641 := v621 < v5
-				v640 = v641
-			}
-			// grid_rule.go:123
-			v642 := v639 && v640
-			v643 := false
-			if v642 {
-				// grid_rule.go:139
-				v644 := v557 < v1
-				v643 = v644
-			}
-			// grid_rule.go:123
-			v645 := v642 && v643
-			v646 := !v645
-			// grid_rule.go:81
-			if v646 {
-				// grid_rule.go:82
+			// grid_rule.go:115
+			if v322 {
+				// grid_rule.go:116
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:84
-			if v391 {
-				// grid_rule.go:85
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:85", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
+			// grid_rule.go:135
+			v596 := false
+			if v37 {
+				// grid_rule.go:152
+				v597 := v31 < v1
+				v596 = v597
 			}
-			// grid_rule.go:91
-			v647 := false
-			v648 := uint32(0x0)
-			if v396 {
-				v649 := true
-				v650 := v394
-				v651 := uint32(0x0)
+			// grid_rule.go:135
+			v598 := v37 && v596
+			v599 := false
+			if v598 {
+				// grid_rule.go:152
+				v600 := v32 < v2
+				v599 = v600
+			}
+			// grid_rule.go:135
+			v601 := v598 && v599
+			v602 := !v601
+			// grid_rule.go:118
+			v603 := v30
+			v604 := v31
+			v605 := v32
+			if v602 {
+				// grid_rule.go:166
+				v606 := int32(v32) < int32(0)
+				v607 := !v606
+				v608 := uint32(0x0)
+				if v606 {
+					// grid_rule.go:167
+					v609 := v3 + v32
+					v608 = v609
+				}
+				// grid_rule.go:177
+				v610 := false
+				v611 := uint32(0x0)
+				if v607 {
+					// grid_rule.go:169
+					v612 := int32(v32) < int32(v2)
+					v613 := !v612
+					v614 := uint32(0x0)
+					if v613 {
+						// grid_rule.go:170
+						v615 := v32 - v3
+						v614 = v615
+					}
+					v610, v611 = v612, v614
+				}
+				// grid_rule.go:177
+				v616 := v611
+				if v610 {
+					v616 = v32
+				}
+				v617 := v616
+				if v606 {
+					v617 = v608
+				}
+				// grid_rule.go:178
+				v618 := false
+				if v10 {
+					// grid_rule.go:152
+					v619 := v617 < v2
+					v618 = v619
+				}
+				// grid_rule.go:178
+				v620 := v9 || v618
+				v621 := !v620
+				v622 := v617
+				if v621 {
+					// grid_rule.go:179
+					if v11 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v623 := float64(int32(v617))
+					v624 := v623 / v12
+					v625 := asm.Truncate(v624)
+					v626 := v2 * v625
+					v627 := v617 - v626
+					// grid_rule.go:166
+					v628 := int32(v627) < int32(0)
+					v629 := !v628
+					v630 := uint32(0x0)
+					if v628 {
+						// grid_rule.go:167
+						v631 := v3 + v627
+						v630 = v631
+					}
+					// grid_rule.go:179
+					v632 := false
+					v633 := uint32(0x0)
+					if v629 {
+						// grid_rule.go:169
+						v634 := int32(v627) < int32(v2)
+						v635 := !v634
+						v636 := uint32(0x0)
+						if v635 {
+							// grid_rule.go:170
+							v637 := v627 - v3
+							v636 = v637
+						}
+						v632, v633 = v634, v636
+					}
+					// grid_rule.go:179
+					v638 := v633
+					if v632 {
+						v638 = v627
+					}
+					v639 := v638
+					if v628 {
+						v639 = v630
+					}
+					v622 = v639
+				}
+				// grid_rule.go:166
+				v640 := int32(v30) < int32(0)
+				v641 := !v640
+				v642 := uint32(0x0)
+				if v640 {
+					// grid_rule.go:167
+					v643 := v4 + v30
+					v642 = v643
+				}
+				// grid_rule.go:177
+				v644 := false
+				v645 := uint32(0x0)
+				if v641 {
+					// grid_rule.go:169
+					v646 := int32(v30) < int32(v0)
+					v647 := !v646
+					v648 := uint32(0x0)
+					if v647 {
+						// grid_rule.go:170
+						v649 := v30 - v4
+						v648 = v649
+					}
+					v644, v645 = v646, v648
+				}
+				// grid_rule.go:177
+				v650 := v645
+				if v644 {
+					v650 = v30
+				}
+				v651 := v650
+				if v640 {
+					v651 = v642
+				}
+				// grid_rule.go:178
 				v652 := false
-				v653 := uint32(0x0)
-				v654 := true
-				for {
-					// grid_rule.go:93
-					v655 := false
-					v656 := uint32(0x0)
-					if v649 {
-						// grid_rule.go:143
-						v657 := v557 + v650
-						// grid_rule.go:144
-						v658 := int32(v657) < int32(0)
-						v659 := !v658
-						v660 := uint32(0x0)
-						if v658 {
-							// grid_rule.go:145
-							v661 := v0 + v657
-							v660 = v661
-						}
-						// grid_rule.go:94
-						v662 := false
-						v663 := uint32(0x0)
-						if v659 {
-							// grid_rule.go:147
-							v664 := int32(v657) < int32(v1)
-							v665 := !v664
-							v666 := uint32(0x0)
-							if v665 {
-								// grid_rule.go:148
-								v667 := v657 - v0
-								v666 = v667
-							}
-							v662, v663 = v664, v666
-						}
-						// grid_rule.go:94
-						v668 := v663
-						if v662 {
-							v668 = v657
-						}
-						v669 := v668
-						if v658 {
-							v669 = v660
-						}
-						// grid_rule.go:139
-						v670 := v669 < v1
-						v655, v656 = v670, v669
+				if v14 {
+					// grid_rule.go:152
+					v653 := v651 < v0
+					v652 = v653
+				}
+				// grid_rule.go:178
+				v654 := v13 || v652
+				v655 := !v654
+				v656 := v651
+				if v655 {
+					// grid_rule.go:179
+					if v15 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 					}
-					// grid_rule.go:91
-					v671 := v649 && v655
-					v672 := v651
-					if v671 {
-						// grid_rule.go:70
-						v673 := uint32(0x0) - v650
-						v674 := uint32(asm.Max(int32(v650), int32(v673)))
-						v675 := v45 - v674
-						// grid_rule.go:99
-						v676 := uint32(asm.Min(int32(v11), int32(v675)))
-						v677 := uint32(0x0) - v676
-						v678 := uint32(asm.Min(int32(v12), int32(v675)))
-						v679 := int32(v678) < int32(v677)
-						v680 := !v679
-						v681 := false
-						v682 := uint32(0x0)
-						if v680 {
-							// grid_rule.go:135
-							v683 := v5 * v656
-							// probe.go:22
-							v684 := v650 * uint32(0x2710)
-							// grid_rule.go:99
-							v685 := true
-							v686 := v677
-							v687 := v651
-							v688 := false
-							v689 := v651
-							v690 := true
-							for {
-								// grid_rule.go:143
-								v691 := v621 + v686
-								// grid_rule.go:144
-								v692 := int32(v691) < int32(0)
-								v693 := !v692
-								v694 := v685 && v692
-								v695 := uint32(0x0)
-								if v694 {
-									// grid_rule.go:145
-									v696 := v4 + v691
-									v695 = v696
-								}
-								// grid_rule.go:100
-								v697 := v685 && v693
-								v698 := false
-								v699 := uint32(0x0)
-								if v697 {
-									// grid_rule.go:147
-									v700 := int32(v691) < int32(v5)
-									v701 := !v700
-									v702 := uint32(0x0)
-									if v701 {
-										// grid_rule.go:148
-										v703 := v691 - v4
-										v702 = v703
-									}
-									v698, v699 = v700, v702
-								}
-								// grid_rule.go:100
-								v704 := v699
-								if v698 {
-									v704 = v691
-								}
-								v705 := v704
-								if v692 {
-									v705 = v695
-								}
-								// grid_rule.go:135
-								v706 := v683 + v705
-								v707 := v3 * v706
-								// grid_rule.go:70
-								v708 := uint32(0x0) - v686
-								v709 := uint32(asm.Max(int32(v686), int32(v708)))
-								v710 := v675 - v709
-								// grid_rule.go:102
-								v711 := uint32(asm.Min(int32(v13), int32(v710)))
-								v712 := uint32(0x0) - v711
-								v713 := uint32(asm.Min(int32(v14), int32(v710)))
-								v714 := int32(v713) < int32(v712)
-								v715 := !v714
-								v716 := v685 && v715
-								v717 := false
-								v718 := uint32(0x0)
-								if v716 {
-									// grid_rule.go:139
-									v719 := v705 < v5
-									// probe.go:22
-									v720 := v686 * uint32(0x64)
-									// grid_rule.go:102
-									v721 := true
-									v722 := v712
-									v723 := v687
-									v724 := false
-									v725 := v687
-									v726 := true
-									for {
-										// grid_rule.go:103
-										v727 := v686 | v722
-										v728 := v650 | v727
-										v729 := v728 == uint32(0x0)
-										v730 := !v729
-										// grid_rule.go:102
-										v731 := v721 && v730
-										v732 := v723
-										if v731 {
-											// grid_rule.go:143
-											v733 := v589 + v722
-											// grid_rule.go:144
-											v734 := int32(v733) < int32(0)
-											v735 := !v734
-											v736 := uint32(0x0)
-											if v734 {
-												// grid_rule.go:145
-												v737 := v2 + v733
-												v736 = v737
-											}
-											// grid_rule.go:106
-											v738 := false
-											v739 := uint32(0x0)
-											if v735 {
-												// grid_rule.go:147
-												v740 := int32(v733) < int32(v3)
-												v741 := !v740
-												v742 := uint32(0x0)
-												if v741 {
-													// grid_rule.go:148
-													v743 := v733 - v2
-													v742 = v743
-												}
-												v738, v739 = v740, v742
-											}
-											// grid_rule.go:106
-											v744 := v739
-											if v738 {
-												v744 = v733
-											}
-											v745 := v744
-											if v734 {
-												v745 = v736
-											}
-											// grid_rule.go:107
-											v746 := false
-											if v719 {
-												// grid_rule.go:139
-												v747 := v745 < v3
-												v746 = v747
-											}
-											// grid_rule.go:107
-											v748 := v719 && v746
-											v749 := v723
-											if v748 {
-												v750 := v707 + v745
-												v751 := v750 < v7
-												v752 := !v751
-												if v752 {
-													panic(asm.IndexFault("grid_rule.go:107", v750, v7))
-												}
-												// probe.go:111
-												var v753 uint32
-												if v751 {
-													v753 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v750)*m5.Stride)))
-												}
-												var v754 uint32
-												if v751 {
-													v754 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v750)*m6.Stride)))
-												}
-												// probe.go:16
-												v755 := v723 * uint32(0x1f)
-												v756 := v753 + v755
-												v757 := v756 + uint32(0x1)
-												v758 := v757 * uint32(0x1f)
-												v759 := v754 + v758
-												v760 := v759 + uint32(0x1)
-												// probe.go:22
-												v761 := v720 + v722
-												v762 := v684 + v761
-												// probe.go:16
-												v763 := v760 * uint32(0x1f)
-												v764 := v762 + v763
-												v765 := v764 + uint32(0x1)
-												v749 = v765
-											}
-											v732 = v749
-										}
-										// grid_rule.go:102
-										v766 := v722 + uint32(0x1)
-										v767 := int32(v713) < int32(v766)
-										v768 := !v767
-										v769 := v721 && v768
-										v770 := v721 && v767
-										v771 := v724 || v770
-										v772 := v725
-										if v770 {
-											v772 = v732
-										}
-										v721, v722, v723, v724, v725, v726 = v769, v766, v732, v771, v772, v769
-										if !v726 {
-											break
-										}
-										if f.Budget -= 72; f.Budget < 0 {
-											f.Host.Pause()
-										}
-									}
-									v773 := v724
-									v774 := v725
-									v717, v718 = v773, v774
-								}
-								v775 := v715 && v717
-								v776 := v687
-								if v775 {
-									v776 = v718
-								}
-								// grid_rule.go:99
-								v777 := v686 + uint32(0x1)
-								v778 := int32(v678) < int32(v777)
-								v779 := !v778
-								v780 := v685 && v779
-								v781 := v685 && v778
-								v782 := v688 || v781
-								v783 := v689
-								if v781 {
-									v783 = v776
-								}
-								v685, v686, v687, v688, v689, v690 = v780, v777, v776, v782, v783, v780
-								if !v690 {
-									break
-								}
-								if f.Budget -= 106; f.Budget < 0 {
-									f.Host.Pause()
-								}
-							}
-							v784 := v688
-							v785 := v689
-							v681, v682 = v784, v785
+					v657 := float64(int32(v651))
+					v658 := v657 / v16
+					v659 := asm.Truncate(v658)
+					v660 := v0 * v659
+					v661 := v651 - v660
+					// grid_rule.go:166
+					v662 := int32(v661) < int32(0)
+					v663 := !v662
+					v664 := uint32(0x0)
+					if v662 {
+						// grid_rule.go:167
+						v665 := v4 + v661
+						v664 = v665
+					}
+					// grid_rule.go:179
+					v666 := false
+					v667 := uint32(0x0)
+					if v663 {
+						// grid_rule.go:169
+						v668 := int32(v661) < int32(v0)
+						v669 := !v668
+						v670 := uint32(0x0)
+						if v669 {
+							// grid_rule.go:170
+							v671 := v661 - v4
+							v670 = v671
 						}
-						v786 := v680 && v681
-						v787 := v651
-						if v786 {
-							v787 = v682
+						v666, v667 = v668, v670
+					}
+					// grid_rule.go:179
+					v672 := v667
+					if v666 {
+						v672 = v661
+					}
+					v673 := v672
+					if v662 {
+						v673 = v664
+					}
+					v656 = v673
+				}
+				// grid_rule.go:166
+				v674 := int32(v31) < int32(0)
+				v675 := !v674
+				v676 := uint32(0x0)
+				if v674 {
+					// grid_rule.go:167
+					v677 := v5 + v31
+					v676 = v677
+				}
+				// grid_rule.go:177
+				v678 := false
+				v679 := uint32(0x0)
+				if v675 {
+					// grid_rule.go:169
+					v680 := int32(v31) < int32(v1)
+					v681 := !v680
+					v682 := uint32(0x0)
+					if v681 {
+						// grid_rule.go:170
+						v683 := v31 - v5
+						v682 = v683
+					}
+					v678, v679 = v680, v682
+				}
+				// grid_rule.go:177
+				v684 := v679
+				if v678 {
+					v684 = v31
+				}
+				v685 := v684
+				if v674 {
+					v685 = v676
+				}
+				// grid_rule.go:178
+				v686 := false
+				if v18 {
+					// grid_rule.go:152
+					v687 := v685 < v1
+					v686 = v687
+				}
+				// grid_rule.go:178
+				v688 := v17 || v686
+				v689 := !v688
+				v690 := v685
+				if v689 {
+					// grid_rule.go:179
+					if v19 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v691 := float64(int32(v685))
+					v692 := v691 / v20
+					v693 := asm.Truncate(v692)
+					v694 := v1 * v693
+					v695 := v685 - v694
+					// grid_rule.go:166
+					v696 := int32(v695) < int32(0)
+					v697 := !v696
+					v698 := uint32(0x0)
+					if v696 {
+						// grid_rule.go:167
+						v699 := v5 + v695
+						v698 = v699
+					}
+					// grid_rule.go:179
+					v700 := false
+					v701 := uint32(0x0)
+					if v697 {
+						// grid_rule.go:169
+						v702 := int32(v695) < int32(v1)
+						v703 := !v702
+						v704 := uint32(0x0)
+						if v703 {
+							// grid_rule.go:170
+							v705 := v695 - v5
+							v704 = v705
 						}
-						v672 = v787
+						v700, v701 = v702, v704
 					}
-					// grid_rule.go:91
-					v788 := v650 + uint32(0x1)
-					v789 := int32(v393) < int32(v788)
-					v790 := !v789
-					v791 := v649 && v790
-					v792 := v649 && v789
-					v793 := v652 || v792
-					v794 := v653
-					if v792 {
-						v794 = v672
+					// grid_rule.go:179
+					v706 := v701
+					if v700 {
+						v706 = v695
 					}
-					v649, v650, v651, v652, v653, v654 = v791, v788, v672, v793, v794, v791
-					if !v654 {
-						break
+					v707 := v706
+					if v696 {
+						v707 = v698
 					}
-					if f.Budget -= 139; f.Budget < 0 {
-						f.Host.Pause()
+					v690 = v707
+				}
+				// grid_rule.go:152
+				v708 := v656 < v0
+				// grid_rule.go:135
+				v709 := false
+				if v708 {
+					// grid_rule.go:152
+					v710 := v690 < v1
+					v709 = v710
+				}
+				// grid_rule.go:135
+				v711 := v708 && v709
+				v712 := false
+				if v711 {
+					// grid_rule.go:152
+					v713 := v622 < v2
+					v712 = v713
+				}
+				// grid_rule.go:135
+				v714 := v711 && v712
+				v715 := !v714
+				// grid_rule.go:119
+				if v715 {
+					// grid_rule.go:120
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v795 := v652
-				v796 := v653
-				v647, v648 = v795, v796
-			}
-			v797 := v396 && v647
-			v798 := uint32(0x0)
-			if v797 {
-				v798 = v648
-			}
-			// grid_rule.go:144
-			v799 := uint32(0x0)
-			if v49 {
-				// grid_rule.go:145
-				v800 := v0 + v44
-				v799 = v800
-			}
-			// grid_rule.go:155
-			v801 := false
-			v802 := uint32(0x0)
-			if v50 {
-				// grid_rule.go:147
-				v803 := int32(v44) < int32(v1)
-				v804 := !v803
-				v805 := uint32(0x0)
-				if v804 {
-					// grid_rule.go:148
-					v806 := v44 - v0
-					v805 = v806
-				}
-				v801, v802 = v803, v805
-			}
-			// grid_rule.go:155
-			v807 := v802
-			if v801 {
-				v807 = v44
-			}
-			v808 := v807
-			if v49 {
-				v808 = v799
+				v603, v604, v605 = v656, v690, v622
 			}
 			// grid_rule.go:156
-			v809 := false
-			if v16 {
-				// grid_rule.go:139
-				v810 := v808 < v1
-				v809 = v810
+			v716 := v21 - v605
+			// grid_rule.go:157
+			v717 := v22
+			if v9 {
+				v717 = v605
 			}
-			// grid_rule.go:156
-			v811 := v15 || v809
-			v812 := !v811
-			v813 := v808
-			if v812 {
+			v718 := v23
+			if v9 {
+				v718 = v716
+			}
+			// grid_rule.go:160
+			v719 := uint32(asm.Min(int32(v33), int32(v717)))
+			v720 := uint32(0x0) - v719
+			v721 := uint32(asm.Min(int32(v33), int32(v718)))
+			// grid_rule.go:85
+			v722 := int32(v721) < int32(v720)
+			v723 := !v722
+			v724 := false
+			v725 := uint32(0x0)
+			if v723 {
+				// grid_rule.go:156
+				v726 := v24 - v604
 				// grid_rule.go:157
+				v727 := v25
 				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
+					v727 = v604
 				}
-				v814 := float64(int32(v808))
-				v815 := v814 / v18
-				v816 := asm.Truncate(v815)
-				v817 := v1 * v816
-				v818 := v808 - v817
-				// grid_rule.go:144
-				v819 := int32(v818) < int32(0)
-				v820 := !v819
-				v821 := uint32(0x0)
-				if v819 {
-					// grid_rule.go:145
-					v822 := v0 + v818
-					v821 = v822
+				v728 := v26
+				if v17 {
+					v728 = v726
 				}
+				// grid_rule.go:156
+				v729 := v27 - v603
 				// grid_rule.go:157
-				v823 := false
-				v824 := uint32(0x0)
-				if v820 {
-					// grid_rule.go:147
-					v825 := int32(v818) < int32(v1)
-					v826 := !v825
-					v827 := uint32(0x0)
-					if v826 {
-						// grid_rule.go:148
-						v828 := v818 - v0
-						v827 = v828
-					}
-					v823, v824 = v825, v827
+				v730 := v28
+				if v13 {
+					v730 = v603
 				}
-				// grid_rule.go:157
-				v829 := v824
-				if v823 {
-					v829 = v818
+				v731 := v29
+				if v13 {
+					v731 = v729
 				}
-				v830 := v829
-				if v819 {
-					v830 = v821
-				}
-				v813 = v830
-			}
-			// grid_rule.go:144
-			v831 := uint32(0x0)
-			if v83 {
-				// grid_rule.go:145
-				v832 := v2 + v42
-				v831 = v832
-			}
-			// grid_rule.go:155
-			v833 := false
-			v834 := uint32(0x0)
-			if v84 {
-				// grid_rule.go:147
-				v835 := int32(v42) < int32(v3)
-				v836 := !v835
-				v837 := uint32(0x0)
-				if v836 {
-					// grid_rule.go:148
-					v838 := v42 - v2
-					v837 = v838
-				}
-				v833, v834 = v835, v837
-			}
-			// grid_rule.go:155
-			v839 := v834
-			if v833 {
-				v839 = v42
-			}
-			v840 := v839
-			if v83 {
-				v840 = v831
-			}
-			// grid_rule.go:156
-			v841 := false
-			if v20 {
-				// grid_rule.go:139
-				v842 := v840 < v3
-				v841 = v842
-			}
-			// grid_rule.go:156
-			v843 := v19 || v841
-			v844 := !v843
-			v845 := v840
-			if v844 {
-				// grid_rule.go:157
-				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v846 := float64(int32(v840))
-				v847 := v846 / v22
-				v848 := asm.Truncate(v847)
-				v849 := v3 * v848
-				v850 := v840 - v849
-				// grid_rule.go:144
-				v851 := int32(v850) < int32(0)
-				v852 := !v851
-				v853 := uint32(0x0)
-				if v851 {
-					// grid_rule.go:145
-					v854 := v2 + v850
-					v853 = v854
-				}
-				// grid_rule.go:157
-				v855 := false
-				v856 := uint32(0x0)
-				if v852 {
-					// grid_rule.go:147
-					v857 := int32(v850) < int32(v3)
-					v858 := !v857
-					v859 := uint32(0x0)
-					if v858 {
-						// grid_rule.go:148
-						v860 := v850 - v2
-						v859 = v860
-					}
-					v855, v856 = v857, v859
-				}
-				// grid_rule.go:157
-				v861 := v856
-				if v855 {
-					v861 = v850
-				}
-				v862 := v861
-				if v851 {
-					v862 = v853
-				}
-				v845 = v862
-			}
-			// grid_rule.go:144
-			v863 := uint32(0x0)
-			if v117 {
-				// grid_rule.go:145
-				v864 := v4 + v43
-				v863 = v864
-			}
-			// grid_rule.go:155
-			v865 := false
-			v866 := uint32(0x0)
-			if v118 {
-				// grid_rule.go:147
-				v867 := int32(v43) < int32(v5)
-				v868 := !v867
-				v869 := uint32(0x0)
-				if v868 {
-					// grid_rule.go:148
-					v870 := v43 - v4
-					v869 = v870
-				}
-				v865, v866 = v867, v869
-			}
-			// grid_rule.go:155
-			v871 := v866
-			if v865 {
-				v871 = v43
-			}
-			v872 := v871
-			if v117 {
-				v872 = v863
-			}
-			// grid_rule.go:156
-			v873 := false
-			if v24 {
-				// grid_rule.go:139
-				v874 := v872 < v5
-				v873 = v874
-			}
-			// grid_rule.go:156
-			v875 := v23 || v873
-			v876 := !v875
-			v877 := v872
-			if v876 {
-				// grid_rule.go:157
-				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:157", Text: "integer divide by zero"})
-				}
-				v878 := float64(int32(v872))
-				v879 := v878 / v26
-				v880 := asm.Truncate(v879)
-				v881 := v5 * v880
-				v882 := v872 - v881
-				// grid_rule.go:144
-				v883 := int32(v882) < int32(0)
-				v884 := !v883
-				v885 := uint32(0x0)
-				if v883 {
-					// grid_rule.go:145
-					v886 := v4 + v882
-					v885 = v886
-				}
-				// grid_rule.go:157
-				v887 := false
-				v888 := uint32(0x0)
-				if v884 {
-					// grid_rule.go:147
-					v889 := int32(v882) < int32(v5)
-					v890 := !v889
-					v891 := uint32(0x0)
-					if v890 {
-						// grid_rule.go:148
-						v892 := v882 - v4
-						v891 = v892
-					}
-					v887, v888 = v889, v891
-				}
-				// grid_rule.go:157
-				v893 := v888
-				if v887 {
-					v893 = v882
-				}
-				v894 := v893
-				if v883 {
-					v894 = v885
-				}
-				v877 = v894
-			}
-			// grid_rule.go:139
-			v895 := v845 < v3
-			// grid_rule.go:123
-			v896 := false
-			if v895 {
-				// grid_rule.go:139
-				v897 := v877 < v5
-				v896 = v897
-			}
-			// grid_rule.go:123
-			v898 := v895 && v896
-			v899 := false
-			if v898 {
-				// grid_rule.go:139
-				v900 := v813 < v1
-				v899 = v900
-			}
-			// grid_rule.go:123
-			v901 := v898 && v899
-			v902 := !v901
-			// grid_rule.go:81
-			if v902 {
-				// grid_rule.go:82
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-				}
-			}
-			// grid_rule.go:91
-			v903 := false
-			v904 := uint32(0x0)
-			v905 := uint32(0x0)
-			v906 := false
-			v907 := uint32(0x0)
-			v908 := uint32(0x0)
-			if v31 {
-				v909 := true
-				v910 := v29
-				v911 := uint32(0x0)
-				v912 := uint32(0x0)
-				v913 := false
-				v914 := uint32(0x0)
-				v915 := uint32(0x0)
-				v916 := false
-				v917 := uint32(0x0)
-				v918 := uint32(0x0)
-				v919 := true
+				// grid_rule.go:85
+				v732 := true
+				v733 := v720
+				v734 := uint32(0x0)
+				v735 := false
+				v736 := uint32(0x0)
+				v737 := true
 				for {
-					// grid_rule.go:93
-					v920 := false
-					v921 := uint32(0x0)
-					v922 := false
-					if v909 {
-						// grid_rule.go:143
-						v923 := v813 + v910
-						// grid_rule.go:144
-						v924 := int32(v923) < int32(0)
-						v925 := !v924
-						v926 := uint32(0x0)
-						if v924 {
-							// grid_rule.go:145
-							v927 := v0 + v923
-							v926 = v927
-						}
-						// grid_rule.go:94
-						v928 := false
-						v929 := uint32(0x0)
-						if v925 {
-							// grid_rule.go:147
-							v930 := int32(v923) < int32(v1)
-							v931 := !v930
-							v932 := uint32(0x0)
-							if v931 {
-								// grid_rule.go:148
-								v933 := v923 - v0
-								v932 = v933
-							}
-							v928, v929 = v930, v932
-						}
-						// grid_rule.go:94
-						v934 := v929
-						if v928 {
-							v934 = v923
-						}
-						v935 := v934
-						if v924 {
-							v935 = v926
-						}
-						// grid_rule.go:139
-						v936 := v935 < v1
-						// grid_rule.go:94
-						v937 := !v936
-						v920, v921, v922 = v936, v935, v937
+					// grid_rule.go:165
+					v738 := v605 + v733
+					// grid_rule.go:166
+					v739 := int32(v738) < int32(0)
+					v740 := !v739
+					v741 := v732 && v739
+					v742 := uint32(0x0)
+					if v741 {
+						// grid_rule.go:167
+						v743 := v3 + v738
+						v742 = v743
 					}
-					// grid_rule.go:91
-					v938 := v909 && v920
-					v939 := v911
-					v940 := v912
-					v941 := false
-					v942 := false
-					v943 := uint32(0x0)
-					v944 := uint32(0x0)
-					if v938 {
-						// grid_rule.go:99
-						v945 := false
-						v946 := uint32(0x0)
-						v947 := uint32(0x0)
-						v948 := false
-						v949 := uint32(0x0)
-						v950 := uint32(0x0)
-						if v36 {
-							// grid_rule.go:135
-							v951 := v5 * v921
+					// grid_rule.go:86
+					v744 := v732 && v740
+					v745 := false
+					v746 := uint32(0x0)
+					if v744 {
+						// grid_rule.go:169
+						v747 := int32(v738) < int32(v2)
+						v748 := !v747
+						v749 := uint32(0x0)
+						if v748 {
+							// grid_rule.go:170
+							v750 := v738 - v3
+							v749 = v750
+						}
+						v745, v746 = v747, v749
+					}
+					// grid_rule.go:86
+					v751 := v746
+					if v745 {
+						v751 = v738
+					}
+					v752 := v751
+					if v739 {
+						v752 = v742
+					}
+					// grid_rule.go:70
+					v753 := uint32(0x0) - v733
+					v754 := uint32(asm.Max(int32(v733), int32(v753)))
+					v755 := v33 - v754
+					// grid_rule.go:86
+					v756 := v733 == uint32(0x0)
+					// grid_rule.go:160
+					v757 := uint32(asm.Min(int32(v727), int32(v755)))
+					v758 := uint32(0x0) - v757
+					v759 := uint32(asm.Min(int32(v728), int32(v755)))
+					// grid_rule.go:98
+					v760 := int32(v759) < int32(v758)
+					v761 := !v760
+					v762 := v732 && v761
+					v763 := false
+					v764 := uint32(0x0)
+					if v762 {
+						// grid_rule.go:148
+						v765 := v1 * v752
+						// probe.go:22
+						v766 := v733 * uint32(0x2710)
+						// grid_rule.go:98
+						v767 := true
+						v768 := v758
+						v769 := v734
+						v770 := false
+						v771 := v734
+						v772 := true
+						for {
+							// grid_rule.go:165
+							v773 := v604 + v768
+							// grid_rule.go:166
+							v774 := int32(v773) < int32(0)
+							v775 := !v774
+							v776 := v767 && v774
+							v777 := uint32(0x0)
+							if v776 {
+								// grid_rule.go:167
+								v778 := v5 + v773
+								v777 = v778
+							}
 							// grid_rule.go:99
-							v952 := true
-							v953 := v33
-							v954 := v911
-							v955 := v912
-							v956 := false
-							v957 := v911
-							v958 := v912
-							v959 := false
-							v960 := v911
-							v961 := v912
-							v962 := true
-							for {
-								// grid_rule.go:143
-								v963 := v877 + v953
-								// grid_rule.go:144
-								v964 := int32(v963) < int32(0)
-								v965 := !v964
-								v966 := v952 && v964
-								v967 := uint32(0x0)
-								if v966 {
-									// grid_rule.go:145
-									v968 := v4 + v963
-									v967 = v968
+							v779 := v767 && v775
+							v780 := false
+							v781 := uint32(0x0)
+							if v779 {
+								// grid_rule.go:169
+								v782 := int32(v773) < int32(v1)
+								v783 := !v782
+								v784 := uint32(0x0)
+								if v783 {
+									// grid_rule.go:170
+									v785 := v773 - v5
+									v784 = v785
 								}
-								// grid_rule.go:100
-								v969 := v952 && v965
-								v970 := false
-								v971 := uint32(0x0)
-								if v969 {
-									// grid_rule.go:147
-									v972 := int32(v963) < int32(v5)
-									v973 := !v972
-									v974 := uint32(0x0)
-									if v973 {
-										// grid_rule.go:148
-										v975 := v963 - v4
-										v974 = v975
-									}
-									v970, v971 = v972, v974
-								}
-								// grid_rule.go:100
-								v976 := v971
-								if v970 {
-									v976 = v963
-								}
-								v977 := v976
-								if v964 {
-									v977 = v967
-								}
-								// grid_rule.go:135
-								v978 := v951 + v977
-								v979 := v3 * v978
-								// grid_rule.go:102
-								v980 := v41 && v952
-								v981 := false
-								v982 := uint32(0x0)
-								v983 := uint32(0x0)
-								v984 := false
-								v985 := uint32(0x0)
-								v986 := uint32(0x0)
-								if v980 {
-									// grid_rule.go:139
-									v987 := v977 < v5
-									// grid_rule.go:102
-									v988 := true
-									v989 := v38
-									v990 := v954
-									v991 := v955
-									v992 := false
-									v993 := v954
-									v994 := v955
-									v995 := false
-									v996 := v954
-									v997 := v955
-									v998 := true
-									for {
-										// grid_rule.go:103
-										v999 := v953 | v989
-										v1000 := v910 | v999
-										v1001 := v1000 == uint32(0x0)
-										v1002 := !v1001
-										// grid_rule.go:102
-										v1003 := v988 && v1002
-										v1004 := v990
-										v1005 := v991
-										v1006 := false
-										v1007 := false
-										v1008 := uint32(0x0)
-										v1009 := uint32(0x0)
-										if v1003 {
-											// grid_rule.go:143
-											v1010 := v845 + v989
-											// grid_rule.go:144
-											v1011 := int32(v1010) < int32(0)
-											v1012 := !v1011
-											v1013 := uint32(0x0)
-											if v1011 {
-												// grid_rule.go:145
-												v1014 := v2 + v1010
-												v1013 = v1014
-											}
-											// grid_rule.go:106
-											v1015 := false
-											v1016 := uint32(0x0)
-											if v1012 {
-												// grid_rule.go:147
-												v1017 := int32(v1010) < int32(v3)
-												v1018 := !v1017
-												v1019 := uint32(0x0)
-												if v1018 {
-													// grid_rule.go:148
-													v1020 := v1010 - v2
-													v1019 = v1020
-												}
-												v1015, v1016 = v1017, v1019
-											}
-											// grid_rule.go:106
-											v1021 := v1016
-											if v1015 {
-												v1021 = v1010
-											}
-											v1022 := v1021
-											if v1011 {
-												v1022 = v1013
-											}
-											// grid_rule.go:107
-											v1023 := false
-											if v987 {
-												// grid_rule.go:139
-												v1024 := v1022 < v3
-												v1023 = v1024
-											}
-											// grid_rule.go:107
-											v1025 := v987 && v1023
-											v1026 := !v1025
-											v1027 := v990
-											v1028 := v991
-											v1029 := false
-											if v1025 {
-												v1030 := v979 + v1022
-												v1031 := v1030 < v7
-												v1032 := !v1031
-												if v1032 {
-													panic(asm.IndexFault("grid_rule.go:107", v1030, v7))
-												}
-												// probe.go:114
-												var v1033 uint32
-												if v1031 {
-													v1033 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1030)*m5.Stride)))
-												}
-												v1034 := v1033 == uint32(0x0)
-												v1035 := !v1034
-												// probe.go:113
-												v1036 := v1033
-												if v1034 {
-													v1036 = v990
-												}
-												// probe.go:114
-												v1037 := v991
-												if v1035 {
-													// probe.go:115
-													var v1038 uint32
-													if v1031 {
-														v1038 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1030)*m6.Stride)))
-													}
-													v1037 = v1038
-												}
-												v1027, v1028, v1029 = v1036, v1037, v1034
-											}
-											// grid_rule.go:107
-											v1039 := v1026 || v1029
-											v1040 := !v1039
-											v1004, v1005, v1006, v1007, v1008, v1009 = v1027, v1028, v1039, v1040, v1027, v1028
-										}
-										// grid_rule.go:102
-										v1041 := v1002 && v1006
-										v1042 := v1001 || v1041
-										v1043 := v989 + uint32(0x1)
-										v1044 := int32(v39) < int32(v1043)
-										v1045 := !v1044
-										v1046 := v988 && v1042
-										v1047 := v1045 && v1046
-										v1048 := v1003 && v1007
-										v1049 := v992 || v1048
-										v1050 := v993
-										if v1048 {
-											v1050 = v1008
-										}
-										v1051 := v994
-										if v1048 {
-											v1051 = v1009
-										}
-										v1052 := v1044 && v1046
-										v1053 := v995 || v1052
-										v1054 := v996
-										if v1052 {
-											v1054 = v1004
-										}
-										v1055 := v997
-										if v1052 {
-											v1055 = v1005
-										}
-										v988, v989, v990, v991, v992, v993, v994, v995, v996, v997, v998 = v1047, v1043, v1004, v1005, v1049, v1050, v1051, v1053, v1054, v1055, v1047
-										if !v998 {
-											break
-										}
-										if f.Budget -= 73; f.Budget < 0 {
-											f.Host.Pause()
-										}
-									}
-									v1056 := v992
-									v1057 := v993
-									v1058 := v994
-									v1059 := v995
-									v1060 := v996
-									v1061 := v997
-									v981, v982, v983, v984, v985, v986 = v1059, v1060, v1061, v1056, v1057, v1058
-								}
-								v1062 := v41 && v981
-								v1063 := v954
-								if v1062 {
-									v1063 = v982
-								}
-								v1064 := v955
-								if v1062 {
-									v1064 = v983
-								}
-								v1065 := v40 || v1062
-								// grid_rule.go:99
-								v1066 := v953 + uint32(0x1)
-								v1067 := int32(v34) < int32(v1066)
-								v1068 := !v1067
-								v1069 := v952 && v1065
-								v1070 := v1068 && v1069
-								v1071 := v980 && v984
-								v1072 := v956 || v1071
-								v1073 := v957
-								if v1071 {
-									v1073 = v985
-								}
-								v1074 := v958
-								if v1071 {
-									v1074 = v986
-								}
-								v1075 := v1067 && v1069
-								v1076 := v959 || v1075
-								v1077 := v960
-								if v1075 {
-									v1077 = v1063
-								}
-								v1078 := v961
-								if v1075 {
-									v1078 = v1064
-								}
-								v952, v953, v954, v955, v956, v957, v958, v959, v960, v961, v962 = v1070, v1066, v1063, v1064, v1072, v1073, v1074, v1076, v1077, v1078, v1070
-								if !v962 {
-									break
-								}
-								if f.Budget -= 107; f.Budget < 0 {
-									f.Host.Pause()
-								}
+								v780, v781 = v782, v784
 							}
-							v1079 := v956
-							v1080 := v957
-							v1081 := v958
-							v1082 := v959
-							v1083 := v960
-							v1084 := v961
-							v945, v946, v947, v948, v949, v950 = v1082, v1083, v1084, v1079, v1080, v1081
+							// grid_rule.go:99
+							v786 := v781
+							if v780 {
+								v786 = v773
+							}
+							v787 := v786
+							if v774 {
+								v787 = v777
+							}
+							// grid_rule.go:148
+							v788 := v765 + v787
+							v789 := v0 * v788
+							// grid_rule.go:70
+							v790 := uint32(0x0) - v768
+							v791 := uint32(asm.Max(int32(v768), int32(v790)))
+							v792 := v755 - v791
+							// grid_rule.go:160
+							v793 := uint32(asm.Min(int32(v730), int32(v792)))
+							v794 := uint32(0x0) - v793
+							v795 := uint32(asm.Min(int32(v731), int32(v792)))
+							// grid_rule.go:165
+							v796 := v603 + v794
+							// grid_rule.go:166
+							v797 := int32(v796) < int32(0)
+							v798 := !v797
+							v799 := v767 && v797
+							v800 := uint32(0x0)
+							if v799 {
+								// grid_rule.go:167
+								v801 := v4 + v796
+								v800 = v801
+							}
+							// grid_rule.go:101
+							v802 := v767 && v798
+							v803 := false
+							v804 := uint32(0x0)
+							if v802 {
+								// grid_rule.go:169
+								v805 := int32(v796) < int32(v0)
+								v806 := !v805
+								v807 := uint32(0x0)
+								if v806 {
+									// grid_rule.go:170
+									v808 := v796 - v4
+									v807 = v808
+								}
+								v803, v804 = v805, v807
+							}
+							// grid_rule.go:101
+							v809 := v804
+							if v803 {
+								v809 = v796
+							}
+							v810 := v809
+							if v797 {
+								v810 = v800
+							}
+							v811 := int32(v795) < int32(v794)
+							v812 := !v811
+							v813 := v767 && v812
+							v814 := false
+							v815 := uint32(0x0)
+							if v813 {
+								// probe.go:22
+								v816 := v768 * uint32(0x64)
+								// grid_rule.go:101
+								v817 := true
+								v818 := v794
+								v819 := v810
+								v820 := v769
+								v821 := false
+								v822 := v769
+								v823 := true
+								for {
+									// grid_rule.go:102
+									v824 := v768 | v818
+									v825 := v824 == uint32(0x0)
+									v826 := v756 && v825
+									v827 := !v826
+									v828 := v817 && v827
+									v829 := v820
+									if v828 {
+										v830 := v789 + v819
+										v831 := v830 < v7
+										v832 := !v831
+										if v832 {
+											panic(asm.IndexFault("grid_rule.go:102", v830, v7))
+										}
+										// probe.go:111
+										var v833 uint32
+										if v831 {
+											v833 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v830)*m5.Stride)))
+										}
+										var v834 uint32
+										if v831 {
+											v834 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v830)*m6.Stride)))
+										}
+										// probe.go:16
+										v835 := v820 * uint32(0x1f)
+										v836 := v833 + v835
+										v837 := v836 + uint32(0x1)
+										v838 := v837 * uint32(0x1f)
+										v839 := v834 + v838
+										v840 := v839 + uint32(0x1)
+										// probe.go:22
+										v841 := v816 + v818
+										v842 := v766 + v841
+										// probe.go:16
+										v843 := v840 * uint32(0x1f)
+										v844 := v842 + v843
+										v845 := v844 + uint32(0x1)
+										v829 = v845
+									}
+									// grid_rule.go:105
+									v846 := v819 + uint32(0x1)
+									v847 := v0 == v846
+									v848 := v846
+									if v847 {
+										v848 = uint32(0x0)
+									}
+									// grid_rule.go:101
+									v849 := v818 + uint32(0x1)
+									v850 := int32(v795) < int32(v849)
+									v851 := !v850
+									v852 := v817 && v851
+									v853 := v817 && v850
+									v854 := v821 || v853
+									v855 := v822
+									if v853 {
+										v855 = v829
+									}
+									v817, v818, v819, v820, v821, v822, v823 = v852, v849, v848, v829, v854, v855, v852
+									if !v823 {
+										break
+									}
+									if f.Budget -= 61; f.Budget < 0 {
+										f.Host.Pause()
+									}
+								}
+								v856 := v821
+								v857 := v822
+								v814, v815 = v856, v857
+							}
+							v858 := v812 && v814
+							v859 := v769
+							if v858 {
+								v859 = v815
+							}
+							// grid_rule.go:98
+							v860 := v768 + uint32(0x1)
+							v861 := int32(v759) < int32(v860)
+							v862 := !v861
+							v863 := v767 && v862
+							v864 := v767 && v861
+							v865 := v770 || v864
+							v866 := v771
+							if v864 {
+								v866 = v859
+							}
+							v767, v768, v769, v770, v771, v772 = v863, v860, v859, v865, v866, v863
+							if !v772 {
+								break
+							}
+							if f.Budget -= 106; f.Budget < 0 {
+								f.Host.Pause()
+							}
 						}
-						v1085 := v36 && v945
-						v1086 := v911
-						if v1085 {
-							v1086 = v946
-						}
-						v1087 := v912
-						if v1085 {
-							v1087 = v947
-						}
-						v1088 := v35 || v1085
-						v939, v940, v941, v942, v943, v944 = v1086, v1087, v1088, v948, v949, v950
+						v867 := v770
+						v868 := v771
+						v763, v764 = v867, v868
 					}
-					// grid_rule.go:91
-					v1089 := v920 && v941
-					v1090 := v922 || v1089
-					v1091 := v910 + uint32(0x1)
-					v1092 := int32(v28) < int32(v1091)
-					v1093 := !v1092
-					v1094 := v909 && v1090
-					v1095 := v1093 && v1094
-					v1096 := v36 && v938
-					v1097 := v942 && v1096
-					v1098 := v913 || v1097
-					v1099 := v914
-					if v1097 {
-						v1099 = v943
+					v869 := v761 && v763
+					v870 := v734
+					if v869 {
+						v870 = v764
 					}
-					v1100 := v915
-					if v1097 {
-						v1100 = v944
+					// grid_rule.go:85
+					v871 := v733 + uint32(0x1)
+					v872 := false
+					if v732 {
+						v873 := int32(v721) < int32(v871)
+						v872 = v873
 					}
-					v1101 := v1092 && v1094
-					v1102 := v916 || v1101
-					v1103 := v917
-					if v1101 {
-						v1103 = v939
+					v874 := !v872
+					v875 := v732 && v874
+					v876 := v732 && v872
+					v877 := v735 || v876
+					v878 := v736
+					if v876 {
+						v878 = v870
 					}
-					v1104 := v918
-					if v1101 {
-						v1104 = v940
-					}
-					v909, v910, v911, v912, v913, v914, v915, v916, v917, v918, v919 = v1095, v1091, v939, v940, v1098, v1099, v1100, v1102, v1103, v1104, v1095
-					if !v919 {
+					v732, v733, v734, v735, v736, v737 = v875, v871, v870, v877, v878, v875
+					if !v737 {
 						break
 					}
-					if f.Budget -= 143; f.Budget < 0 {
+					if f.Budget -= 140; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v1105 := v913
-				v1106 := v914
-				v1107 := v915
-				v1108 := v916
-				v1109 := v917
-				v1110 := v918
-				v903, v904, v905, v906, v907, v908 = v1108, v1109, v1110, v1105, v1106, v1107
+				v879 := v735
+				v880 := v736
+				v724, v725 = v879, v880
 			}
-			v1111 := v31 && v903
-			v1112 := uint32(0x0)
-			if v1111 {
-				v1112 = v904
+			v881 := v723 && v724
+			v882 := uint32(0x0)
+			if v881 {
+				v882 = v725
 			}
-			v1113 := uint32(0x0)
-			if v1111 {
-				v1113 = v905
+			// grid_rule.go:135
+			v883 := false
+			if v37 {
+				// grid_rule.go:152
+				v884 := v31 < v1
+				v883 = v884
 			}
-			// grid_rule.go:51
-			v1114 := v31 && v906
-			v1115 := v1112
-			if v1114 {
-				v1115 = v907
+			// grid_rule.go:135
+			v885 := v37 && v883
+			v886 := false
+			if v885 {
+				// grid_rule.go:152
+				v887 := v32 < v2
+				v886 = v887
 			}
-			v1116 := v1113
-			if v1114 {
-				v1116 = v908
+			// grid_rule.go:135
+			v888 := v885 && v886
+			v889 := !v888
+			// grid_rule.go:118
+			v890 := v30
+			v891 := v31
+			v892 := v32
+			if v889 {
+				// grid_rule.go:166
+				v893 := int32(v32) < int32(0)
+				v894 := !v893
+				v895 := uint32(0x0)
+				if v893 {
+					// grid_rule.go:167
+					v896 := v3 + v32
+					v895 = v896
+				}
+				// grid_rule.go:177
+				v897 := false
+				v898 := uint32(0x0)
+				if v894 {
+					// grid_rule.go:169
+					v899 := int32(v32) < int32(v2)
+					v900 := !v899
+					v901 := uint32(0x0)
+					if v900 {
+						// grid_rule.go:170
+						v902 := v32 - v3
+						v901 = v902
+					}
+					v897, v898 = v899, v901
+				}
+				// grid_rule.go:177
+				v903 := v898
+				if v897 {
+					v903 = v32
+				}
+				v904 := v903
+				if v893 {
+					v904 = v895
+				}
+				// grid_rule.go:178
+				v905 := false
+				if v10 {
+					// grid_rule.go:152
+					v906 := v904 < v2
+					v905 = v906
+				}
+				// grid_rule.go:178
+				v907 := v9 || v905
+				v908 := !v907
+				v909 := v904
+				if v908 {
+					// grid_rule.go:179
+					if v11 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v910 := float64(int32(v904))
+					v911 := v910 / v12
+					v912 := asm.Truncate(v911)
+					v913 := v2 * v912
+					v914 := v904 - v913
+					// grid_rule.go:166
+					v915 := int32(v914) < int32(0)
+					v916 := !v915
+					v917 := uint32(0x0)
+					if v915 {
+						// grid_rule.go:167
+						v918 := v3 + v914
+						v917 = v918
+					}
+					// grid_rule.go:179
+					v919 := false
+					v920 := uint32(0x0)
+					if v916 {
+						// grid_rule.go:169
+						v921 := int32(v914) < int32(v2)
+						v922 := !v921
+						v923 := uint32(0x0)
+						if v922 {
+							// grid_rule.go:170
+							v924 := v914 - v3
+							v923 = v924
+						}
+						v919, v920 = v921, v923
+					}
+					// grid_rule.go:179
+					v925 := v920
+					if v919 {
+						v925 = v914
+					}
+					v926 := v925
+					if v915 {
+						v926 = v917
+					}
+					v909 = v926
+				}
+				// grid_rule.go:166
+				v927 := int32(v30) < int32(0)
+				v928 := !v927
+				v929 := uint32(0x0)
+				if v927 {
+					// grid_rule.go:167
+					v930 := v4 + v30
+					v929 = v930
+				}
+				// grid_rule.go:177
+				v931 := false
+				v932 := uint32(0x0)
+				if v928 {
+					// grid_rule.go:169
+					v933 := int32(v30) < int32(v0)
+					v934 := !v933
+					v935 := uint32(0x0)
+					if v934 {
+						// grid_rule.go:170
+						v936 := v30 - v4
+						v935 = v936
+					}
+					v931, v932 = v933, v935
+				}
+				// grid_rule.go:177
+				v937 := v932
+				if v931 {
+					v937 = v30
+				}
+				v938 := v937
+				if v927 {
+					v938 = v929
+				}
+				// grid_rule.go:178
+				v939 := false
+				if v14 {
+					// grid_rule.go:152
+					v940 := v938 < v0
+					v939 = v940
+				}
+				// grid_rule.go:178
+				v941 := v13 || v939
+				v942 := !v941
+				v943 := v938
+				if v942 {
+					// grid_rule.go:179
+					if v15 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v944 := float64(int32(v938))
+					v945 := v944 / v16
+					v946 := asm.Truncate(v945)
+					v947 := v0 * v946
+					v948 := v938 - v947
+					// grid_rule.go:166
+					v949 := int32(v948) < int32(0)
+					v950 := !v949
+					v951 := uint32(0x0)
+					if v949 {
+						// grid_rule.go:167
+						v952 := v4 + v948
+						v951 = v952
+					}
+					// grid_rule.go:179
+					v953 := false
+					v954 := uint32(0x0)
+					if v950 {
+						// grid_rule.go:169
+						v955 := int32(v948) < int32(v0)
+						v956 := !v955
+						v957 := uint32(0x0)
+						if v956 {
+							// grid_rule.go:170
+							v958 := v948 - v4
+							v957 = v958
+						}
+						v953, v954 = v955, v957
+					}
+					// grid_rule.go:179
+					v959 := v954
+					if v953 {
+						v959 = v948
+					}
+					v960 := v959
+					if v949 {
+						v960 = v951
+					}
+					v943 = v960
+				}
+				// grid_rule.go:166
+				v961 := int32(v31) < int32(0)
+				v962 := !v961
+				v963 := uint32(0x0)
+				if v961 {
+					// grid_rule.go:167
+					v964 := v5 + v31
+					v963 = v964
+				}
+				// grid_rule.go:177
+				v965 := false
+				v966 := uint32(0x0)
+				if v962 {
+					// grid_rule.go:169
+					v967 := int32(v31) < int32(v1)
+					v968 := !v967
+					v969 := uint32(0x0)
+					if v968 {
+						// grid_rule.go:170
+						v970 := v31 - v5
+						v969 = v970
+					}
+					v965, v966 = v967, v969
+				}
+				// grid_rule.go:177
+				v971 := v966
+				if v965 {
+					v971 = v31
+				}
+				v972 := v971
+				if v961 {
+					v972 = v963
+				}
+				// grid_rule.go:178
+				v973 := false
+				if v18 {
+					// grid_rule.go:152
+					v974 := v972 < v1
+					v973 = v974
+				}
+				// grid_rule.go:178
+				v975 := v17 || v973
+				v976 := !v975
+				v977 := v972
+				if v976 {
+					// grid_rule.go:179
+					if v19 {
+						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					}
+					v978 := float64(int32(v972))
+					v979 := v978 / v20
+					v980 := asm.Truncate(v979)
+					v981 := v1 * v980
+					v982 := v972 - v981
+					// grid_rule.go:166
+					v983 := int32(v982) < int32(0)
+					v984 := !v983
+					v985 := uint32(0x0)
+					if v983 {
+						// grid_rule.go:167
+						v986 := v5 + v982
+						v985 = v986
+					}
+					// grid_rule.go:179
+					v987 := false
+					v988 := uint32(0x0)
+					if v984 {
+						// grid_rule.go:169
+						v989 := int32(v982) < int32(v1)
+						v990 := !v989
+						v991 := uint32(0x0)
+						if v990 {
+							// grid_rule.go:170
+							v992 := v982 - v5
+							v991 = v992
+						}
+						v987, v988 = v989, v991
+					}
+					// grid_rule.go:179
+					v993 := v988
+					if v987 {
+						v993 = v982
+					}
+					v994 := v993
+					if v983 {
+						v994 = v985
+					}
+					v977 = v994
+				}
+				// grid_rule.go:152
+				v995 := v943 < v0
+				// grid_rule.go:135
+				v996 := false
+				if v995 {
+					// grid_rule.go:152
+					v997 := v977 < v1
+					v996 = v997
+				}
+				// grid_rule.go:135
+				v998 := v995 && v996
+				v999 := false
+				if v998 {
+					// grid_rule.go:152
+					v1000 := v909 < v2
+					v999 = v1000
+				}
+				// grid_rule.go:135
+				v1001 := v998 && v999
+				v1002 := !v1001
+				// grid_rule.go:119
+				if v1002 {
+					// grid_rule.go:120
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v890, v891, v892 = v943, v977, v909
 			}
-			v283, v284, v285, v286 = v542, v798, v1115, v1116
+			// grid_rule.go:156
+			v1003 := v21 - v892
+			// grid_rule.go:157
+			v1004 := v22
+			if v9 {
+				v1004 = v892
+			}
+			v1005 := v23
+			if v9 {
+				v1005 = v1003
+			}
+			// grid_rule.go:160
+			v1006 := uint32(asm.Min(int32(v1004), int32(2)))
+			v1007 := uint32(0x0) - v1006
+			v1008 := uint32(asm.Min(int32(v1005), int32(2)))
+			// grid_rule.go:85
+			v1009 := int32(v1008) < int32(v1007)
+			v1010 := !v1009
+			v1011 := false
+			v1012 := uint32(0x0)
+			v1013 := uint32(0x0)
+			if v1010 {
+				// grid_rule.go:156
+				v1014 := v24 - v891
+				// grid_rule.go:157
+				v1015 := v25
+				if v17 {
+					v1015 = v891
+				}
+				v1016 := v26
+				if v17 {
+					v1016 = v1014
+				}
+				// grid_rule.go:160
+				v1017 := uint32(asm.Min(int32(v1015), int32(2)))
+				v1018 := uint32(0x0) - v1017
+				v1019 := uint32(asm.Min(int32(v1016), int32(2)))
+				// grid_rule.go:98
+				v1020 := int32(v1019) < int32(v1018)
+				v1021 := !v1020
+				// grid_rule.go:156
+				v1022 := v27 - v890
+				// grid_rule.go:157
+				v1023 := v28
+				if v13 {
+					v1023 = v890
+				}
+				v1024 := v29
+				if v13 {
+					v1024 = v1022
+				}
+				// grid_rule.go:160
+				v1025 := uint32(asm.Min(int32(v1023), int32(2)))
+				v1026 := uint32(0x0) - v1025
+				v1027 := uint32(asm.Min(int32(v1024), int32(2)))
+				// grid_rule.go:165
+				v1028 := v890 + v1026
+				// grid_rule.go:166
+				v1029 := int32(v1028) < int32(0)
+				// grid_rule.go:167
+				v1030 := v4 + v1028
+				// grid_rule.go:169
+				v1031 := int32(v1028) < int32(v0)
+				// grid_rule.go:170
+				v1032 := v1028 - v4
+				// grid_rule.go:101
+				v1033 := v1032
+				if v1031 {
+					v1033 = v1028
+				}
+				v1034 := v1033
+				if v1029 {
+					v1034 = v1030
+				}
+				v1035 := int32(v1027) < int32(v1026)
+				v1036 := !v1035
+				// grid_rule.go:85
+				v1037 := true
+				v1038 := true
+				v1039 := v1007
+				v1040 := uint32(0x0)
+				v1041 := uint32(0x0)
+				v1042 := false
+				v1043 := uint32(0x0)
+				v1044 := uint32(0x0)
+				v1045 := true
+				for {
+					// grid_rule.go:165
+					v1046 := v892 + v1039
+					// grid_rule.go:166
+					v1047 := int32(v1046) < int32(0)
+					v1048 := !v1047
+					v1049 := v1037 && v1047
+					v1050 := uint32(0x0)
+					if v1049 {
+						// grid_rule.go:167
+						v1051 := v3 + v1046
+						v1050 = v1051
+					}
+					// grid_rule.go:86
+					v1052 := v1037 && v1048
+					v1053 := false
+					v1054 := uint32(0x0)
+					if v1052 {
+						// grid_rule.go:169
+						v1055 := int32(v1046) < int32(v2)
+						v1056 := !v1055
+						v1057 := uint32(0x0)
+						if v1056 {
+							// grid_rule.go:170
+							v1058 := v1046 - v3
+							v1057 = v1058
+						}
+						v1053, v1054 = v1055, v1057
+					}
+					// grid_rule.go:86
+					v1059 := v1054
+					if v1053 {
+						v1059 = v1046
+					}
+					v1060 := v1059
+					if v1047 {
+						v1060 = v1050
+					}
+					v1061 := v1039 == uint32(0x0)
+					// grid_rule.go:98
+					v1062 := v1021 && v1037
+					v1063 := false
+					v1064 := false
+					v1065 := uint32(0x0)
+					v1066 := uint32(0x0)
+					v1067 := false
+					v1068 := false
+					v1069 := uint32(0x0)
+					v1070 := uint32(0x0)
+					if v1062 {
+						// grid_rule.go:148
+						v1071 := v1 * v1060
+						// grid_rule.go:98
+						v1072 := true
+						v1073 := v1038
+						v1074 := v1018
+						v1075 := v1040
+						v1076 := v1041
+						v1077 := false
+						v1078 := v1038
+						v1079 := v1040
+						v1080 := v1041
+						v1081 := false
+						v1082 := v1038
+						v1083 := v1040
+						v1084 := v1041
+						v1085 := true
+						for {
+							// grid_rule.go:165
+							v1086 := v891 + v1074
+							// grid_rule.go:166
+							v1087 := int32(v1086) < int32(0)
+							v1088 := !v1087
+							v1089 := v1072 && v1087
+							v1090 := uint32(0x0)
+							if v1089 {
+								// grid_rule.go:167
+								v1091 := v5 + v1086
+								v1090 = v1091
+							}
+							// grid_rule.go:99
+							v1092 := v1072 && v1088
+							v1093 := false
+							v1094 := uint32(0x0)
+							if v1092 {
+								// grid_rule.go:169
+								v1095 := int32(v1086) < int32(v1)
+								v1096 := !v1095
+								v1097 := uint32(0x0)
+								if v1096 {
+									// grid_rule.go:170
+									v1098 := v1086 - v5
+									v1097 = v1098
+								}
+								v1093, v1094 = v1095, v1097
+							}
+							// grid_rule.go:99
+							v1099 := v1094
+							if v1093 {
+								v1099 = v1086
+							}
+							v1100 := v1099
+							if v1087 {
+								v1100 = v1090
+							}
+							// grid_rule.go:148
+							v1101 := v1071 + v1100
+							v1102 := v0 * v1101
+							// grid_rule.go:101
+							v1103 := v1036 && v1072
+							v1104 := false
+							v1105 := false
+							v1106 := uint32(0x0)
+							v1107 := uint32(0x0)
+							v1108 := false
+							v1109 := false
+							v1110 := uint32(0x0)
+							v1111 := uint32(0x0)
+							if v1103 {
+								v1112 := true
+								v1113 := v1073
+								v1114 := v1026
+								v1115 := v1034
+								v1116 := v1075
+								v1117 := v1076
+								v1118 := false
+								v1119 := v1073
+								v1120 := v1075
+								v1121 := v1076
+								v1122 := false
+								v1123 := v1073
+								v1124 := v1075
+								v1125 := v1076
+								v1126 := true
+								for {
+									// grid_rule.go:102
+									v1127 := v1074 | v1114
+									v1128 := v1127 == uint32(0x0)
+									v1129 := v1061 && v1128
+									v1130 := !v1129
+									v1131 := v1112 && v1130
+									v1132 := false
+									v1133 := uint32(0x0)
+									v1134 := uint32(0x0)
+									if v1131 {
+										v1135 := v1102 + v1115
+										v1136 := v1135 < v7
+										v1137 := !v1136
+										if v1137 {
+											panic(asm.IndexFault("grid_rule.go:102", v1135, v7))
+										}
+										// probe.go:114
+										var v1138 uint32
+										if v1136 {
+											v1138 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1135)*m5.Stride)))
+										}
+										v1139 := v1138 == uint32(0x0)
+										v1140 := !v1139
+										// probe.go:113
+										v1141 := v1138
+										if v1139 {
+											v1141 = v1116
+										}
+										// probe.go:114
+										v1142 := v1117
+										if v1140 {
+											// probe.go:115
+											var v1143 uint32
+											if v1136 {
+												v1143 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1135)*m6.Stride)))
+											}
+											v1142 = v1143
+										}
+										v1132, v1133, v1134 = v1139, v1141, v1142
+									}
+									// grid_rule.go:102
+									v1144 := v1113 && v1129
+									v1145 := v1130 && v1132
+									v1146 := v1144 || v1145
+									v1147 := v1133
+									if v1129 {
+										v1147 = v1116
+									}
+									v1148 := v1134
+									if v1129 {
+										v1148 = v1117
+									}
+									v1149 := v1129 || v1132
+									v1150 := !v1149
+									// grid_rule.go:101
+									v1151 := v1112 && v1149
+									v1152 := uint32(0x0)
+									if v1151 {
+										// grid_rule.go:105
+										v1153 := v1115 + uint32(0x1)
+										v1154 := v0 == v1153
+										v1155 := v1153
+										if v1154 {
+											v1155 = uint32(0x0)
+										}
+										v1152 = v1155
+									}
+									// grid_rule.go:101
+									v1156 := v1114 + uint32(0x1)
+									v1157 := int32(v1027) < int32(v1156)
+									v1158 := !v1157
+									v1159 := v1151 && v1158
+									v1160 := v1112 && v1150
+									v1161 := v1118 || v1160
+									v1162 := v1146 && v1160
+									v1163 := !v1160
+									v1164 := v1119 && v1163
+									v1165 := v1162 || v1164
+									v1166 := v1120
+									if v1160 {
+										v1166 = v1147
+									}
+									v1167 := v1121
+									if v1160 {
+										v1167 = v1148
+									}
+									v1168 := v1151 && v1157
+									v1169 := v1122 || v1168
+									v1170 := v1146 && v1168
+									v1171 := !v1168
+									v1172 := v1123 && v1171
+									v1173 := v1170 || v1172
+									v1174 := v1124
+									if v1168 {
+										v1174 = v1147
+									}
+									v1175 := v1125
+									if v1168 {
+										v1175 = v1148
+									}
+									v1112, v1113, v1114, v1115, v1116, v1117, v1118, v1119, v1120, v1121, v1122, v1123, v1124, v1125, v1126 = v1159, v1146, v1156, v1152, v1147, v1148, v1161, v1165, v1166, v1167, v1169, v1173, v1174, v1175, v1159
+									if !v1126 {
+										break
+									}
+									if f.Budget -= 72; f.Budget < 0 {
+										f.Host.Pause()
+									}
+								}
+								v1176 := v1118
+								v1177 := v1119
+								v1178 := v1120
+								v1179 := v1121
+								v1180 := v1122
+								v1181 := v1123
+								v1182 := v1124
+								v1183 := v1125
+								v1104, v1105, v1106, v1107, v1108, v1109, v1110, v1111 = v1180, v1181, v1182, v1183, v1176, v1177, v1178, v1179
+							}
+							v1184 := v1036 && v1104
+							v1185 := v1105 && v1184
+							v1186 := !v1184
+							v1187 := v1073 && v1186
+							v1188 := v1185 || v1187
+							v1189 := v1075
+							if v1184 {
+								v1189 = v1106
+							}
+							v1190 := v1076
+							if v1184 {
+								v1190 = v1107
+							}
+							v1191 := v1035 || v1184
+							// grid_rule.go:98
+							v1192 := v1074 + uint32(0x1)
+							v1193 := int32(v1019) < int32(v1192)
+							v1194 := !v1193
+							v1195 := v1072 && v1191
+							v1196 := v1194 && v1195
+							v1197 := v1103 && v1108
+							v1198 := v1077 || v1197
+							v1199 := v1109 && v1197
+							v1200 := !v1197
+							v1201 := v1078 && v1200
+							v1202 := v1199 || v1201
+							v1203 := v1079
+							if v1197 {
+								v1203 = v1110
+							}
+							v1204 := v1080
+							if v1197 {
+								v1204 = v1111
+							}
+							v1205 := v1193 && v1195
+							v1206 := v1081 || v1205
+							v1207 := v1188 && v1205
+							v1208 := !v1205
+							v1209 := v1082 && v1208
+							v1210 := v1207 || v1209
+							v1211 := v1083
+							if v1205 {
+								v1211 = v1189
+							}
+							v1212 := v1084
+							if v1205 {
+								v1212 = v1190
+							}
+							v1072, v1073, v1074, v1075, v1076, v1077, v1078, v1079, v1080, v1081, v1082, v1083, v1084, v1085 = v1196, v1188, v1192, v1189, v1190, v1198, v1202, v1203, v1204, v1206, v1210, v1211, v1212, v1196
+							if !v1085 {
+								break
+							}
+							if f.Budget -= 114; f.Budget < 0 {
+								f.Host.Pause()
+							}
+						}
+						v1213 := v1077
+						v1214 := v1078
+						v1215 := v1079
+						v1216 := v1080
+						v1217 := v1081
+						v1218 := v1082
+						v1219 := v1083
+						v1220 := v1084
+						v1063, v1064, v1065, v1066, v1067, v1068, v1069, v1070 = v1217, v1218, v1219, v1220, v1213, v1214, v1215, v1216
+					}
+					v1221 := v1021 && v1063
+					v1222 := v1064 && v1221
+					v1223 := !v1221
+					v1224 := v1038 && v1223
+					v1225 := v1222 || v1224
+					v1226 := v1040
+					if v1221 {
+						v1226 = v1065
+					}
+					v1227 := v1041
+					if v1221 {
+						v1227 = v1066
+					}
+					// grid_rule.go:86
+					v1228 := v1021 && v1067
+					v1229 := v1068 && v1228
+					v1230 := !v1228
+					v1231 := v1225 && v1230
+					v1232 := v1229 || v1231
+					v1233 := v1226
+					if v1228 {
+						v1233 = v1069
+					}
+					v1234 := v1227
+					if v1228 {
+						v1234 = v1070
+					}
+					// grid_rule.go:85
+					v1235 := v1039 + uint32(0x1)
+					v1236 := !v1232
+					v1237 := v1037 && v1232
+					v1238 := false
+					if v1237 {
+						v1239 := int32(v1008) < int32(v1235)
+						v1238 = v1239
+					}
+					v1240 := v1236 || v1238
+					v1241 := !v1240
+					v1242 := v1037 && v1241
+					v1243 := v1037 && v1240
+					v1244 := v1042 || v1243
+					v1245 := v1043
+					if v1243 {
+						v1245 = v1233
+					}
+					v1246 := v1044
+					if v1243 {
+						v1246 = v1234
+					}
+					v1037, v1038, v1039, v1040, v1041, v1042, v1043, v1044, v1045 = v1242, v1232, v1235, v1233, v1234, v1244, v1245, v1246, v1242
+					if !v1045 {
+						break
+					}
+					if f.Budget -= 153; f.Budget < 0 {
+						f.Host.Pause()
+					}
+				}
+				v1247 := v1042
+				v1248 := v1043
+				v1249 := v1044
+				v1011, v1012, v1013 = v1247, v1248, v1249
+			}
+			v1250 := v1010 && v1011
+			v1251 := uint32(0x0)
+			if v1250 {
+				v1251 = v1012
+			}
+			v1252 := uint32(0x0)
+			if v1250 {
+				v1252 = v1013
+			}
+			v318, v319, v320, v321 = v595, v882, v1251, v1252
 		}
-		*asm.At[int32](m8.Base, row) = int32(v165)
-		*asm.At[uint8](m9.Base, row) = uint8(v166)
-		v1117 := uint32(0x1)
-		if v282 {
-			v1117 = uint32(0x0)
+		*asm.At[int32](m8.Base, row) = int32(v174)
+		*asm.At[uint8](m9.Base, row) = uint8(v175)
+		v1253 := uint32(0x1)
+		if v317 {
+			v1253 = uint32(0x0)
 		}
-		*asm.At[bool](m10.Base, row) = v1117 != 0
-		*asm.At[uint32](m11.Base, row) = uint32(v283)
-		*asm.At[uint32](m12.Base, row) = uint32(v284)
-		*asm.At[int32](m13.Base, row) = int32(v285)
-		*asm.At[uint8](m14.Base, row) = uint8(v286)
+		*asm.At[bool](m10.Base, row) = v1253 != 0
+		*asm.At[uint32](m11.Base, row) = uint32(v318)
+		*asm.At[uint32](m12.Base, row) = uint32(v319)
+		*asm.At[int32](m13.Base, row) = int32(v320)
+		*asm.At[uint8](m14.Base, row) = uint8(v321)
 	}
 }
 

@@ -185,276 +185,289 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	JEQ          resume7
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 768(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 832(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 800(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1728(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
 	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2016(SI)
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1920(SI)
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1888(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  960(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1984(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      768(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1696(SI)
-	VPERMPD      $0xd8, 768(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1664(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1632(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  832(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1952(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      800(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1600(SI)
-	VPERMPD      $0xd8, 800(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
+	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1568(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1888(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1152(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      672(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1856(SI)
+	VPERMPD      $0xd8, 672(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1824(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1792(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  1920(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1856(SI)
-	VMOVUPS  1888(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1408(SI)
-	VMOVUPS  1856(SI), Y14
-	VPCMPGTD 1408(SI), Y14, Y14
-	VMOVUPS  Y14, 1440(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  736(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1120(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1312(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1376(SI)
-	VMOVUPS  1280(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1344(SI)
-	VMOVUPS  1376(SI), Y14
-	VPCMPGTD 1344(SI), Y14, Y14
-	VMOVUPS  Y14, 1056(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      896(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1760(SI)
+	VPERMPD      $0xd8, 896(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1728(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1696(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 896(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1344(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+	VMOVUPS 896(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1440(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 672(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1312(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1312(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1408(SI)
+	VMOVUPS 672(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1376(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y4
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 864(SI)
 	MOVQ         64(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         96(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y2
+	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y8
-	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y8
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 960(SI), Y1, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   960(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 1024(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1024(SI), Y14
-	VPMAXUD  768(SI), Y14, Y0
-	VMOVUPS  1024(SI), Y14
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  416(SI), Y14
+	VPMAXUD  672(SI), Y14, Y0
+	VMOVUPS  416(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VMOVUPS  864(SI), Y14
+	VPMAXUD  896(SI), Y14, Y0
+	VMOVUPS  864(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y14
-	VMOVUPS Y14, 1184(SI)
-	VMOVUPS 1184(SI), Y14
-	VANDNPS Y8, Y14, Y7
-	VTESTPS Y7, Y7
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 704(SI)
+
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS 704(SI), Y14
+	VANDNPS Y8, Y14, Y6
+	VTESTPS Y6, Y6
 	JEQ     arm3
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y7, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1024(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
-	VMOVUPS      1024(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 416(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 960(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  416(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 416(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1184(SI), Y14
-	VBLENDVPS Y14, 1024(SI), Y0, Y6
-
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y4, Y1
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   832(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 992(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  992(SI), Y14
-	VPMAXUD  800(SI), Y14, Y0
-	VMOVUPS  992(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y14
-	VMOVUPS Y14, 1152(SI)
-	VMOVUPS 1152(SI), Y14
-	VANDNPS Y8, Y14, Y5
-	VTESTPS Y5, Y5
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1152(SI), Y0, Y5
+	VANDNPS Y6, Y5, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1600(SI), Y5, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 992(SI), Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1568(SI), Y0, Y0
-	VDIVPD       1536(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
-	VMOVUPS      992(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      672(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   832(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y14, 992(SI), Y0, Y2
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
 join4:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  768(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  800(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 864(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  864(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   864(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1120(SI), Y0, Y7
+	VANDNPS Y6, Y7, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm7
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y2, Y0
-	VPADDD  Y0, Y6, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1760(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1728(SI), Y0, Y0
+	VDIVPD       1696(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y7, Y3, Y0, Y3
+
+join6:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y2
+
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y1
+	VMOVUPS   864(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 672(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS      1728(SI), Y14
-	VBLENDVPS    Y1, Y0, Y14, Y2
-	VPMAXUD      896(SI), Y2, Y0
+	VMOVUPS      704(SI), Y14
+	VANDNPS      Y2, Y14, Y0
+	VBLENDVPS    Y0, 1568(SI), Y1, Y2
+	VPMAXUD      832(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y8, Y1, Y0
@@ -467,7 +480,7 @@ join4:
 	VMOVUPS      Y4, Y1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   Y1, (AX)(Y3*1), Y0
-	VMOVUPS      Y0, 1824(SI)
+	VMOVUPS      Y0, 1664(SI)
 	VPBROADCASTD 176(R8), Y0
 	VPMULLD      Y0, Y2, Y3
 	VPBROADCASTD 184(R8), Y0
@@ -480,116 +493,178 @@ join4:
 	VPSUBD       Y2, Y3, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y14
-	VMOVUPS      Y14, 1792(SI)
+	VANDPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 1632(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VTESTPS Y7, Y7
-	JEQ     arm7
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y7, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1024(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
-	VMOVUPS      1024(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 960(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1184(SI), Y14
-	VBLENDVPS Y14, 1024(SI), Y0, Y4
-
-join6:
-	VTESTPS Y5, Y5
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VTESTPS Y6, Y6
 	JEQ     arm9
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       1600(SI), Y5, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 416(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  416(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 416(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1152(SI), Y0, Y5
+	VANDNPS Y6, Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm11
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 992(SI), Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1568(SI), Y0, Y0
-	VDIVPD       1536(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
-	VMOVUPS      992(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      672(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   832(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y14, 992(SI), Y0, Y2
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
-join8:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  768(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  800(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
+join10:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 864(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  864(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   864(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1120(SI), Y0, Y7
+	VANDNPS Y6, Y7, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm13
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y2, Y0
-	VPADDD  Y0, Y4, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1760(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1728(SI), Y0, Y0
+	VDIVPD       1696(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y7, Y3, Y0, Y3
+
+join12:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y2
+
+join8:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y1
+	VMOVUPS   864(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 672(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   1728(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y3
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y2, Y14, Y0
+	VBLENDVPS Y0, 1568(SI), Y1, Y3
 
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Y3, Y2
-	VPMAXUD    2016(SI), Y2, Y0
+	VPMAXUD    1888(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
 	VXORPS     shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS    Y8, Y1, Y0
@@ -600,867 +675,1110 @@ join8:
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, (AX)(Y2*4), Y0
 	VMOVUPS    Y0, Y1
-	VANDPS     shoalConstants<>+448(SB), Y3, Y0
+	VANDPS     shoalConstants<>+384(SB), Y3, Y0
 	VPSRLVD    Y0, Y1, Y0
 	VANDPS     shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD   shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS    Y14, 1760(SI)
+	VMOVUPS    Y14, 1600(SI)
 	VMOVUPS    1216(SI), Y14
 	VANDNPS    Y8, Y14, Y14
-	VMOVUPS    Y14, 576(SI)
-	VMOVUPS    576(SI), Y14
+	VMOVUPS    Y14, 960(SI)
+	VMOVUPS    960(SI), Y14
 	VTESTPS    Y14, Y14
-	JEQ        arm11
+	JEQ        arm15
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1184(SI), Y14
-	VANDNPS 576(SI), Y14, Y14
-	VMOVUPS Y14, 928(SI)
+	// grid_rule.go:115: if r < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 512(SI), Y14, Y0
+	VANDPS   960(SI), Y0, Y14
+	VMOVUPS  Y14, 800(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 800(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 704(SI), Y14
+	VANDNPS 960(SI), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS 544(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm17
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 416(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
 	VMOVUPS 928(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm13
+	VPADDD  416(SI), Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1696(SI), Y14
-	VANDPS       928(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1024(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
-	VMOVUPS      1024(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 416(SI), Y14, Y0
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 960(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1184(SI), Y14
-	VBLENDVPS Y14, 1024(SI), Y0, Y14
-	VMOVUPS   Y14, 608(SI)
-
-join12:
-	VMOVUPS 1152(SI), Y14
-	VANDNPS 576(SI), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS 864(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm15
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1600(SI), Y14
-	VANDPS       864(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 992(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1568(SI), Y0, Y0
-	VDIVPD       1536(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
-	VMOVUPS      992(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   832(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y14, 992(SI), Y0, Y14
-	VMOVUPS   Y14, 544(SI)
-
-join14:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  608(SI), Y14
-	VPMAXUD  768(SI), Y14, Y0
-	VMOVUPS  608(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  544(SI), Y14
-	VPMAXUD  800(SI), Y14, Y0
-	VMOVUPS  544(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1152(SI), Y0, Y5
+	VANDNPS 544(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm19
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1856(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      672(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join18:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 864(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  864(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   864(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1120(SI), Y0, Y6
+	VANDNPS 544(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm21
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1760(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1728(SI), Y0, Y0
+	VDIVPD       1696(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join20:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 576(SI), Y0, Y0
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 544(SI), Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:84: if r < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 736(SI), Y14, Y0
-	VANDPS   576(SI), Y0, Y14
-	VMOVUPS  Y14, 1088(SI)
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y14, 416(SI), Y4, Y4
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y14, 864(SI), Y3, Y14
+	VMOVUPS   Y14, 576(SI)
 
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1088(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
+join16:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1344(SI), Y14
+	VPSUBD  576(SI), Y14, Y0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  1920(SI), Y14
-	VPMINSD  736(SI), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1120(SI)
-	VMOVUPS  1888(SI), Y14
-	VPMINSD  736(SI), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 640(SI), Y14, Y14
-	VMOVUPS  Y14, 1248(SI)
-	VMOVUPS  1248(SI), Y14
-	VANDNPS  576(SI), Y14, Y14
-	VMOVUPS  Y14, 512(SI)
-	VMOVUPS  512(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm17
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1472(SI), Y15
+	VBLENDVPS Y14, 576(SI), Y15, Y1
+	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1440(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1312(SI), Y14
-	VPMINSD  736(SI), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 704(SI)
-	VMOVUPS  1280(SI), Y14
-	VPMINSD  736(SI), Y14, Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD 672(SI), Y14, Y14
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 512(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y10
+	VPMINSD 512(SI), Y2, Y14
+	VMOVUPS Y14, 640(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 640(SI), Y10, Y14
+	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  992(SI), Y14
+	VANDNPS  960(SI), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  480(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm23
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 1120(SI), Y9
-	VXORPS  X10, X10, X10
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1312(SI), Y14
+	VPSUBD  Y4, Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1408(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y1
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1376(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 512(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 448(SI)
+	VPMINSD 512(SI), Y2, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// grid_rule.go:165: v += d
+	VPADDD 448(SI), Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   448(SI), Y14
+	VPCMPGTD  608(SI), Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VXORPS  X11, X11, X11
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop18:
-	// grid_rule.go:143: v += d
-	VPADDD 544(SI), Y9, Y0
+loop24:
+	// grid_rule.go:165: v += d
+	VPADDD 576(SI), Y10, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   512(SI), Y12, Y14
-	VMOVUPS  Y14, 448(SI)
+	VANDPS   480(SI), Y13, Y14
+	VMOVUPS  Y14, 352(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   832(SI), Y1, Y1
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y1, Y14
-	VMOVUPS Y14, 416(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 672(SI), Y0, Y14
+	VMOVUPS Y14, 320(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 480(SI), Y14
-	VANDNPS 448(SI), Y14, Y7
-	VTESTPS Y7, Y7
-	JEQ     arm20
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  800(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 384(SI), Y14
+	VANDNPS 352(SI), Y14, Y1
+	VTESTPS Y1, Y1
+	JEQ     arm26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y9, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 704(SI), Y2
-	VMOVUPS Y10, Y4
-	VXORPS  X5, X5, X5
-	VMOVUPS Y10, Y6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y9, 352(SI)
-	VMOVUPS Y7, 320(SI)
-	VMOVUPS 608(SI), Y14
+	VPMULLD shoalConstants<>+448(SB), Y10, Y14
 	VMOVUPS Y14, 288(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y1, 256(SI)
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS 448(SI), Y2
+	VMOVUPS 768(SI), Y5
+	VMOVUPS Y11, Y4
+	VXORPS  X6, X6, X6
+	VMOVUPS Y11, Y7
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y10, 256(SI)
+	VMOVUPS Y1, 224(SI)
 	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 608(SI), Y14
+	VMOVUPS Y14, 160(SI)
 	PCALIGN $0x20
 
-loop21:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    352(SI), Y2, Y0
+loop27:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    256(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, (SI)
-	VANDPS   320(SI), Y3, Y14
-	VMOVUPS  Y14, 64(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS (SI), Y14
-	VANDNPS 64(SI), Y14, Y11
-
-	// grid_rule.go:143: v += d
-	VPADDD 288(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y8
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 192(SI), Y0, Y7
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  160(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   192(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y8, Y7, Y0, Y7
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   256(SI), Y0, Y13
-	VANDPS   Y13, Y11, Y1
+	VANDPS   224(SI), Y3, Y14
+	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  (SI), Y14
+	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm23
-	VPADDD   416(SI), Y7, Y8
-	VPMAXUD  896(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
+	JEQ      arm29
+	VPADDD   320(SI), Y5, Y9
+	VPMAXUD  832(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+	VANDNPS  Y1, Y8, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y11
+	VANDPS   Y8, Y1, Y12
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y8, Y7
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         128(R8), AX
-	VMOVUPS      Y11, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, 64(SI)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y8, Y8
+	VPMULLD      Y0, Y9, Y9
 	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y8, Y7
+	VPMINSD      Y0, Y9, Y8
 	MOVQ         160(R8), AX
-	VMOVUPS      Y11, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y7, Y8, Y0
+	VPSUBD       Y8, Y9, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y1
+	VANDPS       shoalConstants<>+320(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y4, Y0
-	VPADDD  32(SI), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y4, Y0
+	VPADDD  64(SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 384(SI), Y2, Y1
+	VPADDD 288(SI), Y2, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y13, Y0, Y4, Y0
-
-join22:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
+
+join28:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y5, Y0
+	VMOVUPS  192(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y5
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  224(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y7
-	VANDNPS   64(SI), Y1, Y0
+	VPCMPGTD  160(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y8
+	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y5, Y5
-	VBLENDVPS Y1, Y4, Y6, Y6
-	VMOVUPS   Y7, Y3
-	SUBQ      $0x00000048, 152(DI)
-	JS        pause48
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y4, Y7, Y7
+	VMOVUPS   Y8, Y3
+	SUBQ      $0x00000040, 152(DI)
+	JS        pause58
 
-paused49:
+paused59:
 	VTESTPS Y0, Y0
-	JNE     loop21
+	JNE     loop27
 
-join19:
-	VMOVUPS   480(SI), Y14
-	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y10, Y10
+join25:
+	VMOVUPS   384(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VBLENDVPS Y0, Y7, Y11, Y11
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y9, Y9
-	VPCMPGTD  640(SI), Y9, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   448(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y10, Y10
+	VPCMPGTD  640(SI), Y10, Y1
+	VANDNPS   Y13, Y1, Y2
+	VANDNPS   352(SI), Y1, Y0
+	VANDPS    Y1, Y13, Y1
 	VORPS     96(SI), Y1, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x0000005f, 152(DI)
-	JS        pause50
+	VMOVUPS   Y2, Y13
+	SUBQ      $0x00000056, 152(DI)
+	JS        pause60
 
-paused51:
+paused61:
 	VTESTPS Y0, Y0
-	JNE     loop18
+	JNE     loop24
 	VMOVUPS 96(SI), Y0
 	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 1472(SI)
-
-join16:
-	VMOVUPS 1248(SI), Y14
-	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
+join22:
+	VMOVUPS 992(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 1536(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 800(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 544(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm31
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 416(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
 	VMOVUPS 928(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm25
+	VPADDD  416(SI), Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1696(SI), Y14
-	VANDPS       928(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1024(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
-	VMOVUPS      1024(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 416(SI), Y14, Y0
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 960(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1184(SI), Y14
-	VBLENDVPS Y14, 1024(SI), Y0, Y14
-	VMOVUPS   Y14, 608(SI)
-
-join24:
-	VMOVUPS 864(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm27
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1600(SI), Y14
-	VANDPS       864(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 992(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1568(SI), Y0, Y0
-	VDIVPD       1536(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
-	VMOVUPS      992(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   832(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y14, 992(SI), Y0, Y14
-	VMOVUPS   Y14, 544(SI)
-
-join26:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  608(SI), Y14
-	VPMAXUD  768(SI), Y14, Y0
-	VMOVUPS  608(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  544(SI), Y14
-	VPMAXUD  800(SI), Y14, Y0
-	VMOVUPS  544(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1152(SI), Y0, Y5
+	VANDNPS 544(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm33
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1856(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      672(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join32:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 864(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  864(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   864(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1120(SI), Y0, Y6
+	VANDNPS 544(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm35
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1760(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1728(SI), Y0, Y0
+	VDIVPD       1696(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join34:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 576(SI), Y0, Y0
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 544(SI), Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1088(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y14, 416(SI), Y4, Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y14, 864(SI), Y3, Y14
+	VMOVUPS   Y14, 480(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 512(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm29
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 1120(SI), Y8
-	VXORPS  X10, X10, X10
+join30:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1344(SI), Y14
+	VPSUBD  480(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1472(SI), Y15
+	VBLENDVPS Y14, 480(SI), Y15, Y1
+	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1440(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 512(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y9
+	VPMINSD 512(SI), Y2, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 608(SI), Y9, Y14
+	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  800(SI), Y14
+	VANDNPS  960(SI), Y14, Y14
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  448(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm37
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1312(SI), Y14
+	VPSUBD  576(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1408(SI), Y15
+	VBLENDVPS Y14, 576(SI), Y15, Y14
+	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1376(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS   Y14, 640(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VXORPS  X11, X11, X11
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop30:
-	// grid_rule.go:143: v += d
-	VPADDD 544(SI), Y8, Y0
+loop38:
+	// grid_rule.go:165: v += d
+	VPADDD 480(SI), Y9, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   512(SI), Y12, Y14
-	VMOVUPS  Y14, 480(SI)
+	VANDPS   448(SI), Y13, Y14
+	VMOVUPS  Y14, 384(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   832(SI), Y1, Y1
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y2, Y14
-	VMOVUPS Y14, 416(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 672(SI), Y0, Y14
+	VMOVUPS Y14, 352(SI)
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y8, Y14, Y0
-	VPMAXSD Y0, Y8, Y0
-	VMOVUPS 736(SI), Y14
+	VPSUBD  Y9, Y14, Y0
+	VPMAXSD Y0, Y9, Y0
+	VMOVUPS 512(SI), Y14
 	VPSUBD  Y0, Y14, Y1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  1312(SI), Y1, Y0
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 768(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y4
+	VPMINSD 640(SI), Y1, Y8
+
+	// grid_rule.go:165: v += d
+	VPADDD 576(SI), Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y4
-	VPMINSD  1280(SI), Y1, Y7
-	VPCMPGTD Y7, Y4, Y14
-	VMOVUPS  Y14, 448(SI)
-	VMOVUPS  448(SI), Y14
-	VANDNPS  480(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm32
+	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  800(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y9
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
 
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y8, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS Y10, Y4
-	VXORPS  X5, X5, X5
-	VMOVUPS Y10, Y6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y8, 352(SI)
-	VMOVUPS Y1, 320(SI)
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y9, 256(SI)
-	VMOVUPS Y7, 224(SI)
-	PCALIGN $0x20
-
-loop33:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    352(SI), Y2, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VANDPS   320(SI), Y3, Y14
-	VMOVUPS  Y14, 64(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS (SI), Y14
-	VANDNPS 64(SI), Y14, Y11
-
-	// grid_rule.go:143: v += d
-	VPADDD 288(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y9
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 192(SI), Y0, Y7
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  160(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   192(SI), Y1, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y9, Y7, Y0, Y7
+	VBLENDVPS Y3, Y2, Y0, Y5
+	VPCMPGTD  Y8, Y4, Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   320(SI), Y14
+	VANDNPS   384(SI), Y14, Y1
+	VTESTPS   Y1, Y1
+	JEQ       arm40
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+448(SB), Y9, Y14
+	VMOVUPS Y14, 288(SI)
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   256(SI), Y0, Y13
-	VANDPS   Y13, Y11, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS Y11, Y4
+	VXORPS  X6, X6, X6
+	VMOVUPS Y11, Y7
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y9, 256(SI)
+	VMOVUPS Y1, 224(SI)
+	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y8, 160(SI)
+	PCALIGN $0x20
+
+loop41:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    256(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VANDPS   224(SI), Y3, Y14
+	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  (SI), Y14
+	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm35
-	VPADDD   416(SI), Y7, Y9
-	VPMAXUD  896(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
+	JEQ      arm43
+	VPADDD   352(SI), Y5, Y10
+	VPMAXUD  832(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+	VANDNPS  Y1, Y8, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y11
+	VANDPS   Y8, Y1, Y12
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y9, Y7
+	VPMULLD      Y0, Y10, Y8
 	MOVQ         128(R8), AX
-	VMOVUPS      Y11, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, 32(SI)
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, 64(SI)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y9
+	VPMULLD      Y0, Y10, Y10
 	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y9, Y7
+	VPMINSD      Y0, Y10, Y8
 	MOVQ         160(R8), AX
-	VMOVUPS      Y11, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y7, Y9, Y0
+	VPSUBD       Y8, Y10, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y1
+	VANDPS       shoalConstants<>+320(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y4, Y0
-	VPADDD  32(SI), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y4, Y0
+	VPADDD  64(SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 384(SI), Y2, Y1
+	VPADDD 288(SI), Y2, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y13, Y0, Y4, Y0
-
-join34:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
+
+join42:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y5, Y0
+	VMOVUPS  192(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y5
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  224(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y7
-	VANDNPS   64(SI), Y1, Y0
+	VPCMPGTD  160(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y8
+	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y5, Y5
-	VBLENDVPS Y1, Y4, Y6, Y6
-	VMOVUPS   Y7, Y3
-	SUBQ      $0x00000048, 152(DI)
-	JS        pause52
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y4, Y7, Y7
+	VMOVUPS   Y8, Y3
+	SUBQ      $0x00000040, 152(DI)
+	JS        pause62
 
-paused53:
+paused63:
 	VTESTPS Y0, Y0
-	JNE     loop33
+	JNE     loop41
 
-join31:
-	VMOVUPS   448(SI), Y14
-	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y10, Y10
+join39:
+	VMOVUPS   320(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VBLENDVPS Y0, Y7, Y11, Y11
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y8, Y8
-	VPCMPGTD  640(SI), Y8, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   480(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  608(SI), Y9, Y1
+	VANDNPS   Y13, Y1, Y2
+	VANDNPS   384(SI), Y1, Y0
+	VANDPS    Y1, Y13, Y1
 	VORPS     96(SI), Y1, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000066, 152(DI)
-	JS        pause54
+	VMOVUPS   Y2, Y13
+	SUBQ      $0x00000064, 152(DI)
+	JS        pause64
 
-paused55:
+paused65:
 	VTESTPS Y0, Y0
-	JNE     loop30
+	JNE     loop38
 	VMOVUPS 96(SI), Y0
 	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 1120(SI)
-
-join28:
-	VMOVUPS 1248(SI), Y14
-	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 928(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm37
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1696(SI), Y14
-	VANDPS       928(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1024(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
-	VMOVUPS      1024(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 960(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   960(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1184(SI), Y14
-	VBLENDVPS Y14, 1024(SI), Y0, Y14
-	VMOVUPS   Y14, 1024(SI)
-
 join36:
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 800(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 544(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm39
+	JEQ     arm45
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1600(SI), Y14
-	VANDPS       864(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 992(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1568(SI), Y0, Y0
-	VDIVPD       1536(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
-	VMOVUPS      992(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 416(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  416(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 416(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   832(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y14, 992(SI), Y0, Y14
-	VMOVUPS   Y14, 992(SI)
-
-join38:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1024(SI), Y14
-	VPMAXUD  768(SI), Y14, Y0
-	VMOVUPS  1024(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  992(SI), Y14
-	VPMAXUD  800(SI), Y14, Y0
-	VMOVUPS  992(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1152(SI), Y0, Y5
+	VANDNPS 544(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm47
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1856(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      672(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join46:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 864(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  864(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   864(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1120(SI), Y0, Y6
+	VANDNPS 544(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm49
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1760(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1728(SI), Y0, Y0
+	VDIVPD       1696(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join48:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 576(SI), Y0, Y0
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 544(SI), Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 1440(SI), Y14
-	VANDNPS 576(SI), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS 1088(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm41
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y14, 416(SI), Y4, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y14, 864(SI), Y3, Y14
+	VMOVUPS   Y14, 864(SI)
+
+join44:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1344(SI), Y14
+	VPSUBD  864(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1472(SI), Y15
+	VBLENDVPS Y14, 864(SI), Y15, Y1
+	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1440(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y4
+	VPMINSD shoalConstants<>+512(SB), Y2, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 1056(SI), Y4, Y14
+	VMOVUPS  Y14, 1184(SI)
+	VMOVUPS  1184(SI), Y14
+	VANDNPS  960(SI), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  992(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm51
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1312(SI), Y14
+	VPSUBD  416(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1408(SI), Y15
+	VBLENDVPS Y14, 416(SI), Y15, Y1
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1376(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 960(SI)
+	VPMINSD shoalConstants<>+512(SB), Y2, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// grid_rule.go:165: v += d
+	VMOVUPS 416(SI), Y14
+	VPADDD  960(SI), Y14, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 1088(SI)
+	VMOVUPS   960(SI), Y14
+	VPCMPGTD  1024(SI), Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 1856(SI), Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y4, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 352(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -1475,252 +1793,214 @@ join38:
 	VMOVUPS Y14, 512(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop42:
-	// grid_rule.go:143: v += d
-	VMOVUPS 992(SI), Y14
-	VPADDD  224(SI), Y14, Y0
+loop52:
+	// grid_rule.go:165: v += d
+	VMOVUPS 864(SI), Y14
+	VPADDD  160(SI), Y14, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1088(SI), Y14
-	VANDPS   256(SI), Y14, Y14
-	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  992(SI), Y14
+	VANDPS   288(SI), Y14, Y14
+	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 832(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   832(SI), Y1, Y1
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y1, Y14
-	VMOVUPS Y14, 864(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 672(SI), Y0, Y14
+	VMOVUPS Y14, 768(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 1056(SI), Y14
-	VANDNPS 928(SI), Y14, Y6
-	VTESTPS Y6, Y6
-	JEQ     arm44
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  800(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 1376(SI), Y2
-	VMOVUPS 96(SI), Y5
-	VMOVUPS 64(SI), Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS 96(SI), Y8
-	VMOVUPS 64(SI), Y9
-	VXORPS  X10, X10, X10
-	VMOVUPS 96(SI), Y11
-	VMOVUPS 64(SI), Y12
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 704(SI), Y14
+	VANDNPS 800(SI), Y14, Y1
+	VTESTPS Y1, Y1
+	JEQ     arm54
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS 960(SI), Y3
+	VMOVUPS 1088(SI), Y6
+	VMOVUPS 128(SI), Y5
+	VMOVUPS 96(SI), Y4
+	VXORPS  X8, X8, X8
+	VMOVUPS 128(SI), Y9
+	VMOVUPS 96(SI), Y10
+	VXORPS  X11, X11, X11
+	VMOVUPS 128(SI), Y12
+	VMOVUPS 96(SI), Y13
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 736(SI)
-	VMOVUPS Y6, 704(SI)
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS Y1, 608(SI)
+	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 576(SI)
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 544(SI)
-	VMOVUPS Y1, 640(SI)
-	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y14, 608(SI)
 	PCALIGN $0x20
 
-loop45:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    736(SI), Y2, Y0
+loop55:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    640(SI), Y3, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 32(SI)
-	VANDPS   704(SI), Y3, Y14
-	VMOVUPS  Y14, 288(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS 288(SI), Y14, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// grid_rule.go:143: v += d
-	VPADDD 672(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y13
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 576(SI), Y0, Y6
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   576(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y13, Y6, Y0, Y6
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   640(SI), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
+	VMOVUPS  32(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  128(SI), Y14
-	VANDPS   (SI), Y14, Y1
+	VANDPS   608(SI), Y2, Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  32(SI), Y14
+	VANDNPS  256(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm47
-	VPADDD   864(SI), Y6, Y13
-	VPMAXUD  896(SI), Y13, Y0
-	VPCMPEQD Y0, Y13, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y1, Y6, Y0
+	JEQ      arm57
+	VPADDD   768(SI), Y6, Y14
+	VMOVUPS  Y14, (SI)
+	VMOVUPS  (SI), Y14
+	VPMAXUD  832(SI), Y14, Y0
+	VMOVUPS  (SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y6, Y1, Y14
-	VMOVUPS  Y14, 128(SI)
+	VANDPS   Y7, Y1, Y14
+	VMOVUPS  Y14, 64(SI)
 
 	// probe.go:77: if m.Value != 0 {
 	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y13, Y6
+	VMOVUPS      (SI), Y14
+	VPMULLD      Y0, Y14, Y7
 	MOVQ         128(R8), AX
-	VMOVUPS      128(SI), Y1
+	VMOVUPS      64(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
-	VMOVUPS      Y0, 192(SI)
-	VMOVUPS      192(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, 224(SI)
+	VMOVUPS      224(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 192(SI)
 
 	// probe.go:78: a.Got.FirstFull = *m
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y13, Y13
+	VMOVUPS      (SI), Y14
+	VPMULLD      Y0, Y14, Y14
+	VMOVUPS      Y14, (SI)
 	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y13, Y6
+	VMOVUPS      (SI), Y14
+	VPMINSD      Y0, Y14, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      128(SI), Y1
+	VMOVUPS      64(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y6, Y13, Y0
+	VMOVUPS      (SI), Y14
+	VPSUBD       Y7, Y14, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y1
+	VANDPS       shoalConstants<>+320(SB), Y0, Y1
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS   160(SI), Y14
-	VANDNPS   (SI), Y14, Y0
-	VBLENDVPS Y0, 192(SI), Y5, Y14
-	VMOVUPS   Y14, 128(SI)
-	VBLENDVPS Y0, Y1, Y4, Y14
-	VMOVUPS   Y14, 192(SI)
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   192(SI), Y14
+	VANDNPS   320(SI), Y14, Y0
+	VBLENDVPS Y0, 224(SI), Y5, Y5
+	VBLENDVPS Y0, Y1, Y4, Y4
 
-join46:
-	VMOVUPS 320(SI), Y14
-	VORPS   160(SI), Y14, Y14
+join56:
+	VMOVUPS 32(SI), Y14
+	VORPS   192(SI), Y14, Y14
 	VMOVUPS Y14, (SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, Y5, Y15, Y5
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   192(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y4
-	VMOVUPS   32(SI), Y14
-	VANDNPS   (SI), Y14, Y0
-	VORPS     32(SI), Y0, Y0
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  608(SI), Y2, Y6
-	VANDPS    288(SI), Y0, Y1
-	VANDPS    Y0, Y3, Y13
-	VANDNPS   Y13, Y6, Y14
-	VMOVUPS   Y14, 160(SI)
-	VANDNPS   Y1, Y6, Y0
-	VMOVUPS   32(SI), Y14
-	VANDNPS   Y3, Y14, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 256(SI), Y14
+	VANDPS  (SI), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y6, Y0
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y6
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    shoalConstants<>+64(SB), Y3, Y3
+	VPCMPGTD  544(SI), Y3, Y7
+	VANDPS    (SI), Y2, Y14
+	VMOVUPS   Y14, 32(SI)
+	VANDNPS   32(SI), Y7, Y14
+	VMOVUPS   Y14, 192(SI)
+	VANDNPS   64(SI), Y7, Y0
 	VMOVUPS   (SI), Y14
-	VANDNPS   Y1, Y14, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, 128(SI), Y8, Y8
-	VBLENDVPS Y1, 192(SI), Y9, Y9
-	VANDPS    Y13, Y6, Y1
-	VORPS     Y1, Y10, Y10
-	VBLENDVPS Y1, Y5, Y11, Y11
-	VBLENDVPS Y1, Y4, Y12, Y12
-	VMOVUPS   160(SI), Y3
-	SUBQ      $0x0000004d, 152(DI)
-	JS        pause56
+	VANDNPS   Y2, Y14, Y1
+	VORPS     Y1, Y8, Y8
+	VBLENDVPS Y1, Y5, Y9, Y9
+	VBLENDVPS Y1, Y4, Y10, Y10
+	VANDPS    32(SI), Y7, Y1
+	VORPS     Y1, Y11, Y11
+	VBLENDVPS Y1, Y5, Y12, Y12
+	VBLENDVPS Y1, Y4, Y13, Y13
+	VMOVUPS   192(SI), Y2
+	SUBQ      $0x00000041, 152(DI)
+	JS        pause66
 
-paused57:
+paused67:
 	VTESTPS Y0, Y0
-	JNE     loop45
+	JNE     loop55
 
-join43:
-	VMOVUPS   1056(SI), Y14
-	VANDNPS   Y10, Y14, Y0
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   64(SI), Y14
+join53:
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y11, Y14, Y0
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y0, Y12, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VORPS     1056(SI), Y0, Y0
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y13, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VORPS     704(SI), Y0, Y0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS   224(SI), Y14
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS   160(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   224(SI), Y14
-	VPCMPGTD  1408(SI), Y14, Y2
-	VANDPS    928(SI), Y0, Y1
-	VANDPS    256(SI), Y0, Y3
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   160(SI), Y14
+	VPCMPGTD  1056(SI), Y14, Y2
+	VANDPS    800(SI), Y0, Y1
+	VANDPS    288(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
 	VANDNPS   Y1, Y2, Y0
-	VMOVUPS   1056(SI), Y14
-	VANDNPS   256(SI), Y14, Y1
-	VANDPS    Y1, Y7, Y1
+	VMOVUPS   704(SI), Y14
+	VANDNPS   288(SI), Y14, Y1
+	VANDPS    Y1, Y8, Y1
 	VORPS     352(SI), Y1, Y14
 	VMOVUPS   Y14, 352(SI)
 	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y1, Y8, Y14, Y14
+	VBLENDVPS Y1, Y9, Y14, Y14
 	VMOVUPS   Y14, 384(SI)
 	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y1, Y9, Y14, Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 416(SI)
 	VANDPS    Y3, Y2, Y1
 	VORPS     448(SI), Y1, Y14
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, 96(SI), Y14, Y14
+	VBLENDVPS Y1, 128(SI), Y14, Y14
 	VMOVUPS   Y14, 480(SI)
 	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y1, 64(SI), Y14, Y14
+	VBLENDVPS Y1, 96(SI), Y14, Y14
 	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   Y4, 256(SI)
-	SUBQ      $0x0000006d, 152(DI)
-	JS        pause58
+	VMOVUPS   Y4, 288(SI)
+	SUBQ      $0x00000060, 152(DI)
+	JS        pause68
 
-paused59:
+paused69:
 	VTESTPS Y0, Y0
-	JNE     loop42
+	JNE     loop52
 	VMOVUPS 352(SI), Y5
 	VMOVUPS 384(SI), Y4
 	VMOVUPS 416(SI), Y3
@@ -1728,40 +2008,40 @@ paused59:
 	VMOVUPS 480(SI), Y1
 	VMOVUPS 512(SI), Y2
 
-join40:
-	VMOVUPS 1440(SI), Y14
+join50:
+	VMOVUPS 1184(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
-	// grid_rule.go:73: g.around(false, shape, x, y, 0, r, func(m *M, at CellOffset3D) bool { return yield(m, CellOffset2D{at.DX, at.DY}) })
-	VMOVUPS   1440(SI), Y14
+	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
+	VMOVUPS   1184(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
 	VMOVUPS   1216(SI), Y14
-	VANDNPS   1504(SI), Y14, Y0
-	VANDPS    1472(SI), Y0, Y4
+	VANDNPS   1536(SI), Y14, Y0
+	VANDPS    1504(SI), Y0, Y4
 	VMOVUPS   1216(SI), Y14
-	VANDNPS   1248(SI), Y14, Y0
-	VANDPS    1120(SI), Y0, Y3
+	VANDNPS   1280(SI), Y14, Y0
+	VANDPS    1248(SI), Y0, Y3
 	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y1, Y14, Y5
 	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
-join10:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+join14:
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         224(R8), AX
-	VMOVUPS      1824(SI), Y14
+	VMOVUPS      1664(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         256(R8), AX
-	VMOVUPS      1792(SI), Y14
+	VMOVUPS      1632(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1760(SI), Y14
+	VMOVUPS      1600(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         288(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
@@ -1779,10 +2059,10 @@ join10:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x000002c8, 152(DI)
-	JS           pause60
+	SUBQ         $0x0000033b, 152(DI)
+	JS           pause70
 
-paused61:
+paused71:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1791,7 +2071,7 @@ paused61:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1804,133 +2084,154 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1024(SI), Y6
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VXORPS X0, X0, X0
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP    join2
 
 arm5:
-	VMOVUPS 992(SI), Y2
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
-	VMOVUPS 1024(SI), Y4
-	JMP     join6
+	JMP join6
 
 arm9:
-	VMOVUPS 992(SI), Y2
-	JMP     join8
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VXORPS X0, X0, X0
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP    join8
 
 arm11:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join10
+
+arm13:
+	JMP join12
+
+arm15:
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join10
-
-arm13:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	JMP     join12
-
-arm15:
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	JMP     join14
+	JMP    join14
 
 arm17:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS  X0, X0, X0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1472(SI)
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 416(SI), Y4
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 576(SI)
 	JMP     join16
 
-arm20:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	JMP    join19
+arm19:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join18
+
+arm21:
+	JMP join20
 
 arm23:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Y4, Y0
-	JMP     join22
-
-arm25:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	JMP     join24
-
-arm27:
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	JMP     join26
-
-arm29:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1120(SI)
-	JMP     join28
+	VMOVUPS Y14, 1504(SI)
+	JMP     join22
 
-arm32:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X5, X5, X5
+arm26:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VXORPS X6, X6, X6
-	JMP    join31
+	VXORPS X7, X7, X7
+	JMP    join25
+
+arm29:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join28
+
+arm31:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 576(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 480(SI)
+	JMP     join30
+
+arm33:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join32
 
 arm35:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Y4, Y0
-	JMP     join34
+	JMP join34
 
 arm37:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	JMP join36
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1248(SI)
+	JMP     join36
 
-arm39:
-	JMP join38
+arm40:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join39
 
-arm41:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+arm43:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join42
+
+arm45:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join44
+
+arm47:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join46
+
+arm49:
+	JMP join48
+
+arm51:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X5, X5, X5
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
-	JMP    join40
+	JMP    join50
 
-arm44:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X10, X10, X10
+arm54:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
-	VXORPS X7, X7, X7
+	VXORPS X13, X13, X13
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
-	JMP    join43
+	VXORPS X10, X10, X10
+	JMP    join53
 
-arm47:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Y5, 128(SI)
-	VMOVUPS Y4, 192(SI)
+arm57:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	JMP     join46
+	VMOVUPS Y14, 192(SI)
+	JMP     join56
 
-pause48:
-	VMOVUPS Y0, 2048(SI)
-	VMOVUPS Y2, 2080(SI)
-	VMOVUPS Y3, 2112(SI)
-	VMOVUPS Y4, 2144(SI)
-	VMOVUPS Y5, 2176(SI)
-	VMOVUPS Y6, 2208(SI)
-	VMOVUPS Y9, 2240(SI)
-	VMOVUPS Y10, 2272(SI)
-	VMOVUPS Y12, 2304(SI)
+pause58:
+	VMOVUPS Y0, 1920(SI)
+	VMOVUPS Y2, 1952(SI)
+	VMOVUPS Y3, 1984(SI)
+	VMOVUPS Y4, 2016(SI)
+	VMOVUPS Y5, 2048(SI)
+	VMOVUPS Y6, 2080(SI)
+	VMOVUPS Y7, 2112(SI)
+	VMOVUPS Y10, 2144(SI)
+	VMOVUPS Y11, 2176(SI)
+	VMOVUPS Y13, 2208(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1938,22 +2239,23 @@ pause48:
 	RET
 
 resume1:
-	VMOVUPS 2048(SI), Y0
-	VMOVUPS 2080(SI), Y2
-	VMOVUPS 2112(SI), Y3
-	VMOVUPS 2144(SI), Y4
-	VMOVUPS 2176(SI), Y5
-	VMOVUPS 2208(SI), Y6
-	VMOVUPS 2240(SI), Y9
-	VMOVUPS 2272(SI), Y10
-	VMOVUPS 2304(SI), Y12
-	JMP     paused49
+	VMOVUPS 1920(SI), Y0
+	VMOVUPS 1952(SI), Y2
+	VMOVUPS 1984(SI), Y3
+	VMOVUPS 2016(SI), Y4
+	VMOVUPS 2048(SI), Y5
+	VMOVUPS 2080(SI), Y6
+	VMOVUPS 2112(SI), Y7
+	VMOVUPS 2144(SI), Y10
+	VMOVUPS 2176(SI), Y11
+	VMOVUPS 2208(SI), Y13
+	JMP     paused59
 
-pause50:
-	VMOVUPS Y0, 2336(SI)
-	VMOVUPS Y9, 2368(SI)
-	VMOVUPS Y10, 2400(SI)
-	VMOVUPS Y12, 2432(SI)
+pause60:
+	VMOVUPS Y0, 2240(SI)
+	VMOVUPS Y10, 2272(SI)
+	VMOVUPS Y11, 2304(SI)
+	VMOVUPS Y13, 2336(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1961,22 +2263,23 @@ pause50:
 	RET
 
 resume2:
-	VMOVUPS 2336(SI), Y0
-	VMOVUPS 2368(SI), Y9
-	VMOVUPS 2400(SI), Y10
-	VMOVUPS 2432(SI), Y12
-	JMP     paused51
+	VMOVUPS 2240(SI), Y0
+	VMOVUPS 2272(SI), Y10
+	VMOVUPS 2304(SI), Y11
+	VMOVUPS 2336(SI), Y13
+	JMP     paused61
 
-pause52:
-	VMOVUPS Y0, 2464(SI)
-	VMOVUPS Y2, 2496(SI)
-	VMOVUPS Y3, 2528(SI)
-	VMOVUPS Y4, 2560(SI)
-	VMOVUPS Y5, 2592(SI)
-	VMOVUPS Y6, 2624(SI)
-	VMOVUPS Y8, 2656(SI)
-	VMOVUPS Y10, 2688(SI)
-	VMOVUPS Y12, 2720(SI)
+pause62:
+	VMOVUPS Y0, 2368(SI)
+	VMOVUPS Y2, 2400(SI)
+	VMOVUPS Y3, 2432(SI)
+	VMOVUPS Y4, 2464(SI)
+	VMOVUPS Y5, 2496(SI)
+	VMOVUPS Y6, 2528(SI)
+	VMOVUPS Y7, 2560(SI)
+	VMOVUPS Y9, 2592(SI)
+	VMOVUPS Y11, 2624(SI)
+	VMOVUPS Y13, 2656(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1984,22 +2287,23 @@ pause52:
 	RET
 
 resume3:
-	VMOVUPS 2464(SI), Y0
-	VMOVUPS 2496(SI), Y2
-	VMOVUPS 2528(SI), Y3
-	VMOVUPS 2560(SI), Y4
-	VMOVUPS 2592(SI), Y5
-	VMOVUPS 2624(SI), Y6
-	VMOVUPS 2656(SI), Y8
-	VMOVUPS 2688(SI), Y10
-	VMOVUPS 2720(SI), Y12
-	JMP     paused53
+	VMOVUPS 2368(SI), Y0
+	VMOVUPS 2400(SI), Y2
+	VMOVUPS 2432(SI), Y3
+	VMOVUPS 2464(SI), Y4
+	VMOVUPS 2496(SI), Y5
+	VMOVUPS 2528(SI), Y6
+	VMOVUPS 2560(SI), Y7
+	VMOVUPS 2592(SI), Y9
+	VMOVUPS 2624(SI), Y11
+	VMOVUPS 2656(SI), Y13
+	JMP     paused63
 
-pause54:
-	VMOVUPS Y0, 2752(SI)
-	VMOVUPS Y8, 2784(SI)
-	VMOVUPS Y10, 2816(SI)
-	VMOVUPS Y12, 2848(SI)
+pause64:
+	VMOVUPS Y0, 2688(SI)
+	VMOVUPS Y9, 2720(SI)
+	VMOVUPS Y11, 2752(SI)
+	VMOVUPS Y13, 2784(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2007,24 +2311,25 @@ pause54:
 	RET
 
 resume4:
-	VMOVUPS 2752(SI), Y0
-	VMOVUPS 2784(SI), Y8
-	VMOVUPS 2816(SI), Y10
-	VMOVUPS 2848(SI), Y12
-	JMP     paused55
+	VMOVUPS 2688(SI), Y0
+	VMOVUPS 2720(SI), Y9
+	VMOVUPS 2752(SI), Y11
+	VMOVUPS 2784(SI), Y13
+	JMP     paused65
 
-pause56:
-	VMOVUPS Y0, 2880(SI)
-	VMOVUPS Y2, 2912(SI)
-	VMOVUPS Y3, 2944(SI)
-	VMOVUPS Y4, 2976(SI)
-	VMOVUPS Y5, 3008(SI)
-	VMOVUPS Y7, 3040(SI)
-	VMOVUPS Y8, 3072(SI)
-	VMOVUPS Y9, 3104(SI)
-	VMOVUPS Y10, 3136(SI)
-	VMOVUPS Y11, 3168(SI)
-	VMOVUPS Y12, 3200(SI)
+pause66:
+	VMOVUPS Y0, 2816(SI)
+	VMOVUPS Y2, 2848(SI)
+	VMOVUPS Y3, 2880(SI)
+	VMOVUPS Y4, 2912(SI)
+	VMOVUPS Y5, 2944(SI)
+	VMOVUPS Y6, 2976(SI)
+	VMOVUPS Y8, 3008(SI)
+	VMOVUPS Y9, 3040(SI)
+	VMOVUPS Y10, 3072(SI)
+	VMOVUPS Y11, 3104(SI)
+	VMOVUPS Y12, 3136(SI)
+	VMOVUPS Y13, 3168(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2032,21 +2337,22 @@ pause56:
 	RET
 
 resume5:
-	VMOVUPS 2880(SI), Y0
-	VMOVUPS 2912(SI), Y2
-	VMOVUPS 2944(SI), Y3
-	VMOVUPS 2976(SI), Y4
-	VMOVUPS 3008(SI), Y5
-	VMOVUPS 3040(SI), Y7
-	VMOVUPS 3072(SI), Y8
-	VMOVUPS 3104(SI), Y9
-	VMOVUPS 3136(SI), Y10
-	VMOVUPS 3168(SI), Y11
-	VMOVUPS 3200(SI), Y12
-	JMP     paused57
+	VMOVUPS 2816(SI), Y0
+	VMOVUPS 2848(SI), Y2
+	VMOVUPS 2880(SI), Y3
+	VMOVUPS 2912(SI), Y4
+	VMOVUPS 2944(SI), Y5
+	VMOVUPS 2976(SI), Y6
+	VMOVUPS 3008(SI), Y8
+	VMOVUPS 3040(SI), Y9
+	VMOVUPS 3072(SI), Y10
+	VMOVUPS 3104(SI), Y11
+	VMOVUPS 3136(SI), Y12
+	VMOVUPS 3168(SI), Y13
+	JMP     paused67
 
-pause58:
-	VMOVUPS Y0, 3232(SI)
+pause68:
+	VMOVUPS Y0, 3200(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2054,10 +2360,10 @@ pause58:
 	RET
 
 resume6:
-	VMOVUPS 3232(SI), Y0
-	JMP     paused59
+	VMOVUPS 3200(SI), Y0
+	JMP     paused69
 
-pause60:
+pause70:
 	MOVQ $0x00000007, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2065,7 +2371,7 @@ pause60:
 	RET
 
 resume7:
-	JMP paused61
+	JMP paused71
 
 // func shoalAVX512_ReadGrid2D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -2090,269 +2396,269 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000007
 	JEQ          resume7
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z14
+	VBROADCASTSS (AX), Z26
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 704(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z27
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z29
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2368(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 2944(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 2752(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 2688(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      Z14, 2624(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS 704(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 2880(SI)
+	KMOVW   K6, 1152(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z27, K6
-	KMOVW         K6, 2304(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z26, K6
+	KMOVW         K6, 2560(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       Z26, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 2496(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 2432(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z28, K6
+	KMOVW  K6, 1088(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS       640(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
+	KMOVW         K6, 2368(SI)
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       640(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 2304(SI)
+	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2240(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2176(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z29, K6
-	KMOVW  K6, 2816(SI)
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 640(SI), Z14
+	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1536(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z28, K6
-	KMOVW         K6, 2112(SI)
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2048(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1984(SI)
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 2752(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 2624(SI)
-	VMOVUPS 2688(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1728(SI)
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 2624(SI), Z14, K6
-	KMOVW   K6, 1792(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1536(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1664(SI)
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 1792(SI)
+	VMOVUPS 640(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 1728(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD  shoalConstants<>+64(SB), Z26, Z14
+	VMOVUPS Z14, 1472(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1472(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 1664(SI)
+	VPSRAD  $0x01, Z26, Z14
 	VMOVUPS Z14, 1600(SI)
-	VMOVUPS 1600(SI), Z14
-	VPCMPD  $0x01, 1664(SI), Z14, K6
-	KMOVW   K6, 896(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z1
+	VMOVUPS      (AX)(R9*4), Z21
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z3
+	VMOVUPS      (AX)(R9*4), Z30
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z25
+	VMOVUPS      (AX)(R9*4), Z23
 	MOVQ         96(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z2
+	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
-	KMOVW        K6, 1344(SI)
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
+	KMOVW        K6, 1280(SI)
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z21, K2
+	VPCMPUD $0x01, 640(SI), Z30, K1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 704(SI), Z1, Z2
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K6
+	KMOVW K6, 576(SI)
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z27, Z1, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 704(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z14
-	VMOVUPS   Z14, 832(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, Z27, Z14, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    2880(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 1280(SI)
-	KMOVW    1280(SI), K6
-	KANDNW   K5, K6, K4
-	KORTESTW K4, K4
-	JEQ      arm3
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       832(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VMOVUPS       832(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 704(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1280(SI), K6
-	VBLENDMPS 832(SI), Z0, K6, Z4
-
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z3, Z29, Z1
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z3, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z3, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z14
-	VMOVUPS   Z14, 768(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 768(SI), Z14
-	VPCMPUD $0x01, Z28, Z14, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 1216(SI)
-	KMOVW    1216(SI), K6
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW    576(SI), K6
 	KANDNW   K5, K6, K3
 	KORTESTW K3, K3
+	JEQ      arm3
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z21, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z21, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z21, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2112(SI), K6
-	KANDW         K3, K6, K1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       768(SI), Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2048(SI), Z0, Z0
-	VDIVPD        1984(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VMOVUPS       768(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       Z0, Z26, Z0
+	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1216(SI), K6
-	VBLENDMPS 768(SI), Z0, K6, Z0
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K4, Z4
 
 join4:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K2
-	VPCMPUD $0x01, Z28, Z0, K1
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z30, Z28, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z30, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z30, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2368(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2304(SI), Z0, Z0
+	VDIVPD        2240(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       640(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
+
+join6:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K2
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K6
+	KXORW K6, K1, K2
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z27, Z0
-	VPADDD  Z0, Z4, Z0
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z4, Z21, K1, Z1
+	VBLENDMPS Z3, Z30, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z26, Z0
+	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS      2368(SI), Z14
-	VBLENDMPS    Z0, Z14, K1, Z2
+	KMOVW        576(SI), K6
+	KANDNW       K2, K6, K1
+	VBLENDMPS    1984(SI), Z0, K1, Z2
 	VPCMPUD      $0x01, Z31, Z2, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
@@ -2364,7 +2670,7 @@ join4:
 	KMOVW        K2, K1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, 2560(SI)
+	VMOVUPS      Z0, 2176(SI)
 	VPBROADCASTD 176(R8), Z0
 	VPMULLD      Z0, Z2, Z3
 	VPBROADCASTD 184(R8), Z0
@@ -2377,118 +2683,173 @@ join4:
 	VPSUBD       Z1, Z3, Z0
 	VPSLLD       $0x03, Z0, Z0
 	VPSRLVD      Z0, Z2, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z14
-	VMOVUPS      Z14, 2496(SI)
+	VANDPS       shoalConstants<>+320(SB), Z0, Z14
+	VMOVUPS      Z14, 2112(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KORTESTW K4, K4
-	JEQ      arm7
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       832(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VMOVUPS       832(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 704(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1280(SI), K6
-	VBLENDMPS 832(SI), Z0, K6, Z3
-
-join6:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KORTESTW K3, K3
 	JEQ      arm9
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2112(SI), K6
-	KANDW         K3, K6, K1
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z21, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z21, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z21, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm11
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       768(SI), Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2048(SI), Z0, Z0
-	VDIVPD        1984(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VMOVUPS       768(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       Z0, Z26, Z0
+	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1216(SI), K6
-	VBLENDMPS 768(SI), Z0, K6, Z0
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K4, Z4
+
+join10:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z30, Z28, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z30, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z30, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K6
+	KORW     K1, K6, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JEQ      arm13
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2368(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2304(SI), Z0, Z0
+	VDIVPD        2240(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       640(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
+
+join12:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K2
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K6
+	KXORW K6, K1, K2
 
 join8:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K2
-	VPCMPUD $0x01, Z28, Z0, K1
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z4, Z21, K1, Z1
+	VBLENDMPS Z3, Z30, K1, Z0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z27, Z0
-	VPADDD  Z0, Z3, Z0
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z26, Z0
+	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   2368(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z2
+	KMOVW     576(SI), K6
+	KANDNW    K2, K6, K1
+	VBLENDMPS 1984(SI), Z0, K1, Z2
 
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Z2, Z1
-	VPCMPUD    $0x01, 2944(SI), Z1, K2
+	VPCMPUD    $0x01, 2624(SI), Z1, K2
 	KANDNW     K5, K2, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -2497,285 +2858,339 @@ join8:
 	VXORPS     X0, X0, X0
 	VGATHERDPS (AX)(Z1*4), K1, Z0
 	VMOVUPS    Z0, Z1
-	VANDPS     shoalConstants<>+448(SB), Z2, Z0
+	VANDPS     shoalConstants<>+384(SB), Z2, Z0
 	VPSRLVD    Z0, Z1, Z0
 	VANDPS     shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD     $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW      K6, 2432(SI)
-	KMOVW      1344(SI), K6
+	KMOVW      K6, 2048(SI)
+	KMOVW      1280(SI), K6
 	KANDNW     K5, K6, K6
-	KMOVW      K6, 640(SI)
-	KMOVW      640(SI), K6
+	KMOVW      K6, 832(SI)
+	KMOVW      832(SI), K6
 	KORTESTW   K6, K6
-	JEQ        arm11
+	JEQ        arm15
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    640(SI), K6
-	KMOVW    1280(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 1024(SI)
-	KMOVW    1024(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm13
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1024(SI), K6
-	KMOVW         2304(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       832(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VMOVUPS       832(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 704(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1280(SI), K6
-	VBLENDMPS 832(SI), Z0, K6, Z30
-
-join12:
-	KMOVW    640(SI), K6
-	KMOVW    1216(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 960(SI)
-	KMOVW    960(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm15
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         960(SI), K6
-	KMOVW         2112(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       768(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2048(SI), Z0, Z0
-	VDIVPD        1984(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VMOVUPS       768(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1216(SI), K6
-	VBLENDMPS 768(SI), Z0, K6, Z26
-
-join14:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z30, K2
-	VPCMPUD $0x01, Z28, Z26, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  640(SI), K6
-	KANDNW K6, K1, K1
-
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:84: if r < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z25, K1
-	KMOVW  640(SI), K6
+	// grid_rule.go:115: if r < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z23, K1
+	KMOVW  832(SI), K6
 	KANDW  K1, K6, K6
-	KMOVW  K6, 1088(SI)
+	KMOVW  K6, 768(SI)
 
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1088(SI), K6
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    768(SI), K6
 	KORTESTW K6, K6
 	JNE      failed
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD  2752(SI), Z25, Z0
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z14
-	VMOVUPS  Z14, 1152(SI)
-	VPMINSD  2688(SI), Z25, Z22
-	VPCMPD   $0x01, 1152(SI), Z22, K6
-	KMOVW    K6, 1408(SI)
-	KMOVW    640(SI), K6
-	KMOVW    1408(SI), K7
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    832(SI), K6
+	KMOVW    576(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 576(SI)
-	KMOVW    576(SI), K6
+	KMOVW    K6, 512(SI)
+	KMOVW    512(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm17
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD 1536(SI), Z25, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z24
-	VPMINSD 1472(SI), Z25, Z23
-	VPCMPD  $0x01, Z24, Z23, K6
-	KMOVW   K6, 512(SI)
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS 1152(SI), Z7
-	VXORPS  X8, X8, X8
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 256(SI)
-	VXORPS  X10, X10, X10
-	KMOVW   shoalConstants<>+256(SB), K1
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z21, Z1
 
-loop18:
-	// grid_rule.go:143: v += d
-	VPADDD Z7, Z26, Z0
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z21, K1
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z21, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    512(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm19
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z26, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  (SI), K6
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 448(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z27, Z20
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+join18:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z30, Z28, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z30, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z30, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    512(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm21
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2368(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2304(SI), Z0, Z0
+	VDIVPD        2240(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       640(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join20:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K2
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  512(SI), K6
+	KANDNW K6, K1, K1
+
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K6
+	VBLENDMPS Z21, Z4, K6, Z4
+	KMOVW     576(SI), K6
+	VBLENDMPS Z30, Z3, K6, Z24
+
+join16:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1536(SI), Z14
+	VPSUBD  Z24, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1792(SI), Z14
+	KMOVW     1088(SI), K6
+	VBLENDMPS Z24, Z14, K6, Z1
+	VMOVUPS   1728(SI), Z14
+	KMOVW     1088(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD Z1, Z23, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z7
+	VPMINSD Z2, Z23, Z27
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD   $0x01, Z7, Z27, K6
+	KMOVW    K6, 896(SI)
+	KMOVW    832(SI), K6
+	KMOVW    896(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 448(SI)
 	KMOVW    448(SI), K6
-	KMOVW    512(SI), K7
+	KORTESTW K6, K6
+	JEQ      arm23
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1472(SI), Z14
+	VPSUBD  Z4, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1664(SI), Z14
+	KMOVW     1152(SI), K6
+	VBLENDMPS Z4, Z14, K6, Z1
+	VMOVUPS   1600(SI), Z14
+	KMOVW     1152(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD Z1, Z23, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z22
+	VPMINSD Z2, Z23, Z25
+
+	// grid_rule.go:165: v += d
+	VPADDD Z22, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z29
+	VPCMPD    $0x01, Z22, Z25, K6
+	KMOVW     K6, 384(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  K6, (SI)
+	VXORPS X9, X9, X9
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 192(SI)
+	VXORPS X11, X11, X11
+	KMOVW  shoalConstants<>+256(SB), K1
+
+loop24:
+	// grid_rule.go:165: v += d
+	VPADDD Z7, Z24, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  (SI), K6
+	KMOVW  448(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 320(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z26, Z20
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW    320(SI), K6
+	KMOVW    384(SI), K7
 	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm20
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z0, K5
+	JEQ      arm26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z7, Z19
+	VPMULLD shoalConstants<>+448(SB), Z7, Z19
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z24, Z1
-	VMOVUPS Z8, Z2
+	VMOVUPS Z22, Z1
+	VMOVUPS Z29, Z3
+	VMOVUPS Z9, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z18
-	VXORPS  X13, X13, X13
-	KMOVW   K3, 384(SI)
-	VMOVUPS Z30, Z17
-	VMOVUPS 704(SI), Z12
-	VMOVUPS Z27, Z11
-	KMOVW   K5, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z21
-	VMOVUPS Z23, Z16
+	VMOVUPS Z7, Z17
+	VXORPS  X12, X12, X12
+	KMOVW   K3, 256(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z18
+	VMOVUPS Z26, Z16
+	VMOVUPS Z25, Z13
 	PCALIGN $0x20
 
-loop21:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z18, Z0
-	VPCMPD $0x00, Z13, Z0, K6
-	KMOVW  K6, 128(SI)
-	KMOVW  384(SI), K6
-	KANDW  K2, K6, K6
-	KMOVW  K6, 192(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  192(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K5
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z17, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z12, Z5
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z12, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z5, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K6
+loop27:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z1, Z17, Z0
+	VPCMPD   $0x00, Z12, Z0, K6
 	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KANDW    K6, K5, K3
+	KMOVW    256(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KMOVW    64(SI), K7
+	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm23
-	VPADDD   Z0, Z20, Z5
-	VPCMPUD  $0x01, Z31, Z5, K5
+	JEQ      arm29
+	VPADDD   Z3, Z20, Z6
+	VPCMPUD  $0x01, Z31, Z6, K5
 	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2783,343 +3198,417 @@ loop21:
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z5, Z3
+	VPMULLD      Z0, Z6, Z5
 	MOVQ         128(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z9
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z10
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z5, Z6
+	VPMULLD      Z0, Z6, Z8
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z6, Z3
+	VPMINSD      Z0, Z8, Z5
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z5
-	VPSUBD       Z3, Z6, Z0
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z6
+	VPSUBD       Z5, Z8, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z5, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z3
+	VPSRLVD      Z0, Z6, Z0
+	VANDPS       shoalConstants<>+320(SB), Z0, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z9, Z0
+	VPMULLD shoalConstants<>+384(SB), Z2, Z0
+	VPADDD  Z0, Z10, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD shoalConstants<>+384(SB), Z0, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z19, Z3
+	VPADDD Z1, Z19, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD shoalConstants<>+384(SB), Z0, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z0
-
-join22:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     128(SI), K6
 	VBLENDMPS Z2, Z0, K6, Z2
-	VPADDD    Z21, Z1, Z1
-	VPCMPD    $0x01, Z1, Z16, K3
+
+join28:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z18, Z3, Z0
+	VPCMPD    $0x00, Z0, Z16, K1
+	VBLENDMPS Z12, Z0, K1, Z3
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z18, Z1, Z1
+	VPCMPD    $0x01, Z1, Z13, K3
 	KANDNW    K2, K3, K5
-	KMOVW     192(SI), K6
+	KMOVW     128(SI), K6
 	KANDNW    K6, K3, K1
 	KANDW     K3, K2, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K2
-	SUBQ      $0x00000048, 152(DI)
-	JS        pause48
+	SUBQ      $0x00000040, 152(DI)
+	JS        pause58
 
-paused49:
+paused59:
 	KORTESTW K1, K1
-	JNE      loop21
+	JNE      loop27
 
-join19:
-	KMOVW     512(SI), K6
+join25:
+	KMOVW     384(SI), K6
 	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z8, K1, Z8
+	VBLENDMPS Z4, Z9, K1, Z9
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z22, K2
+	VPCMPD    $0x01, Z7, Z27, K2
 	KMOVW     (SI), K6
 	KANDNW    K6, K2, K3
-	KMOVW     448(SI), K6
+	KMOVW     320(SI), K6
 	KANDNW    K6, K2, K1
 	KMOVW     (SI), K6
 	KANDW     K2, K6, K2
-	KMOVW     256(SI), K6
+	KMOVW     192(SI), K6
 	KORW      K2, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z9, Z11, K2, Z11
 	KMOVW     K3, (SI)
-	SUBQ      $0x0000005f, 152(DI)
-	JS        pause50
+	SUBQ      $0x00000056, 152(DI)
+	JS        pause60
 
-paused51:
+paused61:
 	KORTESTW K1, K1
-	JNE      loop18
-	KMOVW    256(SI), K1
-	VMOVUPS  Z10, 1856(SI)
+	JNE      loop24
+	KMOVW    192(SI), K1
+	VMOVUPS  Z11, 1856(SI)
 
-join16:
-	KMOVW  1408(SI), K6
+join22:
+	KMOVW  896(SI), K6
 	KANDNW K1, K6, K6
 	KMOVW  K6, 1920(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    1024(SI), K6
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    768(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm25
+	JNE      failed
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1024(SI), K6
-	KMOVW         2304(SI), K7
-	KANDW         K6, K7, K1
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    512(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm31
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z21, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z21, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z21, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    512(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm33
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       832(SI), Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VMOVUPS       832(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       Z0, Z26, Z0
+	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
+	// grid_rule.go:167: return v + a.period
 	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
+	// grid_rule.go:170: return v - a.period
 	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1280(SI), K6
-	VBLENDMPS 832(SI), Z0, K6, Z24
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
-join24:
-	KMOVW    960(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm27
+join32:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         960(SI), K6
-	KMOVW         2112(SI), K7
-	KANDW         K6, K7, K1
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z30, Z28, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z30, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z30, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    512(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm35
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2368(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       768(SI), Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2048(SI), Z0, Z0
-	VDIVPD        1984(SI), Z1, Z1
+	VDIVPD        2304(SI), Z0, Z0
+	VDIVPD        2240(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VMOVUPS       768(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       640(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1216(SI), K6
-	VBLENDMPS 768(SI), Z0, K6, Z23
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-join26:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z24, K2
-	VPCMPUD $0x01, Z28, Z23, K1
+join34:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K2
+	VPCMPUD $0x01, 640(SI), Z3, K1
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  640(SI), K6
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  512(SI), K6
 	KANDNW K6, K1, K1
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1088(SI), K6
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K6
+	VBLENDMPS Z21, Z4, K6, Z24
+	KMOVW     576(SI), K6
+	VBLENDMPS Z30, Z3, K6, Z22
+
+join30:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1536(SI), Z14
+	VPSUBD  Z22, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1792(SI), Z14
+	KMOVW     1088(SI), K6
+	VBLENDMPS Z22, Z14, K6, Z1
+	VMOVUPS   1728(SI), Z14
+	KMOVW     1088(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD Z1, Z23, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z6
+	VPMINSD Z2, Z23, Z25
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD   $0x01, Z6, Z25, K6
+	KMOVW    K6, 768(SI)
+	KMOVW    832(SI), K6
+	KMOVW    768(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 448(SI)
+	KMOVW    448(SI), K6
 	KORTESTW K6, K6
-	JNE      failed
+	JEQ      arm37
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    576(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm29
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, (SI)
-	VMOVUPS  1152(SI), Z5
-	VXORPS   X8, X8, X8
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 256(SI)
-	VXORPS   X10, X10, X10
-	KMOVW    shoalConstants<>+256(SB), K1
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1472(SI), Z14
+	VPSUBD  Z24, Z14, Z0
 
-loop30:
-	// grid_rule.go:143: v += d
-	VPADDD Z5, Z23, Z0
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1664(SI), Z14
+	KMOVW     1152(SI), K6
+	VBLENDMPS Z24, Z14, K6, Z29
+	VMOVUPS   1600(SI), Z14
+	KMOVW     1152(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z27
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  K6, (SI)
+	VXORPS X9, X9, X9
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 192(SI)
+	VXORPS X11, X11, X11
+	KMOVW  shoalConstants<>+256(SB), K1
+
+loop38:
+	// grid_rule.go:165: v += d
+	VPADDD Z6, Z22, Z0
+
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  (SI), K6
-	KMOVW  576(SI), K7
+	KMOVW  448(SI), K7
 	KANDW  K6, K7, K6
-	KMOVW  K6, 512(SI)
+	KMOVW  K6, 384(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z2
+	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z27, Z20
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z26, Z20
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z5, Z14, Z0
-	VPMAXSD Z0, Z5, Z0
-	VPSUBD  Z0, Z25, Z1
+	VPSUBD  Z6, Z14, Z0
+	VPMAXSD Z0, Z6, Z0
+	VPSUBD  Z0, Z23, Z1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  1536(SI), Z1, Z0
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z0
-	VPMINSD  1472(SI), Z1, Z3
-	VPCMPD   $0x01, Z0, Z3, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    512(SI), K6
-	KMOVW    448(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm32
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD Z1, Z29, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z3
+	VPMINSD Z1, Z27, Z5
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z2, K5
+	// grid_rule.go:165: v += d
+	VPADDD Z3, Z24, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VPCMPD    $0x01, Z3, Z5, K6
+	KMOVW     K6, 320(SI)
+	KMOVW     384(SI), K6
+	KMOVW     320(SI), K7
+	KANDNW    K6, K7, K3
+	KORTESTW  K3, K3
+	JEQ       arm40
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z5, Z19
+	VPMULLD shoalConstants<>+448(SB), Z6, Z19
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z0, Z1
-	VMOVUPS Z8, Z2
+	VMOVUPS Z3, Z1
+	VMOVUPS Z0, Z3
+	VMOVUPS Z9, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z5, Z18
-	VXORPS  X13, X13, X13
-	KMOVW   K3, 384(SI)
-	VMOVUPS Z24, Z17
-	VMOVUPS 704(SI), Z12
-	VMOVUPS Z27, Z11
-	KMOVW   K5, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z21
-	VMOVUPS Z3, Z16
+	VMOVUPS Z6, Z17
+	VXORPS  X12, X12, X12
+	KMOVW   K3, 256(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z18
+	VMOVUPS Z26, Z16
+	VMOVUPS Z5, Z13
 	PCALIGN $0x20
 
-loop33:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z18, Z0
-	VPCMPD $0x00, Z13, Z0, K6
-	KMOVW  K6, 128(SI)
-	KMOVW  384(SI), K6
-	KANDW  K2, K6, K6
-	KMOVW  K6, 192(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  192(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K5
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z17, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z12, Z6
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z12, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z6, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K6
+loop41:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z1, Z17, Z0
+	VPCMPD   $0x00, Z12, Z0, K6
 	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KANDW    K6, K5, K3
+	KMOVW    256(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    128(SI), K6
+	KMOVW    64(SI), K7
+	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm35
-	VPADDD   Z0, Z20, Z6
-	VPCMPUD  $0x01, Z31, Z6, K5
+	JEQ      arm43
+	VPADDD   Z3, Z20, Z7
+	VPCMPUD  $0x01, Z31, Z7, K5
 	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -3127,514 +3616,595 @@ loop33:
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z6, Z3
+	VPMULLD      Z0, Z7, Z5
 	MOVQ         128(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z9
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z10
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z6, Z7
+	VPMULLD      Z0, Z7, Z8
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z7, Z3
+	VPMINSD      Z0, Z8, Z5
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z6
-	VPSUBD       Z3, Z7, Z0
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z7
+	VPSUBD       Z5, Z8, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z6, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z3
+	VPSRLVD      Z0, Z7, Z0
+	VANDPS       shoalConstants<>+320(SB), Z0, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z9, Z0
+	VPMULLD shoalConstants<>+384(SB), Z2, Z0
+	VPADDD  Z0, Z10, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD shoalConstants<>+384(SB), Z0, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z19, Z3
+	VPADDD Z1, Z19, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD shoalConstants<>+384(SB), Z0, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z0
-
-join34:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     128(SI), K6
 	VBLENDMPS Z2, Z0, K6, Z2
-	VPADDD    Z21, Z1, Z1
-	VPCMPD    $0x01, Z1, Z16, K3
+
+join42:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z18, Z3, Z0
+	VPCMPD    $0x00, Z0, Z16, K1
+	VBLENDMPS Z12, Z0, K1, Z3
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z18, Z1, Z1
+	VPCMPD    $0x01, Z1, Z13, K3
 	KANDNW    K2, K3, K5
-	KMOVW     192(SI), K6
+	KMOVW     128(SI), K6
 	KANDNW    K6, K3, K1
 	KANDW     K3, K2, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K2
-	SUBQ      $0x00000048, 152(DI)
-	JS        pause52
+	SUBQ      $0x00000040, 152(DI)
+	JS        pause62
 
-paused53:
+paused63:
 	KORTESTW K1, K1
-	JNE      loop33
+	JNE      loop41
 
-join31:
-	KMOVW     448(SI), K6
+join39:
+	KMOVW     320(SI), K6
 	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z8, K1, Z8
+	VBLENDMPS Z4, Z9, K1, Z9
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD    $0x01, Z5, Z22, K2
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z25, K2
 	KMOVW     (SI), K6
 	KANDNW    K6, K2, K3
-	KMOVW     512(SI), K6
+	KMOVW     384(SI), K6
 	KANDNW    K6, K2, K1
 	KMOVW     (SI), K6
 	KANDW     K2, K6, K2
-	KMOVW     256(SI), K6
+	KMOVW     192(SI), K6
 	KORW      K2, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z9, Z11, K2, Z11
 	KMOVW     K3, (SI)
-	SUBQ      $0x00000066, 152(DI)
-	JS        pause54
+	SUBQ      $0x00000064, 152(DI)
+	JS        pause64
 
-paused55:
+paused65:
 	KORTESTW K1, K1
-	JNE      loop30
-	KMOVW    256(SI), K1
-	VMOVUPS  Z10, 1088(SI)
-
-join28:
-	KMOVW  1408(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 1152(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    1024(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm37
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         1024(SI), K6
-	KMOVW         2304(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       832(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VMOVUPS       832(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 704(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1280(SI), K6
-	VBLENDMPS 832(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 832(SI)
+	JNE      loop38
+	KMOVW    192(SI), K1
+	VMOVUPS  Z11, 1344(SI)
 
 join36:
-	KMOVW    960(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm39
+	KMOVW  768(SI), K6
+	KANDNW K1, K6, K6
+	KMOVW  K6, 1408(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         960(SI), K6
-	KMOVW         2112(SI), K7
-	KANDW         K6, K7, K1
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    512(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm45
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z21, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z21, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z21, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    512(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm47
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       768(SI), Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2048(SI), Z0, Z0
-	VDIVPD        1984(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VMOVUPS       768(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       Z0, Z26, Z0
+	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     1216(SI), K6
-	VBLENDMPS 768(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 768(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
-join38:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, Z27, Z14, K2
-	VMOVUPS 768(SI), Z14
-	VPCMPUD $0x01, Z28, Z14, K1
+join46:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z30, Z28, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z30, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z30, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    512(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm49
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2368(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2304(SI), Z0, Z0
+	VDIVPD        2240(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       640(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join48:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z26, Z4, K2
+	VPCMPUD $0x01, 640(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  640(SI), K6
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  512(SI), K6
 	KANDNW K6, K1, K1
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    640(SI), K6
-	KMOVW    1792(SI), K7
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K6
+	VBLENDMPS Z21, Z4, K6, Z21
+	KMOVW     576(SI), K6
+	VBLENDMPS Z30, Z3, K6, Z30
+
+join44:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1536(SI), Z14
+	VPSUBD  Z30, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1792(SI), Z14
+	KMOVW     1088(SI), K6
+	VBLENDMPS Z30, Z14, K6, Z1
+	VMOVUPS   1728(SI), Z14
+	KMOVW     1088(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z16
+	VPMINSD shoalConstants<>+512(SB), Z2, Z14
+	VMOVUPS Z14, 960(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS  960(SI), Z14
+	VPCMPD   $0x01, Z16, Z14, K6
+	KMOVW    K6, 1216(SI)
+	KMOVW    832(SI), K6
+	KMOVW    1216(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 960(SI)
-	KMOVW    960(SI), K6
+	KMOVW    K6, 832(SI)
+	KMOVW    832(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm41
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 256(SI)
-	VMOVUPS  2624(SI), Z16
-	VXORPS   X12, X12, X12
-	VXORPS   X11, X11, X11
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 384(SI)
-	VXORPS   X17, X17, X17
-	VXORPS   X18, X18, X18
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 448(SI)
-	VXORPS   X19, X19, X19
-	VXORPS   X20, X20, X20
-	KMOVW    shoalConstants<>+256(SB), K1
+	JEQ      arm51
 
-loop42:
-	// grid_rule.go:143: v += d
-	VPADDD 768(SI), Z16, Z0
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1472(SI), Z14
+	VPSUBD  Z21, Z14, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1664(SI), Z14
+	KMOVW     1152(SI), K6
+	VBLENDMPS Z21, Z14, K6, Z1
+	VMOVUPS   1600(SI), Z14
+	KMOVW     1152(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z14
+	VMOVUPS Z14, 768(SI)
+	VPMINSD shoalConstants<>+512(SB), Z2, Z14
+	VMOVUPS Z14, 896(SI)
+
+	// grid_rule.go:165: v += d
+	VPADDD 768(SI), Z21, Z0
+
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K6
-	KMOVW  960(SI), K7
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z26, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 704(SI), Z0, Z1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z14
+	VMOVUPS   Z14, 1024(SI)
+	VMOVUPS   896(SI), Z14
+	VPCMPD    $0x01, 768(SI), Z14, K6
+	KMOVW     K6, 512(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  K6, 192(SI)
+	VXORPS X13, X13, X13
+	VXORPS X12, X12, X12
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 320(SI)
+	VXORPS X18, X18, X18
+	VXORPS X19, X19, X19
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 384(SI)
+	VXORPS X20, X20, X20
+	VXORPS X21, X21, X21
+	KMOVW  shoalConstants<>+256(SB), K1
+
+loop52:
+	// grid_rule.go:165: v += d
+	VPADDD Z16, Z30, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  192(SI), K6
+	KMOVW  832(SI), K7
 	KANDW  K6, K7, K6
-	KMOVW  K6, 640(SI)
+	KMOVW  K6, 576(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z29, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 640(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z29, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z27, Z30
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z26, Z29
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    640(SI), K6
-	KMOVW    896(SI), K7
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW    576(SI), K6
+	KMOVW    512(SI), K7
 	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm44
+	JEQ      arm54
+	KMOVW    shoalConstants<>+256(SB), K2
+	VMOVUPS  768(SI), Z1
+	VMOVUPS  1024(SI), Z4
+	VMOVUPS  Z13, Z3
+	VMOVUPS  Z12, Z2
+	KMOVW    shoalConstants<>+0(SB), K4
+	VMOVUPS  Z13, Z5
+	VMOVUPS  Z12, Z6
+	KMOVW    shoalConstants<>+0(SB), K5
+	VMOVUPS  Z13, Z7
+	VMOVUPS  Z12, Z8
+	KMOVW    shoalConstants<>+256(SB), K1
+	VMOVUPS  Z16, Z25
+	VXORPS   X22, X22, X22
+	KMOVW    K3, 448(SI)
+	VMOVUPS  shoalConstants<>+64(SB), Z27
+	VMOVUPS  Z26, Z24
+	VMOVUPS  896(SI), Z23
+	PCALIGN  $0x20
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z0, K4
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS 1664(SI), Z1
-	VMOVUPS Z12, Z4
-	VMOVUPS Z11, Z3
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z12, Z5
-	VMOVUPS Z11, Z6
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z12, Z7
-	VMOVUPS Z11, Z8
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z16, Z26
-	VXORPS  X23, X23, X23
-	KMOVW   K3, 576(SI)
-	VMOVUPS 832(SI), Z25
-	VMOVUPS 704(SI), Z22
-	VMOVUPS Z27, Z21
-	KMOVW   K4, 512(SI)
-	VMOVUPS 1600(SI), Z24
-	PCALIGN $0x20
-
-loop45:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z26, Z0
-	VPCMPD $0x00, Z23, Z0, K6
-	KMOVW  K6, 192(SI)
-	KMOVW  576(SI), K6
-	KANDW  K2, K6, K6
-	KMOVW  K6, 320(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  320(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K4
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z25, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z23, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z22, Z9
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z22, Z0, Z2
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z2, K1, Z0
-	VBLENDMPS Z9, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    512(SI), K6
-	KANDW    K1, K6, K6
+loop55:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z1, Z25, Z0
+	VPCMPD   $0x00, Z22, Z0, K6
 	KMOVW    K6, 64(SI)
 	KMOVW    shoalConstants<>+256(SB), K6
 	KMOVW    64(SI), K7
 	KXORW    K6, K7, K6
+	KMOVW    K6, 256(SI)
+	KMOVW    448(SI), K6
+	KANDW    K2, K6, K6
 	KMOVW    K6, 128(SI)
-	KMOVW    64(SI), K6
-	KANDW    K6, K4, K3
+	KMOVW    128(SI), K6
+	KMOVW    64(SI), K7
+	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm47
-	VPADDD   Z0, Z30, Z9
-	VPCMPUD  $0x01, Z31, Z9, K4
-	KANDNW   K3, K4, K1
+	JEQ      arm57
+	VPADDD   Z4, Z29, Z10
+	VPCMPUD  $0x01, Z31, Z10, K6
+	KMOVW    K6, (SI)
+	KMOVW    (SI), K6
+	KANDNW   K3, K6, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K4, K3, K3
+	KMOVW    (SI), K6
+	KANDW    K6, K3, K3
 
 	// probe.go:77: if m.Value != 0 {
 	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z9, Z2
+	VPMULLD      Z0, Z10, Z9
 	MOVQ         128(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z13
-	VPCMPD       $0x00, Z23, Z13, K4
+	VGATHERDPS   (AX)(Z9*1), K1, Z0
+	VMOVUPS      Z0, Z17
+	VPCMPD       $0x00, Z22, Z17, K6
+	KMOVW        K6, (SI)
 
 	// probe.go:78: a.Got.FirstFull = *m
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z9, Z10
+	VPMULLD      Z0, Z10, Z11
 	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z10, Z2
+	VPMINSD      Z0, Z11, Z9
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z9
-	VPSUBD       Z2, Z10, Z0
+	VGATHERDPS   (AX)(Z9*1), K1, Z0
+	VMOVUPS      Z0, Z10
+	VPSUBD       Z9, Z11, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z9, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z0
+	VPSRLVD      Z0, Z10, Z0
+	VANDPS       shoalConstants<>+320(SB), Z0, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW     64(SI), K6
-	KANDNW    K6, K4, K1
-	VBLENDMPS Z13, Z4, K1, Z2
-	VBLENDMPS Z0, Z3, K1, Z0
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW     256(SI), K6
+	KMOVW     (SI), K7
+	KANDNW    K6, K7, K1
+	VBLENDMPS Z17, Z3, K1, Z3
+	VBLENDMPS Z0, Z2, K1, Z2
 
-join46:
-	KMOVW 128(SI), K6
-	KORW  K4, K6, K6
+join56:
+	KMOVW (SI), K6
+	KMOVW 64(SI), K7
+	KORW  K6, K7, K6
+	KMOVW K6, (SI)
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW (SI), K6
+	KMOVW 128(SI), K7
+	KANDW K6, K7, K6
 	KMOVW K6, 128(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     192(SI), K6
-	VBLENDMPS Z4, Z2, K6, Z4
-	KMOVW     192(SI), K6
-	VBLENDMPS Z3, Z0, K6, Z3
-	KMOVW     128(SI), K6
-	KMOVW     192(SI), K7
-	KANDNW    K6, K7, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K1
-	VPADDD    shoalConstants<>+64(SB), Z1, Z1
-	VPCMPD    $0x01, Z1, Z24, K3
-	KMOVW     320(SI), K6
-	KANDW     K1, K6, K4
-	KANDW     K1, K2, K6
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z27, Z4, Z0
+	VPCMPD    $0x00, Z0, Z24, K1
+	VBLENDMPS Z22, Z0, K1, Z4
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z27, Z1, Z1
+	VPCMPD    $0x01, Z1, Z23, K3
+	KMOVW     (SI), K6
+	KANDW     K6, K2, K6
 	KMOVW     K6, 64(SI)
 	KMOVW     64(SI), K6
 	KANDNW    K6, K3, K6
-	KMOVW     K6, 320(SI)
-	KANDNW    K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDNW    K2, K6, K2
+	KMOVW     K6, 256(SI)
 	KMOVW     128(SI), K6
+	KANDNW    K6, K3, K1
+	KMOVW     (SI), K6
 	KANDNW    K2, K6, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	VBLENDMPS Z0, Z6, K2, Z6
+	KORW      K2, K4, K4
+	VBLENDMPS Z3, Z5, K2, Z5
+	VBLENDMPS Z2, Z6, K2, Z6
 	KMOVW     64(SI), K6
 	KANDW     K6, K3, K2
-	KMOVW     (SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, (SI)
-	VBLENDMPS Z4, Z7, K2, Z7
-	VBLENDMPS Z3, Z8, K2, Z8
-	KMOVW     320(SI), K2
-	SUBQ      $0x0000004d, 152(DI)
-	JS        pause56
+	KORW      K2, K5, K5
+	VBLENDMPS Z3, Z7, K2, Z7
+	VBLENDMPS Z2, Z8, K2, Z8
+	KMOVW     256(SI), K2
+	SUBQ      $0x00000041, 152(DI)
+	JS        pause66
 
-paused57:
+paused67:
 	KORTESTW K1, K1
-	JNE      loop45
-	KMOVW    K5, 64(SI)
-	KMOVW    (SI), K1
+	JNE      loop55
+	KMOVW    K4, (SI)
 
-join43:
-	KMOVW     896(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z7, Z12, K1, Z12
-	VBLENDMPS Z8, Z11, K1, Z11
-	KMOVW     896(SI), K6
+join53:
+	KMOVW     512(SI), K6
+	KANDNW    K5, K6, K1
+	VBLENDMPS Z7, Z13, K1, Z13
+	VBLENDMPS Z8, Z12, K1, Z12
+	KMOVW     512(SI), K6
 	KORW      K1, K6, K1
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z16, Z16
-	VMOVUPS   1728(SI), Z14
+	VMOVUPS   960(SI), Z14
 	VPCMPD    $0x01, Z16, Z14, K3
-	KMOVW     640(SI), K6
+	KMOVW     576(SI), K6
 	KANDW     K1, K6, K2
-	KMOVW     256(SI), K6
+	KMOVW     192(SI), K6
 	KANDW     K1, K6, K4
 	KANDNW    K4, K3, K5
 	KANDNW    K2, K3, K1
-	KMOVW     256(SI), K6
-	KMOVW     896(SI), K7
+	KMOVW     192(SI), K6
+	KMOVW     512(SI), K7
 	KANDNW    K6, K7, K2
-	KMOVW     64(SI), K6
+	KMOVW     (SI), K6
 	KANDW     K2, K6, K2
+	KMOVW     320(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 320(SI)
+	VBLENDMPS Z5, Z18, K2, Z18
+	VBLENDMPS Z6, Z19, K2, Z19
+	KANDW     K4, K3, K2
 	KMOVW     384(SI), K6
 	KORW      K2, K6, K6
 	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z17, K2, Z17
-	VBLENDMPS Z6, Z18, K2, Z18
-	KANDW     K4, K3, K2
-	KMOVW     448(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 448(SI)
-	VBLENDMPS Z12, Z19, K2, Z19
-	VBLENDMPS Z11, Z20, K2, Z20
-	KMOVW     K5, 256(SI)
-	SUBQ      $0x0000006d, 152(DI)
-	JS        pause58
+	VBLENDMPS Z13, Z20, K2, Z20
+	VBLENDMPS Z12, Z21, K2, Z21
+	KMOVW     K5, 192(SI)
+	SUBQ      $0x00000060, 152(DI)
+	JS        pause68
 
-paused59:
+paused69:
 	KORTESTW K1, K1
-	JNE      loop42
-	KMOVW    384(SI), K2
-	KMOVW    448(SI), K1
+	JNE      loop52
+	KMOVW    320(SI), K2
+	KMOVW    384(SI), K1
 
-join40:
-	KMOVW     1792(SI), K6
+join50:
+	KMOVW     1216(SI), K6
 	KANDNW    K1, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z19, Z14, K1, Z0
+	VBLENDMPS Z20, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z20, Z14, K1, Z1
+	VBLENDMPS Z21, Z14, K1, Z1
 
-	// grid_rule.go:73: g.around(false, shape, x, y, 0, r, func(m *M, at CellOffset3D) bool { return yield(m, CellOffset2D{at.DX, at.DY}) })
-	KMOVW     1792(SI), K6
+	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
+	KMOVW     1216(SI), K6
 	KANDNW    K2, K6, K1
-	VBLENDMPS Z17, Z0, K1, Z0
-	VBLENDMPS Z18, Z1, K1, Z1
+	VBLENDMPS Z18, Z0, K1, Z0
+	VBLENDMPS Z19, Z1, K1, Z1
 	KMOVW     1920(SI), K6
-	KMOVW     1344(SI), K7
+	KMOVW     1280(SI), K7
 	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS 1856(SI), Z14, K1, Z3
-	KMOVW     1152(SI), K6
-	KMOVW     1344(SI), K7
+	KMOVW     1408(SI), K6
+	KMOVW     1280(SI), K7
 	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1088(SI), Z14, K1, Z2
-	KMOVW     1344(SI), K6
+	VBLENDMPS 1344(SI), Z14, K1, Z2
+	KMOVW     1280(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z4
-	KMOVW     1344(SI), K6
+	KMOVW     1280(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
 
-join10:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+join14:
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      224(R8), AX
-	VMOVUPS   2560(SI), Z14
+	VMOVUPS   2176(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      256(R8), AX
-	VMOVUPS   2496(SI), Z14
+	VMOVUPS   2112(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     2432(SI), K6
+	KMOVW     2048(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K6, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
@@ -3648,10 +4218,10 @@ join10:
 	MOVQ      416(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x000002c8, 152(DI)
-	JS        pause60
+	SUBQ      $0x0000033b, 152(DI)
+	JS        pause70
 
-paused61:
+paused71:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3660,7 +4230,7 @@ paused61:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -3673,148 +4243,170 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 832(SI), Z4
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	KMOVW  shoalConstants<>+0(SB), K2
+	JMP    join2
 
 arm5:
-	VMOVUPS 768(SI), Z0
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
-	VMOVUPS 832(SI), Z3
-	JMP     join6
+	JMP join6
 
 arm9:
-	VMOVUPS 768(SI), Z0
-	JMP     join8
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	KMOVW  shoalConstants<>+0(SB), K2
+	JMP    join8
 
 arm11:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join10
+
+arm13:
+	JMP join12
+
+arm15:
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
 	VXORPS X1, X1, X1
-	JMP    join10
-
-arm13:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 832(SI), Z30
-	JMP     join12
-
-arm15:
-	VMOVUPS 768(SI), Z26
-	JMP     join14
+	JMP    join14
 
 arm17:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS Z21, Z4
+	VMOVUPS Z30, Z24
+	JMP     join16
+
+arm19:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join18
+
+arm21:
+	JMP join20
+
+arm23:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 1856(SI)
-	JMP     join16
-
-arm20:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join19
-
-arm23:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Z2, Z0
 	JMP     join22
 
-arm25:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 832(SI), Z24
-	JMP     join24
-
-arm27:
-	VMOVUPS 768(SI), Z23
-	JMP     join26
-
-arm29:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW   shoalConstants<>+0(SB), K1
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1088(SI)
-	JMP     join28
-
-arm32:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+arm26:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
-	JMP    join31
+	JMP    join25
+
+arm29:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join28
+
+arm31:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS Z21, Z24
+	VMOVUPS Z30, Z22
+	JMP     join30
+
+arm33:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join32
 
 arm35:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Z2, Z0
-	JMP     join34
+	JMP join34
 
 arm37:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	JMP join36
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW   shoalConstants<>+0(SB), K1
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 1344(SI)
+	JMP     join36
 
-arm39:
-	JMP join38
+arm40:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join39
 
-arm41:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+arm43:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join42
+
+arm45:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join44
+
+arm47:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join46
+
+arm49:
+	JMP join48
+
+arm51:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X19, X19, X19
 	VXORPS X20, X20, X20
+	VXORPS X21, X21, X21
 	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X17, X17, X17
 	VXORPS X18, X18, X18
-	JMP    join40
+	VXORPS X19, X19, X19
+	JMP    join50
 
-arm44:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  shoalConstants<>+0(SB), K1
+arm54:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K5
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
 	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 64(SI)
+	KMOVW  K6, (SI)
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join43
+	JMP    join53
 
-arm47:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Z4, Z2
-	VMOVUPS Z3, Z0
-	KMOVW   shoalConstants<>+0(SB), K4
-	JMP     join46
+arm57:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW shoalConstants<>+0(SB), K6
+	KMOVW K6, (SI)
+	JMP   join56
 
-pause48:
-	KMOVW   K1, 3008(SI)
-	VMOVUPS Z1, 3072(SI)
-	KMOVW   K2, 3136(SI)
-	VMOVUPS Z2, 3200(SI)
-	KMOVW   K4, 3264(SI)
-	VMOVUPS Z4, 3328(SI)
-	VMOVUPS Z7, 3392(SI)
-	VMOVUPS Z8, 3456(SI)
-	VMOVUPS Z10, 3520(SI)
-	VMOVUPS Z11, 3584(SI)
-	VMOVUPS Z12, 3648(SI)
-	VMOVUPS Z13, 3712(SI)
-	VMOVUPS Z16, 3776(SI)
-	VMOVUPS Z17, 3840(SI)
-	VMOVUPS Z18, 3904(SI)
-	VMOVUPS Z27, 3968(SI)
-	VMOVUPS Z28, 4032(SI)
-	VMOVUPS Z19, 4096(SI)
-	VMOVUPS Z20, 4160(SI)
-	VMOVUPS Z29, 4224(SI)
-	VMOVUPS Z31, 4288(SI)
-	VMOVUPS Z21, 4352(SI)
-	VMOVUPS Z22, 4416(SI)
-	VMOVUPS Z23, 4480(SI)
-	VMOVUPS Z24, 4544(SI)
-	VMOVUPS Z25, 4608(SI)
-	VMOVUPS Z26, 4672(SI)
-	VMOVUPS Z30, 4736(SI)
+pause58:
+	KMOVW   K1, 2688(SI)
+	VMOVUPS Z1, 2752(SI)
+	KMOVW   K2, 2816(SI)
+	VMOVUPS Z2, 2880(SI)
+	VMOVUPS Z3, 2944(SI)
+	KMOVW   K4, 3008(SI)
+	VMOVUPS Z4, 3072(SI)
+	VMOVUPS Z7, 3136(SI)
+	VMOVUPS Z9, 3200(SI)
+	VMOVUPS Z11, 3264(SI)
+	VMOVUPS Z12, 3328(SI)
+	VMOVUPS Z13, 3392(SI)
+	VMOVUPS Z16, 3456(SI)
+	VMOVUPS Z17, 3520(SI)
+	VMOVUPS Z26, 3584(SI)
+	VMOVUPS Z18, 3648(SI)
+	VMOVUPS Z19, 3712(SI)
+	VMOVUPS Z20, 3776(SI)
+	VMOVUPS Z28, 3840(SI)
+	VMOVUPS Z21, 3904(SI)
+	VMOVUPS Z30, 3968(SI)
+	VMOVUPS Z31, 4032(SI)
+	VMOVUPS Z22, 4096(SI)
+	VMOVUPS Z23, 4160(SI)
+	VMOVUPS Z24, 4224(SI)
+	VMOVUPS Z25, 4288(SI)
+	VMOVUPS Z27, 4352(SI)
+	VMOVUPS Z29, 4416(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3822,51 +4414,52 @@ pause48:
 	RET
 
 resume1:
-	KMOVW   3008(SI), K1
-	VMOVUPS 3072(SI), Z1
-	KMOVW   3136(SI), K2
-	VMOVUPS 3200(SI), Z2
-	KMOVW   3264(SI), K4
-	VMOVUPS 3328(SI), Z4
-	VMOVUPS 3392(SI), Z7
-	VMOVUPS 3456(SI), Z8
-	VMOVUPS 3520(SI), Z10
-	VMOVUPS 3584(SI), Z11
-	VMOVUPS 3648(SI), Z12
-	VMOVUPS 3712(SI), Z13
-	VMOVUPS 3776(SI), Z16
-	VMOVUPS 3840(SI), Z17
-	VMOVUPS 3904(SI), Z18
-	VMOVUPS 3968(SI), Z27
-	VMOVUPS 4032(SI), Z28
-	VMOVUPS 4096(SI), Z19
-	VMOVUPS 4160(SI), Z20
-	VMOVUPS 4224(SI), Z29
-	VMOVUPS 4288(SI), Z31
-	VMOVUPS 4352(SI), Z21
-	VMOVUPS 4416(SI), Z22
-	VMOVUPS 4480(SI), Z23
-	VMOVUPS 4544(SI), Z24
-	VMOVUPS 4608(SI), Z25
-	VMOVUPS 4672(SI), Z26
-	VMOVUPS 4736(SI), Z30
-	JMP     paused49
+	KMOVW   2688(SI), K1
+	VMOVUPS 2752(SI), Z1
+	KMOVW   2816(SI), K2
+	VMOVUPS 2880(SI), Z2
+	VMOVUPS 2944(SI), Z3
+	KMOVW   3008(SI), K4
+	VMOVUPS 3072(SI), Z4
+	VMOVUPS 3136(SI), Z7
+	VMOVUPS 3200(SI), Z9
+	VMOVUPS 3264(SI), Z11
+	VMOVUPS 3328(SI), Z12
+	VMOVUPS 3392(SI), Z13
+	VMOVUPS 3456(SI), Z16
+	VMOVUPS 3520(SI), Z17
+	VMOVUPS 3584(SI), Z26
+	VMOVUPS 3648(SI), Z18
+	VMOVUPS 3712(SI), Z19
+	VMOVUPS 3776(SI), Z20
+	VMOVUPS 3840(SI), Z28
+	VMOVUPS 3904(SI), Z21
+	VMOVUPS 3968(SI), Z30
+	VMOVUPS 4032(SI), Z31
+	VMOVUPS 4096(SI), Z22
+	VMOVUPS 4160(SI), Z23
+	VMOVUPS 4224(SI), Z24
+	VMOVUPS 4288(SI), Z25
+	VMOVUPS 4352(SI), Z27
+	VMOVUPS 4416(SI), Z29
+	JMP     paused59
 
-pause50:
-	KMOVW   K1, 4800(SI)
-	VMOVUPS Z7, 4864(SI)
-	VMOVUPS Z8, 4928(SI)
-	VMOVUPS Z10, 4992(SI)
-	VMOVUPS Z27, 5056(SI)
-	VMOVUPS Z28, 5120(SI)
-	VMOVUPS Z29, 5184(SI)
-	VMOVUPS Z31, 5248(SI)
-	VMOVUPS Z22, 5312(SI)
-	VMOVUPS Z23, 5376(SI)
-	VMOVUPS Z24, 5440(SI)
-	VMOVUPS Z25, 5504(SI)
-	VMOVUPS Z26, 5568(SI)
-	VMOVUPS Z30, 5632(SI)
+pause60:
+	KMOVW   K1, 4480(SI)
+	VMOVUPS Z7, 4544(SI)
+	VMOVUPS Z9, 4608(SI)
+	VMOVUPS Z11, 4672(SI)
+	VMOVUPS Z26, 4736(SI)
+	VMOVUPS Z28, 4800(SI)
+	VMOVUPS Z21, 4864(SI)
+	VMOVUPS Z30, 4928(SI)
+	VMOVUPS Z31, 4992(SI)
+	VMOVUPS Z22, 5056(SI)
+	VMOVUPS Z23, 5120(SI)
+	VMOVUPS Z24, 5184(SI)
+	VMOVUPS Z25, 5248(SI)
+	VMOVUPS Z27, 5312(SI)
+	VMOVUPS Z29, 5376(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3874,49 +4467,52 @@ pause50:
 	RET
 
 resume2:
-	KMOVW   4800(SI), K1
-	VMOVUPS 4864(SI), Z7
-	VMOVUPS 4928(SI), Z8
-	VMOVUPS 4992(SI), Z10
-	VMOVUPS 5056(SI), Z27
-	VMOVUPS 5120(SI), Z28
-	VMOVUPS 5184(SI), Z29
-	VMOVUPS 5248(SI), Z31
-	VMOVUPS 5312(SI), Z22
-	VMOVUPS 5376(SI), Z23
-	VMOVUPS 5440(SI), Z24
-	VMOVUPS 5504(SI), Z25
-	VMOVUPS 5568(SI), Z26
-	VMOVUPS 5632(SI), Z30
-	JMP     paused51
+	KMOVW   4480(SI), K1
+	VMOVUPS 4544(SI), Z7
+	VMOVUPS 4608(SI), Z9
+	VMOVUPS 4672(SI), Z11
+	VMOVUPS 4736(SI), Z26
+	VMOVUPS 4800(SI), Z28
+	VMOVUPS 4864(SI), Z21
+	VMOVUPS 4928(SI), Z30
+	VMOVUPS 4992(SI), Z31
+	VMOVUPS 5056(SI), Z22
+	VMOVUPS 5120(SI), Z23
+	VMOVUPS 5184(SI), Z24
+	VMOVUPS 5248(SI), Z25
+	VMOVUPS 5312(SI), Z27
+	VMOVUPS 5376(SI), Z29
+	JMP     paused61
 
-pause52:
-	KMOVW   K1, 5696(SI)
-	VMOVUPS Z1, 5760(SI)
-	KMOVW   K2, 5824(SI)
-	VMOVUPS Z2, 5888(SI)
-	KMOVW   K4, 5952(SI)
-	VMOVUPS Z4, 6016(SI)
-	VMOVUPS Z5, 6080(SI)
-	VMOVUPS Z8, 6144(SI)
-	VMOVUPS Z10, 6208(SI)
-	VMOVUPS Z11, 6272(SI)
-	VMOVUPS Z12, 6336(SI)
-	VMOVUPS Z13, 6400(SI)
-	VMOVUPS Z16, 6464(SI)
-	VMOVUPS Z17, 6528(SI)
-	VMOVUPS Z18, 6592(SI)
-	VMOVUPS Z27, 6656(SI)
-	VMOVUPS Z28, 6720(SI)
-	VMOVUPS Z19, 6784(SI)
-	VMOVUPS Z20, 6848(SI)
-	VMOVUPS Z29, 6912(SI)
-	VMOVUPS Z31, 6976(SI)
-	VMOVUPS Z21, 7040(SI)
-	VMOVUPS Z22, 7104(SI)
-	VMOVUPS Z25, 7168(SI)
-	VMOVUPS Z23, 7232(SI)
-	VMOVUPS Z24, 7296(SI)
+pause62:
+	KMOVW   K1, 5440(SI)
+	VMOVUPS Z1, 5504(SI)
+	KMOVW   K2, 5568(SI)
+	VMOVUPS Z2, 5632(SI)
+	VMOVUPS Z3, 5696(SI)
+	KMOVW   K4, 5760(SI)
+	VMOVUPS Z4, 5824(SI)
+	VMOVUPS Z6, 5888(SI)
+	VMOVUPS Z9, 5952(SI)
+	VMOVUPS Z11, 6016(SI)
+	VMOVUPS Z12, 6080(SI)
+	VMOVUPS Z13, 6144(SI)
+	VMOVUPS Z16, 6208(SI)
+	VMOVUPS Z17, 6272(SI)
+	VMOVUPS Z26, 6336(SI)
+	VMOVUPS Z18, 6400(SI)
+	VMOVUPS Z19, 6464(SI)
+	VMOVUPS Z28, 6528(SI)
+	VMOVUPS Z20, 6592(SI)
+	VMOVUPS Z21, 6656(SI)
+	VMOVUPS Z30, 6720(SI)
+	VMOVUPS Z31, 6784(SI)
+	VMOVUPS Z23, 6848(SI)
+	VMOVUPS Z22, 6912(SI)
+	VMOVUPS Z24, 6976(SI)
+	VMOVUPS Z25, 7040(SI)
+	VMOVUPS Z27, 7104(SI)
+	VMOVUPS Z29, 7168(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3924,47 +4520,52 @@ pause52:
 	RET
 
 resume3:
-	KMOVW   5696(SI), K1
-	VMOVUPS 5760(SI), Z1
-	KMOVW   5824(SI), K2
-	VMOVUPS 5888(SI), Z2
-	KMOVW   5952(SI), K4
-	VMOVUPS 6016(SI), Z4
-	VMOVUPS 6080(SI), Z5
-	VMOVUPS 6144(SI), Z8
-	VMOVUPS 6208(SI), Z10
-	VMOVUPS 6272(SI), Z11
-	VMOVUPS 6336(SI), Z12
-	VMOVUPS 6400(SI), Z13
-	VMOVUPS 6464(SI), Z16
-	VMOVUPS 6528(SI), Z17
-	VMOVUPS 6592(SI), Z18
-	VMOVUPS 6656(SI), Z27
-	VMOVUPS 6720(SI), Z28
-	VMOVUPS 6784(SI), Z19
-	VMOVUPS 6848(SI), Z20
-	VMOVUPS 6912(SI), Z29
-	VMOVUPS 6976(SI), Z31
-	VMOVUPS 7040(SI), Z21
-	VMOVUPS 7104(SI), Z22
-	VMOVUPS 7168(SI), Z25
-	VMOVUPS 7232(SI), Z23
-	VMOVUPS 7296(SI), Z24
-	JMP     paused53
+	KMOVW   5440(SI), K1
+	VMOVUPS 5504(SI), Z1
+	KMOVW   5568(SI), K2
+	VMOVUPS 5632(SI), Z2
+	VMOVUPS 5696(SI), Z3
+	KMOVW   5760(SI), K4
+	VMOVUPS 5824(SI), Z4
+	VMOVUPS 5888(SI), Z6
+	VMOVUPS 5952(SI), Z9
+	VMOVUPS 6016(SI), Z11
+	VMOVUPS 6080(SI), Z12
+	VMOVUPS 6144(SI), Z13
+	VMOVUPS 6208(SI), Z16
+	VMOVUPS 6272(SI), Z17
+	VMOVUPS 6336(SI), Z26
+	VMOVUPS 6400(SI), Z18
+	VMOVUPS 6464(SI), Z19
+	VMOVUPS 6528(SI), Z28
+	VMOVUPS 6592(SI), Z20
+	VMOVUPS 6656(SI), Z21
+	VMOVUPS 6720(SI), Z30
+	VMOVUPS 6784(SI), Z31
+	VMOVUPS 6848(SI), Z23
+	VMOVUPS 6912(SI), Z22
+	VMOVUPS 6976(SI), Z24
+	VMOVUPS 7040(SI), Z25
+	VMOVUPS 7104(SI), Z27
+	VMOVUPS 7168(SI), Z29
+	JMP     paused63
 
-pause54:
-	KMOVW   K1, 7360(SI)
-	VMOVUPS Z5, 7424(SI)
-	VMOVUPS Z8, 7488(SI)
-	VMOVUPS Z10, 7552(SI)
-	VMOVUPS Z27, 7616(SI)
-	VMOVUPS Z28, 7680(SI)
-	VMOVUPS Z29, 7744(SI)
-	VMOVUPS Z31, 7808(SI)
+pause64:
+	KMOVW   K1, 7232(SI)
+	VMOVUPS Z6, 7296(SI)
+	VMOVUPS Z9, 7360(SI)
+	VMOVUPS Z11, 7424(SI)
+	VMOVUPS Z26, 7488(SI)
+	VMOVUPS Z28, 7552(SI)
+	VMOVUPS Z21, 7616(SI)
+	VMOVUPS Z30, 7680(SI)
+	VMOVUPS Z31, 7744(SI)
+	VMOVUPS Z23, 7808(SI)
 	VMOVUPS Z22, 7872(SI)
-	VMOVUPS Z25, 7936(SI)
-	VMOVUPS Z23, 8000(SI)
-	VMOVUPS Z24, 8064(SI)
+	VMOVUPS Z24, 7936(SI)
+	VMOVUPS Z25, 8000(SI)
+	VMOVUPS Z27, 8064(SI)
+	VMOVUPS Z29, 8128(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3972,49 +4573,53 @@ pause54:
 	RET
 
 resume4:
-	KMOVW   7360(SI), K1
-	VMOVUPS 7424(SI), Z5
-	VMOVUPS 7488(SI), Z8
-	VMOVUPS 7552(SI), Z10
-	VMOVUPS 7616(SI), Z27
-	VMOVUPS 7680(SI), Z28
-	VMOVUPS 7744(SI), Z29
-	VMOVUPS 7808(SI), Z31
+	KMOVW   7232(SI), K1
+	VMOVUPS 7296(SI), Z6
+	VMOVUPS 7360(SI), Z9
+	VMOVUPS 7424(SI), Z11
+	VMOVUPS 7488(SI), Z26
+	VMOVUPS 7552(SI), Z28
+	VMOVUPS 7616(SI), Z21
+	VMOVUPS 7680(SI), Z30
+	VMOVUPS 7744(SI), Z31
+	VMOVUPS 7808(SI), Z23
 	VMOVUPS 7872(SI), Z22
-	VMOVUPS 7936(SI), Z25
-	VMOVUPS 8000(SI), Z23
-	VMOVUPS 8064(SI), Z24
-	JMP     paused55
+	VMOVUPS 7936(SI), Z24
+	VMOVUPS 8000(SI), Z25
+	VMOVUPS 8064(SI), Z27
+	VMOVUPS 8128(SI), Z29
+	JMP     paused65
 
-pause56:
-	KMOVW   K1, 8128(SI)
-	VMOVUPS Z1, 8192(SI)
+pause66:
+	KMOVW   K1, 8192(SI)
 	KMOVW   K2, 8256(SI)
-	VMOVUPS Z3, 8320(SI)
-	VMOVUPS Z4, 8384(SI)
-	KMOVW   K5, 8448(SI)
-	VMOVUPS Z5, 8512(SI)
-	VMOVUPS Z6, 8576(SI)
-	VMOVUPS Z7, 8640(SI)
-	VMOVUPS Z8, 8704(SI)
-	VMOVUPS Z11, 8768(SI)
-	VMOVUPS Z12, 8832(SI)
-	VMOVUPS Z16, 8896(SI)
-	VMOVUPS Z17, 8960(SI)
-	VMOVUPS Z18, 9024(SI)
-	VMOVUPS Z19, 9088(SI)
-	VMOVUPS Z20, 9152(SI)
-	VMOVUPS Z21, 9216(SI)
-	VMOVUPS Z22, 9280(SI)
-	VMOVUPS Z23, 9344(SI)
-	VMOVUPS Z24, 9408(SI)
-	VMOVUPS Z25, 9472(SI)
-	VMOVUPS Z26, 9536(SI)
-	VMOVUPS Z27, 9600(SI)
-	VMOVUPS Z28, 9664(SI)
-	VMOVUPS Z29, 9728(SI)
-	VMOVUPS Z30, 9792(SI)
-	VMOVUPS Z31, 9856(SI)
+	VMOVUPS Z1, 8320(SI)
+	VMOVUPS Z2, 8384(SI)
+	VMOVUPS Z3, 8448(SI)
+	VMOVUPS Z4, 8512(SI)
+	KMOVW   K4, 8576(SI)
+	VMOVUPS Z5, 8640(SI)
+	VMOVUPS Z6, 8704(SI)
+	KMOVW   K5, 8768(SI)
+	VMOVUPS Z7, 8832(SI)
+	VMOVUPS Z8, 8896(SI)
+	VMOVUPS Z12, 8960(SI)
+	VMOVUPS Z13, 9024(SI)
+	VMOVUPS Z16, 9088(SI)
+	VMOVUPS Z18, 9152(SI)
+	VMOVUPS Z19, 9216(SI)
+	VMOVUPS Z20, 9280(SI)
+	VMOVUPS Z21, 9344(SI)
+	VMOVUPS Z22, 9408(SI)
+	VMOVUPS Z23, 9472(SI)
+	VMOVUPS Z24, 9536(SI)
+	VMOVUPS Z25, 9600(SI)
+	VMOVUPS Z26, 9664(SI)
+	VMOVUPS Z27, 9728(SI)
+	VMOVUPS Z28, 9792(SI)
+	VMOVUPS Z29, 9856(SI)
+	VMOVUPS Z30, 9920(SI)
+	VMOVUPS Z31, 9984(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4022,49 +4627,50 @@ pause56:
 	RET
 
 resume5:
-	KMOVW   8128(SI), K1
-	VMOVUPS 8192(SI), Z1
+	KMOVW   8192(SI), K1
 	KMOVW   8256(SI), K2
-	VMOVUPS 8320(SI), Z3
-	VMOVUPS 8384(SI), Z4
-	KMOVW   8448(SI), K5
-	VMOVUPS 8512(SI), Z5
-	VMOVUPS 8576(SI), Z6
-	VMOVUPS 8640(SI), Z7
-	VMOVUPS 8704(SI), Z8
-	VMOVUPS 8768(SI), Z11
-	VMOVUPS 8832(SI), Z12
-	VMOVUPS 8896(SI), Z16
-	VMOVUPS 8960(SI), Z17
-	VMOVUPS 9024(SI), Z18
-	VMOVUPS 9088(SI), Z19
-	VMOVUPS 9152(SI), Z20
-	VMOVUPS 9216(SI), Z21
-	VMOVUPS 9280(SI), Z22
-	VMOVUPS 9344(SI), Z23
-	VMOVUPS 9408(SI), Z24
-	VMOVUPS 9472(SI), Z25
-	VMOVUPS 9536(SI), Z26
-	VMOVUPS 9600(SI), Z27
-	VMOVUPS 9664(SI), Z28
-	VMOVUPS 9728(SI), Z29
-	VMOVUPS 9792(SI), Z30
-	VMOVUPS 9856(SI), Z31
-	JMP     paused57
+	VMOVUPS 8320(SI), Z1
+	VMOVUPS 8384(SI), Z2
+	VMOVUPS 8448(SI), Z3
+	VMOVUPS 8512(SI), Z4
+	KMOVW   8576(SI), K4
+	VMOVUPS 8640(SI), Z5
+	VMOVUPS 8704(SI), Z6
+	KMOVW   8768(SI), K5
+	VMOVUPS 8832(SI), Z7
+	VMOVUPS 8896(SI), Z8
+	VMOVUPS 8960(SI), Z12
+	VMOVUPS 9024(SI), Z13
+	VMOVUPS 9088(SI), Z16
+	VMOVUPS 9152(SI), Z18
+	VMOVUPS 9216(SI), Z19
+	VMOVUPS 9280(SI), Z20
+	VMOVUPS 9344(SI), Z21
+	VMOVUPS 9408(SI), Z22
+	VMOVUPS 9472(SI), Z23
+	VMOVUPS 9536(SI), Z24
+	VMOVUPS 9600(SI), Z25
+	VMOVUPS 9664(SI), Z26
+	VMOVUPS 9728(SI), Z27
+	VMOVUPS 9792(SI), Z28
+	VMOVUPS 9856(SI), Z29
+	VMOVUPS 9920(SI), Z30
+	VMOVUPS 9984(SI), Z31
+	JMP     paused67
 
-pause58:
-	KMOVW   K1, 9920(SI)
-	VMOVUPS Z11, 9984(SI)
-	VMOVUPS Z12, 10048(SI)
-	VMOVUPS Z16, 10112(SI)
-	VMOVUPS Z17, 10176(SI)
-	VMOVUPS Z18, 10240(SI)
-	VMOVUPS Z19, 10304(SI)
-	VMOVUPS Z20, 10368(SI)
-	VMOVUPS Z27, 10432(SI)
-	VMOVUPS Z28, 10496(SI)
-	VMOVUPS Z29, 10560(SI)
-	VMOVUPS Z31, 10624(SI)
+pause68:
+	KMOVW   K1, 10048(SI)
+	VMOVUPS Z12, 10112(SI)
+	VMOVUPS Z13, 10176(SI)
+	VMOVUPS Z16, 10240(SI)
+	VMOVUPS Z18, 10304(SI)
+	VMOVUPS Z19, 10368(SI)
+	VMOVUPS Z20, 10432(SI)
+	VMOVUPS Z21, 10496(SI)
+	VMOVUPS Z26, 10560(SI)
+	VMOVUPS Z28, 10624(SI)
+	VMOVUPS Z30, 10688(SI)
+	VMOVUPS Z31, 10752(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4072,25 +4678,24 @@ pause58:
 	RET
 
 resume6:
-	KMOVW   9920(SI), K1
-	VMOVUPS 9984(SI), Z11
-	VMOVUPS 10048(SI), Z12
-	VMOVUPS 10112(SI), Z16
-	VMOVUPS 10176(SI), Z17
-	VMOVUPS 10240(SI), Z18
-	VMOVUPS 10304(SI), Z19
-	VMOVUPS 10368(SI), Z20
-	VMOVUPS 10432(SI), Z27
-	VMOVUPS 10496(SI), Z28
-	VMOVUPS 10560(SI), Z29
-	VMOVUPS 10624(SI), Z31
-	JMP     paused59
+	KMOVW   10048(SI), K1
+	VMOVUPS 10112(SI), Z12
+	VMOVUPS 10176(SI), Z13
+	VMOVUPS 10240(SI), Z16
+	VMOVUPS 10304(SI), Z18
+	VMOVUPS 10368(SI), Z19
+	VMOVUPS 10432(SI), Z20
+	VMOVUPS 10496(SI), Z21
+	VMOVUPS 10560(SI), Z26
+	VMOVUPS 10624(SI), Z28
+	VMOVUPS 10688(SI), Z30
+	VMOVUPS 10752(SI), Z31
+	JMP     paused69
 
-pause60:
-	VMOVUPS Z27, 10688(SI)
-	VMOVUPS Z28, 10752(SI)
-	VMOVUPS Z29, 10816(SI)
-	VMOVUPS Z31, 10880(SI)
+pause70:
+	VMOVUPS Z26, 10816(SI)
+	VMOVUPS Z28, 10880(SI)
+	VMOVUPS Z31, 10944(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4098,11 +4703,10 @@ pause60:
 	RET
 
 resume7:
-	VMOVUPS 10688(SI), Z27
-	VMOVUPS 10752(SI), Z28
-	VMOVUPS 10816(SI), Z29
-	VMOVUPS 10880(SI), Z31
-	JMP     paused61
+	VMOVUPS 10816(SI), Z26
+	VMOVUPS 10880(SI), Z28
+	VMOVUPS 10944(SI), Z31
+	JMP     paused71
 
 // func shoalAVX2_WriteGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -4301,415 +4905,428 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	JEQ          resume10
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1216(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 928(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2624(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 2944(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 2816(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 2784(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 2144(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 2112(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1664(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1504(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2912(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1472(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 2560(SI)
-	VPERMPD      $0xd8, 1472(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2528(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 2496(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1344(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2880(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      1152(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1536(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 1184(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 2464(SI)
-	VPERMPD      $0xd8, 1152(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2432(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 2400(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1248(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 2880(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1216(SI), Y14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  1536(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2848(SI)
+	VMOVUPS  Y14, 1952(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      928(SI), Y14
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      1696(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 2368(SI)
-	VPERMPD      $0xd8, 928(SI), Y0
+	VMOVUPS      Y14, 2848(SI)
+	VPERMPD      $0xd8, 1696(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2336(SI)
+	VMOVUPS      Y14, 2816(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 2304(SI)
+	VMOVUPS      Y14, 2784(SI)
 
-	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 2816(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y0
-	VMOVUPS 2784(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  1376(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1920(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      1024(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 2752(SI)
+	VPERMPD      $0xd8, 1024(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 2720(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 2688(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  1184(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1888(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      1312(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 2656(SI)
+	VPERMPD      $0xd8, 1312(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 2624(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 2592(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1696(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 2176(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 2176(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2368(SI)
+	VMOVUPS 1696(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2336(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1312(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 2144(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 2144(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2304(SI)
+	VMOVUPS 1312(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2272(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1024(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 2112(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 2112(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2240(SI)
+	VMOVUPS 1024(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 2208(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 2752(SI)
-	VMOVUPS  2752(SI), Y14
-	VPCMPGTD 2208(SI), Y14, Y14
-	VMOVUPS  Y14, 2240(SI)
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2144(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 2176(SI)
-	VMOVUPS  2112(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1792(SI)
-	VMOVUPS  2176(SI), Y14
-	VPCMPGTD 1792(SI), Y14, Y14
-	VMOVUPS  Y14, 1824(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1696(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1760(SI)
-	VMOVUPS  1664(SI), Y14
-	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 1728(SI)
-	VMOVUPS  1760(SI), Y14
-	VPCMPGTD 1728(SI), Y14, Y14
-	VMOVUPS  Y14, 1312(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y4
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Y5
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         128(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y2
+	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y8
-	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS      Y14, 2048(SI)
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y9
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
+	VMOVUPS      Y14, 2016(SI)
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y1, Y2
-
-	// grid_rule.go:147: if v >= a.size {
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  1024(SI), Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   1504(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 1632(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1632(SI), Y14
-	VPMAXUD  1472(SI), Y14, Y0
-	VMOVUPS  1632(SI), Y14
+	VPMAXUD  1312(SI), Y14, Y0
+	VMOVUPS  1472(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   2912(SI), Y0, Y14
-	VMOVUPS Y14, 2016(SI)
-	VMOVUPS 2016(SI), Y14
-	VANDNPS Y8, Y14, Y6
-	VTESTPS Y6, Y6
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  1664(SI), Y14
+	VPMAXUD  1696(SI), Y14, Y0
+	VMOVUPS  1664(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 1120(SI)
+
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1120(SI), Y14
+	VANDNPS Y9, Y14, Y8
+	VTESTPS Y8, Y8
 	JEQ     arm3
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       2560(SI), Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1632(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2528(SI), Y0, Y0
-	VDIVPD       2496(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1472(SI), Y0, Y0
-	VMOVUPS      1632(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1664(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1536(SI), Y14
+	VPADDD  1664(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD 1664(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1504(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1536(SI), Y0, Y0
+	VMOVUPS   1664(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y0, Y9
-
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1344(SI), Y4, Y1
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   1344(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 1568(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1568(SI), Y14
-	VPMAXUD  1152(SI), Y14, Y0
-	VMOVUPS  1568(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   2880(SI), Y0, Y14
-	VMOVUPS Y14, 1984(SI)
-	VMOVUPS 1984(SI), Y14
-	VANDNPS Y8, Y14, Y7
-	VTESTPS Y7, Y7
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1952(SI), Y0, Y4
+	VANDNPS Y8, Y4, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       2464(SI), Y7, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1568(SI), Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2432(SI), Y0, Y0
-	VDIVPD       2400(SI), Y1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1152(SI), Y0, Y0
-	VMOVUPS      1568(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      1696(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1344(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1152(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1536(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y14, 1568(SI), Y0, Y4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
 
 join4:
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
+	VPCMPGTD 928(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y5, Y1
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  928(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
-	VPCMPGTD Y5, Y14, Y0
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
 
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VANDNPS   1216(SI), Y0, Y0
-	VPSUBD    Y0, Y5, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 1536(SI)
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   928(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1536(SI), Y14
-	VPMAXUD  928(SI), Y14, Y0
-	VMOVUPS  1536(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VORPS   2848(SI), Y0, Y14
-	VMOVUPS Y14, 1952(SI)
-	VMOVUPS 1952(SI), Y14
-	VANDNPS Y8, Y14, Y5
-	VTESTPS Y5, Y5
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1920(SI), Y0, Y5
+	VANDNPS Y8, Y5, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       2368(SI), Y5, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1536(SI), Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2336(SI), Y0, Y0
-	VDIVPD       2304(SI), Y1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      928(SI), Y0, Y0
-	VMOVUPS      1536(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      1024(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1216(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1952(SI), Y14
-	VBLENDVPS Y14, 1536(SI), Y0, Y2
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
 join6:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1152(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  928(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1472(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1184(SI), Y14
+	VPADDD  1472(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD 1472(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1184(SI), Y0, Y0
+	VMOVUPS   1472(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1888(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1472(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 928(SI), Y9, Y0
-	VPADDD  Y0, Y2, Y0
-	VPMULLD 1152(SI), Y0, Y0
-	VPADDD  Y0, Y4, Y0
-
-	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      2624(SI), Y14
-	VBLENDVPS    Y1, Y0, Y14, Y2
-	VPMAXUD      1280(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y8, Y1, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2656(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y8, Y4
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2624(SI), Y0, Y0
+	VDIVPD       2592(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1312(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1184(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join8:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y5
+
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1120(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y2
+	VMOVUPS   1472(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y1
+	VMOVUPS   1664(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1312(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD 1024(SI), Y0, Y0
+	VPADDD  Y0, Y2, Y1
+
+	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
+	VMOVUPS      1120(SI), Y14
+	VANDNPS      Y5, Y14, Y0
+	VBLENDVPS    Y0, 2464(SI), Y1, Y2
+	VPMAXUD      1248(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      Y9, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y9, Y4
 	VPBROADCASTD 176(R8), Y0
 	VPMULLD      Y0, Y2, Y3
 	MOVQ         160(R8), AX
 	VMOVUPS      Y4, Y1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   Y1, (AX)(Y3*1), Y0
-	VMOVUPS      Y0, 2720(SI)
+	VMOVUPS      Y0, 2560(SI)
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y2, Y3
 	VPBROADCASTD 216(R8), Y0
@@ -4722,1885 +5339,2285 @@ join6:
 	VPSUBD       Y2, Y3, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y14
-	VMOVUPS      Y14, 2688(SI)
+	VANDPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 2528(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VTESTPS Y6, Y6
-	JEQ     arm9
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       2560(SI), Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1632(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2528(SI), Y0, Y0
-	VDIVPD       2496(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1472(SI), Y0, Y0
-	VMOVUPS      1632(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1504(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y0, Y6
-
-join8:
-	VTESTPS Y7, Y7
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VTESTPS Y8, Y8
 	JEQ     arm11
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       2464(SI), Y7, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1568(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2432(SI), Y0, Y0
-	VDIVPD       2400(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1152(SI), Y0, Y0
-	VMOVUPS      1568(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1664(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1344(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1536(SI), Y14
+	VPADDD  1664(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD 1664(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1536(SI), Y0, Y0
+	VMOVUPS   1664(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y14, 1568(SI), Y0, Y4
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-join10:
-	VTESTPS Y5, Y5
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1952(SI), Y0, Y4
+	VANDNPS Y8, Y4, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm13
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDPS       2368(SI), Y5, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1536(SI), Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2336(SI), Y0, Y0
-	VDIVPD       2304(SI), Y1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      928(SI), Y0, Y0
-	VMOVUPS      1536(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      1696(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1216(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1536(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1952(SI), Y14
-	VBLENDVPS Y14, 1536(SI), Y0, Y2
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
 
 join12:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1152(SI), Y4, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 928(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  928(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   928(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1920(SI), Y0, Y5
+	VANDNPS Y8, Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm15
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1024(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join14:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1472(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1184(SI), Y14
+	VPADDD  1472(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD 1472(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1184(SI), Y0, Y0
+	VMOVUPS   1472(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1888(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm17
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2656(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2624(SI), Y0, Y0
+	VDIVPD       2592(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1312(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1184(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join16:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  928(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1472(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 928(SI), Y6, Y0
-	VPADDD  Y0, Y2, Y0
-	VPMULLD 1152(SI), Y0, Y0
-	VPADDD  Y0, Y4, Y0
+join10:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1120(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y2
+	VMOVUPS   1472(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y1
+	VMOVUPS   1664(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1312(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD 1024(SI), Y0, Y0
+	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	VMOVUPS   2624(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y3
+	VMOVUPS   1120(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, 2464(SI), Y1, Y3
 
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Y3, Y2
-	VPMAXUD    2944(SI), Y2, Y0
+	VPMAXUD    2880(SI), Y2, Y0
 	VPCMPEQD   Y0, Y2, Y0
 	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y8, Y1, Y0
+	VANDNPS    Y9, Y1, Y0
 	VTESTPS    Y0, Y0
 	JNE        failed
-	VANDPS     Y1, Y8, Y1
+	VANDPS     Y1, Y9, Y1
 	MOVQ       224(R8), AX
 	VXORPS     X0, X0, X0
 	VGATHERDPS Y1, (AX)(Y2*4), Y0
 	VMOVUPS    Y0, Y1
-	VANDPS     shoalConstants<>+448(SB), Y3, Y0
+	VANDPS     shoalConstants<>+384(SB), Y3, Y0
 	VPSRLVD    Y0, Y1, Y0
 	VANDPS     shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD   shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS    Y14, 2656(SI)
-	VMOVUPS    2048(SI), Y14
-	VANDNPS    Y8, Y14, Y14
-	VMOVUPS    Y14, 1120(SI)
-	VMOVUPS    1120(SI), Y14
+	VMOVUPS    Y14, 2496(SI)
+	VMOVUPS    2016(SI), Y14
+	VANDNPS    Y9, Y14, Y14
+	VMOVUPS    Y14, 1408(SI)
+	VMOVUPS    1408(SI), Y14
 	VTESTPS    Y14, Y14
-	JEQ        arm15
+	JEQ        arm19
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2016(SI), Y14
-	VANDNPS 1120(SI), Y14, Y14
-	VMOVUPS Y14, 1856(SI)
-	VMOVUPS 1856(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm17
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2560(SI), Y14
-	VANDPS       1856(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1632(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2528(SI), Y0, Y0
-	VDIVPD       2496(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1472(SI), Y0, Y0
-	VMOVUPS      1632(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:115: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1056(SI), Y14, Y0
+	VANDPS   1408(SI), Y0, Y14
+	VMOVUPS  Y14, 1344(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1504(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y0, Y14
-	VMOVUPS   Y14, 1248(SI)
-
-join16:
-	VMOVUPS 1984(SI), Y14
-	VANDNPS 1120(SI), Y14, Y14
-	VMOVUPS Y14, 1600(SI)
-	VMOVUPS 1600(SI), Y14
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 1344(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm19
+	JNE     failed
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2464(SI), Y14
-	VANDPS       1600(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1568(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2432(SI), Y0, Y0
-	VDIVPD       2400(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1152(SI), Y0, Y0
-	VMOVUPS      1568(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1344(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y14, 1568(SI), Y0, Y14
-	VMOVUPS   Y14, 832(SI)
-
-join18:
-	VMOVUPS 1952(SI), Y14
-	VANDNPS 1120(SI), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-	VMOVUPS 1440(SI), Y14
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1120(SI), Y14
+	VANDNPS 1408(SI), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm21
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2368(SI), Y14
-	VANDPS       1440(SI), Y14, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1664(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1536(SI), Y14
+	VPADDD  1664(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD 1664(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1536(SI), Y0, Y0
+	VMOVUPS   1664(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1952(SI), Y0, Y4
+	VANDNPS 1088(SI), Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm23
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 1536(SI), Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2336(SI), Y0, Y0
-	VDIVPD       2304(SI), Y1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      928(SI), Y0, Y0
-	VMOVUPS      1536(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      1696(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1216(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1536(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1952(SI), Y14
-	VBLENDVPS Y14, 1536(SI), Y0, Y14
-	VMOVUPS   Y14, 800(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
 
-join20:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  832(SI), Y14
-	VPMAXUD  1152(SI), Y14, Y0
-	VMOVUPS  832(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  800(SI), Y14
-	VPMAXUD  928(SI), Y14, Y0
-	VMOVUPS  800(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+join22:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 928(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  928(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   928(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1248(SI), Y14
-	VPMAXUD  1472(SI), Y14, Y0
-	VMOVUPS  1248(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 1120(SI), Y0, Y0
-
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1920(SI), Y0, Y5
+	VANDNPS 1088(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JNE     failed
+	JEQ     arm25
 
-	// grid_rule.go:84: if r < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1184(SI), Y14, Y0
-	VANDPS   1120(SI), Y0, Y14
-	VMOVUPS  Y14, 1888(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1024(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1888(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 2816(SI), Y14
-	VPMINSD 1184(SI), Y14, Y0
-	VMOVUPS 2784(SI), Y14
-	VPMINSD 1184(SI), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1920(SI)
-	VMOVUPS  1920(SI), Y14
-	VPCMPGTD 1376(SI), Y14, Y14
-	VMOVUPS  Y14, 2080(SI)
-	VMOVUPS  2080(SI), Y14
-	VANDNPS  1120(SI), Y14, Y14
-	VMOVUPS  Y14, 1088(SI)
-	VMOVUPS  1088(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm23
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2144(SI), Y14
-	VPMINSD  1184(SI), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 1408(SI)
-	VMOVUPS  2112(SI), Y14
-	VPMINSD  1184(SI), Y14, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  1408(SI), Y14
-	VPCMPGTD 960(SI), Y14, Y14
-	VMOVUPS  Y14, 1056(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS  1696(SI), Y14
-	VPMINSD  1184(SI), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 896(SI)
-	VMOVUPS  1664(SI), Y14
-	VPMINSD  1184(SI), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y14
-	VMOVUPS  Y14, 704(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1920(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop24:
-	// grid_rule.go:93: if solid {
-	VMOVUPS 1088(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// grid_rule.go:143: v += d
-	VMOVUPS 1248(SI), Y14
-	VPADDD  160(SI), Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   1504(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1472(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join24:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1472(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1184(SI), Y14
+	VPADDD  1472(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD 1472(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1184(SI), Y0, Y0
+	VMOVUPS   1472(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1888(SI), Y0, Y6
+	VANDNPS 1088(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm27
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2656(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2624(SI), Y0, Y0
+	VDIVPD       2592(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1312(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1184(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join26:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 1088(SI), Y0, Y0
+
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	VTESTPS Y0, Y0
+	JNE     failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 928(SI), Y4, Y4
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 1472(SI), Y3, Y14
+	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 1664(SI), Y7, Y14
+	VMOVUPS   Y14, 1152(SI)
+
+join20:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2176(SI), Y14
+	VPSUBD  1152(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2368(SI), Y15
+	VBLENDVPS Y14, 1152(SI), Y15, Y1
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2336(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1056(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y5
+	VPMINSD 1056(SI), Y2, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPCMPGTD 1280(SI), Y5, Y14
+	VMOVUPS  Y14, 1440(SI)
+	VMOVUPS  1440(SI), Y14
+	VANDNPS  1408(SI), Y14, Y14
 	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  992(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm29
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 1024(SI), Y14
-	VANDPS  992(SI), Y14, Y0
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2144(SI), Y14
+	VPSUBD  768(SI), Y14, Y0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 1056(SI), Y14
-	VANDNPS Y0, Y14, Y14
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1888(SI), Y14
+	VMOVUPS   2304(SI), Y15
+	VBLENDVPS Y14, 768(SI), Y15, Y1
+	VMOVUPS   1888(SI), Y14
+	VMOVUPS   2272(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1056(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+	VPMINSD 1056(SI), Y2, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS  1216(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y14
+	VMOVUPS  Y14, 960(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2112(SI), Y14
+	VPSUBD  Y4, Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2240(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y1
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2208(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1056(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
 	VMOVUPS Y14, 736(SI)
-	VMOVUPS 736(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm26
+	VPMINSD 1056(SI), Y2, Y14
+	VMOVUPS Y14, 800(SI)
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 928(SI), Y1, Y14
-	VMOVUPS Y14, 768(SI)
+	// grid_rule.go:165: v += d
+	VPADDD 736(SI), Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   736(SI), Y14
+	VPCMPGTD  800(SI), Y14, Y14
+	VMOVUPS   Y14, 608(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y5, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop30:
+	// grid_rule.go:165: v += d
+	VMOVUPS 1152(SI), Y14
+	VPADDD  160(SI), Y14, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  992(SI), Y14
+	VANDPS   224(SI), Y14, Y14
+	VMOVUPS  Y14, 896(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VANDNPS   1536(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VMOVUPS   160(SI), Y14
+	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS 960(SI), Y14
+	VANDNPS 896(SI), Y14, Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS 640(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm32
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1312(SI), Y0, Y14
+	VMOVUPS Y14, 672(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VMOVUPS 160(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 1408(SI), Y9
-	VMOVUPS 256(SI), Y10
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 1216(SI), Y10
+	VMOVUPS 192(SI), Y11
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 256(SI), Y14
+	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop27:
-	// grid_rule.go:143: v += d
-	VPADDD 800(SI), Y9, Y0
+loop33:
+	// grid_rule.go:165: v += d
+	VPADDD 768(SI), Y10, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   736(SI), Y12, Y14
-	VMOVUPS  Y14, 640(SI)
+	VANDPS   640(SI), Y13, Y14
+	VMOVUPS  Y14, 544(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   1216(SI), Y1, Y1
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   1184(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  768(SI), Y1, Y0
-	VPMULLD 1152(SI), Y0, Y14
-	VMOVUPS Y14, 608(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  672(SI), Y0, Y0
+	VPMULLD 1024(SI), Y0, Y14
+	VMOVUPS Y14, 512(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 704(SI), Y14
-	VANDNPS 640(SI), Y14, Y7
-	VTESTPS Y7, Y7
-	JEQ     arm29
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  928(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 608(SI), Y14
+	VANDNPS 544(SI), Y14, Y1
+	VTESTPS Y1, Y1
+	JEQ     arm35
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y9, Y14
-	VMOVUPS Y14, 576(SI)
+	VPMULLD shoalConstants<>+448(SB), Y10, Y14
+	VMOVUPS Y14, 480(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 896(SI), Y2
-	VMOVUPS Y10, Y4
-	VXORPS  X5, X5, X5
-	VMOVUPS Y10, Y6
+	VMOVUPS 736(SI), Y2
+	VMOVUPS 864(SI), Y5
+	VMOVUPS Y11, Y4
+	VXORPS  X6, X6, X6
+	VMOVUPS Y11, Y7
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y9, 480(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS Y7, 416(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 1152(SI), Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y10, 384(SI)
 	VMOVUPS Y1, 352(SI)
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 704(SI), Y14
 	VMOVUPS Y14, 320(SI)
+	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 256(SI)
 	PCALIGN $0x20
 
-loop30:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    480(SI), Y2, Y0
-	VORPS    448(SI), Y0, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+loop36:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    384(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
+	VANDPS   352(SI), Y3, Y14
 	VMOVUPS  Y14, 32(SI)
-	VANDPS   416(SI), Y3, Y14
-	VMOVUPS  Y14, 64(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS 64(SI), Y14, Y11
-
-	// grid_rule.go:143: v += d
-	VPADDD 384(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y8
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 224(SI), Y0, Y7
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  192(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y8, Y7, Y0, Y7
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   352(SI), Y0, Y13
-	VANDPS   Y13, Y11, Y1
+	VANDPS   320(SI), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VMOVUPS  (SI), Y14
+	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm32
-	VPADDD   608(SI), Y7, Y8
-	VPMAXUD  1280(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
+	JEQ      arm38
+	VPADDD   512(SI), Y5, Y9
+	VPMAXUD  1248(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+	VANDNPS  Y1, Y8, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y11
+	VANDPS   Y8, Y1, Y12
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y8, Y7
+	VPMULLD      Y0, Y9, Y8
 	MOVQ         160(R8), AX
-	VMOVUPS      Y11, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y8, Y8
-	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y8, Y7
-	MOVQ         192(R8), AX
-	VMOVUPS      Y11, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y7, Y8, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y4, Y0
-	VPADDD  (SI), Y0, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+448(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y7
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 576(SI), Y2, Y0
-	VPADDD 672(SI), Y0, Y1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y7, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y13, Y0, Y4, Y0
-
-join31:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y4
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  320(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y7
-	VANDNPS   64(SI), Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y5, Y5
-	VBLENDVPS Y1, Y4, Y6, Y6
-	VMOVUPS   Y7, Y3
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause67
-
-paused68:
-	VTESTPS Y0, Y0
-	JNE     loop30
-
-join28:
-	VMOVUPS   704(SI), Y14
-	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y10, Y10
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y9, Y9
-	VPCMPGTD  960(SI), Y9, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   640(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000062, 152(DI)
-	JS        pause69
-
-paused70:
-	VTESTPS Y0, Y0
-	JNE     loop27
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
-
-join25:
-	VMOVUPS 1056(SI), Y14
-	VANDNPS Y0, Y14, Y0
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    992(SI), Y0, Y0
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   160(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   160(SI), Y14
-	VPCMPGTD  1376(SI), Y14, Y1
-	VANDNPS   288(SI), Y1, Y2
-	VANDNPS   1024(SI), Y1, Y0
-	VANDPS    288(SI), Y1, Y1
-	VORPS     512(SI), Y1, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y1, 256(SI), Y14, Y14
-	VMOVUPS   Y14, 544(SI)
-	VMOVUPS   Y2, 288(SI)
-	SUBQ      $0x0000007b, 152(DI)
-	JS        pause71
-
-paused72:
-	VTESTPS Y0, Y0
-	JNE     loop24
-	VMOVUPS 512(SI), Y0
-	VMOVUPS 544(SI), Y14
-	VMOVUPS Y14, 2272(SI)
-
-join22:
-	VMOVUPS 2080(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2592(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1856(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm34
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2560(SI), Y14
-	VANDPS       1856(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1632(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2528(SI), Y0, Y0
-	VDIVPD       2496(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1472(SI), Y0, Y0
-	VMOVUPS      1632(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1504(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y0, Y14
-	VMOVUPS   Y14, 1056(SI)
-
-join33:
-	VMOVUPS 1600(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm36
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2464(SI), Y14
-	VANDPS       1600(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1568(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2432(SI), Y0, Y0
-	VDIVPD       2400(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1152(SI), Y0, Y0
-	VMOVUPS      1568(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1344(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y14, 1568(SI), Y0, Y14
-	VMOVUPS   Y14, 896(SI)
-
-join35:
-	VMOVUPS 1440(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm38
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2368(SI), Y14
-	VANDPS       1440(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1536(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2336(SI), Y0, Y0
-	VDIVPD       2304(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      928(SI), Y0, Y0
-	VMOVUPS      1536(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1216(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1952(SI), Y14
-	VBLENDVPS Y14, 1536(SI), Y0, Y14
-	VMOVUPS   Y14, 864(SI)
-
-join37:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  896(SI), Y14
-	VPMAXUD  1152(SI), Y14, Y0
-	VMOVUPS  896(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  864(SI), Y14
-	VPMAXUD  928(SI), Y14, Y0
-	VMOVUPS  864(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1056(SI), Y14
-	VPMAXUD  1472(SI), Y14, Y0
-	VMOVUPS  1056(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 1120(SI), Y0, Y0
-
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1888(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 1088(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm40
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1920(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop41:
-	// grid_rule.go:93: if solid {
-	VMOVUPS 1088(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// grid_rule.go:143: v += d
-	VMOVUPS 1056(SI), Y14
-	VPADDD  96(SI), Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   1504(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1472(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 992(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 1024(SI), Y14
-	VANDPS  992(SI), Y14, Y2
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  96(SI), Y14, Y0
-	VPMAXSD 96(SI), Y0, Y0
-	VMOVUPS 1184(SI), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS  2144(SI), Y14
-	VPMINSD  768(SI), Y14, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y8
-	VMOVUPS  2112(SI), Y14
-	VPMINSD  768(SI), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
-	VPCMPGTD 800(SI), Y8, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  960(SI), Y14
-	VANDNPS  Y2, Y14, Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  736(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm43
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 928(SI), Y1, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 96(SI), Y14
-	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 256(SI), Y10
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop44:
-	// grid_rule.go:143: v += d
-	VPADDD 864(SI), Y8, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   736(SI), Y12, Y14
-	VMOVUPS  Y14, 672(SI)
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   1216(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  832(SI), Y2, Y0
-	VPMULLD 1152(SI), Y0, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y8, Y14, Y0
-	VPMAXSD Y0, Y8, Y0
-	VMOVUPS 768(SI), Y14
-	VPSUBD  Y0, Y14, Y1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  1696(SI), Y1, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y4
-	VPMINSD  1664(SI), Y1, Y7
-	VPCMPGTD Y7, Y4, Y14
-	VMOVUPS  Y14, 640(SI)
-	VMOVUPS  640(SI), Y14
-	VANDNPS  672(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm46
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  928(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y9
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y8, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS Y10, Y4
-	VXORPS  X5, X5, X5
-	VMOVUPS Y10, Y6
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y8, 480(SI)
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS Y1, 416(SI)
-	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 1152(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y9, 352(SI)
-	VMOVUPS Y7, 320(SI)
-	PCALIGN $0x20
-
-loop47:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    480(SI), Y2, Y0
-	VORPS    448(SI), Y0, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDPS   416(SI), Y3, Y14
-	VMOVUPS  Y14, 64(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS 64(SI), Y14, Y11
-
-	// grid_rule.go:143: v += d
-	VPADDD 384(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y9
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 224(SI), Y0, Y7
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  192(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y9, Y7, Y0, Y7
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   352(SI), Y0, Y13
-	VANDPS   Y13, Y11, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm49
-	VPADDD   608(SI), Y7, Y9
-	VPMAXUD  1280(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y7, Y1, Y11
-
-	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y7
-	MOVQ         160(R8), AX
-	VMOVUPS      Y11, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, (SI)
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, 64(SI)
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y9, Y9
 	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y9, Y7
+	VPMINSD      Y0, Y9, Y8
 	MOVQ         192(R8), AX
-	VMOVUPS      Y11, Y1
+	VMOVUPS      Y12, Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y7, Y9, Y0
+	VPSUBD       Y8, Y9, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y1
+	VANDPS       shoalConstants<>+320(SB), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y4, Y0
-	VPADDD  (SI), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y4, Y0
+	VPADDD  64(SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y7
+	VPADDD  shoalConstants<>+64(SB), Y0, Y8
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 576(SI), Y2, Y0
-	VPADDD 704(SI), Y0, Y1
+	VPADDD 480(SI), Y2, Y0
+	VPADDD 576(SI), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y7, Y0
+	VPMULLD shoalConstants<>+384(SB), Y8, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VBLENDVPS Y13, Y0, Y4, Y0
-
-join48:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS   32(SI), Y14
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   (SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
+
+join37:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y5, Y0
+	VMOVUPS  288(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y5
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  320(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y7
-	VANDNPS   64(SI), Y1, Y0
+	VPCMPGTD  256(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y8
+	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y5, Y5
-	VBLENDVPS Y1, Y4, Y6, Y6
-	VMOVUPS   Y7, Y3
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause73
-
-paused74:
-	VTESTPS Y0, Y0
-	JNE     loop47
-
-join45:
-	VMOVUPS   640(SI), Y14
-	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y10, Y10
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y8, Y8
-	VPCMPGTD  800(SI), Y8, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   672(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     128(SI), Y1, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000069, 152(DI)
-	JS        pause75
-
-paused76:
-	VTESTPS Y0, Y0
-	JNE     loop44
-	VMOVUPS 128(SI), Y0
-	VMOVUPS 160(SI), Y1
-
-join42:
-	VMOVUPS 960(SI), Y14
-	VANDNPS Y0, Y14, Y0
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    992(SI), Y0, Y0
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   96(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   96(SI), Y14
-	VPCMPGTD  1376(SI), Y14, Y1
-	VANDNPS   288(SI), Y1, Y2
-	VANDNPS   1024(SI), Y1, Y0
-	VANDPS    288(SI), Y1, Y1
-	VORPS     512(SI), Y1, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y1, 256(SI), Y14, Y14
-	VMOVUPS   Y14, 544(SI)
-	VMOVUPS   Y2, 288(SI)
-	SUBQ      $0x00000089, 152(DI)
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y4, Y7, Y7
+	VMOVUPS   Y8, Y3
+	SUBQ      $0x00000042, 152(DI)
 	JS        pause77
 
 paused78:
 	VTESTPS Y0, Y0
-	JNE     loop41
-	VMOVUPS 512(SI), Y0
-	VMOVUPS 544(SI), Y14
-	VMOVUPS Y14, 1920(SI)
+	JNE     loop36
 
-join39:
-	VMOVUPS 2080(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2080(SI)
+join34:
+	VMOVUPS   608(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VBLENDVPS Y0, Y7, Y11, Y11
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1856(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm51
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y10, Y10
+	VPCMPGTD  832(SI), Y10, Y1
+	VANDNPS   Y13, Y1, Y2
+	VANDNPS   544(SI), Y1, Y0
+	VANDPS    Y1, Y13, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y2, Y13
+	SUBQ      $0x00000059, 152(DI)
+	JS        pause79
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2560(SI), Y14
-	VANDPS       1856(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1632(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2528(SI), Y0, Y0
-	VDIVPD       2496(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1472(SI), Y0, Y0
-	VMOVUPS      1632(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+paused80:
+	VTESTPS Y0, Y0
+	JNE     loop33
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
 
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+join31:
+	VMOVUPS   960(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS   160(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   160(SI), Y14
+	VPCMPGTD  1280(SI), Y14, Y1
+	VANDNPS   224(SI), Y1, Y2
+	VANDNPS   896(SI), Y1, Y0
+	VANDPS    224(SI), Y1, Y1
+	VORPS     416(SI), Y1, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y1, 192(SI), Y14, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   Y2, 224(SI)
+	SUBQ      $0x00000070, 152(DI)
+	JS        pause81
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+paused82:
+	VTESTPS Y0, Y0
+	JNE     loop30
+	VMOVUPS 416(SI), Y0
+	VMOVUPS 448(SI), Y14
+	VMOVUPS Y14, 2400(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1504(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   2016(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y0, Y14
-	VMOVUPS   Y14, 1632(SI)
-
-join50:
-	VMOVUPS 1600(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm53
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2464(SI), Y14
-	VANDPS       1600(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1568(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2432(SI), Y0, Y0
-	VDIVPD       2400(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1152(SI), Y0, Y0
-	VMOVUPS      1568(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1344(SI), Y0, Y2
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1344(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y14, 1568(SI), Y0, Y14
-	VMOVUPS   Y14, 1568(SI)
-
-join52:
+join28:
 	VMOVUPS 1440(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 2432(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 1344(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm55
+	JNE     failed
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS      2368(SI), Y14
-	VANDPS       1440(SI), Y14, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 1536(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2336(SI), Y0, Y0
-	VDIVPD       2304(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      928(SI), Y0, Y0
-	VMOVUPS      1536(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1088(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm40
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1664(SI), Y14, Y2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1536(SI), Y14
+	VPADDD  1664(SI), Y14, Y1
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD 1664(SI), Y14, Y0
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VANDNPS   1216(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1536(SI), Y0, Y0
+	VMOVUPS   1664(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS   1952(SI), Y14
-	VBLENDVPS Y14, 1536(SI), Y0, Y14
-	VMOVUPS   Y14, 1536(SI)
-
-join54:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1568(SI), Y14
-	VPMAXUD  1152(SI), Y14, Y0
-	VMOVUPS  1568(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  1536(SI), Y14
-	VPMAXUD  928(SI), Y14, Y0
-	VMOVUPS  1536(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1952(SI), Y0, Y4
+	VANDNPS 1088(SI), Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm42
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1696(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1536(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join41:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 928(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  928(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   928(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1920(SI), Y0, Y5
+	VANDNPS 1088(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm44
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1024(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join43:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1472(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1184(SI), Y14
+	VPADDD  1472(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD 1472(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1184(SI), Y0, Y0
+	VMOVUPS   1472(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1888(SI), Y0, Y6
+	VANDNPS 1088(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm46
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2656(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2624(SI), Y0, Y0
+	VDIVPD       2592(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1312(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1184(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join45:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1632(SI), Y14
-	VPMAXUD  1472(SI), Y14, Y0
-	VMOVUPS  1632(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS 1120(SI), Y0, Y0
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 1088(SI), Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 2240(SI), Y14
-	VANDNPS 1120(SI), Y14, Y14
-	VMOVUPS Y14, 1888(SI)
-	VMOVUPS 1888(SI), Y14
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 928(SI), Y4, Y14
+	VMOVUPS   Y14, 832(SI)
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 1472(SI), Y3, Y14
+	VMOVUPS   Y14, 800(SI)
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 1664(SI), Y7, Y14
+	VMOVUPS   Y14, 1216(SI)
+
+join39:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2176(SI), Y14
+	VPSUBD  1216(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2368(SI), Y15
+	VBLENDVPS Y14, 1216(SI), Y15, Y1
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2336(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1056(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y1
+	VPMINSD 1056(SI), Y2, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPCMPGTD 1280(SI), Y1, Y14
+	VMOVUPS  Y14, 1504(SI)
+	VMOVUPS  1504(SI), Y14
+	VANDNPS  1408(SI), Y14, Y14
+	VMOVUPS  Y14, 1152(SI)
+	VMOVUPS  1152(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm48
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2144(SI), Y14
+	VPSUBD  800(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1888(SI), Y14
+	VMOVUPS   2304(SI), Y15
+	VBLENDVPS Y14, 800(SI), Y15, Y14
+	VMOVUPS   Y14, 1440(SI)
+	VMOVUPS   1888(SI), Y14
+	VMOVUPS   2272(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS   Y14, 1344(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2112(SI), Y14
+	VPSUBD  832(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2240(SI), Y15
+	VBLENDVPS Y14, 832(SI), Y15, Y14
+	VMOVUPS   Y14, 896(SI)
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2208(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS   Y14, 864(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y1, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop49:
+	// grid_rule.go:165: v += d
+	VMOVUPS 1216(SI), Y14
+	VPADDD  160(SI), Y14, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1152(SI), Y14
+	VANDPS   224(SI), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VANDNPS   1536(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  160(SI), Y14, Y0
+	VPMAXSD 160(SI), Y0, Y0
+	VMOVUPS 1056(SI), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 672(SI)
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS  160(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VMOVUPS 1440(SI), Y14
+	VPMINSD 672(SI), Y14, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y9
+	VMOVUPS 1344(SI), Y14
+	VPMINSD 672(SI), Y14, Y14
+	VMOVUPS Y14, 704(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 704(SI), Y9, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  960(SI), Y14
+	VANDNPS  992(SI), Y14, Y14
+	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  640(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm51
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1312(SI), Y1, Y14
+	VMOVUPS Y14, 736(SI)
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VMOVUPS 160(SI), Y14
+	VPMULLD shoalConstants<>+704(SB), Y14, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 192(SI), Y11
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop52:
+	// grid_rule.go:165: v += d
+	VPADDD 800(SI), Y9, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   640(SI), Y13, Y14
+	VMOVUPS  Y14, 576(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   1184(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  736(SI), Y0, Y0
+	VPMULLD 1024(SI), Y0, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y9, Y14, Y0
+	VPMAXSD Y0, Y9, Y0
+	VMOVUPS 672(SI), Y14
+	VPSUBD  Y0, Y14, Y1
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 896(SI), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y4
+	VPMINSD 864(SI), Y1, Y8
+
+	// grid_rule.go:165: v += d
+	VPADDD 832(SI), Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y5
+	VPCMPGTD  Y8, Y4, Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   512(SI), Y14
+	VANDNPS   576(SI), Y14, Y1
+	VTESTPS   Y1, Y1
+	JEQ       arm54
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+448(SB), Y9, Y14
+	VMOVUPS Y14, 480(SI)
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y4, Y2
+	VMOVUPS Y11, Y4
+	VXORPS  X6, X6, X6
+	VMOVUPS Y11, Y7
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y9, 384(SI)
+	VMOVUPS Y1, 352(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y8, 256(SI)
+	PCALIGN $0x20
+
+loop55:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    384(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
+	VANDPS   352(SI), Y3, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   320(SI), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VMOVUPS  (SI), Y14
+	VANDNPS  32(SI), Y14, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm57
+	VPADDD   544(SI), Y5, Y10
+	VPMAXUD  1248(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+	VANDNPS  Y1, Y8, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y8, Y1, Y12
+
+	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
+	VPBROADCASTD 176(R8), Y0
+	VPMULLD      Y0, Y10, Y8
+	MOVQ         160(R8), AX
+	VMOVUPS      Y12, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, 64(SI)
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y10, Y10
+	VPBROADCASTD 216(R8), Y0
+	VPMINSD      Y0, Y10, Y8
+	MOVQ         192(R8), AX
+	VMOVUPS      Y12, Y1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   Y1, (AX)(Y8*1), Y0
+	VMOVUPS      Y0, Y1
+	VPSUBD       Y8, Y10, Y0
+	VPSLLD       $0x03, Y0, Y0
+	VPSRLVD      Y0, Y1, Y0
+	VANDPS       shoalConstants<>+320(SB), Y0, Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+384(SB), Y4, Y0
+	VPADDD  64(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+384(SB), Y0, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y8
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD 480(SI), Y2, Y0
+	VPADDD 608(SI), Y0, Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+384(SB), Y8, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y4
+
+join56:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y5, Y0
+	VMOVUPS  288(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y5
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  256(SI), Y2, Y1
+	VANDNPS   Y3, Y1, Y8
+	VANDNPS   32(SI), Y1, Y0
+	VANDPS    Y1, Y3, Y1
+	VORPS     Y1, Y6, Y6
+	VBLENDVPS Y1, Y4, Y7, Y7
+	VMOVUPS   Y8, Y3
+	SUBQ      $0x00000042, 152(DI)
+	JS        pause83
+
+paused84:
+	VTESTPS Y0, Y0
+	JNE     loop55
+
+join53:
+	VMOVUPS   512(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VBLENDVPS Y0, Y7, Y11, Y11
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  704(SI), Y9, Y1
+	VANDNPS   Y13, Y1, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VANDPS    Y1, Y13, Y1
+	VORPS     96(SI), Y1, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y2, Y13
+	SUBQ      $0x00000067, 152(DI)
+	JS        pause85
+
+paused86:
+	VTESTPS Y0, Y0
+	JNE     loop52
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y1
+
+join50:
+	VMOVUPS   960(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS   160(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   160(SI), Y14
+	VPCMPGTD  1280(SI), Y14, Y1
+	VANDNPS   224(SI), Y1, Y2
+	VANDNPS   992(SI), Y1, Y0
+	VANDPS    224(SI), Y1, Y1
+	VORPS     416(SI), Y1, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y1, 192(SI), Y14, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   Y2, 224(SI)
+	SUBQ      $0x00000085, 152(DI)
+	JS        pause87
+
+paused88:
+	VTESTPS Y0, Y0
+	JNE     loop49
+	VMOVUPS 416(SI), Y0
+	VMOVUPS 448(SI), Y14
+	VMOVUPS Y14, 2048(SI)
+
+join47:
+	VMOVUPS 1504(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 2080(SI)
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm57
+	JEQ     arm59
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1664(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1536(SI), Y14
+	VPADDD  1664(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD 1664(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1536(SI), Y0, Y0
+	VMOVUPS   1664(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1952(SI), Y0, Y4
+	VANDNPS 1088(SI), Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm61
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1696(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1536(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join60:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 928(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  928(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   928(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1920(SI), Y0, Y5
+	VANDNPS 1088(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm63
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1024(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join62:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1472(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1184(SI), Y14
+	VPADDD  1472(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD 1472(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   1184(SI), Y0, Y0
+	VMOVUPS   1472(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1888(SI), Y0, Y6
+	VANDNPS 1088(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm65
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       2656(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2624(SI), Y0, Y0
+	VDIVPD       2592(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1312(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   1184(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join64:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1024(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  1312(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1696(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 1088(SI), Y0, Y0
+
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	VTESTPS Y0, Y0
+	JNE     failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 928(SI), Y4, Y14
+	VMOVUPS   Y14, 928(SI)
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 1472(SI), Y3, Y14
+	VMOVUPS   Y14, 1472(SI)
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y14, 1664(SI), Y7, Y14
+	VMOVUPS   Y14, 1664(SI)
+
+join58:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2176(SI), Y14
+	VPSUBD  1664(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2368(SI), Y15
+	VBLENDVPS Y14, 1664(SI), Y15, Y1
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2336(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y4
+	VPMINSD shoalConstants<>+512(SB), Y2, Y14
+	VMOVUPS Y14, 1856(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPCMPGTD 1856(SI), Y4, Y14
+	VMOVUPS  Y14, 1984(SI)
+	VMOVUPS  1984(SI), Y14
+	VANDNPS  1408(SI), Y14, Y14
+	VMOVUPS  Y14, 1792(SI)
+	VMOVUPS  1792(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm67
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2144(SI), Y14
+	VPSUBD  1472(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1888(SI), Y14
+	VMOVUPS   2304(SI), Y15
+	VBLENDVPS Y14, 1472(SI), Y15, Y1
+	VMOVUPS   1888(SI), Y14
+	VMOVUPS   2272(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 1824(SI)
+	VPMINSD shoalConstants<>+512(SB), Y2, Y14
+	VMOVUPS Y14, 1600(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1600(SI), Y14, Y14
+	VMOVUPS  Y14, 1728(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 2112(SI), Y14
+	VPSUBD  928(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2240(SI), Y15
+	VBLENDVPS Y14, 928(SI), Y15, Y1
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2208(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 1504(SI)
+	VPMINSD shoalConstants<>+512(SB), Y2, Y14
+	VMOVUPS Y14, 1568(SI)
+
+	// grid_rule.go:165: v += d
+	VMOVUPS 928(SI), Y14
+	VPADDD  1504(SI), Y14, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1024(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 1632(SI)
+	VMOVUPS   1504(SI), Y14
+	VPCMPGTD  1568(SI), Y14, Y14
+	VMOVUPS   Y14, 1056(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 832(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 704(SI)
-	VMOVUPS 2752(SI), Y14
-	VMOVUPS Y14, 544(SI)
+	VMOVUPS Y4, 800(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 768(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1056(SI)
+	VMOVUPS Y14, 736(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1088(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1120(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1152(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop58:
-	// grid_rule.go:93: if solid {
-	VMOVUPS 1888(SI), Y14
-	VANDPS  704(SI), Y14, Y14
-	VMOVUPS Y14, 1600(SI)
+loop68:
+	// grid_rule.go:165: v += d
+	VMOVUPS 1664(SI), Y14
+	VPADDD  800(SI), Y14, Y0
 
-	// grid_rule.go:143: v += d
-	VMOVUPS 1632(SI), Y14
-	VPADDD  544(SI), Y14, Y0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1792(SI), Y14
+	VANDPS   832(SI), Y14, Y14
+	VMOVUPS  Y14, 1760(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1504(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1536(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  1472(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1696(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VANDNPS   1504(SI), Y1, Y1
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VANDNPS   1536(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VMOVUPS   800(SI), Y14
+	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 1440(SI)
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1472(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1408(SI)
-
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VMOVUPS 1408(SI), Y14
-	VXORPS  shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS Y14, 1856(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS 1600(SI), Y14
-	VANDPS  1408(SI), Y14, Y0
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 1824(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-	VMOVUPS 1376(SI), Y14
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS 1728(SI), Y14
+	VANDNPS 1760(SI), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
+	VMOVUPS 1344(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm60
+	JEQ     arm70
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 928(SI), Y1, Y14
-	VMOVUPS Y14, 1440(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1312(SI), Y0, Y14
+	VMOVUPS Y14, 1408(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 2176(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 640(SI), Y14
 	VMOVUPS Y14, 416(SI)
+	VMOVUPS 704(SI), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS 1824(SI), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 448(SI)
-	VMOVUPS 672(SI), Y14
+	VMOVUPS 704(SI), Y14
 	VMOVUPS Y14, 480(SI)
-	VMOVUPS 640(SI), Y14
+	VMOVUPS 768(SI), Y14
 	VMOVUPS Y14, 512(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 576(SI)
+	VMOVUPS 704(SI), Y14
+	VMOVUPS Y14, 608(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y1
 
-loop61:
-	// grid_rule.go:143: v += d
-	VMOVUPS 1536(SI), Y14
-	VPADDD  224(SI), Y14, Y0
+loop71:
+	// grid_rule.go:165: v += d
+	VMOVUPS 1472(SI), Y14
+	VPADDD  352(SI), Y14, Y0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1376(SI), Y14
-	VANDPS   256(SI), Y14, Y14
-	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  1344(SI), Y14
+	VANDPS   416(SI), Y14, Y14
+	VMOVUPS  Y14, 1280(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1184(SI), Y0, Y2
 
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  1312(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   1216(SI), Y1, Y1
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   1184(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1440(SI), Y1, Y0
-	VPMULLD 1152(SI), Y0, Y14
-	VMOVUPS Y14, 1184(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  1408(SI), Y0, Y0
+	VPMULLD 1024(SI), Y0, Y14
+	VMOVUPS Y14, 1216(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 1312(SI), Y14
-	VANDNPS 1248(SI), Y14, Y6
-	VTESTPS Y6, Y6
-	JEQ     arm63
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  928(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 1760(SI), Y2
-	VMOVUPS 96(SI), Y5
-	VMOVUPS 64(SI), Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS 96(SI), Y8
-	VMOVUPS 64(SI), Y9
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 1056(SI), Y14
+	VANDNPS 1280(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm73
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS 256(SI), Y5
+	VMOVUPS 1504(SI), Y6
+	VMOVUPS 1632(SI), Y8
+	VMOVUPS 224(SI), Y4
+	VMOVUPS 192(SI), Y3
 	VXORPS  X10, X10, X10
-	VMOVUPS 96(SI), Y11
-	VMOVUPS 64(SI), Y12
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 256(SI), Y11
+	VMOVUPS 224(SI), Y12
+	VMOVUPS 192(SI), Y13
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 32(SI)
 	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS 352(SI), Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS Y0, 960(SI)
+	VMOVUPS 1440(SI), Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 896(SI)
-	VMOVUPS 544(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS Y6, 832(SI)
 	VMOVUPS 1568(SI), Y14
-	VMOVUPS Y14, 800(SI)
-	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS 1152(SI), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS Y1, 768(SI)
-	VMOVUPS 1728(SI), Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 864(SI)
 	PCALIGN $0x20
 
-loop64:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    896(SI), Y2, Y0
-	VORPS    864(SI), Y0, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDPS   832(SI), Y3, Y14
-	VMOVUPS  Y14, 288(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS 288(SI), Y14, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// grid_rule.go:143: v += d
-	VPADDD 800(SI), Y2, Y0
-
-	// grid_rule.go:144: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y13
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 608(SI), Y0, Y6
-
-	// grid_rule.go:147: if v >= a.size {
-	VMOVUPS  576(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   608(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y13, Y6, Y0, Y6
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  576(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   768(SI), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  128(SI), Y14
-	VANDPS   (SI), Y14, Y1
+loop74:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    992(SI), Y6, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
+	VANDPS   960(SI), Y2, Y14
+	VMOVUPS  Y14, 384(SI)
+	VANDPS   928(SI), Y0, Y9
+	VANDNPS  384(SI), Y9, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm66
-	VPADDD   1184(SI), Y6, Y13
-	VPMAXUD  1280(SI), Y13, Y0
-	VPCMPEQD Y0, Y13, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y1, Y6, Y0
+	JEQ      arm76
+	VPADDD   1216(SI), Y8, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  128(SI), Y14
+	VPMAXUD  1248(SI), Y14, Y0
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y6, Y1, Y14
-	VMOVUPS  Y14, 128(SI)
+	VANDPS   Y7, Y1, Y14
+	VMOVUPS  Y14, 288(SI)
 
 	// probe.go:114: if m.Value != 0 {
 	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y13, Y6
+	VMOVUPS      128(SI), Y14
+	VPMULLD      Y0, Y14, Y7
 	MOVQ         160(R8), AX
-	VMOVUPS      128(SI), Y1
+	VMOVUPS      288(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
-	VMOVUPS      Y0, 192(SI)
-	VMOVUPS      192(SI), Y14
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
+	VMOVUPS      Y0, 320(SI)
+	VMOVUPS      320(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 160(SI)
 
 	// probe.go:115: a.Got.FirstFull = *m
 	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y13, Y13
+	VMOVUPS      128(SI), Y14
+	VPMULLD      Y0, Y14, Y14
+	VMOVUPS      Y14, 128(SI)
 	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y13, Y6
+	VMOVUPS      128(SI), Y14
+	VPMINSD      Y0, Y14, Y7
 	MOVQ         192(R8), AX
-	VMOVUPS      128(SI), Y1
+	VMOVUPS      288(SI), Y1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y6*1), Y0
+	VGATHERDPS   Y1, (AX)(Y7*1), Y0
 	VMOVUPS      Y0, Y1
-	VPSUBD       Y6, Y13, Y0
+	VMOVUPS      128(SI), Y14
+	VPSUBD       Y7, Y14, Y0
 	VPSLLD       $0x03, Y0, Y0
 	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+384(SB), Y0, Y1
+	VANDPS       shoalConstants<>+320(SB), Y0, Y0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	VMOVUPS   160(SI), Y14
-	VANDNPS   (SI), Y14, Y0
-	VBLENDVPS Y0, 192(SI), Y5, Y14
+	VMOVUPS   320(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y7
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y14, Y3, Y0, Y14
 	VMOVUPS   Y14, 128(SI)
-	VBLENDVPS Y0, Y1, Y4, Y14
-	VMOVUPS   Y14, 192(SI)
 
-join65:
-	VMOVUPS 320(SI), Y14
-	VORPS   160(SI), Y14, Y14
-	VMOVUPS Y14, (SI)
+join75:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VANDPS    Y9, Y5, Y1
+	VANDNPS   160(SI), Y9, Y0
+	VORPS     Y0, Y1, Y5
+	VBLENDVPS Y9, Y4, Y7, Y4
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y9, Y3, Y14, Y3
+	VORPS     160(SI), Y9, Y7
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, Y5, Y15, Y5
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   192(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y4
-	VMOVUPS   32(SI), Y14
-	VANDNPS   (SI), Y14, Y0
-	VORPS     32(SI), Y0, Y0
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  736(SI), Y2, Y6
-	VANDPS    288(SI), Y0, Y1
-	VANDPS    Y0, Y3, Y13
-	VANDNPS   Y13, Y6, Y14
-	VMOVUPS   Y14, 160(SI)
-	VANDNPS   Y1, Y6, Y0
-	VMOVUPS   32(SI), Y14
-	VANDNPS   Y3, Y14, Y1
-	VMOVUPS   (SI), Y14
-	VANDNPS   Y1, Y14, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, 128(SI), Y8, Y8
-	VBLENDVPS Y1, 192(SI), Y9, Y9
-	VANDPS    Y13, Y6, Y1
-	VORPS     Y1, Y10, Y10
-	VBLENDVPS Y1, Y5, Y11, Y11
-	VBLENDVPS Y1, Y4, Y12, Y12
-	VMOVUPS   160(SI), Y3
-	SUBQ      $0x0000004e, 152(DI)
-	JS        pause79
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDPS  384(SI), Y7, Y14
+	VMOVUPS Y14, 160(SI)
 
-paused80:
-	VTESTPS Y0, Y0
-	JNE     loop64
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y8, Y0
+	VMOVUPS  896(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y8
 
-join62:
-	VMOVUPS   1312(SI), Y14
-	VANDNPS   Y10, Y14, Y0
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    shoalConstants<>+64(SB), Y6, Y6
+	VPCMPGTD  864(SI), Y6, Y9
+	VANDPS    Y7, Y2, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDNPS   128(SI), Y9, Y14
+	VMOVUPS   Y14, 288(SI)
+	VANDNPS   160(SI), Y9, Y1
+	VANDNPS   Y2, Y7, Y0
+	VORPS     Y0, Y10, Y10
+	VANDPS    Y0, Y5, Y7
+	VANDNPS   Y11, Y0, Y2
+	VORPS     Y2, Y7, Y11
+	VBLENDVPS Y0, Y4, Y12, Y12
+	VBLENDVPS Y0, Y3, Y13, Y13
+	VANDPS    128(SI), Y9, Y0
+	VORPS     (SI), Y0, Y14
+	VMOVUPS   Y14, (SI)
+	VANDPS    Y0, Y5, Y7
+	VANDNPS   32(SI), Y0, Y2
+	VORPS     Y2, Y7, Y14
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
-	VORPS     1312(SI), Y0, Y0
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   288(SI), Y2
+	SUBQ      $0x0000004c, 152(DI)
+	JS        pause89
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+paused90:
+	VTESTPS Y1, Y1
+	JNE     loop74
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y4
+	VMOVUPS 96(SI), Y3
+
+join72:
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDNPS   256(SI), Y0, Y1
+	VORPS     Y1, Y2, Y14
+	VMOVUPS   Y14, 256(SI)
 	VMOVUPS   224(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   224(SI), Y14
-	VPCMPGTD  1792(SI), Y14, Y2
-	VANDPS    1248(SI), Y0, Y1
-	VANDPS    256(SI), Y0, Y3
-	VANDNPS   Y3, Y2, Y4
-	VANDNPS   Y1, Y2, Y0
-	VMOVUPS   1312(SI), Y14
-	VANDNPS   256(SI), Y14, Y1
-	VANDPS    Y1, Y7, Y1
-	VORPS     352(SI), Y1, Y14
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VORPS     1056(SI), Y0, Y0
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS   352(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 352(SI)
-	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y1, Y8, Y14, Y14
-	VMOVUPS   Y14, 384(SI)
-	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y1, Y9, Y14, Y14
-	VMOVUPS   Y14, 416(SI)
-	VANDPS    Y3, Y2, Y1
-	VORPS     448(SI), Y1, Y14
+	VMOVUPS   352(SI), Y14
+	VPCMPGTD  1600(SI), Y14, Y4
+	VANDPS    1280(SI), Y0, Y1
+	VANDPS    416(SI), Y0, Y5
+	VANDNPS   Y5, Y4, Y6
+	VANDNPS   Y1, Y4, Y1
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   416(SI), Y14, Y0
+	VANDPS    Y0, Y10, Y0
+	VORPS     448(SI), Y0, Y14
 	VMOVUPS   Y14, 448(SI)
-	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, 96(SI), Y14, Y14
+	VANDPS    Y0, Y11, Y3
+	VANDNPS   480(SI), Y0, Y2
+	VORPS     Y2, Y3, Y14
 	VMOVUPS   Y14, 480(SI)
 	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y1, 64(SI), Y14, Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
 	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   Y4, 256(SI)
-	SUBQ      $0x0000006f, 152(DI)
-	JS        pause81
-
-paused82:
-	VTESTPS Y0, Y0
-	JNE     loop61
-	VMOVUPS 352(SI), Y5
-	VMOVUPS 384(SI), Y7
-	VMOVUPS 416(SI), Y6
-	VMOVUPS 448(SI), Y0
-	VMOVUPS 480(SI), Y3
-	VMOVUPS 512(SI), Y2
-
-join59:
-	VMOVUPS 1824(SI), Y14
-	VANDNPS Y0, Y14, Y0
-	VORPS   1824(SI), Y0, Y1
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VANDPS    1408(SI), Y0, Y0
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y14
-	VMOVUPS   Y14, 640(SI)
-	VANDPS    1408(SI), Y1, Y0
-	VORPS     1856(SI), Y0, Y0
 	VMOVUPS   544(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VBLENDVPS Y0, Y13, Y14, Y14
 	VMOVUPS   Y14, 544(SI)
-	VMOVUPS   544(SI), Y14
-	VPCMPGTD  2208(SI), Y14, Y2
-	VANDPS    1600(SI), Y0, Y1
-	VANDPS    704(SI), Y0, Y3
-	VANDNPS   Y3, Y2, Y4
-	VANDNPS   Y1, Y2, Y0
+	VANDPS    Y5, Y4, Y0
+	VORPS     576(SI), Y0, Y14
+	VMOVUPS   Y14, 576(SI)
+	VANDPS    256(SI), Y0, Y3
+	VANDNPS   608(SI), Y0, Y2
+	VORPS     Y2, Y3, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   640(SI), Y14
+	VBLENDVPS Y0, 224(SI), Y14, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   672(SI), Y14
+	VBLENDVPS Y0, 192(SI), Y14, Y14
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   Y6, 416(SI)
+	SUBQ      $0x00000075, 152(DI)
+	JS        pause91
+
+paused92:
+	VTESTPS Y1, Y1
+	JNE     loop71
+	VMOVUPS 448(SI), Y6
+	VMOVUPS 480(SI), Y5
+	VMOVUPS 512(SI), Y8
+	VMOVUPS 544(SI), Y7
+	VMOVUPS 576(SI), Y0
+	VMOVUPS 608(SI), Y1
+	VMOVUPS 640(SI), Y3
+	VMOVUPS 672(SI), Y4
+
+join69:
+	VMOVUPS   1728(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VANDPS    Y0, Y1, Y2
+	VANDNPS   704(SI), Y0, Y1
+	VORPS     Y1, Y2, Y1
+	VMOVUPS   768(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y3
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y4
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS   1728(SI), Y14
+	VANDNPS   Y6, Y14, Y0
+	VANDPS    Y0, Y5, Y2
+	VANDNPS   Y1, Y0, Y1
+	VORPS     Y1, Y2, Y14
+	VMOVUPS   Y14, 704(SI)
+	VBLENDVPS Y0, Y8, Y3, Y14
+	VMOVUPS   Y14, 768(SI)
+	VBLENDVPS Y0, Y7, Y4, Y14
+	VMOVUPS   Y14, 736(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS   800(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS   Y14, 800(SI)
 	VMOVUPS   704(SI), Y14
-	VANDPS    1408(SI), Y14, Y1
-	VMOVUPS   1824(SI), Y14
-	VANDNPS   Y1, Y14, Y1
-	VANDPS    Y1, Y5, Y1
-	VORPS     960(SI), Y1, Y14
-	VMOVUPS   Y14, 960(SI)
-	VMOVUPS   992(SI), Y14
-	VBLENDVPS Y1, Y7, Y14, Y14
-	VMOVUPS   Y14, 992(SI)
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 1024(SI)
-	VANDPS    Y3, Y2, Y1
-	VORPS     1056(SI), Y1, Y14
-	VMOVUPS   Y14, 1056(SI)
-	VMOVUPS   1088(SI), Y14
-	VBLENDVPS Y1, 672(SI), Y14, Y14
+	VXORPS    shoalConstants<>+256(SB), Y14, Y1
+	VMOVUPS   800(SI), Y14
+	VPCMPGTD  1856(SI), Y14, Y0
+	VORPS     Y0, Y1, Y1
+	VANDNPS   832(SI), Y1, Y2
+	VANDNPS   1760(SI), Y1, Y0
+	VANDPS    832(SI), Y1, Y1
+	VORPS     1088(SI), Y1, Y14
 	VMOVUPS   Y14, 1088(SI)
 	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y1, 640(SI), Y14, Y14
+	VBLENDVPS Y1, 768(SI), Y14, Y14
 	VMOVUPS   Y14, 1120(SI)
-	VMOVUPS   Y4, 704(SI)
-	SUBQ      $0x00000094, 152(DI)
-	JS        pause83
+	VMOVUPS   1152(SI), Y14
+	VBLENDVPS Y1, 736(SI), Y14, Y14
+	VMOVUPS   Y14, 1152(SI)
+	VMOVUPS   Y2, 832(SI)
+	SUBQ      $0x00000097, 152(DI)
+	JS        pause93
 
-paused84:
+paused94:
 	VTESTPS Y0, Y0
-	JNE     loop58
-	VMOVUPS 960(SI), Y5
-	VMOVUPS 992(SI), Y4
-	VMOVUPS 1024(SI), Y3
-	VMOVUPS 1056(SI), Y0
-	VMOVUPS 1088(SI), Y1
-	VMOVUPS 1120(SI), Y2
+	JNE     loop68
+	VMOVUPS 1088(SI), Y0
+	VMOVUPS 1120(SI), Y3
+	VMOVUPS 1152(SI), Y2
 
-join56:
-	VMOVUPS 2240(SI), Y14
-	VANDNPS Y0, Y14, Y0
-	VANDPS  Y1, Y0, Y1
+join66:
+	VMOVUPS 1984(SI), Y14
+	VANDNPS Y0, Y14, Y1
+	VMOVUPS 2016(SI), Y14
+	VANDNPS 2432(SI), Y14, Y0
+	VANDPS  2400(SI), Y0, Y5
+	VMOVUPS 2016(SI), Y14
+	VANDNPS 2080(SI), Y14, Y0
+	VANDPS  2048(SI), Y0, Y4
+	VMOVUPS 2016(SI), Y14
+	VANDNPS Y1, Y14, Y0
+	VANDPS  Y3, Y0, Y3
 	VANDPS  Y2, Y0, Y2
 
-	// grid_rule.go:51: return func(yield func(*M, CellOffset3D) bool) { in.list.around(true, moore, x, y, z, r, yield) }
-	VMOVUPS   2240(SI), Y14
-	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y4, Y1, Y1
-	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   2048(SI), Y14
-	VANDNPS   2592(SI), Y14, Y0
-	VANDPS    2272(SI), Y0, Y4
-	VMOVUPS   2048(SI), Y14
-	VANDNPS   2080(SI), Y14, Y0
-	VANDPS    1920(SI), Y0, Y3
-	VMOVUPS   2048(SI), Y14
-	VANDNPS   Y1, Y14, Y5
-	VMOVUPS   2048(SI), Y14
-	VANDNPS   Y2, Y14, Y2
-
-join14:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+join18:
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         256(R8), AX
-	VMOVUPS      2720(SI), Y14
+	VMOVUPS      2560(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         288(R8), AX
-	VMOVUPS      2688(SI), Y14
+	VMOVUPS      2528(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      2656(SI), Y14
+	VMOVUPS      2496(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         320(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
@@ -6608,20 +7625,20 @@ join14:
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         352(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         384(R8), AX
-	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         416(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         384(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         416(R8), AX
+	VMOVUPS      Y3, (AX)(R9*4)
 	MOVQ         448(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x000003c8, 152(DI)
-	JS           pause85
+	SUBQ         $0x0000047a, 152(DI)
+	JS           pause95
 
-paused86:
+paused96:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6630,7 +7647,7 @@ paused86:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -6643,176 +7660,201 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1632(SI), Y9
-	JMP     join2
-
-arm5:
-	VMOVUPS 1568(SI), Y4
-	JMP     join4
-
-arm7:
-	VMOVUPS 1536(SI), Y2
-	JMP     join6
-
-arm9:
-	VMOVUPS 1632(SI), Y6
-	JMP     join8
-
-arm11:
-	VMOVUPS 1568(SI), Y4
-	JMP     join10
-
-arm13:
-	VMOVUPS 1536(SI), Y2
-	JMP     join12
-
-arm15:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
+	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
-	VXORPS X2, X2, X2
-	JMP    join14
+	JMP    join2
+
+arm5:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
+
+arm7:
+	JMP join6
+
+arm9:
+	JMP join8
+
+arm11:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VXORPS X0, X0, X0
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X7, X7, X7
+	VXORPS X5, X5, X5
+	JMP    join10
+
+arm13:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join12
+
+arm15:
+	JMP join14
 
 arm17:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1632(SI), Y14
-	VMOVUPS Y14, 1248(SI)
-	JMP     join16
+	JMP join16
 
 arm19:
-	VMOVUPS 1568(SI), Y14
-	VMOVUPS Y14, 832(SI)
-	JMP     join18
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP    join18
 
 arm21:
-	VMOVUPS 1536(SI), Y14
-	VMOVUPS Y14, 800(SI)
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 928(SI), Y4
+	VMOVUPS 1472(SI), Y14
+	VMOVUPS Y14, 768(SI)
+	VMOVUPS 1664(SI), Y14
+	VMOVUPS Y14, 1152(SI)
 	JMP     join20
 
 arm23:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VXORPS  X0, X0, X0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 2272(SI)
-	JMP     join22
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join22
 
-arm26:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join25
+arm25:
+	JMP join24
+
+arm27:
+	JMP join26
 
 arm29:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	JMP    join28
-
-arm32:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Y4, Y0
-	JMP     join31
-
-arm34:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1632(SI), Y14
-	VMOVUPS Y14, 1056(SI)
-	JMP     join33
-
-arm36:
-	VMOVUPS 1568(SI), Y14
-	VMOVUPS Y14, 896(SI)
-	JMP     join35
-
-arm38:
-	VMOVUPS 1536(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	JMP     join37
-
-arm40:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1920(SI)
+	VMOVUPS Y14, 2400(SI)
+	JMP     join28
+
+arm32:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP    join31
+
+arm35:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join34
+
+arm38:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join37
+
+arm40:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 928(SI), Y14
+	VMOVUPS Y14, 832(SI)
+	VMOVUPS 1472(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS 1664(SI), Y14
+	VMOVUPS Y14, 1216(SI)
 	JMP     join39
 
-arm43:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join42
+arm42:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join41
+
+arm44:
+	JMP join43
 
 arm46:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	JMP    join45
+	JMP join45
 
-arm49:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Y4, Y0
-	JMP     join48
+arm48:
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 2048(SI)
+	JMP     join47
 
 arm51:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	JMP join50
-
-arm53:
-	JMP join52
-
-arm55:
-	JMP join54
-
-arm57:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	JMP    join56
+	JMP    join50
 
-arm60:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+arm54:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join53
+
+arm57:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join56
+
+arm59:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join58
+
+arm61:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join60
+
+arm63:
+	JMP join62
+
+arm65:
+	JMP join64
+
+arm67:
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VXORPS X0, X0, X0
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
-	VXORPS X5, X5, X5
-	VXORPS X7, X7, X7
-	VXORPS X6, X6, X6
-	JMP    join59
+	JMP    join66
 
-arm63:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+arm70:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X8, X8, X8
+	VXORPS X7, X7, X7
+	JMP    join69
+
+arm73:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	VXORPS X9, X9, X9
-	JMP    join62
+	VXORPS X13, X13, X13
+	JMP    join72
 
-arm66:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Y5, 128(SI)
-	VMOVUPS Y4, 192(SI)
+arm76:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 160(SI)
-	JMP     join65
+	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 128(SI)
+	JMP     join75
 
-pause67:
-	VMOVUPS Y0, 2976(SI)
-	VMOVUPS Y2, 3008(SI)
-	VMOVUPS Y3, 3040(SI)
-	VMOVUPS Y4, 3072(SI)
-	VMOVUPS Y5, 3104(SI)
-	VMOVUPS Y6, 3136(SI)
-	VMOVUPS Y9, 3168(SI)
-	VMOVUPS Y10, 3200(SI)
-	VMOVUPS Y12, 3232(SI)
+pause77:
+	VMOVUPS Y0, 2912(SI)
+	VMOVUPS Y2, 2944(SI)
+	VMOVUPS Y3, 2976(SI)
+	VMOVUPS Y4, 3008(SI)
+	VMOVUPS Y5, 3040(SI)
+	VMOVUPS Y6, 3072(SI)
+	VMOVUPS Y7, 3104(SI)
+	VMOVUPS Y10, 3136(SI)
+	VMOVUPS Y11, 3168(SI)
+	VMOVUPS Y13, 3200(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6820,22 +7862,23 @@ pause67:
 	RET
 
 resume1:
-	VMOVUPS 2976(SI), Y0
-	VMOVUPS 3008(SI), Y2
-	VMOVUPS 3040(SI), Y3
-	VMOVUPS 3072(SI), Y4
-	VMOVUPS 3104(SI), Y5
-	VMOVUPS 3136(SI), Y6
-	VMOVUPS 3168(SI), Y9
-	VMOVUPS 3200(SI), Y10
-	VMOVUPS 3232(SI), Y12
-	JMP     paused68
+	VMOVUPS 2912(SI), Y0
+	VMOVUPS 2944(SI), Y2
+	VMOVUPS 2976(SI), Y3
+	VMOVUPS 3008(SI), Y4
+	VMOVUPS 3040(SI), Y5
+	VMOVUPS 3072(SI), Y6
+	VMOVUPS 3104(SI), Y7
+	VMOVUPS 3136(SI), Y10
+	VMOVUPS 3168(SI), Y11
+	VMOVUPS 3200(SI), Y13
+	JMP     paused78
 
-pause69:
-	VMOVUPS Y0, 3264(SI)
-	VMOVUPS Y9, 3296(SI)
-	VMOVUPS Y10, 3328(SI)
-	VMOVUPS Y12, 3360(SI)
+pause79:
+	VMOVUPS Y0, 3232(SI)
+	VMOVUPS Y10, 3264(SI)
+	VMOVUPS Y11, 3296(SI)
+	VMOVUPS Y13, 3328(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6843,14 +7886,14 @@ pause69:
 	RET
 
 resume2:
-	VMOVUPS 3264(SI), Y0
-	VMOVUPS 3296(SI), Y9
-	VMOVUPS 3328(SI), Y10
-	VMOVUPS 3360(SI), Y12
-	JMP     paused70
+	VMOVUPS 3232(SI), Y0
+	VMOVUPS 3264(SI), Y10
+	VMOVUPS 3296(SI), Y11
+	VMOVUPS 3328(SI), Y13
+	JMP     paused80
 
-pause71:
-	VMOVUPS Y0, 3392(SI)
+pause81:
+	VMOVUPS Y0, 3360(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6858,19 +7901,20 @@ pause71:
 	RET
 
 resume3:
-	VMOVUPS 3392(SI), Y0
-	JMP     paused72
+	VMOVUPS 3360(SI), Y0
+	JMP     paused82
 
-pause73:
-	VMOVUPS Y0, 3424(SI)
-	VMOVUPS Y2, 3456(SI)
-	VMOVUPS Y3, 3488(SI)
-	VMOVUPS Y4, 3520(SI)
-	VMOVUPS Y5, 3552(SI)
-	VMOVUPS Y6, 3584(SI)
-	VMOVUPS Y8, 3616(SI)
-	VMOVUPS Y10, 3648(SI)
-	VMOVUPS Y12, 3680(SI)
+pause83:
+	VMOVUPS Y0, 3392(SI)
+	VMOVUPS Y2, 3424(SI)
+	VMOVUPS Y3, 3456(SI)
+	VMOVUPS Y4, 3488(SI)
+	VMOVUPS Y5, 3520(SI)
+	VMOVUPS Y6, 3552(SI)
+	VMOVUPS Y7, 3584(SI)
+	VMOVUPS Y9, 3616(SI)
+	VMOVUPS Y11, 3648(SI)
+	VMOVUPS Y13, 3680(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6878,22 +7922,23 @@ pause73:
 	RET
 
 resume4:
-	VMOVUPS 3424(SI), Y0
-	VMOVUPS 3456(SI), Y2
-	VMOVUPS 3488(SI), Y3
-	VMOVUPS 3520(SI), Y4
-	VMOVUPS 3552(SI), Y5
-	VMOVUPS 3584(SI), Y6
-	VMOVUPS 3616(SI), Y8
-	VMOVUPS 3648(SI), Y10
-	VMOVUPS 3680(SI), Y12
-	JMP     paused74
+	VMOVUPS 3392(SI), Y0
+	VMOVUPS 3424(SI), Y2
+	VMOVUPS 3456(SI), Y3
+	VMOVUPS 3488(SI), Y4
+	VMOVUPS 3520(SI), Y5
+	VMOVUPS 3552(SI), Y6
+	VMOVUPS 3584(SI), Y7
+	VMOVUPS 3616(SI), Y9
+	VMOVUPS 3648(SI), Y11
+	VMOVUPS 3680(SI), Y13
+	JMP     paused84
 
-pause75:
+pause85:
 	VMOVUPS Y0, 3712(SI)
-	VMOVUPS Y8, 3744(SI)
-	VMOVUPS Y10, 3776(SI)
-	VMOVUPS Y12, 3808(SI)
+	VMOVUPS Y9, 3744(SI)
+	VMOVUPS Y11, 3776(SI)
+	VMOVUPS Y13, 3808(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6902,12 +7947,12 @@ pause75:
 
 resume5:
 	VMOVUPS 3712(SI), Y0
-	VMOVUPS 3744(SI), Y8
-	VMOVUPS 3776(SI), Y10
-	VMOVUPS 3808(SI), Y12
-	JMP     paused76
+	VMOVUPS 3744(SI), Y9
+	VMOVUPS 3776(SI), Y11
+	VMOVUPS 3808(SI), Y13
+	JMP     paused86
 
-pause77:
+pause87:
 	VMOVUPS Y0, 3840(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -6917,20 +7962,20 @@ pause77:
 
 resume6:
 	VMOVUPS 3840(SI), Y0
-	JMP     paused78
+	JMP     paused88
 
-pause79:
-	VMOVUPS Y0, 3872(SI)
-	VMOVUPS Y2, 3904(SI)
+pause89:
+	VMOVUPS Y2, 3872(SI)
+	VMOVUPS Y1, 3904(SI)
 	VMOVUPS Y3, 3936(SI)
 	VMOVUPS Y4, 3968(SI)
 	VMOVUPS Y5, 4000(SI)
-	VMOVUPS Y7, 4032(SI)
+	VMOVUPS Y6, 4032(SI)
 	VMOVUPS Y8, 4064(SI)
-	VMOVUPS Y9, 4096(SI)
-	VMOVUPS Y10, 4128(SI)
-	VMOVUPS Y11, 4160(SI)
-	VMOVUPS Y12, 4192(SI)
+	VMOVUPS Y10, 4096(SI)
+	VMOVUPS Y11, 4128(SI)
+	VMOVUPS Y12, 4160(SI)
+	VMOVUPS Y13, 4192(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6938,21 +7983,21 @@ pause79:
 	RET
 
 resume7:
-	VMOVUPS 3872(SI), Y0
-	VMOVUPS 3904(SI), Y2
+	VMOVUPS 3872(SI), Y2
+	VMOVUPS 3904(SI), Y1
 	VMOVUPS 3936(SI), Y3
 	VMOVUPS 3968(SI), Y4
 	VMOVUPS 4000(SI), Y5
-	VMOVUPS 4032(SI), Y7
+	VMOVUPS 4032(SI), Y6
 	VMOVUPS 4064(SI), Y8
-	VMOVUPS 4096(SI), Y9
-	VMOVUPS 4128(SI), Y10
-	VMOVUPS 4160(SI), Y11
-	VMOVUPS 4192(SI), Y12
-	JMP     paused80
+	VMOVUPS 4096(SI), Y10
+	VMOVUPS 4128(SI), Y11
+	VMOVUPS 4160(SI), Y12
+	VMOVUPS 4192(SI), Y13
+	JMP     paused90
 
-pause81:
-	VMOVUPS Y0, 4224(SI)
+pause91:
+	VMOVUPS Y1, 4224(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6960,10 +8005,10 @@ pause81:
 	RET
 
 resume8:
-	VMOVUPS 4224(SI), Y0
-	JMP     paused82
+	VMOVUPS 4224(SI), Y1
+	JMP     paused92
 
-pause83:
+pause93:
 	VMOVUPS Y0, 4256(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -6973,9 +8018,9 @@ pause83:
 
 resume9:
 	VMOVUPS 4256(SI), Y0
-	JMP     paused84
+	JMP     paused94
 
-pause85:
+pause95:
 	MOVQ $0x0000000a, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6983,7 +8028,7 @@ pause85:
 	RET
 
 resume10:
-	JMP paused86
+	JMP paused96
 
 // func shoalAVX512_ReadGrid3D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -7014,405 +8059,414 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         AX, $0x0000000a
 	JEQ          resume10
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VBROADCASTSS (AX), Z29
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      Z14, 2304(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z31
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 4160(SI)
+	VMOVUPS      Z14, 3840(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      Z14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 4800(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 4544(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 4480(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 3200(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 3136(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z14
-	VMOVUPS      Z14, 2112(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 4672(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1792(SI), Z14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1984(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 4736(SI)
+	KMOVW   K6, 2816(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS       1728(SI), Z14
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS       2304(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 4032(SI)
+	KMOVW         K6, 4608(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1728(SI), Z14, Z0
+	VPERMPD       2304(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 3968(SI)
+	VMOVUPS       Z14, 4544(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 3904(SI)
+	VMOVUPS       Z14, 4480(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1472(SI), Z14
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1664(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 4672(SI)
+	KMOVW   K6, 2752(SI)
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VMOVUPS       1088(SI), Z14
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z29, K6
+	KMOVW         K6, 4416(SI)
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z29, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 4352(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4288(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1280(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
+	KMOVW   K6, 2688(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS       1536(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 3840(SI)
+	KMOVW         K6, 4224(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1088(SI), Z14, Z0
+	VPERMPD       1536(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 3776(SI)
+	VMOVUPS       Z14, 4160(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 3712(SI)
+	VMOVUPS       Z14, 4096(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1216(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 4608(SI)
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z31, K6
-	KMOVW         K6, 3648(SI)
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z31, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 3584(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 3520(SI)
-
-	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 4544(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
-	VMOVUPS 4480(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3328(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 4416(SI)
-	VMOVUPS 3328(SI), Z14
-	VPCMPD  $0x01, 4416(SI), Z14, K6
-	KMOVW   K6, 3392(SI)
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 3200(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 3264(SI)
-	VMOVUPS 3136(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2304(SI)
+	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 2304(SI), Z14
-	VPCMPD  $0x01, 3264(SI), Z14, K6
-	KMOVW   K6, 2368(SI)
+	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 3264(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 2112(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 2240(SI)
-	VMOVUPS 2048(SI), Z14
-	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2176(SI)
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, 2240(SI), Z14, K6
-	KMOVW   K6, 1408(SI)
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 3264(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 3648(SI)
+	VMOVUPS 2304(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 3584(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1536(SI), Z14
+	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 3200(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 3200(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 3520(SI)
+	VMOVUPS 1536(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 3456(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD  shoalConstants<>+64(SB), Z29, Z14
+	VMOVUPS Z14, 3136(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 3136(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 3392(SI)
+	VPSRAD  $0x01, Z29, Z14
+	VMOVUPS Z14, 3328(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z3
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 832(SI)
 	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z4
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z1
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 2240(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         128(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z2
+	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K6
-	KMOVW        K6, 3008(SI)
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
+	KMOVW        K6, 2944(SI)
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS 832(SI), Z14
+	VPCMPUD $0x01, Z29, Z14, K2
+	VMOVUPS 1728(SI), Z14
+	VPCMPUD $0x01, 1536(SI), Z14, K1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z1, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z1, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z1, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z14
-	VMOVUPS   Z14, 2432(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2432(SI), Z14
-	VPCMPUD $0x01, 1728(SI), Z14, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    4736(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 2944(SI)
-	KMOVW    2944(SI), K6
-	KANDNW   K5, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm3
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         (SI), K6
-	KMOVW         4032(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2432(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3968(SI), Z0, Z0
-	VDIVPD        3904(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1728(SI), Z0, Z0
-	VMOVUPS       2432(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2944(SI), K6
-	VBLENDMPS 2432(SI), Z0, K6, Z5
-
-join2:
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1472(SI), Z3, Z1
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z3, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1472(SI), Z3, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z14
-	VMOVUPS   Z14, 1920(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1920(SI), Z14
-	VPCMPUD $0x01, 1088(SI), Z14, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    4672(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 2880(SI)
-	KMOVW    2880(SI), K6
-	KANDNW   K5, K6, K4
-	KORTESTW K4, K4
-	JEQ      arm5
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         3840(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1920(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3776(SI), Z0, Z0
-	VDIVPD        3712(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
-	VMOVUPS       1920(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1472(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1472(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2880(SI), K6
-	VBLENDMPS 1920(SI), Z0, K6, Z3
-
-join4:
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z4, Z1
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z4, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z4, Z0
-
-	// grid_rule.go:155: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z14
-	VMOVUPS   Z14, 1856(SI)
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1856(SI), Z14
-	VPCMPUD $0x01, Z31, Z14, K1
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    4608(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 2816(SI)
-	KMOVW    2816(SI), K6
-	KANDNW   K5, K6, K3
-	KORTESTW K3, K3
-	JEQ      arm7
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         3648(SI), K6
-	KANDW         K3, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1856(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3584(SI), Z0, Z0
-	VDIVPD        3520(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
-	VMOVUPS       1856(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1856(SI), Z0, K6, Z1
-
-join6:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1088(SI), Z3, K2
-	VPCMPUD $0x01, Z31, Z1, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1728(SI), Z5, K1
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS 2240(SI), Z14
+	VPCMPUD $0x01, 2304(SI), Z14, K1
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K6
+	KMOVW K6, 1152(SI)
+
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW    1152(SI), K6
+	KANDNW   K5, K6, K4
+	KORTESTW K4, K4
+	JEQ      arm3
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1984(SI), Z14
+	VPADDD  2240(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, 2304(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  1984(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K6
+	KORW     K1, K6, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm5
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4608(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4544(SI), Z0, Z0
+	VDIVPD        4480(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2304(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join4:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1664(SI), Z14
+	VPADDD  832(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, Z29, Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1664(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2752(SI), K6
+	KORW     K1, K6, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4416(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4352(SI), Z0, Z0
+	VDIVPD        4288(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z29, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join6:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1280(SI), Z14
+	VPADDD  1728(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, 1536(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 1728(SI), Z14
+	VPSUBD  1280(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2688(SI), K6
+	KORW     K1, K6, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4224(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4160(SI), Z0, Z0
+	VDIVPD        4096(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1536(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join8:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K2
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K6
+	KXORW K6, K1, K2
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z5, Z31, Z0
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     1152(SI), K6
+	KANDNW    K1, K6, K1
+	VMOVUPS   832(SI), Z14
+	VBLENDMPS Z4, Z14, K1, Z2
+	VMOVUPS   1728(SI), Z14
+	VBLENDMPS Z3, Z14, K1, Z1
+	VMOVUPS   2240(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1536(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD 1088(SI), Z0, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD Z0, Z29, Z0
+	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      4160(SI), Z14
-	VBLENDMPS    Z0, Z14, K1, Z2
-	VPCMPUD      $0x01, 1344(SI), Z2, K2
+	KMOVW        1152(SI), K6
+	KANDNW       K2, K6, K1
+	VBLENDMPS    3840(SI), Z0, K1, Z2
+	VPCMPUD      $0x01, 1408(SI), Z2, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -7423,7 +8477,7 @@ join6:
 	KMOVW        K2, K1
 	VXORPS       X0, X0, X0
 	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, 4352(SI)
+	VMOVUPS      Z0, 4032(SI)
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z2, Z3
 	VPBROADCASTD 216(R8), Z0
@@ -7436,173 +8490,263 @@ join6:
 	VPSUBD       Z1, Z3, Z0
 	VPSLLD       $0x03, Z0, Z0
 	VPSRLVD      Z0, Z2, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z14
-	VMOVUPS      Z14, 4288(SI)
+	VANDPS       shoalConstants<>+320(SB), Z0, Z14
+	VMOVUPS      Z14, 3968(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    (SI), K6
-	KORTESTW K6, K6
-	JEQ      arm9
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         (SI), K6
-	KMOVW         4032(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2432(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3968(SI), Z0, Z0
-	VDIVPD        3904(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1728(SI), Z0, Z0
-	VMOVUPS       2432(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2944(SI), K6
-	VBLENDMPS 2432(SI), Z0, K6, Z4
-
-join8:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KORTESTW K4, K4
 	JEQ      arm11
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         3840(SI), K6
-	KANDW         K4, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1920(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3776(SI), Z0, Z0
-	VDIVPD        3712(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
-	VMOVUPS       1920(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1984(SI), Z14
+	VPADDD  2240(SI), Z14, Z1
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1472(SI), Z0, Z2
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, 2304(SI), Z14, K1
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  1984(SI), Z14, Z0
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1472(SI), Z0, Z1
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2880(SI), K6
-	VBLENDMPS 1920(SI), Z0, K6, Z3
-
-join10:
-	KORTESTW K3, K3
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K6
+	KORW     K1, K6, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
 	JEQ      arm13
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         3648(SI), K6
-	KANDW         K3, K6, K1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4608(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1856(SI), Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3584(SI), Z0, Z0
-	VDIVPD        3520(SI), Z1, Z1
+	VDIVPD        4544(SI), Z0, Z0
+	VDIVPD        4480(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
-	VMOVUPS       1856(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       2304(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1856(SI), Z0, K6, Z1
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
 
 join12:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1088(SI), Z3, K2
-	VPCMPUD $0x01, Z31, Z1, K1
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1664(SI), Z14
+	VPADDD  832(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, Z29, Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1664(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2752(SI), K6
+	KORW     K1, K6, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm15
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4416(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4352(SI), Z0, Z0
+	VDIVPD        4288(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z29, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join14:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1280(SI), Z14
+	VPADDD  1728(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, 1536(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 1728(SI), Z14
+	VPSUBD  1280(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2688(SI), K6
+	KORW     K1, K6, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm17
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4224(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4160(SI), Z0, Z0
+	VDIVPD        4096(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1536(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join16:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K2
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1728(SI), Z4, K1
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K6
+	KXORW K6, K1, K2
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z4, Z31, Z0
+join10:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     1152(SI), K6
+	KANDNW    K1, K6, K1
+	VMOVUPS   832(SI), Z14
+	VBLENDMPS Z4, Z14, K1, Z2
+	VMOVUPS   1728(SI), Z14
+	VBLENDMPS Z3, Z14, K1, Z1
+	VMOVUPS   2240(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1536(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD 1088(SI), Z0, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD Z0, Z29, Z0
+	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	VMOVUPS   4160(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z2
+	KMOVW     1152(SI), K6
+	KANDNW    K2, K6, K1
+	VBLENDMPS 3840(SI), Z0, K1, Z2
 
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD     $0x05, Z2, Z1
-	VPCMPUD    $0x01, 4800(SI), Z1, K2
+	VPCMPUD    $0x01, 4672(SI), Z1, K2
 	KANDNW     K5, K2, K1
 	KORTESTW   K1, K1
 	JNE        failed
@@ -7611,430 +8755,509 @@ join12:
 	VXORPS     X0, X0, X0
 	VGATHERDPS (AX)(Z1*4), K1, Z0
 	VMOVUPS    Z0, Z1
-	VANDPS     shoalConstants<>+448(SB), Z2, Z0
+	VANDPS     shoalConstants<>+384(SB), Z2, Z0
 	VPSRLVD    Z0, Z1, Z0
 	VANDPS     shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD     $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW      K6, 4224(SI)
-	KMOVW      3008(SI), K6
+	KMOVW      K6, 3904(SI)
+	KMOVW      2944(SI), K6
 	KANDNW     K5, K6, K6
-	KMOVW      K6, 1280(SI)
-	KMOVW      1280(SI), K6
+	KMOVW      K6, 1792(SI)
+	KMOVW      1792(SI), K6
 	KORTESTW   K6, K6
-	JEQ        arm15
+	JEQ        arm19
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    1280(SI), K6
-	KMOVW    2944(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 2624(SI)
-	KMOVW    2624(SI), K6
+	// grid_rule.go:115: if r < 0 {
+	VMOVUPS 1024(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+	KMOVW   1792(SI), K6
+	KANDW   K1, K6, K6
+	KMOVW   K6, 1600(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    1600(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm17
+	JNE      failed
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2624(SI), K6
-	KMOVW         4032(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2432(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3968(SI), Z0, Z0
-	VDIVPD        3904(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1728(SI), Z0, Z0
-	VMOVUPS       2432(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2944(SI), K6
-	VBLENDMPS 2432(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1984(SI)
-
-join16:
-	KMOVW    1280(SI), K6
-	KMOVW    2880(SI), K7
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    1792(SI), K6
+	KMOVW    1152(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 2560(SI)
-	KMOVW    2560(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm19
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KMOVW         3840(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1920(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3776(SI), Z0, Z0
-	VDIVPD        3712(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
-	VMOVUPS       1920(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1472(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1472(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2880(SI), K6
-	VBLENDMPS 1920(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 832(SI)
-
-join18:
-	KMOVW    1280(SI), K6
-	KMOVW    2816(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 2496(SI)
-	KMOVW    2496(SI), K6
+	KMOVW    K6, 1088(SI)
+	KMOVW    1088(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm21
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K6
-	KMOVW         3648(SI), K7
-	KANDW         K6, K7, K1
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1984(SI), Z14
+	VPADDD  2240(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, 2304(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  1984(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm23
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4608(SI), K6
+	KANDW         K1, K6, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1856(SI), Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3584(SI), Z0, Z0
-	VDIVPD        3520(SI), Z1, Z1
+	VDIVPD        4544(SI), Z0, Z0
+	VDIVPD        4480(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
-	VMOVUPS       1856(SI), Z14
-	VPSUBD        Z0, Z14, Z0
+	VPMULLD       2304(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
 
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1856(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 768(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
 
-join20:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+join22:
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, 1088(SI), Z14, K2
-	VMOVUPS 768(SI), Z14
-	VPCMPUD $0x01, Z31, Z14, K1
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1664(SI), Z14
+	VPADDD  832(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, Z29, Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1664(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2752(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm25
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4416(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4352(SI), Z0, Z0
+	VDIVPD        4288(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z29, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join24:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1280(SI), Z14
+	VPADDD  1728(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, 1536(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 1728(SI), Z14
+	VPSUBD  1280(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2688(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm27
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4224(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4160(SI), Z0, Z0
+	VDIVPD        4096(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1536(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join26:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K2
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1984(SI), Z14
-	VPCMPUD $0x01, 1728(SI), Z14, K1
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  1280(SI), K6
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  1088(SI), K6
 	KANDNW K6, K1, K1
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:84: if r < 0 {
-	VMOVUPS 1536(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-	KMOVW   1280(SI), K6
-	KANDW   K1, K6, K6
-	KMOVW   K6, 2688(SI)
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW     1152(SI), K6
+	VBLENDMPS 832(SI), Z4, K6, Z4
+	KMOVW     1152(SI), K6
+	VBLENDMPS 1728(SI), Z3, K6, Z27
+	KMOVW     1152(SI), K6
+	VBLENDMPS 2240(SI), Z5, K6, Z14
+	VMOVUPS   Z14, 1216(SI)
 
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    2688(SI), K6
-	KORTESTW K6, K6
-	JNE      failed
+join20:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3264(SI), Z14
+	VPSUBD  1216(SI), Z14, Z0
 
-	// grid_rule.go:89: below, above = min(r, az.down), min(r, az.up)
-	VMOVUPS 4544(SI), Z14
-	VPMINSD 1536(SI), Z14, Z0
-	VMOVUPS 4480(SI), Z14
-	VPMINSD 1536(SI), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3648(SI), Z14
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1216(SI), Z14, K6, Z1
+	VMOVUPS   3584(SI), Z14
+	KMOVW     2816(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z14
-	VMOVUPS  Z14, 2752(SI)
-	VMOVUPS  1600(SI), Z14
-	VPCMPD   $0x01, 2752(SI), Z14, K6
-	KMOVW    K6, 3072(SI)
-	KMOVW    1280(SI), K6
-	KMOVW    3072(SI), K7
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1024(SI), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z12
+	VPMINSD 1024(SI), Z2, Z14
+	VMOVUPS Z14, 1472(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS  1472(SI), Z14
+	VPCMPD   $0x01, Z12, Z14, K6
+	KMOVW    K6, 1856(SI)
+	KMOVW    1792(SI), K6
+	KMOVW    1856(SI), K7
 	KANDNW   K6, K7, K6
-	KMOVW    K6, 1152(SI)
-	KMOVW    1152(SI), K6
+	KMOVW    K6, 960(SI)
+	KMOVW    960(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm23
+	JEQ      arm29
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3200(SI), Z14
-	VPMINSD 1536(SI), Z14, Z0
+	VPSUBD  Z27, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3520(SI), Z14
+	KMOVW     2688(SI), K6
+	VBLENDMPS Z27, Z14, K6, Z1
+	VMOVUPS   3456(SI), Z14
+	KMOVW     2688(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1024(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1664(SI)
+	VMOVUPS Z14, 1344(SI)
+	VPMINSD 1024(SI), Z2, Z30
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD $0x01, 1344(SI), Z30, K6
+	KMOVW  K6, 896(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3136(SI), Z14
-	VPMINSD 1536(SI), Z14, Z30
-	VPCMPD  $0x01, 1664(SI), Z30, K6
-	KMOVW   K6, 1024(SI)
+	VPSUBD  Z4, Z14, Z0
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 2112(SI), Z14
-	VPMINSD 1536(SI), Z14, Z0
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3392(SI), Z14
+	KMOVW     2752(SI), K6
+	VBLENDMPS Z4, Z14, K6, Z1
+	VMOVUPS   3328(SI), Z14
+	KMOVW     2752(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1024(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z29
-	VMOVUPS 2048(SI), Z14
-	VPMINSD 1536(SI), Z14, Z28
-	VPCMPD  $0x01, Z29, Z28, K6
-	KMOVW   K6, 640(SI)
+	VPSUBD  Z0, Z14, Z26
+	VPMINSD 1024(SI), Z2, Z28
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS 2752(SI), Z11
-	VXORPS  X16, X16, X16
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 512(SI)
-	VXORPS  X22, X22, X22
-	KMOVW   shoalConstants<>+256(SB), K1
+	// grid_rule.go:165: v += d
+	VPADDD Z26, Z4, Z0
 
-loop24:
-	// grid_rule.go:93: if solid {
-	KMOVW 320(SI), K6
-	KMOVW 1152(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 960(SI)
-
-	// grid_rule.go:143: v += d
-	VPADDD 1984(SI), Z11, Z0
-
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
 
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z31
+	VPCMPD    $0x01, Z26, Z28, K6
+	KMOVW     K6, 576(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  K6, 256(SI)
+	VXORPS X13, X13, X13
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 448(SI)
+	VXORPS X21, X21, X21
+	KMOVW  shoalConstants<>+256(SB), K1
+
+loop30:
+	// grid_rule.go:165: v += d
+	VPADDD 1216(SI), Z12, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  256(SI), K6
+	KMOVW  960(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 768(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z12, K6
+	KMOVW     K6, 704(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW    768(SI), K6
+	KMOVW    896(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 640(SI)
+	KMOVW    640(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm32
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1536(SI), Z0, Z25
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+704(SB), Z12, Z24
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, (SI)
+	VMOVUPS 1344(SI), Z7
+	VMOVUPS Z13, Z9
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z13, Z11
+	KMOVW   shoalConstants<>+256(SB), K1
+
+loop33:
+	// grid_rule.go:165: v += d
+	VPADDD Z7, Z27, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  (SI), K6
+	KMOVW  640(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 512(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1728(SI), Z0, K6
-	KMOVW   K6, 896(SI)
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z25, Z0
+	VPMULLD Z0, Z29, Z23
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 896(SI), K6
-	KMOVW 960(SI), K7
-	KANDW K6, K7, K1
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    1024(SI), K6
-	KANDNW   K1, K6, K6
-	KMOVW    K6, 704(SI)
-	KMOVW    704(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm26
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z31, Z27
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z11, Z26
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS 1664(SI), Z7
-	VMOVUPS Z16, Z8
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS Z16, Z10
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop27:
-	// grid_rule.go:143: v += d
-	VPADDD 768(SI), Z7, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  (SI), K6
-	KMOVW  704(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 576(SI)
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z1, Z27, Z0
-	VPMULLD 1088(SI), Z0, Z24
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    576(SI), K6
-	KMOVW    640(SI), K7
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW    512(SI), K6
+	KMOVW    576(SI), K7
 	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm29
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z1, K5
+	JEQ      arm35
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z7, Z23
+	VPMULLD shoalConstants<>+448(SB), Z7, Z22
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z29, Z1
-	VMOVUPS Z8, Z2
+	VMOVUPS Z26, Z1
+	VMOVUPS Z31, Z3
+	VMOVUPS Z9, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z21
-	VMOVUPS Z11, Z20
-	VXORPS  X17, X17, X17
-	KMOVW   K3, 448(SI)
-	VMOVUPS 832(SI), Z19
-	VMOVUPS 1472(SI), Z13
-	VMOVUPS 1088(SI), Z12
-	KMOVW   K5, 384(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z25
-	VMOVUPS Z28, Z18
+	VMOVUPS Z7, Z19
+	VXORPS  X16, X16, X16
+	KMOVW   K3, 384(SI)
+	KMOVW   704(SI), K6
+	KMOVW   K6, 320(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z20
+	VMOVUPS Z29, Z18
+	VMOVUPS Z28, Z17
 	PCALIGN $0x20
 
-loop30:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z21, Z0
-	VORPS  Z0, Z20, Z0
-	VPCMPD $0x00, Z17, Z0, K6
-	KMOVW  K6, 128(SI)
-	KMOVW  448(SI), K6
-	KANDW  K2, K6, K6
-	KMOVW  K6, 192(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  192(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K5
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z19, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z17, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z13, Z5
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z13, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z5, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+loop36:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z1, Z19, Z0
+	VPCMPD   $0x00, Z16, Z0, K1
 	KMOVW    384(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    320(SI), K6
 	KANDW    K1, K6, K6
 	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KANDW    K6, K5, K3
+	KMOVW    128(SI), K6
+	KMOVW    64(SI), K7
+	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm32
-	VPADDD   Z0, Z24, Z5
-	VPCMPUD  $0x01, 1344(SI), Z5, K5
+	JEQ      arm38
+	VPADDD   Z3, Z23, Z6
+	VPCMPUD  $0x01, 1408(SI), Z6, K5
 	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -8042,505 +9265,623 @@ loop30:
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z5, Z3
+	VPMULLD      Z0, Z6, Z5
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z9
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z10
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z5, Z6
+	VPMULLD      Z0, Z6, Z8
 	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z6, Z3
+	VPMINSD      Z0, Z8, Z5
 	MOVQ         192(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z5
-	VPSUBD       Z3, Z6, Z0
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z6
+	VPSUBD       Z5, Z8, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z5, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z3
+	VPSRLVD      Z0, Z6, Z0
+	VANDPS       shoalConstants<>+320(SB), Z0, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z9, Z0
+	VPMULLD shoalConstants<>+384(SB), Z2, Z0
+	VPADDD  Z0, Z10, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z3, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z5
+	VPMULLD shoalConstants<>+384(SB), Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z6
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z23, Z0
-	VPADDD Z0, Z26, Z3
+	VPADDD Z1, Z22, Z0
+	VPADDD Z0, Z24, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z5, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD shoalConstants<>+384(SB), Z6, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z0
-
-join31:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     128(SI), K6
 	VBLENDMPS Z2, Z0, K6, Z2
-	VPADDD    Z25, Z1, Z1
-	VPCMPD    $0x01, Z1, Z18, K3
+
+join37:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z20, Z3, Z0
+	VPCMPD    $0x00, Z0, Z18, K1
+	VBLENDMPS Z16, Z0, K1, Z3
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z20, Z1, Z1
+	VPCMPD    $0x01, Z1, Z17, K3
 	KANDNW    K2, K3, K5
-	KMOVW     192(SI), K6
+	KMOVW     128(SI), K6
 	KANDNW    K6, K3, K1
 	KANDW     K3, K2, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K2
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause67
+	SUBQ      $0x00000042, 152(DI)
+	JS        pause77
 
-paused68:
+paused78:
 	KORTESTW K1, K1
-	JNE      loop30
+	JNE      loop36
 
-join28:
-	KMOVW     640(SI), K6
+join34:
+	KMOVW     576(SI), K6
 	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z8, K1, Z8
+	VBLENDMPS Z4, Z9, K1, Z9
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z7, Z7
 	VPCMPD    $0x01, Z7, Z30, K2
 	KMOVW     (SI), K6
 	KANDNW    K6, K2, K3
-	KMOVW     576(SI), K6
+	KMOVW     512(SI), K6
 	KANDNW    K6, K2, K1
 	KMOVW     (SI), K6
 	KANDW     K2, K6, K2
-	KMOVW     256(SI), K6
+	KMOVW     192(SI), K6
 	KORW      K2, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z9, Z11, K2, Z11
 	KMOVW     K3, (SI)
-	SUBQ      $0x00000062, 152(DI)
-	JS        pause69
+	SUBQ      $0x00000059, 152(DI)
+	JS        pause79
 
-paused70:
+paused80:
 	KORTESTW K1, K1
-	JNE      loop27
-	KMOVW    256(SI), K1
+	JNE      loop33
+	KMOVW    192(SI), K1
 
-join25:
-	KMOVW  1024(SI), K6
-	KANDNW K1, K6, K1
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+join31:
 	KMOVW     896(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z10, Z16, K1, Z16
-	VPADDD    shoalConstants<>+64(SB), Z11, Z11
-	VMOVUPS   1600(SI), Z14
-	VPCMPD    $0x01, Z11, Z14, K2
-	KMOVW     320(SI), K6
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z11, Z13, K1, Z13
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPADDD    shoalConstants<>+64(SB), Z12, Z12
+	VMOVUPS   1472(SI), Z14
+	VPCMPD    $0x01, Z12, Z14, K2
+	KMOVW     256(SI), K6
 	KANDNW    K6, K2, K3
-	KMOVW     960(SI), K6
+	KMOVW     768(SI), K6
 	KANDNW    K6, K2, K1
-	KMOVW     320(SI), K6
+	KMOVW     256(SI), K6
 	KANDW     K2, K6, K2
-	KMOVW     512(SI), K6
+	KMOVW     448(SI), K6
 	KORW      K2, K6, K6
-	KMOVW     K6, 512(SI)
-	VBLENDMPS Z16, Z22, K2, Z22
-	KMOVW     K3, 320(SI)
-	SUBQ      $0x0000007b, 152(DI)
-	JS        pause71
+	KMOVW     K6, 448(SI)
+	VBLENDMPS Z13, Z21, K2, Z21
+	KMOVW     K3, 256(SI)
+	SUBQ      $0x00000070, 152(DI)
+	JS        pause81
 
-paused72:
+paused82:
 	KORTESTW K1, K1
-	JNE      loop24
-	KMOVW    512(SI), K1
-	VMOVUPS  Z22, 3456(SI)
+	JNE      loop30
+	KMOVW    448(SI), K1
+	VMOVUPS  Z21, 3712(SI)
 
-join22:
-	KMOVW  3072(SI), K6
+join28:
+	KMOVW  1856(SI), K6
 	KANDNW K1, K6, K6
-	KMOVW  K6, 4096(SI)
+	KMOVW  K6, 3776(SI)
 
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    2624(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm34
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2624(SI), K6
-	KMOVW         4032(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2432(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3968(SI), Z0, Z0
-	VDIVPD        3904(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1728(SI), Z0, Z0
-	VMOVUPS       2432(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2944(SI), K6
-	VBLENDMPS 2432(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1024(SI)
-
-join33:
-	KMOVW    2560(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm36
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KMOVW         3840(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1920(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3776(SI), Z0, Z0
-	VDIVPD        3712(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
-	VMOVUPS       1920(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1472(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1472(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2880(SI), K6
-	VBLENDMPS 1920(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 768(SI)
-
-join35:
-	KMOVW    2496(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm38
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K6
-	KMOVW         3648(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1856(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3584(SI), Z0, Z0
-	VDIVPD        3520(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
-	VMOVUPS       1856(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1856(SI), Z0, K6, Z30
-
-join37:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 768(SI), Z14
-	VPCMPUD $0x01, 1088(SI), Z14, K2
-	VPCMPUD $0x01, Z31, Z30, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1024(SI), Z14
-	VPCMPUD $0x01, 1728(SI), Z14, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  1280(SI), K6
-	KANDNW K6, K1, K1
-
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:85: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    2688(SI), K6
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    1600(SI), K6
 	KORTESTW K6, K6
 	JNE      failed
 
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW    1152(SI), K6
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    1088(SI), K6
 	KORTESTW K6, K6
 	JEQ      arm40
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 320(SI)
-	VMOVUPS  2752(SI), Z10
-	VXORPS   X16, X16, X16
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 512(SI)
-	VXORPS   X22, X22, X22
-	KMOVW    shoalConstants<>+256(SB), K1
 
-loop41:
-	// grid_rule.go:93: if solid {
-	KMOVW 320(SI), K6
-	KMOVW 1152(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 960(SI)
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:143: v += d
-	VPADDD 1024(SI), Z10, Z0
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1984(SI), Z14
+	VPADDD  2240(SI), Z14, Z1
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, 2304(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  1984(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm42
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4608(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4544(SI), Z0, Z0
+	VDIVPD        4480(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2304(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
 
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join41:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1664(SI), Z14
+	VPADDD  832(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, Z29, Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1664(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2752(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm44
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4416(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4352(SI), Z0, Z0
+	VDIVPD        4288(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z29, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join43:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1280(SI), Z14
+	VPADDD  1728(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, 1536(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 1728(SI), Z14
+	VPSUBD  1280(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2688(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm46
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4224(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4160(SI), Z0, Z0
+	VDIVPD        4096(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1536(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join45:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K2
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  1088(SI), K6
+	KANDNW K6, K1, K1
+
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW     1152(SI), K6
+	VBLENDMPS 832(SI), Z4, K6, Z30
+	KMOVW     1152(SI), K6
+	VBLENDMPS 1728(SI), Z3, K6, Z28
+	KMOVW     1152(SI), K6
+	VBLENDMPS 2240(SI), Z5, K6, Z14
+	VMOVUPS   Z14, 1344(SI)
+
+join39:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3264(SI), Z14
+	VPSUBD  1344(SI), Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3648(SI), Z14
+	KMOVW     2816(SI), K6
+	VBLENDMPS 1344(SI), Z14, K6, Z1
+	VMOVUPS   3584(SI), Z14
+	KMOVW     2816(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1024(SI), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z12
+	VPMINSD 1024(SI), Z2, Z14
+	VMOVUPS Z14, 1472(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS  1472(SI), Z14
+	VPCMPD   $0x01, Z12, Z14, K6
+	KMOVW    K6, 1920(SI)
+	KMOVW    1792(SI), K6
+	KMOVW    1920(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 1216(SI)
+	KMOVW    1216(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm48
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3200(SI), Z14
+	VPSUBD  Z28, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3520(SI), Z14
+	KMOVW     2688(SI), K6
+	VBLENDMPS Z28, Z14, K6, Z14
+	VMOVUPS   Z14, 1856(SI)
+	VMOVUPS   3456(SI), Z14
+	KMOVW     2688(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z14
+	VMOVUPS   Z14, 1600(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3136(SI), Z14
+	VPSUBD  Z30, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3392(SI), Z14
+	KMOVW     2752(SI), K6
+	VBLENDMPS Z30, Z14, K6, Z14
+	VMOVUPS   Z14, 768(SI)
+	VMOVUPS   3328(SI), Z14
+	KMOVW     2752(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z31
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	KMOVW  shoalConstants<>+256(SB), K6
+	KMOVW  K6, 256(SI)
+	VXORPS X13, X13, X13
+	KMOVW  shoalConstants<>+0(SB), K6
+	KMOVW  K6, 448(SI)
+	VXORPS X21, X21, X21
+	KMOVW  shoalConstants<>+256(SB), K1
+
+loop49:
+	// grid_rule.go:165: v += d
+	VPADDD 1344(SI), Z12, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  256(SI), K6
+	KMOVW  1216(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 960(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z1
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1728(SI), Z1, K6
-	KMOVW   K6, 896(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 896(SI), K6
-	KMOVW 960(SI), K7
-	KANDW K6, K7, K1
-
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z10, Z14, Z0
-	VPMAXSD Z0, Z10, Z0
-	VMOVUPS 1536(SI), Z14
-	VPSUBD  Z0, Z14, Z27
+	VPSUBD  Z12, Z14, Z0
+	VPMAXSD Z0, Z12, Z0
+	VMOVUPS 1024(SI), Z14
+	VPSUBD  Z0, Z14, Z25
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD  3200(SI), Z27, Z0
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z6
-	VPMINSD  3136(SI), Z27, Z28
-	VPCMPD   $0x01, Z6, Z28, K6
-	KMOVW    K6, 832(SI)
-	KMOVW    832(SI), K6
-	KANDNW   K1, K6, K6
-	KMOVW    K6, 704(SI)
-	KMOVW    704(SI), K6
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z12, K6
+	KMOVW  K6, 704(SI)
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 1856(SI), Z25, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z6
+	VPMINSD 1600(SI), Z25, Z26
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD   $0x01, Z6, Z26, K6
+	KMOVW    K6, 896(SI)
+	KMOVW    960(SI), K6
+	KMOVW    896(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 640(SI)
+	KMOVW    640(SI), K6
 	KORTESTW K6, K6
-	JEQ      arm43
+	JEQ      arm51
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z1, Z31, Z29
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1536(SI), Z1, Z27
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z10, Z26
+	VPMULLD shoalConstants<>+704(SB), Z12, Z24
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
 	KMOVW   K6, (SI)
-	VMOVUPS Z16, Z8
+	VMOVUPS Z13, Z9
 	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS Z16, Z11
+	KMOVW   K6, 192(SI)
+	VMOVUPS Z13, Z11
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop44:
-	// grid_rule.go:143: v += d
-	VPADDD Z6, Z30, Z0
+loop52:
+	// grid_rule.go:165: v += d
+	VPADDD Z6, Z28, Z0
 
-	// grid_rule.go:144: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 	KMOVW  (SI), K6
-	KMOVW  704(SI), K7
+	KMOVW  640(SI), K7
 	KANDW  K6, K7, K6
-	KMOVW  K6, 640(SI)
+	KMOVW  K6, 576(SI)
 
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
 
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
 
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z2
+	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z2, Z29, Z0
-	VPMULLD 1088(SI), Z0, Z24
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z27, Z0
+	VPMULLD Z0, Z29, Z23
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z6, Z14, Z0
 	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z27, Z1
+	VPSUBD  Z0, Z25, Z1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  2112(SI), Z1, Z0
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z0
-	VPMINSD  2048(SI), Z1, Z3
-	VPCMPD   $0x01, Z0, Z3, K6
-	KMOVW    K6, 576(SI)
-	KMOVW    640(SI), K6
-	KMOVW    576(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm46
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD 768(SI), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z3
+	VPMINSD Z1, Z31, Z5
 
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z2, K5
+	// grid_rule.go:165: v += d
+	VPADDD Z3, Z30, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VPCMPD    $0x01, Z3, Z5, K6
+	KMOVW     K6, 512(SI)
+	KMOVW     576(SI), K6
+	KMOVW     512(SI), K7
+	KANDNW    K6, K7, K3
+	KORTESTW  K3, K3
+	JEQ       arm54
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z6, Z23
+	VPMULLD shoalConstants<>+448(SB), Z6, Z22
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z0, Z1
-	VMOVUPS Z8, Z2
+	VMOVUPS Z3, Z1
+	VMOVUPS Z0, Z3
+	VMOVUPS Z9, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z6, Z21
-	VMOVUPS Z10, Z20
-	VXORPS  X17, X17, X17
-	KMOVW   K3, 448(SI)
-	VMOVUPS 768(SI), Z19
-	VMOVUPS 1472(SI), Z13
-	VMOVUPS 1088(SI), Z12
-	KMOVW   K5, 384(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z25
-	VMOVUPS Z3, Z18
+	VMOVUPS Z6, Z19
+	VXORPS  X16, X16, X16
+	KMOVW   K3, 384(SI)
+	KMOVW   704(SI), K6
+	KMOVW   K6, 320(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z20
+	VMOVUPS Z29, Z18
+	VMOVUPS Z5, Z17
 	PCALIGN $0x20
 
-loop47:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z21, Z0
-	VORPS  Z0, Z20, Z0
-	VPCMPD $0x00, Z17, Z0, K6
-	KMOVW  K6, 128(SI)
-	KMOVW  448(SI), K6
-	KANDW  K2, K6, K6
-	KMOVW  K6, 192(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  192(SI), K6
-	KMOVW  128(SI), K7
-	KANDNW K6, K7, K5
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z19, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z17, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z13, Z5
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z13, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z5, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+loop55:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z1, Z19, Z0
+	VPCMPD   $0x00, Z16, Z0, K1
 	KMOVW    384(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 128(SI)
+	KMOVW    320(SI), K6
 	KANDW    K1, K6, K6
 	KMOVW    K6, 64(SI)
-	KMOVW    64(SI), K6
-	KANDW    K6, K5, K3
+	KMOVW    128(SI), K6
+	KMOVW    64(SI), K7
+	KANDNW   K6, K7, K3
 	KORTESTW K3, K3
-	JEQ      arm49
-	VPADDD   Z0, Z24, Z5
-	VPCMPUD  $0x01, 1344(SI), Z5, K5
+	JEQ      arm57
+	VPADDD   Z3, Z23, Z7
+	VPCMPUD  $0x01, 1408(SI), Z7, K5
 	KANDNW   K3, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -8548,742 +9889,892 @@ loop47:
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
 	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z5, Z3
+	VPMULLD      Z0, Z7, Z5
 	MOVQ         160(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z9
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z10
 	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z5, Z7
+	VPMULLD      Z0, Z7, Z8
 	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z7, Z3
+	VPMINSD      Z0, Z8, Z5
 	MOVQ         192(R8), AX
 	KMOVW        K3, K1
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VMOVUPS      Z0, Z5
-	VPSUBD       Z3, Z7, Z0
+	VGATHERDPS   (AX)(Z5*1), K1, Z0
+	VMOVUPS      Z0, Z7
+	VPSUBD       Z5, Z8, Z0
 	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z5, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z3
+	VPSRLVD      Z0, Z7, Z0
+	VANDPS       shoalConstants<>+320(SB), Z0, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z9, Z0
+	VPMULLD shoalConstants<>+384(SB), Z2, Z0
+	VPADDD  Z0, Z10, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+448(SB), Z0, Z0
-	VPADDD  Z0, Z3, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z5
+	VPMULLD shoalConstants<>+384(SB), Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z7
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z23, Z0
-	VPADDD Z0, Z26, Z3
+	VPADDD Z1, Z22, Z0
+	VPADDD Z0, Z24, Z5
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z5, Z0
-	VPADDD  Z0, Z3, Z0
+	VPMULLD shoalConstants<>+384(SB), Z7, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	KMOVW     64(SI), K6
-	VBLENDMPS Z0, Z2, K6, Z0
-
-join48:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     128(SI), K6
 	VBLENDMPS Z2, Z0, K6, Z2
-	VPADDD    Z25, Z1, Z1
-	VPCMPD    $0x01, Z1, Z18, K3
+
+join56:
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z20, Z3, Z0
+	VPCMPD    $0x00, Z0, Z18, K1
+	VBLENDMPS Z16, Z0, K1, Z3
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z20, Z1, Z1
+	VPCMPD    $0x01, Z1, Z17, K3
 	KANDNW    K2, K3, K5
-	KMOVW     192(SI), K6
+	KMOVW     128(SI), K6
 	KANDNW    K6, K3, K1
 	KANDW     K3, K2, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K2
-	SUBQ      $0x0000004a, 152(DI)
-	JS        pause73
-
-paused74:
-	KORTESTW K1, K1
-	JNE      loop47
-
-join45:
-	KMOVW     576(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z8, K1, Z8
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z28, K2
-	KMOVW     (SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     640(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     (SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     256(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 256(SI)
-	VBLENDMPS Z8, Z11, K2, Z11
-	KMOVW     K3, (SI)
-	SUBQ      $0x00000069, 152(DI)
-	JS        pause75
-
-paused76:
-	KORTESTW K1, K1
-	JNE      loop44
-	KMOVW    256(SI), K1
-
-join42:
-	KMOVW  832(SI), K6
-	KANDNW K1, K6, K1
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW     896(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z11, Z16, K1, Z16
-	VPADDD    shoalConstants<>+64(SB), Z10, Z10
-	VMOVUPS   1600(SI), Z14
-	VPCMPD    $0x01, Z10, Z14, K2
-	KMOVW     320(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     960(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     320(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     512(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 512(SI)
-	VBLENDMPS Z16, Z22, K2, Z22
-	KMOVW     K3, 320(SI)
-	SUBQ      $0x00000089, 152(DI)
-	JS        pause77
-
-paused78:
-	KORTESTW K1, K1
-	JNE      loop41
-	KMOVW    512(SI), K1
-	VMOVUPS  Z22, 2688(SI)
-
-join39:
-	KMOVW  3072(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 2752(SI)
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW    2624(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm51
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2624(SI), K6
-	KMOVW         4032(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2432(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3968(SI), Z0, Z0
-	VDIVPD        3904(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1728(SI), Z0, Z0
-	VMOVUPS       2432(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2944(SI), K6
-	VBLENDMPS 2432(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 2432(SI)
-
-join50:
-	KMOVW    2560(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm53
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KMOVW         3840(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1920(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3776(SI), Z0, Z0
-	VDIVPD        3712(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
-	VMOVUPS       1920(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1472(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1472(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2880(SI), K6
-	VBLENDMPS 1920(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1920(SI)
-
-join52:
-	KMOVW    2496(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm55
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K6
-	KMOVW         3648(SI), K7
-	KANDW         K6, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1856(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        3584(SI), Z0, Z0
-	VDIVPD        3520(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
-	VMOVUPS       1856(SI), Z14
-	VPSUBD        Z0, Z14, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:157: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1856(SI), Z0, K6, Z14
-	VMOVUPS   Z14, 1856(SI)
-
-join54:
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 1920(SI), Z14
-	VPCMPUD $0x01, 1088(SI), Z14, K2
-	VMOVUPS 1856(SI), Z14
-	VPCMPUD $0x01, Z31, Z14, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2432(SI), Z14
-	VPCMPUD $0x01, 1728(SI), Z14, K1
-
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KMOVW  1280(SI), K6
-	KANDNW K6, K1, K1
-
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW    1280(SI), K6
-	KMOVW    3392(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 2560(SI)
-	KMOVW    2560(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm57
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    K6, 512(SI)
-	VMOVUPS  4416(SI), Z21
-	VXORPS   X25, X25, X25
-	VXORPS   X24, X24, X24
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 704(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 768(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 832(SI)
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 896(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 960(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 1024(SI)
-	KMOVW    shoalConstants<>+256(SB), K1
-
-loop58:
-	// grid_rule.go:93: if solid {
-	KMOVW 512(SI), K6
-	KMOVW 2560(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 1984(SI)
-
-	// grid_rule.go:143: v += d
-	VPADDD 2432(SI), Z21, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1792(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, 1728(SI), Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1792(SI), Z0, Z1
-
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1728(SI), Z0, K6
-	KMOVW   K6, 1600(SI)
-
-	// grid_rule.go:94: if plane = az.shift(z, dz); !az.holds(plane) {
-	KMOVW shoalConstants<>+256(SB), K6
-	KMOVW 1600(SI), K7
-	KXORW K6, K7, K6
-	KMOVW K6, 2496(SI)
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW 1600(SI), K6
-	KMOVW 1984(SI), K7
-	KANDW K6, K7, K1
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    2368(SI), K6
-	KANDNW   K1, K6, K6
-	KMOVW    K6, 1536(SI)
-	KMOVW    1536(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm60
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z31, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS 3264(SI), Z16
-	VMOVUPS Z25, Z12
-	VMOVUPS Z24, Z11
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 384(SI)
-	VMOVUPS Z25, Z17
-	VMOVUPS Z24, Z18
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 448(SI)
-	VMOVUPS Z25, Z19
-	VMOVUPS Z24, Z20
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop61:
-	// grid_rule.go:143: v += d
-	VPADDD 1856(SI), Z16, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K6
-	KMOVW  1536(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 1280(SI)
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
-
-	// grid_rule.go:135: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1664(SI), Z1, Z0
-	VPMULLD 1088(SI), Z0, Z14
-	VMOVUPS Z14, 1152(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    1280(SI), K6
-	KMOVW    1408(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm63
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z1, K4
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS 2240(SI), Z1
-	VMOVUPS Z12, Z4
-	VMOVUPS Z11, Z3
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z12, Z5
-	VMOVUPS Z11, Z6
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z12, Z7
-	VMOVUPS Z11, Z8
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z16, Z30
-	VMOVUPS Z21, Z29
-	VXORPS  X26, X26, X26
-	KMOVW   K3, 640(SI)
-	VMOVUPS 1920(SI), Z28
-	VMOVUPS 1472(SI), Z23
-	VMOVUPS 1088(SI), Z22
-	KMOVW   K4, 576(SI)
-	VMOVUPS 2176(SI), Z27
-	PCALIGN $0x20
-
-loop64:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z30, Z0
-	VORPS  Z0, Z29, Z0
-	VPCMPD $0x00, Z26, Z0, K6
-	KMOVW  K6, 192(SI)
-	KMOVW  640(SI), K6
-	KANDW  K2, K6, K6
-	KMOVW  K6, 320(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  320(SI), K6
-	KMOVW  192(SI), K7
-	KANDNW K6, K7, K4
-
-	// grid_rule.go:143: v += d
-	VPADDD Z1, Z28, Z0
-
-	// grid_rule.go:144: if v < 0 {
-	VPCMPD $0x01, Z26, Z0, K3
-
-	// grid_rule.go:145: return v + a.period
-	VPADDD Z0, Z23, Z9
-
-	// grid_rule.go:147: if v >= a.size {
-	VPCMPD $0x01, Z22, Z0, K1
-
-	// grid_rule.go:148: return v - a.period
-	VPSUBD Z23, Z0, Z2
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z2, K1, Z0
-	VBLENDMPS Z9, Z0, K3, Z0
-
-	// grid_rule.go:139: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW    576(SI), K6
-	KANDW    K1, K6, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    64(SI), K7
-	KXORW    K6, K7, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    64(SI), K6
-	KANDW    K6, K4, K3
-	KORTESTW K3, K3
-	JEQ      arm66
-	VPADDD   1152(SI), Z0, Z9
-	VPCMPUD  $0x01, 1344(SI), Z9, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K4, K3, K3
-
-	// probe.go:114: if m.Value != 0 {
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z9, Z2
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z13
-	VPCMPD       $0x00, Z26, Z13, K4
-
-	// probe.go:115: a.Got.FirstFull = *m
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z9, Z10
-	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z10, Z2
-	MOVQ         192(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z2*1), K1, Z0
-	VMOVUPS      Z0, Z9
-	VPSUBD       Z2, Z10, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z9, Z0
-	VANDPS       shoalConstants<>+384(SB), Z0, Z0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KMOVW     64(SI), K6
-	KANDNW    K6, K4, K1
-	VBLENDMPS Z13, Z4, K1, Z2
-	VBLENDMPS Z0, Z3, K1, Z0
-
-join65:
-	KMOVW 128(SI), K6
-	KORW  K4, K6, K6
-	KMOVW K6, 128(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW     192(SI), K6
-	VBLENDMPS Z4, Z2, K6, Z4
-	KMOVW     192(SI), K6
-	VBLENDMPS Z3, Z0, K6, Z3
-	KMOVW     128(SI), K6
-	KMOVW     192(SI), K7
-	KANDNW    K6, K7, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K1
-	VPADDD    shoalConstants<>+64(SB), Z1, Z1
-	VPCMPD    $0x01, Z1, Z27, K3
-	KMOVW     320(SI), K6
-	KANDW     K1, K6, K4
-	KANDW     K1, K2, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     64(SI), K6
-	KANDNW    K6, K3, K6
-	KMOVW     K6, 320(SI)
-	KANDNW    K4, K3, K1
-	KMOVW     192(SI), K6
-	KANDNW    K2, K6, K2
-	KMOVW     128(SI), K6
-	KANDNW    K2, K6, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	VBLENDMPS Z0, Z6, K2, Z6
-	KMOVW     64(SI), K6
-	KANDW     K6, K3, K2
-	KMOVW     (SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, (SI)
-	VBLENDMPS Z4, Z7, K2, Z7
-	VBLENDMPS Z3, Z8, K2, Z8
-	KMOVW     320(SI), K2
-	SUBQ      $0x0000004e, 152(DI)
-	JS        pause79
-
-paused80:
-	KORTESTW K1, K1
-	JNE      loop64
-	KMOVW    K5, 64(SI)
-	KMOVW    (SI), K1
-
-join62:
-	KMOVW     1408(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z7, Z12, K1, Z12
-	VBLENDMPS Z8, Z11, K1, Z11
-	KMOVW     1408(SI), K6
-	KORW      K1, K6, K1
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z16, Z16
-	VMOVUPS   2304(SI), Z14
-	VPCMPD    $0x01, Z16, Z14, K3
-	KMOVW     1280(SI), K6
-	KANDW     K1, K6, K2
-	KMOVW     256(SI), K6
-	KANDW     K1, K6, K4
-	KANDNW    K4, K3, K5
-	KANDNW    K2, K3, K1
-	KMOVW     256(SI), K6
-	KMOVW     1408(SI), K7
-	KANDNW    K6, K7, K2
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     384(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z5, Z17, K2, Z17
-	VBLENDMPS Z6, Z18, K2, Z18
-	KANDW     K4, K3, K2
-	KMOVW     448(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 448(SI)
-	VBLENDMPS Z12, Z19, K2, Z19
-	VBLENDMPS Z11, Z20, K2, Z20
-	KMOVW     K5, 256(SI)
-	SUBQ      $0x0000006f, 152(DI)
-	JS        pause81
-
-paused82:
-	KORTESTW K1, K1
-	JNE      loop61
-	KMOVW    384(SI), K6
-	KMOVW    K6, (SI)
-	KMOVW    448(SI), K1
-
-join59:
-	KMOVW  2368(SI), K6
-	KANDNW K1, K6, K1
-	KMOVW  2368(SI), K6
-	KORW   K1, K6, K2
-
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW     1600(SI), K6
-	KANDW     K1, K6, K1
-	VBLENDMPS Z19, Z25, K1, Z25
-	VBLENDMPS Z20, Z24, K1, Z24
-	KMOVW     1600(SI), K6
-	KANDW     K2, K6, K1
-	KMOVW     2496(SI), K6
-	KORW      K1, K6, K1
-	VPADDD    shoalConstants<>+64(SB), Z21, Z21
-	VMOVUPS   3328(SI), Z14
-	VPCMPD    $0x01, Z21, Z14, K3
-	KMOVW     1984(SI), K6
-	KANDW     K1, K6, K2
-	KMOVW     512(SI), K6
-	KANDW     K1, K6, K4
-	KANDNW    K4, K3, K5
-	KANDNW    K2, K3, K1
-	KMOVW     1600(SI), K6
-	KMOVW     512(SI), K7
-	KANDW     K6, K7, K2
-	KMOVW     2368(SI), K6
-	KANDNW    K2, K6, K2
-	KMOVW     (SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     704(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 704(SI)
-	VMOVUPS   768(SI), Z14
-	VBLENDMPS Z17, Z14, K2, Z14
-	VMOVUPS   Z14, 768(SI)
-	VMOVUPS   832(SI), Z14
-	VBLENDMPS Z18, Z14, K2, Z14
-	VMOVUPS   Z14, 832(SI)
-	KANDW     K4, K3, K2
-	KMOVW     896(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 896(SI)
-	VMOVUPS   960(SI), Z14
-	VBLENDMPS Z25, Z14, K2, Z14
-	VMOVUPS   Z14, 960(SI)
-	VMOVUPS   1024(SI), Z14
-	VBLENDMPS Z24, Z14, K2, Z14
-	VMOVUPS   Z14, 1024(SI)
-	KMOVW     K5, 512(SI)
-	SUBQ      $0x00000094, 152(DI)
+	SUBQ      $0x00000042, 152(DI)
 	JS        pause83
 
 paused84:
 	KORTESTW K1, K1
-	JNE      loop58
-	KMOVW    704(SI), K2
-	VMOVUPS  768(SI), Z3
-	VMOVUPS  832(SI), Z2
-	KMOVW    896(SI), K1
-	VMOVUPS  960(SI), Z0
-	VMOVUPS  1024(SI), Z1
+	JNE      loop55
 
-join56:
-	KMOVW     3392(SI), K6
+join53:
+	KMOVW     512(SI), K6
+	KANDNW    K4, K6, K1
+	VBLENDMPS Z4, Z9, K1, Z9
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z26, K2
+	KMOVW     (SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     576(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     (SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 192(SI)
+	VBLENDMPS Z9, Z11, K2, Z11
+	KMOVW     K3, (SI)
+	SUBQ      $0x00000067, 152(DI)
+	JS        pause85
+
+paused86:
+	KORTESTW K1, K1
+	JNE      loop52
+	KMOVW    192(SI), K1
+
+join50:
+	KMOVW     896(SI), K6
 	KANDNW    K1, K6, K1
+	VBLENDMPS Z11, Z13, K1, Z13
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPADDD    shoalConstants<>+64(SB), Z12, Z12
+	VMOVUPS   1472(SI), Z14
+	VPCMPD    $0x01, Z12, Z14, K2
+	KMOVW     256(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     960(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     256(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     448(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 448(SI)
+	VBLENDMPS Z13, Z21, K2, Z21
+	KMOVW     K3, 256(SI)
+	SUBQ      $0x00000085, 152(DI)
+	JS        pause87
+
+paused88:
+	KORTESTW K1, K1
+	JNE      loop49
+	KMOVW    448(SI), K1
+	VMOVUPS  Z21, 3008(SI)
+
+join47:
+	KMOVW  1920(SI), K6
+	KANDNW K1, K6, K6
+	KMOVW  K6, 3072(SI)
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    1088(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm59
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1984(SI), Z14
+	VPADDD  2240(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, 2304(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  1984(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm61
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4608(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4544(SI), Z0, Z0
+	VDIVPD        4480(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2304(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join60:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1664(SI), Z14
+	VPADDD  832(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 832(SI), Z14
+	VPCMPD  $0x01, Z29, Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 832(SI), Z14
+	VPSUBD  1664(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2752(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm63
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4416(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4352(SI), Z0, Z0
+	VDIVPD        4288(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z29, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join62:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1280(SI), Z14
+	VPADDD  1728(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 1728(SI), Z14
+	VPCMPD  $0x01, 1536(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 1728(SI), Z14
+	VPSUBD  1280(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2688(SI), K6
+	KORW     K1, K6, K3
+	KMOVW    1088(SI), K6
+	KANDNW   K6, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm65
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4224(SI), K6
+	KANDW         K1, K6, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4160(SI), Z0, Z0
+	VDIVPD        4096(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1536(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join64:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z29, Z4, K2
+	VPCMPUD $0x01, 1536(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  1088(SI), K6
+	KANDNW K6, K1, K1
+
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW     1152(SI), K6
+	VBLENDMPS 832(SI), Z4, K6, Z14
+	VMOVUPS   Z14, 832(SI)
+	KMOVW     1152(SI), K6
+	VBLENDMPS 1728(SI), Z3, K6, Z14
+	VMOVUPS   Z14, 1728(SI)
+	KMOVW     1152(SI), K6
+	VBLENDMPS 2240(SI), Z5, K6, Z14
+	VMOVUPS   Z14, 2240(SI)
+
+join58:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3264(SI), Z14
+	VPSUBD  2240(SI), Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3648(SI), Z14
+	KMOVW     2816(SI), K6
+	VBLENDMPS 2240(SI), Z14, K6, Z1
+	VMOVUPS   3584(SI), Z14
+	KMOVW     2816(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z25
+	VPMINSD shoalConstants<>+512(SB), Z2, Z14
+	VMOVUPS Z14, 2624(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS  2624(SI), Z14
+	VPCMPD   $0x01, Z25, Z14, K6
+	KMOVW    K6, 2880(SI)
+	KMOVW    1792(SI), K6
+	KMOVW    2880(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 2496(SI)
+	KMOVW    2496(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm67
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3200(SI), Z14
+	VPSUBD  1728(SI), Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3520(SI), Z14
+	KMOVW     2688(SI), K6
+	VBLENDMPS 1728(SI), Z14, K6, Z1
+	VMOVUPS   3456(SI), Z14
+	KMOVW     2688(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z14
+	VMOVUPS Z14, 2560(SI)
+	VPMINSD shoalConstants<>+512(SB), Z2, Z14
+	VMOVUPS Z14, 2112(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS 2112(SI), Z14
+	VPCMPD  $0x01, 2560(SI), Z14, K6
+	KMOVW   K6, 2368(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 3136(SI), Z14
+	VPSUBD  832(SI), Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   3392(SI), Z14
+	KMOVW     2752(SI), K6
+	VBLENDMPS 832(SI), Z14, K6, Z1
+	VMOVUPS   3328(SI), Z14
+	KMOVW     2752(SI), K6
+	VBLENDMPS Z0, Z14, K6, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+512(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z14
+	VMOVUPS Z14, 1920(SI)
+	VPMINSD shoalConstants<>+512(SB), Z2, Z14
+	VMOVUPS Z14, 2048(SI)
+
+	// grid_rule.go:165: v += d
+	VMOVUPS 832(SI), Z14
+	VPADDD  1920(SI), Z14, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1664(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1664(SI), Z0, Z1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z14
+	VMOVUPS   Z14, 2176(SI)
+	VMOVUPS   2048(SI), Z14
+	VPCMPD    $0x01, 1920(SI), Z14, K6
+	KMOVW     K6, 1088(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, 896(SI)
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, 832(SI)
+	VXORPS  X23, X23, X23
+	VXORPS  X22, X22, X22
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, 1152(SI)
+	VXORPS  X31, X31, X31
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 1216(SI)
+	KMOVW   shoalConstants<>+256(SB), K1
+
+loop68:
+	// grid_rule.go:165: v += d
+	VPADDD 2240(SI), Z25, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  896(SI), K6
+	KMOVW  2496(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 2432(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1984(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1984(SI), Z0, Z1
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z25, K6
+	KMOVW     K6, 1856(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW    2432(SI), K6
+	KMOVW    2368(SI), K7
+	KANDNW   K6, K7, K6
+	KMOVW    K6, 1600(SI)
+	KMOVW    1600(SI), K6
+	KORTESTW K6, K6
+	JEQ      arm70
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1536(SI), Z0, Z14
+	VMOVUPS Z14, 1792(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   K6, 448(SI)
+	KMOVW   832(SI), K6
+	KMOVW   K6, 384(SI)
+	VMOVUPS 2560(SI), Z17
+	VMOVUPS Z23, Z13
+	VMOVUPS Z22, Z12
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, 576(SI)
+	KMOVW   832(SI), K6
+	KMOVW   K6, 640(SI)
+	VMOVUPS Z23, Z18
+	VMOVUPS Z22, Z19
+	KMOVW   shoalConstants<>+0(SB), K6
+	KMOVW   K6, 704(SI)
+	KMOVW   832(SI), K6
+	KMOVW   K6, 768(SI)
+	VMOVUPS Z23, Z20
+	VMOVUPS Z22, Z21
+	KMOVW   shoalConstants<>+256(SB), K2
+
+loop71:
+	// grid_rule.go:165: v += d
+	VPADDD 1728(SI), Z17, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  448(SI), K6
+	KMOVW  1600(SI), K7
+	KANDW  K6, K7, K6
+	KMOVW  K6, 1472(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1280(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1536(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1280(SI), Z0, Z1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  1792(SI), Z0, Z0
+	VPMULLD Z0, Z29, Z14
+	VMOVUPS Z14, 1344(SI)
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW    1472(SI), K6
+	KMOVW    1088(SI), K7
+	KANDNW   K6, K7, K1
+	KORTESTW K1, K1
+	JEQ      arm73
+	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    384(SI), K4
+	VMOVUPS  1920(SI), Z3
+	VMOVUPS  2176(SI), Z4
+	VMOVUPS  Z13, Z2
+	VMOVUPS  Z12, Z1
+	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    K6, 64(SI)
+	KMOVW    384(SI), K6
+	KMOVW    K6, 128(SI)
+	VMOVUPS  Z13, Z5
+	VMOVUPS  Z12, Z6
+	KMOVW    shoalConstants<>+0(SB), K6
+	KMOVW    K6, 192(SI)
+	KMOVW    384(SI), K6
+	KMOVW    K6, 256(SI)
+	VMOVUPS  Z13, Z7
+	VMOVUPS  Z12, Z8
+	KMOVW    shoalConstants<>+256(SB), K3
+	VMOVUPS  Z17, Z28
+	VXORPS   X24, X24, X24
+	KMOVW    K1, 1024(SI)
+	KMOVW    1856(SI), K6
+	KMOVW    K6, 960(SI)
+	VMOVUPS  shoalConstants<>+64(SB), Z30
+	VMOVUPS  Z29, Z27
+	VMOVUPS  2048(SI), Z26
+	PCALIGN  $0x20
+
+loop74:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z3, Z28, Z0
+	VPCMPD   $0x00, Z24, Z0, K1
+	KMOVW    1024(SI), K6
+	KANDW    K2, K6, K6
+	KMOVW    K6, 320(SI)
+	KMOVW    960(SI), K6
+	KANDW    K1, K6, K6
+	KMOVW    K6, (SI)
+	KMOVW    320(SI), K6
+	KMOVW    (SI), K7
+	KANDNW   K6, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm76
+	VPADDD   1344(SI), Z4, Z10
+	VPCMPUD  $0x01, 1408(SI), Z10, K5
+	KANDNW   K3, K5, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K5, K3, K3
+
+	// probe.go:114: if m.Value != 0 {
+	VPBROADCASTD 176(R8), Z0
+	VPMULLD      Z0, Z10, Z9
+	MOVQ         160(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z9*1), K1, Z0
+	VMOVUPS      Z0, Z16
+	VPCMPD       $0x00, Z24, Z16, K5
+
+	// probe.go:115: a.Got.FirstFull = *m
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z10, Z11
+	VPBROADCASTD 216(R8), Z0
+	VPMINSD      Z0, Z11, Z9
+	MOVQ         192(R8), AX
+	KMOVW        K3, K1
+	VXORPS       X0, X0, X0
+	VGATHERDPS   (AX)(Z9*1), K1, Z0
+	VMOVUPS      Z0, Z10
+	VPSUBD       Z9, Z11, Z0
+	VPSLLD       $0x03, Z0, Z0
+	VPSRLVD      Z0, Z10, Z0
+	VANDPS       shoalConstants<>+320(SB), Z0, Z0
+
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	VBLENDMPS Z2, Z16, K5, Z9
+	VBLENDMPS Z1, Z0, K5, Z0
+
+join75:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW     (SI), K6
+	KANDW     K6, K4, K3
+	KMOVW     (SI), K6
+	KANDNW    K5, K6, K1
+	KORW      K1, K3, K4
+	KMOVW     (SI), K6
+	VBLENDMPS Z2, Z9, K6, Z2
+	KMOVW     (SI), K6
+	VBLENDMPS Z1, Z0, K6, Z1
+	KMOVW     (SI), K6
+	KORW      K5, K6, K5
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW 320(SI), K6
+	KANDW K5, K6, K3
+
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z30, Z4, Z0
+	VPCMPD    $0x00, Z0, Z27, K1
+	VBLENDMPS Z24, Z0, K1, Z4
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z30, Z3, Z3
+	VPCMPD    $0x01, Z3, Z26, K6
+	KMOVW     K6, (SI)
+	KANDW     K5, K2, K6
+	KMOVW     K6, 320(SI)
+	KMOVW     320(SI), K6
+	KMOVW     (SI), K7
+	KANDNW    K6, K7, K6
+	KMOVW     K6, 512(SI)
+	KMOVW     (SI), K6
+	KANDNW    K3, K6, K3
+	KANDNW    K2, K5, K1
+	KMOVW     64(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 64(SI)
+	KANDW     K1, K4, K5
+	KMOVW     128(SI), K6
+	KANDNW    K6, K1, K2
+	KORW      K2, K5, K6
+	KMOVW     K6, 128(SI)
+	VBLENDMPS Z2, Z5, K1, Z5
+	VBLENDMPS Z1, Z6, K1, Z6
+	KMOVW     320(SI), K6
+	KMOVW     (SI), K7
+	KANDW     K6, K7, K1
+	KMOVW     192(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 192(SI)
+	KANDW     K1, K4, K5
+	KMOVW     256(SI), K6
+	KANDNW    K6, K1, K2
+	KORW      K2, K5, K6
+	KMOVW     K6, 256(SI)
+	VBLENDMPS Z2, Z7, K1, Z7
+	VBLENDMPS Z1, Z8, K1, Z8
+	KMOVW     512(SI), K2
+	SUBQ      $0x0000004c, 152(DI)
+	JS        pause89
+
+paused90:
+	KORTESTW K3, K3
+	JNE      loop74
+	KMOVW    64(SI), K4
+	KMOVW    192(SI), K1
+	KMOVW    256(SI), K2
+
+join72:
+	KMOVW     1088(SI), K6
+	KANDNW    K1, K6, K1
+	KANDW     K1, K2, K3
+	KMOVW     384(SI), K6
+	KANDNW    K6, K1, K2
+	KORW      K2, K3, K6
+	KMOVW     K6, 384(SI)
+	VBLENDMPS Z7, Z13, K1, Z13
+	VBLENDMPS Z8, Z12, K1, Z12
+	KMOVW     1088(SI), K6
+	KORW      K1, K6, K1
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z17, Z17
+	VMOVUPS   2112(SI), Z14
+	VPCMPD    $0x01, Z17, Z14, K5
+	KMOVW     1472(SI), K6
+	KANDW     K1, K6, K2
+	KMOVW     448(SI), K6
+	KANDW     K1, K6, K6
+	KMOVW     K6, (SI)
+	KMOVW     (SI), K6
+	KANDNW    K6, K5, K6
+	KMOVW     K6, 64(SI)
+	KANDNW    K2, K5, K2
+	KMOVW     448(SI), K6
+	KMOVW     1088(SI), K7
+	KANDNW    K6, K7, K1
+	KANDW     K1, K4, K1
+	KMOVW     576(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 576(SI)
+	KMOVW     128(SI), K6
+	KANDW     K1, K6, K4
+	KMOVW     640(SI), K6
+	KANDNW    K6, K1, K3
+	KORW      K3, K4, K6
+	KMOVW     K6, 640(SI)
+	VBLENDMPS Z5, Z18, K1, Z18
+	VBLENDMPS Z6, Z19, K1, Z19
+	KMOVW     (SI), K6
+	KANDW     K6, K5, K1
+	KMOVW     704(SI), K6
+	KORW      K1, K6, K6
+	KMOVW     K6, 704(SI)
+	KMOVW     384(SI), K6
+	KANDW     K1, K6, K4
+	KMOVW     768(SI), K6
+	KANDNW    K6, K1, K3
+	KORW      K3, K4, K6
+	KMOVW     K6, 768(SI)
+	VBLENDMPS Z13, Z20, K1, Z20
+	VBLENDMPS Z12, Z21, K1, Z21
+	KMOVW     64(SI), K6
+	KMOVW     K6, 448(SI)
+	SUBQ      $0x00000075, 152(DI)
+	JS        pause91
+
+paused92:
+	KORTESTW K2, K2
+	JNE      loop71
+	KMOVW    576(SI), K5
+	KMOVW    640(SI), K4
+	KMOVW    704(SI), K1
+	KMOVW    768(SI), K2
+
+join69:
+	KMOVW     2368(SI), K6
+	KANDNW    K1, K6, K1
+	KANDW     K1, K2, K3
+	KMOVW     832(SI), K6
+	KANDNW    K6, K1, K2
+	KORW      K2, K3, K2
+	VBLENDMPS Z20, Z23, K1, Z0
+	VBLENDMPS Z21, Z22, K1, Z1
+
+	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	KMOVW     2368(SI), K6
+	KANDNW    K5, K6, K1
+	KANDW     K1, K4, K3
+	KANDNW    K2, K1, K2
+	KORW      K2, K3, K6
+	KMOVW     K6, 832(SI)
+	VBLENDMPS Z18, Z0, K1, Z23
+	VBLENDMPS Z19, Z1, K1, Z22
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPADDD    shoalConstants<>+64(SB), Z25, Z25
+	KMOVW     shoalConstants<>+256(SB), K6
+	KMOVW     832(SI), K7
+	KXORW     K6, K7, K2
+	VMOVUPS   2624(SI), Z14
+	VPCMPD    $0x01, Z25, Z14, K1
+	KORW      K1, K2, K2
+	KMOVW     896(SI), K6
+	KANDNW    K6, K2, K3
+	KMOVW     2432(SI), K6
+	KANDNW    K6, K2, K1
+	KMOVW     896(SI), K6
+	KANDW     K2, K6, K2
+	KMOVW     1152(SI), K6
+	KORW      K2, K6, K6
+	KMOVW     K6, 1152(SI)
+	VBLENDMPS Z23, Z31, K2, Z31
+	VMOVUPS   1216(SI), Z14
+	VBLENDMPS Z22, Z14, K2, Z14
+	VMOVUPS   Z14, 1216(SI)
+	KMOVW     K3, 896(SI)
+	SUBQ      $0x00000097, 152(DI)
+	JS        pause93
+
+paused94:
+	KORTESTW K1, K1
+	JNE      loop68
+	KMOVW    1152(SI), K1
+	VMOVUPS  Z31, Z1
+	VMOVUPS  1216(SI), Z0
+
+join66:
+	KMOVW     2880(SI), K6
+	KANDNW    K1, K6, K2
+	KMOVW     3776(SI), K6
+	KMOVW     2944(SI), K7
+	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
+	VBLENDMPS 3712(SI), Z14, K1, Z3
+	KMOVW     3072(SI), K6
+	KMOVW     2944(SI), K7
+	KANDNW    K6, K7, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS 3008(SI), Z14, K1, Z2
+	KMOVW     2944(SI), K6
+	KANDNW    K2, K6, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z1, Z14, K1, Z1
-
-	// grid_rule.go:51: return func(yield func(*M, CellOffset3D) bool) { in.list.around(true, moore, x, y, z, r, yield) }
-	KMOVW     3392(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z2, Z1, K1, Z1
-	KMOVW     4096(SI), K6
-	KMOVW     3008(SI), K7
-	KANDNW    K6, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3456(SI), Z14, K1, Z3
-	KMOVW     2752(SI), K6
-	KMOVW     3008(SI), K7
-	KANDNW    K6, K7, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 2688(SI), Z14, K1, Z2
-	KMOVW     3008(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z4
-	KMOVW     3008(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
+	VBLENDMPS Z0, Z14, K1, Z4
 
-join14:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+join18:
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      256(R8), AX
-	VMOVUPS   4352(SI), Z14
+	VMOVUPS   4032(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      288(R8), AX
-	VMOVUPS   4288(SI), Z14
+	VMOVUPS   3968(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     4224(SI), K6
+	KMOVW     3904(SI), K6
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K6, Z0
 	MOVQ      320(R8), AX
 	VPMOVDB   Z0, X0
@@ -9293,14 +10784,14 @@ join14:
 	MOVQ      384(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
 	MOVQ      416(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
+	VMOVUPS   Z1, (AX)(R9*4)
 	MOVQ      448(R8), AX
-	VPMOVDB   Z1, X0
+	VPMOVDB   Z4, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x000003c8, 152(DI)
-	JS        pause85
+	SUBQ      $0x0000047a, 152(DI)
+	JS        pause95
 
-paused86:
+paused96:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9309,7 +10800,7 @@ paused86:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -9322,195 +10813,215 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2432(SI), Z5
-	JMP     join2
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
+	KMOVW  shoalConstants<>+0(SB), K2
+	JMP    join2
 
 arm5:
-	VMOVUPS 1920(SI), Z3
-	JMP     join4
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join4
 
 arm7:
-	VMOVUPS 1856(SI), Z1
-	JMP     join6
+	JMP join6
 
 arm9:
-	VMOVUPS 2432(SI), Z4
-	JMP     join8
+	JMP join8
 
 arm11:
-	VMOVUPS 1920(SI), Z3
-	JMP     join10
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
+	KMOVW  shoalConstants<>+0(SB), K2
+	JMP    join10
 
 arm13:
-	VMOVUPS 1856(SI), Z1
-	JMP     join12
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join12
 
 arm15:
-	// grid_rule.go:137: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X4, X4, X4
-	VXORPS X1, X1, X1
-	JMP    join14
+	JMP join14
 
 arm17:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2432(SI), Z14
-	VMOVUPS Z14, 1984(SI)
-	JMP     join16
+	JMP join16
 
 arm19:
-	VMOVUPS 1920(SI), Z14
-	VMOVUPS Z14, 832(SI)
-	JMP     join18
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	JMP    join18
 
 arm21:
-	VMOVUPS 1856(SI), Z14
-	VMOVUPS Z14, 768(SI)
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 832(SI), Z4
+	VMOVUPS 1728(SI), Z27
+	VMOVUPS 2240(SI), Z14
+	VMOVUPS Z14, 1216(SI)
 	JMP     join20
 
 arm23:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW   shoalConstants<>+0(SB), K1
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 3456(SI)
-	JMP     join22
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join22
 
-arm26:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X10, X10, X10
-	JMP    join25
+arm25:
+	JMP join24
+
+arm27:
+	JMP join26
 
 arm29:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join28
-
-arm32:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Z2, Z0
-	JMP     join31
-
-arm34:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2432(SI), Z14
-	VMOVUPS Z14, 1024(SI)
-	JMP     join33
-
-arm36:
-	VMOVUPS 1920(SI), Z14
-	VMOVUPS Z14, 768(SI)
-	JMP     join35
-
-arm38:
-	VMOVUPS 1856(SI), Z30
-	JMP     join37
-
-arm40:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 2688(SI)
-	JMP     join39
+	VMOVUPS Z14, 3712(SI)
+	JMP     join28
 
-arm43:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
+arm32:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X11, X11, X11
-	JMP    join42
+	JMP    join31
 
-arm46:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+arm35:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
-	JMP    join45
+	JMP    join34
 
-arm49:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Z2, Z0
-	JMP     join48
+arm38:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join37
+
+arm40:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 832(SI), Z30
+	VMOVUPS 1728(SI), Z28
+	VMOVUPS 2240(SI), Z14
+	VMOVUPS Z14, 1344(SI)
+	JMP     join39
+
+arm42:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join41
+
+arm44:
+	JMP join43
+
+arm46:
+	JMP join45
+
+arm48:
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	KMOVW   shoalConstants<>+0(SB), K1
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 3008(SI)
+	JMP     join47
 
 arm51:
-	// grid_rule.go:156: if a.period != 0 && !a.holds(v) {
-	JMP join50
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X11, X11, X11
+	JMP    join50
 
-arm53:
-	JMP join52
-
-arm55:
-	JMP join54
+arm54:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join53
 
 arm57:
-	// grid_rule.go:91: for dz := -below; dz <= above; dz++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	JMP    join56
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join56
 
-arm60:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X19, X19, X19
-	VXORPS X20, X20, X20
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, (SI)
-	VXORPS X17, X17, X17
-	VXORPS X18, X18, X18
-	JMP    join59
+arm59:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join58
+
+arm61:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join60
 
 arm63:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	JMP join62
+
+arm65:
+	JMP join64
+
+arm67:
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP    join66
+
+arm70:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X20, X20, X20
+	VXORPS X21, X21, X21
+	KMOVW  shoalConstants<>+0(SB), K5
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X18, X18, X18
+	VXORPS X19, X19, X19
+	JMP    join69
+
+arm73:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	KMOVW  shoalConstants<>+0(SB), K2
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
+	KMOVW  shoalConstants<>+0(SB), K4
 	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 64(SI)
+	KMOVW  K6, 128(SI)
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join62
+	JMP    join72
 
-arm66:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VMOVUPS Z4, Z2
-	VMOVUPS Z3, Z0
-	KMOVW   shoalConstants<>+0(SB), K4
-	JMP     join65
+arm76:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X9, X9, X9
+	VXORPS X0, X0, X0
+	JMP    join75
 
-pause67:
-	KMOVW   K1, 4864(SI)
-	VMOVUPS Z1, 4928(SI)
-	KMOVW   K2, 4992(SI)
-	VMOVUPS Z2, 5056(SI)
-	KMOVW   K4, 5120(SI)
-	VMOVUPS Z4, 5184(SI)
-	VMOVUPS Z7, 5248(SI)
-	VMOVUPS Z8, 5312(SI)
-	VMOVUPS Z10, 5376(SI)
-	VMOVUPS Z11, 5440(SI)
-	VMOVUPS Z12, 5504(SI)
-	VMOVUPS Z13, 5568(SI)
-	VMOVUPS Z16, 5632(SI)
-	VMOVUPS Z17, 5696(SI)
-	VMOVUPS Z18, 5760(SI)
-	VMOVUPS Z19, 5824(SI)
-	VMOVUPS Z20, 5888(SI)
-	VMOVUPS Z21, 5952(SI)
-	VMOVUPS Z22, 6016(SI)
-	VMOVUPS Z23, 6080(SI)
-	VMOVUPS Z24, 6144(SI)
-	VMOVUPS Z31, 6208(SI)
-	VMOVUPS Z25, 6272(SI)
-	VMOVUPS Z26, 6336(SI)
-	VMOVUPS Z27, 6400(SI)
-	VMOVUPS Z28, 6464(SI)
-	VMOVUPS Z29, 6528(SI)
-	VMOVUPS Z30, 6592(SI)
+pause77:
+	KMOVW   K1, 4736(SI)
+	VMOVUPS Z1, 4800(SI)
+	KMOVW   K2, 4864(SI)
+	VMOVUPS Z2, 4928(SI)
+	VMOVUPS Z3, 4992(SI)
+	KMOVW   K4, 5056(SI)
+	VMOVUPS Z4, 5120(SI)
+	VMOVUPS Z7, 5184(SI)
+	VMOVUPS Z9, 5248(SI)
+	VMOVUPS Z11, 5312(SI)
+	VMOVUPS Z12, 5376(SI)
+	VMOVUPS Z13, 5440(SI)
+	VMOVUPS Z16, 5504(SI)
+	VMOVUPS Z17, 5568(SI)
+	VMOVUPS Z18, 5632(SI)
+	VMOVUPS Z19, 5696(SI)
+	VMOVUPS Z20, 5760(SI)
+	VMOVUPS Z21, 5824(SI)
+	VMOVUPS Z22, 5888(SI)
+	VMOVUPS Z23, 5952(SI)
+	VMOVUPS Z29, 6016(SI)
+	VMOVUPS Z24, 6080(SI)
+	VMOVUPS Z25, 6144(SI)
+	VMOVUPS Z26, 6208(SI)
+	VMOVUPS Z27, 6272(SI)
+	VMOVUPS Z28, 6336(SI)
+	VMOVUPS Z30, 6400(SI)
+	VMOVUPS Z31, 6464(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9518,50 +11029,52 @@ pause67:
 	RET
 
 resume1:
-	KMOVW   4864(SI), K1
-	VMOVUPS 4928(SI), Z1
-	KMOVW   4992(SI), K2
-	VMOVUPS 5056(SI), Z2
-	KMOVW   5120(SI), K4
-	VMOVUPS 5184(SI), Z4
-	VMOVUPS 5248(SI), Z7
-	VMOVUPS 5312(SI), Z8
-	VMOVUPS 5376(SI), Z10
-	VMOVUPS 5440(SI), Z11
-	VMOVUPS 5504(SI), Z12
-	VMOVUPS 5568(SI), Z13
-	VMOVUPS 5632(SI), Z16
-	VMOVUPS 5696(SI), Z17
-	VMOVUPS 5760(SI), Z18
-	VMOVUPS 5824(SI), Z19
-	VMOVUPS 5888(SI), Z20
-	VMOVUPS 5952(SI), Z21
-	VMOVUPS 6016(SI), Z22
-	VMOVUPS 6080(SI), Z23
-	VMOVUPS 6144(SI), Z24
-	VMOVUPS 6208(SI), Z31
-	VMOVUPS 6272(SI), Z25
-	VMOVUPS 6336(SI), Z26
-	VMOVUPS 6400(SI), Z27
-	VMOVUPS 6464(SI), Z28
-	VMOVUPS 6528(SI), Z29
-	VMOVUPS 6592(SI), Z30
-	JMP     paused68
+	KMOVW   4736(SI), K1
+	VMOVUPS 4800(SI), Z1
+	KMOVW   4864(SI), K2
+	VMOVUPS 4928(SI), Z2
+	VMOVUPS 4992(SI), Z3
+	KMOVW   5056(SI), K4
+	VMOVUPS 5120(SI), Z4
+	VMOVUPS 5184(SI), Z7
+	VMOVUPS 5248(SI), Z9
+	VMOVUPS 5312(SI), Z11
+	VMOVUPS 5376(SI), Z12
+	VMOVUPS 5440(SI), Z13
+	VMOVUPS 5504(SI), Z16
+	VMOVUPS 5568(SI), Z17
+	VMOVUPS 5632(SI), Z18
+	VMOVUPS 5696(SI), Z19
+	VMOVUPS 5760(SI), Z20
+	VMOVUPS 5824(SI), Z21
+	VMOVUPS 5888(SI), Z22
+	VMOVUPS 5952(SI), Z23
+	VMOVUPS 6016(SI), Z29
+	VMOVUPS 6080(SI), Z24
+	VMOVUPS 6144(SI), Z25
+	VMOVUPS 6208(SI), Z26
+	VMOVUPS 6272(SI), Z27
+	VMOVUPS 6336(SI), Z28
+	VMOVUPS 6400(SI), Z30
+	VMOVUPS 6464(SI), Z31
+	JMP     paused78
 
-pause69:
-	KMOVW   K1, 6656(SI)
-	VMOVUPS Z7, 6720(SI)
-	VMOVUPS Z8, 6784(SI)
-	VMOVUPS Z10, 6848(SI)
-	VMOVUPS Z11, 6912(SI)
-	VMOVUPS Z16, 6976(SI)
-	VMOVUPS Z22, 7040(SI)
-	VMOVUPS Z31, 7104(SI)
+pause79:
+	KMOVW   K1, 6528(SI)
+	VMOVUPS Z7, 6592(SI)
+	VMOVUPS Z9, 6656(SI)
+	VMOVUPS Z11, 6720(SI)
+	VMOVUPS Z12, 6784(SI)
+	VMOVUPS Z13, 6848(SI)
+	VMOVUPS Z21, 6912(SI)
+	VMOVUPS Z29, 6976(SI)
+	VMOVUPS Z24, 7040(SI)
+	VMOVUPS Z25, 7104(SI)
 	VMOVUPS Z26, 7168(SI)
 	VMOVUPS Z27, 7232(SI)
 	VMOVUPS Z28, 7296(SI)
-	VMOVUPS Z29, 7360(SI)
-	VMOVUPS Z30, 7424(SI)
+	VMOVUPS Z30, 7360(SI)
+	VMOVUPS Z31, 7424(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9569,30 +11082,34 @@ pause69:
 	RET
 
 resume2:
-	KMOVW   6656(SI), K1
-	VMOVUPS 6720(SI), Z7
-	VMOVUPS 6784(SI), Z8
-	VMOVUPS 6848(SI), Z10
-	VMOVUPS 6912(SI), Z11
-	VMOVUPS 6976(SI), Z16
-	VMOVUPS 7040(SI), Z22
-	VMOVUPS 7104(SI), Z31
+	KMOVW   6528(SI), K1
+	VMOVUPS 6592(SI), Z7
+	VMOVUPS 6656(SI), Z9
+	VMOVUPS 6720(SI), Z11
+	VMOVUPS 6784(SI), Z12
+	VMOVUPS 6848(SI), Z13
+	VMOVUPS 6912(SI), Z21
+	VMOVUPS 6976(SI), Z29
+	VMOVUPS 7040(SI), Z24
+	VMOVUPS 7104(SI), Z25
 	VMOVUPS 7168(SI), Z26
 	VMOVUPS 7232(SI), Z27
 	VMOVUPS 7296(SI), Z28
-	VMOVUPS 7360(SI), Z29
-	VMOVUPS 7424(SI), Z30
-	JMP     paused70
+	VMOVUPS 7360(SI), Z30
+	VMOVUPS 7424(SI), Z31
+	JMP     paused80
 
-pause71:
+pause81:
 	KMOVW   K1, 7488(SI)
-	VMOVUPS Z11, 7552(SI)
-	VMOVUPS Z16, 7616(SI)
-	VMOVUPS Z22, 7680(SI)
-	VMOVUPS Z31, 7744(SI)
-	VMOVUPS Z28, 7808(SI)
-	VMOVUPS Z29, 7872(SI)
-	VMOVUPS Z30, 7936(SI)
+	VMOVUPS Z12, 7552(SI)
+	VMOVUPS Z13, 7616(SI)
+	VMOVUPS Z21, 7680(SI)
+	VMOVUPS Z29, 7744(SI)
+	VMOVUPS Z26, 7808(SI)
+	VMOVUPS Z27, 7872(SI)
+	VMOVUPS Z28, 7936(SI)
+	VMOVUPS Z30, 8000(SI)
+	VMOVUPS Z31, 8064(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9601,44 +11118,46 @@ pause71:
 
 resume3:
 	KMOVW   7488(SI), K1
-	VMOVUPS 7552(SI), Z11
-	VMOVUPS 7616(SI), Z16
-	VMOVUPS 7680(SI), Z22
-	VMOVUPS 7744(SI), Z31
-	VMOVUPS 7808(SI), Z28
-	VMOVUPS 7872(SI), Z29
-	VMOVUPS 7936(SI), Z30
-	JMP     paused72
+	VMOVUPS 7552(SI), Z12
+	VMOVUPS 7616(SI), Z13
+	VMOVUPS 7680(SI), Z21
+	VMOVUPS 7744(SI), Z29
+	VMOVUPS 7808(SI), Z26
+	VMOVUPS 7872(SI), Z27
+	VMOVUPS 7936(SI), Z28
+	VMOVUPS 8000(SI), Z30
+	VMOVUPS 8064(SI), Z31
+	JMP     paused82
 
-pause73:
-	KMOVW   K1, 8000(SI)
-	VMOVUPS Z1, 8064(SI)
-	KMOVW   K2, 8128(SI)
-	VMOVUPS Z2, 8192(SI)
-	KMOVW   K4, 8256(SI)
-	VMOVUPS Z4, 8320(SI)
-	VMOVUPS Z6, 8384(SI)
-	VMOVUPS Z8, 8448(SI)
-	VMOVUPS Z10, 8512(SI)
-	VMOVUPS Z11, 8576(SI)
-	VMOVUPS Z12, 8640(SI)
-	VMOVUPS Z13, 8704(SI)
-	VMOVUPS Z16, 8768(SI)
-	VMOVUPS Z17, 8832(SI)
-	VMOVUPS Z18, 8896(SI)
-	VMOVUPS Z19, 8960(SI)
-	VMOVUPS Z20, 9024(SI)
-	VMOVUPS Z21, 9088(SI)
-	VMOVUPS Z22, 9152(SI)
-	VMOVUPS Z23, 9216(SI)
-	VMOVUPS Z24, 9280(SI)
-	VMOVUPS Z31, 9344(SI)
-	VMOVUPS Z25, 9408(SI)
-	VMOVUPS Z26, 9472(SI)
-	VMOVUPS Z27, 9536(SI)
-	VMOVUPS Z28, 9600(SI)
-	VMOVUPS Z29, 9664(SI)
-	VMOVUPS Z30, 9728(SI)
+pause83:
+	KMOVW   K1, 8128(SI)
+	VMOVUPS Z1, 8192(SI)
+	KMOVW   K2, 8256(SI)
+	VMOVUPS Z2, 8320(SI)
+	VMOVUPS Z3, 8384(SI)
+	KMOVW   K4, 8448(SI)
+	VMOVUPS Z4, 8512(SI)
+	VMOVUPS Z6, 8576(SI)
+	VMOVUPS Z9, 8640(SI)
+	VMOVUPS Z11, 8704(SI)
+	VMOVUPS Z12, 8768(SI)
+	VMOVUPS Z13, 8832(SI)
+	VMOVUPS Z16, 8896(SI)
+	VMOVUPS Z17, 8960(SI)
+	VMOVUPS Z18, 9024(SI)
+	VMOVUPS Z19, 9088(SI)
+	VMOVUPS Z20, 9152(SI)
+	VMOVUPS Z21, 9216(SI)
+	VMOVUPS Z22, 9280(SI)
+	VMOVUPS Z23, 9344(SI)
+	VMOVUPS Z29, 9408(SI)
+	VMOVUPS Z24, 9472(SI)
+	VMOVUPS Z25, 9536(SI)
+	VMOVUPS Z26, 9600(SI)
+	VMOVUPS Z27, 9664(SI)
+	VMOVUPS Z28, 9728(SI)
+	VMOVUPS Z30, 9792(SI)
+	VMOVUPS Z31, 9856(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9646,50 +11165,52 @@ pause73:
 	RET
 
 resume4:
-	KMOVW   8000(SI), K1
-	VMOVUPS 8064(SI), Z1
-	KMOVW   8128(SI), K2
-	VMOVUPS 8192(SI), Z2
-	KMOVW   8256(SI), K4
-	VMOVUPS 8320(SI), Z4
-	VMOVUPS 8384(SI), Z6
-	VMOVUPS 8448(SI), Z8
-	VMOVUPS 8512(SI), Z10
-	VMOVUPS 8576(SI), Z11
-	VMOVUPS 8640(SI), Z12
-	VMOVUPS 8704(SI), Z13
-	VMOVUPS 8768(SI), Z16
-	VMOVUPS 8832(SI), Z17
-	VMOVUPS 8896(SI), Z18
-	VMOVUPS 8960(SI), Z19
-	VMOVUPS 9024(SI), Z20
-	VMOVUPS 9088(SI), Z21
-	VMOVUPS 9152(SI), Z22
-	VMOVUPS 9216(SI), Z23
-	VMOVUPS 9280(SI), Z24
-	VMOVUPS 9344(SI), Z31
-	VMOVUPS 9408(SI), Z25
-	VMOVUPS 9472(SI), Z26
-	VMOVUPS 9536(SI), Z27
-	VMOVUPS 9600(SI), Z28
-	VMOVUPS 9664(SI), Z29
-	VMOVUPS 9728(SI), Z30
-	JMP     paused74
+	KMOVW   8128(SI), K1
+	VMOVUPS 8192(SI), Z1
+	KMOVW   8256(SI), K2
+	VMOVUPS 8320(SI), Z2
+	VMOVUPS 8384(SI), Z3
+	KMOVW   8448(SI), K4
+	VMOVUPS 8512(SI), Z4
+	VMOVUPS 8576(SI), Z6
+	VMOVUPS 8640(SI), Z9
+	VMOVUPS 8704(SI), Z11
+	VMOVUPS 8768(SI), Z12
+	VMOVUPS 8832(SI), Z13
+	VMOVUPS 8896(SI), Z16
+	VMOVUPS 8960(SI), Z17
+	VMOVUPS 9024(SI), Z18
+	VMOVUPS 9088(SI), Z19
+	VMOVUPS 9152(SI), Z20
+	VMOVUPS 9216(SI), Z21
+	VMOVUPS 9280(SI), Z22
+	VMOVUPS 9344(SI), Z23
+	VMOVUPS 9408(SI), Z29
+	VMOVUPS 9472(SI), Z24
+	VMOVUPS 9536(SI), Z25
+	VMOVUPS 9600(SI), Z26
+	VMOVUPS 9664(SI), Z27
+	VMOVUPS 9728(SI), Z28
+	VMOVUPS 9792(SI), Z30
+	VMOVUPS 9856(SI), Z31
+	JMP     paused84
 
-pause75:
-	KMOVW   K1, 9792(SI)
-	VMOVUPS Z6, 9856(SI)
-	VMOVUPS Z8, 9920(SI)
-	VMOVUPS Z10, 9984(SI)
-	VMOVUPS Z11, 10048(SI)
-	VMOVUPS Z16, 10112(SI)
-	VMOVUPS Z22, 10176(SI)
-	VMOVUPS Z31, 10240(SI)
-	VMOVUPS Z26, 10304(SI)
-	VMOVUPS Z27, 10368(SI)
-	VMOVUPS Z28, 10432(SI)
-	VMOVUPS Z29, 10496(SI)
-	VMOVUPS Z30, 10560(SI)
+pause85:
+	KMOVW   K1, 9920(SI)
+	VMOVUPS Z6, 9984(SI)
+	VMOVUPS Z9, 10048(SI)
+	VMOVUPS Z11, 10112(SI)
+	VMOVUPS Z12, 10176(SI)
+	VMOVUPS Z13, 10240(SI)
+	VMOVUPS Z21, 10304(SI)
+	VMOVUPS Z29, 10368(SI)
+	VMOVUPS Z24, 10432(SI)
+	VMOVUPS Z25, 10496(SI)
+	VMOVUPS Z26, 10560(SI)
+	VMOVUPS Z27, 10624(SI)
+	VMOVUPS Z28, 10688(SI)
+	VMOVUPS Z30, 10752(SI)
+	VMOVUPS Z31, 10816(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9697,28 +11218,32 @@ pause75:
 	RET
 
 resume5:
-	KMOVW   9792(SI), K1
-	VMOVUPS 9856(SI), Z6
-	VMOVUPS 9920(SI), Z8
-	VMOVUPS 9984(SI), Z10
-	VMOVUPS 10048(SI), Z11
-	VMOVUPS 10112(SI), Z16
-	VMOVUPS 10176(SI), Z22
-	VMOVUPS 10240(SI), Z31
-	VMOVUPS 10304(SI), Z26
-	VMOVUPS 10368(SI), Z27
-	VMOVUPS 10432(SI), Z28
-	VMOVUPS 10496(SI), Z29
-	VMOVUPS 10560(SI), Z30
-	JMP     paused76
+	KMOVW   9920(SI), K1
+	VMOVUPS 9984(SI), Z6
+	VMOVUPS 10048(SI), Z9
+	VMOVUPS 10112(SI), Z11
+	VMOVUPS 10176(SI), Z12
+	VMOVUPS 10240(SI), Z13
+	VMOVUPS 10304(SI), Z21
+	VMOVUPS 10368(SI), Z29
+	VMOVUPS 10432(SI), Z24
+	VMOVUPS 10496(SI), Z25
+	VMOVUPS 10560(SI), Z26
+	VMOVUPS 10624(SI), Z27
+	VMOVUPS 10688(SI), Z28
+	VMOVUPS 10752(SI), Z30
+	VMOVUPS 10816(SI), Z31
+	JMP     paused86
 
-pause77:
-	KMOVW   K1, 10624(SI)
-	VMOVUPS Z10, 10688(SI)
-	VMOVUPS Z16, 10752(SI)
-	VMOVUPS Z22, 10816(SI)
-	VMOVUPS Z31, 10880(SI)
-	VMOVUPS Z30, 10944(SI)
+pause87:
+	KMOVW   K1, 10880(SI)
+	VMOVUPS Z12, 10944(SI)
+	VMOVUPS Z13, 11008(SI)
+	VMOVUPS Z21, 11072(SI)
+	VMOVUPS Z29, 11136(SI)
+	VMOVUPS Z28, 11200(SI)
+	VMOVUPS Z30, 11264(SI)
+	VMOVUPS Z31, 11328(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9726,43 +11251,45 @@ pause77:
 	RET
 
 resume6:
-	KMOVW   10624(SI), K1
-	VMOVUPS 10688(SI), Z10
-	VMOVUPS 10752(SI), Z16
-	VMOVUPS 10816(SI), Z22
-	VMOVUPS 10880(SI), Z31
-	VMOVUPS 10944(SI), Z30
-	JMP     paused78
+	KMOVW   10880(SI), K1
+	VMOVUPS 10944(SI), Z12
+	VMOVUPS 11008(SI), Z13
+	VMOVUPS 11072(SI), Z21
+	VMOVUPS 11136(SI), Z29
+	VMOVUPS 11200(SI), Z28
+	VMOVUPS 11264(SI), Z30
+	VMOVUPS 11328(SI), Z31
+	JMP     paused88
 
-pause79:
-	KMOVW   K1, 11008(SI)
-	VMOVUPS Z1, 11072(SI)
-	KMOVW   K2, 11136(SI)
-	VMOVUPS Z3, 11200(SI)
-	VMOVUPS Z4, 11264(SI)
-	KMOVW   K5, 11328(SI)
-	VMOVUPS Z5, 11392(SI)
-	VMOVUPS Z6, 11456(SI)
-	VMOVUPS Z7, 11520(SI)
-	VMOVUPS Z8, 11584(SI)
-	VMOVUPS Z11, 11648(SI)
-	VMOVUPS Z12, 11712(SI)
-	VMOVUPS Z16, 11776(SI)
-	VMOVUPS Z17, 11840(SI)
-	VMOVUPS Z18, 11904(SI)
-	VMOVUPS Z19, 11968(SI)
-	VMOVUPS Z20, 12032(SI)
-	VMOVUPS Z21, 12096(SI)
-	VMOVUPS Z22, 12160(SI)
-	VMOVUPS Z23, 12224(SI)
-	VMOVUPS Z24, 12288(SI)
-	VMOVUPS Z25, 12352(SI)
-	VMOVUPS Z26, 12416(SI)
-	VMOVUPS Z27, 12480(SI)
-	VMOVUPS Z28, 12544(SI)
-	VMOVUPS Z29, 12608(SI)
-	VMOVUPS Z30, 12672(SI)
-	VMOVUPS Z31, 12736(SI)
+pause89:
+	KMOVW   K2, 11392(SI)
+	KMOVW   K3, 11456(SI)
+	VMOVUPS Z1, 11520(SI)
+	VMOVUPS Z2, 11584(SI)
+	KMOVW   K4, 11648(SI)
+	VMOVUPS Z3, 11712(SI)
+	VMOVUPS Z4, 11776(SI)
+	VMOVUPS Z5, 11840(SI)
+	VMOVUPS Z6, 11904(SI)
+	VMOVUPS Z7, 11968(SI)
+	VMOVUPS Z8, 12032(SI)
+	VMOVUPS Z12, 12096(SI)
+	VMOVUPS Z13, 12160(SI)
+	VMOVUPS Z17, 12224(SI)
+	VMOVUPS Z18, 12288(SI)
+	VMOVUPS Z19, 12352(SI)
+	VMOVUPS Z20, 12416(SI)
+	VMOVUPS Z21, 12480(SI)
+	VMOVUPS Z22, 12544(SI)
+	VMOVUPS Z23, 12608(SI)
+	VMOVUPS Z24, 12672(SI)
+	VMOVUPS Z25, 12736(SI)
+	VMOVUPS Z26, 12800(SI)
+	VMOVUPS Z27, 12864(SI)
+	VMOVUPS Z28, 12928(SI)
+	VMOVUPS Z29, 12992(SI)
+	VMOVUPS Z30, 13056(SI)
+	VMOVUPS Z31, 13120(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9770,49 +11297,50 @@ pause79:
 	RET
 
 resume7:
-	KMOVW   11008(SI), K1
-	VMOVUPS 11072(SI), Z1
-	KMOVW   11136(SI), K2
-	VMOVUPS 11200(SI), Z3
-	VMOVUPS 11264(SI), Z4
-	KMOVW   11328(SI), K5
-	VMOVUPS 11392(SI), Z5
-	VMOVUPS 11456(SI), Z6
-	VMOVUPS 11520(SI), Z7
-	VMOVUPS 11584(SI), Z8
-	VMOVUPS 11648(SI), Z11
-	VMOVUPS 11712(SI), Z12
-	VMOVUPS 11776(SI), Z16
-	VMOVUPS 11840(SI), Z17
-	VMOVUPS 11904(SI), Z18
-	VMOVUPS 11968(SI), Z19
-	VMOVUPS 12032(SI), Z20
-	VMOVUPS 12096(SI), Z21
-	VMOVUPS 12160(SI), Z22
-	VMOVUPS 12224(SI), Z23
-	VMOVUPS 12288(SI), Z24
-	VMOVUPS 12352(SI), Z25
-	VMOVUPS 12416(SI), Z26
-	VMOVUPS 12480(SI), Z27
-	VMOVUPS 12544(SI), Z28
-	VMOVUPS 12608(SI), Z29
-	VMOVUPS 12672(SI), Z30
-	VMOVUPS 12736(SI), Z31
-	JMP     paused80
+	KMOVW   11392(SI), K2
+	KMOVW   11456(SI), K3
+	VMOVUPS 11520(SI), Z1
+	VMOVUPS 11584(SI), Z2
+	KMOVW   11648(SI), K4
+	VMOVUPS 11712(SI), Z3
+	VMOVUPS 11776(SI), Z4
+	VMOVUPS 11840(SI), Z5
+	VMOVUPS 11904(SI), Z6
+	VMOVUPS 11968(SI), Z7
+	VMOVUPS 12032(SI), Z8
+	VMOVUPS 12096(SI), Z12
+	VMOVUPS 12160(SI), Z13
+	VMOVUPS 12224(SI), Z17
+	VMOVUPS 12288(SI), Z18
+	VMOVUPS 12352(SI), Z19
+	VMOVUPS 12416(SI), Z20
+	VMOVUPS 12480(SI), Z21
+	VMOVUPS 12544(SI), Z22
+	VMOVUPS 12608(SI), Z23
+	VMOVUPS 12672(SI), Z24
+	VMOVUPS 12736(SI), Z25
+	VMOVUPS 12800(SI), Z26
+	VMOVUPS 12864(SI), Z27
+	VMOVUPS 12928(SI), Z28
+	VMOVUPS 12992(SI), Z29
+	VMOVUPS 13056(SI), Z30
+	VMOVUPS 13120(SI), Z31
+	JMP     paused90
 
-pause81:
-	KMOVW   K1, 12800(SI)
-	VMOVUPS Z11, 12864(SI)
-	VMOVUPS Z12, 12928(SI)
-	VMOVUPS Z16, 12992(SI)
-	VMOVUPS Z17, 13056(SI)
-	VMOVUPS Z18, 13120(SI)
-	VMOVUPS Z19, 13184(SI)
-	VMOVUPS Z20, 13248(SI)
-	VMOVUPS Z21, 13312(SI)
-	VMOVUPS Z24, 13376(SI)
-	VMOVUPS Z25, 13440(SI)
-	VMOVUPS Z31, 13504(SI)
+pause91:
+	KMOVW   K2, 13184(SI)
+	VMOVUPS Z12, 13248(SI)
+	VMOVUPS Z13, 13312(SI)
+	VMOVUPS Z17, 13376(SI)
+	VMOVUPS Z18, 13440(SI)
+	VMOVUPS Z19, 13504(SI)
+	VMOVUPS Z20, 13568(SI)
+	VMOVUPS Z21, 13632(SI)
+	VMOVUPS Z22, 13696(SI)
+	VMOVUPS Z23, 13760(SI)
+	VMOVUPS Z25, 13824(SI)
+	VMOVUPS Z29, 13888(SI)
+	VMOVUPS Z31, 13952(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9820,26 +11348,28 @@ pause81:
 	RET
 
 resume8:
-	KMOVW   12800(SI), K1
-	VMOVUPS 12864(SI), Z11
-	VMOVUPS 12928(SI), Z12
-	VMOVUPS 12992(SI), Z16
-	VMOVUPS 13056(SI), Z17
-	VMOVUPS 13120(SI), Z18
-	VMOVUPS 13184(SI), Z19
-	VMOVUPS 13248(SI), Z20
-	VMOVUPS 13312(SI), Z21
-	VMOVUPS 13376(SI), Z24
-	VMOVUPS 13440(SI), Z25
-	VMOVUPS 13504(SI), Z31
-	JMP     paused82
+	KMOVW   13184(SI), K2
+	VMOVUPS 13248(SI), Z12
+	VMOVUPS 13312(SI), Z13
+	VMOVUPS 13376(SI), Z17
+	VMOVUPS 13440(SI), Z18
+	VMOVUPS 13504(SI), Z19
+	VMOVUPS 13568(SI), Z20
+	VMOVUPS 13632(SI), Z21
+	VMOVUPS 13696(SI), Z22
+	VMOVUPS 13760(SI), Z23
+	VMOVUPS 13824(SI), Z25
+	VMOVUPS 13888(SI), Z29
+	VMOVUPS 13952(SI), Z31
+	JMP     paused92
 
-pause83:
-	KMOVW   K1, 13568(SI)
-	VMOVUPS Z21, 13632(SI)
-	VMOVUPS Z24, 13696(SI)
-	VMOVUPS Z25, 13760(SI)
-	VMOVUPS Z31, 13824(SI)
+pause93:
+	KMOVW   K1, 14016(SI)
+	VMOVUPS Z22, 14080(SI)
+	VMOVUPS Z23, 14144(SI)
+	VMOVUPS Z25, 14208(SI)
+	VMOVUPS Z29, 14272(SI)
+	VMOVUPS Z31, 14336(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9847,15 +11377,16 @@ pause83:
 	RET
 
 resume9:
-	KMOVW   13568(SI), K1
-	VMOVUPS 13632(SI), Z21
-	VMOVUPS 13696(SI), Z24
-	VMOVUPS 13760(SI), Z25
-	VMOVUPS 13824(SI), Z31
-	JMP     paused84
+	KMOVW   14016(SI), K1
+	VMOVUPS 14080(SI), Z22
+	VMOVUPS 14144(SI), Z23
+	VMOVUPS 14208(SI), Z25
+	VMOVUPS 14272(SI), Z29
+	VMOVUPS 14336(SI), Z31
+	JMP     paused94
 
-pause85:
-	VMOVUPS Z31, 13888(SI)
+pause95:
+	VMOVUPS Z29, 14400(SI)
 	MOVQ    $0x0000000a, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9863,8 +11394,8 @@ pause85:
 	RET
 
 resume10:
-	VMOVUPS 13888(SI), Z31
-	JMP     paused86
+	VMOVUPS 14400(SI), Z29
+	JMP     paused96
 
 // func shoalAVX2_WriteKeys(f *byte) int
 // Requires: AVX, AVX2
@@ -9896,7 +11427,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y0
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VANDNPS      Y5, Y1, Y13
@@ -10084,7 +11615,7 @@ TEXT ·shoalAVX512_WriteKeys(SB), $0-16
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
 	VMOVUPS shoalConstants<>+576(SB), Z19
-	VMOVUPS shoalConstants<>+320(SB), Z20
+	VMOVUPS shoalConstants<>+192(SB), Z20
 	VXORPS  X12, X12, X12
 	VMOVUPS shoalConstants<>+256(SB), Z21
 	VMOVUPS shoalConstants<>+640(SB), Z13
@@ -10451,7 +11982,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
@@ -11310,7 +12841,7 @@ loop33:
 	VMOVUPS    Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y3, Y0
+	VPMULLD shoalConstants<>+384(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  Y13, Y0, Y3
 
@@ -11584,7 +13115,7 @@ loop41:
 	VMOVUPS    Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y3, Y0
+	VPMULLD shoalConstants<>+384(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -12128,7 +13659,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	KMOVW        K6, 256(SI)
 
@@ -12957,7 +14488,7 @@ join26:
 	VMOVUPS  1408(SI), Z6
 	KMOVW    K3, 64(SI)
 	VXORPS   X11, X11, X11
-	VMOVUPS  shoalConstants<>+448(SB), Z9
+	VMOVUPS  shoalConstants<>+384(SB), Z9
 	VMOVUPS  Z3, Z5
 	PCALIGN  $0x20
 
@@ -13186,7 +14717,7 @@ join34:
 	VMOVUPS  Z20, Z11
 	VMOVUPS  Z26, Z10
 	VMOVUPS  1408(SI), Z9
-	VMOVUPS  shoalConstants<>+448(SB), Z20
+	VMOVUPS  shoalConstants<>+384(SB), Z20
 	VMOVUPS  Z2, Z8
 	PCALIGN  $0x20
 
@@ -13985,14 +15516,14 @@ DATA shoalConstants<>+160(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+168(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+176(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+184(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+192(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+200(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+208(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+216(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+224(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+232(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+240(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+248(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
 DATA shoalConstants<>+256(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+264(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+272(SB)/8, $0xffffffffffffffff
@@ -14001,38 +15532,38 @@ DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+320(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+328(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+336(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+344(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+352(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+360(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+368(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+376(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+384(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+392(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+400(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+408(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+416(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+424(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+432(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+440(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+448(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+456(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+464(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+472(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+480(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+488(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+496(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+504(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+512(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+520(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+528(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+536(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+544(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+552(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+560(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+568(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+320(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+328(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+336(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+344(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+352(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+360(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+368(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+376(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+384(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+392(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+400(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+408(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+416(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+424(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+432(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+440(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+448(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+456(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+464(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+472(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+480(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+488(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+496(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+504(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+512(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+520(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+528(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+536(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+544(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+552(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+560(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+568(SB)/8, $0x0000000200000002
 DATA shoalConstants<>+576(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+584(SB)/8, $0x0000000000000002
 DATA shoalConstants<>+592(SB)/8, $0x0000000000000004
