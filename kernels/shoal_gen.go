@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-2f247b8f95059ef2")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-dd42950ea715e838")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "1-dd42950ea715e838")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-dd42950ea715e838")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid2D }
@@ -74,7 +74,7 @@ var shoalKernel_readGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid2D,
 	AVX512:   shoalAVX512_readGrid2D,
 	Portable: shoalPortable_readGrid2D,
-	Scratch:  4992,
+	Scratch:  5056,
 }
 
 func shoalPortable_readGrid2D(f *asm.Frame) {
@@ -846,7 +846,7 @@ var shoalKernel_readGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid3D,
 	AVX512:   shoalAVX512_readGrid3D,
 	Portable: shoalPortable_readGrid3D,
-	Scratch:  7104,
+	Scratch:  7168,
 }
 
 func shoalPortable_readGrid3D(f *asm.Frame) {
@@ -1973,7 +1973,7 @@ var shoalKernel_readBuckets = step.Kernel{
 	AVX2:     shoalAVX2_readBuckets,
 	AVX512:   shoalAVX512_readBuckets,
 	Portable: shoalPortable_readBuckets,
-	Scratch:  3648,
+	Scratch:  3776,
 }
 
 func shoalPortable_readBuckets(f *asm.Frame) {
@@ -2274,7 +2274,7 @@ var shoalKernel_ask = step.Kernel{
 	AVX2:     shoalAVX2_ask,
 	AVX512:   shoalAVX512_ask,
 	Portable: shoalPortable_ask,
-	Scratch:  2752,
+	Scratch:  2816,
 }
 
 func shoalPortable_ask(f *asm.Frame) {

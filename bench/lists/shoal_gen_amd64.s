@@ -21,18 +21,18 @@ TEXT ·shoalAVX2_writeGrid2D(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPSHUFB      Y5, Y4, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	SUBQ         $0x00000007, 152(DI)
 	JS           pause2
@@ -80,16 +80,16 @@ TEXT ·shoalAVX512_writeGrid2D(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VPMOVDB Z3, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
 	SUBQ    $0x00000007, 152(DI)
 	JS      pause2
@@ -120,7 +120,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_readGrid2D(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -135,87 +135,87 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 736(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  640(SI), Y14
+	VMOVUPS  704(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 832(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      352(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 1248(SI)
+	VPERMPD      $0xd8, 352(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1216(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1184(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  448(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      288(SI), Y14
+	VMOVUPS      512(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1216(SI)
-	VPERMPD      $0xd8, 288(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1184(SI)
-	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1152(SI)
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      448(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1120(SI)
-	VPERMPD      $0xd8, 448(SI), Y0
+	VPERMPD      $0xd8, 512(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 1120(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1088(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 448(SI), Y14
+	VMOVUPS 512(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 896(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 512(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 352(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS Y14, 864(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 864(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS 448(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 960(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 288(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 832(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 928(SI)
-	VMOVUPS 288(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 896(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y4
-	MOVQ         32(R8), AX
+	VMOVUPS      (AX)(R9*4), Y5
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -224,12 +224,12 @@ loop1:
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  288(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  352(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  320(SI), Y14
-	VPMAXUD  448(SI), Y14, Y0
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  384(SI), Y14
+	VPMAXUD  512(SI), Y14, Y0
+	VMOVUPS  384(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -237,118 +237,118 @@ loop1:
 	VANDPS Y0, Y1, Y9
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VANDNPS Y10, Y9, Y7
-	VTESTPS Y7, Y7
+	VANDNPS Y10, Y9, Y8
+	VTESTPS Y8, Y8
 	JEQ     arm3
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
+	VPCMPGTD Y5, Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y4, Y1
+	VPADDD 704(SI), Y5, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  288(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
+	VMOVUPS  352(SI), Y14
+	VPCMPGTD Y5, Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   640(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y5
+	VANDNPS   704(SI), Y0, Y0
+	VPSUBD    Y0, Y5, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  288(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
+	VPMAXUD  352(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y6
-	VANDNPS Y7, Y6, Y0
+	VORPS   832(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1216(SI), Y0, Y0
+	VANDPS       1248(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y5, Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1184(SI), Y0, Y0
-	VDIVPD       1152(SI), Y1, Y1
+	VDIVPD       1216(SI), Y0, Y0
+	VDIVPD       1184(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      288(SI), Y0, Y0
-	VPSUBD       Y0, Y5, Y0
+	VPMULLD      352(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y0, Y2
+	VPADDD 704(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  288(SI), Y14
+	VMOVUPS  352(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   640(SI), Y1, Y1
+	VANDNPS   704(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y5, Y0, Y5
+	VBLENDVPS Y6, Y4, Y0, Y4
 
 join4:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 320(SI), Y14, Y2
+	VPCMPGTD 384(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 384(SI), Y14
-	VPADDD  320(SI), Y14, Y1
+	VMOVUPS 448(SI), Y14
+	VPADDD  384(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  448(SI), Y14
-	VPCMPGTD 320(SI), Y14, Y0
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD 384(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   384(SI), Y0, Y0
-	VMOVUPS   320(SI), Y14
+	VANDNPS   448(SI), Y0, Y0
+	VMOVUPS   384(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  448(SI), Y3, Y0
+	VPMAXUD  512(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y8
-	VANDNPS Y7, Y8, Y0
+	VORPS   800(SI), Y0, Y7
+	VANDNPS Y8, Y7, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1120(SI), Y0, Y0
+	VANDPS       1152(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1088(SI), Y0, Y0
-	VDIVPD       1056(SI), Y1, Y1
+	VDIVPD       1120(SI), Y0, Y0
+	VDIVPD       1088(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      448(SI), Y0, Y0
+	VPMULLD      512(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -356,26 +356,26 @@ join4:
 	VPCMPGTD Y0, Y14, Y6
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 384(SI), Y0, Y2
+	VPADDD 448(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  448(SI), Y14
+	VMOVUPS  512(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   384(SI), Y1, Y1
+	VANDNPS   448(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y6, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y8, Y3, Y0, Y3
+	VBLENDVPS Y7, Y3, Y0, Y3
 
 join6:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  288(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
+	VPMAXUD  352(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  448(SI), Y3, Y0
+	VPMAXUD  512(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -386,141 +386,186 @@ join6:
 join2:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VANDNPS   Y0, Y9, Y0
-	VBLENDVPS Y0, Y5, Y4, Y1
-	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y0, Y4, Y5, Y1
+	VMOVUPS   384(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 288(SI), Y0, Y0
+	VPMULLD 352(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VANDNPS    Y2, Y9, Y0
-	VBLENDVPS  Y0, 1024(SI), Y1, Y2
-	VPMAXUD    672(SI), Y2, Y0
-	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y10, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y10, Y1
-	MOVQ       64(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VMOVUPS    Y0, 704(SI)
+	VANDNPS      Y2, Y9, Y0
+	VBLENDVPS    Y0, 1056(SI), Y1, Y2
+	VPMAXUD      736(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      Y10, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y10, Y0
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y14
+	VMOVUPS      Y14, 320(SI)
+	JMP          gathered9
 
+apart8:
+	VMOVUPS     shoalConstants<>+128(SB), Y14
+	VMOVUPS     Y14, 320(SI)
+	MOVL        (SI), DX
+	VMOVUPS     320(SI), Y14
+	VPINSRD     $0x00, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 320(SI)
+	MOVL        4(SI), DX
+	VMOVUPS     320(SI), Y14
+	VPINSRD     $0x01, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 320(SI)
+	MOVL        8(SI), DX
+	VMOVUPS     320(SI), Y14
+	VPINSRD     $0x02, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 320(SI)
+	MOVL        12(SI), DX
+	VMOVUPS     320(SI), Y14
+	VPINSRD     $0x03, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 320(SI)
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VMOVUPS     320(SI), Y14
+	VINSERTF128 $0x01, X0, Y14, Y14
+	VMOVUPS     Y14, 320(SI)
+
+gathered9:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VTESTPS Y7, Y7
-	JEQ     arm9
+	VTESTPS Y8, Y8
+	JEQ     arm11
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
+	VPCMPGTD Y5, Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y4, Y1
+	VPADDD 704(SI), Y5, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  288(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
+	VMOVUPS  352(SI), Y14
+	VPCMPGTD Y5, Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   640(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y5
+	VANDNPS   704(SI), Y0, Y0
+	VPSUBD    Y0, Y5, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  288(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
+	VPMAXUD  352(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y6
-	VANDNPS Y7, Y6, Y0
+	VORPS   832(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm11
+	JEQ     arm13
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1216(SI), Y0, Y0
+	VANDPS       1248(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y5, Y0
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1184(SI), Y0, Y0
-	VDIVPD       1152(SI), Y1, Y1
+	VDIVPD       1216(SI), Y0, Y0
+	VDIVPD       1184(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      288(SI), Y0, Y0
-	VPSUBD       Y0, Y5, Y0
+	VPMULLD      352(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y0, Y2
+	VPADDD 704(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  288(SI), Y14
+	VMOVUPS  352(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   640(SI), Y1, Y1
+	VANDNPS   704(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y5, Y0, Y5
+	VBLENDVPS Y6, Y4, Y0, Y4
 
-join10:
+join12:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 320(SI), Y14, Y2
+	VPCMPGTD 384(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 384(SI), Y14
-	VPADDD  320(SI), Y14, Y1
+	VMOVUPS 448(SI), Y14
+	VPADDD  384(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  448(SI), Y14
-	VPCMPGTD 320(SI), Y14, Y0
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD 384(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   384(SI), Y0, Y0
-	VMOVUPS   320(SI), Y14
+	VANDNPS   448(SI), Y0, Y0
+	VMOVUPS   384(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  448(SI), Y3, Y0
+	VPMAXUD  512(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y8
-	VANDNPS Y7, Y8, Y0
+	VORPS   800(SI), Y0, Y7
+	VANDNPS Y8, Y7, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm13
+	JEQ     arm15
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1120(SI), Y0, Y0
+	VANDPS       1152(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1088(SI), Y0, Y0
-	VDIVPD       1056(SI), Y1, Y1
+	VDIVPD       1120(SI), Y0, Y0
+	VDIVPD       1088(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      448(SI), Y0, Y0
+	VPMULLD      512(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -528,26 +573,26 @@ join10:
 	VPCMPGTD Y0, Y14, Y6
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 384(SI), Y0, Y2
+	VPADDD 448(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  448(SI), Y14
+	VMOVUPS  512(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   384(SI), Y1, Y1
+	VANDNPS   448(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y6, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y8, Y3, Y0, Y3
+	VBLENDVPS Y7, Y3, Y0, Y3
 
-join12:
+join14:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  288(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
+	VPMAXUD  352(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  448(SI), Y3, Y0
+	VPMAXUD  512(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -555,28 +600,28 @@ join12:
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS Y7, Y0, Y0
+	VANDNPS Y8, Y0, Y0
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y9, Y4, Y5, Y4
-	VBLENDVPS Y9, 320(SI), Y3, Y14
-	VMOVUPS   Y14, 320(SI)
+	VBLENDVPS Y9, Y5, Y4, Y5
+	VBLENDVPS Y9, 384(SI), Y3, Y14
+	VMOVUPS   Y14, 384(SI)
 
-join8:
+join10:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 864(SI), Y14
-	VPSUBD  320(SI), Y14, Y0
+	VMOVUPS 896(SI), Y14
+	VPSUBD  384(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   768(SI), Y14
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   1024(SI), Y15
+	VBLENDVPS Y14, 384(SI), Y15, Y1
+	VMOVUPS   800(SI), Y14
 	VMOVUPS   992(SI), Y15
-	VBLENDVPS Y14, 320(SI), Y15, Y1
-	VMOVUPS   768(SI), Y14
-	VMOVUPS   960(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -584,202 +629,236 @@ join8:
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VPSUBD  Y0, Y14, Y11
 	VPMINSD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS Y14, 576(SI)
+	VMOVUPS Y14, 640(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 576(SI), Y11, Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  736(SI), Y14
+	VPCMPGTD 640(SI), Y11, Y14
+	VMOVUPS  Y14, 768(SI)
+	VMOVUPS  768(SI), Y14
 	VANDNPS  Y10, Y14, Y14
-	VMOVUPS  Y14, 512(SI)
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  Y14, 576(SI)
+	VMOVUPS  576(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm15
+	JEQ      arm17
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 832(SI), Y14
-	VPSUBD  Y4, Y14, Y0
+	VMOVUPS 864(SI), Y14
+	VPSUBD  Y5, Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   800(SI), Y14
+	VMOVUPS   832(SI), Y14
+	VMOVUPS   960(SI), Y15
+	VBLENDVPS Y14, Y5, Y15, Y1
+	VMOVUPS   832(SI), Y14
 	VMOVUPS   928(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y1
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   896(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+0(SB), Y1, Y0
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 480(SI)
-	VPMINSD shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS Y14, 544(SI)
+	VPMINSD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS Y14, 608(SI)
 
 	// grid_rule.go:165: v += d
-	VPADDD 480(SI), Y4, Y0
+	VPADDD 544(SI), Y5, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y0, Y2
+	VPADDD 704(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  288(SI), Y14
+	VMOVUPS  352(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   640(SI), Y1, Y1
+	VANDNPS   704(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 608(SI)
-	VMOVUPS   480(SI), Y14
-	VPCMPGTD  544(SI), Y14, Y14
-	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   544(SI), Y14
+	VPCMPGTD  608(SI), Y14, Y14
+	VMOVUPS   Y14, 480(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VMOVUPS 704(SI), Y10
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 320(SI), Y10
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 704(SI), Y14
 	VMOVUPS Y14, 64(SI)
+	VMOVUPS 320(SI), Y14
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop16:
+loop18:
 	// grid_rule.go:165: v += d
-	VPADDD 320(SI), Y11, Y0
+	VPADDD 384(SI), Y11, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   512(SI), Y13, Y14
-	VMOVUPS  Y14, 352(SI)
+	VANDPS   576(SI), Y12, Y14
+	VMOVUPS  Y14, 416(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 384(SI), Y0, Y2
+	VPADDD 448(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  448(SI), Y14
+	VMOVUPS  512(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   384(SI), Y1, Y1
+	VANDNPS   448(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 288(SI), Y0, Y8
+	VPMULLD 352(SI), Y0, Y6
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 416(SI), Y14
-	VANDNPS 352(SI), Y14, Y1
+	VMOVUPS 480(SI), Y14
+	VANDNPS 416(SI), Y14, Y1
 	VTESTPS Y1, Y1
-	JEQ     arm18
+	JEQ     arm20
 	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 480(SI), Y3
-	VMOVUPS 608(SI), Y4
+	VMOVUPS 544(SI), Y3
+	VMOVUPS 672(SI), Y4
 	VMOVUPS Y10, Y5
-	VXORPS  X6, X6, X6
-	VMOVUPS Y10, Y7
+	VXORPS  X7, X7, X7
+	VMOVUPS Y10, Y8
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y11, 256(SI)
-	VMOVUPS Y1, 224(SI)
-	VMOVUPS Y8, 192(SI)
-	VMOVUPS 672(SI), Y14
+	VMOVUPS Y11, 288(SI)
+	VMOVUPS Y1, 256(SI)
+	VMOVUPS Y6, 224(SI)
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 352(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 608(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 544(SI), Y14
-	VMOVUPS Y14, 96(SI)
 	PCALIGN $0x20
 
-loop19:
+loop21:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    256(SI), Y3, Y0
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y12
-	VANDPS   224(SI), Y2, Y14
-	VMOVUPS  Y14, (SI)
-	VANDNPS  (SI), Y12, Y9
-	VPADDD   192(SI), Y4, Y8
-	VPMAXUD  160(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VORPS    288(SI), Y3, Y0
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y13
+	VANDPS   256(SI), Y2, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDNPS  32(SI), Y13, Y9
+	VPADDD   224(SI), Y4, Y6
+	VPMAXUD  192(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS  Y9, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y9, Y1
+	VANDPS   Y1, Y9, Y0
 
 	// rules.go:28: a.Value += *m
-	MOVQ       64(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y8*4), Y0
+	VANDPS       Y6, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered23
 
+apart22:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered23:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y0, Y12, Y0
+	VANDNPS Y1, Y13, Y0
 	VPADDD  Y0, Y5, Y5
 
 	// grid_rule.go:105: if column++; column == ax.size {
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  160(SI), Y14
 	VPCMPEQD Y0, Y14, Y1
 	VANDNPS  Y0, Y1, Y4
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+0(SB), Y3, Y3
-	VPCMPGTD  96(SI), Y3, Y1
-	VANDNPS   Y2, Y1, Y8
-	VANDNPS   (SI), Y1, Y0
+	VPCMPGTD  128(SI), Y3, Y1
+	VANDNPS   Y2, Y1, Y6
+	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y5, Y7, Y7
-	VMOVUPS   Y8, Y2
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y5, Y8, Y8
+	VMOVUPS   Y6, Y2
 	SUBQ      $0x00000026, 152(DI)
-	JS        pause20
-
-paused21:
-	VTESTPS Y0, Y0
-	JNE     loop19
-
-join17:
-	VMOVUPS   416(SI), Y14
-	VANDNPS   Y6, Y14, Y0
-	VBLENDVPS Y0, Y7, Y10, Y10
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Y11, Y11
-	VPCMPGTD  576(SI), Y11, Y1
-	VANDNPS   Y13, Y1, Y2
-	VANDNPS   352(SI), Y1, Y0
-	VANDPS    Y1, Y13, Y1
-	VORPS     32(SI), Y1, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   Y2, Y13
-	SUBQ      $0x0000003b, 152(DI)
-	JS        pause22
-
-paused23:
-	VTESTPS Y0, Y0
-	JNE     loop16
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 64(SI), Y1
-
-join14:
-	VMOVUPS   736(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y0
-	MOVQ      96(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x0000010c, 152(DI)
 	JS        pause24
 
 paused25:
+	VTESTPS Y0, Y0
+	JNE     loop21
+
+join19:
+	VMOVUPS   480(SI), Y14
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y10, Y10
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Y11, Y11
+	VPCMPGTD  640(SI), Y11, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   416(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x0000003b, 152(DI)
+	JS        pause26
+
+paused27:
+	VTESTPS Y0, Y0
+	JNE     loop18
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y1
+
+join16:
+	VMOVUPS   768(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y0
+	MOVQ      72(R8), AX
+	VMOVUPS   Y0, (AX)(R9*4)
+	SUBQ      $0x0000010c, 152(DI)
+	JS        pause28
+
+paused29:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -803,7 +882,7 @@ failed:
 arm3:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	JMP    join2
@@ -815,40 +894,40 @@ arm5:
 arm7:
 	JMP join6
 
-arm9:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join8
-
 arm11:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join10
 
 arm13:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join12
 
 arm15:
+	JMP join14
+
+arm17:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	JMP    join14
+	JMP    join16
 
-arm18:
+arm20:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	JMP    join17
+	VXORPS X8, X8, X8
+	JMP    join19
 
-pause20:
-	VMOVUPS Y0, 1248(SI)
-	VMOVUPS Y2, 1280(SI)
-	VMOVUPS Y3, 1312(SI)
-	VMOVUPS Y4, 1344(SI)
-	VMOVUPS Y5, 1376(SI)
-	VMOVUPS Y6, 1408(SI)
+pause24:
+	VMOVUPS Y0, 1280(SI)
+	VMOVUPS Y2, 1312(SI)
+	VMOVUPS Y3, 1344(SI)
+	VMOVUPS Y4, 1376(SI)
+	VMOVUPS Y5, 1408(SI)
 	VMOVUPS Y7, 1440(SI)
-	VMOVUPS Y10, 1472(SI)
-	VMOVUPS Y11, 1504(SI)
-	VMOVUPS Y13, 1536(SI)
+	VMOVUPS Y8, 1472(SI)
+	VMOVUPS Y10, 1504(SI)
+	VMOVUPS Y11, 1536(SI)
+	VMOVUPS Y12, 1568(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -856,23 +935,23 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 1248(SI), Y0
-	VMOVUPS 1280(SI), Y2
-	VMOVUPS 1312(SI), Y3
-	VMOVUPS 1344(SI), Y4
-	VMOVUPS 1376(SI), Y5
-	VMOVUPS 1408(SI), Y6
+	VMOVUPS 1280(SI), Y0
+	VMOVUPS 1312(SI), Y2
+	VMOVUPS 1344(SI), Y3
+	VMOVUPS 1376(SI), Y4
+	VMOVUPS 1408(SI), Y5
 	VMOVUPS 1440(SI), Y7
-	VMOVUPS 1472(SI), Y10
-	VMOVUPS 1504(SI), Y11
-	VMOVUPS 1536(SI), Y13
-	JMP     paused21
+	VMOVUPS 1472(SI), Y8
+	VMOVUPS 1504(SI), Y10
+	VMOVUPS 1536(SI), Y11
+	VMOVUPS 1568(SI), Y12
+	JMP     paused25
 
-pause22:
-	VMOVUPS Y0, 1568(SI)
-	VMOVUPS Y10, 1600(SI)
-	VMOVUPS Y11, 1632(SI)
-	VMOVUPS Y13, 1664(SI)
+pause26:
+	VMOVUPS Y0, 1600(SI)
+	VMOVUPS Y10, 1632(SI)
+	VMOVUPS Y11, 1664(SI)
+	VMOVUPS Y12, 1696(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -880,13 +959,13 @@ pause22:
 	RET
 
 resume2:
-	VMOVUPS 1568(SI), Y0
-	VMOVUPS 1600(SI), Y10
-	VMOVUPS 1632(SI), Y11
-	VMOVUPS 1664(SI), Y13
-	JMP     paused23
+	VMOVUPS 1600(SI), Y0
+	VMOVUPS 1632(SI), Y10
+	VMOVUPS 1664(SI), Y11
+	VMOVUPS 1696(SI), Y12
+	JMP     paused27
 
-pause24:
+pause28:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -894,10 +973,10 @@ pause24:
 	RET
 
 resume3:
-	JMP paused25
+	JMP paused29
 
 // func shoalAVX512_readGrid2D(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -911,71 +990,72 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z18
+	VBROADCASTSS (AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z21
+	VBROADCASTSS 4(AX), Z23
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z26
+	VBROADCASTSS 8(AX), Z28
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z20
+	VBROADCASTSS 12(AX), Z21
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z27
+	VBROADCASTSS 20(AX), Z29
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z26, K6
-	KMOVW  K6, 640(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z28, K7
+	KMOVW  K7, 640(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z18, K6
-	KMOVW         K6, 1280(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z19, K7
+	KMOVW         K7, 1344(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z18, Z14, Z0
+	VPERMPD       Z19, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 1280(SI)
+	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 1216(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1152(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z20, K6
-	KMOVW  K6, 576(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z21, K7
+	KMOVW  K7, 576(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z21, K6
-	KMOVW         K6, 1088(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z23, K7
+	KMOVW         K7, 1152(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z21, Z14, Z0
+	VPERMPD       Z23, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VMOVUPS       Z14, 1088(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 960(SI)
+	VMOVUPS       Z14, 1024(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD shoalConstants<>+0(SB), Z21, Z30
+	VPSUBD shoalConstants<>+0(SB), Z23, Z31
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VPSRAD  $0x01, Z31, Z14
+	VMOVUPS Z14, 896(SI)
+	VPSRAD  $0x01, Z23, Z14
+	VMOVUPS Z14, 832(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD shoalConstants<>+0(SB), Z19, Z30
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VPSRAD  $0x01, Z30, Z14
-	VMOVUPS Z14, 832(SI)
-	VPSRAD  $0x01, Z21, Z14
 	VMOVUPS Z14, 768(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD shoalConstants<>+0(SB), Z18, Z29
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VPSRAD  $0x01, Z29, Z14
+	VPSRAD  $0x01, Z19, Z14
 	VMOVUPS Z14, 704(SI)
-	VPSRAD  $0x01, Z18, Z31
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z4
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z20
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -983,50 +1063,48 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, (SI)
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z4, K2
-	VPCMPUD $0x01, Z21, Z19, K1
+	VPCMPUD $0x01, Z19, Z4, K2
+	VPCMPUD $0x01, Z23, Z20, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K5
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K3
-	KORTESTW K3, K3
+	KANDNW   K6, K5, K4
+	KORTESTW K4, K4
 	JEQ      arm3
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z4, Z26, Z1
+	VPADDD Z4, Z28, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z4, K1
+	VPCMPD $0x01, Z19, Z4, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z26, Z4, Z0
+	VPSUBD Z28, Z4, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
 	VBLENDMPS Z4, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z5, K1
+	VPCMPUD $0x01, Z19, Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    640(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    640(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1280(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         1344(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1034,65 +1112,65 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1216(SI), Z0, Z0
-	VDIVPD        1152(SI), Z1, Z1
+	VDIVPD        1280(SI), Z0, Z0
+	VDIVPD        1216(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z18, Z0
+	VPMULLD       Z0, Z19, Z0
 	VPSUBD        Z0, Z5, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z26, Z2
+	VPADDD Z0, Z28, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
+	VPCMPD $0x01, Z19, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	VPSUBD Z28, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K4, Z5
+	VBLENDMPS Z5, Z0, K3, Z5
 
 join4:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z19, K2
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z20, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z19, Z20, Z1
+	VPADDD Z20, Z21, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z19, K1
+	VPCMPD $0x01, Z23, Z20, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z19, Z0
+	VPSUBD Z21, Z20, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z19, Z0, K1, Z0
+	VBLENDMPS Z20, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z3, K1
+	VPCMPUD $0x01, Z23, Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    576(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1088(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         1152(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1100,103 +1178,153 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1024(SI), Z0, Z0
-	VDIVPD        960(SI), Z1, Z1
+	VDIVPD        1088(SI), Z0, Z0
+	VDIVPD        1024(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z21, Z0
+	VPMULLD       Z0, Z23, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z20, Z2
+	VPADDD Z0, Z21, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
+	VPCMPD $0x01, Z23, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z0, Z1
+	VPSUBD Z21, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
+	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z5, K2
-	VPCMPUD $0x01, Z21, Z3, K1
+	VPCMPUD $0x01, Z19, Z5, K2
+	VPCMPUD $0x01, Z23, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K6
-	KXORW K6, K1, K2
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K2
 
 join2:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KANDNW    K1, K5, K1
 	VBLENDMPS Z5, Z4, K1, Z1
-	VBLENDMPS Z3, Z19, K1, Z0
+	VBLENDMPS Z3, Z20, K1, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z18, Z0
+	VPMULLD Z0, Z19, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	KANDNW     K2, K5, K1
-	VBLENDMPS  896(SI), Z0, K1, Z1
-	VPCMPUD    $0x01, Z27, Z1, K2
-	KMOVW      (SI), K6
-	KANDNW     K6, K2, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KMOVW      (SI), K6
-	KANDW      K2, K6, K1
-	MOVQ       64(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, Z28
+	KANDNW       K2, K5, K1
+	VBLENDMPS    960(SI), Z0, K1, Z0
+	VPCMPUD      $0x01, Z29, Z0, K2
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K6, K1
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z17
+	JMP          gathered9
 
+apart8:
+	VXORPS       X17, X17, X17
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X17, X17
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X17, X17
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X17, X17
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X17, X17
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z17, Z17
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z17, Z17
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z17, Z17
+
+gathered9:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KORTESTW K3, K3
-	JEQ      arm9
+	KORTESTW K4, K4
+	JEQ      arm11
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z4, Z26, Z1
+	VPADDD Z4, Z28, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z4, K1
+	VPCMPD $0x01, Z19, Z4, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z26, Z4, Z0
+	VPSUBD Z28, Z4, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
 	VBLENDMPS Z4, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z5, K1
+	VPCMPUD $0x01, Z19, Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    640(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    640(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm11
+	JEQ      arm13
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1280(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         1344(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1204,65 +1332,65 @@ join2:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1216(SI), Z0, Z0
-	VDIVPD        1152(SI), Z1, Z1
+	VDIVPD        1280(SI), Z0, Z0
+	VDIVPD        1216(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z18, Z0
+	VPMULLD       Z0, Z19, Z0
 	VPSUBD        Z0, Z5, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z26, Z2
+	VPADDD Z0, Z28, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
+	VPCMPD $0x01, Z19, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	VPSUBD Z28, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K4, Z5
+	VBLENDMPS Z5, Z0, K3, Z5
 
-join10:
+join12:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z19, K2
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z20, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z19, Z20, Z1
+	VPADDD Z20, Z21, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z19, K1
+	VPCMPD $0x01, Z23, Z20, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z19, Z0
+	VPSUBD Z21, Z20, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z19, Z0, K1, Z0
+	VBLENDMPS Z20, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z3, K1
+	VPCMPUD $0x01, Z23, Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    576(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm13
+	JEQ      arm15
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1088(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         1152(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1270,45 +1398,45 @@ join10:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1024(SI), Z0, Z0
-	VDIVPD        960(SI), Z1, Z1
+	VDIVPD        1088(SI), Z0, Z0
+	VDIVPD        1024(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z21, Z0
+	VPMULLD       Z0, Z23, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z20, Z2
+	VPADDD Z0, Z21, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
+	VPCMPD $0x01, Z23, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z0, Z1
+	VPSUBD Z21, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
+	VBLENDMPS Z3, Z0, K3, Z3
 
-join12:
+join14:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z5, K2
-	VPCMPUD $0x01, Z21, Z3, K1
+	VPCMPUD $0x01, Z19, Z5, K2
+	VPCMPUD $0x01, Z23, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KANDNW K3, K1, K1
+	KANDNW K4, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
@@ -1316,220 +1444,272 @@ join12:
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VBLENDMPS Z4, Z5, K5, Z4
-	VBLENDMPS Z19, Z3, K5, Z19
+	VBLENDMPS Z20, Z3, K5, Z20
 
-join8:
+join10:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD Z19, Z30, Z0
+	VPSUBD Z20, Z31, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   896(SI), Z14
+	KMOVW     576(SI), K7
+	VBLENDMPS Z20, Z14, K7, Z1
 	VMOVUPS   832(SI), Z14
-	KMOVW     576(SI), K6
-	VBLENDMPS Z19, Z14, K6, Z1
-	VMOVUPS   768(SI), Z14
-	KMOVW     576(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     576(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+0(SB), Z1, Z0
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VPSUBD  Z0, Z14, Z7
-	VPMINSD shoalConstants<>+0(SB), Z2, Z24
+	VPMINSD shoalConstants<>+0(SB), Z2, Z26
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z7, Z24, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    (SI), K6
+	VPCMPD   $0x01, Z7, Z26, K7
+	KMOVW    K7, 512(SI)
 	KMOVW    512(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm15
+	KANDNW   K6, K7, K7
+	KMOVW    K7, 448(SI)
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm17
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD Z4, Z29, Z0
+	VPSUBD Z4, Z30, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   768(SI), Z14
+	KMOVW     640(SI), K7
+	VBLENDMPS Z4, Z14, K7, Z1
 	VMOVUPS   704(SI), Z14
-	KMOVW     640(SI), K6
-	VBLENDMPS Z4, Z14, K6, Z1
-	KMOVW     640(SI), K6
-	VBLENDMPS Z0, Z31, K6, Z2
+	KMOVW     640(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+0(SB), Z1, Z0
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z22
-	VPMINSD shoalConstants<>+0(SB), Z2, Z23
+	VPSUBD  Z0, Z14, Z24
+	VPMINSD shoalConstants<>+0(SB), Z2, Z25
 
 	// grid_rule.go:165: v += d
-	VPADDD Z22, Z4, Z0
+	VPADDD Z24, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z26, Z2
+	VPADDD Z0, Z28, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
+	VPCMPD $0x01, Z19, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	VPSUBD Z28, Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z25
-	VPCMPD    $0x01, Z22, Z23, K6
-	KMOVW     K6, 384(SI)
+	VBLENDMPS Z2, Z0, K2, Z27
+	VPCMPD    $0x01, Z24, Z25, K7
+	KMOVW     K7, 384(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 64(SI)
-	VMOVUPS Z28, Z6
-	KMOVW   shoalConstants<>+128(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z28, Z8
+	VMOVUPS Z17, Z6
+	KMOVW   shoalConstants<>+128(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z17, Z8
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop16:
+loop18:
 	// grid_rule.go:165: v += d
-	VPADDD Z7, Z19, Z0
+	VPADDD Z7, Z20, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-	KMOVW  64(SI), K6
 	KMOVW  448(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 320(SI)
+	KANDW  K6, K7, K7
+	KMOVW  K7, 320(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z20, Z2
+	VPADDD Z0, Z21, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
+	VPCMPD $0x01, Z23, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z0, Z1
+	VPSUBD Z21, Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z18, Z0
+	VPMULLD Z0, Z19, Z0
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    320(SI), K6
-	KMOVW    384(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm18
-	KMOVW    shoalConstants<>+256(SB), K2
-	VMOVUPS  Z22, Z2
-	VMOVUPS  Z25, Z3
-	VMOVUPS  Z6, Z1
-	KMOVW    shoalConstants<>+128(SB), K4
-	VMOVUPS  Z6, Z4
+	KMOVW    320(SI), K7
+	KMOVW    384(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm20
+	KMOVW    shoalConstants<>+256(SB), K3
+	VMOVUPS  Z24, Z3
+	VMOVUPS  Z27, Z4
+	VMOVUPS  Z6, Z2
+	KMOVW    shoalConstants<>+128(SB), K5
+	VMOVUPS  Z6, Z5
 	KMOVW    shoalConstants<>+256(SB), K1
 	VMOVUPS  Z7, Z16
 	VXORPS   X9, X9, X9
-	KMOVW    K3, 256(SI)
+	KMOVW    K2, 256(SI)
 	VMOVUPS  Z0, Z13
-	VMOVUPS  Z27, Z12
-	VMOVUPS  shoalConstants<>+0(SB), Z17
-	VMOVUPS  Z18, Z11
-	VMOVUPS  Z23, Z10
+	VMOVUPS  Z29, Z12
+	VMOVUPS  shoalConstants<>+192(SB), Z22
+	VMOVUPS  shoalConstants<>+0(SB), Z18
+	VMOVUPS  Z19, Z11
+	VMOVUPS  Z25, Z10
 	PCALIGN  $0x20
 
-loop19:
+loop21:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z2, Z16, Z0
-	VPCMPD   $0x00, Z9, Z0, K6
-	KMOVW    K6, (SI)
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KMOVW    (SI), K7
-	KANDNW   K6, K7, K5
-	VPADDD   Z3, Z13, Z5
-	VPCMPUD  $0x01, Z12, Z5, K3
-	KANDNW   K5, K3, K1
+	VORPS    Z3, Z16, Z0
+	VPCMPD   $0x00, Z9, Z0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    256(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KMOVW    64(SI), K0
+	KANDNW   K7, K0, K4
+	VPADDD   Z4, Z13, Z0
+	VPCMPUD  $0x01, Z12, Z0, K2
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K5, K1
+	KANDW    K2, K4, K1
 
 	// rules.go:28: a.Value += *m
-	MOVQ       64(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z5*4), K1, Z0
-	VPADDD     Z0, Z1, Z0
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered23
+
+apart22:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered23:
+	VPADDD Z1, Z2, Z0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z1, Z0, K6, Z1
+	KMOVW     64(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z17, Z3, Z0
+	VPADDD    Z18, Z4, Z0
 	VPCMPD    $0x00, Z0, Z11, K1
-	VBLENDMPS Z9, Z0, K1, Z3
+	VBLENDMPS Z9, Z0, K1, Z4
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z17, Z2, Z2
-	VPCMPD    $0x01, Z2, Z10, K3
-	KANDNW    K2, K3, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z1, Z4, K2, Z4
-	KMOVW     K5, K2
+	VPADDD    Z18, Z3, Z3
+	VPCMPD    $0x01, Z3, Z10, K2
+	KANDNW    K3, K2, K4
+	KMOVW     128(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	KMOVW     K4, K3
 	SUBQ      $0x00000026, 152(DI)
-	JS        pause20
-
-paused21:
-	KORTESTW K1, K1
-	JNE      loop19
-
-join17:
-	KMOVW     384(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z6, K1, Z6
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z24, K2
-	KMOVW     64(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     320(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     192(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z6, Z8, K2, Z8
-	KMOVW     K3, 64(SI)
-	SUBQ      $0x0000003b, 152(DI)
-	JS        pause22
-
-paused23:
-	KORTESTW K1, K1
-	JNE      loop16
-	KMOVW    192(SI), K1
-
-join14:
-	KMOVW     512(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z8, Z28, K1, Z0
-	MOVQ      96(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x0000010c, 152(DI)
 	JS        pause24
 
 paused25:
+	KORTESTW K1, K1
+	JNE      loop21
+
+join19:
+	KMOVW     384(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z6, K1, Z6
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Z7, Z7
+	VPCMPD    $0x01, Z7, Z26, K2
+	KANDNW    K6, K2, K3
+	KMOVW     320(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z6, Z8, K2, Z8
+	KMOVW     K3, K6
+	SUBQ      $0x0000003b, 152(DI)
+	JS        pause26
+
+paused27:
+	KORTESTW K1, K1
+	JNE      loop18
+	KMOVW    192(SI), K1
+	VMOVUPS  Z8, Z0
+
+join16:
+	KMOVW     512(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z17, K1, Z0
+	MOVQ      72(R8), AX
+	VMOVUPS   Z0, (AX)(R9*4)
+	SUBQ      $0x0000010c, 152(DI)
+	JS        pause28
+
+paused29:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1565,61 +1745,62 @@ arm5:
 arm7:
 	JMP join6
 
-arm9:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join8
-
 arm11:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join10
 
 arm13:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join12
 
 arm15:
+	JMP join14
+
+arm17:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+128(SB), K1
-	VXORPS X8, X8, X8
-	JMP    join14
+	VXORPS X0, X0, X0
+	JMP    join16
 
-arm18:
+arm20:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+128(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join17
+	KMOVW  shoalConstants<>+128(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join19
 
-pause20:
-	KMOVW   K1, 1344(SI)
-	KMOVW   K2, 1408(SI)
-	VMOVUPS Z1, 1472(SI)
+pause24:
+	KMOVW   K1, 1408(SI)
+	KMOVW   K3, 1472(SI)
 	VMOVUPS Z2, 1536(SI)
 	VMOVUPS Z3, 1600(SI)
-	KMOVW   K4, 1664(SI)
-	VMOVUPS Z4, 1728(SI)
-	VMOVUPS Z6, 1792(SI)
-	VMOVUPS Z7, 1856(SI)
-	VMOVUPS Z8, 1920(SI)
-	VMOVUPS Z9, 1984(SI)
-	VMOVUPS Z10, 2048(SI)
-	VMOVUPS Z11, 2112(SI)
-	VMOVUPS Z12, 2176(SI)
-	VMOVUPS Z13, 2240(SI)
-	VMOVUPS Z16, 2304(SI)
-	VMOVUPS Z17, 2368(SI)
-	VMOVUPS Z18, 2432(SI)
-	VMOVUPS Z19, 2496(SI)
-	VMOVUPS Z20, 2560(SI)
-	VMOVUPS Z21, 2624(SI)
-	VMOVUPS Z22, 2688(SI)
-	VMOVUPS Z23, 2752(SI)
-	VMOVUPS Z24, 2816(SI)
-	VMOVUPS Z25, 2880(SI)
-	VMOVUPS Z26, 2944(SI)
-	VMOVUPS Z27, 3008(SI)
-	VMOVUPS Z28, 3072(SI)
-	VMOVUPS Z29, 3136(SI)
-	VMOVUPS Z30, 3200(SI)
-	VMOVUPS Z31, 3264(SI)
+	VMOVUPS Z4, 1664(SI)
+	KMOVW   K5, 1728(SI)
+	VMOVUPS Z5, 1792(SI)
+	VMOVUPS Z6, 1856(SI)
+	VMOVUPS Z7, 1920(SI)
+	KMOVW   K6, 1984(SI)
+	VMOVUPS Z8, 2048(SI)
+	VMOVUPS Z9, 2112(SI)
+	VMOVUPS Z10, 2176(SI)
+	VMOVUPS Z11, 2240(SI)
+	VMOVUPS Z12, 2304(SI)
+	VMOVUPS Z13, 2368(SI)
+	VMOVUPS Z16, 2432(SI)
+	VMOVUPS Z17, 2496(SI)
+	VMOVUPS Z18, 2560(SI)
+	VMOVUPS Z19, 2624(SI)
+	VMOVUPS Z20, 2688(SI)
+	VMOVUPS Z21, 2752(SI)
+	VMOVUPS Z22, 2816(SI)
+	VMOVUPS Z23, 2880(SI)
+	VMOVUPS Z24, 2944(SI)
+	VMOVUPS Z25, 3008(SI)
+	VMOVUPS Z26, 3072(SI)
+	VMOVUPS Z27, 3136(SI)
+	VMOVUPS Z28, 3200(SI)
+	VMOVUPS Z29, 3264(SI)
+	VMOVUPS Z30, 3328(SI)
+	VMOVUPS Z31, 3392(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1627,58 +1808,59 @@ pause20:
 	RET
 
 resume1:
-	KMOVW   1344(SI), K1
-	KMOVW   1408(SI), K2
-	VMOVUPS 1472(SI), Z1
+	KMOVW   1408(SI), K1
+	KMOVW   1472(SI), K3
 	VMOVUPS 1536(SI), Z2
 	VMOVUPS 1600(SI), Z3
-	KMOVW   1664(SI), K4
-	VMOVUPS 1728(SI), Z4
-	VMOVUPS 1792(SI), Z6
-	VMOVUPS 1856(SI), Z7
-	VMOVUPS 1920(SI), Z8
-	VMOVUPS 1984(SI), Z9
-	VMOVUPS 2048(SI), Z10
-	VMOVUPS 2112(SI), Z11
-	VMOVUPS 2176(SI), Z12
-	VMOVUPS 2240(SI), Z13
-	VMOVUPS 2304(SI), Z16
-	VMOVUPS 2368(SI), Z17
-	VMOVUPS 2432(SI), Z18
-	VMOVUPS 2496(SI), Z19
-	VMOVUPS 2560(SI), Z20
-	VMOVUPS 2624(SI), Z21
-	VMOVUPS 2688(SI), Z22
-	VMOVUPS 2752(SI), Z23
-	VMOVUPS 2816(SI), Z24
-	VMOVUPS 2880(SI), Z25
-	VMOVUPS 2944(SI), Z26
-	VMOVUPS 3008(SI), Z27
-	VMOVUPS 3072(SI), Z28
-	VMOVUPS 3136(SI), Z29
-	VMOVUPS 3200(SI), Z30
-	VMOVUPS 3264(SI), Z31
-	JMP     paused21
+	VMOVUPS 1664(SI), Z4
+	KMOVW   1728(SI), K5
+	VMOVUPS 1792(SI), Z5
+	VMOVUPS 1856(SI), Z6
+	VMOVUPS 1920(SI), Z7
+	KMOVW   1984(SI), K6
+	VMOVUPS 2048(SI), Z8
+	VMOVUPS 2112(SI), Z9
+	VMOVUPS 2176(SI), Z10
+	VMOVUPS 2240(SI), Z11
+	VMOVUPS 2304(SI), Z12
+	VMOVUPS 2368(SI), Z13
+	VMOVUPS 2432(SI), Z16
+	VMOVUPS 2496(SI), Z17
+	VMOVUPS 2560(SI), Z18
+	VMOVUPS 2624(SI), Z19
+	VMOVUPS 2688(SI), Z20
+	VMOVUPS 2752(SI), Z21
+	VMOVUPS 2816(SI), Z22
+	VMOVUPS 2880(SI), Z23
+	VMOVUPS 2944(SI), Z24
+	VMOVUPS 3008(SI), Z25
+	VMOVUPS 3072(SI), Z26
+	VMOVUPS 3136(SI), Z27
+	VMOVUPS 3200(SI), Z28
+	VMOVUPS 3264(SI), Z29
+	VMOVUPS 3328(SI), Z30
+	VMOVUPS 3392(SI), Z31
+	JMP     paused25
 
-pause22:
-	KMOVW   K1, 3328(SI)
-	VMOVUPS Z6, 3392(SI)
-	VMOVUPS Z7, 3456(SI)
-	VMOVUPS Z8, 3520(SI)
-	VMOVUPS Z18, 3584(SI)
-	VMOVUPS Z19, 3648(SI)
-	VMOVUPS Z20, 3712(SI)
-	VMOVUPS Z21, 3776(SI)
-	VMOVUPS Z22, 3840(SI)
-	VMOVUPS Z23, 3904(SI)
-	VMOVUPS Z24, 3968(SI)
-	VMOVUPS Z25, 4032(SI)
-	VMOVUPS Z26, 4096(SI)
-	VMOVUPS Z27, 4160(SI)
-	VMOVUPS Z28, 4224(SI)
-	VMOVUPS Z29, 4288(SI)
-	VMOVUPS Z30, 4352(SI)
-	VMOVUPS Z31, 4416(SI)
+pause26:
+	KMOVW   K1, 3456(SI)
+	VMOVUPS Z6, 3520(SI)
+	VMOVUPS Z7, 3584(SI)
+	KMOVW   K6, 3648(SI)
+	VMOVUPS Z8, 3712(SI)
+	VMOVUPS Z17, 3776(SI)
+	VMOVUPS Z19, 3840(SI)
+	VMOVUPS Z20, 3904(SI)
+	VMOVUPS Z21, 3968(SI)
+	VMOVUPS Z23, 4032(SI)
+	VMOVUPS Z24, 4096(SI)
+	VMOVUPS Z25, 4160(SI)
+	VMOVUPS Z26, 4224(SI)
+	VMOVUPS Z27, 4288(SI)
+	VMOVUPS Z28, 4352(SI)
+	VMOVUPS Z29, 4416(SI)
+	VMOVUPS Z30, 4480(SI)
+	VMOVUPS Z31, 4544(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1686,35 +1868,34 @@ pause22:
 	RET
 
 resume2:
-	KMOVW   3328(SI), K1
-	VMOVUPS 3392(SI), Z6
-	VMOVUPS 3456(SI), Z7
-	VMOVUPS 3520(SI), Z8
-	VMOVUPS 3584(SI), Z18
-	VMOVUPS 3648(SI), Z19
-	VMOVUPS 3712(SI), Z20
-	VMOVUPS 3776(SI), Z21
-	VMOVUPS 3840(SI), Z22
-	VMOVUPS 3904(SI), Z23
-	VMOVUPS 3968(SI), Z24
-	VMOVUPS 4032(SI), Z25
-	VMOVUPS 4096(SI), Z26
-	VMOVUPS 4160(SI), Z27
-	VMOVUPS 4224(SI), Z28
-	VMOVUPS 4288(SI), Z29
-	VMOVUPS 4352(SI), Z30
-	VMOVUPS 4416(SI), Z31
-	JMP     paused23
+	KMOVW   3456(SI), K1
+	VMOVUPS 3520(SI), Z6
+	VMOVUPS 3584(SI), Z7
+	KMOVW   3648(SI), K6
+	VMOVUPS 3712(SI), Z8
+	VMOVUPS 3776(SI), Z17
+	VMOVUPS 3840(SI), Z19
+	VMOVUPS 3904(SI), Z20
+	VMOVUPS 3968(SI), Z21
+	VMOVUPS 4032(SI), Z23
+	VMOVUPS 4096(SI), Z24
+	VMOVUPS 4160(SI), Z25
+	VMOVUPS 4224(SI), Z26
+	VMOVUPS 4288(SI), Z27
+	VMOVUPS 4352(SI), Z28
+	VMOVUPS 4416(SI), Z29
+	VMOVUPS 4480(SI), Z30
+	VMOVUPS 4544(SI), Z31
+	JMP     paused27
 
-pause24:
-	VMOVUPS Z18, 4480(SI)
-	VMOVUPS Z20, 4544(SI)
-	VMOVUPS Z21, 4608(SI)
-	VMOVUPS Z26, 4672(SI)
-	VMOVUPS Z27, 4736(SI)
-	VMOVUPS Z29, 4800(SI)
-	VMOVUPS Z30, 4864(SI)
-	VMOVUPS Z31, 4928(SI)
+pause28:
+	VMOVUPS Z19, 4608(SI)
+	VMOVUPS Z21, 4672(SI)
+	VMOVUPS Z23, 4736(SI)
+	VMOVUPS Z28, 4800(SI)
+	VMOVUPS Z29, 4864(SI)
+	VMOVUPS Z30, 4928(SI)
+	VMOVUPS Z31, 4992(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1722,15 +1903,14 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 4480(SI), Z18
-	VMOVUPS 4544(SI), Z20
-	VMOVUPS 4608(SI), Z21
-	VMOVUPS 4672(SI), Z26
-	VMOVUPS 4736(SI), Z27
-	VMOVUPS 4800(SI), Z29
-	VMOVUPS 4864(SI), Z30
-	VMOVUPS 4928(SI), Z31
-	JMP     paused25
+	VMOVUPS 4608(SI), Z19
+	VMOVUPS 4672(SI), Z21
+	VMOVUPS 4736(SI), Z23
+	VMOVUPS 4800(SI), Z28
+	VMOVUPS 4864(SI), Z29
+	VMOVUPS 4928(SI), Z30
+	VMOVUPS 4992(SI), Z31
+	JMP     paused29
 
 // func shoalAVX2_writeGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -1749,22 +1929,22 @@ TEXT ·shoalAVX2_writeGrid3D(SB), $0-16
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y4
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPSHUFB      Y6, Y5, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	SUBQ         $0x00000009, 152(DI)
 	JS           pause2
@@ -1812,20 +1992,20 @@ TEXT ·shoalAVX512_writeGrid3D(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*4), Z2
-	MOVQ    64(R8), AX
+	MOVQ    48(R8), AX
 	VMOVUPS (AX)(R9*4), Z3
-	MOVQ    96(R8), AX
+	MOVQ    72(R8), AX
 	VPMOVDB Z4, X0
 	VMOVUPS X0, (AX)(R9*1)
-	MOVQ    128(R8), AX
+	MOVQ    96(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
-	MOVQ    160(R8), AX
+	MOVQ    120(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
 	SUBQ    $0x00000009, 152(DI)
 	JS      pause2
@@ -1856,7 +2036,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_readGrid3D(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -1873,44 +2053,60 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	JEQ          resume4
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 992(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1088(SI), Y14
+	VMOVUPS  1152(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1440(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      1184(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 2048(SI)
+	VPERMPD      $0xd8, 1184(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 2016(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1984(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  640(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 1408(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      1120(SI), Y14
+	VMOVUPS      544(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 2016(SI)
-	VPERMPD      $0xd8, 1120(SI), Y0
+	VMOVUPS      Y14, 1952(SI)
+	VPERMPD      $0xd8, 544(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1984(SI)
+	VMOVUPS      Y14, 1920(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1952(SI)
+	VMOVUPS      Y14, 1888(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  608(SI), Y14
@@ -1918,81 +2114,65 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VMOVUPS  Y14, 1376(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      512(SI), Y14
+	VMOVUPS      800(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1920(SI)
-	VPERMPD      $0xd8, 512(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1888(SI)
-	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1856(SI)
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  576(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1344(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      768(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1824(SI)
-	VPERMPD      $0xd8, 768(SI), Y0
+	VPERMPD      $0xd8, 800(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1824(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 1792(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1120(SI), Y14
+	VMOVUPS 1184(SI), Y14
+	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS Y14, 1536(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1536(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1728(SI)
+	VMOVUPS 1184(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1696(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 800(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1504(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1696(SI)
-	VMOVUPS 1120(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 1664(SI)
+	VMOVUPS 800(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1632(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 544(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS Y14, 1472(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1472(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1632(SI)
-	VMOVUPS 768(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 1600(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 512(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1440(SI), Y14
+	VMOVUPS 544(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 1568(SI)
-	VMOVUPS 512(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1536(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 736(SI)
-	MOVQ         32(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 704(SI)
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2001,14 +2181,14 @@ loop1:
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  736(SI), Y14
-	VPMAXUD  512(SI), Y14, Y0
-	VMOVUPS  736(SI), Y14
+	VMOVUPS  768(SI), Y14
+	VPMAXUD  544(SI), Y14, Y0
+	VMOVUPS  768(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  704(SI), Y14
-	VPMAXUD  768(SI), Y14, Y0
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  736(SI), Y14
+	VPMAXUD  800(SI), Y14, Y0
+	VMOVUPS  736(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -2016,9 +2196,9 @@ loop1:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  992(SI), Y14
-	VPMAXUD  1120(SI), Y14, Y0
-	VMOVUPS  992(SI), Y14
+	VMOVUPS  1056(SI), Y14
+	VPMAXUD  1184(SI), Y14, Y0
+	VMOVUPS  1056(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -2026,120 +2206,120 @@ loop1:
 	VANDPS Y0, Y1, Y9
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VANDNPS Y10, Y9, Y6
-	VTESTPS Y6, Y6
+	VANDNPS Y10, Y9, Y8
+	VTESTPS Y8, Y8
 	JEQ     arm3
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 992(SI), Y14, Y2
+	VPCMPGTD 1056(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1088(SI), Y14
-	VPADDD  992(SI), Y14, Y1
+	VMOVUPS 1152(SI), Y14
+	VPADDD  1056(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 992(SI), Y14, Y0
+	VMOVUPS  1184(SI), Y14
+	VPCMPGTD 1056(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1088(SI), Y0, Y0
-	VMOVUPS   992(SI), Y14
+	VANDNPS   1152(SI), Y0, Y0
+	VMOVUPS   1056(SI), Y14
 	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y8
+	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VPMAXUD  1184(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1408(SI), Y0, Y4
-	VANDNPS Y6, Y4, Y0
+	VORPS   1440(SI), Y0, Y4
+	VANDNPS Y8, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2016(SI), Y0, Y0
+	VANDPS       2048(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y8, Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1984(SI), Y0, Y0
-	VDIVPD       1952(SI), Y1, Y1
+	VDIVPD       2016(SI), Y0, Y0
+	VDIVPD       1984(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y8, Y0
+	VPMULLD      1184(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1088(SI), Y0, Y2
+	VPADDD 1152(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
+	VMOVUPS  1184(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1088(SI), Y1, Y1
+	VANDNPS   1152(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y8, Y0, Y8
+	VBLENDVPS Y4, Y7, Y0, Y7
 
 join4:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 736(SI), Y14, Y2
+	VPCMPGTD 768(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 608(SI), Y14
-	VPADDD  736(SI), Y14, Y1
+	VMOVUPS 640(SI), Y14
+	VPADDD  768(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD 736(SI), Y14, Y0
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 768(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   608(SI), Y0, Y0
-	VMOVUPS   736(SI), Y14
+	VANDNPS   640(SI), Y0, Y0
+	VMOVUPS   768(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y4, Y0
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1376(SI), Y0, Y5
-	VANDNPS Y6, Y5, Y0
+	VORPS   1408(SI), Y0, Y5
+	VANDNPS Y8, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1920(SI), Y0, Y0
+	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1888(SI), Y0, Y0
-	VDIVPD       1856(SI), Y1, Y1
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      512(SI), Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
 	VPSUBD       Y0, Y4, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -2147,14 +2327,14 @@ join4:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 608(SI), Y0, Y2
+	VPADDD 640(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   608(SI), Y1, Y1
+	VANDNPS   640(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
@@ -2164,48 +2344,48 @@ join4:
 join6:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 704(SI), Y14, Y2
+	VPCMPGTD 736(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 576(SI), Y14
-	VPADDD  704(SI), Y14, Y1
+	VMOVUPS 608(SI), Y14
+	VPADDD  736(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD 704(SI), Y14, Y0
+	VMOVUPS  800(SI), Y14
+	VPCMPGTD 736(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   704(SI), Y14
+	VANDNPS   608(SI), Y0, Y0
+	VMOVUPS   736(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  768(SI), Y3, Y0
+	VPMAXUD  800(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1344(SI), Y0, Y7
-	VANDNPS Y6, Y7, Y0
+	VORPS   1376(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1824(SI), Y0, Y0
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1792(SI), Y0, Y0
-	VDIVPD       1760(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
+	VPMULLD      800(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -2213,26 +2393,26 @@ join6:
 	VPCMPGTD Y0, Y14, Y5
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 576(SI), Y0, Y2
+	VPADDD 608(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  768(SI), Y14
+	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
+	VANDNPS   608(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	VBLENDVPS Y6, Y3, Y0, Y3
 
 join8:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y4, Y0
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  768(SI), Y3, Y0
+	VPMAXUD  800(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -2240,8 +2420,8 @@ join8:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VPMAXUD  1184(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -2251,104 +2431,215 @@ join8:
 join2:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VANDNPS   Y0, Y9, Y0
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   768(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y2
-	VMOVUPS   704(SI), Y14
+	VMOVUPS   736(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   992(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y0
+	VMOVUPS   1056(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y0, Y0
+	VPMULLD 800(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD 512(SI), Y0, Y0
+	VPMULLD 544(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VANDNPS    Y5, Y9, Y0
-	VBLENDVPS  Y0, 1728(SI), Y1, Y2
-	VPMAXUD    960(SI), Y2, Y0
-	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y10, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y10, Y1
-	MOVQ       96(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VMOVUPS    Y0, 1280(SI)
+	VANDNPS      Y5, Y9, Y0
+	VBLENDVPS    Y0, 1760(SI), Y1, Y2
+	VPMAXUD      992(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      Y10, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y10, Y0
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart10
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y14
+	VMOVUPS      Y14, 1024(SI)
+	JMP          gathered11
 
+apart10:
+	VMOVUPS     shoalConstants<>+128(SB), Y14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        (SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x00, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        4(SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x01, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        8(SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x02, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        12(SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x03, (AX)(DX*4), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VMOVUPS     1024(SI), Y14
+	VINSERTF128 $0x01, X0, Y14, Y14
+	VMOVUPS     Y14, 1024(SI)
+
+gathered11:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VTESTPS Y6, Y6
-	JEQ     arm11
+	VTESTPS Y8, Y8
+	JEQ     arm13
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 992(SI), Y14, Y2
+	VPCMPGTD 1056(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1088(SI), Y14
-	VPADDD  992(SI), Y14, Y1
+	VMOVUPS 1152(SI), Y14
+	VPADDD  1056(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 992(SI), Y14, Y0
+	VMOVUPS  1184(SI), Y14
+	VPCMPGTD 1056(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1088(SI), Y0, Y0
-	VMOVUPS   992(SI), Y14
+	VANDNPS   1152(SI), Y0, Y0
+	VMOVUPS   1056(SI), Y14
 	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y8
+	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VPMAXUD  1184(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1408(SI), Y0, Y4
-	VANDNPS Y6, Y4, Y0
+	VORPS   1440(SI), Y0, Y4
+	VANDNPS Y8, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm13
+	JEQ     arm15
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2016(SI), Y0, Y0
+	VANDPS       2048(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y8, Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1984(SI), Y0, Y0
-	VDIVPD       1952(SI), Y1, Y1
+	VDIVPD       2016(SI), Y0, Y0
+	VDIVPD       1984(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y8, Y0
+	VPMULLD      1184(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1088(SI), Y0, Y2
+	VPADDD 1152(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
+	VMOVUPS  1184(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1088(SI), Y1, Y1
+	VANDNPS   1152(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y8, Y0, Y8
+	VBLENDVPS Y4, Y7, Y0, Y7
 
-join12:
+join14:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD 768(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 640(SI), Y14
+	VPADDD  768(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 768(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   640(SI), Y0, Y0
+	VMOVUPS   768(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1408(SI), Y0, Y5
+	VANDNPS Y8, Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm17
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1952(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   640(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join16:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD 736(SI), Y14, Y2
@@ -2358,107 +2649,41 @@ join12:
 	VPADDD  736(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  800(SI), Y14
 	VPCMPGTD 736(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
 	VANDNPS   608(SI), Y0, Y0
 	VMOVUPS   736(SI), Y14
 	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1376(SI), Y0, Y5
-	VANDNPS Y6, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm15
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1920(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1888(SI), Y0, Y0
-	VDIVPD       1856(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      512(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 608(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   608(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join14:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 704(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 576(SI), Y14
-	VPADDD  704(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  768(SI), Y14
-	VPCMPGTD 704(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   704(SI), Y14
-	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  768(SI), Y3, Y0
+	VPMAXUD  800(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1344(SI), Y0, Y7
-	VANDNPS Y6, Y7, Y0
+	VORPS   1376(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm17
+	JEQ     arm19
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1824(SI), Y0, Y0
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1792(SI), Y0, Y0
-	VDIVPD       1760(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      768(SI), Y0, Y0
+	VPMULLD      800(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -2466,26 +2691,26 @@ join14:
 	VPCMPGTD Y0, Y14, Y5
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 576(SI), Y0, Y2
+	VPADDD 608(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  768(SI), Y14
+	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
+	VANDNPS   608(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	VBLENDVPS Y6, Y3, Y0, Y3
 
-join16:
+join18:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y4, Y0
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  768(SI), Y3, Y0
+	VPMAXUD  800(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -2493,39 +2718,39 @@ join16:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VPMAXUD  1184(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS Y6, Y0, Y0
+	VANDNPS Y8, Y0, Y0
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y9, 736(SI), Y4, Y14
+	VBLENDVPS Y9, 768(SI), Y4, Y14
+	VMOVUPS   Y14, 768(SI)
+	VBLENDVPS Y9, 736(SI), Y3, Y14
 	VMOVUPS   Y14, 736(SI)
-	VBLENDVPS Y9, 704(SI), Y3, Y14
-	VMOVUPS   Y14, 704(SI)
-	VBLENDVPS Y9, 992(SI), Y8, Y14
-	VMOVUPS   Y14, 992(SI)
+	VBLENDVPS Y9, 1056(SI), Y7, Y14
+	VMOVUPS   Y14, 1056(SI)
 
-join10:
+join12:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1504(SI), Y14
-	VPSUBD  992(SI), Y14, Y0
+	VMOVUPS 1536(SI), Y14
+	VPSUBD  1056(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1408(SI), Y14
+	VMOVUPS   1440(SI), Y14
+	VMOVUPS   1728(SI), Y15
+	VBLENDVPS Y14, 1056(SI), Y15, Y1
+	VMOVUPS   1440(SI), Y14
 	VMOVUPS   1696(SI), Y15
-	VBLENDVPS Y14, 992(SI), Y15, Y1
-	VMOVUPS   1408(SI), Y14
-	VMOVUPS   1664(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -2533,323 +2758,357 @@ join10:
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VPSUBD  Y0, Y14, Y1
 	VPMINSD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS Y14, 1184(SI)
+	VMOVUPS Y14, 1248(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPCMPGTD 1184(SI), Y1, Y14
-	VMOVUPS  Y14, 1312(SI)
-	VMOVUPS  1312(SI), Y14
+	VPCMPGTD 1248(SI), Y1, Y14
+	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  1344(SI), Y14
 	VANDNPS  Y10, Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
-	VMOVUPS  1152(SI), Y14
+	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  1216(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm19
+	JEQ      arm21
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1472(SI), Y14
-	VPSUBD  704(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1344(SI), Y14
-	VMOVUPS   1632(SI), Y15
-	VBLENDVPS Y14, 704(SI), Y15, Y14
-	VMOVUPS   Y14, 1248(SI)
-	VMOVUPS   1344(SI), Y14
-	VMOVUPS   1600(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 1216(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1440(SI), Y14
+	VMOVUPS 1504(SI), Y14
 	VPSUBD  736(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1376(SI), Y14
-	VMOVUPS   1568(SI), Y15
+	VMOVUPS   1664(SI), Y15
 	VBLENDVPS Y14, 736(SI), Y15, Y14
-	VMOVUPS   Y14, 928(SI)
+	VMOVUPS   Y14, 1312(SI)
 	VMOVUPS   1376(SI), Y14
-	VMOVUPS   1536(SI), Y15
+	VMOVUPS   1632(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 896(SI)
+	VMOVUPS   Y14, 1280(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1472(SI), Y14
+	VPSUBD  768(SI), Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   1408(SI), Y14
+	VMOVUPS   1600(SI), Y15
+	VBLENDVPS Y14, 768(SI), Y15, Y14
+	VMOVUPS   Y14, 960(SI)
+	VMOVUPS   1408(SI), Y14
+	VMOVUPS   1568(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS   Y14, 928(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y1, 128(SI)
+	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y1, 96(SI)
-	VMOVUPS 1280(SI), Y14
-	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 1280(SI), Y14
 	VMOVUPS Y14, 448(SI)
+	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y14, 480(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop20:
+loop22:
 	// grid_rule.go:165: v += d
-	VMOVUPS 992(SI), Y14
-	VPADDD  96(SI), Y14, Y0
+	VMOVUPS 1056(SI), Y14
+	VPADDD  128(SI), Y14, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1152(SI), Y14
-	VANDPS   160(SI), Y14, Y14
-	VMOVUPS  Y14, 1056(SI)
+	VMOVUPS  1216(SI), Y14
+	VANDPS   192(SI), Y14, Y14
+	VMOVUPS  Y14, 1120(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1088(SI), Y0, Y2
+	VPADDD 1152(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
+	VMOVUPS  1184(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1088(SI), Y1, Y1
+	VANDNPS   1152(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  96(SI), Y14, Y0
-	VPMAXSD 96(SI), Y0, Y0
+	VPSUBD  128(SI), Y14, Y0
+	VPMAXSD 128(SI), Y0, Y0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 704(SI)
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  96(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  Y14, 896(SI)
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VMOVUPS 1248(SI), Y14
-	VPMINSD 672(SI), Y14, Y0
+	VMOVUPS 1312(SI), Y14
+	VPMINSD 704(SI), Y14, Y0
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VPSUBD  Y0, Y14, Y10
-	VMOVUPS 1216(SI), Y14
-	VPMINSD 672(SI), Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 800(SI), Y10, Y14
-	VMOVUPS  Y14, 1024(SI)
-	VMOVUPS  1024(SI), Y14
-	VANDNPS  1056(SI), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-	VMOVUPS  640(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm22
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 768(SI), Y1, Y14
+	VMOVUPS 1280(SI), Y14
+	VPMINSD 704(SI), Y14, Y14
 	VMOVUPS Y14, 832(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VMOVUPS 128(SI), Y11
+	VPCMPGTD 832(SI), Y10, Y14
+	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  1088(SI), Y14
+	VANDNPS  1120(SI), Y14, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  672(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm24
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 800(SI), Y1, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 160(SI), Y11
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 128(SI), Y14
 	VMOVUPS Y14, 64(SI)
+	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop23:
+loop25:
 	// grid_rule.go:165: v += d
-	VPADDD 704(SI), Y10, Y0
+	VPADDD 736(SI), Y10, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   640(SI), Y13, Y14
-	VMOVUPS  Y14, 544(SI)
+	VANDPS   672(SI), Y12, Y14
+	VMOVUPS  Y14, 576(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 576(SI), Y0, Y2
+	VPADDD 608(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  768(SI), Y14
+	VMOVUPS  800(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   576(SI), Y1, Y1
+	VANDNPS   608(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  832(SI), Y0, Y0
-	VPMULLD 512(SI), Y0, Y9
+	VPADDD  864(SI), Y0, Y0
+	VPMULLD 544(SI), Y0, Y9
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VPSUBD  Y10, Y14, Y0
 	VPMAXSD Y0, Y10, Y0
-	VMOVUPS 672(SI), Y14
+	VMOVUPS 704(SI), Y14
 	VPSUBD  Y0, Y14, Y1
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 928(SI), Y1, Y0
+	VPMINSD 960(SI), Y1, Y0
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VPSUBD  Y0, Y14, Y3
-	VPMINSD 896(SI), Y1, Y8
+	VPMINSD 928(SI), Y1, Y6
 
 	// grid_rule.go:165: v += d
-	VPADDD 736(SI), Y3, Y0
+	VPADDD 768(SI), Y3, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 608(SI), Y0, Y2
+	VPADDD 640(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   608(SI), Y1, Y1
+	VANDNPS   640(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y4, Y2, Y0, Y4
-	VPCMPGTD  Y8, Y3, Y14
-	VMOVUPS   Y14, 480(SI)
-	VMOVUPS   480(SI), Y14
-	VANDNPS   544(SI), Y14, Y1
+	VPCMPGTD  Y6, Y3, Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   512(SI), Y14
+	VANDNPS   576(SI), Y14, Y1
 	VTESTPS   Y1, Y1
-	JEQ       arm25
+	JEQ       arm27
 	VMOVUPS   shoalConstants<>+256(SB), Y2
 	VMOVUPS   Y11, Y5
-	VXORPS    X6, X6, X6
-	VMOVUPS   Y11, Y7
+	VXORPS    X7, X7, X7
+	VMOVUPS   Y11, Y8
 	VMOVUPS   shoalConstants<>+256(SB), Y0
-	VMOVUPS   Y10, 384(SI)
-	VMOVUPS   Y1, 352(SI)
-	VMOVUPS   864(SI), Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   Y9, 288(SI)
-	VMOVUPS   960(SI), Y14
+	VMOVUPS   Y10, 416(SI)
+	VMOVUPS   Y1, 384(SI)
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   Y9, 320(SI)
+	VMOVUPS   992(SI), Y14
+	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   544(SI), Y14
 	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   512(SI), Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y8, 192(SI)
+	VMOVUPS   Y6, 224(SI)
 	PCALIGN   $0x20
 
-loop26:
+loop28:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    384(SI), Y3, Y0
+	VORPS    416(SI), Y3, Y0
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
-	VANDPS   352(SI), Y2, Y14
-	VMOVUPS  Y14, (SI)
-	VANDPS   320(SI), Y0, Y12
-	VANDNPS  (SI), Y12, Y9
-	VPADDD   288(SI), Y4, Y8
-	VPMAXUD  256(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VANDPS   384(SI), Y2, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   352(SI), Y0, Y13
+	VANDNPS  32(SI), Y13, Y9
+	VPADDD   320(SI), Y4, Y6
+	VPMAXUD  288(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS  Y9, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y9, Y1
+	VANDPS   Y1, Y9, Y0
 
 	// rules.go:43: a.Value += *m
-	MOVQ       96(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y8*4), Y0
+	VANDPS       Y6, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart29
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered30
 
+apart29:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered30:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y0, Y12, Y0
+	VANDNPS Y1, Y13, Y0
 	VPADDD  Y0, Y5, Y5
 
 	// grid_rule.go:105: if column++; column == ax.size {
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
-	VMOVUPS  224(SI), Y14
+	VMOVUPS  256(SI), Y14
 	VPCMPEQD Y0, Y14, Y1
 	VANDNPS  Y0, Y1, Y4
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+0(SB), Y3, Y3
-	VPCMPGTD  192(SI), Y3, Y1
-	VANDNPS   Y2, Y1, Y8
-	VANDNPS   (SI), Y1, Y0
+	VPCMPGTD  224(SI), Y3, Y1
+	VANDNPS   Y2, Y1, Y6
+	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y5, Y7, Y7
-	VMOVUPS   Y8, Y2
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y5, Y8, Y8
+	VMOVUPS   Y6, Y2
 	SUBQ      $0x00000027, 152(DI)
-	JS        pause27
-
-paused28:
-	VTESTPS Y0, Y0
-	JNE     loop26
-
-join24:
-	VMOVUPS   480(SI), Y14
-	VANDNPS   Y6, Y14, Y0
-	VBLENDVPS Y0, Y7, Y11, Y11
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Y10, Y10
-	VPCMPGTD  800(SI), Y10, Y1
-	VANDNPS   Y13, Y1, Y2
-	VANDNPS   544(SI), Y1, Y0
-	VANDPS    Y1, Y13, Y1
-	VORPS     32(SI), Y1, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   Y2, Y13
-	SUBQ      $0x0000004b, 152(DI)
-	JS        pause29
-
-paused30:
-	VTESTPS Y0, Y0
-	JNE     loop23
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 64(SI), Y1
-
-join21:
-	VMOVUPS   1024(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS   96(SI), Y14
-	VPADDD    shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   96(SI), Y14
-	VPCMPGTD  1184(SI), Y14, Y1
-	VANDNPS   160(SI), Y1, Y2
-	VANDNPS   1056(SI), Y1, Y0
-	VANDPS    160(SI), Y1, Y1
-	VORPS     416(SI), Y1, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y1, 128(SI), Y14, Y14
-	VMOVUPS   Y14, 448(SI)
-	VMOVUPS   Y2, 160(SI)
-	SUBQ      $0x00000068, 152(DI)
 	JS        pause31
 
 paused32:
 	VTESTPS Y0, Y0
-	JNE     loop20
-	VMOVUPS 416(SI), Y0
-	VMOVUPS 448(SI), Y1
+	JNE     loop28
 
-join18:
-	VMOVUPS   1312(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   1280(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y0
-	MOVQ      128(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x00000180, 152(DI)
+join26:
+	VMOVUPS   512(SI), Y14
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y11, Y11
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Y10, Y10
+	VPCMPGTD  832(SI), Y10, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x0000004b, 152(DI)
 	JS        pause33
 
 paused34:
+	VTESTPS Y0, Y0
+	JNE     loop25
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y1
+
+join23:
+	VMOVUPS   1088(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VMOVUPS   128(SI), Y14
+	VPADDD    shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VPCMPGTD  1248(SI), Y14, Y1
+	VANDNPS   192(SI), Y1, Y2
+	VANDNPS   1120(SI), Y1, Y0
+	VANDPS    192(SI), Y1, Y1
+	VORPS     448(SI), Y1, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y1, 160(SI), Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   Y2, 192(SI)
+	SUBQ      $0x00000068, 152(DI)
+	JS        pause35
+
+paused36:
+	VTESTPS Y0, Y0
+	JNE     loop22
+	VMOVUPS 448(SI), Y0
+	VMOVUPS 480(SI), Y1
+
+join20:
+	VMOVUPS   1344(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   1024(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y0
+	MOVQ      96(R8), AX
+	VMOVUPS   Y0, (AX)(R9*4)
+	SUBQ      $0x00000180, 152(DI)
+	JS        pause37
+
+paused38:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2875,7 +3134,7 @@ arm3:
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
-	VXORPS X8, X8, X8
+	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
 	JMP    join2
 
@@ -2889,49 +3148,49 @@ arm7:
 arm9:
 	JMP join8
 
-arm11:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join10
-
 arm13:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join12
 
 arm15:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm19:
+	JMP join18
+
+arm21:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	JMP    join18
+	JMP    join20
 
-arm22:
+arm24:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	JMP    join21
+	JMP    join23
 
-arm25:
+arm27:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	JMP    join24
+	VXORPS X8, X8, X8
+	JMP    join26
 
-pause27:
-	VMOVUPS Y0, 2048(SI)
-	VMOVUPS Y2, 2080(SI)
-	VMOVUPS Y3, 2112(SI)
-	VMOVUPS Y4, 2144(SI)
-	VMOVUPS Y5, 2176(SI)
-	VMOVUPS Y6, 2208(SI)
+pause31:
+	VMOVUPS Y0, 2080(SI)
+	VMOVUPS Y2, 2112(SI)
+	VMOVUPS Y3, 2144(SI)
+	VMOVUPS Y4, 2176(SI)
+	VMOVUPS Y5, 2208(SI)
 	VMOVUPS Y7, 2240(SI)
-	VMOVUPS Y10, 2272(SI)
-	VMOVUPS Y11, 2304(SI)
-	VMOVUPS Y13, 2336(SI)
+	VMOVUPS Y8, 2272(SI)
+	VMOVUPS Y10, 2304(SI)
+	VMOVUPS Y11, 2336(SI)
+	VMOVUPS Y12, 2368(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2939,23 +3198,23 @@ pause27:
 	RET
 
 resume1:
-	VMOVUPS 2048(SI), Y0
-	VMOVUPS 2080(SI), Y2
-	VMOVUPS 2112(SI), Y3
-	VMOVUPS 2144(SI), Y4
-	VMOVUPS 2176(SI), Y5
-	VMOVUPS 2208(SI), Y6
+	VMOVUPS 2080(SI), Y0
+	VMOVUPS 2112(SI), Y2
+	VMOVUPS 2144(SI), Y3
+	VMOVUPS 2176(SI), Y4
+	VMOVUPS 2208(SI), Y5
 	VMOVUPS 2240(SI), Y7
-	VMOVUPS 2272(SI), Y10
-	VMOVUPS 2304(SI), Y11
-	VMOVUPS 2336(SI), Y13
-	JMP     paused28
+	VMOVUPS 2272(SI), Y8
+	VMOVUPS 2304(SI), Y10
+	VMOVUPS 2336(SI), Y11
+	VMOVUPS 2368(SI), Y12
+	JMP     paused32
 
-pause29:
-	VMOVUPS Y0, 2368(SI)
-	VMOVUPS Y10, 2400(SI)
-	VMOVUPS Y11, 2432(SI)
-	VMOVUPS Y13, 2464(SI)
+pause33:
+	VMOVUPS Y0, 2400(SI)
+	VMOVUPS Y10, 2432(SI)
+	VMOVUPS Y11, 2464(SI)
+	VMOVUPS Y12, 2496(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2963,14 +3222,14 @@ pause29:
 	RET
 
 resume2:
-	VMOVUPS 2368(SI), Y0
-	VMOVUPS 2400(SI), Y10
-	VMOVUPS 2432(SI), Y11
-	VMOVUPS 2464(SI), Y13
-	JMP     paused30
+	VMOVUPS 2400(SI), Y0
+	VMOVUPS 2432(SI), Y10
+	VMOVUPS 2464(SI), Y11
+	VMOVUPS 2496(SI), Y12
+	JMP     paused34
 
-pause31:
-	VMOVUPS Y0, 2496(SI)
+pause35:
+	VMOVUPS Y0, 2528(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2978,10 +3237,10 @@ pause31:
 	RET
 
 resume3:
-	VMOVUPS 2496(SI), Y0
-	JMP     paused32
+	VMOVUPS 2528(SI), Y0
+	JMP     paused36
 
-pause33:
+pause37:
 	MOVQ $0x00000004, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2989,10 +3248,10 @@ pause33:
 	RET
 
 resume4:
-	JMP paused34
+	JMP paused38
 
 // func shoalAVX512_readGrid3D(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -3010,114 +3269,114 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z27
+	VBROADCASTSS 4(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z23
+	VBROADCASTSS 16(AX), Z24
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z22
+	VBROADCASTSS 20(AX), Z23
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 2304(SI)
+	VMOVUPS      Z14, 2368(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1024(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+128(SB), Z14, K6
-	KMOVW   K6, 1664(SI)
+	VMOVUPS 1152(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 1664(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS       1088(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z14, K6
-	KMOVW         K6, 2880(SI)
+	VMOVUPS       1216(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z14, K7
+	KMOVW         K7, 2944(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       1088(SI), Z14, Z0
+	VPERMPD       1216(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2816(SI)
+	VMOVUPS       Z14, 2880(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2752(SI)
+	VMOVUPS       Z14, 2816(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z23, K6
-	KMOVW  K6, 1600(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z24, K7
+	KMOVW  K7, 1600(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z21, K6
-	KMOVW         K6, 2688(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z21, K7
+	KMOVW         K7, 2752(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
 	VPERMPD       Z21, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2624(SI)
+	VMOVUPS       Z14, 2688(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2560(SI)
+	VMOVUPS       Z14, 2624(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z22, K6
-	KMOVW  K6, 1536(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z23, K7
+	KMOVW  K7, 1536(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z27, K6
-	KMOVW         K6, 2496(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z28, K7
+	KMOVW         K7, 2560(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z27, Z14, Z0
+	VPERMPD       Z28, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2432(SI)
+	VMOVUPS       Z14, 2496(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2368(SI)
+	VMOVUPS       Z14, 2432(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VPSUBD  shoalConstants<>+0(SB), Z14, Z14
+	VMOVUPS Z14, 1920(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1920(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 2304(SI)
+	VMOVUPS 1216(SI), Z14
+	VPSRAD  $0x01, Z14, Z14
+	VMOVUPS Z14, 2240(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD  shoalConstants<>+0(SB), Z28, Z14
 	VMOVUPS Z14, 1856(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1856(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 2240(SI)
-	VMOVUPS 1088(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
 	VMOVUPS Z14, 2176(SI)
+	VPSRAD  $0x01, Z28, Z14
+	VMOVUPS Z14, 2112(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+0(SB), Z27, Z14
+	VPSUBD  shoalConstants<>+0(SB), Z21, Z14
 	VMOVUPS Z14, 1792(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1792(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 2112(SI)
-	VPSRAD  $0x01, Z27, Z14
 	VMOVUPS Z14, 2048(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+0(SB), Z21, Z14
-	VMOVUPS Z14, 1728(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1728(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 1984(SI)
 	VPSRAD  $0x01, Z21, Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 1984(SI)
 
 loop1:
 	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Z27
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z26
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z25
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -3125,61 +3384,59 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, (SI)
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z26, K2
-	VPCMPUD $0x01, Z27, Z25, K1
+	VPCMPUD $0x01, Z21, Z27, K2
+	VPCMPUD $0x01, Z28, Z26, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, 1088(SI), Z14, K1
+	VMOVUPS 960(SI), Z14
+	VPCMPUD $0x01, 1216(SI), Z14, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K5
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW    (SI), K6
-	KANDNW   K6, K5, K3
-	KORTESTW K3, K3
+	KANDNW   K6, K5, K4
+	KORTESTW K4, K4
 	JEQ      arm3
 
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+128(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1024(SI), Z14
-	VPADDD  832(SI), Z14, Z1
+	VMOVUPS 1152(SI), Z14
+	VPADDD  960(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, 1088(SI), Z14, K1
+	VMOVUPS 960(SI), Z14
+	VPCMPD  $0x01, 1216(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1024(SI), Z14, Z0
+	VMOVUPS 960(SI), Z14
+	VPSUBD  1152(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS 960(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1088(SI), Z5, K1
+	VPCMPUD $0x01, 1216(SI), Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1664(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    1664(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2880(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2944(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -3187,65 +3444,65 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2816(SI), Z0, Z0
-	VDIVPD        2752(SI), Z1, Z1
+	VDIVPD        2880(SI), Z0, Z0
+	VDIVPD        2816(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
+	VPMULLD       1216(SI), Z0, Z0
 	VPSUBD        Z0, Z5, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1024(SI), Z0, Z2
+	VPADDD 1152(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
+	VPCMPD $0x01, 1216(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1024(SI), Z0, Z1
+	VPSUBD 1152(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K4, Z5
+	VBLENDMPS Z5, Z0, K3, Z5
 
 join4:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z27, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z26, Z23, Z1
+	VPADDD Z27, Z24, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z26, K1
+	VPCMPD $0x01, Z21, Z27, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z26, Z0
+	VPSUBD Z24, Z27, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z26, Z0, K1, Z0
+	VBLENDMPS Z27, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1600(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    1600(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2688(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2752(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -3253,8 +3510,8 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2624(SI), Z0, Z0
-	VDIVPD        2560(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
@@ -3267,10 +3524,76 @@ join4:
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z23, Z2
+	VPADDD Z0, Z24, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z24, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join6:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z26, Z23, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z28, Z26, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z26, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z26, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1536(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z28, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z23, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
 	VPSUBD Z23, Z0, Z1
@@ -3280,156 +3603,140 @@ join4:
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K4, Z4
-
-join6:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z25, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z25, Z22, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z27, Z25, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z22, Z25, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z25, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1536(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm9
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z22, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z22, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
+	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K2
-	VPCMPUD $0x01, Z27, Z3, K1
+	VPCMPUD $0x01, Z28, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1088(SI), Z5, K1
+	VPCMPUD $0x01, 1216(SI), Z5, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K6
-	KXORW K6, K1, K2
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K2
 
 join2:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KANDNW    K1, K5, K1
-	VBLENDMPS Z4, Z26, K1, Z2
-	VBLENDMPS Z3, Z25, K1, Z1
-	VMOVUPS   832(SI), Z14
+	VBLENDMPS Z4, Z27, K1, Z2
+	VBLENDMPS Z3, Z26, K1, Z1
+	VMOVUPS   960(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z27, Z0
+	VPMULLD Z0, Z28, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z21, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	KANDNW     K2, K5, K1
-	VBLENDMPS  2304(SI), Z0, K1, Z1
-	VPCMPUD    $0x01, 768(SI), Z1, K2
-	KMOVW      (SI), K6
-	KANDNW     K6, K2, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KMOVW      (SI), K6
-	KANDW      K2, K6, K1
-	MOVQ       96(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, 1408(SI)
+	KANDNW       K2, K5, K1
+	VBLENDMPS    2368(SI), Z0, K1, Z0
+	VPCMPUD      $0x01, 896(SI), Z0, K2
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K6, K1
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart10
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z31
+	JMP          gathered11
 
+apart10:
+	VXORPS       X31, X31, X31
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X31, X31
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X31, X31
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X31, X31
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X31, X31
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z31, Z31
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z31, Z31
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z31, Z31
+
+gathered11:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KORTESTW K3, K3
-	JEQ      arm11
+	KORTESTW K4, K4
+	JEQ      arm13
 
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 960(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+128(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1024(SI), Z14
-	VPADDD  832(SI), Z14, Z1
+	VMOVUPS 1152(SI), Z14
+	VPADDD  960(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, 1088(SI), Z14, K1
+	VMOVUPS 960(SI), Z14
+	VPCMPD  $0x01, 1216(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1024(SI), Z14, Z0
+	VMOVUPS 960(SI), Z14
+	VPSUBD  1152(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS 960(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1088(SI), Z5, K1
+	VPCMPUD $0x01, 1216(SI), Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1664(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    1664(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm13
+	JEQ      arm15
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2880(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2944(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -3437,65 +3744,65 @@ join2:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2816(SI), Z0, Z0
-	VDIVPD        2752(SI), Z1, Z1
+	VDIVPD        2880(SI), Z0, Z0
+	VDIVPD        2816(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1088(SI), Z0, Z0
+	VPMULLD       1216(SI), Z0, Z0
 	VPSUBD        Z0, Z5, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1024(SI), Z0, Z2
+	VPADDD 1152(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
+	VPCMPD $0x01, 1216(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1024(SI), Z0, Z1
+	VPSUBD 1152(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K4, Z5
+	VBLENDMPS Z5, Z0, K3, Z5
 
-join12:
+join14:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z27, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z26, Z23, Z1
+	VPADDD Z27, Z24, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z26, K1
+	VPCMPD $0x01, Z21, Z27, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z26, Z0
+	VPSUBD Z24, Z27, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z26, Z0, K1, Z0
+	VBLENDMPS Z27, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1600(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    1600(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm15
+	JEQ      arm17
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2688(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2752(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -3503,8 +3810,8 @@ join12:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2624(SI), Z0, Z0
-	VDIVPD        2560(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
@@ -3517,10 +3824,76 @@ join12:
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z23, Z2
+	VPADDD Z0, Z24, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, Z21, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z24, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join16:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z26, Z23, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z28, Z26, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z23, Z26, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z26, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1536(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm19
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2560(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z28, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z23, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
 	VPSUBD Z23, Z0, Z1
@@ -3530,187 +3903,123 @@ join12:
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K4, Z4
+	VBLENDMPS Z3, Z0, K3, Z3
 
-join14:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z25, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z25, Z22, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z27, Z25, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z22, Z25, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z25, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1536(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm17
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z27, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z22, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z22, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
-
-join16:
+join18:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K2
-	VPCMPUD $0x01, Z27, Z3, K1
+	VPCMPUD $0x01, Z28, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1088(SI), Z5, K1
+	VPCMPUD $0x01, 1216(SI), Z5, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KANDNW K3, K1, K1
+	KANDNW K4, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDMPS Z26, Z4, K5, Z26
-	VBLENDMPS Z25, Z3, K5, Z25
-	VBLENDMPS 832(SI), Z5, K5, Z14
-	VMOVUPS   Z14, 832(SI)
+	VBLENDMPS Z27, Z4, K5, Z27
+	VBLENDMPS Z26, Z3, K5, Z26
+	VBLENDMPS 960(SI), Z5, K5, Z14
+	VMOVUPS   Z14, 960(SI)
 
-join10:
+join12:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1856(SI), Z14
-	VPSUBD  832(SI), Z14, Z0
+	VMOVUPS 1920(SI), Z14
+	VPSUBD  960(SI), Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   2304(SI), Z14
+	KMOVW     1664(SI), K7
+	VBLENDMPS 960(SI), Z14, K7, Z1
 	VMOVUPS   2240(SI), Z14
-	KMOVW     1664(SI), K6
-	VBLENDMPS 832(SI), Z14, K6, Z1
-	VMOVUPS   2176(SI), Z14
-	KMOVW     1664(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     1664(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+0(SB), Z1, Z0
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z9
+	VPSUBD  Z0, Z14, Z1
 	VPMINSD shoalConstants<>+0(SB), Z2, Z14
-	VMOVUPS Z14, 1216(SI)
+	VMOVUPS Z14, 1344(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  1216(SI), Z14
-	VPCMPD   $0x01, Z9, Z14, K6
-	KMOVW    K6, 1472(SI)
-	KMOVW    (SI), K6
-	KMOVW    1472(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 1152(SI)
-	KMOVW    1152(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm19
+	VMOVUPS  1344(SI), Z14
+	VPCMPD   $0x01, Z1, Z14, K7
+	KMOVW    K7, 1728(SI)
+	KMOVW    1728(SI), K7
+	KANDNW   K6, K7, K7
+	KMOVW    K7, 1280(SI)
+	KMOVW    1280(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm21
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  Z25, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   2112(SI), Z14
-	KMOVW     1536(SI), K6
-	VBLENDMPS Z25, Z14, K6, Z14
-	VMOVUPS   Z14, 1344(SI)
-	VMOVUPS   2048(SI), Z14
-	KMOVW     1536(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z14
-	VMOVUPS   Z14, 1280(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1856(SI), Z14
 	VPSUBD  Z26, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   2176(SI), Z14
+	KMOVW     1536(SI), K7
+	VBLENDMPS Z26, Z14, K7, Z14
+	VMOVUPS   Z14, 1472(SI)
+	VMOVUPS   2112(SI), Z14
+	KMOVW     1536(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z14
+	VMOVUPS   Z14, 1408(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  Z27, Z14, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   2048(SI), Z14
+	KMOVW     1600(SI), K7
+	VBLENDMPS Z27, Z14, K7, Z14
+	VMOVUPS   Z14, 832(SI)
 	VMOVUPS   1984(SI), Z14
-	KMOVW     1600(SI), K6
-	VBLENDMPS Z26, Z14, K6, Z31
-	VMOVUPS   1920(SI), Z14
-	KMOVW     1600(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z30
+	KMOVW     1600(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z14
+	VMOVUPS   Z14, 768(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 256(SI)
-	VMOVUPS 1408(SI), Z11
-	KMOVW   shoalConstants<>+128(SB), K6
-	KMOVW   K6, 448(SI)
-	VMOVUPS 1408(SI), Z20
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS Z1, Z11
+	VMOVUPS Z31, Z13
+	KMOVW   shoalConstants<>+128(SB), K7
+	KMOVW   K7, 448(SI)
+	VMOVUPS Z31, Z20
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop20:
+loop22:
 	// grid_rule.go:165: v += d
-	VPADDD 832(SI), Z9, Z0
+	VPADDD 960(SI), Z11, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-	KMOVW  256(SI), K6
-	KMOVW  1152(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 960(SI)
+	KMOVW  256(SI), K7
+	KMOVW  1280(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 1088(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1024(SI), Z0, Z2
+	VPADDD 1152(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1088(SI), Z0, K1
+	VPCMPD $0x01, 1216(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1024(SI), Z0, Z1
+	VPSUBD 1152(SI), Z0, Z1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -3718,247 +4027,295 @@ loop20:
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z9, Z14, Z0
-	VPMAXSD Z0, Z9, Z0
+	VPSUBD  Z11, Z14, Z0
+	VPMAXSD Z0, Z11, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z24
+	VPSUBD  Z0, Z14, Z25
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z9, K6
-	KMOVW  K6, 704(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z11, K7
+	KMOVW  K7, 704(SI)
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1344(SI), Z24, Z0
+	VPMINSD 1472(SI), Z25, Z0
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z5
-	VPMINSD 1280(SI), Z24, Z28
+	VPSUBD  Z0, Z14, Z6
+	VPMINSD 1408(SI), Z25, Z29
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z5, Z28, K6
-	KMOVW    K6, 896(SI)
-	KMOVW    960(SI), K6
-	KMOVW    896(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 640(SI)
-	KMOVW    640(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm22
+	VPCMPD   $0x01, Z6, Z29, K7
+	KMOVW    K7, 1024(SI)
+	KMOVW    1088(SI), K7
+	KMOVW    1024(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 640(SI)
+	KMOVW    640(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm24
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z1, Z27, Z29
+	VPMULLD Z1, Z28, Z30
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 64(SI)
-	VMOVUPS Z11, Z7
-	KMOVW   shoalConstants<>+128(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z11, Z8
+	VMOVUPS Z13, Z7
+	KMOVW   shoalConstants<>+128(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z13, Z9
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop23:
+loop25:
 	// grid_rule.go:165: v += d
-	VPADDD Z5, Z25, Z0
+	VPADDD Z6, Z26, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-	KMOVW  64(SI), K6
 	KMOVW  640(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 576(SI)
+	KANDW  K6, K7, K7
+	KMOVW  K7, 576(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z22, Z2
+	VPADDD Z0, Z23, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z27, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z22, Z0, Z1
+	VPSUBD Z23, Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z29, Z0
+	VPADDD  Z0, Z30, Z0
 	VPMULLD Z0, Z21, Z10
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z5, Z14, Z0
-	VPMAXSD Z0, Z5, Z0
-	VPSUBD  Z0, Z24, Z1
+	VPSUBD  Z6, Z14, Z0
+	VPMAXSD Z0, Z6, Z0
+	VPSUBD  Z0, Z25, Z1
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z31, Z0
+	VPMINSD 832(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VPSUBD  Z0, Z14, Z3
-	VPMINSD Z1, Z30, Z6
+	VPMINSD 768(SI), Z1, Z8
 
 	// grid_rule.go:165: v += d
-	VPADDD Z3, Z26, Z0
+	VPADDD Z3, Z27, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z23, Z2
+	VPADDD Z0, Z24, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, Z21, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z0, Z1
+	VPSUBD Z24, Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x01, Z3, Z6, K6
-	KMOVW     K6, 512(SI)
-	KMOVW     576(SI), K6
-	KMOVW     512(SI), K7
-	KANDNW    K6, K7, K3
-	KORTESTW  K3, K3
-	JEQ       arm25
-	KMOVW     shoalConstants<>+256(SB), K2
-	VMOVUPS   Z3, Z2
-	VMOVUPS   Z0, Z3
-	VMOVUPS   Z7, Z1
-	KMOVW     shoalConstants<>+128(SB), K4
-	VMOVUPS   Z7, Z4
+	VBLENDMPS Z2, Z0, K2, Z4
+	VPCMPD    $0x01, Z3, Z8, K7
+	KMOVW     K7, 512(SI)
+	KMOVW     576(SI), K7
+	KMOVW     512(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm27
+	KMOVW     shoalConstants<>+256(SB), K3
+	VMOVUPS   Z7, Z2
+	KMOVW     shoalConstants<>+128(SB), K5
+	VMOVUPS   Z7, Z5
 	KMOVW     shoalConstants<>+256(SB), K1
-	VMOVUPS   Z5, Z18
+	VMOVUPS   Z6, Z18
 	VXORPS    X12, X12, X12
-	KMOVW     K3, 384(SI)
-	KMOVW     704(SI), K6
-	KMOVW     K6, 320(SI)
+	KMOVW     K2, 384(SI)
+	KMOVW     704(SI), K7
+	KMOVW     K7, 320(SI)
 	VMOVUPS   Z10, Z17
-	VMOVUPS   768(SI), Z16
+	VMOVUPS   896(SI), Z16
+	VMOVUPS   shoalConstants<>+192(SB), Z22
 	VMOVUPS   shoalConstants<>+0(SB), Z19
-	VMOVUPS   Z21, Z13
-	VMOVUPS   Z6, Z10
+	VMOVUPS   Z21, Z10
 	PCALIGN   $0x20
 
-loop26:
+loop28:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z2, Z18, Z0
+	VORPS    Z3, Z18, Z0
 	VPCMPD   $0x00, Z12, Z0, K1
-	KMOVW    384(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    128(SI), K6
-	KMOVW    (SI), K7
-	KANDNW   K6, K7, K5
-	VPADDD   Z3, Z17, Z6
-	VPCMPUD  $0x01, Z16, Z6, K3
-	KANDNW   K5, K3, K1
+	KMOVW    384(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    320(SI), K7
+	KANDW    K1, K7, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    128(SI), K7
+	KMOVW    64(SI), K0
+	KANDNW   K7, K0, K4
+	VPADDD   Z4, Z17, Z0
+	VPCMPUD  $0x01, Z16, Z0, K2
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K3, K5, K1
+	KANDW    K2, K4, K1
 
 	// rules.go:43: a.Value += *m
-	MOVQ       96(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z6*4), K1, Z0
-	VPADDD     Z0, Z1, Z0
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart29
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered30
+
+apart29:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered30:
+	VPADDD Z1, Z2, Z0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     (SI), K6
-	VBLENDMPS Z1, Z0, K6, Z1
+	KMOVW     64(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z19, Z3, Z0
-	VPCMPD    $0x00, Z0, Z13, K1
-	VBLENDMPS Z12, Z0, K1, Z3
+	VPADDD    Z19, Z4, Z0
+	VPCMPD    $0x00, Z0, Z10, K1
+	VBLENDMPS Z12, Z0, K1, Z4
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z19, Z2, Z2
-	VPCMPD    $0x01, Z2, Z10, K3
-	KANDNW    K2, K3, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z1, Z4, K2, Z4
-	KMOVW     K5, K2
+	VPADDD    Z19, Z3, Z3
+	VPCMPD    $0x01, Z3, Z8, K2
+	KANDNW    K3, K2, K4
+	KMOVW     128(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	KMOVW     K4, K3
 	SUBQ      $0x00000027, 152(DI)
-	JS        pause27
-
-paused28:
-	KORTESTW K1, K1
-	JNE      loop26
-
-join24:
-	KMOVW     512(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z7, K1, Z7
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Z5, Z5
-	VPCMPD    $0x01, Z5, Z28, K2
-	KMOVW     64(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     576(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     64(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     192(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z7, Z8, K2, Z8
-	KMOVW     K3, 64(SI)
-	SUBQ      $0x0000004b, 152(DI)
-	JS        pause29
-
-paused30:
-	KORTESTW K1, K1
-	JNE      loop23
-	KMOVW    192(SI), K1
-
-join21:
-	KMOVW     896(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z8, Z11, K1, Z11
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+0(SB), Z9, Z9
-	VMOVUPS   1216(SI), Z14
-	VPCMPD    $0x01, Z9, Z14, K2
-	KMOVW     256(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     960(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     256(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     448(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 448(SI)
-	VBLENDMPS Z11, Z20, K2, Z20
-	KMOVW     K3, 256(SI)
-	SUBQ      $0x00000068, 152(DI)
 	JS        pause31
 
 paused32:
 	KORTESTW K1, K1
-	JNE      loop20
-	KMOVW    448(SI), K1
-	VMOVUPS  Z20, Z0
+	JNE      loop28
 
-join18:
-	KMOVW     1472(SI), K6
-	KANDNW    K1, K6, K1
-	VMOVUPS   1408(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-	MOVQ      128(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x00000180, 152(DI)
+join26:
+	KMOVW     512(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z7, K1, Z7
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+0(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z29, K2
+	KANDNW    K6, K2, K3
+	KMOVW     576(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z7, Z9, K2, Z9
+	KMOVW     K3, K6
+	SUBQ      $0x0000004b, 152(DI)
 	JS        pause33
 
 paused34:
+	KORTESTW K1, K1
+	JNE      loop25
+	KMOVW    192(SI), K1
+	VMOVUPS  Z9, Z0
+
+join23:
+	KMOVW     1024(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z13, K1, Z13
+
+	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	VPADDD    shoalConstants<>+0(SB), Z11, Z11
+	VMOVUPS   1344(SI), Z14
+	VPCMPD    $0x01, Z11, Z14, K2
+	KMOVW     256(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     1088(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     256(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     448(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 448(SI)
+	VBLENDMPS Z13, Z20, K2, Z20
+	KMOVW     K3, 256(SI)
+	SUBQ      $0x00000068, 152(DI)
+	JS        pause35
+
+paused36:
+	KORTESTW K1, K1
+	JNE      loop22
+	KMOVW    448(SI), K1
+	VMOVUPS  Z20, Z0
+
+join20:
+	KMOVW     1728(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z31, K1, Z0
+	MOVQ      96(R8), AX
+	VMOVUPS   Z0, (AX)(R9*4)
+	SUBQ      $0x00000180, 152(DI)
+	JS        pause37
+
+paused38:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3998,70 +4355,71 @@ arm7:
 arm9:
 	JMP join8
 
-arm11:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join10
-
 arm13:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join12
 
 arm15:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm19:
+	JMP join18
+
+arm21:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X0, X0, X0
-	JMP    join18
+	JMP    join20
 
-arm22:
+arm24:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+128(SB), K1
-	VXORPS X8, X8, X8
-	JMP    join21
+	VXORPS X0, X0, X0
+	JMP    join23
 
-arm25:
+arm27:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+128(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join24
+	KMOVW  shoalConstants<>+128(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join26
 
-pause27:
-	KMOVW   K1, 2944(SI)
-	KMOVW   K2, 3008(SI)
-	VMOVUPS Z1, 3072(SI)
+pause31:
+	KMOVW   K1, 3008(SI)
+	KMOVW   K3, 3072(SI)
 	VMOVUPS Z2, 3136(SI)
 	VMOVUPS Z3, 3200(SI)
-	KMOVW   K4, 3264(SI)
-	VMOVUPS Z4, 3328(SI)
+	VMOVUPS Z4, 3264(SI)
+	KMOVW   K5, 3328(SI)
 	VMOVUPS Z5, 3392(SI)
-	VMOVUPS Z7, 3456(SI)
-	VMOVUPS Z8, 3520(SI)
-	VMOVUPS Z9, 3584(SI)
-	VMOVUPS Z11, 3648(SI)
-	VMOVUPS Z12, 3712(SI)
-	VMOVUPS Z10, 3776(SI)
+	VMOVUPS Z6, 3456(SI)
+	VMOVUPS Z7, 3520(SI)
+	KMOVW   K6, 3584(SI)
+	VMOVUPS Z9, 3648(SI)
+	VMOVUPS Z11, 3712(SI)
+	VMOVUPS Z12, 3776(SI)
 	VMOVUPS Z13, 3840(SI)
-	VMOVUPS Z16, 3904(SI)
-	VMOVUPS Z17, 3968(SI)
-	VMOVUPS Z18, 4032(SI)
-	VMOVUPS Z19, 4096(SI)
-	VMOVUPS Z20, 4160(SI)
-	VMOVUPS Z21, 4224(SI)
-	VMOVUPS Z22, 4288(SI)
-	VMOVUPS Z23, 4352(SI)
-	VMOVUPS Z24, 4416(SI)
-	VMOVUPS Z25, 4480(SI)
-	VMOVUPS Z26, 4544(SI)
-	VMOVUPS Z27, 4608(SI)
-	VMOVUPS Z28, 4672(SI)
-	VMOVUPS Z29, 4736(SI)
-	VMOVUPS Z30, 4800(SI)
-	VMOVUPS Z31, 4864(SI)
+	VMOVUPS Z8, 3904(SI)
+	VMOVUPS Z10, 3968(SI)
+	VMOVUPS Z16, 4032(SI)
+	VMOVUPS Z17, 4096(SI)
+	VMOVUPS Z18, 4160(SI)
+	VMOVUPS Z19, 4224(SI)
+	VMOVUPS Z20, 4288(SI)
+	VMOVUPS Z21, 4352(SI)
+	VMOVUPS Z22, 4416(SI)
+	VMOVUPS Z23, 4480(SI)
+	VMOVUPS Z24, 4544(SI)
+	VMOVUPS Z25, 4608(SI)
+	VMOVUPS Z26, 4672(SI)
+	VMOVUPS Z27, 4736(SI)
+	VMOVUPS Z28, 4800(SI)
+	VMOVUPS Z29, 4864(SI)
+	VMOVUPS Z30, 4928(SI)
+	VMOVUPS Z31, 4992(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4069,58 +4427,59 @@ pause27:
 	RET
 
 resume1:
-	KMOVW   2944(SI), K1
-	KMOVW   3008(SI), K2
-	VMOVUPS 3072(SI), Z1
+	KMOVW   3008(SI), K1
+	KMOVW   3072(SI), K3
 	VMOVUPS 3136(SI), Z2
 	VMOVUPS 3200(SI), Z3
-	KMOVW   3264(SI), K4
-	VMOVUPS 3328(SI), Z4
+	VMOVUPS 3264(SI), Z4
+	KMOVW   3328(SI), K5
 	VMOVUPS 3392(SI), Z5
-	VMOVUPS 3456(SI), Z7
-	VMOVUPS 3520(SI), Z8
-	VMOVUPS 3584(SI), Z9
-	VMOVUPS 3648(SI), Z11
-	VMOVUPS 3712(SI), Z12
-	VMOVUPS 3776(SI), Z10
+	VMOVUPS 3456(SI), Z6
+	VMOVUPS 3520(SI), Z7
+	KMOVW   3584(SI), K6
+	VMOVUPS 3648(SI), Z9
+	VMOVUPS 3712(SI), Z11
+	VMOVUPS 3776(SI), Z12
 	VMOVUPS 3840(SI), Z13
-	VMOVUPS 3904(SI), Z16
-	VMOVUPS 3968(SI), Z17
-	VMOVUPS 4032(SI), Z18
-	VMOVUPS 4096(SI), Z19
-	VMOVUPS 4160(SI), Z20
-	VMOVUPS 4224(SI), Z21
-	VMOVUPS 4288(SI), Z22
-	VMOVUPS 4352(SI), Z23
-	VMOVUPS 4416(SI), Z24
-	VMOVUPS 4480(SI), Z25
-	VMOVUPS 4544(SI), Z26
-	VMOVUPS 4608(SI), Z27
-	VMOVUPS 4672(SI), Z28
-	VMOVUPS 4736(SI), Z29
-	VMOVUPS 4800(SI), Z30
-	VMOVUPS 4864(SI), Z31
-	JMP     paused28
+	VMOVUPS 3904(SI), Z8
+	VMOVUPS 3968(SI), Z10
+	VMOVUPS 4032(SI), Z16
+	VMOVUPS 4096(SI), Z17
+	VMOVUPS 4160(SI), Z18
+	VMOVUPS 4224(SI), Z19
+	VMOVUPS 4288(SI), Z20
+	VMOVUPS 4352(SI), Z21
+	VMOVUPS 4416(SI), Z22
+	VMOVUPS 4480(SI), Z23
+	VMOVUPS 4544(SI), Z24
+	VMOVUPS 4608(SI), Z25
+	VMOVUPS 4672(SI), Z26
+	VMOVUPS 4736(SI), Z27
+	VMOVUPS 4800(SI), Z28
+	VMOVUPS 4864(SI), Z29
+	VMOVUPS 4928(SI), Z30
+	VMOVUPS 4992(SI), Z31
+	JMP     paused32
 
-pause29:
-	KMOVW   K1, 4928(SI)
-	VMOVUPS Z5, 4992(SI)
-	VMOVUPS Z7, 5056(SI)
-	VMOVUPS Z8, 5120(SI)
-	VMOVUPS Z9, 5184(SI)
-	VMOVUPS Z11, 5248(SI)
-	VMOVUPS Z20, 5312(SI)
-	VMOVUPS Z21, 5376(SI)
-	VMOVUPS Z22, 5440(SI)
-	VMOVUPS Z23, 5504(SI)
-	VMOVUPS Z24, 5568(SI)
-	VMOVUPS Z25, 5632(SI)
-	VMOVUPS Z26, 5696(SI)
-	VMOVUPS Z27, 5760(SI)
-	VMOVUPS Z28, 5824(SI)
-	VMOVUPS Z29, 5888(SI)
-	VMOVUPS Z30, 5952(SI)
-	VMOVUPS Z31, 6016(SI)
+pause33:
+	KMOVW   K1, 5056(SI)
+	VMOVUPS Z6, 5120(SI)
+	VMOVUPS Z7, 5184(SI)
+	KMOVW   K6, 5248(SI)
+	VMOVUPS Z9, 5312(SI)
+	VMOVUPS Z11, 5376(SI)
+	VMOVUPS Z13, 5440(SI)
+	VMOVUPS Z20, 5504(SI)
+	VMOVUPS Z21, 5568(SI)
+	VMOVUPS Z23, 5632(SI)
+	VMOVUPS Z24, 5696(SI)
+	VMOVUPS Z25, 5760(SI)
+	VMOVUPS Z26, 5824(SI)
+	VMOVUPS Z27, 5888(SI)
+	VMOVUPS Z28, 5952(SI)
+	VMOVUPS Z29, 6016(SI)
+	VMOVUPS Z30, 6080(SI)
+	VMOVUPS Z31, 6144(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4128,39 +4487,38 @@ pause29:
 	RET
 
 resume2:
-	KMOVW   4928(SI), K1
-	VMOVUPS 4992(SI), Z5
-	VMOVUPS 5056(SI), Z7
-	VMOVUPS 5120(SI), Z8
-	VMOVUPS 5184(SI), Z9
-	VMOVUPS 5248(SI), Z11
-	VMOVUPS 5312(SI), Z20
-	VMOVUPS 5376(SI), Z21
-	VMOVUPS 5440(SI), Z22
-	VMOVUPS 5504(SI), Z23
-	VMOVUPS 5568(SI), Z24
-	VMOVUPS 5632(SI), Z25
-	VMOVUPS 5696(SI), Z26
-	VMOVUPS 5760(SI), Z27
-	VMOVUPS 5824(SI), Z28
-	VMOVUPS 5888(SI), Z29
-	VMOVUPS 5952(SI), Z30
-	VMOVUPS 6016(SI), Z31
-	JMP     paused30
+	KMOVW   5056(SI), K1
+	VMOVUPS 5120(SI), Z6
+	VMOVUPS 5184(SI), Z7
+	KMOVW   5248(SI), K6
+	VMOVUPS 5312(SI), Z9
+	VMOVUPS 5376(SI), Z11
+	VMOVUPS 5440(SI), Z13
+	VMOVUPS 5504(SI), Z20
+	VMOVUPS 5568(SI), Z21
+	VMOVUPS 5632(SI), Z23
+	VMOVUPS 5696(SI), Z24
+	VMOVUPS 5760(SI), Z25
+	VMOVUPS 5824(SI), Z26
+	VMOVUPS 5888(SI), Z27
+	VMOVUPS 5952(SI), Z28
+	VMOVUPS 6016(SI), Z29
+	VMOVUPS 6080(SI), Z30
+	VMOVUPS 6144(SI), Z31
+	JMP     paused34
 
-pause31:
-	KMOVW   K1, 6080(SI)
-	VMOVUPS Z9, 6144(SI)
-	VMOVUPS Z11, 6208(SI)
-	VMOVUPS Z20, 6272(SI)
-	VMOVUPS Z21, 6336(SI)
-	VMOVUPS Z22, 6400(SI)
-	VMOVUPS Z23, 6464(SI)
-	VMOVUPS Z25, 6528(SI)
-	VMOVUPS Z26, 6592(SI)
-	VMOVUPS Z27, 6656(SI)
-	VMOVUPS Z30, 6720(SI)
-	VMOVUPS Z31, 6784(SI)
+pause35:
+	KMOVW   K1, 6208(SI)
+	VMOVUPS Z11, 6272(SI)
+	VMOVUPS Z13, 6336(SI)
+	VMOVUPS Z20, 6400(SI)
+	VMOVUPS Z21, 6464(SI)
+	VMOVUPS Z23, 6528(SI)
+	VMOVUPS Z24, 6592(SI)
+	VMOVUPS Z26, 6656(SI)
+	VMOVUPS Z27, 6720(SI)
+	VMOVUPS Z28, 6784(SI)
+	VMOVUPS Z31, 6848(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4168,25 +4526,24 @@ pause31:
 	RET
 
 resume3:
-	KMOVW   6080(SI), K1
-	VMOVUPS 6144(SI), Z9
-	VMOVUPS 6208(SI), Z11
-	VMOVUPS 6272(SI), Z20
-	VMOVUPS 6336(SI), Z21
-	VMOVUPS 6400(SI), Z22
-	VMOVUPS 6464(SI), Z23
-	VMOVUPS 6528(SI), Z25
-	VMOVUPS 6592(SI), Z26
-	VMOVUPS 6656(SI), Z27
-	VMOVUPS 6720(SI), Z30
-	VMOVUPS 6784(SI), Z31
-	JMP     paused32
+	KMOVW   6208(SI), K1
+	VMOVUPS 6272(SI), Z11
+	VMOVUPS 6336(SI), Z13
+	VMOVUPS 6400(SI), Z20
+	VMOVUPS 6464(SI), Z21
+	VMOVUPS 6528(SI), Z23
+	VMOVUPS 6592(SI), Z24
+	VMOVUPS 6656(SI), Z26
+	VMOVUPS 6720(SI), Z27
+	VMOVUPS 6784(SI), Z28
+	VMOVUPS 6848(SI), Z31
+	JMP     paused36
 
-pause33:
-	VMOVUPS Z21, 6848(SI)
-	VMOVUPS Z22, 6912(SI)
+pause37:
+	VMOVUPS Z21, 6912(SI)
 	VMOVUPS Z23, 6976(SI)
-	VMOVUPS Z27, 7040(SI)
+	VMOVUPS Z24, 7040(SI)
+	VMOVUPS Z28, 7104(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4194,11 +4551,11 @@ pause33:
 	RET
 
 resume4:
-	VMOVUPS 6848(SI), Z21
-	VMOVUPS 6912(SI), Z22
+	VMOVUPS 6912(SI), Z21
 	VMOVUPS 6976(SI), Z23
-	VMOVUPS 7040(SI), Z27
-	JMP     paused34
+	VMOVUPS 7040(SI), Z24
+	VMOVUPS 7104(SI), Z28
+	JMP     paused38
 
 // func shoalAVX2_writeBuckets(f *byte) int
 // Requires: AVX, AVX2
@@ -4223,16 +4580,16 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y3
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VPSHUFB      Y5, Y4, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	VPERMPD      $0xd8, Y2, Y2
 	VPERMPD      $0xd8, Y3, Y1
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
@@ -4291,14 +4648,14 @@ loop1:
 	VMOVUPS   (AX)(R9*8), Z0
 	VSHUFPS   $0xdd, 64(AX)(R9*8), Z0, Z0
 	VPERMPD   Z0, Z5, Z1
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VPMOVDB   Z4, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	VPERMPD   Z2, Z3, Z2
 	VPERMPD   Z1, Z3, Z1
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
@@ -4336,7 +4693,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_readBuckets(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -4351,50 +4708,50 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 448(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  Y14, 320(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 128(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y14, 288(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  192(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  Y14, 256(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 128(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y14, 224(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -4411,54 +4768,54 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, (SI)
+	VMOVUPS      Y14, 32(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    384(SI), Y4, Y3
-	VPSUBD    352(SI), Y10, Y1
-	VPMAXUD   384(SI), Y4, Y0
+	VPSUBD    416(SI), Y4, Y3
+	VPSUBD    384(SI), Y10, Y1
+	VPMAXUD   416(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   256(SI), Y14
+	VMOVUPS   288(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   96(SI), Y3, Y0
+	VPMAXUD   128(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   256(SI), Y1, Y0
+	VPMAXUD   288(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y14, 160(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 288(SI), Y14
-	VANDPS  (SI), Y14, Y1
+	VMOVUPS 320(SI), Y14
+	VANDPS  32(SI), Y14, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  480(SI), Y4, Y14
-	VMOVUPS Y14, 32(SI)
+	VXORPS  512(SI), Y4, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  352(SI), Y14
+	VMOVUPS  384(SI), Y14
 	VPCMPEQD Y10, Y14, Y0
-	VORPS    160(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   64(SI), Y1, Y5
-	VTESTPS  Y5, Y5
+	VORPS    192(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VANDPS   96(SI), Y1, Y2
+	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+448(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VXORPS  448(SI), Y10, Y0
+	VXORPS  480(SI), Y10, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+512(SB), Y0, Y0
 
@@ -4470,127 +4827,267 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 192(SI), Y0, Y4
+	VANDPS 224(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 320(SI), Y13
-	VMOVUPS Y5, Y12
-	VMOVUPS 192(SI), Y11
+	VMOVUPS 352(SI), Y13
+	VMOVUPS Y2, Y12
+	VXORPS  X9, X9, X9
+	VMOVUPS 224(SI), Y11
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPMAXUD      Y13, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 48(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         32(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     shoalConstants<>+128(SB), Y1, Y8
-	VANDNPS      Y7, Y8, Y0
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 40(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm6
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       160(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered6
+
+apart5:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered6:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm8
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       192(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 80(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         64(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VPCMPEQD     Y0, Y10, Y0
-	VORPS        224(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 64(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered10
 
-join5:
-	VORPS Y0, Y8, Y1
+apart9:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered10:
+	VPCMPEQD Y2, Y10, Y0
+	VORPS    256(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join7:
+	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+0(SB), Y2, Y0
+	VPADDD    shoalConstants<>+0(SB), Y1, Y0
 	VANDPS    Y0, Y11, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
 	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
+	VMOVUPS   Y6, Y1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause10
+	JS        pause20
 
-paused11:
+paused21:
 	VTESTPS Y0, Y0
 	JNE     loop4
+	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   96(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   128(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   288(SI), Y14
-	VMOVUPS   128(SI), Y15
+	VMOVUPS   320(SI), Y14
+	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      320(SI), Y3, Y0
+	VPMAXUD      352(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      (SI), Y0, Y2
+	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       (SI), Y0, Y5
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y3, Y4
-	MOVQ         96(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y4*1), Y0
-	VMOVUPS      Y0, Y8
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y3, Y2
-	MOVQ         128(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y7
+	VANDPS       32(SI), Y0, Y4
+	VANDPS       Y3, Y4, Y1
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart11
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y7
+	JMP          gathered12
 
+apart11:
+	VXORPS      X7, X7, X7
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y7, Y7
+
+gathered12:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y3, Y4, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart13
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered14
+
+apart13:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered14:
 	// keyed_rule.go:58: for i := range count {
-	VPCMPGTD shoalConstants<>+128(SB), Y7, Y13
-	VANDPS   (SI), Y13, Y6
-	VTESTPS  Y6, Y6
-	JEQ      arm8
+	VPCMPGTD shoalConstants<>+128(SB), Y6, Y14
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  32(SI), Y14
+	VANDPS   64(SI), Y14, Y8
+	VTESTPS  Y8, Y8
+	JEQ      arm16
 	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
 	VMOVUPS  shoalConstants<>+256(SB), Y1
-	VMOVUPS  Y8, Y12
-	VMOVUPS  416(SI), Y11
-	VMOVUPS  Y6, Y10
-	VMOVUPS  Y7, Y9
+	VMOVUPS  Y7, Y12
+	VMOVUPS  448(SI), Y11
+	VMOVUPS  Y8, Y10
+	VXORPS   X13, X13, X13
+	VMOVUPS  Y6, Y9
 	PCALIGN  $0x20
 
-loop9:
+loop17:
 	VPADDD shoalConstants<>+0(SB), Y0, Y8
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
@@ -4602,13 +5099,48 @@ loop9:
 	VANDNPS  Y7, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y1
+	VANDPS   Y7, Y1, Y0
 
 	// rules.go:58: a.Value += *m
-	MOVQ       160(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y6*4), Y0
-	VPADDD     Y0, Y3, Y3
+	VANDPS       Y6, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered19
+
+apart18:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered19:
+	VPADDD Y1, Y3, Y3
 
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD  Y8, Y9, Y0
@@ -4620,21 +5152,21 @@ loop9:
 	VMOVUPS   Y6, Y2
 	VMOVUPS   Y8, Y0
 	SUBQ      $0x0000001f, 152(DI)
-	JS        pause12
+	JS        pause22
 
-paused13:
+paused23:
 	VTESTPS Y1, Y1
-	JNE     loop9
+	JNE     loop17
 
-join7:
-	VANDPS  Y4, Y13, Y0
+join15:
+	VANDPS  64(SI), Y4, Y0
 	VANDPS  Y5, Y0, Y0
-	MOVQ    192(R8), AX
+	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
 	SUBQ    $0x000000a6, 152(DI)
-	JS      pause14
+	JS      pause24
 
-paused15:
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4657,29 +5189,30 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y0
 	JMP     join2
 
-arm6:
+arm8:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	JMP    join5
+	JMP    join7
 
-arm8:
+arm16:
 	// keyed_rule.go:58: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
-	JMP    join7
+	JMP    join15
 
-pause10:
-	VMOVUPS Y0, 512(SI)
-	VMOVUPS Y2, 544(SI)
-	VMOVUPS Y3, 576(SI)
-	VMOVUPS Y4, 608(SI)
-	VMOVUPS Y10, 640(SI)
-	VMOVUPS Y11, 672(SI)
-	VMOVUPS Y12, 704(SI)
-	VMOVUPS Y13, 736(SI)
+pause20:
+	VMOVUPS Y0, 544(SI)
+	VMOVUPS Y1, 576(SI)
+	VMOVUPS Y3, 608(SI)
+	VMOVUPS Y4, 640(SI)
+	VMOVUPS Y9, 672(SI)
+	VMOVUPS Y10, 704(SI)
+	VMOVUPS Y11, 736(SI)
+	VMOVUPS Y12, 768(SI)
+	VMOVUPS Y13, 800(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4687,28 +5220,29 @@ pause10:
 	RET
 
 resume1:
-	VMOVUPS 512(SI), Y0
-	VMOVUPS 544(SI), Y2
-	VMOVUPS 576(SI), Y3
-	VMOVUPS 608(SI), Y4
-	VMOVUPS 640(SI), Y10
-	VMOVUPS 672(SI), Y11
-	VMOVUPS 704(SI), Y12
-	VMOVUPS 736(SI), Y13
-	JMP     paused11
+	VMOVUPS 544(SI), Y0
+	VMOVUPS 576(SI), Y1
+	VMOVUPS 608(SI), Y3
+	VMOVUPS 640(SI), Y4
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 704(SI), Y10
+	VMOVUPS 736(SI), Y11
+	VMOVUPS 768(SI), Y12
+	VMOVUPS 800(SI), Y13
+	JMP     paused21
 
-pause12:
-	VMOVUPS Y0, 768(SI)
-	VMOVUPS Y1, 800(SI)
-	VMOVUPS Y2, 832(SI)
-	VMOVUPS Y3, 864(SI)
-	VMOVUPS Y4, 896(SI)
-	VMOVUPS Y5, 928(SI)
-	VMOVUPS Y9, 960(SI)
-	VMOVUPS Y10, 992(SI)
-	VMOVUPS Y11, 1024(SI)
-	VMOVUPS Y12, 1056(SI)
-	VMOVUPS Y13, 1088(SI)
+pause22:
+	VMOVUPS Y0, 832(SI)
+	VMOVUPS Y1, 864(SI)
+	VMOVUPS Y2, 896(SI)
+	VMOVUPS Y3, 928(SI)
+	VMOVUPS Y4, 960(SI)
+	VMOVUPS Y5, 992(SI)
+	VMOVUPS Y9, 1024(SI)
+	VMOVUPS Y10, 1056(SI)
+	VMOVUPS Y11, 1088(SI)
+	VMOVUPS Y12, 1120(SI)
+	VMOVUPS Y13, 1152(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4716,20 +5250,20 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 768(SI), Y0
-	VMOVUPS 800(SI), Y1
-	VMOVUPS 832(SI), Y2
-	VMOVUPS 864(SI), Y3
-	VMOVUPS 896(SI), Y4
-	VMOVUPS 928(SI), Y5
-	VMOVUPS 960(SI), Y9
-	VMOVUPS 992(SI), Y10
-	VMOVUPS 1024(SI), Y11
-	VMOVUPS 1056(SI), Y12
-	VMOVUPS 1088(SI), Y13
-	JMP     paused13
+	VMOVUPS 832(SI), Y0
+	VMOVUPS 864(SI), Y1
+	VMOVUPS 896(SI), Y2
+	VMOVUPS 928(SI), Y3
+	VMOVUPS 960(SI), Y4
+	VMOVUPS 992(SI), Y5
+	VMOVUPS 1024(SI), Y9
+	VMOVUPS 1056(SI), Y10
+	VMOVUPS 1088(SI), Y11
+	VMOVUPS 1120(SI), Y12
+	VMOVUPS 1152(SI), Y13
+	JMP     paused23
 
-pause14:
+pause24:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -4737,10 +5271,10 @@ pause14:
 	RET
 
 resume3:
-	JMP paused15
+	JMP paused25
 
 // func shoalAVX512_readBuckets(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -4754,41 +5288,41 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z11
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z18
+	VBROADCASTSS 8(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z17
+	VBROADCASTSS 12(AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z21
+	VBROADCASTSS 16(AX), Z22
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z0
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z20
+	VBROADCASTSS 24(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z16
+	VBROADCASTSS 28(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z19
+	VBROADCASTSS 32(AX), Z20
 
 	// keyed_rule.go:34: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K6
-	KMOVW  K6, 448(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
+	KMOVW  K7, 448(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z10, Z13
+	VPSRAD $0x1f, Z11, Z16
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  320(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 384(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
+	KMOVW  K7, 320(SI)
+	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  320(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 384(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+0(SB), Z10, Z12
+	VPSUBD shoalConstants<>+0(SB), Z11, Z13
 
 loop1:
 	MOVQ         (R8), AX
@@ -4800,46 +5334,46 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPERMPD      Z0, Z14, Z4
+	VPERMPD      Z0, Z14, Z5
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 192(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 192(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z18, Z3, Z2
-	VPSUBD    Z17, Z4, Z1
-	VPCMPUD   $0x01, Z18, Z3, K1
+	VPSUBD    Z19, Z3, Z2
+	VPSUBD    Z18, Z5, Z1
+	VPCMPUD   $0x01, Z19, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z13, K2
-	VPCMPUD   $0x01, Z10, Z2, K1
+	VPCMPD    $0x00, Z0, Z16, K2
+	VPCMPUD   $0x01, Z11, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z13, Z0, K1
+	VPCMPUD   $0x01, Z16, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z10, K1, Z11
+	VBLENDMPS Z2, Z11, K1, Z12
 
 	// keyed_rule.go:34: if t.direct {
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K2
+	KMOVW 192(SI), K7
+	KMOVW 448(SI), K0
+	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z21, Z8
+	VXORPS Z3, Z22, Z8
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z4, Z17, K1
-	KMOVW    320(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 256(SI)
-	KMOVW    256(SI), K6
-	KANDW    K6, K2, K3
-	KORTESTW K3, K3
+	VPCMPD   $0x00, Z5, Z18, K1
+	KMOVW    320(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDW    K7, K2, K2
+	KORTESTW K2, K2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
@@ -4848,7 +5382,7 @@ loop1:
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z4, Z20, Z0
+	VXORPS  Z5, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+512(SB), Z0, Z0
 
@@ -4860,184 +5394,449 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z12, Z2
+	VANDPS Z0, Z13, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z16, Z6
-	KMOVW   K3, 128(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+0(SB), Z9
-	VMOVUPS Z12, Z5
+	VMOVUPS Z17, Z7
+	KMOVW   K2, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+640(SB), Z9
+	VMOVUPS shoalConstants<>+0(SB), Z10
+	VMOVUPS Z13, Z6
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
+	VPCMPUD      $0x01, Z7, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 48(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         32(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 40(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JEQ          arm6
-	VPCMPD       $0x00, Z0, Z8, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        320(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 80(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         64(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z4, K1
-	KMOVW        384(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered6
 
-join5:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
+apart5:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered6:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm8
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        320(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered10
+
+apart9:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered10:
+	VPCMPD $0x00, Z2, Z5, K1
+	KMOVW  384(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join7:
+	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z5, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
+	VPADDD    Z10, Z1, Z0
+	VANDPS    Z0, Z6, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
 	VMOVUPS   Z0, Z1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause10
+	JS        pause20
 
-paused11:
+paused21:
 	KORTESTW K1, K1
 	JNE      loop4
+	VMOVUPS  Z3, Z0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     256(SI), K6
-	VBLENDMPS Z2, Z10, K6, Z0
+	KMOVW     256(SI), K7
+	VBLENDMPS Z0, Z11, K7, Z0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	KMOVW     448(SI), K6
-	VBLENDMPS Z0, Z11, K6, Z2
+	KMOVW     448(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z16, Z2, K1
-	KMOVW        192(SI), K6
-	KANDNW       K6, K1, K2
+	VPCMPUD      $0x01, Z17, Z2, K1
+	KMOVW        192(SI), K7
+	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
 	JNE          failed
-	KMOVW        192(SI), K6
-	KANDW        K1, K6, K3
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         96(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z4
-	KORTESTW     K2, K2
-	JNE          failed
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z3
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z2, K3, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart11
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z4
+	JMP          gathered12
 
+apart11:
+	VXORPS       X4, X4, X4
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X4, X4
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X4, X4
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X4, X4
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X4, X4
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z4, Z4
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z4, Z4
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z4, Z4
+
+gathered12:
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z2, K3, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart13
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered14
+
+apart13:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered14:
 	// keyed_rule.go:58: for i := range count {
 	VMOVUPS  shoalConstants<>+128(SB), Z14
-	VPCMPD   $0x01, Z3, Z14, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KMOVW    192(SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm8
-	KMOVW    shoalConstants<>+256(SB), K2
+	VPCMPD   $0x01, Z1, Z14, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KMOVW    192(SI), K0
+	KANDW    K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm16
+	KMOVW    shoalConstants<>+256(SB), K3
 	VXORPS   X0, X0, X0
-	VXORPS   X1, X1, X1
-	KMOVW    shoalConstants<>+128(SB), K4
 	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+128(SB), K4
+	VXORPS   X3, X3, X3
 	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z9
-	VMOVUPS  Z4, Z7
-	VMOVUPS  Z19, Z6
-	KMOVW    K3, 64(SI)
-	VXORPS   X8, X8, X8
-	VMOVUPS  Z3, Z5
+	VMOVUPS  shoalConstants<>+0(SB), Z10
+	VMOVUPS  Z4, Z8
+	VMOVUPS  Z20, Z7
+	KMOVW    K2, 64(SI)
+	VXORPS   X5, X5, X5
+	VMOVUPS  shoalConstants<>+192(SB), Z9
+	VMOVUPS  Z1, Z6
 	PCALIGN  $0x20
 
-loop9:
-	VPADDD Z9, Z0, Z4
+loop17:
+	VPADDD Z10, Z0, Z4
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
-	VPADDD   Z0, Z7, Z3
-	VPCMPUD  $0x01, Z6, Z3, K3
-	KMOVW    64(SI), K6
-	KANDW    K2, K6, K5
-	KANDNW   K5, K3, K1
+	VPADDD   Z0, Z8, Z0
+	VPCMPUD  $0x01, Z7, Z0, K2
+	KMOVW    64(SI), K7
+	KANDW    K3, K7, K6
+	KANDNW   K6, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K1
+	KANDW    K6, K2, K1
 
 	// rules.go:58: a.Value += *m
-	MOVQ       160(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*4), K1, Z0
-	VPADDD     Z0, Z1, Z1
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered19
+
+apart18:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered19:
+	VPADDD Z1, Z2, Z2
 
 	// keyed_rule.go:58: for i := range count {
-	VPCMPD    $0x01, Z5, Z4, K3
-	KANDW     K3, K2, K6
-	KMOVW     K6, (SI)
-	KANDW     K3, K5, K1
-	KANDNW    K2, K3, K2
+	VPCMPD    $0x01, Z6, Z4, K2
+	KANDW     K2, K3, K5
+	KANDW     K2, K6, K1
+	KANDNW    K3, K2, K2
 	KORW      K2, K4, K4
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     (SI), K2
+	VBLENDMPS Z2, Z3, K2, Z3
+	KMOVW     K5, K3
 	VMOVUPS   Z4, Z0
 	SUBQ      $0x0000001f, 152(DI)
-	JS        pause12
+	JS        pause22
 
-paused13:
+paused23:
 	KORTESTW K1, K1
-	JNE      loop9
+	JNE      loop17
 
-join7:
-	KMOVW     128(SI), K6
-	KANDW     K4, K6, K1
+join15:
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z2, Z14, K1, Z0
-	MOVQ      192(R8), AX
+	VBLENDMPS Z3, Z14, K1, Z0
+	MOVQ      144(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	SUBQ      $0x000000a6, 152(DI)
-	JS        pause14
+	JS        pause24
 
-paused15:
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -5060,33 +5859,33 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z10, Z0
+	VMOVUPS Z11, Z0
 	JMP     join2
 
-arm6:
+arm8:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+128(SB), K1
-	JMP   join5
+	JMP   join7
 
-arm8:
+arm16:
 	// keyed_rule.go:58: for i := range count {
 	KMOVW  shoalConstants<>+128(SB), K4
-	VXORPS X2, X2, X2
-	JMP    join7
+	VXORPS X3, X3, X3
+	JMP    join15
 
-pause10:
+pause20:
 	KMOVW   K1, 512(SI)
 	VMOVUPS Z1, 576(SI)
-	KMOVW   K2, 640(SI)
-	VMOVUPS Z2, 704(SI)
+	KMOVW   K3, 640(SI)
+	VMOVUPS Z3, 704(SI)
 	VMOVUPS Z4, 768(SI)
 	VMOVUPS Z5, 832(SI)
 	VMOVUPS Z6, 896(SI)
 	VMOVUPS Z7, 960(SI)
 	VMOVUPS Z8, 1024(SI)
 	VMOVUPS Z9, 1088(SI)
-	VMOVUPS Z10, 1152(SI)
-	VMOVUPS Z11, 1216(SI)
+	VMOVUPS Z11, 1152(SI)
+	VMOVUPS Z10, 1216(SI)
 	VMOVUPS Z12, 1280(SI)
 	VMOVUPS Z13, 1344(SI)
 	VMOVUPS Z16, 1408(SI)
@@ -5095,6 +5894,7 @@ pause10:
 	VMOVUPS Z19, 1600(SI)
 	VMOVUPS Z20, 1664(SI)
 	VMOVUPS Z21, 1728(SI)
+	VMOVUPS Z22, 1792(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5104,16 +5904,16 @@ pause10:
 resume1:
 	KMOVW   512(SI), K1
 	VMOVUPS 576(SI), Z1
-	KMOVW   640(SI), K2
-	VMOVUPS 704(SI), Z2
+	KMOVW   640(SI), K3
+	VMOVUPS 704(SI), Z3
 	VMOVUPS 768(SI), Z4
 	VMOVUPS 832(SI), Z5
 	VMOVUPS 896(SI), Z6
 	VMOVUPS 960(SI), Z7
 	VMOVUPS 1024(SI), Z8
 	VMOVUPS 1088(SI), Z9
-	VMOVUPS 1152(SI), Z10
-	VMOVUPS 1216(SI), Z11
+	VMOVUPS 1152(SI), Z11
+	VMOVUPS 1216(SI), Z10
 	VMOVUPS 1280(SI), Z12
 	VMOVUPS 1344(SI), Z13
 	VMOVUPS 1408(SI), Z16
@@ -5122,29 +5922,31 @@ resume1:
 	VMOVUPS 1600(SI), Z19
 	VMOVUPS 1664(SI), Z20
 	VMOVUPS 1728(SI), Z21
-	JMP     paused11
+	VMOVUPS 1792(SI), Z22
+	JMP     paused21
 
-pause12:
-	VMOVUPS Z0, 1792(SI)
-	KMOVW   K1, 1856(SI)
-	KMOVW   K2, 1920(SI)
-	VMOVUPS Z1, 1984(SI)
-	KMOVW   K4, 2048(SI)
-	VMOVUPS Z2, 2112(SI)
-	VMOVUPS Z5, 2176(SI)
-	VMOVUPS Z6, 2240(SI)
-	VMOVUPS Z7, 2304(SI)
-	VMOVUPS Z8, 2368(SI)
-	VMOVUPS Z9, 2432(SI)
-	VMOVUPS Z10, 2496(SI)
-	VMOVUPS Z12, 2560(SI)
-	VMOVUPS Z13, 2624(SI)
-	VMOVUPS Z16, 2688(SI)
-	VMOVUPS Z17, 2752(SI)
-	VMOVUPS Z18, 2816(SI)
-	VMOVUPS Z19, 2880(SI)
-	VMOVUPS Z20, 2944(SI)
-	VMOVUPS Z21, 3008(SI)
+pause22:
+	VMOVUPS Z0, 1856(SI)
+	KMOVW   K1, 1920(SI)
+	KMOVW   K3, 1984(SI)
+	VMOVUPS Z2, 2048(SI)
+	KMOVW   K4, 2112(SI)
+	VMOVUPS Z3, 2176(SI)
+	VMOVUPS Z5, 2240(SI)
+	VMOVUPS Z6, 2304(SI)
+	VMOVUPS Z7, 2368(SI)
+	VMOVUPS Z8, 2432(SI)
+	VMOVUPS Z9, 2496(SI)
+	VMOVUPS Z10, 2560(SI)
+	VMOVUPS Z11, 2624(SI)
+	VMOVUPS Z13, 2688(SI)
+	VMOVUPS Z16, 2752(SI)
+	VMOVUPS Z17, 2816(SI)
+	VMOVUPS Z18, 2880(SI)
+	VMOVUPS Z19, 2944(SI)
+	VMOVUPS Z20, 3008(SI)
+	VMOVUPS Z21, 3072(SI)
+	VMOVUPS Z22, 3136(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5152,38 +5954,39 @@ pause12:
 	RET
 
 resume2:
-	VMOVUPS 1792(SI), Z0
-	KMOVW   1856(SI), K1
-	KMOVW   1920(SI), K2
-	VMOVUPS 1984(SI), Z1
-	KMOVW   2048(SI), K4
-	VMOVUPS 2112(SI), Z2
-	VMOVUPS 2176(SI), Z5
-	VMOVUPS 2240(SI), Z6
-	VMOVUPS 2304(SI), Z7
-	VMOVUPS 2368(SI), Z8
-	VMOVUPS 2432(SI), Z9
-	VMOVUPS 2496(SI), Z10
-	VMOVUPS 2560(SI), Z12
-	VMOVUPS 2624(SI), Z13
-	VMOVUPS 2688(SI), Z16
-	VMOVUPS 2752(SI), Z17
-	VMOVUPS 2816(SI), Z18
-	VMOVUPS 2880(SI), Z19
-	VMOVUPS 2944(SI), Z20
-	VMOVUPS 3008(SI), Z21
-	JMP     paused13
+	VMOVUPS 1856(SI), Z0
+	KMOVW   1920(SI), K1
+	KMOVW   1984(SI), K3
+	VMOVUPS 2048(SI), Z2
+	KMOVW   2112(SI), K4
+	VMOVUPS 2176(SI), Z3
+	VMOVUPS 2240(SI), Z5
+	VMOVUPS 2304(SI), Z6
+	VMOVUPS 2368(SI), Z7
+	VMOVUPS 2432(SI), Z8
+	VMOVUPS 2496(SI), Z9
+	VMOVUPS 2560(SI), Z10
+	VMOVUPS 2624(SI), Z11
+	VMOVUPS 2688(SI), Z13
+	VMOVUPS 2752(SI), Z16
+	VMOVUPS 2816(SI), Z17
+	VMOVUPS 2880(SI), Z18
+	VMOVUPS 2944(SI), Z19
+	VMOVUPS 3008(SI), Z20
+	VMOVUPS 3072(SI), Z21
+	VMOVUPS 3136(SI), Z22
+	JMP     paused23
 
-pause14:
-	VMOVUPS Z10, 3072(SI)
-	VMOVUPS Z12, 3136(SI)
-	VMOVUPS Z13, 3200(SI)
-	VMOVUPS Z16, 3264(SI)
-	VMOVUPS Z17, 3328(SI)
-	VMOVUPS Z18, 3392(SI)
-	VMOVUPS Z19, 3456(SI)
-	VMOVUPS Z20, 3520(SI)
-	VMOVUPS Z21, 3584(SI)
+pause24:
+	VMOVUPS Z11, 3200(SI)
+	VMOVUPS Z13, 3264(SI)
+	VMOVUPS Z16, 3328(SI)
+	VMOVUPS Z17, 3392(SI)
+	VMOVUPS Z18, 3456(SI)
+	VMOVUPS Z19, 3520(SI)
+	VMOVUPS Z20, 3584(SI)
+	VMOVUPS Z21, 3648(SI)
+	VMOVUPS Z22, 3712(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5191,16 +5994,16 @@ pause14:
 	RET
 
 resume3:
-	VMOVUPS 3072(SI), Z10
-	VMOVUPS 3136(SI), Z12
-	VMOVUPS 3200(SI), Z13
-	VMOVUPS 3264(SI), Z16
-	VMOVUPS 3328(SI), Z17
-	VMOVUPS 3392(SI), Z18
-	VMOVUPS 3456(SI), Z19
-	VMOVUPS 3520(SI), Z20
-	VMOVUPS 3584(SI), Z21
-	JMP     paused15
+	VMOVUPS 3200(SI), Z11
+	VMOVUPS 3264(SI), Z13
+	VMOVUPS 3328(SI), Z16
+	VMOVUPS 3392(SI), Z17
+	VMOVUPS 3456(SI), Z18
+	VMOVUPS 3520(SI), Z19
+	VMOVUPS 3584(SI), Z20
+	VMOVUPS 3648(SI), Z21
+	VMOVUPS 3712(SI), Z22
+	JMP     paused25
 
 // func shoalAVX2_bid(f *byte) int
 // Requires: AVX, AVX2
@@ -5219,27 +6022,27 @@ TEXT ·shoalAVX2_bid(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Y1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*8), Y0
 	VSHUFPS $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD $0xd8, Y0, Y4
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*8), Y0
 	VSHUFPS $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD $0xd8, Y0, Y3
 
 	// rules.go:65: func (r *bid) Step(a *agent, c *step.Ctx) { r.To.Bid(c, a.To, float32(a.X)) }
 	VCVTDQ2PS    Y1, Y2
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPSHUFB      Y5, Y6, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
 	VPERMPD      $0xd8, Y4, Y2
 	VPERMPD      $0xd8, Y3, Y1
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
@@ -5292,25 +6095,25 @@ TEXT ·shoalAVX512_bid(SB), $0-16
 loop1:
 	MOVQ    (R8), AX
 	VMOVUPS (AX)(R9*4), Z1
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*8), Z0
 	VSHUFPS $0x88, 64(AX)(R9*8), Z0, Z0
 	VPERMPD Z0, Z5, Z2
-	MOVQ    32(R8), AX
+	MOVQ    24(R8), AX
 	VMOVUPS (AX)(R9*8), Z0
 	VSHUFPS $0xdd, 64(AX)(R9*8), Z0, Z0
 	VPERMPD Z0, Z5, Z3
 
 	// rules.go:65: func (r *bid) Step(a *agent, c *step.Ctx) { r.To.Bid(c, a.To, float32(a.X)) }
 	VCVTDQ2PS Z1, Z1
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VPMOVDB   Z6, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VMOVUPS   Z1, (AX)(R9*4)
 	VPERMPD   Z2, Z4, Z2
 	VPERMPD   Z3, Z4, Z1
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
@@ -5348,7 +6151,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_ask(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_ask(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -5361,73 +6164,73 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 448(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 512(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  Y14, 320(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 128(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 288(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  160(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  Y14, 256(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 128(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y14, 224(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 192(SI)
-	MOVQ         32(R8), AX
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y4
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y10
@@ -5437,54 +6240,54 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, (SI)
+	VMOVUPS      Y14, 32(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    448(SI), Y4, Y3
-	VPSUBD    416(SI), Y10, Y1
-	VPMAXUD   448(SI), Y4, Y0
+	VPSUBD    416(SI), Y4, Y3
+	VPSUBD    384(SI), Y10, Y1
+	VPMAXUD   416(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   320(SI), Y14
+	VMOVUPS   288(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   96(SI), Y3, Y0
+	VPMAXUD   128(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   320(SI), Y1, Y0
+	VPMAXUD   288(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   Y14, 192(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 352(SI), Y14
-	VANDPS  (SI), Y14, Y1
+	VMOVUPS 320(SI), Y14
+	VANDPS  32(SI), Y14, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  576(SI), Y4, Y14
-	VMOVUPS Y14, 32(SI)
+	VXORPS  608(SI), Y4, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  416(SI), Y14
+	VMOVUPS  384(SI), Y14
 	VPCMPEQD Y10, Y14, Y0
-	VORPS    128(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   64(SI), Y1, Y5
-	VTESTPS  Y5, Y5
+	VORPS    160(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VANDPS   96(SI), Y1, Y2
+	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+448(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VXORPS  544(SI), Y10, Y0
+	VXORPS  576(SI), Y10, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+512(SB), Y0, Y0
 
@@ -5496,157 +6299,336 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 256(SI), Y0, Y4
+	VANDPS 224(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 384(SI), Y13
-	VMOVUPS Y5, Y12
-	VMOVUPS 256(SI), Y11
+	VMOVUPS 352(SI), Y13
+	VMOVUPS Y2, Y12
+	VXORPS  X9, X9, X9
+	VMOVUPS 224(SI), Y11
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPMAXUD      Y13, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 80(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         64(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     shoalConstants<>+128(SB), Y1, Y8
-	VANDNPS      Y7, Y8, Y0
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 64(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm6
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       128(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered6
+
+apart5:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered6:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm8
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       160(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VPCMPEQD     Y0, Y10, Y0
-	VORPS        288(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered10
 
-join5:
-	VORPS Y0, Y8, Y1
+apart9:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered10:
+	VPCMPEQD Y2, Y10, Y0
+	VORPS    256(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join7:
+	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+0(SB), Y2, Y0
+	VPADDD    shoalConstants<>+0(SB), Y1, Y0
 	VANDPS    Y0, Y11, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
 	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
+	VMOVUPS   Y6, Y1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause9
+	JS        pause17
 
-paused10:
+paused18:
 	VTESTPS Y0, Y0
 	JNE     loop4
+	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   96(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   128(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   352(SI), Y14
-	VMOVUPS   160(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
+	VMOVUPS   320(SI), Y14
+	VMOVUPS   192(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      384(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
+	VPMAXUD      352(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      (SI), Y0, Y2
+	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       (SI), Y0, Y5
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y3, Y4
-	MOVQ         128(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y4*1), Y0
-	VMOVUPS      Y0, Y6
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
-	MOVQ         160(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VANDPS       32(SI), Y0, Y5
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart11
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered12
 
+apart11:
+	VXORPS      X3, X3, X3
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+
+gathered12:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart13
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered14
+
+apart13:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered14:
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+128(SB), Y0, Y3
-	VANDPS   (SI), Y3, Y1
+	VPCMPGTD shoalConstants<>+128(SB), Y1, Y4
+	VANDPS   32(SI), Y4, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm8
+	JEQ      arm16
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    608(SI), Y6, Y0
-	VPCMPEQD   Y0, Y6, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y2
-	VANDNPS    Y1, Y2, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y2, Y1, Y2
-	MOVQ       192(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y6*8), Y0
-	VMOVUPS    Y0, Y4
-	MOVQ       192(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
+	VPMAXUD     640(SI), Y3, Y0
+	VPCMPEQD    Y0, Y3, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y2
+	VANDNPS     Y1, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y2, Y1, Y1
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        144(R8), AX
+	LEAQ        shoalConstants<>+128(SB), DX
+	CMPQ        152(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        144(R8), AX
+	LEAQ        shoalConstants<>+128(SB), DX
+	CMPQ        152(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y4, Y3, Y2
-	VANDPS Y0, Y3, Y4
+	VANDPS Y2, Y4, Y2
+	VANDPS Y1, Y4, Y3
 
-join7:
+join15:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	VMOVUPS 544(SI), Y14
+	VORPS   480(SI), Y14, Y0
 	VMOVUPS 512(SI), Y14
-	VORPS   224(SI), Y14, Y0
-	VMOVUPS 480(SI), Y14
-	VORPS   192(SI), Y14, Y1
+	VORPS   448(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
-	VPCMPEQD Y1, Y4, Y0
+	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
-	VANDPS   Y0, Y3, Y0
+	VANDPS   Y0, Y4, Y0
 
 	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
 	VANDPS  shoalConstants<>+0(SB), Y0, Y0
-	MOVQ    224(R8), AX
+	MOVQ    168(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
 	SUBQ    $0x000000b4, 152(DI)
-	JS      pause11
+	JS      pause19
 
-paused12:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -5669,29 +6651,30 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y0
 	JMP     join2
 
-arm6:
+arm8:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	JMP    join5
-
-arm8:
-	// keyed_rule.go:108: if count > 0 {
-	VXORPS X2, X2, X2
-	VXORPS X4, X4, X4
 	JMP    join7
 
-pause9:
-	VMOVUPS Y0, 640(SI)
-	VMOVUPS Y2, 672(SI)
-	VMOVUPS Y3, 704(SI)
-	VMOVUPS Y4, 736(SI)
-	VMOVUPS Y10, 768(SI)
-	VMOVUPS Y11, 800(SI)
-	VMOVUPS Y12, 832(SI)
-	VMOVUPS Y13, 864(SI)
+arm16:
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	JMP    join15
+
+pause17:
+	VMOVUPS Y0, 672(SI)
+	VMOVUPS Y1, 704(SI)
+	VMOVUPS Y3, 736(SI)
+	VMOVUPS Y4, 768(SI)
+	VMOVUPS Y9, 800(SI)
+	VMOVUPS Y10, 832(SI)
+	VMOVUPS Y11, 864(SI)
+	VMOVUPS Y12, 896(SI)
+	VMOVUPS Y13, 928(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5699,17 +6682,18 @@ pause9:
 	RET
 
 resume1:
-	VMOVUPS 640(SI), Y0
-	VMOVUPS 672(SI), Y2
-	VMOVUPS 704(SI), Y3
-	VMOVUPS 736(SI), Y4
-	VMOVUPS 768(SI), Y10
-	VMOVUPS 800(SI), Y11
-	VMOVUPS 832(SI), Y12
-	VMOVUPS 864(SI), Y13
-	JMP     paused10
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 704(SI), Y1
+	VMOVUPS 736(SI), Y3
+	VMOVUPS 768(SI), Y4
+	VMOVUPS 800(SI), Y9
+	VMOVUPS 832(SI), Y10
+	VMOVUPS 864(SI), Y11
+	VMOVUPS 896(SI), Y12
+	VMOVUPS 928(SI), Y13
+	JMP     paused18
 
-pause11:
+pause19:
 	MOVQ $0x00000002, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -5717,10 +6701,10 @@ pause11:
 	RET
 
 resume2:
-	JMP paused12
+	JMP paused20
 
 // func shoalAVX512_ask(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_ask(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -5732,106 +6716,106 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z9
+	VBROADCASTSS (AX), Z10
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z20
+	VBROADCASTSS 8(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z19
+	VBROADCASTSS 12(AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z24
+	VBROADCASTSS 16(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z0
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z23
+	VBROADCASTSS 24(AX), Z24
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z18
+	VBROADCASTSS 28(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z25
+	VBROADCASTSS 32(AX), Z26
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z22
+	VBROADCASTSS 36(AX), Z23
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z21
+	VBROADCASTSS 40(AX), Z22
 
 	// keyed_rule.go:34: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K6
-	KMOVW  K6, 448(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
+	KMOVW  K7, 448(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z9, Z17
+	VPSRAD $0x1f, Z10, Z16
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
-	KMOVW  K6, 320(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  320(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 384(SI)
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
+	KMOVW  K7, 320(SI)
+	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  320(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 384(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+0(SB), Z9, Z16
+	VPSUBD shoalConstants<>+0(SB), Z10, Z13
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VPERMPD      Z0, Z14, Z21
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPERMPD      Z0, Z14, Z12
-	MOVQ         32(R8), AX
+	VPERMPD      Z0, Z14, Z20
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPERMPD      Z0, Z14, Z3
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPERMPD      Z0, Z14, Z4
+	VPERMPD      Z0, Z14, Z5
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 192(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 192(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z20, Z3, Z2
-	VPSUBD    Z19, Z4, Z1
-	VPCMPUD   $0x01, Z20, Z3, K1
+	VPSUBD    Z19, Z3, Z2
+	VPSUBD    Z18, Z5, Z1
+	VPCMPUD   $0x01, Z19, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z17, K2
-	VPCMPUD   $0x01, Z9, Z2, K1
+	VPCMPD    $0x00, Z0, Z16, K2
+	VPCMPUD   $0x01, Z10, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z17, Z0, K1
+	VPCMPUD   $0x01, Z16, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z9, K1, Z11
+	VBLENDMPS Z2, Z10, K1, Z12
 
 	// keyed_rule.go:34: if t.direct {
-	KMOVW 192(SI), K6
-	KMOVW 448(SI), K7
-	KANDW K6, K7, K2
+	KMOVW 192(SI), K7
+	KMOVW 448(SI), K0
+	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z24, Z8
+	VXORPS Z3, Z25, Z8
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z4, Z19, K1
-	KMOVW    320(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 256(SI)
-	KMOVW    256(SI), K6
-	KANDW    K6, K2, K3
-	KORTESTW K3, K3
+	VPCMPD   $0x00, Z5, Z18, K1
+	KMOVW    320(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDW    K7, K2, K2
+	KORTESTW K2, K2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
@@ -5840,7 +6824,7 @@ loop1:
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z4, Z23, Z0
+	VXORPS  Z5, Z24, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+512(SB), Z0, Z0
 
@@ -5852,147 +6836,440 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z16, Z2
+	VANDPS Z0, Z13, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z18, Z6
-	KMOVW   K3, 128(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+0(SB), Z10
-	VMOVUPS Z16, Z5
+	VMOVUPS Z17, Z7
+	KMOVW   K2, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+640(SB), Z9
+	VMOVUPS shoalConstants<>+0(SB), Z11
+	VMOVUPS Z13, Z6
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
+	VPCMPUD      $0x01, Z7, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 80(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         64(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JEQ          arm6
-	VPCMPD       $0x00, Z0, Z8, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        320(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z4, K1
-	KMOVW        384(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered6
 
-join5:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
+apart5:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered6:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm8
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        320(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered10
+
+apart9:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered10:
+	VPCMPD $0x00, Z2, Z5, K1
+	KMOVW  384(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join7:
+	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z10, Z1, Z0
-	VANDPS    Z0, Z5, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
+	VPADDD    Z11, Z1, Z0
+	VANDPS    Z0, Z6, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
 	VMOVUPS   Z0, Z1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause9
+	JS        pause17
 
-paused10:
+paused18:
 	KORTESTW K1, K1
 	JNE      loop4
+	VMOVUPS  Z3, Z0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     256(SI), K6
-	VBLENDMPS Z2, Z9, K6, Z0
+	KMOVW     256(SI), K7
+	VBLENDMPS Z0, Z10, K7, Z0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	KMOVW     448(SI), K6
-	VBLENDMPS Z0, Z11, K6, Z2
+	KMOVW     448(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z18, Z2, K1
-	KMOVW        192(SI), K6
-	KANDNW       K6, K1, K2
+	VPCMPUD      $0x01, Z17, Z3, K1
+	KMOVW        192(SI), K7
+	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
 	JNE          failed
-	KMOVW        192(SI), K6
-	KANDW        K1, K6, K3
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z3
-	KORTESTW     K2, K2
-	JNE          failed
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart11
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered12
 
+apart11:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered12:
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart13
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered14
+
+apart13:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered14:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Z14
-	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    192(SI), K6
-	KANDW    K4, K6, K2
+	VPCMPD   $0x01, Z1, Z14, K4
+	KMOVW    192(SI), K7
+	KANDW    K4, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm8
+	JEQ      arm16
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, Z25, Z3, K3
-	KANDNW     K2, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K3, K2, K2
-	MOVQ       192(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*8), K1, Z0
-	VMOVUPS    Z0, Z1
-	MOVQ       192(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z3*8), K1, Z0
+	VPCMPUD      $0x01, Z26, Z2, K3
+	KANDNW       K2, K3, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K2, K1
+	VMOVUPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X3, X3, X3
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X3, X3
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X3, X3
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X3, X3
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VMOVUPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z2
+	VBLENDMPS Z3, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z3
+	VBLENDMPS Z1, Z14, K4, Z3
 
-join7:
+join15:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z13, Z22, Z0
-	VORPS Z12, Z21, Z1
+	VORPS Z21, Z23, Z0
+	VORPS Z20, Z22, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
@@ -6003,12 +7280,12 @@ join7:
 	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K1, Z0
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	SUBQ      $0x000000b4, 152(DI)
-	JS        pause11
+	JS        pause19
 
-paused12:
+paused20:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -6031,25 +7308,25 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z9, Z0
+	VMOVUPS Z10, Z0
 	JMP     join2
 
-arm6:
+arm8:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+128(SB), K1
-	JMP   join5
+	JMP   join7
 
-arm8:
+arm16:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join7
+	JMP    join15
 
-pause9:
+pause17:
 	KMOVW   K1, 512(SI)
 	VMOVUPS Z1, 576(SI)
-	KMOVW   K2, 640(SI)
-	VMOVUPS Z2, 704(SI)
+	KMOVW   K3, 640(SI)
+	VMOVUPS Z3, 704(SI)
 	VMOVUPS Z4, 768(SI)
 	VMOVUPS Z5, 832(SI)
 	VMOVUPS Z6, 896(SI)
@@ -6070,6 +7347,7 @@ pause9:
 	VMOVUPS Z23, 1856(SI)
 	VMOVUPS Z24, 1920(SI)
 	VMOVUPS Z25, 1984(SI)
+	VMOVUPS Z26, 2048(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6079,8 +7357,8 @@ pause9:
 resume1:
 	KMOVW   512(SI), K1
 	VMOVUPS 576(SI), Z1
-	KMOVW   640(SI), K2
-	VMOVUPS 704(SI), Z2
+	KMOVW   640(SI), K3
+	VMOVUPS 704(SI), Z3
 	VMOVUPS 768(SI), Z4
 	VMOVUPS 832(SI), Z5
 	VMOVUPS 896(SI), Z6
@@ -6101,20 +7379,21 @@ resume1:
 	VMOVUPS 1856(SI), Z23
 	VMOVUPS 1920(SI), Z24
 	VMOVUPS 1984(SI), Z25
-	JMP     paused10
+	VMOVUPS 2048(SI), Z26
+	JMP     paused18
 
-pause11:
-	VMOVUPS Z9, 2048(SI)
-	VMOVUPS Z16, 2112(SI)
-	VMOVUPS Z17, 2176(SI)
-	VMOVUPS Z18, 2240(SI)
-	VMOVUPS Z19, 2304(SI)
-	VMOVUPS Z20, 2368(SI)
-	VMOVUPS Z21, 2432(SI)
+pause19:
+	VMOVUPS Z10, 2112(SI)
+	VMOVUPS Z13, 2176(SI)
+	VMOVUPS Z16, 2240(SI)
+	VMOVUPS Z17, 2304(SI)
+	VMOVUPS Z18, 2368(SI)
+	VMOVUPS Z19, 2432(SI)
 	VMOVUPS Z22, 2496(SI)
 	VMOVUPS Z23, 2560(SI)
 	VMOVUPS Z24, 2624(SI)
 	VMOVUPS Z25, 2688(SI)
+	VMOVUPS Z26, 2752(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6122,18 +7401,18 @@ pause11:
 	RET
 
 resume2:
-	VMOVUPS 2048(SI), Z9
-	VMOVUPS 2112(SI), Z16
-	VMOVUPS 2176(SI), Z17
-	VMOVUPS 2240(SI), Z18
-	VMOVUPS 2304(SI), Z19
-	VMOVUPS 2368(SI), Z20
-	VMOVUPS 2432(SI), Z21
+	VMOVUPS 2112(SI), Z10
+	VMOVUPS 2176(SI), Z13
+	VMOVUPS 2240(SI), Z16
+	VMOVUPS 2304(SI), Z17
+	VMOVUPS 2368(SI), Z18
+	VMOVUPS 2432(SI), Z19
 	VMOVUPS 2496(SI), Z22
 	VMOVUPS 2560(SI), Z23
 	VMOVUPS 2624(SI), Z24
 	VMOVUPS 2688(SI), Z25
-	JMP     paused12
+	VMOVUPS 2752(SI), Z26
+	JMP     paused20
 
 // func shoalAVX2_sum(f *byte) int
 // Requires: AVX, AVX2
@@ -6165,7 +7444,7 @@ loop1:
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPERMPD   $0xd8, Y2, Y2
 	VPERMPD   $0xd8, Y0, Y1
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
@@ -6230,7 +7509,7 @@ loop1:
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPERMPD   Z2, Z3, Z2
 	VPERMPD   Z0, Z3, Z1
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
@@ -6287,16 +7566,16 @@ loop1:
 
 	// rules.go:88: r.Least.Add(c, float32(a.X))
 	VCVTDQ2PS    Y2, Y0
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPSHUFB      Y3, Y4, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VPSHUFB      Y3, Y4, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
@@ -6350,14 +7629,14 @@ loop1:
 
 	// rules.go:88: r.Least.Add(c, float32(a.X))
 	VCVTDQ2PS Z1, Z0
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VPMOVDB   Z2, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VMOVUPS   Z1, (AX)(R9*4)
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VPMOVDB   Z2, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x00000007, 152(DI)
@@ -6468,4 +7747,12 @@ DATA shoalConstants<>+608(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+616(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+624(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+632(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $640
+DATA shoalConstants<>+640(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+648(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+656(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+664(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+672(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+680(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+688(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+696(SB)/8, $0x0000003c00000038
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $704

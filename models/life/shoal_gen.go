@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-2f247b8f95059ef2",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-dd42950ea715e838",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 
@@ -81,14 +81,10 @@ var shoalKernel_evolve = step.Kernel{
 	Rule:  reflect.TypeFor[*evolve](),
 	Stale: shoalStale,
 	Words: []step.Word{
-		{Path: "r.Board.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.cells", Kind: reflect.Slice, High: false},
 	},
 	Views: []step.View{
@@ -101,7 +97,7 @@ var shoalKernel_evolve = step.Kernel{
 	AVX2:     shoalAVX2_evolve,
 	AVX512:   shoalAVX512_evolve,
 	Portable: shoalPortable_evolve,
-	Scratch:  4608,
+	Scratch:  5056,
 }
 
 func shoalPortable_evolve(f *asm.Frame) {
@@ -115,424 +111,466 @@ func shoalPortable_evolve(f *asm.Frame) {
 	v2 := f.Words[2]
 	v3 := f.Words[3]
 	v4 := f.Words[4]
-	v5 := f.Words[5]
-	v6 := f.Words[6]
-	v7 := f.Words[7]
-	v8 := f.Words[8]
-	// grid_rule.go:154
-	v9 := v0 == uint32(0x0)
+	// grid_rule.go:178
+	v5 := v2 == uint32(0x0)
+	v6 := !v5
+	// grid_rule.go:179
+	v7 := v0 == uint32(0x0)
+	v8 := float64(int32(v0))
+	// grid_rule.go:178
+	v9 := v3 == uint32(0x0)
 	v10 := !v9
-	// grid_rule.go:155
+	// grid_rule.go:179
 	v11 := v1 == uint32(0x0)
 	v12 := float64(int32(v1))
-	// grid_rule.go:154
-	v13 := v2 == uint32(0x0)
-	v14 := !v13
-	// grid_rule.go:155
-	v15 := v3 == uint32(0x0)
-	v16 := float64(int32(v3))
-	// grid_rule.go:99
-	v17 := uint32(asm.Min(int32(v4), int32(1)))
-	v18 := uint32(0x0) - v17
-	v19 := uint32(asm.Min(int32(v5), int32(1)))
-	v20 := int32(v19) < int32(v18)
-	v21 := !v20
-	// grid_rule.go:102
-	v22 := uint32(asm.Min(int32(v6), int32(1)))
-	v23 := uint32(0x0) - v22
-	v24 := uint32(asm.Min(int32(v7), int32(1)))
-	v25 := int32(v24) < int32(v23)
-	v26 := !v25
+	// grid_rule.go:156
+	v13 := v1 - uint32(0x1)
+	// grid_rule.go:158
+	v14 := uint32(int32(v13) >> uint32(0x1))
+	v15 := uint32(int32(v1) >> uint32(0x1))
+	// grid_rule.go:156
+	v16 := v0 - uint32(0x1)
+	// grid_rule.go:158
+	v17 := uint32(int32(v16) >> uint32(0x1))
+	v18 := uint32(int32(v0) >> uint32(0x1))
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v27 := uint32(*asm.At[int32](m0.Base, row))
-		v28 := uint32(*asm.At[int32](m1.Base, row))
-		v29 := asm.Bit(*asm.At[bool](m2.Base, row))
-		v30 := v29 == uint32(0x0)
-		// grid_rule.go:142
-		v31 := int32(v27) < int32(0)
-		v32 := !v31
-		v33 := uint32(0x0)
-		if v31 {
-			// grid_rule.go:143
-			v34 := v0 + v27
-			v33 = v34
+		v19 := uint32(*asm.At[int32](m0.Base, row))
+		v20 := uint32(*asm.At[int32](m1.Base, row))
+		v21 := asm.Bit(*asm.At[bool](m2.Base, row))
+		v22 := v21 == uint32(0x0)
+		// grid_rule.go:152
+		v23 := v19 < v0
+		// grid_rule.go:135
+		v24 := false
+		if v23 {
+			// grid_rule.go:152
+			v25 := v20 < v1
+			v24 = v25
 		}
-		// grid_rule.go:153
-		v35 := false
-		v36 := uint32(0x0)
-		if v32 {
-			// grid_rule.go:145
-			v37 := int32(v27) < int32(v1)
-			v38 := !v37
-			v39 := uint32(0x0)
-			if v38 {
-				// grid_rule.go:146
-				v40 := v27 - v0
-				v39 = v40
+		// grid_rule.go:135
+		v26 := v23 && v24
+		v27 := !v26
+		// grid_rule.go:118
+		v28 := v19
+		v29 := v20
+		if v27 {
+			// grid_rule.go:166
+			v30 := int32(v19) < int32(0)
+			v31 := !v30
+			v32 := uint32(0x0)
+			if v30 {
+				// grid_rule.go:167
+				v33 := v2 + v19
+				v32 = v33
 			}
-			v35, v36 = v37, v39
-		}
-		// grid_rule.go:153
-		v41 := v36
-		if v35 {
-			v41 = v27
-		}
-		v42 := v41
-		if v31 {
-			v42 = v33
-		}
-		// grid_rule.go:154
-		v43 := false
-		if v10 {
-			// grid_rule.go:137
-			v44 := v42 < v1
-			v43 = v44
-		}
-		// grid_rule.go:154
-		v45 := v9 || v43
-		v46 := !v45
-		v47 := v42
-		if v46 {
-			// grid_rule.go:155
-			if v11 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
-			}
-			v48 := float64(int32(v42))
-			v49 := v48 / v12
-			v50 := asm.Truncate(v49)
-			v51 := v1 * v50
-			v52 := v42 - v51
-			// grid_rule.go:142
-			v53 := int32(v52) < int32(0)
-			v54 := !v53
-			v55 := uint32(0x0)
-			if v53 {
-				// grid_rule.go:143
-				v56 := v0 + v52
-				v55 = v56
-			}
-			// grid_rule.go:155
-			v57 := false
-			v58 := uint32(0x0)
-			if v54 {
-				// grid_rule.go:145
-				v59 := int32(v52) < int32(v1)
-				v60 := !v59
-				v61 := uint32(0x0)
-				if v60 {
-					// grid_rule.go:146
-					v62 := v52 - v0
-					v61 = v62
+			// grid_rule.go:177
+			v34 := false
+			v35 := uint32(0x0)
+			if v31 {
+				// grid_rule.go:169
+				v36 := int32(v19) < int32(v0)
+				v37 := !v36
+				v38 := uint32(0x0)
+				if v37 {
+					// grid_rule.go:170
+					v39 := v19 - v2
+					v38 = v39
 				}
-				v57, v58 = v59, v61
+				v34, v35 = v36, v38
 			}
-			// grid_rule.go:155
-			v63 := v58
-			if v57 {
-				v63 = v52
+			// grid_rule.go:177
+			v40 := v35
+			if v34 {
+				v40 = v19
 			}
-			v64 := v63
-			if v53 {
-				v64 = v55
+			v41 := v40
+			if v30 {
+				v41 = v32
 			}
-			v47 = v64
-		}
-		// grid_rule.go:142
-		v65 := int32(v28) < int32(0)
-		v66 := !v65
-		v67 := uint32(0x0)
-		if v65 {
-			// grid_rule.go:143
-			v68 := v2 + v28
-			v67 = v68
-		}
-		// grid_rule.go:153
-		v69 := false
-		v70 := uint32(0x0)
-		if v66 {
-			// grid_rule.go:145
-			v71 := int32(v28) < int32(v3)
-			v72 := !v71
-			v73 := uint32(0x0)
-			if v72 {
-				// grid_rule.go:146
-				v74 := v28 - v2
-				v73 = v74
+			// grid_rule.go:178
+			v42 := false
+			if v6 {
+				// grid_rule.go:152
+				v43 := v41 < v0
+				v42 = v43
 			}
-			v69, v70 = v71, v73
-		}
-		// grid_rule.go:153
-		v75 := v70
-		if v69 {
-			v75 = v28
-		}
-		v76 := v75
-		if v65 {
-			v76 = v67
-		}
-		// grid_rule.go:154
-		v77 := false
-		if v14 {
-			// grid_rule.go:137
-			v78 := v76 < v3
-			v77 = v78
-		}
-		// grid_rule.go:154
-		v79 := v13 || v77
-		v80 := !v79
-		v81 := v76
-		if v80 {
-			// grid_rule.go:155
-			if v15 {
-				panic(asm.Fault{Place: "grid_rule.go:155", Text: "integer divide by zero"})
-			}
-			v82 := float64(int32(v76))
-			v83 := v82 / v16
-			v84 := asm.Truncate(v83)
-			v85 := v3 * v84
-			v86 := v76 - v85
-			// grid_rule.go:142
-			v87 := int32(v86) < int32(0)
-			v88 := !v87
-			v89 := uint32(0x0)
-			if v87 {
-				// grid_rule.go:143
-				v90 := v2 + v86
-				v89 = v90
-			}
-			// grid_rule.go:155
-			v91 := false
-			v92 := uint32(0x0)
-			if v88 {
-				// grid_rule.go:145
-				v93 := int32(v86) < int32(v3)
-				v94 := !v93
-				v95 := uint32(0x0)
-				if v94 {
-					// grid_rule.go:146
-					v96 := v86 - v2
-					v95 = v96
+			// grid_rule.go:178
+			v44 := v5 || v42
+			v45 := !v44
+			v46 := v41
+			if v45 {
+				// grid_rule.go:179
+				if v7 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
 				}
-				v91, v92 = v93, v95
-			}
-			// grid_rule.go:155
-			v97 := v92
-			if v91 {
-				v97 = v86
-			}
-			v98 := v97
-			if v87 {
-				v98 = v89
-			}
-			v81 = v98
-		}
-		// grid_rule.go:137
-		v99 := v47 < v1
-		// grid_rule.go:123
-		v100 := false
-		if v99 {
-			// grid_rule.go:137
-			v101 := v81 < v3
-			v100 = v101
-		}
-		// grid_rule.go:123
-		v102 := v99 && v100
-		v103 := !v102
-		// grid_rule.go:81
-		if v103 {
-			// grid_rule.go:82
-			if true {
-				panic(asm.Fault{Place: "grid_rule.go:82", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-			}
-		}
-		// grid_rule.go:99
-		v104 := false
-		v105 := uint32(0x0)
-		if v21 {
-			v106 := uint32(0x0)
-			v107 := v18
-			v108 := false
-			v109 := uint32(0x0)
-			v110 := true
-			for {
-				// grid_rule.go:141
-				v111 := v81 + v107
-				// grid_rule.go:142
-				v112 := int32(v111) < int32(0)
-				v113 := !v112
-				v114 := uint32(0x0)
-				if v112 {
-					// grid_rule.go:143
-					v115 := v2 + v111
-					v114 = v115
+				v47 := float64(int32(v41))
+				v48 := v47 / v8
+				v49 := asm.Truncate(v48)
+				v50 := v0 * v49
+				v51 := v41 - v50
+				// grid_rule.go:166
+				v52 := int32(v51) < int32(0)
+				v53 := !v52
+				v54 := uint32(0x0)
+				if v52 {
+					// grid_rule.go:167
+					v55 := v2 + v51
+					v54 = v55
 				}
-				// grid_rule.go:100
-				v116 := false
-				v117 := uint32(0x0)
-				if v113 {
-					// grid_rule.go:145
-					v118 := int32(v111) < int32(v3)
-					v119 := !v118
-					v120 := uint32(0x0)
-					if v119 {
-						// grid_rule.go:146
-						v121 := v111 - v2
-						v120 = v121
+				// grid_rule.go:179
+				v56 := false
+				v57 := uint32(0x0)
+				if v53 {
+					// grid_rule.go:169
+					v58 := int32(v51) < int32(v0)
+					v59 := !v58
+					v60 := uint32(0x0)
+					if v59 {
+						// grid_rule.go:170
+						v61 := v51 - v2
+						v60 = v61
 					}
-					v116, v117 = v118, v120
+					v56, v57 = v58, v60
 				}
-				// grid_rule.go:100
-				v122 := v117
-				if v116 {
-					v122 = v111
+				// grid_rule.go:179
+				v62 := v57
+				if v56 {
+					v62 = v51
 				}
-				v123 := v122
-				if v112 {
-					v123 = v114
+				v63 := v62
+				if v52 {
+					v63 = v54
 				}
+				v46 = v63
+			}
+			// grid_rule.go:166
+			v64 := int32(v20) < int32(0)
+			v65 := !v64
+			v66 := uint32(0x0)
+			if v64 {
+				// grid_rule.go:167
+				v67 := v3 + v20
+				v66 = v67
+			}
+			// grid_rule.go:177
+			v68 := false
+			v69 := uint32(0x0)
+			if v65 {
+				// grid_rule.go:169
+				v70 := int32(v20) < int32(v1)
+				v71 := !v70
+				v72 := uint32(0x0)
+				if v71 {
+					// grid_rule.go:170
+					v73 := v20 - v3
+					v72 = v73
+				}
+				v68, v69 = v70, v72
+			}
+			// grid_rule.go:177
+			v74 := v69
+			if v68 {
+				v74 = v20
+			}
+			v75 := v74
+			if v64 {
+				v75 = v66
+			}
+			// grid_rule.go:178
+			v76 := false
+			if v10 {
+				// grid_rule.go:152
+				v77 := v75 < v1
+				v76 = v77
+			}
+			// grid_rule.go:178
+			v78 := v9 || v76
+			v79 := !v78
+			v80 := v75
+			if v79 {
+				// grid_rule.go:179
+				if v11 {
+					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				}
+				v81 := float64(int32(v75))
+				v82 := v81 / v12
+				v83 := asm.Truncate(v82)
+				v84 := v1 * v83
+				v85 := v75 - v84
+				// grid_rule.go:166
+				v86 := int32(v85) < int32(0)
+				v87 := !v86
+				v88 := uint32(0x0)
+				if v86 {
+					// grid_rule.go:167
+					v89 := v3 + v85
+					v88 = v89
+				}
+				// grid_rule.go:179
+				v90 := false
+				v91 := uint32(0x0)
+				if v87 {
+					// grid_rule.go:169
+					v92 := int32(v85) < int32(v1)
+					v93 := !v92
+					v94 := uint32(0x0)
+					if v93 {
+						// grid_rule.go:170
+						v95 := v85 - v3
+						v94 = v95
+					}
+					v90, v91 = v92, v94
+				}
+				// grid_rule.go:179
+				v96 := v91
+				if v90 {
+					v96 = v85
+				}
+				v97 := v96
+				if v86 {
+					v97 = v88
+				}
+				v80 = v97
+			}
+			// grid_rule.go:152
+			v98 := v46 < v0
+			// grid_rule.go:135
+			v99 := false
+			if v98 {
+				// grid_rule.go:152
+				v100 := v80 < v1
+				v99 = v100
+			}
+			// grid_rule.go:135
+			v101 := v98 && v99
+			v102 := !v101
+			// grid_rule.go:119
+			if v102 {
+				// grid_rule.go:120
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+				}
+			}
+			v28, v29 = v46, v80
+		}
+		// grid_rule.go:156
+		v103 := v13 - v29
+		// grid_rule.go:157
+		v104 := v14
+		if v9 {
+			v104 = v29
+		}
+		v105 := v15
+		if v9 {
+			v105 = v103
+		}
+		// grid_rule.go:160
+		v106 := uint32(asm.Min(int32(v104), int32(1)))
+		v107 := uint32(0x0) - v106
+		v108 := uint32(asm.Min(int32(v105), int32(1)))
+		// grid_rule.go:98
+		v109 := int32(v108) < int32(v107)
+		v110 := !v109
+		v111 := false
+		v112 := uint32(0x0)
+		if v110 {
+			// grid_rule.go:156
+			v113 := v16 - v28
+			// grid_rule.go:157
+			v114 := v17
+			if v5 {
+				v114 = v28
+			}
+			v115 := v18
+			if v5 {
+				v115 = v113
+			}
+			// grid_rule.go:160
+			v116 := uint32(asm.Min(int32(v114), int32(1)))
+			v117 := uint32(0x0) - v116
+			v118 := uint32(asm.Min(int32(v115), int32(1)))
+			// grid_rule.go:165
+			v119 := v28 + v117
+			// grid_rule.go:166
+			v120 := int32(v119) < int32(0)
+			// grid_rule.go:167
+			v121 := v2 + v119
+			// grid_rule.go:169
+			v122 := int32(v119) < int32(v0)
+			// grid_rule.go:170
+			v123 := v119 - v2
+			// grid_rule.go:101
+			v124 := v123
+			if v122 {
+				v124 = v119
+			}
+			v125 := v124
+			if v120 {
+				v125 = v121
+			}
+			v126 := int32(v118) < int32(v117)
+			v127 := !v126
+			// grid_rule.go:98
+			v128 := true
+			v129 := uint32(0x0)
+			v130 := v107
+			v131 := false
+			v132 := uint32(0x0)
+			v133 := true
+			for {
+				// grid_rule.go:165
+				v134 := v29 + v130
+				// grid_rule.go:166
+				v135 := int32(v134) < int32(0)
+				v136 := !v135
+				v137 := v128 && v135
+				v138 := uint32(0x0)
+				if v137 {
+					// grid_rule.go:167
+					v139 := v3 + v134
+					v138 = v139
+				}
+				// grid_rule.go:99
+				v140 := v128 && v136
+				v141 := false
+				v142 := uint32(0x0)
+				if v140 {
+					// grid_rule.go:169
+					v143 := int32(v134) < int32(v1)
+					v144 := !v143
+					v145 := uint32(0x0)
+					if v144 {
+						// grid_rule.go:170
+						v146 := v134 - v3
+						v145 = v146
+					}
+					v141, v142 = v143, v145
+				}
+				// grid_rule.go:99
+				v147 := v142
+				if v141 {
+					v147 = v134
+				}
+				v148 := v147
+				if v135 {
+					v148 = v138
+				}
+				// grid_rule.go:148
+				v149 := v0 * v148
 				// grid_rule.go:101
-				v124 := v1 * v123
-				// grid_rule.go:102
-				v125 := false
-				v126 := uint32(0x0)
-				if v26 {
-					// grid_rule.go:137
-					v127 := v123 < v3
-					// grid_rule.go:102
-					v128 := v106
-					v129 := v23
-					v130 := false
-					v131 := v106
-					v132 := true
+				v150 := v127 && v128
+				v151 := false
+				v152 := uint32(0x0)
+				if v150 {
+					v153 := true
+					v154 := v129
+					v155 := v117
+					v156 := v125
+					v157 := false
+					v158 := v129
+					v159 := true
 					for {
-						// grid_rule.go:103
-						v133 := v107 | v129
-						v134 := v133 == uint32(0x0)
-						v135 := !v134
 						// grid_rule.go:102
-						v136 := v128
-						if v135 {
-							// grid_rule.go:141
-							v137 := v47 + v129
-							// grid_rule.go:142
-							v138 := int32(v137) < int32(0)
-							v139 := !v138
-							v140 := uint32(0x0)
-							if v138 {
-								// grid_rule.go:143
-								v141 := v0 + v137
-								v140 = v141
+						v160 := v130 | v155
+						v161 := v160 == uint32(0x0)
+						v162 := !v161
+						v163 := v153 && v162
+						v164 := v154
+						if v163 {
+							v165 := v149 + v156
+							v166 := v165 < v4
+							v167 := !v166
+							if v167 {
+								panic(asm.IndexFault("grid_rule.go:102", v165, v4))
 							}
-							// grid_rule.go:106
-							v142 := false
-							v143 := uint32(0x0)
-							if v139 {
-								// grid_rule.go:145
-								v144 := int32(v137) < int32(v1)
-								v145 := !v144
-								v146 := uint32(0x0)
-								if v145 {
-									// grid_rule.go:146
-									v147 := v137 - v0
-									v146 = v147
-								}
-								v142, v143 = v144, v146
+							// rules.go:33
+							var v168 uint32
+							if v166 {
+								v168 = uint32(*asm.At[int32](m3.Base, int(v165)))
 							}
-							// grid_rule.go:106
-							v148 := v143
-							if v142 {
-								v148 = v137
-							}
-							v149 := v148
-							if v138 {
-								v149 = v140
-							}
-							// grid_rule.go:107
-							v150 := false
-							if v127 {
-								// grid_rule.go:137
-								v151 := v149 < v1
-								v150 = v151
-							}
-							// grid_rule.go:107
-							v152 := v127 && v150
-							v153 := v128
-							if v152 {
-								v154 := v124 + v149
-								v155 := v154 < v8
-								v156 := !v155
-								if v156 {
-									panic(asm.IndexFault("grid_rule.go:107", v154, v8))
-								}
-								// rules.go:33
-								var v157 uint32
-								if v155 {
-									v157 = uint32(*asm.At[int32](m3.Base, int(v154)))
-								}
-								v158 := v128 + v157
-								v153 = v158
-							}
-							v136 = v153
+							v169 := v154 + v168
+							v164 = v169
 						}
-						// grid_rule.go:102
-						v159 := v129 + uint32(0x1)
-						v160 := int32(v24) < int32(v159)
-						v161 := !v160
-						v128, v129, v130, v131, v132 = v136, v159, v160, v136, v161
-						if !v132 {
+						// grid_rule.go:105
+						v170 := v156 + uint32(0x1)
+						v171 := v0 == v170
+						v172 := v170
+						if v171 {
+							v172 = uint32(0x0)
+						}
+						// grid_rule.go:101
+						v173 := v155 + uint32(0x1)
+						v174 := int32(v118) < int32(v173)
+						v175 := !v174
+						v176 := v153 && v175
+						v177 := v153 && v174
+						v178 := v157 || v177
+						v179 := v158
+						if v177 {
+							v179 = v164
+						}
+						v153, v154, v155, v156, v157, v158, v159 = v176, v164, v173, v172, v178, v179, v176
+						if !v159 {
 							break
 						}
-						if f.Budget -= 40; f.Budget < 0 {
+						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v162 := v130
-					v163 := v131
-					v125, v126 = v162, v163
+					v180 := v157
+					v181 := v158
+					v151, v152 = v180, v181
 				}
-				v164 := v26 && v125
-				v165 := v106
-				if v164 {
-					v165 = v126
+				v182 := v127 && v151
+				v183 := v129
+				if v182 {
+					v183 = v152
 				}
-				// grid_rule.go:99
-				v166 := v107 + uint32(0x1)
-				v167 := int32(v19) < int32(v166)
-				v168 := !v167
-				v106, v107, v108, v109, v110 = v165, v166, v167, v165, v168
-				if !v110 {
+				// grid_rule.go:98
+				v184 := v130 + uint32(0x1)
+				v185 := int32(v108) < int32(v184)
+				v186 := !v185
+				v187 := v128 && v186
+				v188 := v128 && v185
+				v189 := v131 || v188
+				v190 := v132
+				if v188 {
+					v190 = v183
+				}
+				v128, v129, v130, v131, v132, v133 = v187, v183, v184, v189, v190, v187
+				if !v133 {
 					break
 				}
 				if f.Budget -= 58; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v169 := v108
-			v170 := v109
-			v104, v105 = v169, v170
+			v191 := v131
+			v192 := v132
+			v111, v112 = v191, v192
 		}
-		v171 := v21 && v104
-		v172 := uint32(0x0)
-		if v171 {
-			v172 = v105
+		v193 := v110 && v111
+		v194 := uint32(0x0)
+		if v193 {
+			v194 = v112
 		}
 		// rules.go:35
-		v173 := v172 == uint32(0x3)
-		v174 := !v173
-		v175 := false
-		if v174 {
-			v176 := v172 == uint32(0x2)
-			v177 := !v176
-			v178 := v30 || v177
-			v179 := !v178
-			v175 = v179
+		v195 := v194 == uint32(0x3)
+		v196 := !v195
+		v197 := false
+		if v196 {
+			v198 := v194 == uint32(0x2)
+			v199 := !v198
+			v200 := v22 || v199
+			v201 := !v200
+			v197 = v201
 		}
-		v180 := v173 || v175
-		v181 := uint32(0x0)
-		if v180 {
-			v181 = uint32(0x1)
+		v202 := v195 || v197
+		v203 := uint32(0x0)
+		if v202 {
+			v203 = uint32(0x1)
 		}
-		*asm.At[bool](m4.Base, row) = v181 != 0
+		*asm.At[bool](m4.Base, row) = v203 != 0
 	}
 }

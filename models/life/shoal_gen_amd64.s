@@ -157,376 +157,423 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y12
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y2
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y3
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y4
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y5
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 320(SI)
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 608(SI)
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+0(SB), Y12, Y14
-	VMOVUPS      Y14, 800(SI)
-	VPERMPD      $0xd8, Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 768(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 736(SI)
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  256(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
-
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VMOVUPS      192(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 704(SI)
-	VPERMPD      $0xd8, 192(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
+	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 672(SI)
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  704(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 800(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      352(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1216(SI)
+	VPERMPD      $0xd8, 352(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1184(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 1152(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD  shoalConstants<>+64(SB), Y2, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 544(SI)
-	VPMINSD  shoalConstants<>+64(SB), Y3, Y14
-	VMOVUPS  Y14, 448(SI)
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 448(SI), Y14, Y14
-	VMOVUPS  Y14, 480(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD  shoalConstants<>+64(SB), Y4, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y0, Y14, Y14
-	VMOVUPS  Y14, 416(SI)
-	VPMINSD  shoalConstants<>+64(SB), Y5, Y14
-	VMOVUPS  Y14, 384(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  416(SI), Y14
-	VPCMPGTD 384(SI), Y14, Y14
-	VMOVUPS  Y14, 352(SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VMOVUPS      512(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1120(SI)
+	VPERMPD      $0xd8, 512(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1088(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1056(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 512(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 896(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 512(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 352(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 864(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS 352(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 928(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
+	VMOVUPS      (AX)(R9*4), Y4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y5
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         48(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y2
+	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y6
-	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS      Y14, 512(SI)
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y11
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
+	VMOVUPS      Y14, 832(SI)
 
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 32(SI), Y1, Y2
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPGTD Y1, Y12, Y0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   32(SI), Y0, Y0
-	VPSUBD    Y0, Y1, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 64(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  64(SI), Y14
-	VPMAXUD  Y12, Y14, Y0
-	VMOVUPS  64(SI), Y14
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  352(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VMOVUPS  384(SI), Y14
+	VPMAXUD  512(SI), Y14, Y0
+	VMOVUPS  384(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   608(SI), Y0, Y4
-	VANDNPS Y6, Y4, Y0
-	VTESTPS Y0, Y0
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y9
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VANDNPS Y11, Y9, Y5
+	VTESTPS Y5, Y5
 	JEQ     arm3
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       800(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, 64(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       768(SI), Y0, Y0
-	VDIVPD       736(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y12, Y0
-	VMOVUPS      64(SI), Y14
-	VPSUBD       Y0, Y14, Y0
-
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y4, Y14, Y2
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD 32(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Y4, Y1
 
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPGTD Y0, Y12, Y1
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  352(SI), Y14
+	VPCMPGTD Y4, Y14, Y0
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   32(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   704(SI), Y0, Y0
+	VPSUBD    Y0, Y4, Y0
+	VBLENDVPS Y2, Y1, Y0, Y6
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, 64(SI), Y0, Y14
-	VMOVUPS   Y14, 64(SI)
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  352(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-join2:
-	// grid_rule.go:142: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 256(SI), Y5, Y1
-
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  192(SI), Y14
-	VPCMPGTD Y5, Y14, Y0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VANDNPS   256(SI), Y0, Y0
-	VPSUBD    Y0, Y5, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 224(SI)
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  224(SI), Y14
-	VPMAXUD  192(SI), Y14, Y0
-	VMOVUPS  224(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VORPS   576(SI), Y0, Y4
-	VANDNPS Y6, Y4, Y0
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y7
+	VANDNPS Y5, Y7, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDPS       704(SI), Y0, Y0
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1216(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, 224(SI), Y0
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       672(SI), Y0, Y0
-	VDIVPD       640(SI), Y1, Y1
+	VDIVPD       1184(SI), Y0, Y0
+	VDIVPD       1152(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      192(SI), Y0, Y0
-	VMOVUPS      224(SI), Y14
-	VPSUBD       Y0, Y14, Y0
+	VPMULLD      352(SI), Y0, Y0
+	VPSUBD       Y0, Y6, Y0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD 256(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  192(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  352(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VANDNPS   256(SI), Y1, Y1
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   704(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, 224(SI), Y0, Y14
-	VMOVUPS   Y14, 224(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y7, Y6, Y0, Y6
 
 join4:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  64(SI), Y14
-	VPMAXUD  Y12, Y14, Y0
-	VMOVUPS  64(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS  224(SI), Y14
-	VPMAXUD  192(SI), Y14, Y0
-	VMOVUPS  224(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 384(SI), Y14, Y2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 416(SI), Y14
+	VPADDD  384(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD 384(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   416(SI), Y0, Y0
+	VMOVUPS   384(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  512(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y8
+	VANDNPS Y5, Y8, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm7
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1120(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1088(SI), Y0, Y0
+	VDIVPD       1056(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      512(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y7
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 416(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   416(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y7, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y8, Y3, Y0, Y3
+
+join6:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  352(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  512(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	VANDNPS Y6, Y0, Y0
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS Y5, Y0, Y0
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VMOVUPS 480(SI), Y14
-	VANDNPS Y6, Y14, Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 288(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm7
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VBLENDVPS Y9, Y4, Y6, Y4
+	VBLENDVPS Y9, 384(SI), Y3, Y14
+	VMOVUPS   Y14, 384(SI)
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 352(SI), Y14
-	VANDNPS 288(SI), Y14, Y14
-	VMOVUPS Y14, 160(SI)
+join2:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 896(SI), Y14
+	VPSUBD  384(SI), Y14, Y0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS  X8, X8, X8
-	VMOVUPS 544(SI), Y6
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   1024(SI), Y15
+	VBLENDVPS Y14, 384(SI), Y15, Y1
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   992(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
 
-loop8:
-	// grid_rule.go:141: v += d
-	VPADDD 224(SI), Y6, Y0
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+64(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y10
+	VPMINSD shoalConstants<>+64(SB), Y2, Y14
+	VMOVUPS Y14, 608(SI)
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPGTD 608(SI), Y10, Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  736(SI), Y14
+	VANDNPS  Y11, Y14, Y14
+	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  544(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm9
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 864(SI), Y14
+	VPSUBD  Y4, Y14, Y0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   960(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y1
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   928(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+64(SB), Y1, Y0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 480(SI)
+	VPMINSD shoalConstants<>+64(SB), Y2, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// grid_rule.go:165: v += d
+	VPADDD 480(SI), Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD 256(SI), Y0, Y2
+	// grid_rule.go:167: return v + a.period
+	VPADDD 704(SI), Y0, Y2
 
-	// grid_rule.go:145: if v >= a.size {
-	VMOVUPS  192(SI), Y14
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  352(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
-	VANDNPS   256(SI), Y1, Y1
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VANDNPS   704(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   480(SI), Y14
+	VPCMPGTD  576(SI), Y14, Y14
+	VMOVUPS   Y14, 448(SI)
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Y1, Y12, Y14
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop10:
+	// grid_rule.go:165: v += d
+	VPADDD 384(SI), Y10, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   544(SI), Y12, Y14
+	VMOVUPS  Y14, 320(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 416(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  512(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VANDNPS   416(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 352(SI), Y0, Y6
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VMOVUPS 448(SI), Y14
+	VANDNPS 320(SI), Y14, Y1
+	VTESTPS Y1, Y1
+	JEQ     arm12
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS Y11, Y5
+	VMOVUPS 480(SI), Y3
+	VMOVUPS 640(SI), Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS Y11, Y8
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y10, 288(SI)
+	VMOVUPS Y1, 256(SI)
+	VMOVUPS Y6, 224(SI)
+	VMOVUPS 672(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 352(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS 576(SI), Y14
 	VMOVUPS Y14, 128(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS 160(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm10
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Y8, Y4
-	VMOVUPS 416(SI), Y2
-	VXORPS  X1, X1, X1
-	VMOVUPS Y8, Y3
-	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS Y6, Y11
-	VXORPS  X13, X13, X13
-	VMOVUPS 160(SI), Y9
-	VMOVUPS 384(SI), Y10
 	PCALIGN $0x20
 
-loop11:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS    Y2, Y11, Y0
-	VPCMPEQD Y13, Y0, Y0
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VANDNPS Y9, Y0, Y3
-	VTESTPS Y3, Y3
-	JEQ     arm13
-
-	// grid_rule.go:141: v += d
-	VPADDD 64(SI), Y2, Y0
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPGTD Y0, Y13, Y7
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD 32(SI), Y0, Y5
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPGTD Y0, Y12, Y1
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VANDNPS   32(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y7, Y5, Y0, Y1
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y12, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS   96(SI), Y0, Y7
-	VANDPS   Y7, Y3, Y5
-	VPADDD   128(SI), Y1, Y3
-	VPMAXUD  320(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y5, Y1, Y0
+loop13:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    288(SI), Y3, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y13
+	VANDPS   256(SI), Y2, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDNPS  32(SI), Y13, Y9
+	VPADDD   224(SI), Y4, Y6
+	VPMAXUD  192(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS  Y9, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y5, Y0
+	VANDPS   Y1, Y9, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y3, Y0, Y1
+	VANDPS       Y6, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart14
 	MOVL         (SI), DX
@@ -555,51 +602,69 @@ apart14:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered15:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VANDPS Y1, Y7, Y0
-	VPADDD Y0, Y4, Y3
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y13, Y0
+	VPADDD  Y0, Y5, Y5
 
-join12:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPADDD   shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD Y10, Y2, Y1
-	VANDNPS  Y9, Y1, Y0
-	VMOVUPS  Y3, Y4
-	SUBQ     $0x00000029, 152(DI)
-	JS       pause16
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD   shoalConstants<>+64(SB), Y4, Y0
+	VMOVUPS  160(SI), Y14
+	VPCMPEQD Y0, Y14, Y1
+	VANDNPS  Y0, Y1, Y4
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    shoalConstants<>+64(SB), Y3, Y3
+	VPCMPGTD  128(SI), Y3, Y1
+	VANDNPS   Y2, Y1, Y6
+	VANDNPS   32(SI), Y1, Y0
+	VANDPS    Y1, Y2, Y1
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y5, Y8, Y8
+	VMOVUPS   Y6, Y2
+	SUBQ      $0x00000026, 152(DI)
+	JS        pause16
 
 paused17:
 	VTESTPS Y0, Y0
-	JNE     loop11
+	JNE     loop13
 
-join9:
-	VMOVUPS   352(SI), Y14
-	VANDNPS   Y1, Y14, Y0
-	VBLENDVPS Y0, Y3, Y8, Y2
+join11:
+	VMOVUPS   448(SI), Y14
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y11, Y11
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD   shoalConstants<>+64(SB), Y6, Y6
-	VPCMPGTD 448(SI), Y6, Y1
-	VANDNPS  288(SI), Y1, Y0
-	VMOVUPS  Y2, Y8
-	SUBQ     $0x00000039, 152(DI)
-	JS       pause18
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y10, Y10
+	VPCMPGTD  608(SI), Y10, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   320(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x0000003b, 152(DI)
+	JS        pause18
 
 paused19:
 	VTESTPS Y0, Y0
-	JNE     loop8
+	JNE     loop10
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y1
 
-join6:
-	VMOVUPS 480(SI), Y14
-	VANDNPS Y1, Y14, Y0
-	VANDPS  Y2, Y0, Y0
+join8:
+	VMOVUPS 736(SI), Y14
+	VANDNPS Y0, Y14, Y0
+	VANDPS  Y1, Y0, Y0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
 	VPCMPEQD     shoalConstants<>+320(SB), Y0, Y1
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VORPS        512(SI), Y0, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VORPS        832(SI), Y0, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VANDPS       shoalConstants<>+64(SB), Y0, Y0
 	MOVQ         96(R8), AX
@@ -607,7 +672,7 @@ join6:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x00000093, 152(DI)
+	SUBQ         $0x000000b0, 152(DI)
 	JS           pause20
 
 paused21:
@@ -619,7 +684,7 @@ paused21:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -632,41 +697,39 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join2
 
 arm5:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	JMP    join6
+	JMP join6
 
-arm10:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+arm9:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X3, X3, X3
-	JMP    join9
+	JMP    join8
 
-arm13:
-	VMOVUPS Y4, Y3
-	JMP     join12
+arm12:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	JMP    join11
 
 pause16:
-	VMOVUPS Y0, 832(SI)
-	VMOVUPS Y1, 864(SI)
-	VMOVUPS Y2, 896(SI)
-	VMOVUPS Y3, 928(SI)
-	VMOVUPS Y4, 960(SI)
-	VMOVUPS Y6, 992(SI)
-	VMOVUPS Y8, 1024(SI)
-	VMOVUPS Y9, 1056(SI)
-	VMOVUPS Y10, 1088(SI)
-	VMOVUPS Y11, 1120(SI)
-	VMOVUPS Y12, 1152(SI)
-	VMOVUPS Y13, 1184(SI)
+	VMOVUPS Y0, 1248(SI)
+	VMOVUPS Y2, 1280(SI)
+	VMOVUPS Y3, 1312(SI)
+	VMOVUPS Y4, 1344(SI)
+	VMOVUPS Y5, 1376(SI)
+	VMOVUPS Y7, 1408(SI)
+	VMOVUPS Y8, 1440(SI)
+	VMOVUPS Y10, 1472(SI)
+	VMOVUPS Y11, 1504(SI)
+	VMOVUPS Y12, 1536(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -674,27 +737,23 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 832(SI), Y0
-	VMOVUPS 864(SI), Y1
-	VMOVUPS 896(SI), Y2
-	VMOVUPS 928(SI), Y3
-	VMOVUPS 960(SI), Y4
-	VMOVUPS 992(SI), Y6
-	VMOVUPS 1024(SI), Y8
-	VMOVUPS 1056(SI), Y9
-	VMOVUPS 1088(SI), Y10
-	VMOVUPS 1120(SI), Y11
-	VMOVUPS 1152(SI), Y12
-	VMOVUPS 1184(SI), Y13
+	VMOVUPS 1248(SI), Y0
+	VMOVUPS 1280(SI), Y2
+	VMOVUPS 1312(SI), Y3
+	VMOVUPS 1344(SI), Y4
+	VMOVUPS 1376(SI), Y5
+	VMOVUPS 1408(SI), Y7
+	VMOVUPS 1440(SI), Y8
+	VMOVUPS 1472(SI), Y10
+	VMOVUPS 1504(SI), Y11
+	VMOVUPS 1536(SI), Y12
 	JMP     paused17
 
 pause18:
-	VMOVUPS Y0, 1216(SI)
-	VMOVUPS Y1, 1248(SI)
-	VMOVUPS Y2, 1280(SI)
-	VMOVUPS Y6, 1312(SI)
-	VMOVUPS Y8, 1344(SI)
-	VMOVUPS Y12, 1376(SI)
+	VMOVUPS Y0, 1568(SI)
+	VMOVUPS Y10, 1600(SI)
+	VMOVUPS Y11, 1632(SI)
+	VMOVUPS Y12, 1664(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -702,25 +761,21 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1216(SI), Y0
-	VMOVUPS 1248(SI), Y1
-	VMOVUPS 1280(SI), Y2
-	VMOVUPS 1312(SI), Y6
-	VMOVUPS 1344(SI), Y8
-	VMOVUPS 1376(SI), Y12
+	VMOVUPS 1568(SI), Y0
+	VMOVUPS 1600(SI), Y10
+	VMOVUPS 1632(SI), Y11
+	VMOVUPS 1664(SI), Y12
 	JMP     paused19
 
 pause20:
-	VMOVUPS Y12, 1408(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume3:
-	VMOVUPS 1408(SI), Y12
-	JMP     paused21
+	JMP paused21
 
 // func shoalAVX512_evolve(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -737,362 +792,409 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z11
+	VBROADCASTSS (AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z8
+	VBROADCASTSS 4(AX), Z22
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z17
+	VBROADCASTSS 8(AX), Z28
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z16
+	VBROADCASTSS 12(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z2
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z3
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z4
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z5
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z20
+	VBROADCASTSS 16(AX), Z27
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z11, K7
-	KMOVW  K7, 448(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z28, K7
+	KMOVW  K7, 640(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
-	KMOVW         K7, 576(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z18, K7
+	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z8, Z14, Z0
+	VPERMPD       Z18, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z28
-	VCVTDQ2PD     Y1, Z27
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 1216(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 1152(SI)
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z17, K7
-	KMOVW  K7, 384(SI)
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
+	KMOVW  K7, 576(SI)
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z16, K7
-	KMOVW         K7, 512(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z22, K7
+	KMOVW         K7, 1088(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z16, Z14, Z0
+	VPERMPD       Z22, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z26
-	VCVTDQ2PD     Y1, Z25
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 1024(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 960(SI)
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPMINSD shoalConstants<>+64(SB), Z2, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z24
-	VPMINSD shoalConstants<>+64(SB), Z3, Z23
-	VPCMPD  $0x01, Z24, Z23, K7
-	KMOVW   K7, 256(SI)
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD shoalConstants<>+64(SB), Z22, Z30
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPMINSD shoalConstants<>+64(SB), Z4, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z22
-	VPMINSD shoalConstants<>+64(SB), Z5, Z21
-	VPCMPD  $0x01, Z22, Z21, K7
-	KMOVW   K7, 192(SI)
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VPSRAD  $0x01, Z30, Z14
+	VMOVUPS Z14, 896(SI)
+	VPSRAD  $0x01, Z22, Z14
+	VMOVUPS Z14, 832(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD shoalConstants<>+64(SB), Z18, Z29
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VPSRAD  $0x01, Z29, Z14
+	VMOVUPS Z14, 768(SI)
+	VPSRAD  $0x01, Z18, Z31
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z1
+	VMOVUPS      (AX)(R9*4), Z4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z3
+	VMOVUPS      (AX)(R9*4), Z19
 	MOVQ         48(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z2
+	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K4
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z2, K7
-	KMOVW        K7, 320(SI)
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K6
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
+	KMOVW        K7, 704(SI)
 
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z4, K2
+	VPCMPUD $0x01, Z22, Z19, K1
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z1, Z11, Z2
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K5
 
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z8, Z1, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z1, Z0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z1, Z0, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z13
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z13, K1
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    448(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KANDNW   K6, K5, K3
+	KORTESTW K3, K3
 	JEQ      arm3
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         576(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z28, Z0, Z0
-	VDIVPD        Z27, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+512(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z8, Z0
-	VPSUBD        Z0, Z13, Z0
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
 
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z4, Z28, Z1
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z0, Z11, Z2
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z4, K1
 
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z8, Z0, K1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z4, Z0
 
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z0, Z1
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z4, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z5, K1
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z13, Z0, K3, Z13
-
-join2:
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z3, K2
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z3, Z17, Z1
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z16, Z3, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z17, Z3, Z0
-
-	// grid_rule.go:153: v = a.shift(v, 0)
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z19
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z16, Z19, K1
-
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	KMOVW    384(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    640(SI), K7
+	KORW     K1, K7, K4
+	KANDNW   K3, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
-	KMOVW         512(SI), K7
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z19, Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z26, Z0, Z0
-	VDIVPD        Z25, Z1, Z1
+	VDIVPD        1216(SI), Z0, Z0
+	VDIVPD        1152(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z16, Z0
-	VPSUBD        Z0, Z19, Z0
+	VPMULLD       Z0, Z18, Z0
+	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
 
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z16, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
 
-	// grid_rule.go:155: v = a.shift(v%a.size, 0)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z19, Z0, K3, Z19
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K4, Z5
 
 join4:
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z13, K2
-	VPCMPUD $0x01, Z16, Z19, K1
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z19, K2
 
-	// grid_rule.go:123: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z19, Z20, Z1
 
-	// grid_rule.go:81: if !g.holds(solid, x, y, z) {
-	KANDNW K4, K1, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z22, Z19, K1
 
-	// grid_rule.go:82: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z19, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z19, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z22, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K4
+	KANDNW   K3, K4, K1
 	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW    256(SI), K7
-	KANDNW   K4, K7, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KORTESTW K7, K7
 	JEQ      arm7
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  128(SI), K7
-	KMOVW  192(SI), K0
-	KANDNW K7, K0, K7
-	KMOVW  K7, 64(SI)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         1088(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+448(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        1024(SI), Z0, Z0
+	VDIVPD        960(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+512(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z22, Z0
+	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VXORPS  X6, X6, X6
-	VMOVUPS Z24, Z5
-	KMOVW   shoalConstants<>+0(SB), K2
-	VXORPS  X0, X0, X0
-	KMOVW   shoalConstants<>+192(SB), K1
-
-loop8:
-	// grid_rule.go:141: v += d
-	VPADDD Z5, Z19, Z0
-
-	// grid_rule.go:142: if v < 0 {
+	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z20, Z2
 
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z16, Z0, K1
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z22, Z0, K1
 
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z0, Z1
 
-	// grid_rule.go:100: row := ay.shift(y, dy)
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:101: start, rx := (plane*ay.size+row)*ax.size, shape.left(ry, dy)
-	VPMULLD Z0, Z8, Z12
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW    64(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm10
+join6:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z18, Z5, K2
+	VPCMPUD $0x01, Z22, Z3, K1
 
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z16, Z0, K6
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VMOVUPS Z6, Z2
-	VMOVUPS Z22, Z1
-	KMOVW   shoalConstants<>+0(SB), K2
-	VMOVUPS Z6, Z0
-	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z5, Z10
-	VXORPS  X7, X7, X7
-	KMOVW   64(SI), K5
-	VMOVUPS shoalConstants<>+64(SB), Z18
-	VMOVUPS Z21, Z9
-	PCALIGN $0x20
+	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KANDNW K3, K1, K1
 
-loop11:
-	// grid_rule.go:103: if dx|dy|dz == 0 {
-	VORPS  Z1, Z10, Z0
-	VPCMPD $0x00, Z7, Z0, K1
-
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KANDNW   K5, K1, K2
-	KORTESTW K2, K2
-	JEQ      arm13
-
-	// grid_rule.go:141: v += d
-	VPADDD Z1, Z13, Z0
-
-	// grid_rule.go:142: if v < 0 {
-	VPCMPD $0x01, Z7, Z0, K3
-
-	// grid_rule.go:143: return v + a.period
-	VPADDD Z0, Z11, Z4
-
-	// grid_rule.go:145: if v >= a.size {
-	VPCMPD $0x01, Z8, Z0, K1
-
-	// grid_rule.go:146: return v - a.period
-	VPSUBD Z11, Z0, Z3
-
-	// grid_rule.go:106: column := ax.shift(x, dx)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z4, Z0, K3, Z0
-
-	// grid_rule.go:137: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z0, K1
-
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	KANDW    K1, K6, K4
-	KANDW    K4, K2, K3
-	VPADDD   Z0, Z12, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
-	KANDNW   K3, K2, K1
+	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K1
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VBLENDMPS Z4, Z5, K5, Z4
+	VBLENDMPS Z19, Z3, K5, Z19
+
+join2:
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD Z19, Z30, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   896(SI), Z14
+	KMOVW     576(SI), K7
+	VBLENDMPS Z19, Z14, K7, Z1
+	VMOVUPS   832(SI), Z14
+	KMOVW     576(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+64(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z6
+	VPMINSD shoalConstants<>+64(SB), Z2, Z25
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPCMPD   $0x01, Z6, Z25, K7
+	KMOVW    K7, 512(SI)
+	KMOVW    512(SI), K7
+	KANDNW   K6, K7, K7
+	KMOVW    K7, 448(SI)
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm9
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VPSUBD Z4, Z29, Z0
+
+	// grid_rule.go:157: if a.period != 0 {
+	VMOVUPS   768(SI), Z14
+	KMOVW     640(SI), K7
+	VBLENDMPS Z4, Z14, K7, Z1
+	KMOVW     640(SI), K7
+	VBLENDMPS Z0, Z31, K7, Z2
+
+	// grid_rule.go:160: return -min(r, down), min(r, up)
+	VPMINSD shoalConstants<>+64(SB), Z1, Z0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z0, Z14, Z23
+	VPMINSD shoalConstants<>+64(SB), Z2, Z24
+
+	// grid_rule.go:165: v += d
+	VPADDD Z23, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z28, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z18, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z28, Z0, Z1
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z26
+	VPCMPD    $0x01, Z23, Z24, K7
+	KMOVW     K7, 384(SI)
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+256(SB), K6
+	VXORPS X7, X7, X7
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 192(SI)
+	VXORPS X8, X8, X8
+	KMOVW  shoalConstants<>+256(SB), K1
+
+loop10:
+	// grid_rule.go:165: v += d
+	VPADDD Z6, Z19, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  448(SI), K7
+	KANDW  K6, K7, K7
+	KMOVW  K7, 320(SI)
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z20, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z22, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z20, Z0, Z1
+
+	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z18, Z0
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW    320(SI), K7
+	KMOVW    384(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm12
+	KMOVW    shoalConstants<>+256(SB), K3
+	VMOVUPS  Z7, Z3
+	VMOVUPS  Z23, Z2
+	VMOVUPS  Z26, Z4
+	KMOVW    shoalConstants<>+0(SB), K5
+	VMOVUPS  Z7, Z5
+	KMOVW    shoalConstants<>+256(SB), K1
+	VMOVUPS  Z6, Z16
+	VXORPS   X9, X9, X9
+	KMOVW    K2, 256(SI)
+	VMOVUPS  Z0, Z13
+	VMOVUPS  Z27, Z12
+	VMOVUPS  shoalConstants<>+192(SB), Z21
+	VMOVUPS  shoalConstants<>+64(SB), Z17
+	VMOVUPS  Z18, Z11
+	VMOVUPS  Z24, Z10
+	PCALIGN  $0x20
+
+loop13:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	VORPS    Z2, Z16, Z0
+	VPCMPD   $0x00, Z9, Z0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    256(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KMOVW    64(SI), K0
+	KANDNW   K7, K0, K4
+	VPADDD   Z4, Z13, Z0
+	VPCMPUD  $0x01, Z12, Z0, K2
+	KANDNW   K4, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K4, K1
 
 	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z3
-	VMOVUPS      Z3, (SI)
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+256(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z3, K1
+	VPBROADCASTD X1, Z0
+	VPADDD       Z21, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart14
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z3
+	VMOVUPS      (AX)(DX*4), Z1
 	JMP          gathered15
 
 apart14:
-	VXORPS       X3, X3, X3
+	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X3, X3
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X3, X3
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X3, X3
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X3, X3
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1102,7 +1204,7 @@ apart14:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z3, Z3
+	VINSERTF32X4 $0x01, X0, Z1, Z1
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1112,7 +1214,7 @@ apart14:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z3, Z3
+	VINSERTF32X4 $0x02, X0, Z1, Z1
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1122,56 +1224,75 @@ apart14:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered15:
-	// grid_rule.go:107: if ay.holds(row) && ax.holds(column) && !yield(&g.cells[start+column], CellOffset3D{dx, dy, dz}) {
-	VPADDD  Z3, Z2, K4, Z2
-	VMOVUPS Z2, Z0
+	VPADDD Z1, Z3, Z0
 
-join12:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	VPADDD  Z18, Z1, Z1
-	VPCMPD  $0x01, Z1, Z9, K2
-	KANDNW  K5, K2, K1
-	VMOVUPS Z0, Z2
-	SUBQ    $0x00000029, 152(DI)
-	JS      pause16
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	KMOVW     64(SI), K7
+	VBLENDMPS Z3, Z0, K7, Z3
+
+	// grid_rule.go:105: if column++; column == ax.size {
+	VPADDD    Z17, Z4, Z0
+	VPCMPD    $0x00, Z0, Z11, K1
+	VBLENDMPS Z9, Z0, K1, Z4
+
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VPADDD    Z17, Z2, Z2
+	VPCMPD    $0x01, Z2, Z10, K2
+	KANDNW    K3, K2, K4
+	KMOVW     128(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z3, Z5, K2, Z5
+	KMOVW     K4, K3
+	SUBQ      $0x00000026, 152(DI)
+	JS        pause16
 
 paused17:
 	KORTESTW K1, K1
-	JNE      loop11
+	JNE      loop13
 
-join9:
+join11:
+	KMOVW     384(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z7, K1, Z7
+
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z25, K2
+	KANDNW    K6, K2, K3
+	KMOVW     320(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
 	KMOVW     192(SI), K7
-	KANDNW    K2, K7, K1
-	VBLENDMPS Z0, Z6, K1, Z0
-
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	VPADDD  shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD  $0x01, Z5, Z23, K2
-	KMOVW   128(SI), K7
-	KANDNW  K7, K2, K1
-	VMOVUPS Z0, Z6
-	SUBQ    $0x00000039, 152(DI)
-	JS      pause18
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z7, Z8, K2, Z8
+	KMOVW     K3, K6
+	SUBQ      $0x0000003b, 152(DI)
+	JS        pause18
 
 paused19:
 	KORTESTW K1, K1
-	JNE      loop8
+	JNE      loop10
+	KMOVW    192(SI), K1
+	VMOVUPS  Z8, Z0
 
-join6:
-	KMOVW     256(SI), K7
-	KANDNW    K2, K7, K1
+join8:
+	KMOVW     512(SI), K7
+	KANDNW    K1, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
 	VPCMPD    $0x00, shoalConstants<>+320(SB), Z0, K2
 	VPCMPD    $0x04, shoalConstants<>+384(SB), Z0, K1
-	KMOVW     320(SI), K7
+	KMOVW     704(SI), K7
 	KORW      K1, K7, K1
-	KMOVW     shoalConstants<>+192(SB), K7
+	KMOVW     shoalConstants<>+256(SB), K7
 	KXORW     K7, K1, K1
 	KORW      K1, K2, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
@@ -1179,7 +1300,7 @@ join6:
 	MOVQ      96(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x00000093, 152(DI)
+	SUBQ      $0x000000b0, 152(DI)
 	JS        pause20
 
 paused21:
@@ -1191,7 +1312,7 @@ paused21:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1204,58 +1325,61 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:154: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join2
 
 arm5:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
-	// grid_rule.go:99: for dy := -min(ry, ay.down); dy <= min(ry, ay.up); dy++ {
-	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X0, X0, X0
-	JMP    join6
+	JMP join6
 
-arm10:
-	// grid_rule.go:102: for dx := -min(rx, ax.down); dx <= min(rx, ax.up); dx++ {
-	KMOVW  shoalConstants<>+0(SB), K2
+arm9:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
-	JMP    join9
+	JMP    join8
 
-arm13:
-	VMOVUPS Z2, Z0
-	JMP     join12
+arm12:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join11
 
 pause16:
-	KMOVW   K1, 640(SI)
-	KMOVW   K2, 704(SI)
-	VMOVUPS Z0, 768(SI)
-	VMOVUPS Z1, 832(SI)
-	VMOVUPS Z2, 896(SI)
-	VMOVUPS Z5, 960(SI)
-	VMOVUPS Z6, 1024(SI)
-	KMOVW   K5, 1088(SI)
-	VMOVUPS Z7, 1152(SI)
-	VMOVUPS Z8, 1216(SI)
-	VMOVUPS Z9, 1280(SI)
-	VMOVUPS Z10, 1344(SI)
-	VMOVUPS Z11, 1408(SI)
-	KMOVW   K6, 1472(SI)
-	VMOVUPS Z12, 1536(SI)
-	VMOVUPS Z13, 1600(SI)
-	VMOVUPS Z16, 1664(SI)
-	VMOVUPS Z17, 1728(SI)
-	VMOVUPS Z18, 1792(SI)
-	VMOVUPS Z19, 1856(SI)
-	VMOVUPS Z20, 1920(SI)
-	VMOVUPS Z21, 1984(SI)
-	VMOVUPS Z22, 2048(SI)
-	VMOVUPS Z23, 2112(SI)
-	VMOVUPS Z24, 2176(SI)
-	VMOVUPS Z25, 2240(SI)
-	VMOVUPS Z26, 2304(SI)
-	VMOVUPS Z27, 2368(SI)
-	VMOVUPS Z28, 2432(SI)
+	KMOVW   K1, 1344(SI)
+	KMOVW   K3, 1408(SI)
+	VMOVUPS Z2, 1472(SI)
+	VMOVUPS Z3, 1536(SI)
+	VMOVUPS Z4, 1600(SI)
+	KMOVW   K5, 1664(SI)
+	VMOVUPS Z5, 1728(SI)
+	VMOVUPS Z6, 1792(SI)
+	VMOVUPS Z7, 1856(SI)
+	KMOVW   K6, 1920(SI)
+	VMOVUPS Z8, 1984(SI)
+	VMOVUPS Z9, 2048(SI)
+	VMOVUPS Z10, 2112(SI)
+	VMOVUPS Z11, 2176(SI)
+	VMOVUPS Z12, 2240(SI)
+	VMOVUPS Z13, 2304(SI)
+	VMOVUPS Z16, 2368(SI)
+	VMOVUPS Z17, 2432(SI)
+	VMOVUPS Z18, 2496(SI)
+	VMOVUPS Z19, 2560(SI)
+	VMOVUPS Z20, 2624(SI)
+	VMOVUPS Z21, 2688(SI)
+	VMOVUPS Z22, 2752(SI)
+	VMOVUPS Z23, 2816(SI)
+	VMOVUPS Z24, 2880(SI)
+	VMOVUPS Z25, 2944(SI)
+	VMOVUPS Z26, 3008(SI)
+	VMOVUPS Z27, 3072(SI)
+	VMOVUPS Z28, 3136(SI)
+	VMOVUPS Z29, 3200(SI)
+	VMOVUPS Z30, 3264(SI)
+	VMOVUPS Z31, 3328(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1263,58 +1387,59 @@ pause16:
 	RET
 
 resume1:
-	KMOVW   640(SI), K1
-	KMOVW   704(SI), K2
-	VMOVUPS 768(SI), Z0
-	VMOVUPS 832(SI), Z1
-	VMOVUPS 896(SI), Z2
-	VMOVUPS 960(SI), Z5
-	VMOVUPS 1024(SI), Z6
-	KMOVW   1088(SI), K5
-	VMOVUPS 1152(SI), Z7
-	VMOVUPS 1216(SI), Z8
-	VMOVUPS 1280(SI), Z9
-	VMOVUPS 1344(SI), Z10
-	VMOVUPS 1408(SI), Z11
-	KMOVW   1472(SI), K6
-	VMOVUPS 1536(SI), Z12
-	VMOVUPS 1600(SI), Z13
-	VMOVUPS 1664(SI), Z16
-	VMOVUPS 1728(SI), Z17
-	VMOVUPS 1792(SI), Z18
-	VMOVUPS 1856(SI), Z19
-	VMOVUPS 1920(SI), Z20
-	VMOVUPS 1984(SI), Z21
-	VMOVUPS 2048(SI), Z22
-	VMOVUPS 2112(SI), Z23
-	VMOVUPS 2176(SI), Z24
-	VMOVUPS 2240(SI), Z25
-	VMOVUPS 2304(SI), Z26
-	VMOVUPS 2368(SI), Z27
-	VMOVUPS 2432(SI), Z28
+	KMOVW   1344(SI), K1
+	KMOVW   1408(SI), K3
+	VMOVUPS 1472(SI), Z2
+	VMOVUPS 1536(SI), Z3
+	VMOVUPS 1600(SI), Z4
+	KMOVW   1664(SI), K5
+	VMOVUPS 1728(SI), Z5
+	VMOVUPS 1792(SI), Z6
+	VMOVUPS 1856(SI), Z7
+	KMOVW   1920(SI), K6
+	VMOVUPS 1984(SI), Z8
+	VMOVUPS 2048(SI), Z9
+	VMOVUPS 2112(SI), Z10
+	VMOVUPS 2176(SI), Z11
+	VMOVUPS 2240(SI), Z12
+	VMOVUPS 2304(SI), Z13
+	VMOVUPS 2368(SI), Z16
+	VMOVUPS 2432(SI), Z17
+	VMOVUPS 2496(SI), Z18
+	VMOVUPS 2560(SI), Z19
+	VMOVUPS 2624(SI), Z20
+	VMOVUPS 2688(SI), Z21
+	VMOVUPS 2752(SI), Z22
+	VMOVUPS 2816(SI), Z23
+	VMOVUPS 2880(SI), Z24
+	VMOVUPS 2944(SI), Z25
+	VMOVUPS 3008(SI), Z26
+	VMOVUPS 3072(SI), Z27
+	VMOVUPS 3136(SI), Z28
+	VMOVUPS 3200(SI), Z29
+	VMOVUPS 3264(SI), Z30
+	VMOVUPS 3328(SI), Z31
 	JMP     paused17
 
 pause18:
-	KMOVW   K1, 2496(SI)
-	KMOVW   K2, 2560(SI)
-	VMOVUPS Z0, 2624(SI)
-	VMOVUPS Z5, 2688(SI)
-	VMOVUPS Z6, 2752(SI)
-	VMOVUPS Z8, 2816(SI)
-	VMOVUPS Z11, 2880(SI)
-	VMOVUPS Z13, 2944(SI)
-	VMOVUPS Z16, 3008(SI)
-	VMOVUPS Z17, 3072(SI)
-	VMOVUPS Z19, 3136(SI)
-	VMOVUPS Z20, 3200(SI)
-	VMOVUPS Z21, 3264(SI)
-	VMOVUPS Z22, 3328(SI)
-	VMOVUPS Z23, 3392(SI)
-	VMOVUPS Z24, 3456(SI)
-	VMOVUPS Z25, 3520(SI)
-	VMOVUPS Z26, 3584(SI)
-	VMOVUPS Z27, 3648(SI)
-	VMOVUPS Z28, 3712(SI)
+	KMOVW   K1, 3392(SI)
+	VMOVUPS Z6, 3456(SI)
+	VMOVUPS Z7, 3520(SI)
+	KMOVW   K6, 3584(SI)
+	VMOVUPS Z8, 3648(SI)
+	VMOVUPS Z18, 3712(SI)
+	VMOVUPS Z19, 3776(SI)
+	VMOVUPS Z20, 3840(SI)
+	VMOVUPS Z22, 3904(SI)
+	VMOVUPS Z23, 3968(SI)
+	VMOVUPS Z24, 4032(SI)
+	VMOVUPS Z25, 4096(SI)
+	VMOVUPS Z26, 4160(SI)
+	VMOVUPS Z27, 4224(SI)
+	VMOVUPS Z28, 4288(SI)
+	VMOVUPS Z29, 4352(SI)
+	VMOVUPS Z30, 4416(SI)
+	VMOVUPS Z31, 4480(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1322,42 +1447,35 @@ pause18:
 	RET
 
 resume2:
-	KMOVW   2496(SI), K1
-	KMOVW   2560(SI), K2
-	VMOVUPS 2624(SI), Z0
-	VMOVUPS 2688(SI), Z5
-	VMOVUPS 2752(SI), Z6
-	VMOVUPS 2816(SI), Z8
-	VMOVUPS 2880(SI), Z11
-	VMOVUPS 2944(SI), Z13
-	VMOVUPS 3008(SI), Z16
-	VMOVUPS 3072(SI), Z17
-	VMOVUPS 3136(SI), Z19
-	VMOVUPS 3200(SI), Z20
-	VMOVUPS 3264(SI), Z21
-	VMOVUPS 3328(SI), Z22
-	VMOVUPS 3392(SI), Z23
-	VMOVUPS 3456(SI), Z24
-	VMOVUPS 3520(SI), Z25
-	VMOVUPS 3584(SI), Z26
-	VMOVUPS 3648(SI), Z27
-	VMOVUPS 3712(SI), Z28
+	KMOVW   3392(SI), K1
+	VMOVUPS 3456(SI), Z6
+	VMOVUPS 3520(SI), Z7
+	KMOVW   3584(SI), K6
+	VMOVUPS 3648(SI), Z8
+	VMOVUPS 3712(SI), Z18
+	VMOVUPS 3776(SI), Z19
+	VMOVUPS 3840(SI), Z20
+	VMOVUPS 3904(SI), Z22
+	VMOVUPS 3968(SI), Z23
+	VMOVUPS 4032(SI), Z24
+	VMOVUPS 4096(SI), Z25
+	VMOVUPS 4160(SI), Z26
+	VMOVUPS 4224(SI), Z27
+	VMOVUPS 4288(SI), Z28
+	VMOVUPS 4352(SI), Z29
+	VMOVUPS 4416(SI), Z30
+	VMOVUPS 4480(SI), Z31
 	JMP     paused19
 
 pause20:
-	VMOVUPS Z8, 3776(SI)
-	VMOVUPS Z11, 3840(SI)
-	VMOVUPS Z16, 3904(SI)
-	VMOVUPS Z17, 3968(SI)
-	VMOVUPS Z20, 4032(SI)
-	VMOVUPS Z21, 4096(SI)
-	VMOVUPS Z22, 4160(SI)
-	VMOVUPS Z23, 4224(SI)
-	VMOVUPS Z24, 4288(SI)
-	VMOVUPS Z25, 4352(SI)
-	VMOVUPS Z26, 4416(SI)
-	VMOVUPS Z27, 4480(SI)
-	VMOVUPS Z28, 4544(SI)
+	VMOVUPS Z18, 4544(SI)
+	VMOVUPS Z20, 4608(SI)
+	VMOVUPS Z22, 4672(SI)
+	VMOVUPS Z27, 4736(SI)
+	VMOVUPS Z28, 4800(SI)
+	VMOVUPS Z29, 4864(SI)
+	VMOVUPS Z30, 4928(SI)
+	VMOVUPS Z31, 4992(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1365,19 +1483,14 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 3776(SI), Z8
-	VMOVUPS 3840(SI), Z11
-	VMOVUPS 3904(SI), Z16
-	VMOVUPS 3968(SI), Z17
-	VMOVUPS 4032(SI), Z20
-	VMOVUPS 4096(SI), Z21
-	VMOVUPS 4160(SI), Z22
-	VMOVUPS 4224(SI), Z23
-	VMOVUPS 4288(SI), Z24
-	VMOVUPS 4352(SI), Z25
-	VMOVUPS 4416(SI), Z26
-	VMOVUPS 4480(SI), Z27
-	VMOVUPS 4544(SI), Z28
+	VMOVUPS 4544(SI), Z18
+	VMOVUPS 4608(SI), Z20
+	VMOVUPS 4672(SI), Z22
+	VMOVUPS 4736(SI), Z27
+	VMOVUPS 4800(SI), Z28
+	VMOVUPS 4864(SI), Z29
+	VMOVUPS 4928(SI), Z30
+	VMOVUPS 4992(SI), Z31
 	JMP     paused21
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
@@ -1404,22 +1517,22 @@ DATA shoalConstants<>+160(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+168(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+176(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+184(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+256(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+264(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+272(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+280(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+320(SB)/8, $0x0000000300000003
 DATA shoalConstants<>+328(SB)/8, $0x0000000300000003
 DATA shoalConstants<>+336(SB)/8, $0x0000000300000003

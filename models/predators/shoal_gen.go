@@ -17,8 +17,8 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-2f247b8f95059ef2",
-	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "180a5ad4ea8e55f6", Now: asm.Digest(shoalSources)},
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-dd42950ea715e838",
+	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "4f37bd7e7c12d78b", Now: asm.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
@@ -34,14 +34,14 @@ var shoalKernel_graze = step.Kernel{
 		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Meadow.Side", Kind: reflect.Int32, High: false},
-		{Path: "r.Meadow.Regrows", Kind: reflect.Slice, High: false},
+		{Path: "r.Meadow.Grown", Kind: reflect.Slice, High: false},
 	},
 	Views: []step.View{
 		{Use: step.ReadID},
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Meadow.Regrows", Leaf: "", Kind: reflect.Int32},
+		{Use: step.Table, Path: "r.Meadow.Grown", Leaf: "", Kind: reflect.Bool},
 		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
@@ -82,7 +82,7 @@ func shoalPortable_graze(f *asm.Frame) {
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := f.Words[5]
 	v6 := f.Words[6]
-	// rules.go:65
+	// rules.go:66
 	v7 := float32(int32(v5))
 	// philox.go:19
 	v8 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
@@ -887,30 +887,31 @@ func shoalPortable_graze(f *asm.Frame) {
 		}
 		// rules.go:25
 		v439 := v35 - float32(1)
-		// rules.go:53
+		// rules.go:54
 		v440 := asm.Truncate(v383)
 		v441 := v5 * v440
 		v442 := asm.Truncate(v219)
 		v443 := v441 + v442
-		// rules.go:67
+		// rules.go:68
 		v444 := uint32(int32(v443) >> uint32(0x1f))
 		v445 := v443 < v6
 		v446 := !v445
 		if v446 {
-			panic(asm.IndexFault("rules.go:67", v443, v6))
+			panic(asm.IndexFault("rules.go:68", v443, v6))
 		}
 		var v447 uint32
 		if v445 {
-			v447 = uint32(*asm.At[int32](m4.Base, int(v443)))
+			v447 = asm.Bit(*asm.At[bool](m4.Base, int(v443)))
 		}
 		v448 := v447 == uint32(0x0)
-		v449 := math.Float32frombits(0x0)
-		v450 := uint32(0x0)
+		v449 := !v448
+		v450 := math.Float32frombits(0x0)
 		v451 := uint32(0x0)
-		if v448 {
-			// rules.go:68
-			v452 := -v439
-			v449, v450, v451 = v452, v443, v444
+		v452 := uint32(0x0)
+		if v449 {
+			// rules.go:69
+			v453 := -v439
+			v450, v451, v452 = v453, v443, v444
 		}
 		*asm.At[float32](m5.Base, row) = v219
 		*asm.At[float32](m6.Base, row) = v383
@@ -919,13 +920,13 @@ func shoalPortable_graze(f *asm.Frame) {
 		*asm.At[uint64](m9.Base, row) = uint64(asm.Join(v31, v32))
 		*asm.At[float32](m10.Base, row) = v219
 		*asm.At[float32](m11.Base, row) = v383
-		v453 := uint32(0x0)
+		v454 := uint32(0x1)
 		if v448 {
-			v453 = uint32(0x1)
+			v454 = uint32(0x0)
 		}
-		*asm.At[bool](m12.Base, row) = v453 != 0
-		*asm.At[float32](m13.Base, row) = v449
-		*asm.At[uint64](m14.Base, row) = uint64(asm.Join(v450, v451))
+		*asm.At[bool](m12.Base, row) = v454 != 0
+		*asm.At[float32](m13.Base, row) = v450
+		*asm.At[uint64](m14.Base, row) = uint64(asm.Join(v451, v452))
 	}
 }
 
@@ -1921,7 +1922,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 					v52 := v27
 					v53 := v28
 					if v50 {
-						// rules.go:90
+						// rules.go:91
 						v54 := v49 < v26
 						v55 := v26
 						if v54 {
@@ -1930,7 +1931,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 						v56 := v27
 						v57 := v28
 						if v54 {
-							// rules.go:91
+							// rules.go:92
 							v58 := uint32(*asm.At[uint64](m4.Base, int(v30)))
 							v59 := uint32(uint64(*asm.At[uint64](m4.Base, int(v30))) >> 32)
 							v56, v57 = v58, v59
@@ -1972,7 +1973,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 					v82 := v69
 					v83 := v70
 					if v80 {
-						// rules.go:90
+						// rules.go:91
 						v84 := v79 < v68
 						v85 := v68
 						if v84 {
@@ -1981,7 +1982,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 						v86 := v69
 						v87 := v70
 						if v84 {
-							// rules.go:91
+							// rules.go:92
 							v88 := uint32(*asm.At[uint64](m4.Base, int(v72)))
 							v89 := uint32(uint64(*asm.At[uint64](m4.Base, int(v72))) >> 32)
 							v86, v87 = v88, v89
@@ -2008,7 +2009,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 		v94 := v15
 		v95 := v16
 		v96 := v17
-		// rules.go:94
+		// rules.go:95
 		v97 := v95 == uint32(0x0)
 		v98 := v96 == uint32(0x0)
 		v99 := v97 && v98
@@ -2017,7 +2018,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 		v102 := uint32(0x0)
 		v103 := uint32(0x0)
 		if v100 {
-			// rules.go:95
+			// rules.go:96
 			v104 := -v94
 			v101, v102, v103 = v104, v95, v96
 		}
@@ -2043,18 +2044,22 @@ var shoalKernel_sheepFate = step.Kernel{
 		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
 		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
 		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.Kills.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: true},
 		{Path: "r.Kills.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
 		{Path: "r.Kills.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.probes", Kind: reflect.Int32, High: false},
-		{Path: "r.Kills.list.keyed.table.mask", Kind: reflect.Uint32, High: false},
 		{Path: "r.Kills.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Meadow.Side", Kind: reflect.Int32, High: false},
+		{Path: "r.Bites.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.Bites.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Bites.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Bites.list.keyed.table.base", Kind: reflect.Uint64, High: true},
 		{Path: "r.Bites.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bites.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
 		{Path: "r.Bites.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bites.list.keyed.table.probes", Kind: reflect.Int32, High: false},
-		{Path: "r.Bites.list.keyed.table.mask", Kind: reflect.Uint32, High: false},
 		{Path: "r.Bites.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Bites.list.keyed.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: false},
@@ -2067,13 +2072,13 @@ var shoalKernel_sheepFate = step.Kernel{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Bites.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: step.Write, Path: "r.Eaten.reduction.rows", Leaf: "", Kind: reflect.Int64},
@@ -2087,7 +2092,7 @@ var shoalKernel_sheepFate = step.Kernel{
 	AVX2:     shoalAVX2_sheepFate,
 	AVX512:   shoalAVX512_sheepFate,
 	Portable: shoalPortable_sheepFate,
-	Scratch:  5696,
+	Scratch:  7168,
 }
 
 func shoalPortable_sheepFate(f *asm.Frame) {
@@ -2131,612 +2136,585 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 	v17 := f.Words[17]
 	v18 := f.Words[18]
 	v19 := f.Words[19]
-	v20 := math.Float32frombits(f.Words[20])
-	v21 := math.Float32frombits(f.Words[21])
-	// keyed_rule.go:20
-	v22 := v4 == uint32(0x0)
-	// keyed_rule.go:33
-	v23 := int32(0) < int32(v7)
-	// keyed_rule.go:20
-	v24 := v11 == uint32(0x0)
-	// keyed_rule.go:33
-	v25 := int32(0) < int32(v14)
+	v20 := f.Words[20]
+	v21 := f.Words[21]
+	v22 := f.Words[22]
+	v23 := f.Words[23]
+	v24 := math.Float32frombits(f.Words[24])
+	v25 := math.Float32frombits(f.Words[25])
+	// keyed_rule.go:34
+	v26 := v5 == uint32(0x0)
+	v27 := !v26
+	// keyed_rule.go:35
+	v28 := uint32(int32(v4) >> uint32(0x1f))
+	// keyed_rule.go:38
+	v29 := v9 == uint32(0x0)
+	v30 := !v29
+	// keyed_rule.go:28
+	v31 := v4 - uint32(0x1)
+	// keyed_rule.go:34
+	v32 := v14 == uint32(0x0)
+	v33 := !v32
+	// keyed_rule.go:35
+	v34 := uint32(int32(v13) >> uint32(0x1f))
+	// keyed_rule.go:38
+	v35 := v18 == uint32(0x0)
+	v36 := !v35
+	// keyed_rule.go:28
+	v37 := v13 - uint32(0x1)
 	// philox.go:19
-	v26 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
-	v27 := v2 * uint32(0xcd9e8d57)
+	v38 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
+	v39 := v2 * uint32(0xcd9e8d57)
 	// philox.go:20
-	v28 := v1 ^ v3
+	v40 := v1 ^ v3
 	// philox.go:21
-	v29 := v0 + uint32(0x9e3779b9)
+	v41 := v0 + uint32(0x9e3779b9)
 	// philox.go:22
-	v30 := v1 + uint32(0xbb67ae85)
+	v42 := v1 + uint32(0xbb67ae85)
 	// philox.go:20
-	v31 := v27 ^ v29
+	v43 := v39 ^ v41
 	// philox.go:21
-	v32 := v29 + uint32(0x9e3779b9)
+	v44 := v41 + uint32(0x9e3779b9)
 	// philox.go:22
-	v33 := v30 + uint32(0xbb67ae85)
-	// philox.go:21
-	v34 := v32 + uint32(0x9e3779b9)
-	// philox.go:22
-	v35 := v33 + uint32(0xbb67ae85)
-	// philox.go:21
-	v36 := v34 + uint32(0x9e3779b9)
-	// philox.go:22
-	v37 := v35 + uint32(0xbb67ae85)
-	// philox.go:21
-	v38 := v36 + uint32(0x9e3779b9)
-	// philox.go:22
-	v39 := v37 + uint32(0xbb67ae85)
-	// philox.go:21
-	v40 := v38 + uint32(0x9e3779b9)
-	// philox.go:22
-	v41 := v39 + uint32(0xbb67ae85)
-	// philox.go:21
-	v42 := v40 + uint32(0x9e3779b9)
-	// philox.go:22
-	v43 := v41 + uint32(0xbb67ae85)
-	// philox.go:21
-	v44 := v42 + uint32(0x9e3779b9)
-	// philox.go:22
-	v45 := v43 + uint32(0xbb67ae85)
+	v45 := v42 + uint32(0xbb67ae85)
 	// philox.go:21
 	v46 := v44 + uint32(0x9e3779b9)
+	// philox.go:22
+	v47 := v45 + uint32(0xbb67ae85)
+	// philox.go:21
+	v48 := v46 + uint32(0x9e3779b9)
+	// philox.go:22
+	v49 := v47 + uint32(0xbb67ae85)
+	// philox.go:21
+	v50 := v48 + uint32(0x9e3779b9)
+	// philox.go:22
+	v51 := v49 + uint32(0xbb67ae85)
+	// philox.go:21
+	v52 := v50 + uint32(0x9e3779b9)
+	// philox.go:22
+	v53 := v51 + uint32(0xbb67ae85)
+	// philox.go:21
+	v54 := v52 + uint32(0x9e3779b9)
+	// philox.go:22
+	v55 := v53 + uint32(0xbb67ae85)
+	// philox.go:21
+	v56 := v54 + uint32(0x9e3779b9)
+	// philox.go:22
+	v57 := v55 + uint32(0xbb67ae85)
+	// philox.go:21
+	v58 := v56 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v47 := uint32(*asm.At[uint64](m0.Base, row))
-		v48 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v49 := *asm.At[float32](m1.Base, row)
-		v50 := *asm.At[float32](m2.Base, row)
-		v51 := *asm.At[float32](m3.Base, row)
-		// keyed_rule.go:32
-		v52 := v47
-		if v22 {
-			// keyed_rule.go:23
-			v53 := v5 ^ v47
-			v54 := v53 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v55 := v54 >> uint32(0xf)
-			v56 := v54 ^ v55
-			v57 := v6 ^ v48
-			v58 := v56 + v57
-			v59 := v58 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v60 := v59 >> uint32(0xd)
-			v61 := v59 ^ v60
-			v62 := v61 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v63 := v62 >> uint32(0x10)
-			v64 := v62 ^ v63
-			v52 = v64
-		}
-		// keyed_rule.go:33
-		v65 := false
-		v66 := uint32(0x0)
-		if v23 {
-			v67 := true
-			v68 := v52
-			v69 := uint32(0x0)
-			v70 := false
-			v71 := uint32(0x0)
-			v72 := true
-			for {
-				v73 := v7 - v69
-				v74 := uint32(asm.Min(int32(v73), int32(1024)))
-				v75 := v69 + v74
-				v76 := true
-				v77 := v68
-				v78 := false
-				v79 := uint32(0x0)
-				v80 := true
-				for v81 := v69; int32(v81) < int32(v75); v81++ {
-					// keyed_rule.go:34
-					v82 := v8 & v77
-					v83 := v82 < v9
-					v84 := !v83
-					v85 := v67 && v76
-					v86 := v84 && v85
-					if v86 {
-						panic(asm.IndexFault("keyed_rule.go:34", v82, v9))
-					}
-					v87 := v83 && v85
-					// keyed_rule.go:35
-					var v88 uint32
-					if v87 {
-						v88 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v82)*m4.Stride)))
-					}
-					// keyed_rule.go:36
-					v89 := v88 == uint32(0x0)
-					v90 := !v89
-					// keyed_rule.go:33
-					v91 := v85 && v90
-					v92 := false
-					v93 := false
-					v94 := uint32(0x0)
-					if v91 {
-						// keyed_rule.go:39
-						var v95 uint32
-						if v87 {
-							v95 = *(*uint32)(unsafe.Add(m5.Base, int(v82)*m5.Stride))
-						}
-						v96 := v47 == v95
-						v97 := false
-						if v96 {
-							var v98 uint32
-							if v87 {
-								v98 = *(*uint32)(unsafe.Add(m6.Base, int(v82)*m6.Stride))
-							}
-							v99 := v48 == v98
-							v97 = v99
-						}
-						v100 := v96 && v97
-						v101 := !v100
-						// keyed_rule.go:33
-						v102 := uint32(0x0)
-						if v101 {
-							// keyed_rule.go:43
-							v103 := v77 + uint32(0x1)
-							v102 = v103
-						}
-						v92, v93, v94 = v101, v100, v102
-					}
-					// keyed_rule.go:33
-					v104 := v76 && v90
-					v105 := v92 && v104
-					v106 := v91 && v92
-					v107 := v88
-					if v89 {
-						v107 = uint32(0x0)
-					}
-					v108 := v90 && v93
-					v109 := v89 || v108
-					v110 := v76 && v109
-					v111 := v78 || v110
-					v112 := v79
-					if v110 {
-						v112 = v107
-					}
-					v76, v77, v78, v79, v80 = v105, v94, v111, v112, v106
-					if !v80 {
-						break
-					}
-				}
-				v113 := v78
-				v114 := v79
-				v115 := v76
-				v116 := v77
-				v117 := int32(v75) < int32(v7)
-				v118 := v67 && v115
-				v119 := v117 && v118
-				v120 := v67 && v113
-				v121 := v70 || v120
-				v122 := v71
-				if v120 {
-					v122 = v114
-				}
-				v67, v68, v69, v70, v71, v72 = v119, v116, v75, v121, v122, v119
-				if !v72 {
-					break
-				}
-				if f.Budget -= 83; f.Budget < 0 {
-					f.Host.Pause()
-				}
+		v59 := uint32(*asm.At[uint64](m0.Base, row))
+		v60 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v61 := *asm.At[float32](m1.Base, row)
+		v62 := *asm.At[float32](m2.Base, row)
+		v63 := *asm.At[float32](m3.Base, row)
+		// keyed_rule.go:34
+		v64 := uint32(0x0)
+		if v27 {
+			// keyed_rule.go:35
+			v65 := v59 - v6
+			v66 := v60 - v7
+			v67 := v59 < v6
+			v68 := uint32(0x0)
+			if v67 {
+				v68 = uint32(0xffffffff)
 			}
-			v123 := v70
-			v124 := v71
-			v65, v66 = v123, v124
+			v69 := v66 + v68
+			v70 := v28 == v69
+			v71 := v65 < v4
+			v72 := v70 && v71
+			v73 := v69 < v28
+			v74 := v72 || v73
+			v75 := v4
+			if v74 {
+				v75 = v65
+			}
+			v64 = v75
 		}
-		v125 := v23 && v65
-		v126 := uint32(0x0)
-		if v125 {
-			v126 = v66
-		}
-		// keyed_rule.go:103
-		v127 := int32(0) < int32(v126)
-		// rules.go:109
-		v128 := !v127
-		v129 := false
-		v130 := math.Float32frombits(0x0)
-		v131 := false
-		v132 := math.Float32frombits(0x0)
-		v133 := math.Float32frombits(0x0)
-		v134 := math.Float32frombits(0x0)
-		if v128 {
-			// rules.go:53
-			v135 := asm.Truncate(v50)
-			v136 := v10 * v135
-			v137 := asm.Truncate(v49)
-			v138 := v136 + v137
-			// rules.go:114
-			v139 := uint32(int32(v138) >> uint32(0x1f))
-			// keyed_rule.go:32
-			v140 := v138
-			if v24 {
-				// keyed_rule.go:23
-				v141 := v12 ^ v138
-				v142 := v141 * uint32(0x9e3779b1)
-				// keyed_rule.go:24
-				v143 := v142 >> uint32(0xf)
-				v144 := v142 ^ v143
-				v145 := v13 ^ v139
-				v146 := v144 + v145
-				v147 := v146 * uint32(0x85ebca6b)
+		// keyed_rule.go:34
+		v76 := v64
+		if v26 {
+			// keyed_rule.go:20
+			v77 := v8 ^ v59
+			// keyed_rule.go:38
+			v78 := false
+			if v30 {
+				v79 := v7 == v60
+				v78 = v79
+			}
+			v80 := v29 || v78
+			v81 := v4
+			if v80 {
 				// keyed_rule.go:25
-				v148 := v147 >> uint32(0xd)
-				v149 := v147 ^ v148
-				v150 := v149 * uint32(0xc2b2ae35)
+				v82 := v77 * uint32(0x9e3779b1)
 				// keyed_rule.go:26
-				v151 := v150 >> uint32(0x10)
-				v152 := v150 ^ v151
-				v140 = v152
-			}
-			// keyed_rule.go:33
-			v153 := false
-			v154 := uint32(0x0)
-			v155 := uint32(0x0)
-			if v25 {
-				v156 := true
-				v157 := v140
-				v158 := uint32(0x0)
-				v159 := false
-				v160 := uint32(0x0)
-				v161 := uint32(0x0)
-				v162 := true
+				v83 := v82 >> uint32(0xf)
+				v84 := v82 ^ v83
+				v85 := v10 ^ v60
+				v86 := v84 + v85
+				v87 := v86 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v88 := v87 >> uint32(0xd)
+				v89 := v87 ^ v88
+				v90 := v89 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v91 := v90 >> uint32(0x10)
+				v92 := v90 ^ v91
+				v93 := v31 & v92
+				// keyed_rule.go:39
+				v94 := true
+				v95 := v93
+				v96 := v93
+				v97 := true
 				for {
-					v163 := v14 - v158
-					v164 := uint32(asm.Min(int32(v163), int32(1024)))
-					v165 := v158 + v164
-					v166 := true
-					v167 := v157
-					v168 := false
-					v169 := uint32(0x0)
-					v170 := uint32(0x0)
-					v171 := true
-					for v172 := v158; int32(v172) < int32(v165); v172++ {
-						// keyed_rule.go:34
-						v173 := v15 & v167
-						v174 := v173 < v16
-						v175 := !v174
-						v176 := v156 && v166
-						v177 := v175 && v176
-						if v177 {
-							panic(asm.IndexFault("keyed_rule.go:34", v173, v16))
-						}
-						v178 := v174 && v176
-						// keyed_rule.go:35
-						var v179 uint32
-						if v178 {
-							v179 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v173)*m7.Stride)))
-						}
-						// keyed_rule.go:36
-						v180 := v179 == uint32(0x0)
-						v181 := !v180
-						// keyed_rule.go:33
-						v182 := v176 && v181
-						v183 := false
-						v184 := uint32(0x0)
-						v185 := false
-						v186 := uint32(0x0)
-						if v182 {
-							// keyed_rule.go:39
-							var v187 uint32
-							if v178 {
-								v187 = *(*uint32)(unsafe.Add(m8.Base, int(v173)*m8.Stride))
-							}
-							v188 := v138 == v187
-							v189 := false
-							if v188 {
-								var v190 uint32
-								if v178 {
-									v190 = *(*uint32)(unsafe.Add(m9.Base, int(v173)*m9.Stride))
+					// keyed_rule.go:40
+					v98 := v95 < v11
+					v99 := !v98
+					v100 := v94 && v99
+					if v100 {
+						panic(asm.IndexFault("keyed_rule.go:40", v95, v11))
+					}
+					v101 := v94 && v98
+					var v102 uint32
+					if v101 {
+						v102 = *(*uint32)(unsafe.Add(m4.Base, int(v95)*m4.Stride))
+					}
+					v103 := v102 == uint32(0x0)
+					v104 := !v103
+					v105 := v94 && v104
+					v106 := false
+					if v105 {
+						v107 := v77 == v102
+						v108 := false
+						if v107 {
+							v109 := false
+							if v29 {
+								if v99 {
+									panic(asm.IndexFault("keyed_rule.go:40", v95, v11))
 								}
-								v191 := v139 == v190
-								v189 = v191
-							}
-							v192 := v188 && v189
-							v193 := !v192
-							v194 := uint32(0x0)
-							if v192 {
-								// keyed_rule.go:40
-								var v195 uint32
-								if v178 {
-									v195 = uint32(*(*int32)(unsafe.Add(m10.Base, int(v173)*m10.Stride)))
+								var v110 uint32
+								if v98 {
+									v110 = *(*uint32)(unsafe.Add(m5.Base, int(v95)*m5.Stride))
 								}
-								v194 = v195
+								v111 := v60 == v110
+								v109 = v111
 							}
-							// keyed_rule.go:33
-							v196 := uint32(0x0)
-							if v193 {
-								// keyed_rule.go:43
-								v197 := v167 + uint32(0x1)
-								v196 = v197
-							}
-							v183, v184, v185, v186 = v193, v194, v192, v196
+							v112 := v30 || v109
+							v108 = v112
 						}
-						// keyed_rule.go:33
-						v198 := v166 && v181
-						v199 := v183 && v198
-						v200 := v182 && v183
-						v201 := v184
-						if v180 {
-							v201 = uint32(0x0)
-						}
-						v202 := v179
-						if v180 {
-							v202 = uint32(0x0)
-						}
-						v203 := v181 && v185
-						v204 := v180 || v203
-						v205 := v166 && v204
-						v206 := v168 || v205
-						v207 := v169
-						if v205 {
-							v207 = v201
-						}
-						v208 := v170
-						if v205 {
-							v208 = v202
-						}
-						v166, v167, v168, v169, v170, v171 = v199, v186, v206, v207, v208, v200
-						if !v171 {
-							break
-						}
+						v113 := v107 && v108
+						v106 = v113
 					}
-					v209 := v168
-					v210 := v169
-					v211 := v170
-					v212 := v166
-					v213 := v167
-					v214 := int32(v165) < int32(v14)
-					v215 := v156 && v212
-					v216 := v214 && v215
-					v217 := v156 && v209
-					v218 := v159 || v217
-					v219 := v160
-					if v217 {
-						v219 = v210
+					v114 := v103 || v106
+					v115 := !v114
+					// keyed_rule.go:39
+					v116 := v95 + uint32(0x1)
+					v117 := v31 & v116
+					v118 := v94 && v115
+					v119 := v94 && v114
+					v120 := v96
+					if v119 {
+						v120 = v95
 					}
-					v220 := v161
-					if v217 {
-						v220 = v211
-					}
-					v156, v157, v158, v159, v160, v161, v162 = v216, v213, v165, v218, v219, v220, v216
-					if !v162 {
+					v94, v95, v96, v97 = v118, v117, v120, v118
+					if !v97 {
 						break
 					}
-					if f.Budget -= 103; f.Budget < 0 {
+					if f.Budget -= 53; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v221 := v159
-				v222 := v160
-				v223 := v161
-				v153, v154, v155 = v221, v222, v223
+				v121 := v96
+				v81 = v121
 			}
-			v224 := v25 && v153
-			v225 := uint32(0x0)
-			if v224 {
-				v225 = v154
+			v76 = v81
+		}
+		// keyed_rule.go:45
+		v122 := v76 < v11
+		v123 := !v122
+		if v123 {
+			panic(asm.IndexFault("keyed_rule.go:45", v76, v11))
+		}
+		if v123 {
+			panic(asm.IndexFault("keyed_rule.go:45", v76, v11))
+		}
+		var v124 uint32
+		if v122 {
+			v124 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v76)*m6.Stride)))
+		}
+		// keyed_rule.go:103
+		v125 := int32(0) < int32(v124)
+		// rules.go:110
+		v126 := !v125
+		v127 := false
+		v128 := math.Float32frombits(0x0)
+		v129 := false
+		v130 := math.Float32frombits(0x0)
+		v131 := math.Float32frombits(0x0)
+		v132 := math.Float32frombits(0x0)
+		if v126 {
+			// rules.go:54
+			v133 := asm.Truncate(v62)
+			v134 := v12 * v133
+			v135 := asm.Truncate(v61)
+			v136 := v134 + v135
+			// rules.go:115
+			v137 := uint32(int32(v136) >> uint32(0x1f))
+			// keyed_rule.go:34
+			v138 := uint32(0x0)
+			if v33 {
+				// keyed_rule.go:35
+				v139 := v136 - v15
+				v140 := v137 - v16
+				v141 := v136 < v15
+				v142 := uint32(0x0)
+				if v141 {
+					v142 = uint32(0xffffffff)
+				}
+				v143 := v140 + v142
+				v144 := v34 == v143
+				v145 := v139 < v13
+				v146 := v144 && v145
+				v147 := v143 < v34
+				v148 := v146 || v147
+				v149 := v13
+				if v148 {
+					v149 = v139
+				}
+				v138 = v149
 			}
-			v226 := uint32(0x0)
-			if v224 {
-				v226 = v155
+			// keyed_rule.go:34
+			v150 := v138
+			if v32 {
+				// keyed_rule.go:20
+				v151 := v17 ^ v136
+				// keyed_rule.go:38
+				v152 := false
+				if v36 {
+					v153 := v16 == v137
+					v152 = v153
+				}
+				v154 := v35 || v152
+				v155 := v13
+				if v154 {
+					// keyed_rule.go:25
+					v156 := v151 * uint32(0x9e3779b1)
+					// keyed_rule.go:26
+					v157 := v156 >> uint32(0xf)
+					v158 := v156 ^ v157
+					v159 := v19 ^ v137
+					v160 := v158 + v159
+					v161 := v160 * uint32(0x85ebca6b)
+					// keyed_rule.go:27
+					v162 := v161 >> uint32(0xd)
+					v163 := v161 ^ v162
+					v164 := v163 * uint32(0xc2b2ae35)
+					// keyed_rule.go:28
+					v165 := v164 >> uint32(0x10)
+					v166 := v164 ^ v165
+					v167 := v37 & v166
+					// keyed_rule.go:39
+					v168 := true
+					v169 := v167
+					v170 := v167
+					v171 := true
+					for {
+						// keyed_rule.go:40
+						v172 := v169 < v20
+						v173 := !v172
+						v174 := v168 && v173
+						if v174 {
+							panic(asm.IndexFault("keyed_rule.go:40", v169, v20))
+						}
+						v175 := v168 && v172
+						var v176 uint32
+						if v175 {
+							v176 = *(*uint32)(unsafe.Add(m7.Base, int(v169)*m7.Stride))
+						}
+						v177 := v176 == uint32(0x0)
+						v178 := !v177
+						v179 := v168 && v178
+						v180 := false
+						if v179 {
+							v181 := v151 == v176
+							v182 := false
+							if v181 {
+								v183 := false
+								if v35 {
+									if v173 {
+										panic(asm.IndexFault("keyed_rule.go:40", v169, v20))
+									}
+									var v184 uint32
+									if v172 {
+										v184 = *(*uint32)(unsafe.Add(m8.Base, int(v169)*m8.Stride))
+									}
+									v185 := v137 == v184
+									v183 = v185
+								}
+								v186 := v36 || v183
+								v182 = v186
+							}
+							v187 := v181 && v182
+							v180 = v187
+						}
+						v188 := v177 || v180
+						v189 := !v188
+						// keyed_rule.go:39
+						v190 := v169 + uint32(0x1)
+						v191 := v37 & v190
+						v192 := v168 && v189
+						v193 := v168 && v188
+						v194 := v170
+						if v193 {
+							v194 = v169
+						}
+						v168, v169, v170, v171 = v192, v191, v194, v192
+						if !v171 {
+							break
+						}
+						if f.Budget -= 53; f.Budget < 0 {
+							f.Host.Pause()
+						}
+					}
+					v195 := v170
+					v155 = v195
+				}
+				v150 = v155
+			}
+			// keyed_rule.go:45
+			v196 := v150 < v20
+			v197 := !v196
+			if v197 {
+				panic(asm.IndexFault("keyed_rule.go:45", v150, v20))
+			}
+			var v198 uint32
+			if v196 {
+				v198 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v150)*m9.Stride)))
+			}
+			if v197 {
+				panic(asm.IndexFault("keyed_rule.go:45", v150, v20))
+			}
+			var v199 uint32
+			if v196 {
+				v199 = uint32(*(*int32)(unsafe.Add(m10.Base, int(v150)*m10.Stride)))
 			}
 			// keyed_rule.go:108
-			v227 := int32(0) < int32(v226)
-			v228 := uint32(0x0)
-			v229 := uint32(0x0)
-			if v227 {
+			v200 := int32(0) < int32(v199)
+			v201 := uint32(0x0)
+			v202 := uint32(0x0)
+			if v200 {
 				// keyed_rule.go:109
-				v230 := v225 < v17
-				v231 := !v230
-				if v231 {
-					panic(asm.IndexFault("keyed_rule.go:109", v225, v17))
+				v203 := v198 < v21
+				v204 := !v203
+				if v204 {
+					panic(asm.IndexFault("keyed_rule.go:109", v198, v21))
 				}
-				var v232 uint32
-				if v230 {
-					v232 = uint32(*asm.At[uint64](m11.Base, int(v225)))
+				var v205 uint32
+				if v203 {
+					v205 = uint32(*asm.At[uint64](m11.Base, int(v198)))
 				}
-				var v233 uint32
-				if v230 {
-					v233 = uint32(uint64(*asm.At[uint64](m11.Base, int(v225))) >> 32)
+				var v206 uint32
+				if v203 {
+					v206 = uint32(uint64(*asm.At[uint64](m11.Base, int(v198))) >> 32)
 				}
-				v228, v229 = v232, v233
+				v201, v202 = v205, v206
 			}
 			// keyed_rule.go:94
-			v234 := false
-			if v227 {
+			v207 := false
+			if v200 {
 				// ctx.go:41
-				v235 := v18 | v47
-				v236 := v19 | v48
+				v208 := v22 | v59
+				v209 := v23 | v60
 				// keyed_rule.go:94
-				v237 := v228 == v235
-				v238 := v229 == v236
-				v239 := v237 && v238
-				v234 = v239
+				v210 := v201 == v208
+				v211 := v202 == v209
+				v212 := v210 && v211
+				v207 = v212
 			}
-			v240 := v227 && v234
+			v213 := v200 && v207
 			// rules.go:36
-			v241 := v51
-			if v240 {
+			v214 := v63
+			if v213 {
 				// rules.go:37
-				v242 := v20 + v51
-				v241 = v242
+				v215 := v24 + v63
+				v214 = v215
 			}
 			// rules.go:39
-			v243 := v241 <= math.Float32frombits(0x0)
-			v244 := !v243
-			v245 := v241
-			v246 := false
-			v247 := math.Float32frombits(0x0)
-			v248 := math.Float32frombits(0x0)
-			v249 := math.Float32frombits(0x0)
-			if v244 {
+			v216 := v214 <= math.Float32frombits(0x0)
+			v217 := !v216
+			v218 := v214
+			v219 := false
+			v220 := math.Float32frombits(0x0)
+			v221 := math.Float32frombits(0x0)
+			v222 := math.Float32frombits(0x0)
+			if v217 {
 				// philox.go:18
-				v250 := uint32(uint64(v47) * uint64(uint32(0xd2511f53)) >> 32)
-				v251 := v47 * uint32(0xd2511f53)
+				v223 := uint32(uint64(v59) * uint64(uint32(0xd2511f53)) >> 32)
+				v224 := v59 * uint32(0xd2511f53)
 				// philox.go:20
-				v252 := v0 ^ v48
-				v253 := v26 ^ v252
-				v254 := v28 ^ v250
+				v225 := v0 ^ v60
+				v226 := v38 ^ v225
+				v227 := v40 ^ v223
 				// philox.go:18
-				v255 := uint32(uint64(v253) * uint64(uint32(0xd2511f53)) >> 32)
-				v256 := v253 * uint32(0xd2511f53)
+				v228 := uint32(uint64(v226) * uint64(uint32(0xd2511f53)) >> 32)
+				v229 := v226 * uint32(0xd2511f53)
 				// philox.go:19
-				v257 := uint32(uint64(v254) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v258 := v254 * uint32(0xcd9e8d57)
+				v230 := uint32(uint64(v227) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v231 := v227 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v259 := v31 ^ v257
-				v260 := v30 ^ v251
-				v261 := v255 ^ v260
+				v232 := v43 ^ v230
+				v233 := v42 ^ v224
+				v234 := v228 ^ v233
 				// philox.go:18
-				v262 := uint32(uint64(v259) * uint64(uint32(0xd2511f53)) >> 32)
-				v263 := v259 * uint32(0xd2511f53)
+				v235 := uint32(uint64(v232) * uint64(uint32(0xd2511f53)) >> 32)
+				v236 := v232 * uint32(0xd2511f53)
 				// philox.go:19
-				v264 := uint32(uint64(v261) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v265 := v261 * uint32(0xcd9e8d57)
+				v237 := uint32(uint64(v234) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v238 := v234 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v266 := v32 ^ v258
-				v267 := v264 ^ v266
-				v268 := v33 ^ v256
-				v269 := v262 ^ v268
+				v239 := v44 ^ v231
+				v240 := v237 ^ v239
+				v241 := v45 ^ v229
+				v242 := v235 ^ v241
 				// philox.go:18
-				v270 := uint32(uint64(v267) * uint64(uint32(0xd2511f53)) >> 32)
-				v271 := v267 * uint32(0xd2511f53)
+				v243 := uint32(uint64(v240) * uint64(uint32(0xd2511f53)) >> 32)
+				v244 := v240 * uint32(0xd2511f53)
 				// philox.go:19
-				v272 := uint32(uint64(v269) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v273 := v269 * uint32(0xcd9e8d57)
+				v245 := uint32(uint64(v242) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v246 := v242 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v274 := v34 ^ v265
-				v275 := v272 ^ v274
-				v276 := v35 ^ v263
-				v277 := v270 ^ v276
+				v247 := v46 ^ v238
+				v248 := v245 ^ v247
+				v249 := v47 ^ v236
+				v250 := v243 ^ v249
 				// philox.go:18
-				v278 := uint32(uint64(v275) * uint64(uint32(0xd2511f53)) >> 32)
-				v279 := v275 * uint32(0xd2511f53)
+				v251 := uint32(uint64(v248) * uint64(uint32(0xd2511f53)) >> 32)
+				v252 := v248 * uint32(0xd2511f53)
 				// philox.go:19
-				v280 := uint32(uint64(v277) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v281 := v277 * uint32(0xcd9e8d57)
+				v253 := uint32(uint64(v250) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v254 := v250 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v282 := v36 ^ v273
-				v283 := v280 ^ v282
-				v284 := v37 ^ v271
-				v285 := v278 ^ v284
+				v255 := v48 ^ v246
+				v256 := v253 ^ v255
+				v257 := v49 ^ v244
+				v258 := v251 ^ v257
 				// philox.go:18
-				v286 := uint32(uint64(v283) * uint64(uint32(0xd2511f53)) >> 32)
-				v287 := v283 * uint32(0xd2511f53)
+				v259 := uint32(uint64(v256) * uint64(uint32(0xd2511f53)) >> 32)
+				v260 := v256 * uint32(0xd2511f53)
 				// philox.go:19
-				v288 := uint32(uint64(v285) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v289 := v285 * uint32(0xcd9e8d57)
+				v261 := uint32(uint64(v258) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v262 := v258 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v290 := v38 ^ v281
-				v291 := v288 ^ v290
-				v292 := v39 ^ v279
-				v293 := v286 ^ v292
+				v263 := v50 ^ v254
+				v264 := v261 ^ v263
+				v265 := v51 ^ v252
+				v266 := v259 ^ v265
 				// philox.go:18
-				v294 := uint32(uint64(v291) * uint64(uint32(0xd2511f53)) >> 32)
-				v295 := v291 * uint32(0xd2511f53)
+				v267 := uint32(uint64(v264) * uint64(uint32(0xd2511f53)) >> 32)
+				v268 := v264 * uint32(0xd2511f53)
 				// philox.go:19
-				v296 := uint32(uint64(v293) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v297 := v293 * uint32(0xcd9e8d57)
+				v269 := uint32(uint64(v266) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v270 := v266 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v298 := v40 ^ v289
-				v299 := v296 ^ v298
-				v300 := v41 ^ v287
-				v301 := v294 ^ v300
+				v271 := v52 ^ v262
+				v272 := v269 ^ v271
+				v273 := v53 ^ v260
+				v274 := v267 ^ v273
 				// philox.go:18
-				v302 := uint32(uint64(v299) * uint64(uint32(0xd2511f53)) >> 32)
-				v303 := v299 * uint32(0xd2511f53)
+				v275 := uint32(uint64(v272) * uint64(uint32(0xd2511f53)) >> 32)
+				v276 := v272 * uint32(0xd2511f53)
 				// philox.go:19
-				v304 := uint32(uint64(v301) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v277 := uint32(uint64(v274) * uint64(uint32(0xcd9e8d57)) >> 32)
 				// philox.go:20
-				v305 := v42 ^ v297
-				v306 := v304 ^ v305
-				v307 := v43 ^ v295
-				v308 := v302 ^ v307
+				v278 := v54 ^ v270
+				v279 := v277 ^ v278
+				v280 := v55 ^ v268
+				v281 := v275 ^ v280
 				// philox.go:18
-				v309 := uint32(uint64(v306) * uint64(uint32(0xd2511f53)) >> 32)
+				v282 := uint32(uint64(v279) * uint64(uint32(0xd2511f53)) >> 32)
 				// philox.go:19
-				v310 := v308 * uint32(0xcd9e8d57)
+				v283 := v281 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v311 := v45 ^ v303
-				v312 := v309 ^ v311
+				v284 := v57 ^ v276
+				v285 := v282 ^ v284
 				// philox.go:19
-				v313 := uint32(uint64(v312) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v286 := uint32(uint64(v285) * uint64(uint32(0xcd9e8d57)) >> 32)
 				// philox.go:20
-				v314 := v46 ^ v310
-				v315 := v313 ^ v314
+				v287 := v58 ^ v283
+				v288 := v286 ^ v287
 				// distributions.go:11
-				v316 := v315 >> uint32(0x8)
-				v317 := float32(int32(v316))
-				v318 := float32(v317 * float32(5.9604645e-08))
+				v289 := v288 >> uint32(0x8)
+				v290 := float32(int32(v289))
+				v291 := float32(v290 * float32(5.9604645e-08))
 				// rules.go:41
-				v319 := v318 < v21
-				v320 := v241
-				v321 := math.Float32frombits(0x0)
-				v322 := math.Float32frombits(0x0)
-				v323 := math.Float32frombits(0x0)
-				if v319 {
+				v292 := v291 < v25
+				v293 := v214
+				v294 := math.Float32frombits(0x0)
+				v295 := math.Float32frombits(0x0)
+				v296 := math.Float32frombits(0x0)
+				if v292 {
 					// rules.go:42
-					v324 := float32(v241 * float32(0.5))
-					v320, v321, v322, v323 = v324, v49, v50, v324
+					v297 := float32(v214 * float32(0.5))
+					v293, v294, v295, v296 = v297, v61, v62, v297
 				}
-				v245, v246, v247, v248, v249 = v320, v319, v321, v322, v323
+				v218, v219, v220, v221, v222 = v293, v292, v294, v295, v296
 			}
 			// rules.go:39
-			v325 := v244 && v246
-			v326 := v247
-			if v243 {
-				v326 = math.Float32frombits(0x0)
+			v298 := v217 && v219
+			v299 := v220
+			if v216 {
+				v299 = math.Float32frombits(0x0)
 			}
-			v327 := v248
-			if v243 {
-				v327 = math.Float32frombits(0x0)
+			v300 := v221
+			if v216 {
+				v300 = math.Float32frombits(0x0)
 			}
-			v328 := v249
-			if v243 {
-				v328 = math.Float32frombits(0x0)
+			v301 := v222
+			if v216 {
+				v301 = math.Float32frombits(0x0)
 			}
-			v129, v130, v131, v132, v133, v134 = v243, v245, v325, v326, v327, v328
+			v127, v128, v129, v130, v131, v132 = v216, v218, v298, v299, v300, v301
 		}
-		v329 := v127 || v129
-		v330 := v130
-		if v127 {
-			v330 = v51
+		v302 := v125 || v127
+		v303 := v128
+		if v125 {
+			v303 = v63
 		}
-		v331 := uint32(0x0)
-		if v127 {
-			v331 = uint32(0x1)
+		v304 := uint32(0x0)
+		if v125 {
+			v304 = uint32(0x1)
 		}
-		v332 := v128 && v131
-		v333 := v132
-		if v127 {
-			v333 = math.Float32frombits(0x0)
+		v305 := v126 && v129
+		v306 := v130
+		if v125 {
+			v306 = math.Float32frombits(0x0)
 		}
-		v334 := v133
-		if v127 {
-			v334 = math.Float32frombits(0x0)
+		v307 := v131
+		if v125 {
+			v307 = math.Float32frombits(0x0)
 		}
-		v335 := v134
-		if v127 {
-			v335 = math.Float32frombits(0x0)
+		v308 := v132
+		if v125 {
+			v308 = math.Float32frombits(0x0)
 		}
-		*asm.At[float32](m12.Base, row) = v330
-		*asm.At[int64](m13.Base, row) = int64(asm.Join(v331, uint32(0x0)))
-		v336 := uint32(0x0)
-		if v332 {
-			v336 = uint32(0x1)
+		*asm.At[float32](m12.Base, row) = v303
+		*asm.At[int64](m13.Base, row) = int64(asm.Join(v304, uint32(0x0)))
+		v309 := uint32(0x0)
+		if v305 {
+			v309 = uint32(0x1)
 		}
-		*asm.At[bool](m14.Base, row) = v336 != 0
-		*asm.At[float32](m15.Base, row) = v333
-		*asm.At[float32](m16.Base, row) = v334
-		*asm.At[float32](m17.Base, row) = v335
+		*asm.At[bool](m14.Base, row) = v309 != 0
+		*asm.At[float32](m15.Base, row) = v306
+		*asm.At[float32](m16.Base, row) = v307
+		*asm.At[float32](m17.Base, row) = v308
 		*asm.At[uint64](m18.Base, row) = uint64(asm.Join(uint32(0x0), uint32(0x0)))
-		v337 := uint32(0x0)
-		if v329 {
-			v337 = uint32(0x1)
+		v310 := uint32(0x0)
+		if v302 {
+			v310 = uint32(0x1)
 		}
-		*asm.At[bool](m19.Base, row) = v337 != 0
+		*asm.At[bool](m19.Base, row) = v310 != 0
 	}
 }
 
@@ -2751,11 +2729,13 @@ var shoalKernel_wolfFate = step.Kernel{
 		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
 		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
 		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.Kills.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: true},
 		{Path: "r.Kills.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
 		{Path: "r.Kills.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.probes", Kind: reflect.Int32, High: false},
-		{Path: "r.Kills.list.keyed.table.mask", Kind: reflect.Uint32, High: false},
 		{Path: "r.Kills.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Kills.list.keyed.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: false},
@@ -2769,10 +2749,10 @@ var shoalKernel_wolfFate = step.Kernel{
 		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: step.Read, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
 		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
 		{Use: step.Table, Path: "r.Kills.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: step.Write, Path: "r.Meals.reduction.rows", Leaf: "", Kind: reflect.Int64},
@@ -2786,7 +2766,7 @@ var shoalKernel_wolfFate = step.Kernel{
 	AVX2:     shoalAVX2_wolfFate,
 	AVX512:   shoalAVX512_wolfFate,
 	Portable: shoalPortable_wolfFate,
-	Scratch:  3968,
+	Scratch:  4480,
 }
 
 func shoalPortable_wolfFate(f *asm.Frame) {
@@ -2821,39 +2801,35 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 	v10 := f.Words[10]
 	v11 := f.Words[11]
 	v12 := f.Words[12]
-	v13 := math.Float32frombits(f.Words[13])
-	v14 := math.Float32frombits(f.Words[14])
-	// keyed_rule.go:20
-	v15 := v4 == uint32(0x0)
-	// keyed_rule.go:33
-	v16 := int32(0) < int32(v7)
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	v15 := math.Float32frombits(f.Words[15])
+	v16 := math.Float32frombits(f.Words[16])
+	// keyed_rule.go:34
+	v17 := v5 == uint32(0x0)
+	v18 := !v17
+	// keyed_rule.go:35
+	v19 := uint32(int32(v4) >> uint32(0x1f))
+	// keyed_rule.go:38
+	v20 := v9 == uint32(0x0)
+	v21 := !v20
+	// keyed_rule.go:28
+	v22 := v4 - uint32(0x1)
 	// philox.go:19
-	v17 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
-	v18 := v2 * uint32(0xcd9e8d57)
+	v23 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
+	v24 := v2 * uint32(0xcd9e8d57)
 	// philox.go:20
-	v19 := v1 ^ v3
+	v25 := v1 ^ v3
 	// philox.go:21
-	v20 := v0 + uint32(0x9e3779b9)
+	v26 := v0 + uint32(0x9e3779b9)
 	// philox.go:22
-	v21 := v1 + uint32(0xbb67ae85)
+	v27 := v1 + uint32(0xbb67ae85)
 	// philox.go:20
-	v22 := v18 ^ v20
+	v28 := v24 ^ v26
 	// philox.go:21
-	v23 := v20 + uint32(0x9e3779b9)
+	v29 := v26 + uint32(0x9e3779b9)
 	// philox.go:22
-	v24 := v21 + uint32(0xbb67ae85)
-	// philox.go:21
-	v25 := v23 + uint32(0x9e3779b9)
-	// philox.go:22
-	v26 := v24 + uint32(0xbb67ae85)
-	// philox.go:21
-	v27 := v25 + uint32(0x9e3779b9)
-	// philox.go:22
-	v28 := v26 + uint32(0xbb67ae85)
-	// philox.go:21
-	v29 := v27 + uint32(0x9e3779b9)
-	// philox.go:22
-	v30 := v28 + uint32(0xbb67ae85)
+	v30 := v27 + uint32(0xbb67ae85)
 	// philox.go:21
 	v31 := v29 + uint32(0x9e3779b9)
 	// philox.go:22
@@ -2868,383 +2844,415 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 	v36 := v34 + uint32(0xbb67ae85)
 	// philox.go:21
 	v37 := v35 + uint32(0x9e3779b9)
+	// philox.go:22
+	v38 := v36 + uint32(0xbb67ae85)
+	// philox.go:21
+	v39 := v37 + uint32(0x9e3779b9)
+	// philox.go:22
+	v40 := v38 + uint32(0xbb67ae85)
+	// philox.go:21
+	v41 := v39 + uint32(0x9e3779b9)
+	// philox.go:22
+	v42 := v40 + uint32(0xbb67ae85)
+	// philox.go:21
+	v43 := v41 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v38 := uint32(*asm.At[uint64](m0.Base, row))
-		v39 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v40 := *asm.At[float32](m1.Base, row)
-		v41 := *asm.At[float32](m2.Base, row)
-		v42 := *asm.At[float32](m3.Base, row)
-		v43 := uint32(*asm.At[uint64](m4.Base, row))
-		v44 := uint32(uint64(*asm.At[uint64](m4.Base, row)) >> 32)
-		// keyed_rule.go:32
-		v45 := v43
-		if v15 {
-			// keyed_rule.go:23
-			v46 := v5 ^ v43
-			v47 := v46 * uint32(0x9e3779b1)
-			// keyed_rule.go:24
-			v48 := v47 >> uint32(0xf)
-			v49 := v47 ^ v48
-			v50 := v6 ^ v44
-			v51 := v49 + v50
-			v52 := v51 * uint32(0x85ebca6b)
-			// keyed_rule.go:25
-			v53 := v52 >> uint32(0xd)
-			v54 := v52 ^ v53
-			v55 := v54 * uint32(0xc2b2ae35)
-			// keyed_rule.go:26
-			v56 := v55 >> uint32(0x10)
-			v57 := v55 ^ v56
-			v45 = v57
+		v44 := uint32(*asm.At[uint64](m0.Base, row))
+		v45 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v46 := *asm.At[float32](m1.Base, row)
+		v47 := *asm.At[float32](m2.Base, row)
+		v48 := *asm.At[float32](m3.Base, row)
+		v49 := uint32(*asm.At[uint64](m4.Base, row))
+		v50 := uint32(uint64(*asm.At[uint64](m4.Base, row)) >> 32)
+		// keyed_rule.go:34
+		v51 := uint32(0x0)
+		if v18 {
+			// keyed_rule.go:35
+			v52 := v49 - v6
+			v53 := v50 - v7
+			v54 := v49 < v6
+			v55 := uint32(0x0)
+			if v54 {
+				v55 = uint32(0xffffffff)
+			}
+			v56 := v53 + v55
+			v57 := v19 == v56
+			v58 := v52 < v4
+			v59 := v57 && v58
+			v60 := v56 < v19
+			v61 := v59 || v60
+			v62 := v4
+			if v61 {
+				v62 = v52
+			}
+			v51 = v62
 		}
-		// keyed_rule.go:33
-		v58 := false
-		v59 := uint32(0x0)
-		v60 := uint32(0x0)
-		if v16 {
-			v61 := true
-			v62 := v45
-			v63 := uint32(0x0)
-			v64 := false
-			v65 := uint32(0x0)
-			v66 := uint32(0x0)
-			v67 := true
-			for {
-				v68 := v7 - v63
-				v69 := uint32(asm.Min(int32(v68), int32(1024)))
-				v70 := v63 + v69
-				v71 := true
-				v72 := v62
-				v73 := false
-				v74 := uint32(0x0)
-				v75 := uint32(0x0)
-				v76 := true
-				for v77 := v63; int32(v77) < int32(v70); v77++ {
-					// keyed_rule.go:34
-					v78 := v8 & v72
-					v79 := v78 < v9
-					v80 := !v79
-					v81 := v61 && v71
-					v82 := v80 && v81
-					if v82 {
-						panic(asm.IndexFault("keyed_rule.go:34", v78, v9))
-					}
-					v83 := v79 && v81
-					// keyed_rule.go:35
-					var v84 uint32
-					if v83 {
-						v84 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v78)*m5.Stride)))
-					}
-					// keyed_rule.go:36
-					v85 := v84 == uint32(0x0)
+		// keyed_rule.go:34
+		v63 := v51
+		if v17 {
+			// keyed_rule.go:20
+			v64 := v8 ^ v49
+			// keyed_rule.go:38
+			v65 := false
+			if v21 {
+				v66 := v7 == v50
+				v65 = v66
+			}
+			v67 := v20 || v65
+			v68 := v4
+			if v67 {
+				// keyed_rule.go:25
+				v69 := v64 * uint32(0x9e3779b1)
+				// keyed_rule.go:26
+				v70 := v69 >> uint32(0xf)
+				v71 := v69 ^ v70
+				v72 := v10 ^ v50
+				v73 := v71 + v72
+				v74 := v73 * uint32(0x85ebca6b)
+				// keyed_rule.go:27
+				v75 := v74 >> uint32(0xd)
+				v76 := v74 ^ v75
+				v77 := v76 * uint32(0xc2b2ae35)
+				// keyed_rule.go:28
+				v78 := v77 >> uint32(0x10)
+				v79 := v77 ^ v78
+				v80 := v22 & v79
+				// keyed_rule.go:39
+				v81 := true
+				v82 := v80
+				v83 := v80
+				v84 := true
+				for {
+					// keyed_rule.go:40
+					v85 := v82 < v11
 					v86 := !v85
-					// keyed_rule.go:33
 					v87 := v81 && v86
-					v88 := false
-					v89 := uint32(0x0)
-					v90 := false
-					v91 := uint32(0x0)
 					if v87 {
-						// keyed_rule.go:39
-						var v92 uint32
-						if v83 {
-							v92 = *(*uint32)(unsafe.Add(m6.Base, int(v78)*m6.Stride))
-						}
-						v93 := v43 == v92
-						v94 := false
-						if v93 {
-							var v95 uint32
-							if v83 {
-								v95 = *(*uint32)(unsafe.Add(m7.Base, int(v78)*m7.Stride))
+						panic(asm.IndexFault("keyed_rule.go:40", v82, v11))
+					}
+					v88 := v81 && v85
+					var v89 uint32
+					if v88 {
+						v89 = *(*uint32)(unsafe.Add(m5.Base, int(v82)*m5.Stride))
+					}
+					v90 := v89 == uint32(0x0)
+					v91 := !v90
+					v92 := v81 && v91
+					v93 := false
+					if v92 {
+						v94 := v64 == v89
+						v95 := false
+						if v94 {
+							v96 := false
+							if v20 {
+								if v86 {
+									panic(asm.IndexFault("keyed_rule.go:40", v82, v11))
+								}
+								var v97 uint32
+								if v85 {
+									v97 = *(*uint32)(unsafe.Add(m6.Base, int(v82)*m6.Stride))
+								}
+								v98 := v50 == v97
+								v96 = v98
 							}
-							v96 := v44 == v95
-							v94 = v96
+							v99 := v21 || v96
+							v95 = v99
 						}
-						v97 := v93 && v94
-						v98 := !v97
-						v99 := uint32(0x0)
-						if v97 {
-							// keyed_rule.go:40
-							var v100 uint32
-							if v83 {
-								v100 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v78)*m8.Stride)))
-							}
-							v99 = v100
-						}
-						// keyed_rule.go:33
-						v101 := uint32(0x0)
-						if v98 {
-							// keyed_rule.go:43
-							v102 := v72 + uint32(0x1)
-							v101 = v102
-						}
-						v88, v89, v90, v91 = v98, v99, v97, v101
+						v100 := v94 && v95
+						v93 = v100
 					}
-					// keyed_rule.go:33
-					v103 := v71 && v86
-					v104 := v88 && v103
-					v105 := v87 && v88
-					v106 := v89
-					if v85 {
-						v106 = uint32(0x0)
+					v101 := v90 || v93
+					v102 := !v101
+					// keyed_rule.go:39
+					v103 := v82 + uint32(0x1)
+					v104 := v22 & v103
+					v105 := v81 && v102
+					v106 := v81 && v101
+					v107 := v83
+					if v106 {
+						v107 = v82
 					}
-					v107 := v84
-					if v85 {
-						v107 = uint32(0x0)
-					}
-					v108 := v86 && v90
-					v109 := v85 || v108
-					v110 := v71 && v109
-					v111 := v73 || v110
-					v112 := v74
-					if v110 {
-						v112 = v106
-					}
-					v113 := v75
-					if v110 {
-						v113 = v107
-					}
-					v71, v72, v73, v74, v75, v76 = v104, v91, v111, v112, v113, v105
-					if !v76 {
+					v81, v82, v83, v84 = v105, v104, v107, v105
+					if !v84 {
 						break
 					}
+					if f.Budget -= 53; f.Budget < 0 {
+						f.Host.Pause()
+					}
 				}
-				v114 := v73
-				v115 := v74
-				v116 := v75
-				v117 := v71
-				v118 := v72
-				v119 := int32(v70) < int32(v7)
-				v120 := v61 && v117
-				v121 := v119 && v120
-				v122 := v61 && v114
-				v123 := v64 || v122
-				v124 := v65
-				if v122 {
-					v124 = v115
-				}
-				v125 := v66
-				if v122 {
-					v125 = v116
-				}
-				v61, v62, v63, v64, v65, v66, v67 = v121, v118, v70, v123, v124, v125, v121
-				if !v67 {
-					break
-				}
-				if f.Budget -= 103; f.Budget < 0 {
-					f.Host.Pause()
-				}
+				v108 := v83
+				v68 = v108
 			}
-			v126 := v64
-			v127 := v65
-			v128 := v66
-			v58, v59, v60 = v126, v127, v128
+			v63 = v68
 		}
-		v129 := v16 && v58
-		v130 := uint32(0x0)
-		if v129 {
-			v130 = v59
+		// keyed_rule.go:45
+		v109 := v63 < v11
+		v110 := !v109
+		if v110 {
+			panic(asm.IndexFault("keyed_rule.go:45", v63, v11))
 		}
-		v131 := uint32(0x0)
-		if v129 {
-			v131 = v60
+		var v111 uint32
+		if v109 {
+			v111 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v63)*m7.Stride)))
+		}
+		if v110 {
+			panic(asm.IndexFault("keyed_rule.go:45", v63, v11))
+		}
+		var v112 uint32
+		if v109 {
+			v112 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v63)*m8.Stride)))
 		}
 		// keyed_rule.go:108
-		v132 := int32(0) < int32(v131)
-		v133 := uint32(0x0)
-		v134 := uint32(0x0)
-		if v132 {
+		v113 := int32(0) < int32(v112)
+		v114 := uint32(0x0)
+		v115 := uint32(0x0)
+		if v113 {
 			// keyed_rule.go:109
-			v135 := v130 < v10
-			v136 := !v135
-			if v136 {
-				panic(asm.IndexFault("keyed_rule.go:109", v130, v10))
+			v116 := v111 < v12
+			v117 := !v116
+			if v117 {
+				panic(asm.IndexFault("keyed_rule.go:109", v111, v12))
 			}
-			var v137 uint32
-			if v135 {
-				v137 = uint32(*asm.At[uint64](m9.Base, int(v130)))
+			var v118 uint32
+			if v116 {
+				v118 = uint32(*asm.At[uint64](m9.Base, int(v111)))
 			}
-			var v138 uint32
-			if v135 {
-				v138 = uint32(uint64(*asm.At[uint64](m9.Base, int(v130))) >> 32)
+			var v119 uint32
+			if v116 {
+				v119 = uint32(uint64(*asm.At[uint64](m9.Base, int(v111))) >> 32)
 			}
-			v133, v134 = v137, v138
+			v114, v115 = v118, v119
 		}
 		// keyed_rule.go:94
-		v139 := false
-		if v132 {
+		v120 := false
+		if v113 {
 			// ctx.go:41
-			v140 := v11 | v38
-			v141 := v12 | v39
+			v121 := v13 | v44
+			v122 := v14 | v45
 			// keyed_rule.go:94
-			v142 := v133 == v140
-			v143 := v134 == v141
-			v144 := v142 && v143
-			v139 = v144
+			v123 := v114 == v121
+			v124 := v115 == v122
+			v125 := v123 && v124
+			v120 = v125
 		}
-		v145 := v132 && v139
-		// rules.go:127
-		v146 := uint32(0x0)
-		if v145 {
-			v146 = uint32(0x1)
+		v126 := v113 && v120
+		// rules.go:128
+		v127 := uint32(0x0)
+		if v126 {
+			v127 = uint32(0x1)
 		}
 		// rules.go:36
-		v147 := v42
-		if v145 {
+		v128 := v48
+		if v126 {
 			// rules.go:37
-			v148 := v13 + v42
-			v147 = v148
+			v129 := v15 + v48
+			v128 = v129
 		}
 		// rules.go:39
-		v149 := v147 <= math.Float32frombits(0x0)
-		v150 := !v149
-		v151 := v147
-		v152 := false
-		v153 := math.Float32frombits(0x0)
-		v154 := math.Float32frombits(0x0)
-		v155 := math.Float32frombits(0x0)
-		if v150 {
+		v130 := v128 <= math.Float32frombits(0x0)
+		v131 := !v130
+		v132 := v128
+		v133 := false
+		v134 := math.Float32frombits(0x0)
+		v135 := math.Float32frombits(0x0)
+		v136 := math.Float32frombits(0x0)
+		if v131 {
 			// philox.go:18
-			v156 := uint32(uint64(v38) * uint64(uint32(0xd2511f53)) >> 32)
-			v157 := v38 * uint32(0xd2511f53)
+			v137 := uint32(uint64(v44) * uint64(uint32(0xd2511f53)) >> 32)
+			v138 := v44 * uint32(0xd2511f53)
 			// philox.go:20
-			v158 := v0 ^ v39
-			v159 := v17 ^ v158
-			v160 := v19 ^ v156
+			v139 := v0 ^ v45
+			v140 := v23 ^ v139
+			v141 := v25 ^ v137
 			// philox.go:18
-			v161 := uint32(uint64(v159) * uint64(uint32(0xd2511f53)) >> 32)
-			v162 := v159 * uint32(0xd2511f53)
+			v142 := uint32(uint64(v140) * uint64(uint32(0xd2511f53)) >> 32)
+			v143 := v140 * uint32(0xd2511f53)
 			// philox.go:19
-			v163 := uint32(uint64(v160) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v164 := v160 * uint32(0xcd9e8d57)
+			v144 := uint32(uint64(v141) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v145 := v141 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v165 := v22 ^ v163
-			v166 := v21 ^ v157
-			v167 := v161 ^ v166
+			v146 := v28 ^ v144
+			v147 := v27 ^ v138
+			v148 := v142 ^ v147
 			// philox.go:18
-			v168 := uint32(uint64(v165) * uint64(uint32(0xd2511f53)) >> 32)
-			v169 := v165 * uint32(0xd2511f53)
+			v149 := uint32(uint64(v146) * uint64(uint32(0xd2511f53)) >> 32)
+			v150 := v146 * uint32(0xd2511f53)
 			// philox.go:19
-			v170 := uint32(uint64(v167) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v171 := v167 * uint32(0xcd9e8d57)
+			v151 := uint32(uint64(v148) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v152 := v148 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v172 := v23 ^ v164
-			v173 := v170 ^ v172
-			v174 := v24 ^ v162
-			v175 := v168 ^ v174
+			v153 := v29 ^ v145
+			v154 := v151 ^ v153
+			v155 := v30 ^ v143
+			v156 := v149 ^ v155
 			// philox.go:18
-			v176 := uint32(uint64(v173) * uint64(uint32(0xd2511f53)) >> 32)
-			v177 := v173 * uint32(0xd2511f53)
+			v157 := uint32(uint64(v154) * uint64(uint32(0xd2511f53)) >> 32)
+			v158 := v154 * uint32(0xd2511f53)
 			// philox.go:19
-			v178 := uint32(uint64(v175) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v179 := v175 * uint32(0xcd9e8d57)
+			v159 := uint32(uint64(v156) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v160 := v156 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v180 := v25 ^ v171
-			v181 := v178 ^ v180
-			v182 := v26 ^ v169
-			v183 := v176 ^ v182
+			v161 := v31 ^ v152
+			v162 := v159 ^ v161
+			v163 := v32 ^ v150
+			v164 := v157 ^ v163
 			// philox.go:18
-			v184 := uint32(uint64(v181) * uint64(uint32(0xd2511f53)) >> 32)
-			v185 := v181 * uint32(0xd2511f53)
+			v165 := uint32(uint64(v162) * uint64(uint32(0xd2511f53)) >> 32)
+			v166 := v162 * uint32(0xd2511f53)
 			// philox.go:19
-			v186 := uint32(uint64(v183) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v187 := v183 * uint32(0xcd9e8d57)
+			v167 := uint32(uint64(v164) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v168 := v164 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v188 := v27 ^ v179
-			v189 := v186 ^ v188
-			v190 := v28 ^ v177
-			v191 := v184 ^ v190
+			v169 := v33 ^ v160
+			v170 := v167 ^ v169
+			v171 := v34 ^ v158
+			v172 := v165 ^ v171
 			// philox.go:18
-			v192 := uint32(uint64(v189) * uint64(uint32(0xd2511f53)) >> 32)
-			v193 := v189 * uint32(0xd2511f53)
+			v173 := uint32(uint64(v170) * uint64(uint32(0xd2511f53)) >> 32)
+			v174 := v170 * uint32(0xd2511f53)
 			// philox.go:19
-			v194 := uint32(uint64(v191) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v195 := v191 * uint32(0xcd9e8d57)
+			v175 := uint32(uint64(v172) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v176 := v172 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v196 := v29 ^ v187
-			v197 := v194 ^ v196
-			v198 := v30 ^ v185
-			v199 := v192 ^ v198
+			v177 := v35 ^ v168
+			v178 := v175 ^ v177
+			v179 := v36 ^ v166
+			v180 := v173 ^ v179
 			// philox.go:18
-			v200 := uint32(uint64(v197) * uint64(uint32(0xd2511f53)) >> 32)
-			v201 := v197 * uint32(0xd2511f53)
+			v181 := uint32(uint64(v178) * uint64(uint32(0xd2511f53)) >> 32)
+			v182 := v178 * uint32(0xd2511f53)
 			// philox.go:19
-			v202 := uint32(uint64(v199) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v203 := v199 * uint32(0xcd9e8d57)
+			v183 := uint32(uint64(v180) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v184 := v180 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v204 := v31 ^ v195
-			v205 := v202 ^ v204
-			v206 := v32 ^ v193
-			v207 := v200 ^ v206
+			v185 := v37 ^ v176
+			v186 := v183 ^ v185
+			v187 := v38 ^ v174
+			v188 := v181 ^ v187
 			// philox.go:18
-			v208 := uint32(uint64(v205) * uint64(uint32(0xd2511f53)) >> 32)
-			v209 := v205 * uint32(0xd2511f53)
+			v189 := uint32(uint64(v186) * uint64(uint32(0xd2511f53)) >> 32)
+			v190 := v186 * uint32(0xd2511f53)
 			// philox.go:19
-			v210 := uint32(uint64(v207) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v191 := uint32(uint64(v188) * uint64(uint32(0xcd9e8d57)) >> 32)
 			// philox.go:20
-			v211 := v33 ^ v203
-			v212 := v210 ^ v211
-			v213 := v34 ^ v201
-			v214 := v208 ^ v213
+			v192 := v39 ^ v184
+			v193 := v191 ^ v192
+			v194 := v40 ^ v182
+			v195 := v189 ^ v194
 			// philox.go:18
-			v215 := uint32(uint64(v212) * uint64(uint32(0xd2511f53)) >> 32)
+			v196 := uint32(uint64(v193) * uint64(uint32(0xd2511f53)) >> 32)
 			// philox.go:19
-			v216 := v214 * uint32(0xcd9e8d57)
+			v197 := v195 * uint32(0xcd9e8d57)
 			// philox.go:20
-			v217 := v36 ^ v209
-			v218 := v215 ^ v217
+			v198 := v42 ^ v190
+			v199 := v196 ^ v198
 			// philox.go:19
-			v219 := uint32(uint64(v218) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v200 := uint32(uint64(v199) * uint64(uint32(0xcd9e8d57)) >> 32)
 			// philox.go:20
-			v220 := v37 ^ v216
-			v221 := v219 ^ v220
+			v201 := v43 ^ v197
+			v202 := v200 ^ v201
 			// distributions.go:11
-			v222 := v221 >> uint32(0x8)
-			v223 := float32(int32(v222))
-			v224 := float32(v223 * float32(5.9604645e-08))
+			v203 := v202 >> uint32(0x8)
+			v204 := float32(int32(v203))
+			v205 := float32(v204 * float32(5.9604645e-08))
 			// rules.go:41
-			v225 := v224 < v14
-			v226 := v147
-			v227 := math.Float32frombits(0x0)
-			v228 := math.Float32frombits(0x0)
-			v229 := math.Float32frombits(0x0)
-			if v225 {
+			v206 := v205 < v16
+			v207 := v128
+			v208 := math.Float32frombits(0x0)
+			v209 := math.Float32frombits(0x0)
+			v210 := math.Float32frombits(0x0)
+			if v206 {
 				// rules.go:42
-				v230 := float32(v147 * float32(0.5))
-				v226, v227, v228, v229 = v230, v40, v41, v230
+				v211 := float32(v128 * float32(0.5))
+				v207, v208, v209, v210 = v211, v46, v47, v211
 			}
-			v151, v152, v153, v154, v155 = v226, v225, v227, v228, v229
+			v132, v133, v134, v135, v136 = v207, v206, v208, v209, v210
 		}
 		// rules.go:39
-		v231 := v150 && v152
-		v232 := v153
-		if v149 {
-			v232 = math.Float32frombits(0x0)
+		v212 := v131 && v133
+		v213 := v134
+		if v130 {
+			v213 = math.Float32frombits(0x0)
 		}
-		v233 := v154
-		if v149 {
-			v233 = math.Float32frombits(0x0)
+		v214 := v135
+		if v130 {
+			v214 = math.Float32frombits(0x0)
 		}
-		v234 := v155
-		if v149 {
-			v234 = math.Float32frombits(0x0)
+		v215 := v136
+		if v130 {
+			v215 = math.Float32frombits(0x0)
 		}
-		*asm.At[float32](m10.Base, row) = v151
-		*asm.At[int64](m11.Base, row) = int64(asm.Join(v146, uint32(0x0)))
-		v235 := uint32(0x0)
-		if v231 {
-			v235 = uint32(0x1)
+		*asm.At[float32](m10.Base, row) = v132
+		*asm.At[int64](m11.Base, row) = int64(asm.Join(v127, uint32(0x0)))
+		v216 := uint32(0x0)
+		if v212 {
+			v216 = uint32(0x1)
 		}
-		*asm.At[bool](m12.Base, row) = v235 != 0
-		*asm.At[float32](m13.Base, row) = v232
-		*asm.At[float32](m14.Base, row) = v233
-		*asm.At[float32](m15.Base, row) = v234
+		*asm.At[bool](m12.Base, row) = v216 != 0
+		*asm.At[float32](m13.Base, row) = v213
+		*asm.At[float32](m14.Base, row) = v214
+		*asm.At[float32](m15.Base, row) = v215
 		*asm.At[uint64](m16.Base, row) = uint64(asm.Join(uint32(0x0), uint32(0x0)))
-		v236 := uint32(0x0)
-		if v149 {
-			v236 = uint32(0x1)
+		v217 := uint32(0x0)
+		if v130 {
+			v217 = uint32(0x1)
 		}
-		*asm.At[bool](m17.Base, row) = v236 != 0
+		*asm.At[bool](m17.Base, row) = v217 != 0
+	}
+}
+
+// ripen takes a tick off every patch's wait.
+func ripen(wait []int32, grown []bool) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if len(grown) != len(wait) {
+		return asm.LengthError("ripen", "grown", len(grown), "wait", len(wait))
+	}
+	if asm.Overlap(wait, grown) {
+		return asm.OverlapError("ripen", "wait", "grown")
+	}
+	for shoalRow := 0; shoalRow < len(wait); {
+		shoalEnd := shoalRow + min(len(wait)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		switch asm.Active() {
+		case asm.AVX512:
+			shoalRow = shoalAVX512_ripen(shoalRow, shoalEnd, asm.Base(wait), asm.Base(grown))
+			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_ripen(shoalRow, shoalEnd, asm.Base(wait), asm.Base(grown))
+			shoalEnd = min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_ripen(shoalRow, shoalEnd, asm.Base(wait), asm.Base(grown))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(wait) {
+			asm.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = ripenEach
+
+func shoalPortable_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := uint32(*asm.At[int32](p0, row))
+		// rules.go:147
+		v1 := v0 - uint32(0x1)
+		v2 := uint32(asm.Max(int32(v1), int32(0)))
+		// rules.go:148
+		v3 := v2 == uint32(0x0)
+		*asm.At[int32](p0, row) = int32(v2)
+		v4 := uint32(0x0)
+		if v3 {
+			v4 = uint32(0x1)
+		}
+		*asm.At[bool](p1, row) = v4 != 0
 	}
 }

@@ -37,7 +37,7 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 1024(SI)
 
-	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
+	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
 	VCVTDQ2PS 800(SI), Y12
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -534,16 +534,16 @@ join11:
 join13:
 	// rules.go:25: a.Energy--
 	VMOVUPS 320(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y9
+	VSUBPS  shoalConstants<>+2816(SB), Y14, Y5
 
-	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Y4, Y0
 	VPMULLD    800(SI), Y0, Y1
 	VCVTTPS2DQ Y8, Y0
 	VPADDD     Y0, Y1, Y2
 
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VPSRAD       $0x1f, Y2, Y7
+	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
+	VPSRAD       $0x1f, Y2, Y9
 	VPMAXUD      1024(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+2048(SB), Y0, Y1
@@ -564,46 +564,45 @@ join13:
 	VTESTPS      Y0, Y0
 	JNE          apart20
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
+	VPMOVZXBD    (AX)(DX*1), Y0
 	JMP          gathered21
 
 apart20:
-	VXORPS      X1, X1, X1
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y0
 
 gathered21:
-	VPCMPEQD shoalConstants<>+192(SB), Y1, Y3
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y3
 
-	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Y9, Y0
+	// rules.go:69: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
+	VXORPS shoalConstants<>+2112(SB), Y5, Y0
 
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VANDPS       Y0, Y3, Y5
-	VANDPS       Y2, Y3, Y6
-	VANDPS       Y7, Y3, Y7
+	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
+	VANDNPS      Y0, Y3, Y6
+	VANDNPS      Y2, Y3, Y7
+	VANDNPS      Y9, Y3, Y9
 	MOVQ         120(R8), AX
 	VMOVUPS      Y8, (AX)(R9*4)
 	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         168(R8), AX
-	VMOVUPS      Y9, (AX)(R9*4)
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         192(R8), AX
 	VMOVUPS      shoalConstants<>+1216(SB), Y14
 	VPSHUFB      shoalConstants<>+2880(SB), Y14, Y0
@@ -621,16 +620,16 @@ gathered21:
 	VMOVUPS      Y8, (AX)(R9*4)
 	MOVQ         264(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
+	VANDNPS      shoalConstants<>+1216(SB), Y3, Y0
 	MOVQ         288(R8), AX
 	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         312(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
-	VPERMPD      $0xd8, Y6, Y2
-	VPERMPD      $0xd8, Y7, Y1
+	VMOVUPS      Y6, (AX)(R9*4)
+	VPERMPD      $0xd8, Y7, Y2
+	VPERMPD      $0xd8, Y9, Y1
 	MOVQ         336(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
@@ -1359,7 +1358,7 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	VBROADCASTSS 24(AX), Z14
 	VMOVUPS      Z14, 1088(SI)
 
-	// rules.go:65: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
+	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
 	VCVTDQ2PS 640(SI), Z9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -1825,13 +1824,13 @@ join13:
 	// rules.go:25: a.Energy--
 	VSUBPS shoalConstants<>+2816(SB), Z22, Z8
 
-	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Z3, Z0
 	VPMULLD    640(SI), Z0, Z1
 	VCVTTPS2DQ Z5, Z0
 	VPADDD     Z0, Z1, Z2
 
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
+	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
 	VPSRAD       $0x1f, Z2, Z7
 	VPCMPUD      $0x01, 1088(SI), Z2, K2
 	KANDNW       K6, K2, K1
@@ -1850,63 +1849,55 @@ join13:
 	KORTESTW     K1, K1
 	JNE          apart20
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
+	VPMOVZXBD    (AX)(DX*1), Z0
 	JMP          gathered21
 
 apart20:
-	VXORPS       X1, X1, X1
-	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
-	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
-	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
-	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z0
 
 gathered21:
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K1
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K1
 
-	// rules.go:68: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
+	// rules.go:69: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
 	VXORPS shoalConstants<>+2112(SB), Z8, Z0
 
-	// rules.go:67: if patch := r.Meadow.patch(sheep); r.Meadow.Regrows[patch] == 0 {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z2, Z14, K1, Z6
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z7, Z14, K1, Z7
+	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
+	VBLENDMPS shoalConstants<>+192(SB), Z2, K1, Z6
+	VBLENDMPS shoalConstants<>+192(SB), Z7, K1, Z7
 	MOVQ      120(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      144(R8), AX
@@ -1930,8 +1921,8 @@ gathered21:
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      264(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -2558,8 +2549,8 @@ pause24:
 	KMOVW   K3, 2240(SI)
 	VMOVUPS Z6, 2304(SI)
 	VMOVUPS Z7, 2368(SI)
-	KMOVW   K4, 2432(SI)
-	VMOVUPS Z9, 2496(SI)
+	VMOVUPS Z9, 2432(SI)
+	KMOVW   K4, 2496(SI)
 	KMOVW   K6, 2560(SI)
 	VMOVUPS Z16, 2624(SI)
 	KMOVW   K5, 2688(SI)
@@ -2597,8 +2588,8 @@ resume2:
 	KMOVW   2240(SI), K3
 	VMOVUPS 2304(SI), Z6
 	VMOVUPS 2368(SI), Z7
-	KMOVW   2432(SI), K4
-	VMOVUPS 2496(SI), Z9
+	VMOVUPS 2432(SI), Z9
+	KMOVW   2496(SI), K4
 	KMOVW   2560(SI), K6
 	VMOVUPS 2624(SI), Z16
 	KMOVW   2688(SI), K5
@@ -2630,8 +2621,8 @@ pause26:
 	KMOVW   K2, 4160(SI)
 	VMOVUPS Z3, 4224(SI)
 	VMOVUPS Z5, 4288(SI)
-	KMOVW   K3, 4352(SI)
-	VMOVUPS Z9, 4416(SI)
+	VMOVUPS Z9, 4352(SI)
+	KMOVW   K3, 4416(SI)
 	KMOVW   K6, 4480(SI)
 	VMOVUPS Z16, 4544(SI)
 	KMOVW   K4, 4608(SI)
@@ -2667,8 +2658,8 @@ resume3:
 	KMOVW   4160(SI), K2
 	VMOVUPS 4224(SI), Z3
 	VMOVUPS 4288(SI), Z5
-	KMOVW   4352(SI), K3
-	VMOVUPS 4416(SI), Z9
+	VMOVUPS 4352(SI), Z9
+	KMOVW   4416(SI), K3
 	KMOVW   4480(SI), K6
 	VMOVUPS 4544(SI), Z16
 	KMOVW   4608(SI), K4
@@ -5329,10 +5320,10 @@ loop7:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y8, Y2, Y5
 
-	// rules.go:90: if at.D2 < nearest {
+	// rules.go:91: if at.D2 < nearest {
 	VCMPPS $0x01, Y0, Y2, Y1
 
-	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
+	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
@@ -5400,10 +5391,10 @@ loop12:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y8, Y4, Y5
 
-	// rules.go:90: if at.D2 < nearest {
+	// rules.go:91: if at.D2 < nearest {
 	VCMPPS $0x01, Y0, Y4, Y1
 
-	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
+	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
@@ -5447,15 +5438,15 @@ paused14:
 	VMOVUPS Y3, Y5
 	VMOVUPS Y1, Y4
 
-	// rules.go:94: if wolf.Prey != 0 {
+	// rules.go:95: if wolf.Prey != 0 {
 	VPCMPEQD shoalConstants<>+192(SB), Y2, Y1
 	VPCMPEQD shoalConstants<>+192(SB), Y4, Y0
 	VANDPS   Y0, Y1, Y3
 
-	// rules.go:95: r.Kills.Bid(c, wolf.Prey, -nearest)
+	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
 	VXORPS shoalConstants<>+2112(SB), Y5, Y0
 
-	// rules.go:94: if wolf.Prey != 0 {
+	// rules.go:95: if wolf.Prey != 0 {
 	VANDNPS      Y0, Y3, Y5
 	VANDNPS      Y2, Y3, Y6
 	VANDNPS      Y4, Y3, Y7
@@ -5728,7 +5719,7 @@ loop7:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z6, Z0, K1
 
-	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
+	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z2
 	VBROADCASTSS 4(R14)(BX*8), Z3
 
@@ -5801,7 +5792,7 @@ loop12:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z6, Z3, K1
 
-	// rules.go:91: wolf.Prey, nearest = *sheep, at.D2
+	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
@@ -5842,15 +5833,15 @@ paused14:
 	JNE      loop2
 	VMOVUPS  Z0, Z3
 
-	// rules.go:94: if wolf.Prey != 0 {
+	// rules.go:95: if wolf.Prey != 0 {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K2
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K1
 	KANDW  K1, K2, K1
 
-	// rules.go:95: r.Kills.Bid(c, wolf.Prey, -nearest)
+	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
 	VXORPS shoalConstants<>+2112(SB), Z2, Z0
 
-	// rules.go:94: if wolf.Prey != 0 {
+	// rules.go:95: if wolf.Prey != 0 {
 	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
 	VBLENDMPS shoalConstants<>+192(SB), Z1, K1, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K1, Z6
@@ -5951,83 +5942,117 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y3
+	VBROADCASTSS 4(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y2
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y4
+	VBROADCASTSS 12(AX), Y6
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y1
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VBROADCASTSS 20(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 864(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VBROADCASTSS 36(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y0
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VBROADCASTSS 56(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VBROADCASTSS 72(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 76(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 80(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Y14
 	VMOVUPS      Y14, 1824(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Y14
+	VMOVUPS      Y14, 992(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 92(AX), Y14
+	VMOVUPS      Y14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Y14
+	VMOVUPS      Y14, 928(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 100(AX), Y14
+	VMOVUPS      Y14, 1792(SI)
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:34: if t.direct {
+	VPCMPEQD shoalConstants<>+192(SB), Y5, Y14
+	VMOVUPS  Y14, 704(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 320(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 672(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPEQD shoalConstants<>+192(SB), Y3, Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  384(SI), Y14
+	VXORPS   shoalConstants<>+2048(SB), Y14, Y14
+	VMOVUPS  Y14, 640(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 320(SI), Y14
+	VPSUBD  shoalConstants<>+1216(SB), Y14, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  Y14, 576(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  576(SI), Y14
-	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 288(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 544(SI)
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  352(SI), Y14
+	VXORPS   shoalConstants<>+2048(SB), Y14, Y14
+	VMOVUPS  Y14, 512(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 288(SI), Y14
+	VPSUBD  shoalConstants<>+1216(SB), Y14, Y14
+	VMOVUPS Y14, 480(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -6035,245 +6060,240 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1792(SI)
+	VMOVUPS  Y14, 1760(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1760(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1632(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1600(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
+	VXORPS  Y6, Y4, Y14
 	VMOVUPS Y14, 1728(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1568(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1600(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1568(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1536(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1504(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1472(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1440(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1408(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1376(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1344(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1312(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1248(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1216(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VPADDD  shoalConstants<>+128(SB), Y4, Y14
+	VMOVUPS Y14, 1568(SI)
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Y0, Y1, Y14
 	VMOVUPS Y14, 1696(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1536(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1568(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1504(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1536(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1504(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1440(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1472(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1408(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1440(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1376(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1408(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1376(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1312(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1344(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1312(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1280(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1248(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1216(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1184(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1664(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1632(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 160(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 32(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1184(SI), Y14
-	VXORPS  320(SI), Y14, Y0
-	VPMULLD shoalConstants<>+3136(SB), Y0, Y0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS   160(SI), Y14
+	VPSUBD    896(SI), Y14, Y3
+	VMOVUPS   128(SI), Y14
+	VPSUBD    864(SI), Y14, Y1
+	VMOVUPS   160(SI), Y14
+	VPMAXUD   896(SI), Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   672(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   320(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   672(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS 704(SI), Y14
+	VANDPS  32(SI), Y14, Y1
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VMOVUPS 1152(SI), Y14
+	VXORPS  160(SI), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  864(SI), Y14
+	VPCMPEQD 128(SI), Y14, Y0
+	VORPS    384(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VANDPS   96(SI), Y1, Y2
+	VTESTPS  Y2, Y2
+	JEQ      arm3
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 64(SI), Y14
+	VPMULLD shoalConstants<>+3136(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  352(SI), Y14, Y0
+	VMOVUPS 1120(SI), Y14
+	VXORPS  128(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
+	VANDPS 608(SI), Y0, Y0
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   928(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y4
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 864(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 256(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm3
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+2048(SB), Y3
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
+	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS 832(SI), Y12
 	VMOVUPS shoalConstants<>+2048(SB), Y13
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y0
-
-loop4:
-	VMOVUPS 576(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS  256(SI), Y13, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VXORPS  X5, X5, X5
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+2048(SB), Y0
-	VMOVUPS 192(SI), Y0
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VXORPS  X12, X12, X12
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	VMOVUPS Y2, Y11
+	VXORPS  X9, X9, X9
+	VMOVUPS 608(SI), Y10
 	PCALIGN $0x20
 
-loop7:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   96(SI), Y4, Y9
-	VPMAXUD  64(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   32(SI), Y2, Y7
-	VANDNPS  Y7, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y7, Y1, Y11
-
-	// keyed_rule.go:35: n := slot.count
-	VANDPS       Y9, Y11, Y1
+loop4:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       Y13, Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart8
+	JNE          apart5
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y3
-	JMP          gathered9
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered6
 
-apart8:
-	VXORPS      X3, X3, X3
+apart5:
+	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -6283,46 +6303,49 @@ apart8:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y3, Y3
+	VINSERTF128 $0x01, X0, Y2, Y2
 
-gathered9:
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD Y12, Y3, Y8
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y7, Y8, Y10
-	VTESTPS Y10, Y10
-	JEQ     arm11
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VANDPS       Y9, Y11, Y1
+gathered6:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm8
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       384(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
 	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart12
+	JNE          apart9
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered13
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered10
 
-apart12:
-	VXORPS      X1, X1, X1
+apart9:
+	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -6332,12 +6355,56 @@ apart12:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
+	VINSERTF128 $0x01, X0, Y2, Y2
 
-gathered13:
-	VMOVUPS      320(SI), Y14
-	VPCMPEQD     Y1, Y14, Y7
-	VANDPS       Y9, Y11, Y1
+gathered10:
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    640(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join7:
+	VORPS Y0, Y5, Y2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+1216(SB), Y1, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause32
+
+paused33:
+	VTESTPS Y0, Y0
+	JNE     loop4
+	VMOVUPS Y4, Y0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   320(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+
+join2:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   704(SI), Y14
+	VMOVUPS   192(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      832(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y1
+	VANDNPS      32(SI), Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       32(SI), Y1, Y1
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y1, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y1
 	VMOVUPS      Y1, (SI)
@@ -6346,16 +6413,16 @@ gathered13:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart14
+	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered15
+	JMP          gathered12
 
-apart14:
+apart11:
 	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X1, X1
@@ -6376,192 +6443,249 @@ apart14:
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered15:
-	VMOVUPS  352(SI), Y14
-	VPCMPEQD Y1, Y14, Y0
-	VANDPS   Y0, Y7, Y7
-	VXORPS   shoalConstants<>+2048(SB), Y7, Y1
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y4, Y4
-
-join10:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y8, Y0
-	VANDPS    Y0, Y1, Y9
-	VANDPS    Y1, Y10, Y0
-	VANDNPS   Y3, Y8, Y3
-	VANDNPS   Y7, Y8, Y1
-	VORPS     Y1, Y8, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y5, Y5
-	VBLENDVPS Y1, Y3, Y6, Y6
-	VMOVUPS   Y9, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done5
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop7
-
-rest6:
-done5:
-	VMOVUPS   576(SI), Y14
-	VPCMPGTD  192(SI), Y14, Y1
-	VANDPS    224(SI), Y2, Y3
-	VANDPS    Y2, Y13, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y3, Y1, Y0
-	VANDPS    Y5, Y13, Y1
-	VORPS     128(SI), Y1, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   Y2, Y13
-	VMOVUPS   192(SI), Y1
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause38
-
-paused39:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS 128(SI), Y0
-	VMOVUPS 160(SI), Y1
-
-join2:
-	VANDPS 864(SI), Y0, Y0
-	VANDPS Y1, Y0, Y0
-
+gathered12:
 	// keyed_rule.go:103: return count > 0
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 448(SI)
+	VPCMPGTD shoalConstants<>+192(SB), Y1, Y11
 
-	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	VMOVUPS 448(SI), Y14
-	VANDNPS 288(SI), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 512(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm17
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
+	VANDNPS 32(SI), Y11, Y10
+	VTESTPS Y10, Y10
+	JEQ     arm14
 
-	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ 768(SI), Y0
-	VPMULLD    1120(SI), Y0, Y1
-	VCVTTPS2DQ 800(SI), Y0
-	VPADDD     Y0, Y1, Y14
-	VMOVUPS    Y14, 256(SI)
+	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ 416(SI), Y0
+	VPMULLD    1088(SI), Y0, Y1
+	VCVTTPS2DQ 448(SI), Y0
+	VPADDD     Y0, Y1, Y2
 
-	// rules.go:114: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VMOVUPS 256(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 288(SI)
+	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
+	VPSRAD $0x1f, Y2, Y12
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  256(SI), Y14, Y0
-	VPMULLD shoalConstants<>+3136(SB), Y0, Y0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    800(SI), Y2, Y4
+	VPSUBD    768(SI), Y12, Y1
+	VPMAXUD   800(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   544(SI), Y14
+	VPCMPEQD  Y1, Y14, Y3
+	VPMAXUD   288(SI), Y4, Y0
+	VPCMPEQD  Y0, Y4, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS    Y0, Y3, Y3
+	VPMAXUD   544(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VORPS     Y0, Y3, Y0
+	VMOVUPS   288(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
+	VMOVUPS   Y14, 256(SI)
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	VANDPS 576(SI), Y10, Y1
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS  1056(SI), Y2, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  768(SI), Y14
+	VPCMPEQD Y12, Y14, Y0
+	VORPS    352(SI), Y0, Y14
+	VMOVUPS  Y14, 192(SI)
+	VANDPS   192(SI), Y1, Y2
+	VTESTPS  Y2, Y2
+	JEQ      arm16
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 96(SI), Y14
+	VPMULLD shoalConstants<>+3136(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1056(SI), Y14
-	VXORPS  288(SI), Y14, Y0
+	VXORPS  1024(SI), Y12, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
+	VANDPS 480(SI), Y0, Y0
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   896(SI), Y14
-	VMOVUPS   256(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y5
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 832(SI), Y14
-	VANDPS  512(SI), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS 480(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm19
-	VMOVUPS shoalConstants<>+2048(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 224(SI)
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+2048(SB), Y3
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+2048(SB), Y0
-
-loop20:
-	VMOVUPS 544(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 480(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	VMOVUPS shoalConstants<>+2048(SB), Y0
-	VMOVUPS 384(SI), Y0
-	VMOVUPS 640(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 736(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest22
+	VMOVUPS Y2, 32(SI)
+	VXORPS  X9, X9, X9
+	VMOVUPS 480(SI), Y13
 	PCALIGN $0x20
 
-loop23:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y5, Y10
-	VPMAXUD  96(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y4
-	VANDNPS  Y4, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y4, Y1, Y13
-
-	// keyed_rule.go:35: n := slot.count
-	VANDPS       Y10, Y13, Y1
+loop17:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      64(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y6
+	VANDPS       32(SI), Y3, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
 	VPBROADCASTD 184(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered19
+
+apart18:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered19:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm21
+	VMOVUPS      96(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       352(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered23
+
+apart22:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered23:
+	VPCMPEQD Y2, Y12, Y0
+	VORPS    512(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join20:
+	VORPS Y0, Y5, Y2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+1216(SB), Y1, Y0
+	VANDPS    Y0, Y13, Y6
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause34
+
+paused35:
+	VTESTPS Y0, Y0
+	JNE     loop17
+	VMOVUPS Y4, Y0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   192(SI), Y14
+	VMOVUPS   288(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+
+join15:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   576(SI), Y14
+	VMOVUPS   256(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      736(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VANDNPS      Y10, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y0, Y10, Y5
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -6592,104 +6716,9 @@ apart24:
 	VINSERTF128 $0x01, X0, Y3, Y3
 
 gathered25:
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+192(SB), Y3, Y9
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y4, Y9, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm27
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VANDPS       Y10, Y13, Y1
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         192(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         200(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart28
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered29
-
-apart28:
-	VXORPS      X1, X1, X1
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered29:
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y1, Y14, Y4
-	VANDPS       Y10, Y13, Y1
-	VPBROADCASTD 232(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         216(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         224(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart30
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered31
-
-apart30:
-	VXORPS      X1, X1, X1
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered31:
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD Y1, Y14, Y0
-	VANDPS   Y0, Y4, Y12
-	VXORPS   shoalConstants<>+2048(SB), Y12, Y4
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VANDPS       Y10, Y13, Y1
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y4, Y5, Y1
 	VPBROADCASTD 256(R8), Y0
 	VPMULLD      Y0, Y1, Y1
 	VMOVUPS      Y1, (SI)
@@ -6698,16 +6727,16 @@ gathered31:
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart32
+	JNE          apart26
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered33
+	JMP          gathered27
 
-apart32:
+apart26:
 	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X1, X1
@@ -6728,72 +6757,15 @@ apart32:
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered33:
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y5, Y5
-
-join26:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y9, Y0
-	VANDPS    Y0, Y4, Y10
-	VANDPS    Y4, Y11, Y0
-	VANDNPS   Y1, Y9, Y4
-	VANDNPS   Y3, Y9, Y3
-	VANDNPS   Y12, Y9, Y1
-	VORPS     Y1, Y9, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y4, Y7, Y7
-	VBLENDVPS Y1, Y3, Y8, Y8
-	VMOVUPS   Y10, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done21
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop23
-
-rest22:
-done21:
-	VMOVUPS   544(SI), Y14
-	VPCMPGTD  384(SI), Y14, Y1
-	VANDPS    416(SI), Y2, Y3
-	VANDPS    32(SI), Y2, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y3, Y1, Y0
-	VANDPS    32(SI), Y6, Y1
-	VORPS     160(SI), Y1, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y7, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y8, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y2, 32(SI)
-	VMOVUPS   384(SI), Y1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause40
-
-paused41:
-	VTESTPS Y0, Y0
-	JNE     loop20
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
-	VMOVUPS 224(SI), Y1
-
-join18:
-	VANDPS 832(SI), Y0, Y0
-	VANDPS Y2, Y0, Y3
-	VANDPS Y1, Y0, Y0
-
+gathered27:
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y4
-	VANDPS   512(SI), Y4, Y1
+	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
+	VANDPS   Y4, Y10, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm35
+	JEQ      arm29
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     1856(SI), Y3, Y0
+	VPMAXUD     1824(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+2048(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -6855,12 +6827,12 @@ join18:
 	VANDPS Y2, Y4, Y2
 	VANDPS Y1, Y4, Y3
 
-join34:
+join28:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 1024(SI), Y14
-	VORPS   320(SI), Y14, Y0
 	VMOVUPS 992(SI), Y14
-	VORPS   352(SI), Y14, Y1
+	VORPS   160(SI), Y14, Y0
+	VMOVUPS 960(SI), Y14
+	VORPS   128(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
@@ -6869,35 +6841,35 @@ join34:
 	VANDPS   Y0, Y4, Y1
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 960(SI), Y14
-	VADDPS  736(SI), Y14, Y0
+	VMOVUPS 928(SI), Y14
+	VADDPS  224(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y9
 
 	// rules.go:39: if a.Energy <= 0 {
 	VCMPPS  $0x02, shoalConstants<>+192(SB), Y9, Y4
-	VANDNPS 512(SI), Y4, Y0
+	VANDNPS Y10, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm37
+	JEQ     arm31
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  160(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  160(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  320(SI), Y14
+	VMOVUPS  160(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1632(SI), Y14
-	VXORPS  352(SI), Y14, Y0
-	VXORPS  1792(SI), Y0, Y1
-	VXORPS  1760(SI), Y2, Y3
+	VMOVUPS 1600(SI), Y14
+	VXORPS  128(SI), Y14, Y0
+	VXORPS  1760(SI), Y0, Y1
+	VXORPS  1728(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -6916,8 +6888,8 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Y0, Y1
-	VXORPS 1600(SI), Y6, Y0
+	VXORPS 1696(SI), Y0, Y1
+	VXORPS 1568(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -6937,9 +6909,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1568(SI), Y5, Y0
+	VXORPS 1536(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1536(SI), Y7, Y0
+	VXORPS 1504(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -6959,9 +6931,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1504(SI), Y6, Y0
+	VXORPS 1472(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1472(SI), Y8, Y0
+	VXORPS 1440(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -6981,9 +6953,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1440(SI), Y5, Y0
+	VXORPS 1408(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1408(SI), Y7, Y0
+	VXORPS 1376(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7003,9 +6975,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1376(SI), Y6, Y0
+	VXORPS 1344(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1344(SI), Y8, Y0
+	VXORPS 1312(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7025,9 +6997,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1312(SI), Y7, Y0
+	VXORPS 1280(SI), Y7, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1280(SI), Y10, Y0
+	VXORPS 1248(SI), Y10, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7046,9 +7018,9 @@ join34:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y5, Y0
+	VXORPS 1216(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1216(SI), Y8, Y0
+	VXORPS 1184(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -7062,7 +7034,7 @@ join34:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1696(SI), Y6, Y0
+	VXORPS 1664(SI), Y6, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -7073,7 +7045,7 @@ join34:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1664(SI), Y2, Y0
+	VXORPS 1632(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -7082,41 +7054,35 @@ join34:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1824(SI), Y0, Y2
+	VCMPPS $0x01, 1792(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+640(SB), Y9, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 800(SI), Y2, Y3
-	VANDPS 768(SI), Y2, Y5
+	VANDPS 448(SI), Y2, Y3
+	VANDPS 416(SI), Y2, Y5
 	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
 	VANDNPS   Y2, Y4, Y0
 	VBLENDVPS Y0, Y1, Y9, Y9
 
-join36:
+join30:
 	VANDNPS Y2, Y4, Y8
 	VANDNPS Y3, Y4, Y7
 	VANDNPS Y5, Y4, Y5
 	VANDNPS Y6, Y4, Y2
 
-join16:
-	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	VORPS        448(SI), Y4, Y10
-	VMOVUPS      448(SI), Y14
-	VBLENDVPS    Y14, 736(SI), Y9, Y0
-	VMOVUPS      448(SI), Y14
-	VANDPS       shoalConstants<>+1216(SB), Y14, Y1
-	VMOVUPS      448(SI), Y14
-	VANDNPS      Y8, Y14, Y3
-	VMOVUPS      448(SI), Y14
-	VANDNPS      Y7, Y14, Y4
-	VMOVUPS      448(SI), Y14
-	VANDNPS      Y5, Y14, Y5
-	VMOVUPS      448(SI), Y14
-	VANDNPS      Y2, Y14, Y6
+join13:
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
+	VORPS        Y4, Y11, Y10
+	VBLENDVPS    Y11, 224(SI), Y9, Y0
+	VANDPS       shoalConstants<>+1216(SB), Y11, Y1
+	VANDNPS      Y8, Y11, Y3
+	VANDNPS      Y7, Y11, Y4
+	VANDNPS      Y5, Y11, Y5
+	VANDNPS      Y2, Y11, Y6
 	MOVQ         288(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
 	VPERMPD      $0xd8, Y1, Y2
@@ -7151,10 +7117,10 @@ join16:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x000001c6, 152(DI)
-	JS           pause42
+	SUBQ         $0x000001d2, 152(DI)
+	JS           pause36
 
-paused43:
+paused37:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -7176,60 +7142,59 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 320(SI), Y0
+	JMP     join2
+
+arm8:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join2
+	JMP    join7
 
-arm11:
-	VXORPS X1, X1, X1
-	VXORPS X7, X7, X7
-	VXORPS X4, X4, X4
-	JMP    join10
-
-arm17:
-	// rules.go:109: if r.Kills.Taken(c.ID()) {
+arm14:
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VXORPS X4, X4, X4
 	VXORPS X9, X9, X9
 	VXORPS X8, X8, X8
 	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join16
+	JMP    join13
 
-arm19:
-	// keyed_rule.go:33: for range t.probes {
+arm16:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 288(SI), Y0
+	JMP     join15
+
+arm21:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	JMP    join18
+	JMP    join20
 
-arm27:
-	VXORPS X4, X4, X4
-	VXORPS X1, X1, X1
-	VXORPS X12, X12, X12
-	VXORPS X5, X5, X5
-	JMP    join26
-
-arm35:
+arm29:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join34
+	JMP    join28
 
-arm37:
+arm31:
 	// rules.go:39: if a.Energy <= 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join36
+	JMP    join30
 
-pause38:
+pause32:
+	VMOVUPS Y0, 1856(SI)
 	VMOVUPS Y1, 1888(SI)
-	VMOVUPS Y0, 1920(SI)
+	VMOVUPS Y3, 1920(SI)
 	VMOVUPS Y4, 1952(SI)
-	VMOVUPS Y13, 1984(SI)
+	VMOVUPS Y9, 1984(SI)
+	VMOVUPS Y10, 2016(SI)
+	VMOVUPS Y11, 2048(SI)
+	VMOVUPS Y12, 2080(SI)
+	VMOVUPS Y13, 2112(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7237,16 +7202,27 @@ pause38:
 	RET
 
 resume1:
+	VMOVUPS 1856(SI), Y0
 	VMOVUPS 1888(SI), Y1
-	VMOVUPS 1920(SI), Y0
+	VMOVUPS 1920(SI), Y3
 	VMOVUPS 1952(SI), Y4
-	VMOVUPS 1984(SI), Y13
-	JMP     paused39
+	VMOVUPS 1984(SI), Y9
+	VMOVUPS 2016(SI), Y10
+	VMOVUPS 2048(SI), Y11
+	VMOVUPS 2080(SI), Y12
+	VMOVUPS 2112(SI), Y13
+	JMP     paused33
 
-pause40:
-	VMOVUPS Y1, 2016(SI)
-	VMOVUPS Y0, 2048(SI)
-	VMOVUPS Y5, 2080(SI)
+pause34:
+	VMOVUPS Y0, 2144(SI)
+	VMOVUPS Y1, 2176(SI)
+	VMOVUPS Y3, 2208(SI)
+	VMOVUPS Y4, 2240(SI)
+	VMOVUPS Y9, 2272(SI)
+	VMOVUPS Y11, 2304(SI)
+	VMOVUPS Y10, 2336(SI)
+	VMOVUPS Y12, 2368(SI)
+	VMOVUPS Y13, 2400(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7254,12 +7230,18 @@ pause40:
 	RET
 
 resume2:
-	VMOVUPS 2016(SI), Y1
-	VMOVUPS 2048(SI), Y0
-	VMOVUPS 2080(SI), Y5
-	JMP     paused41
+	VMOVUPS 2144(SI), Y0
+	VMOVUPS 2176(SI), Y1
+	VMOVUPS 2208(SI), Y3
+	VMOVUPS 2240(SI), Y4
+	VMOVUPS 2272(SI), Y9
+	VMOVUPS 2304(SI), Y11
+	VMOVUPS 2336(SI), Y10
+	VMOVUPS 2368(SI), Y12
+	VMOVUPS 2400(SI), Y13
+	JMP     paused35
 
-pause42:
+pause36:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -7267,7 +7249,7 @@ pause42:
 	RET
 
 resume3:
-	JMP paused43
+	JMP paused37
 
 // func shoalAVX512_sheepFate(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -7285,74 +7267,102 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      Z14, 2048(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z3
+	VBROADCASTSS 4(AX), Z4
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z4
+	VBROADCASTSS 12(AX), Z6
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z1
+	VBROADCASTSS 16(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VBROADCASTSS 20(AX), Z5
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z14
+	VBROADCASTSS 24(AX), Z30
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z29
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
 	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z21
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z25
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z24
+	VBROADCASTSS 36(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
 	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z0
+	VBROADCASTSS 44(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
 	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VBROADCASTSS 52(AX), Z16
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z20
+	VBROADCASTSS 56(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z23
+	VBROADCASTSS 60(AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Z22
+	VBROADCASTSS 64(AX), Z26
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Z14
-	VMOVUPS      Z14, 2560(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Z31
+	VBROADCASTSS 72(AX), Z0
 	MOVQ         (DI), AX
-	VBROADCASTSS 76(AX), Z30
+	VBROADCASTSS 76(AX), Z14
+	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Z29
+	VBROADCASTSS 80(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Z14
 	VMOVUPS      Z14, 2496(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 92(AX), Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Z31
+	MOVQ         (DI), AX
+	VBROADCASTSS 100(AX), Z14
+	VMOVUPS      Z14, 2432(SI)
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:34: if t.direct {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z5, K7
+	KMOVW  K7, 704(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSRAD $0x1f, Z17, Z24
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K7
+	KMOVW  K7, 448(SI)
+	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  448(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 640(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSUBD shoalConstants<>+1216(SB), Z17, Z23
+
+	// keyed_rule.go:34: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
-	KMOVW  K7, 896(SI)
+	KMOVW  K7, 576(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z21, Z14, K7
-	KMOVW   K7, 768(SI)
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSRAD $0x1f, Z16, Z22
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
-	KMOVW  K7, 832(SI)
+	KMOVW  K7, 384(SI)
+	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  384(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 512(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z20, Z14, K7
-	KMOVW   K7, 704(SI)
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSUBD shoalConstants<>+1216(SB), Z16, Z21
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -7360,114 +7370,114 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 2432(SI)
+	VMOVUPS  Z14, 2368(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 2368(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2112(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 2048(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
+	VXORPS  Z6, Z4, Z14
 	VMOVUPS Z14, 2304(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1984(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 2048(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1920(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1984(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1856(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1920(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1792(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1856(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1728(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1792(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1728(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1664(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1536(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1600(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1472(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1536(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1472(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1344(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1408(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1344(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1280(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VPADDD  shoalConstants<>+128(SB), Z4, Z14
+	VMOVUPS Z14, 1984(SI)
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Z0, Z1, Z14
 	VMOVUPS Z14, 2240(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 1920(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1984(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1856(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1920(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1792(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1856(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1728(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1792(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1664(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1728(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1600(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1664(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1536(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1600(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1472(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1536(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1408(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1472(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1344(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1408(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 1280(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1344(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1216(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1280(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1216(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
 	VMOVUPS Z14, 2176(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 2112(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z17
+	VPERMPD      Z0, Z14, Z10
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z18
+	VPERMPD      Z0, Z14, Z9
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z28
+	VMOVUPS      (AX)(R9*4), Z20
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Z27
+	VMOVUPS      (AX)(R9*4), Z19
 	MOVQ         72(R8), AX
-	VMOVUPS      (AX)(R9*4), Z26
+	VMOVUPS      (AX)(R9*4), Z18
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -7475,115 +7485,100 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 576(SI)
+	KMOVW        K7, 192(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1216(SI), Z17, Z0
-	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    Z30, Z10, Z2
+	VPSUBD    Z29, Z9, Z1
+	VPCMPUD   $0x01, Z30, Z10, K1
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS shoalConstants<>+2048(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z24, K2
+	VPCMPUD   $0x01, Z17, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z24, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z17, K1, Z12
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	KMOVW 192(SI), K7
+	KMOVW 704(SI), K0
+	KANDW K7, K0, K2
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 1152(SI), Z10, Z7
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z9, Z29, K1
+	KMOVW    448(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDW    K7, K2, K2
+	KORTESTW K2, K2
+	JEQ      arm3
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+3136(SB), Z7, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z18, Z0
+	VXORPS  1088(SI), Z9, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z23, Z0
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z17, K7, Z1
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    576(SI), K7
-	KMOVW    768(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 448(SI)
-	KMOVW    448(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm3
-	KMOVW    shoalConstants<>+2048(SB), K7
-	KMOVW    K7, 192(SI)
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K7
-	KMOVW    K7, 320(SI)
-	VXORPS   X9, X9, X9
-	KMOVW    shoalConstants<>+2048(SB), K1
-
-loop4:
-	VPSUBD  Z0, Z21, Z2
-	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z11
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 192(SI), K7
-	KMOVW 448(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 384(SI)
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+2048(SB), K3
-	VMOVUPS Z1, Z3
-	KMOVW   shoalConstants<>+192(SB), K4
-	VXORPS  X4, X4, X4
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+2048(SB), K1
-	VMOVUPS Z11, Z1
-	VMOVUPS Z25, Z8
-	VMOVUPS Z24, Z7
-	KMOVW   384(SI), K7
-	KMOVW   K7, 256(SI)
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+3392(SB), Z10
-	VMOVD   X0, AX
-	VMOVD   X1, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000047, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	VMOVUPS Z28, Z6
+	KMOVW   K2, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+3328(SB), Z8
+	VMOVUPS shoalConstants<>+1216(SB), Z11
+	VMOVUPS Z23, Z5
 	PCALIGN $0x20
 
-loop7:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z3, Z8, Z5
-	VPCMPUD  $0x01, Z7, Z5, K2
-	KMOVW    256(SI), K7
-	KANDW    K3, K7, K5
-	KANDNW   K5, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K2, K2
-
-	// keyed_rule.go:35: n := slot.count
-	VMOVUPS.Z    Z5, K2, Z1
+loop4:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
 	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart8
+	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered9
+	JMP          gathered6
 
-apart8:
+apart5:
 	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X2, X2
@@ -7624,47 +7619,48 @@ apart8:
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered9:
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z6, Z2, K7
-	KMOVW  K7, 64(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    64(SI), K7
-	KANDNW   K5, K7, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm11
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VMOVUPS.Z    Z5, K2, Z1
+gathered6:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm8
+	VPCMPD       $0x00, Z2, Z7, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        448(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
 	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart12
+	JNE          apart9
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered13
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered10
 
-apart12:
-	VXORPS       X1, X1, X1
+apart9:
+	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -7674,7 +7670,7 @@ apart12:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VINSERTF32X4 $0x01, X0, Z2, Z2
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -7684,7 +7680,7 @@ apart12:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VINSERTF32X4 $0x02, X0, Z2, Z2
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -7694,11 +7690,55 @@ apart12:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered13:
-	VPCMPD       $0x00, Z1, Z17, K5
-	VMOVUPS.Z    Z5, K2, Z1
+gathered10:
+	VPCMPD $0x00, Z2, Z9, K1
+	KMOVW  640(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join7:
+	KORW K1, K4, K2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z11, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause32
+
+paused33:
+	KORTESTW K1, K1
+	JNE      loop4
+	VMOVUPS  Z3, Z0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     256(SI), K7
+	VBLENDMPS Z0, Z17, K7, Z0
+
+join2:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     704(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z0
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z28, Z0, K2
+	KMOVW        192(SI), K7
+	KANDNW       K7, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KMOVW        192(SI), K7
+	KANDW        K2, K7, K2
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVUPS.Z    Z0, K2, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z1
 	VMOVUPS      Z1, (SI)
@@ -7707,15 +7747,15 @@ gathered13:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
+	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart14
+	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered15
+	JMP          gathered12
 
-apart14:
+apart11:
 	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X1, X1
@@ -7756,198 +7796,289 @@ apart14:
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered15:
-	VPCMPD $0x00, Z1, Z18, K1
-	KANDW  K1, K5, K5
-	KMOVW  shoalConstants<>+2048(SB), K7
-	KXORW  K7, K5, K2
-
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z3, Z3
-
-join10:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW     64(SI), K7
-	KANDNW    K3, K7, K1
-	KANDW     K1, K2, K6
-	KMOVW     128(SI), K7
-	KANDW     K2, K7, K1
-	KMOVW     64(SI), K7
-	VBLENDMPS Z6, Z2, K7, Z0
-	KMOVW     64(SI), K7
-	KANDNW    K5, K7, K2
-	KMOVW     64(SI), K7
-	KORW      K2, K7, K2
-	KANDW     K2, K3, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z4, K2, Z4
-	KMOVW     K6, K3
-	KORTESTW  K1, K1
-	JEQ       done5
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop7
-
-rest6:
-done5:
-	KMOVW     K4, K5
-	VMOVUPS   Z3, Z1
-	VPCMPD    $0x01, Z21, Z11, K2
-	KMOVW     384(SI), K7
-	KANDW     K3, K7, K4
-	KMOVW     192(SI), K7
-	KANDW     K3, K7, K1
-	KANDW     K1, K2, K3
-	KANDW     K4, K2, K1
-	KMOVW     192(SI), K7
-	KANDW     K5, K7, K2
-	KMOVW     320(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 320(SI)
-	VBLENDMPS Z4, Z9, K2, Z9
-	KMOVW     K3, 192(SI)
-	VMOVUPS   Z11, Z0
-	SUBQ      $0x00000054, 152(DI)
-	JS        pause38
-
-paused39:
-	KORTESTW K1, K1
-	JNE      loop4
-	KMOVW    320(SI), K1
-	VMOVUPS  Z9, Z0
-
-join2:
-	KMOVW     768(SI), K7
-	KANDW     K1, K7, K1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
+gathered12:
 	// keyed_rule.go:103: return count > 0
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K7
-	KMOVW   K7, 512(SI)
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 128(SI)
 
-	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	KMOVW    576(SI), K7
-	KMOVW    512(SI), K0
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
+	KMOVW    192(SI), K7
+	KMOVW    128(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 640(SI)
-	KMOVW    640(SI), K7
+	KMOVW    K7, 192(SI)
+	KMOVW    192(SI), K7
 	KORTESTW K7, K7
-	JEQ      arm17
+	JEQ      arm14
 
-	// rules.go:53: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ Z27, Z0
-	VPMULLD    1088(SI), Z0, Z1
-	VCVTTPS2DQ Z28, Z0
-	VPADDD     Z0, Z1, Z13
+	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ Z19, Z0
+	VPMULLD    1024(SI), Z0, Z1
+	VCVTTPS2DQ Z20, Z0
+	VPADDD     Z0, Z1, Z1
 
-	// rules.go:114: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Z13, Z16
+	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
+	VPSRAD $0x1f, Z1, Z5
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  1024(SI), Z13, Z0
-	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    Z27, Z1, Z3
+	VPSUBD    Z26, Z5, Z2
+	VPCMPUD   $0x01, Z27, Z1, K1
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS shoalConstants<>+2048(SB), Z14, K1, Z0
+	VPADDD    Z0, Z2, Z0
+	VPCMPD    $0x00, Z0, Z22, K2
+	VPCMPUD   $0x01, Z16, Z3, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z22, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z3, Z16, K1, Z13
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	KMOVW 192(SI), K7
+	KMOVW 576(SI), K0
+	KANDW K7, K0, K2
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 960(SI), Z1, Z8
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z5, Z26, K1
+	KMOVW    384(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 320(SI)
+	KMOVW    320(SI), K7
+	KANDW    K7, K2, K2
+	KORTESTW K2, K2
+	JEQ      arm16
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+3136(SB), Z8, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  960(SI), Z16, Z0
+	VXORPS  896(SI), Z5, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z21, Z0
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     832(SI), K7
-	VBLENDMPS Z0, Z13, K7, Z1
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    640(SI), K7
-	KMOVW    704(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 576(SI)
-	KMOVW    576(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm19
-	KMOVW    shoalConstants<>+2048(SB), K7
-	KMOVW    K7, 256(SI)
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K7
-	KMOVW    K7, 384(SI)
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+2048(SB), K1
-
-loop20:
-	VPSUBD  Z0, Z20, Z2
-	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z19
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 256(SI), K7
-	KMOVW 576(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 448(SI)
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+2048(SB), K3
-	VMOVUPS Z1, Z3
-	KMOVW   shoalConstants<>+192(SB), K4
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+2048(SB), K1
-	VMOVUPS Z19, Z1
-	VMOVUPS Z23, Z9
-	VMOVUPS Z22, Z8
-	KMOVW   448(SI), K7
-	KMOVW   K7, 320(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+3392(SB), Z10
-	VMOVD   X0, AX
-	VMOVD   X1, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest22
+	VMOVUPS Z25, Z7
+	KMOVW   K2, 256(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+3328(SB), Z11
+	VMOVUPS shoalConstants<>+1216(SB), Z12
+	VMOVUPS Z21, Z6
 	PCALIGN $0x20
 
-loop23:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z3, Z9, Z6
-	VPCMPUD  $0x01, Z8, Z6, K2
-	KMOVW    320(SI), K7
-	KANDW    K3, K7, K6
-	KANDNW   K6, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K6, K2, K7
-	KMOVW    K7, 192(SI)
-
-	// keyed_rule.go:35: n := slot.count
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
+loop17:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z7, Z1, K5
+	KMOVW        256(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
 	VPBROADCASTD 184(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z11, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered19
+
+apart18:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered19:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm21
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        384(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z11, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered23
+
+apart22:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered23:
+	VPCMPD $0x00, Z2, Z5, K1
+	KMOVW  512(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join20:
+	KORW K1, K4, K2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z12, Z1, Z0
+	VANDPS    Z0, Z6, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause34
+
+paused35:
+	KORTESTW K1, K1
+	JNE      loop17
+	VMOVUPS  Z3, Z0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     320(SI), K7
+	VBLENDMPS Z0, Z16, K7, Z0
+
+join15:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     576(SI), K7
+	VBLENDMPS Z0, Z13, K7, Z3
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z25, Z3, K1
+	KMOVW        192(SI), K7
+	KANDNW       K7, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
+	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart24
@@ -7997,148 +8128,9 @@ apart24:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered25:
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z2, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K6, K5, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm27
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         192(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         200(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart28
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered29
-
-apart28:
-	VXORPS       X1, X1, X1
-	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
-	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
-	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
-	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered29:
-	VPCMPD       $0x00, Z1, Z13, K2
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
-	VPBROADCASTD 232(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         216(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         224(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart30
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered31
-
-apart30:
-	VXORPS       X1, X1, X1
-	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
-	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
-	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
-	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered31:
-	VPCMPD $0x00, Z1, Z16, K1
-	KANDW  K1, K2, K7
-	KMOVW  K7, 64(SI)
-	KMOVW  shoalConstants<>+2048(SB), K7
-	KMOVW  64(SI), K0
-	KXORW  K7, K0, K2
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z3, K3, Z1
 	VPBROADCASTD 256(R8), Z0
 	VPMULLD      Z0, Z1, Z1
 	VMOVUPS      Z1, (SI)
@@ -8147,15 +8139,15 @@ gathered31:
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
+	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart32
+	JNE          apart26
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered33
+	JMP          gathered27
 
-apart32:
+apart26:
 	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X1, X1
@@ -8196,99 +8188,36 @@ apart32:
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered33:
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z3, Z3
-
-join26:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K3, K5, K1
-	KANDW     K1, K2, K6
-	KMOVW     128(SI), K7
-	KANDW     K2, K7, K1
-	VBLENDMPS Z7, Z1, K5, Z0
-	VBLENDMPS Z7, Z2, K5, Z1
-	KMOVW     64(SI), K7
-	KANDNW    K7, K5, K2
-	KORW      K2, K5, K2
-	KANDW     K2, K3, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z4, K2, Z4
-	VBLENDMPS Z1, Z5, K2, Z5
-	KMOVW     K6, K3
-	KORTESTW  K1, K1
-	JEQ       done21
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop23
-
-rest22:
-done21:
-	KMOVW     K4, K5
-	VMOVUPS   Z3, Z1
-	VPCMPD    $0x01, Z20, Z19, K2
-	KMOVW     448(SI), K7
-	KANDW     K3, K7, K4
-	KMOVW     256(SI), K7
-	KANDW     K3, K7, K1
-	KANDW     K1, K2, K3
-	KANDW     K4, K2, K1
-	KMOVW     256(SI), K7
-	KANDW     K5, K7, K2
-	KMOVW     384(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 384(SI)
-	VBLENDMPS Z4, Z11, K2, Z11
-	VBLENDMPS Z5, Z12, K2, Z12
-	KMOVW     K3, 256(SI)
-	VMOVUPS   Z19, Z0
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause40
-
-paused41:
-	KORTESTW K1, K1
-	JNE      loop20
-	KMOVW    384(SI), K1
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z12, Z0
-
-join18:
-	KMOVW     704(SI), K7
-	KANDW     K1, K7, K1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
+gathered27:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
-	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    640(SI), K7
+	VPCMPD   $0x01, Z1, Z14, K4
+	KMOVW    192(SI), K7
 	KANDW    K4, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm35
+	JEQ      arm29
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD      $0x01, 2560(SI), Z1, K3
+	VPCMPUD      $0x01, 2496(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	KANDW        K3, K2, K1
-	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS.Z    Z2, K1, Z0
 	VMOVUPS      Z0, (SI)
 	MOVQ         264(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X2, X2
+	VPINSRD      $0x00, (AX)(DX*8), X3, X3
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*8), X2, X2
+	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*8), X2, X2
+	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*8), X2, X2
+	VPINSRD      $0x03, (AX)(DX*8), X3, X3
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*8), X0, X0
@@ -8298,7 +8227,7 @@ join18:
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VINSERTF32X4 $0x01, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*8), X0, X0
@@ -8308,7 +8237,7 @@ join18:
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VINSERTF32X4 $0x02, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*8), X0, X0
@@ -8318,8 +8247,8 @@ join18:
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
-	VMOVUPS.Z    Z1, K1, Z0
+	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VMOVUPS.Z    Z2, K1, Z0
 	VMOVUPS      Z0, (SI)
 	MOVQ         264(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
@@ -8367,14 +8296,14 @@ join18:
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z2, Z14, K4, Z2
+	VBLENDMPS Z3, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z1, Z14, K4, Z3
 
-join34:
+join28:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z17, Z31, Z0
-	VORPS Z18, Z30, Z1
+	VORPS 832(SI), Z10, Z0
+	VORPS 768(SI), Z9, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
@@ -8383,28 +8312,28 @@ join34:
 	KANDW  K1, K4, K1
 
 	// rules.go:36: if fed {
-	VMOVUPS Z26, Z4
-	VADDPS  Z4, Z29, K1, Z4
+	VMOVUPS Z18, Z4
+	VADDPS  Z4, Z31, K1, Z4
 
 	// rules.go:39: if a.Energy <= 0 {
 	VCMPPS   $0x02, shoalConstants<>+192(SB), Z4, K3
-	KMOVW    640(SI), K7
+	KMOVW    192(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm37
+	JEQ      arm31
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z17, Z1
-	VPSRLQ   $0x20, Z17, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z10, Z1
+	VPSRLQ   $0x20, Z10, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z17, Z6
+	VPMULLD  shoalConstants<>+320(SB), Z10, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2112(SI), Z18, Z0
-	VXORPS 2432(SI), Z0, Z1
-	VXORPS 2368(SI), Z2, Z3
+	VXORPS 2048(SI), Z9, Z0
+	VXORPS 2368(SI), Z0, Z1
+	VXORPS 2304(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -8423,8 +8352,8 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2304(SI), Z0, Z1
-	VXORPS 2048(SI), Z6, Z0
+	VXORPS 2240(SI), Z0, Z1
+	VXORPS 1984(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8444,9 +8373,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1984(SI), Z5, Z0
+	VXORPS 1920(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1920(SI), Z7, Z0
+	VXORPS 1856(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8466,9 +8395,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z6, Z0
+	VXORPS 1792(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1792(SI), Z8, Z0
+	VXORPS 1728(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8488,9 +8417,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z5, Z0
+	VXORPS 1664(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1664(SI), Z7, Z0
+	VXORPS 1600(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8510,9 +8439,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z6, Z0
+	VXORPS 1536(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1536(SI), Z8, Z0
+	VXORPS 1472(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8532,9 +8461,9 @@ join34:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z7, Z0
+	VXORPS 1408(SI), Z7, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1408(SI), Z9, Z0
+	VXORPS 1344(SI), Z9, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8553,9 +8482,9 @@ join34:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Z5, Z0
+	VXORPS 1280(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1280(SI), Z8, Z0
+	VXORPS 1216(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8569,7 +8498,7 @@ join34:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2240(SI), Z6, Z0
+	VXORPS 2176(SI), Z6, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -8580,7 +8509,7 @@ join34:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2176(SI), Z2, Z0
+	VXORPS 2112(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -8589,16 +8518,16 @@ join34:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 2496(SI), Z0, K2
+	VCMPPS $0x01, 2432(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+640(SB), Z4, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z28, Z14, K2, Z1
+	VBLENDMPS Z20, Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z27, Z14, K2, Z2
+	VBLENDMPS Z19, Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z3
 
@@ -8606,28 +8535,28 @@ join34:
 	KANDNW    K2, K3, K1
 	VBLENDMPS Z0, Z4, K1, Z4
 
-join36:
+join30:
 	KANDNW    K2, K3, K1
 	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z6
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z2
 
-join16:
-	// rules.go:109: if r.Kills.Taken(c.ID()) {
-	KMOVW     512(SI), K7
+join13:
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
+	KMOVW     128(SI), K7
 	KORW      K3, K7, K2
-	KMOVW     512(SI), K7
-	VBLENDMPS Z26, Z4, K7, Z0
+	KMOVW     128(SI), K7
+	VBLENDMPS Z18, Z4, K7, Z0
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	KMOVW     512(SI), K7
+	KMOVW     128(SI), K7
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K7, Z1
-	KMOVW     512(SI), K7
+	KMOVW     128(SI), K7
 	KANDNW    K1, K7, K1
-	KMOVW     512(SI), K7
+	KMOVW     128(SI), K7
 	VBLENDMPS shoalConstants<>+192(SB), Z6, K7, Z3
-	KMOVW     512(SI), K7
+	KMOVW     128(SI), K7
 	VBLENDMPS shoalConstants<>+192(SB), Z5, K7, Z4
-	KMOVW     512(SI), K7
+	KMOVW     128(SI), K7
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K7, Z5
 	MOVQ      288(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
@@ -8665,10 +8594,10 @@ join16:
 	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x000001c6, 152(DI)
-	JS        pause42
+	SUBQ      $0x000001d2, 152(DI)
+	JS        pause36
 
-paused43:
+paused37:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -8690,75 +8619,79 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW  shoalConstants<>+192(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join2
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z17, Z0
+	JMP     join2
 
-arm11:
-	KMOVW  shoalConstants<>+192(SB), K2
-	KMOVW  shoalConstants<>+192(SB), K5
-	VXORPS X3, X3, X3
-	JMP    join10
+arm8:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+192(SB), K1
+	JMP   join7
 
-arm17:
-	// rules.go:109: if r.Kills.Taken(c.ID()) {
+arm14:
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	KMOVW  shoalConstants<>+192(SB), K3
 	VXORPS X4, X4, X4
 	KMOVW  shoalConstants<>+192(SB), K1
 	VXORPS X6, X6, X6
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join16
+	JMP    join13
 
-arm19:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW  shoalConstants<>+192(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join18
+arm16:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z16, Z0
+	JMP     join15
 
-arm27:
-	KMOVW  shoalConstants<>+192(SB), K2
-	VXORPS X1, X1, X1
-	KMOVW  shoalConstants<>+192(SB), K7
-	KMOVW  K7, 64(SI)
-	VXORPS X3, X3, X3
-	JMP    join26
+arm21:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+192(SB), K1
+	JMP   join20
 
-arm35:
+arm29:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join34
+	JMP    join28
 
-arm37:
+arm31:
 	// rules.go:39: if a.Energy <= 0 {
 	KMOVW  shoalConstants<>+192(SB), K2
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join36
+	JMP    join30
 
-pause38:
-	VMOVUPS Z0, 2624(SI)
-	KMOVW   K1, 2688(SI)
-	VMOVUPS Z1, 2752(SI)
-	VMOVUPS Z9, 2816(SI)
-	VMOVUPS Z17, 2880(SI)
-	VMOVUPS Z18, 2944(SI)
-	VMOVUPS Z20, 3008(SI)
-	VMOVUPS Z21, 3072(SI)
-	VMOVUPS Z22, 3136(SI)
-	VMOVUPS Z23, 3200(SI)
-	VMOVUPS Z24, 3264(SI)
-	VMOVUPS Z25, 3328(SI)
-	VMOVUPS Z26, 3392(SI)
-	VMOVUPS Z27, 3456(SI)
-	VMOVUPS Z28, 3520(SI)
-	VMOVUPS Z29, 3584(SI)
-	VMOVUPS Z30, 3648(SI)
-	VMOVUPS Z31, 3712(SI)
+pause32:
+	KMOVW   K1, 2560(SI)
+	VMOVUPS Z1, 2624(SI)
+	KMOVW   K3, 2688(SI)
+	VMOVUPS Z3, 2752(SI)
+	VMOVUPS Z4, 2816(SI)
+	VMOVUPS Z5, 2880(SI)
+	VMOVUPS Z6, 2944(SI)
+	VMOVUPS Z7, 3008(SI)
+	VMOVUPS Z9, 3072(SI)
+	VMOVUPS Z10, 3136(SI)
+	VMOVUPS Z8, 3200(SI)
+	VMOVUPS Z11, 3264(SI)
+	VMOVUPS Z12, 3328(SI)
+	VMOVUPS Z16, 3392(SI)
+	VMOVUPS Z17, 3456(SI)
+	VMOVUPS Z18, 3520(SI)
+	VMOVUPS Z19, 3584(SI)
+	VMOVUPS Z20, 3648(SI)
+	VMOVUPS Z21, 3712(SI)
+	VMOVUPS Z22, 3776(SI)
+	VMOVUPS Z23, 3840(SI)
+	VMOVUPS Z24, 3904(SI)
+	VMOVUPS Z25, 3968(SI)
+	VMOVUPS Z26, 4032(SI)
+	VMOVUPS Z27, 4096(SI)
+	VMOVUPS Z28, 4160(SI)
+	VMOVUPS Z29, 4224(SI)
+	VMOVUPS Z30, 4288(SI)
+	VMOVUPS Z31, 4352(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8766,48 +8699,68 @@ pause38:
 	RET
 
 resume1:
-	VMOVUPS 2624(SI), Z0
-	KMOVW   2688(SI), K1
-	VMOVUPS 2752(SI), Z1
-	VMOVUPS 2816(SI), Z9
-	VMOVUPS 2880(SI), Z17
-	VMOVUPS 2944(SI), Z18
-	VMOVUPS 3008(SI), Z20
-	VMOVUPS 3072(SI), Z21
-	VMOVUPS 3136(SI), Z22
-	VMOVUPS 3200(SI), Z23
-	VMOVUPS 3264(SI), Z24
-	VMOVUPS 3328(SI), Z25
-	VMOVUPS 3392(SI), Z26
-	VMOVUPS 3456(SI), Z27
-	VMOVUPS 3520(SI), Z28
-	VMOVUPS 3584(SI), Z29
-	VMOVUPS 3648(SI), Z30
-	VMOVUPS 3712(SI), Z31
-	JMP     paused39
+	KMOVW   2560(SI), K1
+	VMOVUPS 2624(SI), Z1
+	KMOVW   2688(SI), K3
+	VMOVUPS 2752(SI), Z3
+	VMOVUPS 2816(SI), Z4
+	VMOVUPS 2880(SI), Z5
+	VMOVUPS 2944(SI), Z6
+	VMOVUPS 3008(SI), Z7
+	VMOVUPS 3072(SI), Z9
+	VMOVUPS 3136(SI), Z10
+	VMOVUPS 3200(SI), Z8
+	VMOVUPS 3264(SI), Z11
+	VMOVUPS 3328(SI), Z12
+	VMOVUPS 3392(SI), Z16
+	VMOVUPS 3456(SI), Z17
+	VMOVUPS 3520(SI), Z18
+	VMOVUPS 3584(SI), Z19
+	VMOVUPS 3648(SI), Z20
+	VMOVUPS 3712(SI), Z21
+	VMOVUPS 3776(SI), Z22
+	VMOVUPS 3840(SI), Z23
+	VMOVUPS 3904(SI), Z24
+	VMOVUPS 3968(SI), Z25
+	VMOVUPS 4032(SI), Z26
+	VMOVUPS 4096(SI), Z27
+	VMOVUPS 4160(SI), Z28
+	VMOVUPS 4224(SI), Z29
+	VMOVUPS 4288(SI), Z30
+	VMOVUPS 4352(SI), Z31
+	JMP     paused33
 
-pause40:
-	VMOVUPS Z0, 3776(SI)
-	KMOVW   K1, 3840(SI)
-	VMOVUPS Z1, 3904(SI)
-	VMOVUPS Z11, 3968(SI)
-	VMOVUPS Z12, 4032(SI)
-	VMOVUPS Z13, 4096(SI)
-	VMOVUPS Z16, 4160(SI)
-	VMOVUPS Z17, 4224(SI)
-	VMOVUPS Z18, 4288(SI)
-	VMOVUPS Z20, 4352(SI)
-	VMOVUPS Z21, 4416(SI)
-	VMOVUPS Z22, 4480(SI)
-	VMOVUPS Z23, 4544(SI)
-	VMOVUPS Z24, 4608(SI)
-	VMOVUPS Z25, 4672(SI)
-	VMOVUPS Z26, 4736(SI)
-	VMOVUPS Z27, 4800(SI)
-	VMOVUPS Z28, 4864(SI)
-	VMOVUPS Z29, 4928(SI)
-	VMOVUPS Z30, 4992(SI)
-	VMOVUPS Z31, 5056(SI)
+pause34:
+	KMOVW   K1, 4416(SI)
+	VMOVUPS Z1, 4480(SI)
+	KMOVW   K3, 4544(SI)
+	VMOVUPS Z3, 4608(SI)
+	VMOVUPS Z4, 4672(SI)
+	VMOVUPS Z5, 4736(SI)
+	VMOVUPS Z6, 4800(SI)
+	VMOVUPS Z7, 4864(SI)
+	VMOVUPS Z8, 4928(SI)
+	VMOVUPS Z9, 4992(SI)
+	VMOVUPS Z10, 5056(SI)
+	VMOVUPS Z11, 5120(SI)
+	VMOVUPS Z12, 5184(SI)
+	VMOVUPS Z13, 5248(SI)
+	VMOVUPS Z16, 5312(SI)
+	VMOVUPS Z17, 5376(SI)
+	VMOVUPS Z18, 5440(SI)
+	VMOVUPS Z19, 5504(SI)
+	VMOVUPS Z20, 5568(SI)
+	VMOVUPS Z21, 5632(SI)
+	VMOVUPS Z22, 5696(SI)
+	VMOVUPS Z23, 5760(SI)
+	VMOVUPS Z24, 5824(SI)
+	VMOVUPS Z25, 5888(SI)
+	VMOVUPS Z26, 5952(SI)
+	VMOVUPS Z27, 6016(SI)
+	VMOVUPS Z28, 6080(SI)
+	VMOVUPS Z29, 6144(SI)
+	VMOVUPS Z30, 6208(SI)
+	VMOVUPS Z31, 6272(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8815,39 +8768,52 @@ pause40:
 	RET
 
 resume2:
-	VMOVUPS 3776(SI), Z0
-	KMOVW   3840(SI), K1
-	VMOVUPS 3904(SI), Z1
-	VMOVUPS 3968(SI), Z11
-	VMOVUPS 4032(SI), Z12
-	VMOVUPS 4096(SI), Z13
-	VMOVUPS 4160(SI), Z16
-	VMOVUPS 4224(SI), Z17
-	VMOVUPS 4288(SI), Z18
-	VMOVUPS 4352(SI), Z20
-	VMOVUPS 4416(SI), Z21
-	VMOVUPS 4480(SI), Z22
-	VMOVUPS 4544(SI), Z23
-	VMOVUPS 4608(SI), Z24
-	VMOVUPS 4672(SI), Z25
-	VMOVUPS 4736(SI), Z26
-	VMOVUPS 4800(SI), Z27
-	VMOVUPS 4864(SI), Z28
-	VMOVUPS 4928(SI), Z29
-	VMOVUPS 4992(SI), Z30
-	VMOVUPS 5056(SI), Z31
-	JMP     paused41
+	KMOVW   4416(SI), K1
+	VMOVUPS 4480(SI), Z1
+	KMOVW   4544(SI), K3
+	VMOVUPS 4608(SI), Z3
+	VMOVUPS 4672(SI), Z4
+	VMOVUPS 4736(SI), Z5
+	VMOVUPS 4800(SI), Z6
+	VMOVUPS 4864(SI), Z7
+	VMOVUPS 4928(SI), Z8
+	VMOVUPS 4992(SI), Z9
+	VMOVUPS 5056(SI), Z10
+	VMOVUPS 5120(SI), Z11
+	VMOVUPS 5184(SI), Z12
+	VMOVUPS 5248(SI), Z13
+	VMOVUPS 5312(SI), Z16
+	VMOVUPS 5376(SI), Z17
+	VMOVUPS 5440(SI), Z18
+	VMOVUPS 5504(SI), Z19
+	VMOVUPS 5568(SI), Z20
+	VMOVUPS 5632(SI), Z21
+	VMOVUPS 5696(SI), Z22
+	VMOVUPS 5760(SI), Z23
+	VMOVUPS 5824(SI), Z24
+	VMOVUPS 5888(SI), Z25
+	VMOVUPS 5952(SI), Z26
+	VMOVUPS 6016(SI), Z27
+	VMOVUPS 6080(SI), Z28
+	VMOVUPS 6144(SI), Z29
+	VMOVUPS 6208(SI), Z30
+	VMOVUPS 6272(SI), Z31
+	JMP     paused35
 
-pause42:
-	VMOVUPS Z20, 5120(SI)
-	VMOVUPS Z21, 5184(SI)
-	VMOVUPS Z22, 5248(SI)
-	VMOVUPS Z23, 5312(SI)
-	VMOVUPS Z24, 5376(SI)
-	VMOVUPS Z25, 5440(SI)
-	VMOVUPS Z29, 5504(SI)
-	VMOVUPS Z30, 5568(SI)
-	VMOVUPS Z31, 5632(SI)
+pause36:
+	VMOVUPS Z16, 6336(SI)
+	VMOVUPS Z17, 6400(SI)
+	VMOVUPS Z21, 6464(SI)
+	VMOVUPS Z22, 6528(SI)
+	VMOVUPS Z23, 6592(SI)
+	VMOVUPS Z24, 6656(SI)
+	VMOVUPS Z25, 6720(SI)
+	VMOVUPS Z26, 6784(SI)
+	VMOVUPS Z27, 6848(SI)
+	VMOVUPS Z28, 6912(SI)
+	VMOVUPS Z29, 6976(SI)
+	VMOVUPS Z30, 7040(SI)
+	VMOVUPS Z31, 7104(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8855,16 +8821,20 @@ pause42:
 	RET
 
 resume3:
-	VMOVUPS 5120(SI), Z20
-	VMOVUPS 5184(SI), Z21
-	VMOVUPS 5248(SI), Z22
-	VMOVUPS 5312(SI), Z23
-	VMOVUPS 5376(SI), Z24
-	VMOVUPS 5440(SI), Z25
-	VMOVUPS 5504(SI), Z29
-	VMOVUPS 5568(SI), Z30
-	VMOVUPS 5632(SI), Z31
-	JMP     paused43
+	VMOVUPS 6336(SI), Z16
+	VMOVUPS 6400(SI), Z17
+	VMOVUPS 6464(SI), Z21
+	VMOVUPS 6528(SI), Z22
+	VMOVUPS 6592(SI), Z23
+	VMOVUPS 6656(SI), Z24
+	VMOVUPS 6720(SI), Z25
+	VMOVUPS 6784(SI), Z26
+	VMOVUPS 6848(SI), Z27
+	VMOVUPS 6912(SI), Z28
+	VMOVUPS 6976(SI), Z29
+	VMOVUPS 7040(SI), Z30
+	VMOVUPS 7104(SI), Z31
+	JMP     paused37
 
 // func shoalAVX2_wolfFate(f *byte) int
 // Requires: AVX, AVX2, CMOV
@@ -8880,7 +8850,7 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -8888,46 +8858,63 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y0
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VBROADCASTSS 20(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 384(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:34: if t.direct {
+	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS  Y14, 416(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 192(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  224(SI), Y14
+	VXORPS   shoalConstants<>+2048(SB), Y14, Y14
+	VMOVUPS  Y14, 352(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS  384(SI), Y14
-	VPCMPGTD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 192(SI), Y14
+	VPSUBD  shoalConstants<>+1216(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -8935,250 +8922,367 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1504(SI)
+	VMOVUPS  Y14, 1344(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1472(SI)
+	VMOVUPS Y14, 1312(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1344(SI), Y14
+	VMOVUPS 1184(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 1152(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1440(SI)
+	VMOVUPS Y14, 1280(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1280(SI)
+	VMOVUPS Y14, 1120(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 1152(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1120(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1088(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1056(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1024(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 992(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 960(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 928(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 896(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 864(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 800(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 832(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 768(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 800(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 768(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1248(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1184(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1216(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1152(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1184(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1120(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1120(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1088(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1056(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1024(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 992(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 960(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 928(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1376(SI)
+	VMOVUPS Y14, 1216(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 160(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 256(SI)
+	VPERMPD      $0xd8, Y0, Y4
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VPERMPD      $0xd8, Y0, Y10
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 32(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VMOVUPS 896(SI), Y14
-	VXORPS  256(SI), Y14, Y0
-	VPMULLD shoalConstants<>+3136(SB), Y0, Y0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    512(SI), Y4, Y3
+	VPSUBD    480(SI), Y10, Y1
+	VPMAXUD   512(SI), Y4, Y0
+	VPCMPEQD  Y0, Y4, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   384(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   192(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   384(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 256(SI)
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS 416(SI), Y14
+	VANDPS  32(SI), Y14, Y1
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS  736(SI), Y4, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  480(SI), Y14
+	VPCMPEQD Y10, Y14, Y0
+	VORPS    224(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VANDPS   96(SI), Y1, Y2
+	VTESTPS  Y2, Y2
+	JEQ      arm3
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 64(SI), Y14
+	VPMULLD shoalConstants<>+3136(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 864(SI), Y14
-	VXORPS  288(SI), Y14, Y0
+	VXORPS  704(SI), Y10, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
+	VANDPS 320(SI), Y0, Y0
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	VMOVUPS   736(SI), Y14
-	VMOVUPS   256(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y5
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS 640(SI), Y14
-	VANDPS  512(SI), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 416(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm3
-	VMOVUPS shoalConstants<>+2048(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VXORPS  X1, X1, X1
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 224(SI)
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+2048(SB), Y3
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+2048(SB), Y0
-
-loop4:
-	VMOVUPS 384(SI), Y14
-	VPSUBD  Y1, Y14, Y0
-	VPMINSD shoalConstants<>+3328(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VMOVUPS 416(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VXORPS  X6, X6, X6
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
-	VMOVUPS shoalConstants<>+2048(SB), Y0
-	VMOVUPS 320(SI), Y0
-	VMOVUPS 480(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 448(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 352(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVD   X1, AX
-	VMOVD   X0, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	VMOVUPS 448(SI), Y13
+	VMOVUPS Y2, Y12
+	VXORPS  X9, X9, X9
+	VMOVUPS 320(SI), Y11
 	PCALIGN $0x20
 
-loop7:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   128(SI), Y5, Y10
-	VPMAXUD  96(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y1
-	VANDPS   64(SI), Y2, Y4
-	VANDNPS  Y4, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y4, Y1, Y13
-
-	// keyed_rule.go:35: n := slot.count
-	VANDPS       Y10, Y13, Y1
+loop4:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y13, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y6
+	VANDPS       Y3, Y12, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
 	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered6
+
+apart5:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered6:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm8
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       224(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered10
+
+apart9:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered10:
+	VPCMPEQD Y2, Y10, Y0
+	VORPS    352(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join7:
+	VORPS Y0, Y5, Y2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+1216(SB), Y1, Y0
+	VANDPS    Y0, Y11, Y6
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause19
+
+paused20:
+	VTESTPS Y0, Y0
+	JNE     loop4
+	VMOVUPS Y4, Y0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   192(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+
+join2:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   416(SI), Y14
+	VMOVUPS   256(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      448(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VANDNPS      32(SI), Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       32(SI), Y0, Y5
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+192(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart8
+	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
-	JMP          gathered9
+	JMP          gathered12
 
-apart8:
+apart11:
 	VXORPS      X3, X3, X3
 	MOVL        (SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X3, X3
@@ -9199,105 +9303,10 @@ apart8:
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y3, Y3
 
-gathered9:
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPEQD shoalConstants<>+192(SB), Y3, Y9
-
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS Y4, Y9, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm11
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	VANDPS       Y10, Y13, Y1
-	VPBROADCASTD 160(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart12
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered13
-
-apart12:
-	VXORPS      X1, X1, X1
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered13:
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y1, Y14, Y4
-	VANDPS       Y10, Y13, Y1
-	VPBROADCASTD 184(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         168(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         176(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart14
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered15
-
-apart14:
-	VXORPS      X1, X1, X1
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered15:
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD Y1, Y14, Y0
-	VANDPS   Y0, Y4, Y12
-	VXORPS   shoalConstants<>+2048(SB), Y12, Y4
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	VANDPS       Y10, Y13, Y1
+gathered12:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y4, Y5, Y1
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y1, Y1
 	VMOVUPS      Y1, (SI)
@@ -9306,16 +9315,16 @@ gathered15:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3392(SB), Y0, Y0
+	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart16
+	JNE          apart13
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered17
+	JMP          gathered14
 
-apart16:
+apart13:
 	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X1, X1
@@ -9336,72 +9345,15 @@ apart16:
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered17:
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Y5, Y5
-
-join10:
-	// keyed_rule.go:33: for range t.probes {
-	VANDNPS   Y2, Y9, Y0
-	VANDPS    Y0, Y4, Y10
-	VANDPS    Y4, Y11, Y0
-	VANDNPS   Y1, Y9, Y4
-	VANDNPS   Y3, Y9, Y3
-	VANDNPS   Y12, Y9, Y1
-	VORPS     Y1, Y9, Y1
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y4, Y7, Y7
-	VBLENDVPS Y1, Y3, Y8, Y8
-	VMOVUPS   Y10, Y2
-	VTESTPS   Y0, Y0
-	JEQ       done5
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop7
-
-rest6:
-done5:
-	VMOVUPS   384(SI), Y14
-	VPCMPGTD  320(SI), Y14, Y1
-	VANDPS    352(SI), Y2, Y3
-	VANDPS    32(SI), Y2, Y0
-	VANDPS    Y0, Y1, Y2
-	VANDPS    Y3, Y1, Y0
-	VANDPS    32(SI), Y6, Y1
-	VORPS     160(SI), Y1, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y1, Y7, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y1, Y8, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   Y2, 32(SI)
-	VMOVUPS   320(SI), Y1
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause22
-
-paused23:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS 160(SI), Y0
-	VMOVUPS 192(SI), Y2
-	VMOVUPS 224(SI), Y1
-
-join2:
-	VANDPS 640(SI), Y0, Y0
-	VANDPS Y2, Y0, Y3
-	VANDPS Y1, Y0, Y0
-
+gathered14:
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y4
-	VANDPS   512(SI), Y4, Y1
+	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
+	VANDPS   32(SI), Y4, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm19
+	JEQ      arm16
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     1568(SI), Y3, Y0
+	VPMAXUD     1408(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+2048(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -9463,12 +9415,12 @@ join2:
 	VANDPS Y2, Y4, Y2
 	VANDPS Y1, Y4, Y3
 
-join18:
+join15:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 832(SI), Y14
-	VORPS   544(SI), Y14, Y0
-	VMOVUPS 800(SI), Y14
-	VORPS   608(SI), Y14, Y1
+	VMOVUPS 672(SI), Y14
+	VORPS   128(SI), Y14, Y0
+	VMOVUPS 640(SI), Y14
+	VORPS   288(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
@@ -9476,39 +9428,39 @@ join18:
 	VANDPS   Y0, Y2, Y0
 	VANDPS   Y0, Y4, Y1
 
-	// rules.go:127: if fed {
+	// rules.go:128: if fed {
 	VANDPS shoalConstants<>+1216(SB), Y1, Y11
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 768(SI), Y14
-	VADDPS  576(SI), Y14, Y0
+	VMOVUPS 608(SI), Y14
+	VADDPS  160(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   576(SI), Y14
+	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y8
 
 	// rules.go:39: if a.Energy <= 0 {
 	VCMPPS  $0x02, shoalConstants<>+192(SB), Y8, Y7
-	VANDNPS 512(SI), Y7, Y0
+	VANDNPS 32(SI), Y7, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm21
+	JEQ     arm18
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  544(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  544(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  544(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1344(SI), Y14
-	VXORPS  608(SI), Y14, Y0
-	VXORPS  1504(SI), Y0, Y1
-	VXORPS  1472(SI), Y2, Y3
+	VMOVUPS 1184(SI), Y14
+	VXORPS  288(SI), Y14, Y0
+	VXORPS  1344(SI), Y0, Y1
+	VXORPS  1312(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -9527,8 +9479,8 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1440(SI), Y0, Y1
-	VXORPS 1312(SI), Y5, Y0
+	VXORPS 1280(SI), Y0, Y1
+	VXORPS 1152(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9548,9 +9500,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Y4, Y0
+	VXORPS 1120(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1248(SI), Y6, Y0
+	VXORPS 1088(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9570,9 +9522,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Y5, Y0
+	VXORPS 1056(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1184(SI), Y9, Y0
+	VXORPS 1024(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9592,9 +9544,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1152(SI), Y4, Y0
+	VXORPS 992(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1120(SI), Y6, Y0
+	VXORPS 960(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9614,9 +9566,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1088(SI), Y5, Y0
+	VXORPS 928(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1056(SI), Y9, Y0
+	VXORPS 896(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9636,9 +9588,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Y6, Y0
+	VXORPS 864(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 992(SI), Y10, Y0
+	VXORPS 832(SI), Y10, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9657,9 +9609,9 @@ join18:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Y4, Y0
+	VXORPS 800(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 928(SI), Y9, Y0
+	VXORPS 768(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -9673,7 +9625,7 @@ join18:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Y5, Y0
+	VXORPS 1248(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -9684,7 +9636,7 @@ join18:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1376(SI), Y2, Y0
+	VXORPS 1216(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -9693,21 +9645,21 @@ join18:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1536(SI), Y0, Y2
+	VCMPPS $0x01, 1376(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+640(SB), Y8, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 704(SI), Y2, Y4
-	VANDPS 672(SI), Y2, Y5
+	VANDPS 576(SI), Y2, Y4
+	VANDPS 544(SI), Y2, Y5
 	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
 	VANDNPS   Y2, Y7, Y0
 	VBLENDVPS Y0, Y1, Y8, Y8
 
-join20:
+join17:
 	VANDNPS      Y2, Y7, Y3
 	VANDNPS      Y4, Y7, Y4
 	VANDNPS      Y5, Y7, Y5
@@ -9746,10 +9698,10 @@ join20:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x00000155, 152(DI)
-	JS           pause24
+	SUBQ         $0x00000159, 152(DI)
+	JS           pause21
 
-paused25:
+paused22:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -9771,37 +9723,39 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 192(SI), Y0
+	JMP     join2
+
+arm8:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	JMP    join2
+	JMP    join7
 
-arm11:
-	VXORPS X4, X4, X4
-	VXORPS X1, X1, X1
-	VXORPS X12, X12, X12
-	VXORPS X5, X5, X5
-	JMP    join10
-
-arm19:
+arm16:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join18
+	JMP    join15
 
-arm21:
+arm18:
 	// rules.go:39: if a.Energy <= 0 {
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join20
+	JMP    join17
 
-pause22:
-	VMOVUPS Y1, 1600(SI)
-	VMOVUPS Y0, 1632(SI)
-	VMOVUPS Y5, 1664(SI)
+pause19:
+	VMOVUPS Y0, 1440(SI)
+	VMOVUPS Y1, 1472(SI)
+	VMOVUPS Y3, 1504(SI)
+	VMOVUPS Y4, 1536(SI)
+	VMOVUPS Y9, 1568(SI)
+	VMOVUPS Y10, 1600(SI)
+	VMOVUPS Y11, 1632(SI)
+	VMOVUPS Y12, 1664(SI)
+	VMOVUPS Y13, 1696(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9809,12 +9763,18 @@ pause22:
 	RET
 
 resume1:
-	VMOVUPS 1600(SI), Y1
-	VMOVUPS 1632(SI), Y0
-	VMOVUPS 1664(SI), Y5
-	JMP     paused23
+	VMOVUPS 1440(SI), Y0
+	VMOVUPS 1472(SI), Y1
+	VMOVUPS 1504(SI), Y3
+	VMOVUPS 1536(SI), Y4
+	VMOVUPS 1568(SI), Y9
+	VMOVUPS 1600(SI), Y10
+	VMOVUPS 1632(SI), Y11
+	VMOVUPS 1664(SI), Y12
+	VMOVUPS 1696(SI), Y13
+	JMP     paused20
 
-pause24:
+pause21:
 	MOVQ $0x00000002, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -9822,7 +9782,7 @@ pause24:
 	RET
 
 resume2:
-	JMP paused25
+	JMP paused22
 
 // func shoalAVX512_wolfFate(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -9838,7 +9798,7 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -9846,38 +9806,51 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z0
+	VBROADCASTSS 16(AX), Z12
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z30
+	VBROADCASTSS 20(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z29
+	VBROADCASTSS 24(AX), Z22
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z18
+	VBROADCASTSS 28(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z21
+	VBROADCASTSS 32(AX), Z29
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z20
+	VBROADCASTSS 36(AX), Z0
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VBROADCASTSS 40(AX), Z28
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z28
+	VBROADCASTSS 44(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z27
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z26
+	VBROADCASTSS 52(AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VBROADCASTSS 56(AX), Z26
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z25
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
 
-	// keyed_rule.go:20: if t.direct {
+	// keyed_rule.go:34: if t.direct {
+	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
+	KMOVW  K7, 448(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSRAD $0x1f, Z12, Z19
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
-	KMOVW  K7, 704(SI)
+	KMOVW  K7, 320(SI)
+	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  320(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 384(SI)
 
-	// keyed_rule.go:33: for range t.probes {
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z18, Z14, K7
-	KMOVW   K7, 640(SI)
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSUBD shoalConstants<>+1216(SB), Z12, Z18
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -9885,122 +9858,120 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 1856(SI)
+	VMOVUPS  Z14, 1536(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 1792(SI)
+	VMOVUPS Z14, 1472(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 1152(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS Z14, 1408(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1408(SI)
+	VMOVUPS Z14, 1088(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 1024(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1088(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 960(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1024(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 896(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 960(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 832(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 896(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 768(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 832(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 768(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 640(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 704(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 576(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 640(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 512(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 576(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z31
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 512(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z30
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z31, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z30, Z14
 	VMOVUPS Z14, 1344(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1408(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1280(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1344(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1216(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1280(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1152(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1216(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1088(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1152(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1024(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1088(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 960(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1024(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 896(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 960(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 832(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 896(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 768(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 832(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z31
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 768(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z31, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS Z14, 1280(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z22
+	VPERMPD      Z0, Z14, Z11
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z23
+	VPERMPD      Z0, Z14, Z17
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z25
-	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z24
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Z23
 	MOVQ         72(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	VMOVUPS      (AX)(R9*4), Z10
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VPERMPD      Z0, Z14, Z3
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z16
+	VPERMPD      Z0, Z14, Z5
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -10008,119 +9979,100 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 576(SI)
+	KMOVW        K7, 192(SI)
 
-	// keyed_rule.go:23: h := (low ^ t.salt[0]) * 0x9e3779b1
-	VXORPS  Z13, Z30, Z0
-	VPMULLD shoalConstants<>+3136(SB), Z0, Z0
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    Z22, Z3, Z2
+	VPSUBD    Z21, Z5, Z1
+	VPCMPUD   $0x01, Z22, Z3, K1
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS shoalConstants<>+2048(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z19, K2
+	VPCMPUD   $0x01, Z12, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z19, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z12, K1, Z16
 
-	// keyed_rule.go:24: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// keyed_rule.go:34: if t.direct {
+	KMOVW 192(SI), K7
+	KMOVW 448(SI), K0
+	KANDW K7, K0, K2
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS Z3, Z29, Z8
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z5, Z21, K1
+	KMOVW    320(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDW    K7, K2, K2
+	KORTESTW K2, K2
+	JEQ      arm3
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+3136(SB), Z8, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z16, Z29, Z0
+	VXORPS  Z5, Z28, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
 
-	// keyed_rule.go:25: h = (h ^ h>>13) * 0xc2b2ae35
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
 
-	// keyed_rule.go:26: return h ^ h>>16
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z18, Z0
 
-	// keyed_rule.go:32: at := t.home(low, high)
-	KMOVW     704(SI), K7
-	VBLENDMPS Z0, Z13, K7, Z1
-
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW    576(SI), K7
-	KMOVW    640(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 512(SI)
-	KMOVW    512(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm3
-	KMOVW    shoalConstants<>+2048(SB), K7
-	KMOVW    K7, 256(SI)
-	VXORPS   X0, X0, X0
-	KMOVW    shoalConstants<>+192(SB), K7
-	KMOVW    K7, 384(SI)
-	VXORPS   X11, X11, X11
-	VXORPS   X12, X12, X12
-	KMOVW    shoalConstants<>+2048(SB), K1
-
-loop4:
-	VPSUBD  Z0, Z18, Z2
-	VPMINSD shoalConstants<>+3328(SB), Z2, Z2
-	VPADDD  Z2, Z0, Z17
-
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	KMOVW 256(SI), K7
-	KMOVW 512(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 448(SI)
-
-	// keyed_rule.go:33: for range t.probes {
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+2048(SB), K3
-	VMOVUPS Z1, Z3
-	KMOVW   shoalConstants<>+192(SB), K4
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+2048(SB), K1
-	VMOVUPS Z17, Z1
-	VMOVUPS Z21, Z9
-	VMOVUPS Z20, Z8
-	KMOVW   448(SI), K7
-	KMOVW   K7, 320(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+3392(SB), Z10
-	VMOVD   X0, AX
-	VMOVD   X1, DX
-	MOVLQSX DX, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000059, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-1, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	VMOVUPS Z20, Z7
+	KMOVW   K2, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+3328(SB), Z9
+	VMOVUPS shoalConstants<>+1216(SB), Z13
+	VMOVUPS Z18, Z6
 	PCALIGN $0x20
 
-loop7:
-	// keyed_rule.go:34: slot := &t.slots[int32(at&t.mask)]
-	VANDPS   Z3, Z9, Z6
-	VPCMPUD  $0x01, Z8, Z6, K2
-	KMOVW    320(SI), K7
-	KANDW    K3, K7, K6
-	KANDNW   K6, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K6, K2, K7
-	KMOVW    K7, 192(SI)
-
-	// keyed_rule.go:35: n := slot.count
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
+loop4:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z7, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
 	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart8
+	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered9
+	JMP          gathered6
 
-apart8:
+apart5:
 	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X2, X2
@@ -10161,46 +10113,48 @@ apart8:
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered9:
-	// keyed_rule.go:36: if n == 0 {
-	VPCMPD $0x00, Z7, Z2, K5
-
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW   K6, K5, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm11
-
-	// keyed_rule.go:39: if slot.low == low && slot.high == high {
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
+gathered6:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm8
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        320(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
 	VPBROADCASTD 160(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart12
+	JNE          apart9
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered13
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered10
 
-apart12:
-	VXORPS       X1, X1, X1
+apart9:
+	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10210,7 +10164,7 @@ apart12:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VINSERTF32X4 $0x01, X0, Z2, Z2
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10220,7 +10174,7 @@ apart12:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VINSERTF32X4 $0x02, X0, Z2, Z2
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10230,12 +10184,53 @@ apart12:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered13:
-	VPCMPD       $0x00, Z1, Z13, K2
+gathered10:
+	VPCMPD $0x00, Z2, Z5, K1
+	KMOVW  384(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join7:
+	KORW K1, K4, K2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z13, Z1, Z0
+	VANDPS    Z0, Z6, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause19
+
+paused20:
+	KORTESTW K1, K1
+	JNE      loop4
+	VMOVUPS  Z3, Z0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     256(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z0
+
+join2:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     448(SI), K7
+	VBLENDMPS Z0, Z16, K7, Z3
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z20, Z3, K1
 	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
+	KANDNW       K7, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z3, K3, Z1
 	VPBROADCASTD 184(R8), Z0
 	VPMULLD      Z0, Z1, Z1
 	VMOVUPS      Z1, (SI)
@@ -10244,24 +10239,24 @@ gathered13:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
+	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart14
+	JNE          apart11
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered15
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered12
 
-apart14:
-	VXORPS       X1, X1, X1
+apart11:
+	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10271,7 +10266,7 @@ apart14:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VINSERTF32X4 $0x01, X0, Z2, Z2
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10281,7 +10276,7 @@ apart14:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VINSERTF32X4 $0x02, X0, Z2, Z2
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10291,19 +10286,12 @@ apart14:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered15:
-	VPCMPD $0x00, Z1, Z16, K1
-	KANDW  K1, K2, K7
-	KMOVW  K7, 64(SI)
-	KMOVW  shoalConstants<>+2048(SB), K7
-	KMOVW  64(SI), K0
-	KXORW  K7, K0, K2
-
-	// keyed_rule.go:40: first, count = slot.first, n
-	KMOVW        192(SI), K7
-	VMOVUPS.Z    Z6, K7, Z1
+gathered12:
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z3, K3, Z1
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z1
 	VMOVUPS      Z1, (SI)
@@ -10312,15 +10300,15 @@ gathered15:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z10, Z0, Z0
+	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart16
+	JNE          apart13
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered17
+	JMP          gathered14
 
-apart16:
+apart13:
 	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X1, X1
@@ -10361,99 +10349,36 @@ apart16:
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered17:
-	// keyed_rule.go:43: at++
-	VPADDD shoalConstants<>+1216(SB), Z3, Z3
-
-join10:
-	// keyed_rule.go:33: for range t.probes {
-	KANDNW    K3, K5, K1
-	KANDW     K1, K2, K6
-	KMOVW     128(SI), K7
-	KANDW     K2, K7, K1
-	VBLENDMPS Z7, Z1, K5, Z0
-	VBLENDMPS Z7, Z2, K5, Z1
-	KMOVW     64(SI), K7
-	KANDNW    K7, K5, K2
-	KORW      K2, K5, K2
-	KANDW     K2, K3, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z0, Z4, K2, Z4
-	VBLENDMPS Z1, Z5, K2, Z5
-	KMOVW     K6, K3
-	KORTESTW  K1, K1
-	JEQ       done5
-	ADDQ      $0x00000001, R10
-	CMPQ      R10, R11
-	JLE       loop7
-
-rest6:
-done5:
-	KMOVW     K4, K5
-	VMOVUPS   Z3, Z1
-	VPCMPD    $0x01, Z18, Z17, K2
-	KMOVW     448(SI), K7
-	KANDW     K3, K7, K4
-	KMOVW     256(SI), K7
-	KANDW     K3, K7, K1
-	KANDW     K1, K2, K3
-	KANDW     K4, K2, K1
-	KMOVW     256(SI), K7
-	KANDW     K5, K7, K2
-	KMOVW     384(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 384(SI)
-	VBLENDMPS Z4, Z11, K2, Z11
-	VBLENDMPS Z5, Z12, K2, Z12
-	KMOVW     K3, 256(SI)
-	VMOVUPS   Z17, Z0
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause22
-
-paused23:
-	KORTESTW K1, K1
-	JNE      loop4
-	KMOVW    384(SI), K1
-	VMOVUPS  Z11, Z1
-	VMOVUPS  Z12, Z0
-
-join2:
-	KMOVW     640(SI), K7
-	KANDW     K1, K7, K1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
+gathered14:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
-	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    576(SI), K7
+	VPCMPD   $0x01, Z1, Z14, K4
+	KMOVW    192(SI), K7
 	KANDW    K4, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm19
+	JEQ      arm16
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD      $0x01, 1984(SI), Z1, K3
+	VPCMPUD      $0x01, 1664(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	KANDW        K3, K2, K1
-	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS.Z    Z2, K1, Z0
 	VMOVUPS      Z0, (SI)
 	MOVQ         216(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X2, X2
+	VPINSRD      $0x00, (AX)(DX*8), X3, X3
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*8), X2, X2
+	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*8), X2, X2
+	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*8), X2, X2
+	VPINSRD      $0x03, (AX)(DX*8), X3, X3
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*8), X0, X0
@@ -10463,7 +10388,7 @@ join2:
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VINSERTF32X4 $0x01, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*8), X0, X0
@@ -10473,7 +10398,7 @@ join2:
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VINSERTF32X4 $0x02, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*8), X0, X0
@@ -10483,8 +10408,8 @@ join2:
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
-	VMOVUPS.Z    Z1, K1, Z0
+	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VMOVUPS.Z    Z2, K1, Z0
 	VMOVUPS      Z0, (SI)
 	MOVQ         216(R8), AX
 	LEAQ         shoalConstants<>+192(SB), DX
@@ -10532,14 +10457,14 @@ join2:
 
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z2, Z14, K4, Z2
+	VBLENDMPS Z3, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z1, Z14, K4, Z3
 
-join18:
+join15:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS Z22, Z28, Z0
-	VORPS Z23, Z27, Z1
+	VORPS Z11, Z27, Z0
+	VORPS Z17, Z26, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
@@ -10547,32 +10472,32 @@ join18:
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K1
 
-	// rules.go:127: if fed {
+	// rules.go:128: if fed {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z9
 
 	// rules.go:36: if fed {
-	VADDPS Z19, Z26, K1, Z19
+	VADDPS Z10, Z25, K1, Z10
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS   $0x02, shoalConstants<>+192(SB), Z19, K3
-	KMOVW    576(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+192(SB), Z10, K3
+	KMOVW    192(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm21
+	JEQ      arm18
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z22, Z1
-	VPSRLQ   $0x20, Z22, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z11, Z1
+	VPSRLQ   $0x20, Z11, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z22, Z5
+	VPMULLD  shoalConstants<>+320(SB), Z11, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1536(SI), Z23, Z0
-	VXORPS 1856(SI), Z0, Z1
-	VXORPS 1792(SI), Z2, Z3
+	VXORPS 1216(SI), Z17, Z0
+	VXORPS 1536(SI), Z0, Z1
+	VXORPS 1472(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -10591,8 +10516,8 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z0, Z1
-	VXORPS 1472(SI), Z5, Z0
+	VXORPS 1408(SI), Z0, Z1
+	VXORPS 1152(SI), Z5, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10612,9 +10537,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Z4, Z0
+	VXORPS 1088(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1344(SI), Z6, Z0
+	VXORPS 1024(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10634,9 +10559,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Z5, Z0
+	VXORPS 960(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1216(SI), Z7, Z0
+	VXORPS 896(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10656,9 +10581,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1152(SI), Z4, Z0
+	VXORPS 832(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1088(SI), Z6, Z0
+	VXORPS 768(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10678,9 +10603,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Z5, Z0
+	VXORPS 704(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 960(SI), Z7, Z0
+	VXORPS 640(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10700,9 +10625,9 @@ join18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Z6, Z0
+	VXORPS 576(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 832(SI), Z8, Z0
+	VXORPS 512(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10721,9 +10646,9 @@ join18:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Z4, Z0
+	VXORPS Z4, Z31, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z31, Z0
+	VXORPS Z7, Z30, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -10737,7 +10662,7 @@ join18:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1664(SI), Z5, Z0
+	VXORPS 1344(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -10748,7 +10673,7 @@ join18:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z2, Z0
+	VXORPS 1280(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -10757,30 +10682,30 @@ join18:
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1920(SI), Z0, K2
+	VCMPPS $0x01, 1600(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Z19, Z0
+	VMULPS shoalConstants<>+640(SB), Z10, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z25, Z14, K2, Z1
+	VBLENDMPS Z24, Z14, K2, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z24, Z14, K2, Z2
+	VBLENDMPS Z23, Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z3
 
 	// rules.go:39: if a.Energy <= 0 {
 	KANDNW    K2, K3, K1
-	VBLENDMPS Z0, Z19, K1, Z19
+	VBLENDMPS Z0, Z10, K1, Z10
 
-join20:
+join17:
 	KANDNW    K2, K3, K1
 	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z4
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z3
 	MOVQ      240(R8), AX
-	VMOVUPS   Z19, (AX)(R9*4)
+	VMOVUPS   Z10, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
 	VPERMPD   Z9, Z14, Z2
 	VMOVUPS   shoalConstants<>+3008(SB), Z14
@@ -10815,10 +10740,10 @@ join20:
 	MOVQ      408(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x00000155, 152(DI)
-	JS        pause24
+	SUBQ      $0x00000159, 152(DI)
+	JS        pause21
 
-paused25:
+paused22:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -10840,56 +10765,60 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:33: for range t.probes {
-	KMOVW  shoalConstants<>+192(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join2
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z12, Z0
+	JMP     join2
 
-arm11:
-	KMOVW  shoalConstants<>+192(SB), K2
-	VXORPS X1, X1, X1
-	KMOVW  shoalConstants<>+192(SB), K7
-	KMOVW  K7, 64(SI)
-	VXORPS X3, X3, X3
-	JMP    join10
+arm8:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+192(SB), K1
+	JMP   join7
 
-arm19:
+arm16:
 	// keyed_rule.go:108: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join18
+	JMP    join15
 
-arm21:
+arm18:
 	// rules.go:39: if a.Energy <= 0 {
 	KMOVW  shoalConstants<>+192(SB), K2
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join20
+	JMP    join17
 
-pause22:
-	VMOVUPS Z0, 2048(SI)
-	KMOVW   K1, 2112(SI)
-	VMOVUPS Z1, 2176(SI)
-	VMOVUPS Z11, 2240(SI)
-	VMOVUPS Z12, 2304(SI)
-	VMOVUPS Z13, 2368(SI)
-	VMOVUPS Z16, 2432(SI)
-	VMOVUPS Z18, 2496(SI)
-	VMOVUPS Z19, 2560(SI)
-	VMOVUPS Z20, 2624(SI)
-	VMOVUPS Z21, 2688(SI)
-	VMOVUPS Z22, 2752(SI)
-	VMOVUPS Z23, 2816(SI)
-	VMOVUPS Z24, 2880(SI)
-	VMOVUPS Z25, 2944(SI)
-	VMOVUPS Z26, 3008(SI)
-	VMOVUPS Z27, 3072(SI)
-	VMOVUPS Z28, 3136(SI)
-	VMOVUPS Z29, 3200(SI)
-	VMOVUPS Z30, 3264(SI)
-	VMOVUPS Z31, 3328(SI)
+pause19:
+	KMOVW   K1, 1728(SI)
+	VMOVUPS Z1, 1792(SI)
+	KMOVW   K3, 1856(SI)
+	VMOVUPS Z3, 1920(SI)
+	VMOVUPS Z4, 1984(SI)
+	VMOVUPS Z5, 2048(SI)
+	VMOVUPS Z6, 2112(SI)
+	VMOVUPS Z7, 2176(SI)
+	VMOVUPS Z10, 2240(SI)
+	VMOVUPS Z8, 2304(SI)
+	VMOVUPS Z9, 2368(SI)
+	VMOVUPS Z11, 2432(SI)
+	VMOVUPS Z12, 2496(SI)
+	VMOVUPS Z13, 2560(SI)
+	VMOVUPS Z16, 2624(SI)
+	VMOVUPS Z17, 2688(SI)
+	VMOVUPS Z18, 2752(SI)
+	VMOVUPS Z19, 2816(SI)
+	VMOVUPS Z20, 2880(SI)
+	VMOVUPS Z21, 2944(SI)
+	VMOVUPS Z22, 3008(SI)
+	VMOVUPS Z23, 3072(SI)
+	VMOVUPS Z24, 3136(SI)
+	VMOVUPS Z25, 3200(SI)
+	VMOVUPS Z26, 3264(SI)
+	VMOVUPS Z27, 3328(SI)
+	VMOVUPS Z28, 3392(SI)
+	VMOVUPS Z29, 3456(SI)
+	VMOVUPS Z30, 3520(SI)
+	VMOVUPS Z31, 3584(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -10897,39 +10826,52 @@ pause22:
 	RET
 
 resume1:
-	VMOVUPS 2048(SI), Z0
-	KMOVW   2112(SI), K1
-	VMOVUPS 2176(SI), Z1
-	VMOVUPS 2240(SI), Z11
-	VMOVUPS 2304(SI), Z12
-	VMOVUPS 2368(SI), Z13
-	VMOVUPS 2432(SI), Z16
-	VMOVUPS 2496(SI), Z18
-	VMOVUPS 2560(SI), Z19
-	VMOVUPS 2624(SI), Z20
-	VMOVUPS 2688(SI), Z21
-	VMOVUPS 2752(SI), Z22
-	VMOVUPS 2816(SI), Z23
-	VMOVUPS 2880(SI), Z24
-	VMOVUPS 2944(SI), Z25
-	VMOVUPS 3008(SI), Z26
-	VMOVUPS 3072(SI), Z27
-	VMOVUPS 3136(SI), Z28
-	VMOVUPS 3200(SI), Z29
-	VMOVUPS 3264(SI), Z30
-	VMOVUPS 3328(SI), Z31
-	JMP     paused23
+	KMOVW   1728(SI), K1
+	VMOVUPS 1792(SI), Z1
+	KMOVW   1856(SI), K3
+	VMOVUPS 1920(SI), Z3
+	VMOVUPS 1984(SI), Z4
+	VMOVUPS 2048(SI), Z5
+	VMOVUPS 2112(SI), Z6
+	VMOVUPS 2176(SI), Z7
+	VMOVUPS 2240(SI), Z10
+	VMOVUPS 2304(SI), Z8
+	VMOVUPS 2368(SI), Z9
+	VMOVUPS 2432(SI), Z11
+	VMOVUPS 2496(SI), Z12
+	VMOVUPS 2560(SI), Z13
+	VMOVUPS 2624(SI), Z16
+	VMOVUPS 2688(SI), Z17
+	VMOVUPS 2752(SI), Z18
+	VMOVUPS 2816(SI), Z19
+	VMOVUPS 2880(SI), Z20
+	VMOVUPS 2944(SI), Z21
+	VMOVUPS 3008(SI), Z22
+	VMOVUPS 3072(SI), Z23
+	VMOVUPS 3136(SI), Z24
+	VMOVUPS 3200(SI), Z25
+	VMOVUPS 3264(SI), Z26
+	VMOVUPS 3328(SI), Z27
+	VMOVUPS 3392(SI), Z28
+	VMOVUPS 3456(SI), Z29
+	VMOVUPS 3520(SI), Z30
+	VMOVUPS 3584(SI), Z31
+	JMP     paused20
 
-pause24:
-	VMOVUPS Z18, 3392(SI)
-	VMOVUPS Z20, 3456(SI)
-	VMOVUPS Z21, 3520(SI)
-	VMOVUPS Z26, 3584(SI)
-	VMOVUPS Z27, 3648(SI)
-	VMOVUPS Z28, 3712(SI)
-	VMOVUPS Z29, 3776(SI)
-	VMOVUPS Z30, 3840(SI)
-	VMOVUPS Z31, 3904(SI)
+pause21:
+	VMOVUPS Z12, 3648(SI)
+	VMOVUPS Z18, 3712(SI)
+	VMOVUPS Z19, 3776(SI)
+	VMOVUPS Z20, 3840(SI)
+	VMOVUPS Z21, 3904(SI)
+	VMOVUPS Z22, 3968(SI)
+	VMOVUPS Z25, 4032(SI)
+	VMOVUPS Z26, 4096(SI)
+	VMOVUPS Z27, 4160(SI)
+	VMOVUPS Z28, 4224(SI)
+	VMOVUPS Z29, 4288(SI)
+	VMOVUPS Z30, 4352(SI)
+	VMOVUPS Z31, 4416(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -10937,16 +10879,223 @@ pause24:
 	RET
 
 resume2:
-	VMOVUPS 3392(SI), Z18
-	VMOVUPS 3456(SI), Z20
-	VMOVUPS 3520(SI), Z21
-	VMOVUPS 3584(SI), Z26
-	VMOVUPS 3648(SI), Z27
-	VMOVUPS 3712(SI), Z28
-	VMOVUPS 3776(SI), Z29
-	VMOVUPS 3840(SI), Z30
-	VMOVUPS 3904(SI), Z31
-	JMP     paused25
+	VMOVUPS 3648(SI), Z12
+	VMOVUPS 3712(SI), Z18
+	VMOVUPS 3776(SI), Z19
+	VMOVUPS 3840(SI), Z20
+	VMOVUPS 3904(SI), Z21
+	VMOVUPS 3968(SI), Z22
+	VMOVUPS 4032(SI), Z25
+	VMOVUPS 4096(SI), Z26
+	VMOVUPS 4160(SI), Z27
+	VMOVUPS 4224(SI), Z28
+	VMOVUPS 4288(SI), Z29
+	VMOVUPS 4352(SI), Z30
+	VMOVUPS 4416(SI), Z31
+	JMP     paused22
+
+// func shoalAVX2_ripen(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_ripen(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+1216(SB), Y3
+	VXORPS  X2, X2, X2
+	MOVQ    p1+24(FP), R8
+	VMOVUPS shoalConstants<>+2880(SB), Y4
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-32, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPEQD     Y2, Y0, Y1
+	VMOVUPS      Y0, (DI)(R9*4)
+	VANDPS       Y3, Y1, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (R8)(R9*1)
+	VMOVUPS      32(DI)(R9*4), Y0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPEQD     Y2, Y0, Y1
+	VMOVUPS      Y0, 32(DI)(R9*4)
+	VANDPS       Y3, Y1, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, 8(R8)(R9*1)
+	VMOVUPS      64(DI)(R9*4), Y0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPEQD     Y2, Y0, Y1
+	VMOVUPS      Y0, 64(DI)(R9*4)
+	VANDPS       Y3, Y1, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, 16(R8)(R9*1)
+	VMOVUPS      96(DI)(R9*4), Y0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPEQD     Y2, Y0, Y1
+	VMOVUPS      Y0, 96(DI)(R9*4)
+	VANDPS       Y3, Y1, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, 24(R8)(R9*1)
+	ADDQ         $0x00000020, R9
+	CMPQ         R9, R11
+	JLE          loop3
+
+rest2:
+	ADDQ $+24, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPEQD     Y2, Y0, Y1
+	VMOVUPS      Y0, (DI)(R9*4)
+	VANDPS       Y3, Y1, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (R8)(R9*1)
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, R11
+	JLE          loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_ripen(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_ripen(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+1216(SB), Z2
+	VXORPS  X1, X1, X1
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-64, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Z2, Z0, Z0
+	VPMAXSD Z1, Z0, Z0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPD    $0x00, Z1, Z0, K1
+	VMOVUPS   Z0, (DI)(R9*4)
+	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (R8)(R9*1)
+	VMOVUPS   64(DI)(R9*4), Z0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Z2, Z0, Z0
+	VPMAXSD Z1, Z0, Z0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPD    $0x00, Z1, Z0, K1
+	VMOVUPS   Z0, 64(DI)(R9*4)
+	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 16(R8)(R9*1)
+	VMOVUPS   128(DI)(R9*4), Z0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Z2, Z0, Z0
+	VPMAXSD Z1, Z0, Z0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPD    $0x00, Z1, Z0, K1
+	VMOVUPS   Z0, 128(DI)(R9*4)
+	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 32(R8)(R9*1)
+	VMOVUPS   192(DI)(R9*4), Z0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Z2, Z0, Z0
+	VPMAXSD Z1, Z0, Z0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPD    $0x00, Z1, Z0, K1
+	VMOVUPS   Z0, 192(DI)(R9*4)
+	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, 48(R8)(R9*1)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, R11
+	JLE       loop3
+
+rest2:
+	ADDQ $+48, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z0
+
+	// rules.go:147: wait[i] = max(wait[i]-1, 0)
+	VPSUBD  Z2, Z0, Z0
+	VPMAXSD Z1, Z0, Z0
+
+	// rules.go:148: grown[i] = wait[i] == 0
+	VPCMPD    $0x00, Z1, Z0, K1
+	VMOVUPS   Z0, (DI)(R9*4)
+	VBLENDMPS Z2, Z1, K1, Z0
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (R8)(R9*1)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JLE       loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
 
 DATA shoalConstants<>+0(SB)/8, $0xcd9e8d57cd9e8d57
 DATA shoalConstants<>+8(SB)/8, $0xcd9e8d57cd9e8d57
@@ -11364,20 +11513,12 @@ DATA shoalConstants<>+3296(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+3304(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+3312(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+3320(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3328(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3336(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3344(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3352(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3360(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3368(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3376(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3384(SB)/8, $0x0000040000000400
-DATA shoalConstants<>+3392(SB)/8, $0x0000000400000000
-DATA shoalConstants<>+3400(SB)/8, $0x0000000c00000008
-DATA shoalConstants<>+3408(SB)/8, $0x0000001400000010
-DATA shoalConstants<>+3416(SB)/8, $0x0000001c00000018
-DATA shoalConstants<>+3424(SB)/8, $0x0000002400000020
-DATA shoalConstants<>+3432(SB)/8, $0x0000002c00000028
-DATA shoalConstants<>+3440(SB)/8, $0x0000003400000030
-DATA shoalConstants<>+3448(SB)/8, $0x0000003c00000038
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3456
+DATA shoalConstants<>+3328(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+3336(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+3344(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+3352(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+3360(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+3368(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+3376(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+3384(SB)/8, $0x0000003c00000038
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3392

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "1-dd42950ea715e838")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-dd42950ea715e838")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
@@ -119,7 +119,7 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
 	Portable: shoalPortable_ReadGrid2D,
-	Scratch:  11008,
+	Scratch:  11584,
 }
 
 func shoalPortable_ReadGrid2D(f *asm.Frame) {
@@ -2227,7 +2227,7 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
 	Portable: shoalPortable_ReadGrid3D,
-	Scratch:  14464,
+	Scratch:  15232,
 }
 
 func shoalPortable_ReadGrid3D(f *asm.Frame) {
@@ -5351,7 +5351,7 @@ var shoalKernel_ReadKeys = step.Kernel{
 	AVX2:     shoalAVX2_ReadKeys,
 	AVX512:   shoalAVX512_ReadKeys,
 	Portable: shoalPortable_ReadKeys,
-	Scratch:  16576,
+	Scratch:  16448,
 }
 
 func shoalPortable_ReadKeys(f *asm.Frame) {

@@ -22,13 +22,13 @@ TEXT ·shoalAVX2_WriteGrid2D(SB), $0-16
 loop1:
 	MOVQ      (R8), AX
 	VMOVUPS   (AX)(R9*4), Y4
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   (AX)(R9*4), Y3
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VMOVUPS   (AX)(R9*4), Y2
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VPMOVZXBD (AX)(R9*1), Y1
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VPMOVZXBD (AX)(R9*1), Y0
 	VPCMPEQD  Y8, Y0, Y0
 
@@ -38,21 +38,21 @@ loop1:
 	VANDNPS      Y4, Y0, Y4
 	VANDNPS      Y3, Y0, Y3
 	VANDNPS      Y7, Y0, Y0
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VPSHUFB      Y6, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VPSHUFB      Y6, Y5, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         256(R8), AX
+	MOVQ         192(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         288(R8), AX
+	MOVQ         216(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	SUBQ         $0x00000011, 152(DI)
 	JS           pause2
@@ -103,13 +103,13 @@ TEXT ·shoalAVX512_WriteGrid2D(SB), $0-16
 loop1:
 	MOVQ      (R8), AX
 	VMOVUPS   (AX)(R9*4), Z4
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   (AX)(R9*4), Z3
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VMOVUPS   (AX)(R9*4), Z2
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VPMOVZXBD (AX)(R9*1), Z1
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VPMOVZXBD (AX)(R9*1), Z0
 	VPCMPD    $0x00, Z5, Z0, K1
 
@@ -119,17 +119,17 @@ loop1:
 	VBLENDMPS Z5, Z4, K1, Z4
 	VBLENDMPS Z5, Z3, K1, Z3
 	VBLENDMPS Z5, Z6, K1, Z0
-	MOVQ      160(R8), AX
+	MOVQ      120(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      288(R8), AX
+	MOVQ      216(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
 	SUBQ      $0x00000011, 152(DI)
 	JS        pause2
@@ -162,7 +162,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_ReadGrid2D(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -197,7 +197,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
 	VMOVUPS      Y14, 832(SI)
@@ -208,7 +208,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  928(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
+	VMOVUPS  Y14, 1184(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VMOVUPS      672(SI), Y14
@@ -224,7 +224,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  736(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1120(SI)
+	VMOVUPS  Y14, 1152(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VMOVUPS      896(SI), Y14
@@ -240,40 +240,40 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 896(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1376(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 1376(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1504(SI)
+	VMOVUPS 896(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 672(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 1344(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1344(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1472(SI)
-	VMOVUPS 896(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 1440(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 672(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1312(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 1408(SI)
-	VMOVUPS 672(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1376(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 416(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 864(SI)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 512(SI)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -282,7 +282,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y8
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1248(SI)
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  416(SI), Y14
@@ -302,8 +302,8 @@ loop1:
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VMOVUPS 704(SI), Y14
-	VANDNPS Y8, Y14, Y6
-	VTESTPS Y6, Y6
+	VANDNPS Y8, Y14, Y7
+	VTESTPS Y7, Y7
 	JEQ     arm3
 
 	// grid_rule.go:166: if v < 0 {
@@ -330,8 +330,8 @@ loop1:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y5
-	VANDNPS Y6, Y5, Y0
+	VORPS   1184(SI), Y0, Y5
+	VANDNPS Y7, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
@@ -396,8 +396,8 @@ join4:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1120(SI), Y0, Y7
-	VANDNPS Y6, Y7, Y0
+	VORPS   1152(SI), Y0, Y6
+	VANDNPS Y7, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
@@ -435,7 +435,7 @@ join4:
 	VBLENDVPS Y5, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	VBLENDVPS Y6, Y3, Y0, Y3
 
 join6:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
@@ -466,246 +466,111 @@ join2:
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
 	VMOVUPS      704(SI), Y14
 	VANDNPS      Y2, Y14, Y0
-	VBLENDVPS    Y0, 1568(SI), Y1, Y2
+	VBLENDVPS    Y0, 1664(SI), Y1, Y2
 	VPMAXUD      832(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y8, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y8, Y4
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y2, Y3
-	MOVQ         128(R8), AX
-	VMOVUPS      Y4, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y3*1), Y0
-	VMOVUPS      Y0, 1664(SI)
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y2, Y3
-	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y3, Y2
-	MOVQ         160(R8), AX
-	VMOVUPS      Y4, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y14
-	VMOVUPS      Y14, 1632(SI)
-
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VTESTPS Y6, Y6
-	JEQ     arm9
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 416(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  416(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   416(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y5
-	VANDNPS Y6, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm11
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	VANDPS       Y1, Y8, Y3
+	VANDPS       Y2, Y3, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      672(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y14
+	VMOVUPS      Y14, 1024(SI)
+	JMP          gathered9
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+apart8:
+	VMOVUPS     shoalConstants<>+0(SB), Y14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        (SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x00, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        4(SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x01, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        8(SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x02, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	MOVL        12(SI), DX
+	VMOVUPS     1024(SI), Y14
+	VPINSRD     $0x03, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1024(SI)
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS     1024(SI), Y14
+	VINSERTF128 $0x01, X0, Y14, Y14
+	VMOVUPS     Y14, 1024(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
+gathered9:
+	VANDPS       Y2, Y3, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart10
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y14
+	VMOVUPS      Y14, 1536(SI)
+	JMP          gathered11
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+apart10:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y14
+	VMOVUPS   Y14, 1536(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join10:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 864(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  864(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   864(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1120(SI), Y0, Y7
-	VANDNPS Y6, Y7, Y0
-	VTESTPS Y0, Y0
+gathered11:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VTESTPS Y7, Y7
 	JEQ     arm13
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
-
-join12:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  896(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y2
-
-join8:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS   704(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y1
-	VMOVUPS   864(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 672(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y1
-
-	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   704(SI), Y14
-	VANDNPS   Y2, Y14, Y0
-	VBLENDVPS Y0, 1568(SI), Y1, Y3
-
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	VPSRAD     $0x05, Y3, Y2
-	VPMAXUD    1888(SI), Y2, Y0
-	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y8, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y8, Y1
-	MOVQ       192(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VMOVUPS    Y0, Y1
-	VANDPS     shoalConstants<>+384(SB), Y3, Y0
-	VPSRLVD    Y0, Y1, Y0
-	VANDPS     shoalConstants<>+64(SB), Y0, Y0
-	VPCMPEQD   shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS    Y14, 1600(SI)
-	VMOVUPS    1216(SI), Y14
-	VANDNPS    Y8, Y14, Y14
-	VMOVUPS    Y14, 960(SI)
-	VMOVUPS    960(SI), Y14
-	VTESTPS    Y14, Y14
-	JEQ        arm15
-
-	// grid_rule.go:115: if r < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 512(SI), Y14, Y0
-	VANDPS   960(SI), Y0, Y14
-	VMOVUPS  Y14, 800(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 800(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 704(SI), Y14
-	VANDNPS 960(SI), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS 544(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm17
-
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 416(SI), Y14, Y2
@@ -730,10 +595,10 @@ join8:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y5
-	VANDNPS 544(SI), Y5, Y0
+	VORPS   1184(SI), Y0, Y5
+	VANDNPS Y7, Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm19
+	JEQ     arm15
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       1856(SI), Y0, Y0
@@ -771,7 +636,7 @@ join8:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join18:
+join14:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 864(SI), Y14, Y2
@@ -796,10 +661,10 @@ join18:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1120(SI), Y0, Y6
-	VANDNPS 544(SI), Y6, Y0
+	VORPS   1152(SI), Y0, Y6
+	VANDNPS Y7, Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm21
+	JEQ     arm17
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       1760(SI), Y0, Y0
@@ -837,7 +702,247 @@ join18:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join20:
+join16:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+	VXORPS shoalConstants<>+256(SB), Y0, Y2
+
+join12:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y1
+	VMOVUPS   864(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 672(SI), Y0, Y0
+	VPADDD  Y0, Y1, Y1
+
+	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y2, Y14, Y0
+	VBLENDVPS Y0, 1664(SI), Y1, Y3
+
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VPSRAD       $0x05, Y3, Y2
+	VPMAXUD      1888(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      Y8, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y8, Y0
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered19
+
+apart18:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered19:
+	VANDPS   shoalConstants<>+384(SB), Y3, Y0
+	VPSRLVD  Y0, Y1, Y0
+	VANDPS   shoalConstants<>+64(SB), Y0, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 1632(SI)
+	VMOVUPS  1248(SI), Y14
+	VANDNPS  Y8, Y14, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  960(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm21
+
+	// grid_rule.go:115: if r < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 512(SI), Y14, Y0
+	VANDPS   960(SI), Y0, Y14
+	VMOVUPS  Y14, 800(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 800(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 704(SI), Y14
+	VANDNPS 960(SI), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS 544(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm23
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 416(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  416(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 416(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  672(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1184(SI), Y0, Y5
+	VANDNPS 544(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm25
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1856(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      672(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join24:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 864(SI), Y14, Y2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  864(SI), Y14, Y1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 864(SI), Y14, Y0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   864(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VORPS   1152(SI), Y0, Y6
+	VANDNPS 544(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm27
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDPS       1760(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1728(SI), Y0, Y0
+	VDIVPD       1696(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join26:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  672(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -863,46 +968,46 @@ join20:
 	VBLENDVPS Y14, 864(SI), Y3, Y14
 	VMOVUPS   Y14, 576(SI)
 
-join16:
+join22:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1344(SI), Y14
+	VMOVUPS 1376(SI), Y14
 	VPSUBD  576(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1120(SI), Y14
-	VMOVUPS   1472(SI), Y15
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1504(SI), Y15
 	VBLENDVPS Y14, 576(SI), Y15, Y1
-	VMOVUPS   1120(SI), Y14
-	VMOVUPS   1440(SI), Y15
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1472(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD 512(SI), Y1, Y0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y10
+	VPSUBD  Y0, Y14, Y9
 	VPMINSD 512(SI), Y2, Y14
 	VMOVUPS Y14, 640(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 640(SI), Y10, Y14
+	VPCMPGTD 640(SI), Y9, Y14
 	VMOVUPS  Y14, 992(SI)
 	VMOVUPS  992(SI), Y14
 	VANDNPS  960(SI), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
 	VMOVUPS  480(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm23
+	JEQ      arm29
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VPSUBD  Y4, Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1408(SI), Y15
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1440(SI), Y15
 	VBLENDVPS Y14, Y4, Y15, Y1
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1376(SI), Y15
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1408(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -937,22 +1042,22 @@ join16:
 	VMOVUPS   Y14, 384(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+256(SB), Y11
+	VXORPS  X10, X10, X10
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop24:
+loop30:
 	// grid_rule.go:165: v += d
-	VPADDD 576(SI), Y10, Y0
+	VPADDD 576(SI), Y9, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   480(SI), Y13, Y14
+	VANDPS   480(SI), Y11, Y14
 	VMOVUPS  Y14, 352(SI)
 
 	// grid_rule.go:167: return v + a.period
@@ -975,21 +1080,21 @@ loop24:
 	VMOVUPS 384(SI), Y14
 	VANDNPS 352(SI), Y14, Y1
 	VTESTPS Y1, Y1
-	JEQ     arm26
+	JEQ     arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Y10, Y14
+	VPMULLD shoalConstants<>+448(SB), Y9, Y14
 	VMOVUPS Y14, 288(SI)
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS 448(SI), Y2
 	VMOVUPS 768(SI), Y5
-	VMOVUPS Y11, Y4
-	VXORPS  X6, X6, X6
-	VMOVUPS Y11, Y7
+	VMOVUPS Y10, Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS Y10, Y8
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y10, 256(SI)
+	VMOVUPS Y9, 256(SI)
 	VMOVUPS Y1, 224(SI)
 	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 192(SI)
@@ -997,51 +1102,109 @@ loop24:
 	VMOVUPS Y14, 160(SI)
 	PCALIGN $0x20
 
-loop27:
+loop33:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VORPS    256(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, (SI)
+	VMOVUPS  Y14, 128(SI)
 	VANDPS   224(SI), Y3, Y14
 	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  (SI), Y14
+	VMOVUPS  128(SI), Y14
 	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm29
-	VPADDD   320(SI), Y5, Y9
-	VPMAXUD  832(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-	VANDNPS  Y1, Y8, Y0
+	JEQ      arm35
+	VPADDD   320(SI), Y5, Y12
+	VPMAXUD  832(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y1, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y8, Y1, Y12
+	VANDPS   Y6, Y1, Y13
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         128(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, 64(SI)
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y9
-	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y9, Y8
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y8, Y9, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y1
+	VANDPS       Y12, Y13, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart36
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered37
 
+apart36:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered37:
+	VANDPS       Y12, Y13, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart38
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y1
+	JMP          gathered39
+
+apart38:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y1
+
+gathered39:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  64(SI), Y0, Y0
+	VPADDD  Y0, Y6, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
@@ -1056,10 +1219,10 @@ loop27:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   (SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
-join28:
+join34:
 	// grid_rule.go:105: if column++; column == ax.size {
 	VPADDD   shoalConstants<>+64(SB), Y5, Y0
 	VMOVUPS  192(SI), Y14
@@ -1069,50 +1232,50 @@ join28:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
 	VPCMPGTD  160(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y8
+	VANDNPS   Y3, Y1, Y6
 	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y4, Y7, Y7
-	VMOVUPS   Y8, Y3
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y4, Y8, Y8
+	VMOVUPS   Y6, Y3
 	SUBQ      $0x00000040, 152(DI)
-	JS        pause58
+	JS        pause76
 
-paused59:
+paused77:
 	VTESTPS Y0, Y0
-	JNE     loop27
+	JNE     loop33
 
-join25:
+join31:
 	VMOVUPS   384(SI), Y14
-	VANDNPS   Y6, Y14, Y0
-	VBLENDVPS Y0, Y7, Y11, Y11
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y10, Y10
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y10, Y10
-	VPCMPGTD  640(SI), Y10, Y1
-	VANDNPS   Y13, Y1, Y2
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  640(SI), Y9, Y1
+	VANDNPS   Y11, Y1, Y2
 	VANDNPS   352(SI), Y1, Y0
-	VANDPS    Y1, Y13, Y1
-	VORPS     96(SI), Y1, Y14
+	VANDPS    Y1, Y11, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y13
+	VMOVUPS   Y2, Y11
 	SUBQ      $0x00000056, 152(DI)
-	JS        pause60
+	JS        pause78
 
-paused61:
+paused79:
 	VTESTPS Y0, Y0
-	JNE     loop24
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 1504(SI)
+	JNE     loop30
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 1568(SI)
 
-join22:
+join28:
 	VMOVUPS 992(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1536(SI)
+	VMOVUPS Y14, 1600(SI)
 
 	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 800(SI), Y14
@@ -1122,7 +1285,7 @@ join22:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 544(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm31
+	JEQ     arm41
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
@@ -1148,10 +1311,10 @@ join22:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y5
+	VORPS   1184(SI), Y0, Y5
 	VANDNPS 544(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm33
+	JEQ     arm43
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       1856(SI), Y0, Y0
@@ -1189,7 +1352,7 @@ join22:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join32:
+join42:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 864(SI), Y14, Y2
@@ -1214,10 +1377,10 @@ join32:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1120(SI), Y0, Y6
+	VORPS   1152(SI), Y0, Y6
 	VANDNPS 544(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm35
+	JEQ     arm45
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       1760(SI), Y0, Y0
@@ -1255,7 +1418,7 @@ join32:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join34:
+join44:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  672(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -1282,17 +1445,17 @@ join34:
 	VBLENDVPS Y14, 864(SI), Y3, Y14
 	VMOVUPS   Y14, 480(SI)
 
-join30:
+join40:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1344(SI), Y14
+	VMOVUPS 1376(SI), Y14
 	VPSUBD  480(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1120(SI), Y14
-	VMOVUPS   1472(SI), Y15
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1504(SI), Y15
 	VBLENDVPS Y14, 480(SI), Y15, Y1
-	VMOVUPS   1120(SI), Y14
-	VMOVUPS   1440(SI), Y15
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1472(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -1310,39 +1473,39 @@ join30:
 	VMOVUPS  Y14, 448(SI)
 	VMOVUPS  448(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm37
+	JEQ      arm47
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VPSUBD  576(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1408(SI), Y15
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1440(SI), Y15
 	VBLENDVPS Y14, 576(SI), Y15, Y14
 	VMOVUPS   Y14, 768(SI)
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1376(SI), Y15
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1408(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
 	VMOVUPS   Y14, 640(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+256(SB), Y11
+	VXORPS  X10, X10, X10
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop38:
+loop48:
 	// grid_rule.go:165: v += d
 	VPADDD 480(SI), Y9, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   448(SI), Y13, Y14
+	VANDPS   448(SI), Y11, Y14
 	VMOVUPS  Y14, 384(SI)
 
 	// grid_rule.go:167: return v + a.period
@@ -1372,7 +1535,7 @@ loop38:
 	VPMINSD 768(SI), Y1, Y0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y4
-	VPMINSD 640(SI), Y1, Y8
+	VPMINSD 640(SI), Y1, Y6
 
 	// grid_rule.go:165: v += d
 	VPADDD 576(SI), Y4, Y0
@@ -1392,12 +1555,12 @@ loop38:
 	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y5
-	VPCMPGTD  Y8, Y4, Y14
+	VPCMPGTD  Y6, Y4, Y14
 	VMOVUPS   Y14, 320(SI)
 	VMOVUPS   320(SI), Y14
 	VANDNPS   384(SI), Y14, Y1
 	VTESTPS   Y1, Y1
-	JEQ       arm40
+	JEQ       arm50
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+448(SB), Y9, Y14
@@ -1406,62 +1569,120 @@ loop38:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y4, Y2
-	VMOVUPS Y11, Y4
-	VXORPS  X6, X6, X6
-	VMOVUPS Y11, Y7
+	VMOVUPS Y10, Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS Y10, Y8
 	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS Y9, 256(SI)
 	VMOVUPS Y1, 224(SI)
 	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y8, 160(SI)
+	VMOVUPS Y6, 160(SI)
 	PCALIGN $0x20
 
-loop41:
+loop51:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VORPS    256(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, (SI)
+	VMOVUPS  Y14, 64(SI)
 	VANDPS   224(SI), Y3, Y14
 	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  (SI), Y14
+	VMOVUPS  64(SI), Y14
 	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm43
-	VPADDD   352(SI), Y5, Y10
-	VPMAXUD  832(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-	VANDNPS  Y1, Y8, Y0
+	JEQ      arm53
+	VPADDD   352(SI), Y5, Y12
+	VPMAXUD  832(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y1, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y8, Y1, Y12
+	VANDPS   Y6, Y1, Y13
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y10, Y8
-	MOVQ         128(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, 64(SI)
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y10, Y10
-	VPBROADCASTD 184(R8), Y0
-	VPMINSD      Y0, Y10, Y8
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y8, Y10, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y1
+	VANDPS       Y12, Y13, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart54
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered55
 
+apart54:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered55:
+	VANDPS       Y12, Y13, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart56
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y1
+	JMP          gathered57
+
+apart56:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y1
+
+gathered57:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  64(SI), Y0, Y0
+	VPADDD  Y0, Y6, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
@@ -1476,10 +1697,10 @@ loop41:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   (SI), Y14
+	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
-join42:
+join52:
 	// grid_rule.go:105: if column++; column == ax.size {
 	VPADDD   shoalConstants<>+64(SB), Y5, Y0
 	VMOVUPS  192(SI), Y14
@@ -1489,55 +1710,55 @@ join42:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
 	VPCMPGTD  160(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y8
+	VANDNPS   Y3, Y1, Y6
 	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y4, Y7, Y7
-	VMOVUPS   Y8, Y3
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y4, Y8, Y8
+	VMOVUPS   Y6, Y3
 	SUBQ      $0x00000040, 152(DI)
-	JS        pause62
+	JS        pause80
 
-paused63:
+paused81:
 	VTESTPS Y0, Y0
-	JNE     loop41
+	JNE     loop51
 
-join39:
+join49:
 	VMOVUPS   320(SI), Y14
-	VANDNPS   Y6, Y14, Y0
-	VBLENDVPS Y0, Y7, Y11, Y11
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y10, Y10
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y9, Y9
 	VPCMPGTD  608(SI), Y9, Y1
-	VANDNPS   Y13, Y1, Y2
+	VANDNPS   Y11, Y1, Y2
 	VANDNPS   384(SI), Y1, Y0
-	VANDPS    Y1, Y13, Y1
+	VANDPS    Y1, Y11, Y1
 	VORPS     96(SI), Y1, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y13
+	VMOVUPS   Y2, Y11
 	SUBQ      $0x00000064, 152(DI)
-	JS        pause64
+	JS        pause82
 
-paused65:
+paused83:
 	VTESTPS Y0, Y0
-	JNE     loop38
+	JNE     loop48
 	VMOVUPS 96(SI), Y0
 	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 1248(SI)
+	VMOVUPS Y14, 1280(SI)
 
-join36:
+join46:
 	VMOVUPS 800(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1280(SI)
+	VMOVUPS Y14, 1312(SI)
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 544(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm45
+	JEQ     arm59
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
@@ -1563,10 +1784,10 @@ join36:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y5
+	VORPS   1184(SI), Y0, Y5
 	VANDNPS 544(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm47
+	JEQ     arm61
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       1856(SI), Y0, Y0
@@ -1604,7 +1825,7 @@ join36:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join46:
+join60:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 864(SI), Y14, Y2
@@ -1629,10 +1850,10 @@ join46:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1120(SI), Y0, Y6
+	VORPS   1152(SI), Y0, Y6
 	VANDNPS 544(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm49
+	JEQ     arm63
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       1760(SI), Y0, Y0
@@ -1670,7 +1891,7 @@ join46:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join48:
+join62:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  672(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -1697,17 +1918,17 @@ join48:
 	VBLENDVPS Y14, 864(SI), Y3, Y14
 	VMOVUPS   Y14, 864(SI)
 
-join44:
+join58:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1344(SI), Y14
+	VMOVUPS 1376(SI), Y14
 	VPSUBD  864(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1120(SI), Y14
-	VMOVUPS   1472(SI), Y15
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1504(SI), Y15
 	VBLENDVPS Y14, 864(SI), Y15, Y1
-	VMOVUPS   1120(SI), Y14
-	VMOVUPS   1440(SI), Y15
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1472(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -1715,28 +1936,28 @@ join44:
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y4
 	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1056(SI)
+	VMOVUPS Y14, 1088(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 1056(SI), Y4, Y14
-	VMOVUPS  Y14, 1184(SI)
-	VMOVUPS  1184(SI), Y14
+	VPCMPGTD 1088(SI), Y4, Y14
+	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  1216(SI), Y14
 	VANDNPS  960(SI), Y14, Y14
 	VMOVUPS  Y14, 992(SI)
 	VMOVUPS  992(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm51
+	JEQ      arm65
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 1344(SI), Y14
 	VPSUBD  416(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1408(SI), Y15
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1440(SI), Y15
 	VBLENDVPS Y14, 416(SI), Y15, Y1
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1376(SI), Y15
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1408(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -1745,7 +1966,7 @@ join44:
 	VPSUBD  Y0, Y14, Y14
 	VMOVUPS Y14, 960(SI)
 	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 1056(SI)
 
 	// grid_rule.go:165: v += d
 	VMOVUPS 416(SI), Y14
@@ -1766,19 +1987,21 @@ join44:
 	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 1088(SI)
+	VMOVUPS   Y14, 1120(SI)
 	VMOVUPS   960(SI), Y14
-	VPCMPGTD  1024(SI), Y14, Y14
+	VPCMPGTD  1056(SI), Y14, Y14
 	VMOVUPS   Y14, 704(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS Y4, 160(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 352(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -1789,11 +2012,9 @@ join44:
 	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 480(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 512(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop52:
+loop66:
 	// grid_rule.go:165: v += d
 	VMOVUPS 864(SI), Y14
 	VPADDD  160(SI), Y14, Y0
@@ -1802,7 +2023,7 @@ loop52:
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VMOVUPS  992(SI), Y14
-	VANDPS   288(SI), Y14, Y14
+	VANDPS   192(SI), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
 	// grid_rule.go:167: return v + a.period
@@ -1823,144 +2044,193 @@ loop52:
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VMOVUPS 704(SI), Y14
-	VANDNPS 800(SI), Y14, Y1
-	VTESTPS Y1, Y1
-	JEQ     arm54
-	VMOVUPS shoalConstants<>+256(SB), Y2
+	VANDNPS 800(SI), Y14, Y2
+	VTESTPS Y2, Y2
+	JEQ     arm68
+	VMOVUPS shoalConstants<>+256(SB), Y1
 	VMOVUPS 960(SI), Y3
-	VMOVUPS 1088(SI), Y6
+	VMOVUPS 1120(SI), Y7
 	VMOVUPS 128(SI), Y5
 	VMOVUPS 96(SI), Y4
-	VXORPS  X8, X8, X8
-	VMOVUPS 128(SI), Y9
-	VMOVUPS 96(SI), Y10
-	VXORPS  X11, X11, X11
-	VMOVUPS 128(SI), Y12
-	VMOVUPS 96(SI), Y13
+	VXORPS  X9, X9, X9
+	VMOVUPS 128(SI), Y10
+	VMOVUPS 96(SI), Y11
+	VXORPS  X12, X12, X12
+	VMOVUPS 128(SI), Y13
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 32(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 160(SI), Y14
 	VMOVUPS Y14, 640(SI)
-	VMOVUPS Y1, 608(SI)
+	VMOVUPS Y2, 608(SI)
 	VMOVUPS 672(SI), Y14
 	VMOVUPS Y14, 576(SI)
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS 1056(SI), Y14
 	VMOVUPS Y14, 544(SI)
 	PCALIGN $0x20
 
-loop55:
+loop69:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VORPS    640(SI), Y3, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  32(SI), Y14
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  64(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 320(SI)
-	VANDPS   608(SI), Y2, Y14
+	VMOVUPS  Y14, 512(SI)
+	VANDPS   608(SI), Y1, Y14
 	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  32(SI), Y14
-	VANDNPS  256(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm57
-	VPADDD   768(SI), Y6, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
-	VPMAXUD  832(SI), Y14, Y0
-	VMOVUPS  (SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
+	VMOVUPS  64(SI), Y14
+	VANDNPS  256(SI), Y14, Y2
+	VTESTPS  Y2, Y2
+	JEQ      arm71
+	VPADDD   768(SI), Y7, Y8
+	VPMAXUD  832(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y2, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y14
-	VMOVUPS  Y14, 64(SI)
+	VANDPS   Y6, Y2, Y14
+	VMOVUPS  Y14, 288(SI)
 
 	// probe.go:77: if m.Value != 0 {
-	VPBROADCASTD 144(R8), Y0
-	VMOVUPS      (SI), Y14
-	VPMULLD      Y0, Y14, Y7
-	MOVQ         128(R8), AX
-	VMOVUPS      64(SI), Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, 224(SI)
-	VMOVUPS      224(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 192(SI)
+	VANDPS       288(SI), Y8, Y2
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart72
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered73
+
+apart72:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered73:
+	VPCMPEQD shoalConstants<>+0(SB), Y6, Y14
+	VMOVUPS  Y14, 224(SI)
 
 	// probe.go:78: a.Got.FirstFull = *m
-	VPBROADCASTD 176(R8), Y0
-	VMOVUPS      (SI), Y14
-	VPMULLD      Y0, Y14, Y14
-	VMOVUPS      Y14, (SI)
-	VPBROADCASTD 184(R8), Y0
-	VMOVUPS      (SI), Y14
-	VPMINSD      Y0, Y14, Y7
-	MOVQ         160(R8), AX
-	VMOVUPS      64(SI), Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, Y1
-	VMOVUPS      (SI), Y14
-	VPSUBD       Y7, Y14, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y1
+	VANDPS       288(SI), Y8, Y2
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart74
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y2
+	JMP          gathered75
 
+apart74:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y2
+
+gathered75:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   192(SI), Y14
-	VANDNPS   320(SI), Y14, Y0
-	VBLENDVPS Y0, 224(SI), Y5, Y5
-	VBLENDVPS Y0, Y1, Y4, Y4
+	VMOVUPS   224(SI), Y14
+	VANDNPS   512(SI), Y14, Y0
+	VBLENDVPS Y0, Y6, Y5, Y5
+	VBLENDVPS Y0, Y2, Y4, Y4
 
-join56:
-	VMOVUPS 32(SI), Y14
-	VORPS   192(SI), Y14, Y14
-	VMOVUPS Y14, (SI)
+join70:
+	VMOVUPS 64(SI), Y14
+	VORPS   224(SI), Y14, Y6
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 256(SI), Y14
-	VANDPS  (SI), Y14, Y14
+	VANDPS  256(SI), Y6, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y6, Y0
+	VPADDD   shoalConstants<>+64(SB), Y7, Y0
 	VMOVUPS  576(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y6
+	VPCMPEQD Y0, Y14, Y2
+	VANDNPS  Y0, Y2, Y7
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y3, Y3
-	VPCMPGTD  544(SI), Y3, Y7
-	VANDPS    (SI), Y2, Y14
+	VPCMPGTD  544(SI), Y3, Y2
+	VANDPS    Y6, Y1, Y8
+	VANDNPS   Y8, Y2, Y14
+	VMOVUPS   Y14, 224(SI)
+	VANDNPS   64(SI), Y2, Y0
+	VANDNPS   Y1, Y6, Y1
+	VORPS     Y1, Y9, Y9
+	VBLENDVPS Y1, Y5, Y10, Y10
+	VBLENDVPS Y1, Y4, Y11, Y11
+	VANDPS    Y8, Y2, Y1
+	VORPS     Y1, Y12, Y12
+	VBLENDVPS Y1, Y5, Y13, Y13
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y1, Y4, Y14, Y14
 	VMOVUPS   Y14, 32(SI)
-	VANDNPS   32(SI), Y7, Y14
-	VMOVUPS   Y14, 192(SI)
-	VANDNPS   64(SI), Y7, Y0
-	VMOVUPS   (SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VORPS     Y1, Y8, Y8
-	VBLENDVPS Y1, Y5, Y9, Y9
-	VBLENDVPS Y1, Y4, Y10, Y10
-	VANDPS    32(SI), Y7, Y1
-	VORPS     Y1, Y11, Y11
-	VBLENDVPS Y1, Y5, Y12, Y12
-	VBLENDVPS Y1, Y4, Y13, Y13
-	VMOVUPS   192(SI), Y2
+	VMOVUPS   224(SI), Y1
 	SUBQ      $0x00000041, 152(DI)
-	JS        pause66
+	JS        pause84
 
-paused67:
+paused85:
 	VTESTPS Y0, Y0
-	JNE     loop55
+	JNE     loop69
+	VMOVUPS 32(SI), Y1
 
-join53:
+join67:
 	VMOVUPS   704(SI), Y14
-	VANDNPS   Y11, Y14, Y0
+	VANDNPS   Y12, Y14, Y0
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y14
+	VBLENDVPS Y0, Y13, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
 	VORPS     704(SI), Y0, Y0
 
@@ -1969,100 +2239,100 @@ join53:
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 160(SI)
 	VMOVUPS   160(SI), Y14
-	VPCMPGTD  1056(SI), Y14, Y2
+	VPCMPGTD  1088(SI), Y14, Y2
 	VANDPS    800(SI), Y0, Y1
-	VANDPS    288(SI), Y0, Y3
+	VANDPS    192(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
 	VANDNPS   Y1, Y2, Y0
 	VMOVUPS   704(SI), Y14
-	VANDNPS   288(SI), Y14, Y1
-	VANDPS    Y1, Y8, Y1
-	VORPS     352(SI), Y1, Y14
+	VANDNPS   192(SI), Y14, Y1
+	VANDPS    Y1, Y9, Y1
+	VORPS     320(SI), Y1, Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   352(SI), Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 352(SI)
 	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y1, Y9, Y14, Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
 	VMOVUPS   Y14, 384(SI)
-	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 416(SI)
 	VANDPS    Y3, Y2, Y1
-	VORPS     448(SI), Y1, Y14
+	VORPS     416(SI), Y1, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y1, 128(SI), Y14, Y14
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, 128(SI), Y14, Y14
-	VMOVUPS   Y14, 480(SI)
-	VMOVUPS   512(SI), Y14
 	VBLENDVPS Y1, 96(SI), Y14, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   Y4, 288(SI)
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   Y4, 192(SI)
 	SUBQ      $0x00000060, 152(DI)
-	JS        pause68
+	JS        pause86
 
-paused69:
+paused87:
 	VTESTPS Y0, Y0
-	JNE     loop52
-	VMOVUPS 352(SI), Y5
-	VMOVUPS 384(SI), Y4
-	VMOVUPS 416(SI), Y3
-	VMOVUPS 448(SI), Y0
-	VMOVUPS 480(SI), Y1
-	VMOVUPS 512(SI), Y2
+	JNE     loop66
+	VMOVUPS 320(SI), Y5
+	VMOVUPS 352(SI), Y4
+	VMOVUPS 384(SI), Y3
+	VMOVUPS 416(SI), Y0
+	VMOVUPS 448(SI), Y1
+	VMOVUPS 480(SI), Y2
 
-join50:
-	VMOVUPS 1184(SI), Y14
+join64:
+	VMOVUPS 1216(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
 	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
-	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   1536(SI), Y14, Y0
-	VANDPS    1504(SI), Y0, Y4
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   1280(SI), Y14, Y0
-	VANDPS    1248(SI), Y0, Y3
-	VMOVUPS   1216(SI), Y14
+	VMOVUPS   1248(SI), Y14
+	VANDNPS   1600(SI), Y14, Y0
+	VANDPS    1568(SI), Y0, Y4
+	VMOVUPS   1248(SI), Y14
+	VANDNPS   1312(SI), Y14, Y0
+	VANDPS    1280(SI), Y0, Y3
+	VMOVUPS   1248(SI), Y14
 	VANDNPS   Y1, Y14, Y5
-	VMOVUPS   1216(SI), Y14
+	VMOVUPS   1248(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
-join14:
+join20:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	MOVQ         224(R8), AX
-	VMOVUPS      1664(SI), Y14
+	MOVQ         168(R8), AX
+	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
-	MOVQ         256(R8), AX
-	VMOVUPS      1632(SI), Y14
+	MOVQ         192(R8), AX
+	VMOVUPS      1536(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1600(SI), Y14
+	VMOVUPS      1632(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
-	MOVQ         288(R8), AX
+	MOVQ         216(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         320(R8), AX
+	MOVQ         240(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         352(R8), AX
+	MOVQ         264(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         384(R8), AX
+	MOVQ         288(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         416(R8), AX
+	MOVQ         312(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x0000033b, 152(DI)
-	JS           pause70
+	JS           pause88
 
-paused71:
+paused89:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2098,104 +2368,104 @@ arm5:
 arm7:
 	JMP join6
 
-arm9:
+arm13:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
-	JMP    join8
-
-arm11:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join10
-
-arm13:
-	JMP join12
+	JMP    join12
 
 arm15:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join14
+
+arm17:
+	JMP join16
+
+arm21:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join14
+	JMP    join20
 
-arm17:
+arm23:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 416(SI), Y4
 	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, 576(SI)
-	JMP     join16
+	JMP     join22
 
-arm19:
+arm25:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join18
+	JMP join24
 
-arm21:
-	JMP join20
+arm27:
+	JMP join26
 
-arm23:
+arm29:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1504(SI)
-	JMP     join22
+	VMOVUPS Y14, 1568(SI)
+	JMP     join28
 
-arm26:
+arm32:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	JMP    join25
+	VXORPS X8, X8, X8
+	JMP    join31
 
-arm29:
+arm35:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join28
+	JMP join34
 
-arm31:
+arm41:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 416(SI), Y14
 	VMOVUPS Y14, 576(SI)
 	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, 480(SI)
-	JMP     join30
-
-arm33:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join32
-
-arm35:
-	JMP join34
-
-arm37:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VXORPS  X0, X0, X0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1248(SI)
-	JMP     join36
-
-arm40:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X6, X6, X6
-	VXORPS X7, X7, X7
-	JMP    join39
+	JMP     join40
 
 arm43:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join42
 
 arm45:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	JMP join44
 
 arm47:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1280(SI)
+	JMP     join46
+
+arm50:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	JMP    join49
+
+arm53:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join52
+
+arm59:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join58
+
+arm61:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join46
+	JMP join60
 
-arm49:
-	JMP join48
+arm63:
+	JMP join62
 
-arm51:
+arm65:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -2203,35 +2473,35 @@ arm51:
 	VXORPS X5, X5, X5
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
-	JMP    join50
+	JMP    join64
 
-arm54:
+arm68:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
 	VXORPS X13, X13, X13
-	VXORPS X8, X8, X8
+	VXORPS X1, X1, X1
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
-	JMP    join53
+	VXORPS X11, X11, X11
+	JMP    join67
 
-arm57:
+arm71:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	JMP     join56
+	VMOVUPS Y14, 224(SI)
+	JMP     join70
 
-pause58:
+pause76:
 	VMOVUPS Y0, 1920(SI)
 	VMOVUPS Y2, 1952(SI)
 	VMOVUPS Y3, 1984(SI)
 	VMOVUPS Y4, 2016(SI)
 	VMOVUPS Y5, 2048(SI)
-	VMOVUPS Y6, 2080(SI)
-	VMOVUPS Y7, 2112(SI)
-	VMOVUPS Y10, 2144(SI)
-	VMOVUPS Y11, 2176(SI)
-	VMOVUPS Y13, 2208(SI)
+	VMOVUPS Y7, 2080(SI)
+	VMOVUPS Y8, 2112(SI)
+	VMOVUPS Y9, 2144(SI)
+	VMOVUPS Y10, 2176(SI)
+	VMOVUPS Y11, 2208(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2244,18 +2514,18 @@ resume1:
 	VMOVUPS 1984(SI), Y3
 	VMOVUPS 2016(SI), Y4
 	VMOVUPS 2048(SI), Y5
-	VMOVUPS 2080(SI), Y6
-	VMOVUPS 2112(SI), Y7
-	VMOVUPS 2144(SI), Y10
-	VMOVUPS 2176(SI), Y11
-	VMOVUPS 2208(SI), Y13
-	JMP     paused59
+	VMOVUPS 2080(SI), Y7
+	VMOVUPS 2112(SI), Y8
+	VMOVUPS 2144(SI), Y9
+	VMOVUPS 2176(SI), Y10
+	VMOVUPS 2208(SI), Y11
+	JMP     paused77
 
-pause60:
+pause78:
 	VMOVUPS Y0, 2240(SI)
-	VMOVUPS Y10, 2272(SI)
-	VMOVUPS Y11, 2304(SI)
-	VMOVUPS Y13, 2336(SI)
+	VMOVUPS Y9, 2272(SI)
+	VMOVUPS Y10, 2304(SI)
+	VMOVUPS Y11, 2336(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2264,22 +2534,22 @@ pause60:
 
 resume2:
 	VMOVUPS 2240(SI), Y0
-	VMOVUPS 2272(SI), Y10
-	VMOVUPS 2304(SI), Y11
-	VMOVUPS 2336(SI), Y13
-	JMP     paused61
+	VMOVUPS 2272(SI), Y9
+	VMOVUPS 2304(SI), Y10
+	VMOVUPS 2336(SI), Y11
+	JMP     paused79
 
-pause62:
+pause80:
 	VMOVUPS Y0, 2368(SI)
 	VMOVUPS Y2, 2400(SI)
 	VMOVUPS Y3, 2432(SI)
 	VMOVUPS Y4, 2464(SI)
 	VMOVUPS Y5, 2496(SI)
-	VMOVUPS Y6, 2528(SI)
-	VMOVUPS Y7, 2560(SI)
+	VMOVUPS Y7, 2528(SI)
+	VMOVUPS Y8, 2560(SI)
 	VMOVUPS Y9, 2592(SI)
-	VMOVUPS Y11, 2624(SI)
-	VMOVUPS Y13, 2656(SI)
+	VMOVUPS Y10, 2624(SI)
+	VMOVUPS Y11, 2656(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2292,18 +2562,18 @@ resume3:
 	VMOVUPS 2432(SI), Y3
 	VMOVUPS 2464(SI), Y4
 	VMOVUPS 2496(SI), Y5
-	VMOVUPS 2528(SI), Y6
-	VMOVUPS 2560(SI), Y7
+	VMOVUPS 2528(SI), Y7
+	VMOVUPS 2560(SI), Y8
 	VMOVUPS 2592(SI), Y9
-	VMOVUPS 2624(SI), Y11
-	VMOVUPS 2656(SI), Y13
-	JMP     paused63
+	VMOVUPS 2624(SI), Y10
+	VMOVUPS 2656(SI), Y11
+	JMP     paused81
 
-pause64:
+pause82:
 	VMOVUPS Y0, 2688(SI)
 	VMOVUPS Y9, 2720(SI)
-	VMOVUPS Y11, 2752(SI)
-	VMOVUPS Y13, 2784(SI)
+	VMOVUPS Y10, 2752(SI)
+	VMOVUPS Y11, 2784(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2313,23 +2583,22 @@ pause64:
 resume4:
 	VMOVUPS 2688(SI), Y0
 	VMOVUPS 2720(SI), Y9
-	VMOVUPS 2752(SI), Y11
-	VMOVUPS 2784(SI), Y13
-	JMP     paused65
+	VMOVUPS 2752(SI), Y10
+	VMOVUPS 2784(SI), Y11
+	JMP     paused83
 
-pause66:
+pause84:
 	VMOVUPS Y0, 2816(SI)
-	VMOVUPS Y2, 2848(SI)
+	VMOVUPS Y1, 2848(SI)
 	VMOVUPS Y3, 2880(SI)
 	VMOVUPS Y4, 2912(SI)
 	VMOVUPS Y5, 2944(SI)
-	VMOVUPS Y6, 2976(SI)
-	VMOVUPS Y8, 3008(SI)
-	VMOVUPS Y9, 3040(SI)
-	VMOVUPS Y10, 3072(SI)
-	VMOVUPS Y11, 3104(SI)
-	VMOVUPS Y12, 3136(SI)
-	VMOVUPS Y13, 3168(SI)
+	VMOVUPS Y7, 2976(SI)
+	VMOVUPS Y9, 3008(SI)
+	VMOVUPS Y10, 3040(SI)
+	VMOVUPS Y11, 3072(SI)
+	VMOVUPS Y12, 3104(SI)
+	VMOVUPS Y13, 3136(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2338,21 +2607,20 @@ pause66:
 
 resume5:
 	VMOVUPS 2816(SI), Y0
-	VMOVUPS 2848(SI), Y2
+	VMOVUPS 2848(SI), Y1
 	VMOVUPS 2880(SI), Y3
 	VMOVUPS 2912(SI), Y4
 	VMOVUPS 2944(SI), Y5
-	VMOVUPS 2976(SI), Y6
-	VMOVUPS 3008(SI), Y8
-	VMOVUPS 3040(SI), Y9
-	VMOVUPS 3072(SI), Y10
-	VMOVUPS 3104(SI), Y11
-	VMOVUPS 3136(SI), Y12
-	VMOVUPS 3168(SI), Y13
-	JMP     paused67
+	VMOVUPS 2976(SI), Y7
+	VMOVUPS 3008(SI), Y9
+	VMOVUPS 3040(SI), Y10
+	VMOVUPS 3072(SI), Y11
+	VMOVUPS 3104(SI), Y12
+	VMOVUPS 3136(SI), Y13
+	JMP     paused85
 
-pause68:
-	VMOVUPS Y0, 3200(SI)
+pause86:
+	VMOVUPS Y0, 3168(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2360,10 +2628,10 @@ pause68:
 	RET
 
 resume6:
-	VMOVUPS 3200(SI), Y0
-	JMP     paused69
+	VMOVUPS 3168(SI), Y0
+	JMP     paused87
 
-pause70:
+pause88:
 	MOVQ $0x00000007, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2371,10 +2639,10 @@ pause70:
 	RET
 
 resume7:
-	JMP paused71
+	JMP paused89
 
 // func shoalAVX512_ReadGrid2D(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -2396,88 +2664,84 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000007
 	JEQ          resume7
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z26
+	VBROADCASTSS (AX), Z25
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VBROADCASTSS 4(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 640(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z28
+	VBROADCASTSS 12(AX), Z27
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 2112(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z31
+	VBROADCASTSS 20(AX), Z30
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 2560(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 704(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 1152(SI)
+	VMOVUPS 640(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW   K7, 1152(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z26, K6
-	KMOVW         K6, 2560(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z25, K7
+	KMOVW         K7, 2496(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z26, Z14, Z0
+	VPERMPD       Z25, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2496(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2432(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 2368(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z28, K6
-	KMOVW  K6, 1088(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z27, K7
+	KMOVW  K7, 1088(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS       640(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 2368(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z31, K7
+	KMOVW         K7, 2304(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       640(SI), Z14, Z0
+	VPERMPD       Z31, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2304(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2240(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 2176(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 640(SI), Z14
-	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
+	VPSUBD  shoalConstants<>+64(SB), Z31, Z14
 	VMOVUPS Z14, 1536(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1536(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
 	VMOVUPS Z14, 1792(SI)
-	VMOVUPS 640(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
+	VPSRAD  $0x01, Z31, Z14
 	VMOVUPS Z14, 1728(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+64(SB), Z26, Z14
+	VPSUBD  shoalConstants<>+64(SB), Z25, Z14
 	VMOVUPS Z14, 1472(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 1472(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
 	VMOVUPS Z14, 1664(SI)
-	VPSRAD  $0x01, Z26, Z14
+	VPSRAD  $0x01, Z25, Z14
 	VMOVUPS Z14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Z20
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z29
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z21
-	MOVQ         32(R8), AX
-	VMOVUPS      (AX)(R9*4), Z30
-	MOVQ         64(R8), AX
-	VMOVUPS      (AX)(R9*4), Z23
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -2486,52 +2750,52 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW        K6, 1280(SI)
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
+	KMOVW        K7, 1280(SI)
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z21, K2
-	VPCMPUD $0x01, 640(SI), Z30, K1
+	VPCMPUD $0x01, Z25, Z20, K2
+	VPCMPUD $0x01, Z31, Z29, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K6
-	KMOVW K6, 576(SI)
+	KANDW K1, K2, K7
+	KMOVW K7, 576(SI)
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW    576(SI), K6
-	KANDNW   K5, K6, K3
-	KORTESTW K3, K3
+	KMOVW    576(SI), K7
+	KANDNW   K5, K7, K4
+	KORTESTW K4, K4
 	JEQ      arm3
 
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z21, Z1
+	VPADDD 640(SI), Z20, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z21, K1
+	VPCMPD $0x01, Z25, Z20, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z21, Z0
+	VPSUBD 640(SI), Z20, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z20, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K1
+	VPCMPUD $0x01, Z25, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
+	KMOVW    1152(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2496(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2539,415 +2803,27 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z26, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
+	VPADDD 640(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
+	VPCMPD $0x01, Z25, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K4, Z4
-
-join4:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z30, Z28, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z30, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z30, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 640(SI), Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2304(SI), Z0, Z0
-	VDIVPD        2240(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       640(SI), Z0, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
-
-join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K2
-	VPCMPUD $0x01, 640(SI), Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K6
-	KXORW K6, K1, K2
-
-join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z4, Z21, K1, Z1
-	VBLENDMPS Z3, Z30, K1, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z26, Z0
-	VPADDD  Z0, Z1, Z0
-
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	KMOVW        576(SI), K6
-	KANDNW       K2, K6, K1
-	VBLENDMPS    1984(SI), Z0, K1, Z2
-	VPCMPUD      $0x01, Z31, Z2, K2
-	KANDNW       K5, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K5, K2
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         128(R8), AX
-	KMOVW        K2, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, 2176(SI)
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z3
-	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z3, Z1
-	MOVQ         160(R8), AX
-	KMOVW        K2, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z2
-	VPSUBD       Z1, Z3, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z2, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z14
-	VMOVUPS      Z14, 2112(SI)
-
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KORTESTW K3, K3
-	JEQ      arm9
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z21, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z21, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z21, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z21, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm11
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z26, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K4, Z4
-
-join10:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z30, Z28, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z30, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z30, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 640(SI), Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K6
-	KORW     K1, K6, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm13
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2304(SI), Z0, Z0
-	VDIVPD        2240(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       640(SI), Z0, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
-
-join12:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K2
-	VPCMPUD $0x01, 640(SI), Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K6
-	KXORW K6, K1, K2
-
-join8:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z4, Z21, K1, Z1
-	VBLENDMPS Z3, Z30, K1, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z26, Z0
-	VPADDD  Z0, Z1, Z0
-
-	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	KMOVW     576(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS 1984(SI), Z0, K1, Z2
-
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	VPSRAD     $0x05, Z2, Z1
-	VPCMPUD    $0x01, 2624(SI), Z1, K2
-	KANDNW     K5, K2, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K2, K5, K1
-	MOVQ       192(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, Z1
-	VANDPS     shoalConstants<>+384(SB), Z2, Z0
-	VPSRLVD    Z0, Z1, Z0
-	VANDPS     shoalConstants<>+64(SB), Z0, Z0
-	VPCMPD     $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW      K6, 2048(SI)
-	KMOVW      1280(SI), K6
-	KANDNW     K5, K6, K6
-	KMOVW      K6, 832(SI)
-	KMOVW      832(SI), K6
-	KORTESTW   K6, K6
-	JEQ        arm15
-
-	// grid_rule.go:115: if r < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z23, K1
-	KMOVW  832(SI), K6
-	KANDW  K1, K6, K6
-	KMOVW  K6, 768(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    768(SI), K6
-	KORTESTW K6, K6
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    832(SI), K6
-	KMOVW    576(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 512(SI)
-	KMOVW    512(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm17
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z21, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z21, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z21, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z21, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm19
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z26, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
+	VPSUBD 640(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -2956,37 +2832,36 @@ join8:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join18:
+join4:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z30, Z28, Z1
+	VPADDD Z29, Z27, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z30, K1
+	VPCMPD $0x01, Z31, Z29, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z30, Z0
+	VPSUBD Z27, Z29, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z29, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 640(SI), Z3, K1
+	VPCMPUD $0x01, Z31, Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    1088(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm21
+	JEQ      arm7
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2304(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2994,27 +2869,27 @@ join18:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2304(SI), Z0, Z0
-	VDIVPD        2240(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       640(SI), Z0, Z0
+	VPMULLD       Z0, Z31, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	VPADDD Z0, Z27, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	VPSUBD Z27, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -3023,57 +2898,608 @@ join18:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
-join20:
+join6:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K2
-	VPCMPUD $0x01, 640(SI), Z3, K1
+	VPCMPUD $0x01, Z25, Z4, K2
+	VPCMPUD $0x01, Z31, Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K2
+
+join2:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z4, Z20, K1, Z1
+	VBLENDMPS Z3, Z29, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z25, Z0
+	VPADDD  Z0, Z1, Z0
+
+	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
+	KMOVW        576(SI), K7
+	KANDNW       K2, K7, K1
+	VBLENDMPS    2112(SI), Z0, K1, Z2
+	VPCMPUD      $0x01, Z30, Z2, K2
+	KANDNW       K5, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K2
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z14
+	VMOVUPS      Z14, 704(SI)
+	JMP          gathered9
+
+apart8:
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VMOVUPS      Z14, 704(SI)
+	MOVL         (SI), DX
+	VMOVUPS      704(SI), Z14
+	VPINSRD      $0x00, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 704(SI)
+	MOVL         4(SI), DX
+	VMOVUPS      704(SI), Z14
+	VPINSRD      $0x01, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 704(SI)
+	MOVL         8(SI), DX
+	VMOVUPS      704(SI), Z14
+	VPINSRD      $0x02, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 704(SI)
+	MOVL         12(SI), DX
+	VMOVUPS      704(SI), Z14
+	VPINSRD      $0x03, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 704(SI)
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS      704(SI), Z14
+	VINSERTF32X4 $0x01, X0, Z14, Z14
+	VMOVUPS      Z14, 704(SI)
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS      704(SI), Z14
+	VINSERTF32X4 $0x02, X0, Z14, Z14
+	VMOVUPS      Z14, 704(SI)
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS      704(SI), Z14
+	VINSERTF32X4 $0x03, X0, Z14, Z14
+	VMOVUPS      Z14, 704(SI)
+
+gathered9:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart10
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z14
+	VMOVUPS      Z14, 1856(SI)
+	JMP          gathered11
+
+apart10:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z14
+	VMOVUPS   Z14, 1856(SI)
+
+gathered11:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KORTESTW K4, K4
+	JEQ      arm13
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Z20, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z25, Z20, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 640(SI), Z20, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z20, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm15
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z25, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 640(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join14:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z29, Z27, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z31, Z29, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z27, Z29, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z29, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z31, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm17
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2304(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z27, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z27, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join16:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z4, K2
+	VPCMPUD $0x01, Z31, Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K2
+
+join12:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     576(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z4, Z20, K1, Z1
+	VBLENDMPS Z3, Z29, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z25, Z0
+	VPADDD  Z0, Z1, Z0
+
+	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
+	KMOVW     576(SI), K7
+	KANDNW    K2, K7, K1
+	VBLENDMPS 2112(SI), Z0, K1, Z2
+
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VPSRAD       $0x05, Z2, Z0
+	VPCMPUD      $0x01, 2560(SI), Z0, K2
+	KANDNW       K5, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered19
+
+apart18:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered19:
+	VANDPS   shoalConstants<>+384(SB), Z2, Z0
+	VPSRLVD  Z0, Z1, Z0
+	VANDPS   shoalConstants<>+64(SB), Z0, Z0
+	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
+	KMOVW    K7, 2048(SI)
+	KMOVW    1280(SI), K7
+	KANDNW   K5, K7, K7
+	KMOVW    K7, 832(SI)
+	KMOVW    832(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm21
+
+	// grid_rule.go:115: if r < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K1
+	KMOVW  832(SI), K7
+	KANDW  K1, K7, K7
+	KMOVW  K7, 768(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    768(SI), K7
+	KORTESTW K7, K7
+	JNE      failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    832(SI), K7
+	KMOVW    576(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 448(SI)
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm23
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Z20, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z25, Z20, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 640(SI), Z20, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z20, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    448(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm25
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2496(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z25, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 640(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 640(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join24:
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z29, Z27, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z31, Z29, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z27, Z29, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS Z29, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z31, Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    448(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm27
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         2304(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z31, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD Z0, Z27, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z31, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD Z27, Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join26:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z4, K2
+	VPCMPUD $0x01, Z31, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  512(SI), K6
-	KANDNW K6, K1, K1
+	KMOVW  448(SI), K7
+	KANDNW K7, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K6
-	VBLENDMPS Z21, Z4, K6, Z4
-	KMOVW     576(SI), K6
-	VBLENDMPS Z30, Z3, K6, Z24
+	KMOVW     576(SI), K7
+	VBLENDMPS Z20, Z4, K7, Z4
+	KMOVW     576(SI), K7
+	VBLENDMPS Z29, Z3, K7, Z23
 
-join16:
+join22:
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1536(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1792(SI), Z14
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z24, Z14, K6, Z1
+	KMOVW     1088(SI), K7
+	VBLENDMPS Z23, Z14, K7, Z1
 	VMOVUPS   1728(SI), Z14
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     1088(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z23, Z0
+	VPMINSD Z1, Z21, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z7
-	VPMINSD Z2, Z23, Z27
+	VPMINSD Z2, Z21, Z26
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z7, Z27, K6
-	KMOVW    K6, 896(SI)
-	KMOVW    832(SI), K6
-	KMOVW    896(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm23
+	VPCMPD   $0x01, Z7, Z26, K7
+	KMOVW    K7, 896(SI)
+	KMOVW    832(SI), K7
+	KMOVW    896(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 512(SI)
+	KMOVW    512(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm29
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1472(SI), Z14
@@ -3081,17 +3507,17 @@ join16:
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1664(SI), Z14
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z4, Z14, K6, Z1
+	KMOVW     1152(SI), K7
+	VBLENDMPS Z4, Z14, K7, Z1
 	VMOVUPS   1600(SI), Z14
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     1152(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z23, Z0
+	VPMINSD Z1, Z21, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z22
-	VPMINSD Z2, Z23, Z25
+	VPMINSD Z2, Z21, Z24
 
 	// grid_rule.go:165: v += d
 	VPADDD Z22, Z4, Z0
@@ -3100,240 +3526,328 @@ join16:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
+	VPADDD 640(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
+	VPCMPD $0x01, Z25, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
+	VPSUBD 640(SI), Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z29
-	VPCMPD    $0x01, Z22, Z25, K6
-	KMOVW     K6, 384(SI)
+	VBLENDMPS Z2, Z0, K2, Z28
+	VPCMPD    $0x01, Z22, Z24, K7
+	KMOVW     K7, 384(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  K6, (SI)
-	VXORPS X9, X9, X9
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 192(SI)
-	VXORPS X11, X11, X11
+	VXORPS X8, X8, X8
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 64(SI)
+	VXORPS X10, X10, X10
 	KMOVW  shoalConstants<>+256(SB), K1
 
-loop24:
+loop30:
 	// grid_rule.go:165: v += d
-	VPADDD Z7, Z24, Z0
+	VPADDD Z7, Z23, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  (SI), K6
-	KMOVW  448(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 320(SI)
+	KMOVW  512(SI), K7
+	KANDW  K6, K7, K7
+	KMOVW  K7, 320(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	VPADDD Z0, Z27, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	VPSUBD Z27, Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z26, Z20
+	VPMULLD Z0, Z25, Z19
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    320(SI), K6
-	KMOVW    384(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm26
+	KMOVW    320(SI), K7
+	KMOVW    384(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z7, Z19
+	VPMULLD shoalConstants<>+448(SB), Z7, Z18
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW   shoalConstants<>+256(SB), K2
+	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z22, Z1
-	VMOVUPS Z29, Z3
-	VMOVUPS Z9, Z2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z9, Z4
+	VMOVUPS Z28, Z3
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K5
+	VMOVUPS Z8, Z5
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z17
-	VXORPS  X12, X12, X12
-	KMOVW   K3, 256(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z18
-	VMOVUPS Z26, Z16
+	VMOVUPS Z7, Z16
+	VXORPS  X11, X11, X11
+	KMOVW   K2, 256(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z17
 	VMOVUPS Z25, Z13
+	VMOVUPS Z24, Z12
 	PCALIGN $0x20
 
-loop27:
+loop33:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z17, Z0
-	VPCMPD   $0x00, Z12, Z0, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm29
-	VPADDD   Z3, Z20, Z6
-	VPCMPUD  $0x01, Z31, Z6, K5
-	KANDNW   K3, K5, K1
+	VORPS    Z1, Z16, Z0
+	VPCMPD   $0x00, Z11, Z0, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    256(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KMOVW    192(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm35
+	VPADDD   Z3, Z19, Z9
+	VPCMPUD  $0x01, Z30, Z9, K4
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K3
+	KANDW    K4, K2, K2
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z6, Z5
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z10
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z6, Z8
-	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z8, Z5
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z6
-	VPSUBD       Z5, Z8, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z6, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z5
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart36
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered37
 
+apart36:
+	VXORPS       X6, X6, X6
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z6, Z6
+
+gathered37:
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart38
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z4
+	JMP          gathered39
+
+apart38:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z4
+
+gathered39:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z10, Z0
+	VPADDD  Z0, Z6, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z5, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z19, Z5
+	VPADDD Z1, Z18, Z4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z5, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z0, K6, Z2
+	KMOVW     192(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
-join28:
+join34:
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z18, Z3, Z0
-	VPCMPD    $0x00, Z0, Z16, K1
-	VBLENDMPS Z12, Z0, K1, Z3
+	VPADDD    Z17, Z3, Z0
+	VPCMPD    $0x00, Z0, Z13, K1
+	VBLENDMPS Z11, Z0, K1, Z3
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z18, Z1, Z1
-	VPCMPD    $0x01, Z1, Z13, K3
-	KANDNW    K2, K3, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z2, Z4, K2, Z4
-	KMOVW     K5, K2
+	VPADDD    Z17, Z1, Z1
+	VPCMPD    $0x01, Z1, Z12, K2
+	KANDNW    K3, K2, K4
+	KMOVW     128(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	KMOVW     K4, K3
 	SUBQ      $0x00000040, 152(DI)
-	JS        pause58
+	JS        pause76
 
-paused59:
+paused77:
 	KORTESTW K1, K1
-	JNE      loop27
+	JNE      loop33
 
-join25:
-	KMOVW     384(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z9, K1, Z9
+join31:
+	KMOVW     384(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z8, K1, Z8
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z27, K2
-	KMOVW     (SI), K6
+	VPCMPD    $0x01, Z7, Z26, K2
 	KANDNW    K6, K2, K3
-	KMOVW     320(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     (SI), K6
+	KMOVW     320(SI), K7
+	KANDNW    K7, K2, K1
 	KANDW     K2, K6, K2
-	KMOVW     192(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z9, Z11, K2, Z11
-	KMOVW     K3, (SI)
+	KMOVW     64(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, K6
 	SUBQ      $0x00000056, 152(DI)
-	JS        pause60
+	JS        pause78
 
-paused61:
+paused79:
 	KORTESTW K1, K1
-	JNE      loop24
-	KMOVW    192(SI), K1
-	VMOVUPS  Z11, 1856(SI)
+	JNE      loop30
+	KMOVW    64(SI), K1
+	VMOVUPS  Z10, 1920(SI)
 
-join22:
-	KMOVW  896(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 1920(SI)
+join28:
+	KMOVW  896(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 1984(SI)
 
 	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    768(SI), K6
-	KORTESTW K6, K6
+	KMOVW    768(SI), K7
+	KORTESTW K7, K7
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    512(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm31
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm41
 
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z21, Z1
+	VPADDD 640(SI), Z20, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z21, K1
+	VPCMPD $0x01, Z25, Z20, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z21, Z0
+	VPSUBD 640(SI), Z20, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z20, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K1
+	VPCMPUD $0x01, Z25, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    1152(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    448(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm33
+	JEQ      arm43
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2496(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -3341,27 +3855,27 @@ join22:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z26, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
+	VPADDD 640(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
+	VPCMPD $0x01, Z25, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
+	VPSUBD 640(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -3370,37 +3884,37 @@ join22:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join32:
+join42:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z30, Z28, Z1
+	VPADDD Z29, Z27, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z30, K1
+	VPCMPD $0x01, Z31, Z29, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z30, Z0
+	VPSUBD Z27, Z29, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z29, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 640(SI), Z3, K1
+	VPCMPUD $0x01, Z31, Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    1088(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    448(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm35
+	JEQ      arm45
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2304(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -3408,27 +3922,27 @@ join32:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2304(SI), Z0, Z0
-	VDIVPD        2240(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       640(SI), Z0, Z0
+	VPMULLD       Z0, Z31, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	VPADDD Z0, Z27, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	VPSUBD Z27, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -3437,316 +3951,404 @@ join32:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
-join34:
+join44:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K2
-	VPCMPUD $0x01, 640(SI), Z3, K1
+	VPCMPUD $0x01, Z25, Z4, K2
+	VPCMPUD $0x01, Z31, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  512(SI), K6
-	KANDNW K6, K1, K1
+	KMOVW  448(SI), K7
+	KANDNW K7, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K6
-	VBLENDMPS Z21, Z4, K6, Z24
-	KMOVW     576(SI), K6
-	VBLENDMPS Z30, Z3, K6, Z22
+	KMOVW     576(SI), K7
+	VBLENDMPS Z20, Z4, K7, Z23
+	KMOVW     576(SI), K7
+	VBLENDMPS Z29, Z3, K7, Z22
 
-join30:
+join40:
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1536(SI), Z14
 	VPSUBD  Z22, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1792(SI), Z14
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z22, Z14, K6, Z1
+	KMOVW     1088(SI), K7
+	VBLENDMPS Z22, Z14, K7, Z1
 	VMOVUPS   1728(SI), Z14
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     1088(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z23, Z0
+	VPMINSD Z1, Z21, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z6
-	VPMINSD Z2, Z23, Z25
+	VPSUBD  Z0, Z14, Z7
+	VPMINSD Z2, Z21, Z24
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z6, Z25, K6
-	KMOVW    K6, 768(SI)
-	KMOVW    832(SI), K6
-	KMOVW    768(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm37
+	VPCMPD   $0x01, Z7, Z24, K7
+	KMOVW    K7, 768(SI)
+	KMOVW    832(SI), K7
+	KMOVW    768(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 512(SI)
+	KMOVW    512(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm47
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1472(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1664(SI), Z14
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z24, Z14, K6, Z29
+	KMOVW     1152(SI), K7
+	VBLENDMPS Z23, Z14, K7, Z28
 	VMOVUPS   1600(SI), Z14
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z27
+	KMOVW     1152(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z26
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  K6, (SI)
-	VXORPS X9, X9, X9
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 192(SI)
-	VXORPS X11, X11, X11
+	VXORPS X8, X8, X8
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 128(SI)
+	VXORPS X10, X10, X10
 	KMOVW  shoalConstants<>+256(SB), K1
 
-loop38:
+loop48:
 	// grid_rule.go:165: v += d
-	VPADDD Z6, Z22, Z0
+	VPADDD Z7, Z22, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  (SI), K6
-	KMOVW  448(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 384(SI)
+	KMOVW  512(SI), K7
+	KANDW  K6, K7, K7
+	KMOVW  K7, 384(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	VPADDD Z0, Z27, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	VPSUBD Z27, Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z26, Z20
+	VPMULLD Z0, Z25, Z19
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z6, Z14, Z0
-	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z23, Z1
+	VPSUBD  Z7, Z14, Z0
+	VPMAXSD Z0, Z7, Z0
+	VPSUBD  Z0, Z21, Z1
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z29, Z0
+	VPMINSD Z1, Z28, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z3
-	VPMINSD Z1, Z27, Z5
+	VPMINSD Z1, Z26, Z4
 
 	// grid_rule.go:165: v += d
-	VPADDD Z3, Z24, Z0
+	VPADDD Z3, Z23, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
+	VPADDD 640(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
+	VPCMPD $0x01, Z25, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
+	VPSUBD 640(SI), Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x01, Z3, Z5, K6
-	KMOVW     K6, 320(SI)
-	KMOVW     384(SI), K6
-	KMOVW     320(SI), K7
-	KANDNW    K6, K7, K3
-	KORTESTW  K3, K3
-	JEQ       arm40
+	VPCMPD    $0x01, Z3, Z4, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     384(SI), K7
+	KMOVW     320(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm50
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z6, Z19
+	VPMULLD shoalConstants<>+448(SB), Z7, Z18
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW   shoalConstants<>+256(SB), K2
+	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z3, Z1
 	VMOVUPS Z0, Z3
-	VMOVUPS Z9, Z2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z9, Z4
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K5
+	VMOVUPS Z8, Z5
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z6, Z17
-	VXORPS  X12, X12, X12
-	KMOVW   K3, 256(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z18
-	VMOVUPS Z26, Z16
-	VMOVUPS Z5, Z13
+	VMOVUPS Z7, Z16
+	VXORPS  X11, X11, X11
+	KMOVW   K2, 256(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z17
+	VMOVUPS Z25, Z13
+	VMOVUPS Z4, Z12
 	PCALIGN $0x20
 
-loop41:
+loop51:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z17, Z0
-	VPCMPD   $0x00, Z12, Z0, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    256(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
+	VORPS    Z1, Z16, Z0
+	VPCMPD   $0x00, Z11, Z0, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    256(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 64(SI)
 	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm43
-	VPADDD   Z3, Z20, Z7
-	VPCMPUD  $0x01, Z31, Z7, K5
-	KANDNW   K3, K5, K1
+	KMOVW    192(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm53
+	VPADDD   Z3, Z19, Z9
+	VPCMPUD  $0x01, Z30, Z9, K4
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K3
+	KANDW    K4, K2, K2
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z7, Z5
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z10
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z7, Z8
-	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z8, Z5
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z7
-	VPSUBD       Z5, Z8, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z7, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z5
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart54
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered55
 
+apart54:
+	VXORPS       X6, X6, X6
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z6, Z6
+
+gathered55:
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart56
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z4
+	JMP          gathered57
+
+apart56:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z4
+
+gathered57:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z10, Z0
+	VPADDD  Z0, Z6, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z5, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z19, Z5
+	VPADDD Z1, Z18, Z4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z5, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z0, K6, Z2
+	KMOVW     192(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
-join42:
+join52:
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z18, Z3, Z0
-	VPCMPD    $0x00, Z0, Z16, K1
-	VBLENDMPS Z12, Z0, K1, Z3
+	VPADDD    Z17, Z3, Z0
+	VPCMPD    $0x00, Z0, Z13, K1
+	VBLENDMPS Z11, Z0, K1, Z3
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z18, Z1, Z1
-	VPCMPD    $0x01, Z1, Z13, K3
-	KANDNW    K2, K3, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z2, Z4, K2, Z4
-	KMOVW     K5, K2
+	VPADDD    Z17, Z1, Z1
+	VPCMPD    $0x01, Z1, Z12, K2
+	KANDNW    K3, K2, K4
+	KMOVW     64(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	KMOVW     K4, K3
 	SUBQ      $0x00000040, 152(DI)
-	JS        pause62
+	JS        pause80
 
-paused63:
+paused81:
 	KORTESTW K1, K1
-	JNE      loop41
+	JNE      loop51
 
-join39:
-	KMOVW     320(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z9, K1, Z9
+join49:
+	KMOVW     320(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z8, K1, Z8
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z25, K2
-	KMOVW     (SI), K6
+	VPADDD    shoalConstants<>+64(SB), Z7, Z7
+	VPCMPD    $0x01, Z7, Z24, K2
 	KANDNW    K6, K2, K3
-	KMOVW     384(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     (SI), K6
+	KMOVW     384(SI), K7
+	KANDNW    K7, K2, K1
 	KANDW     K2, K6, K2
-	KMOVW     192(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z9, Z11, K2, Z11
-	KMOVW     K3, (SI)
+	KMOVW     128(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 128(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, K6
 	SUBQ      $0x00000064, 152(DI)
-	JS        pause64
+	JS        pause82
 
-paused65:
+paused83:
 	KORTESTW K1, K1
-	JNE      loop38
-	KMOVW    192(SI), K1
-	VMOVUPS  Z11, 1344(SI)
+	JNE      loop48
+	KMOVW    128(SI), K1
+	VMOVUPS  Z10, 1344(SI)
 
-join36:
-	KMOVW  768(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 1408(SI)
+join46:
+	KMOVW  768(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 1408(SI)
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    512(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm45
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm59
 
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z21, Z1
+	VPADDD 640(SI), Z20, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z21, K1
+	VPCMPD $0x01, Z25, Z20, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z21, Z0
+	VPSUBD 640(SI), Z20, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z21, Z0, K1, Z0
+	VBLENDMPS Z20, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K1
+	VPCMPUD $0x01, Z25, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    1152(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    448(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm47
+	JEQ      arm61
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2496(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -3754,27 +4356,27 @@ join36:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
+	VDIVPD        2432(SI), Z0, Z0
+	VDIVPD        2368(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z26, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
+	VPADDD 640(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
+	VPCMPD $0x01, Z25, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
+	VPSUBD 640(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -3783,37 +4385,37 @@ join36:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join46:
+join60:
 	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z30, Z28, Z1
+	VPADDD Z29, Z27, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z30, K1
+	VPCMPD $0x01, Z31, Z29, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z30, Z0
+	VPSUBD Z27, Z29, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z29, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 640(SI), Z3, K1
+	VPCMPUD $0x01, Z31, Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    512(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    1088(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    448(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm49
+	JEQ      arm63
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2368(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         2304(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -3821,27 +4423,27 @@ join46:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2304(SI), Z0, Z0
-	VDIVPD        2240(SI), Z1, Z1
+	VDIVPD        2240(SI), Z0, Z0
+	VDIVPD        2176(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       640(SI), Z0, Z0
+	VPMULLD       Z0, Z31, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	VPADDD Z0, Z27, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	VPSUBD Z27, Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -3850,71 +4452,71 @@ join46:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
-join48:
+join62:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z26, Z4, K2
-	VPCMPUD $0x01, 640(SI), Z3, K1
+	VPCMPUD $0x01, Z25, Z4, K2
+	VPCMPUD $0x01, Z31, Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  512(SI), K6
-	KANDNW K6, K1, K1
+	KMOVW  448(SI), K7
+	KANDNW K7, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K6
-	VBLENDMPS Z21, Z4, K6, Z21
-	KMOVW     576(SI), K6
-	VBLENDMPS Z30, Z3, K6, Z30
+	KMOVW     576(SI), K7
+	VBLENDMPS Z20, Z4, K7, Z20
+	KMOVW     576(SI), K7
+	VBLENDMPS Z29, Z3, K7, Z29
 
-join44:
+join58:
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1536(SI), Z14
-	VPSUBD  Z30, Z14, Z0
+	VPSUBD  Z29, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1792(SI), Z14
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z30, Z14, K6, Z1
+	KMOVW     1088(SI), K7
+	VBLENDMPS Z29, Z14, K7, Z1
 	VMOVUPS   1728(SI), Z14
-	KMOVW     1088(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     1088(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+512(SB), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z16
+	VPSUBD  Z0, Z14, Z13
 	VPMINSD shoalConstants<>+512(SB), Z2, Z14
 	VMOVUPS Z14, 960(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VMOVUPS  960(SI), Z14
-	VPCMPD   $0x01, Z16, Z14, K6
-	KMOVW    K6, 1216(SI)
-	KMOVW    832(SI), K6
-	KMOVW    1216(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 832(SI)
-	KMOVW    832(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm51
+	VPCMPD   $0x01, Z13, Z14, K7
+	KMOVW    K7, 1216(SI)
+	KMOVW    832(SI), K7
+	KMOVW    1216(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 832(SI)
+	KMOVW    832(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm65
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1472(SI), Z14
-	VPSUBD  Z21, Z14, Z0
+	VPSUBD  Z20, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   1664(SI), Z14
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z21, Z14, K6, Z1
+	KMOVW     1152(SI), K7
+	VBLENDMPS Z20, Z14, K7, Z1
 	VMOVUPS   1600(SI), Z14
-	KMOVW     1152(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     1152(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+512(SB), Z1, Z0
@@ -3925,303 +4527,380 @@ join44:
 	VMOVUPS Z14, 896(SI)
 
 	// grid_rule.go:165: v += d
-	VPADDD 768(SI), Z21, Z0
+	VPADDD 768(SI), Z20, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Z0, Z2
+	VPADDD 640(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z26, Z0, K1
+	VPCMPD $0x01, Z25, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 704(SI), Z0, Z1
+	VPSUBD 640(SI), Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z14
 	VMOVUPS   Z14, 1024(SI)
 	VMOVUPS   896(SI), Z14
-	VPCMPD    $0x01, 768(SI), Z14, K6
-	KMOVW     K6, 512(SI)
+	VPCMPD    $0x01, 768(SI), Z14, K7
+	KMOVW     K7, 512(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  K6, 192(SI)
-	VXORPS X13, X13, X13
+	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  K7, 256(SI)
 	VXORPS X12, X12, X12
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 320(SI)
+	VXORPS X11, X11, X11
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 320(SI)
+	VXORPS X17, X17, X17
 	VXORPS X18, X18, X18
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 384(SI)
 	VXORPS X19, X19, X19
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 384(SI)
 	VXORPS X20, X20, X20
-	VXORPS X21, X21, X21
 	KMOVW  shoalConstants<>+256(SB), K1
 
-loop52:
+loop66:
 	// grid_rule.go:165: v += d
-	VPADDD Z16, Z30, Z0
+	VPADDD Z13, Z29, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  192(SI), K6
-	KMOVW  832(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 576(SI)
+	KMOVW  256(SI), K7
+	KMOVW  832(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 576(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	VPADDD Z0, Z27, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 640(SI), Z0, K1
+	VPCMPD $0x01, Z31, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	VPSUBD Z27, Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z26, Z29
+	VPMULLD Z0, Z25, Z28
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    576(SI), K6
-	KMOVW    512(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm54
-	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    576(SI), K7
+	KMOVW    512(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm68
+	KMOVW    shoalConstants<>+256(SB), K3
 	VMOVUPS  768(SI), Z1
-	VMOVUPS  1024(SI), Z4
-	VMOVUPS  Z13, Z3
-	VMOVUPS  Z12, Z2
-	KMOVW    shoalConstants<>+0(SB), K4
-	VMOVUPS  Z13, Z5
-	VMOVUPS  Z12, Z6
-	KMOVW    shoalConstants<>+0(SB), K5
-	VMOVUPS  Z13, Z7
-	VMOVUPS  Z12, Z8
+	VMOVUPS  1024(SI), Z5
+	VMOVUPS  Z12, Z3
+	VMOVUPS  Z11, Z2
+	KMOVW    shoalConstants<>+0(SB), K6
+	VMOVUPS  Z12, Z7
+	VMOVUPS  Z11, Z8
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 64(SI)
+	VMOVUPS  Z12, Z9
+	VMOVUPS  Z11, Z10
 	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  Z16, Z25
-	VXORPS   X22, X22, X22
-	KMOVW    K3, 448(SI)
-	VMOVUPS  shoalConstants<>+64(SB), Z27
-	VMOVUPS  Z26, Z24
-	VMOVUPS  896(SI), Z23
+	VMOVUPS  Z13, Z24
+	VXORPS   X21, X21, X21
+	KMOVW    K2, 448(SI)
+	VMOVUPS  shoalConstants<>+64(SB), Z26
+	VMOVUPS  Z25, Z23
+	VMOVUPS  896(SI), Z22
 	PCALIGN  $0x20
 
-loop55:
+loop69:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z25, Z0
-	VPCMPD   $0x00, Z22, Z0, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    shoalConstants<>+256(SB), K6
-	KMOVW    64(SI), K7
-	KXORW    K6, K7, K6
-	KMOVW    K6, 256(SI)
-	KMOVW    448(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm57
-	VPADDD   Z4, Z29, Z10
-	VPCMPUD  $0x01, Z31, Z10, K6
-	KMOVW    K6, (SI)
-	KMOVW    (SI), K6
-	KANDNW   K3, K6, K1
+	VORPS    Z1, Z24, Z0
+	VPCMPD   $0x00, Z21, Z0, K5
+	KMOVW    shoalConstants<>+256(SB), K7
+	KXORW    K7, K5, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    448(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KANDNW   K7, K5, K2
+	KORTESTW K2, K2
+	JEQ      arm71
+	VPADDD   Z5, Z28, Z16
+	VPCMPUD  $0x01, Z30, Z16, K4
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KMOVW    (SI), K6
-	KANDW    K6, K3, K3
+	KANDW    K4, K2, K4
 
 	// probe.go:77: if m.Value != 0 {
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z10, Z9
-	MOVQ         128(R8), AX
-	KMOVW        K3, K1
+	VMOVUPS.Z    Z16, K4, Z4
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart72
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered73
+
+apart72:
+	VXORPS       X6, X6, X6
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z9*1), K1, Z0
-	VMOVUPS      Z0, Z17
-	VPCMPD       $0x00, Z22, Z17, K6
-	KMOVW        K6, (SI)
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z6, Z6
+
+gathered73:
+	VPCMPD $0x00, Z21, Z6, K2
 
 	// probe.go:78: a.Got.FirstFull = *m
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z10, Z11
-	VPBROADCASTD 184(R8), Z0
-	VPMINSD      Z0, Z11, Z9
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z9*1), K1, Z0
-	VMOVUPS      Z0, Z10
-	VPSUBD       Z9, Z11, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z10, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z0
+	VMOVUPS.Z    Z16, K4, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart74
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z0
+	JMP          gathered75
 
+apart74:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z0
+
+gathered75:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     256(SI), K6
-	KMOVW     (SI), K7
-	KANDNW    K6, K7, K1
-	VBLENDMPS Z17, Z3, K1, Z3
+	KMOVW     192(SI), K7
+	KANDNW    K7, K2, K1
+	VBLENDMPS Z6, Z3, K1, Z3
 	VBLENDMPS Z0, Z2, K1, Z2
 
-join56:
-	KMOVW (SI), K6
-	KMOVW 64(SI), K7
-	KORW  K6, K7, K6
-	KMOVW K6, (SI)
+join70:
+	KORW K2, K5, K2
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW (SI), K6
 	KMOVW 128(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 128(SI)
+	KANDW K2, K7, K7
+	KMOVW K7, 128(SI)
 
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z27, Z4, Z0
-	VPCMPD    $0x00, Z0, Z24, K1
-	VBLENDMPS Z22, Z0, K1, Z4
+	VPADDD    Z26, Z5, Z0
+	VPCMPD    $0x00, Z0, Z23, K1
+	VBLENDMPS Z21, Z0, K1, Z5
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z27, Z1, Z1
-	VPCMPD    $0x01, Z1, Z23, K3
-	KMOVW     (SI), K6
-	KANDW     K6, K2, K6
-	KMOVW     K6, 64(SI)
-	KMOVW     64(SI), K6
-	KANDNW    K6, K3, K6
-	KMOVW     K6, 256(SI)
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KMOVW     (SI), K6
-	KANDNW    K2, K6, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z3, Z5, K2, Z5
-	VBLENDMPS Z2, Z6, K2, Z6
-	KMOVW     64(SI), K6
-	KANDW     K6, K3, K2
-	KORW      K2, K5, K5
+	VPADDD    Z26, Z1, Z1
+	VPCMPD    $0x01, Z1, Z22, K4
+	KANDW     K2, K3, K5
+	KANDNW    K5, K4, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     128(SI), K7
+	KANDNW    K7, K4, K1
+	KANDNW    K3, K2, K2
+	KORW      K2, K6, K6
 	VBLENDMPS Z3, Z7, K2, Z7
 	VBLENDMPS Z2, Z8, K2, Z8
-	KMOVW     256(SI), K2
+	KANDW     K5, K4, K2
+	KMOVW     64(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPS Z3, Z9, K2, Z9
+	VBLENDMPS Z2, Z10, K2, Z10
+	KMOVW     192(SI), K3
 	SUBQ      $0x00000041, 152(DI)
-	JS        pause66
+	JS        pause84
 
-paused67:
+paused85:
 	KORTESTW K1, K1
-	JNE      loop55
-	KMOVW    K4, (SI)
+	JNE      loop69
+	KMOVW    64(SI), K1
 
-join53:
-	KMOVW     512(SI), K6
-	KANDNW    K5, K6, K1
-	VBLENDMPS Z7, Z13, K1, Z13
-	VBLENDMPS Z8, Z12, K1, Z12
-	KMOVW     512(SI), K6
-	KORW      K1, K6, K1
+join67:
+	KMOVW     512(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z9, Z12, K1, Z12
+	VBLENDMPS Z10, Z11, K1, Z11
+	KMOVW     512(SI), K7
+	KORW      K1, K7, K1
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z16, Z16
+	VPADDD    shoalConstants<>+64(SB), Z13, Z13
 	VMOVUPS   960(SI), Z14
-	VPCMPD    $0x01, Z16, Z14, K3
-	KMOVW     576(SI), K6
-	KANDW     K1, K6, K2
-	KMOVW     192(SI), K6
-	KANDW     K1, K6, K4
+	VPCMPD    $0x01, Z13, Z14, K3
+	KMOVW     576(SI), K7
+	KANDW     K1, K7, K2
+	KMOVW     256(SI), K7
+	KANDW     K1, K7, K4
 	KANDNW    K4, K3, K5
 	KANDNW    K2, K3, K1
-	KMOVW     192(SI), K6
-	KMOVW     512(SI), K7
-	KANDNW    K6, K7, K2
-	KMOVW     (SI), K6
+	KMOVW     256(SI), K7
+	KMOVW     512(SI), K0
+	KANDNW    K7, K0, K2
 	KANDW     K2, K6, K2
-	KMOVW     320(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 320(SI)
-	VBLENDMPS Z5, Z18, K2, Z18
-	VBLENDMPS Z6, Z19, K2, Z19
+	KMOVW     320(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 320(SI)
+	VBLENDMPS Z7, Z17, K2, Z17
+	VBLENDMPS Z8, Z18, K2, Z18
 	KANDW     K4, K3, K2
-	KMOVW     384(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z13, Z20, K2, Z20
-	VBLENDMPS Z12, Z21, K2, Z21
-	KMOVW     K5, 192(SI)
+	KMOVW     384(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 384(SI)
+	VBLENDMPS Z12, Z19, K2, Z19
+	VBLENDMPS Z11, Z20, K2, Z20
+	KMOVW     K5, 256(SI)
 	SUBQ      $0x00000060, 152(DI)
-	JS        pause68
+	JS        pause86
 
-paused69:
+paused87:
 	KORTESTW K1, K1
-	JNE      loop52
+	JNE      loop66
 	KMOVW    320(SI), K2
 	KMOVW    384(SI), K1
 
-join50:
-	KMOVW     1216(SI), K6
-	KANDNW    K1, K6, K1
+join64:
+	KMOVW     1216(SI), K7
+	KANDNW    K1, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z20, Z14, K1, Z0
+	VBLENDMPS Z19, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z21, Z14, K1, Z1
+	VBLENDMPS Z20, Z14, K1, Z1
 
 	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
-	KMOVW     1216(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS Z18, Z0, K1, Z0
-	VBLENDMPS Z19, Z1, K1, Z1
-	KMOVW     1920(SI), K6
-	KMOVW     1280(SI), K7
-	KANDNW    K6, K7, K1
+	KMOVW     1216(SI), K7
+	KANDNW    K2, K7, K1
+	VBLENDMPS Z17, Z0, K1, Z0
+	VBLENDMPS Z18, Z1, K1, Z1
+	KMOVW     1984(SI), K7
+	KMOVW     1280(SI), K0
+	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1856(SI), Z14, K1, Z3
-	KMOVW     1408(SI), K6
-	KMOVW     1280(SI), K7
-	KANDNW    K6, K7, K1
+	VBLENDMPS 1920(SI), Z14, K1, Z3
+	KMOVW     1408(SI), K7
+	KMOVW     1280(SI), K0
+	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS 1344(SI), Z14, K1, Z2
-	KMOVW     1280(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z0, K6, Z4
-	KMOVW     1280(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z1, K6, Z1
+	KMOVW     1280(SI), K7
+	VBLENDMPS shoalConstants<>+0(SB), Z0, K7, Z4
+	KMOVW     1280(SI), K7
+	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
-join14:
+join20:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	MOVQ      224(R8), AX
-	VMOVUPS   2176(SI), Z14
+	MOVQ      168(R8), AX
+	VMOVUPS   704(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
-	MOVQ      256(R8), AX
-	VMOVUPS   2112(SI), Z14
+	MOVQ      192(R8), AX
+	VMOVUPS   1856(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     2048(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z14, K6, Z0
-	MOVQ      288(R8), AX
+	KMOVW     2048(SI), K7
+	VBLENDMPS shoalConstants<>+0(SB), Z14, K7, Z0
+	MOVQ      216(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      320(R8), AX
+	MOVQ      240(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      352(R8), AX
+	MOVQ      264(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x0000033b, 152(DI)
-	JS        pause70
+	JS        pause88
 
-paused71:
+paused89:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4257,156 +4936,156 @@ arm5:
 arm7:
 	JMP join6
 
-arm9:
+arm13:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	KMOVW  shoalConstants<>+0(SB), K2
-	JMP    join8
-
-arm11:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join10
-
-arm13:
-	JMP join12
+	JMP    join12
 
 arm15:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join14
+
+arm17:
+	JMP join16
+
+arm21:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
 	VXORPS X1, X1, X1
-	JMP    join14
-
-arm17:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS Z21, Z4
-	VMOVUPS Z30, Z24
-	JMP     join16
-
-arm19:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join18
-
-arm21:
-	JMP join20
+	JMP    join20
 
 arm23:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS Z20, Z4
+	VMOVUPS Z29, Z23
+	JMP     join22
+
+arm25:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join24
+
+arm27:
+	JMP join26
+
+arm29:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1856(SI)
-	JMP     join22
+	VMOVUPS Z14, 1920(SI)
+	JMP     join28
 
-arm26:
+arm32:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join25
-
-arm29:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join28
-
-arm31:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS Z21, Z24
-	VMOVUPS Z30, Z22
-	JMP     join30
-
-arm33:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join32
+	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join31
 
 arm35:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	JMP join34
 
-arm37:
+arm41:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS Z20, Z23
+	VMOVUPS Z29, Z22
+	JMP     join40
+
+arm43:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join42
+
+arm45:
+	JMP join44
+
+arm47:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 1344(SI)
-	JMP     join36
+	JMP     join46
 
-arm40:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join39
-
-arm43:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join42
-
-arm45:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join44
-
-arm47:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join46
-
-arm49:
-	JMP join48
-
-arm51:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X20, X20, X20
-	VXORPS X21, X21, X21
-	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X18, X18, X18
-	VXORPS X19, X19, X19
-	JMP    join50
-
-arm54:
+arm50:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join49
+
+arm53:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join52
+
+arm59:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join58
+
+arm61:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join60
+
+arm63:
+	JMP join62
+
+arm65:
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X19, X19, X19
+	VXORPS X20, X20, X20
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X17, X17, X17
+	VXORPS X18, X18, X18
+	JMP    join64
+
+arm68:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	KMOVW  shoalConstants<>+0(SB), K6
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, (SI)
-	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	JMP    join53
+	JMP    join67
 
-arm57:
+arm71:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW shoalConstants<>+0(SB), K6
-	KMOVW K6, (SI)
-	JMP   join56
+	KMOVW shoalConstants<>+0(SB), K2
+	JMP   join70
 
-pause58:
-	KMOVW   K1, 2688(SI)
-	VMOVUPS Z1, 2752(SI)
-	KMOVW   K2, 2816(SI)
-	VMOVUPS Z2, 2880(SI)
-	VMOVUPS Z3, 2944(SI)
-	KMOVW   K4, 3008(SI)
-	VMOVUPS Z4, 3072(SI)
-	VMOVUPS Z7, 3136(SI)
-	VMOVUPS Z9, 3200(SI)
-	VMOVUPS Z11, 3264(SI)
-	VMOVUPS Z12, 3328(SI)
-	VMOVUPS Z13, 3392(SI)
-	VMOVUPS Z16, 3456(SI)
-	VMOVUPS Z17, 3520(SI)
-	VMOVUPS Z26, 3584(SI)
-	VMOVUPS Z18, 3648(SI)
-	VMOVUPS Z19, 3712(SI)
-	VMOVUPS Z20, 3776(SI)
-	VMOVUPS Z28, 3840(SI)
-	VMOVUPS Z21, 3904(SI)
-	VMOVUPS Z30, 3968(SI)
-	VMOVUPS Z31, 4032(SI)
-	VMOVUPS Z22, 4096(SI)
-	VMOVUPS Z23, 4160(SI)
-	VMOVUPS Z24, 4224(SI)
-	VMOVUPS Z25, 4288(SI)
-	VMOVUPS Z27, 4352(SI)
-	VMOVUPS Z29, 4416(SI)
+pause76:
+	KMOVW   K1, 2624(SI)
+	VMOVUPS Z1, 2688(SI)
+	KMOVW   K3, 2752(SI)
+	VMOVUPS Z2, 2816(SI)
+	VMOVUPS Z3, 2880(SI)
+	KMOVW   K5, 2944(SI)
+	VMOVUPS Z5, 3008(SI)
+	VMOVUPS Z7, 3072(SI)
+	VMOVUPS Z8, 3136(SI)
+	KMOVW   K6, 3200(SI)
+	VMOVUPS Z10, 3264(SI)
+	VMOVUPS Z11, 3328(SI)
+	VMOVUPS Z12, 3392(SI)
+	VMOVUPS Z13, 3456(SI)
+	VMOVUPS Z16, 3520(SI)
+	VMOVUPS Z25, 3584(SI)
+	VMOVUPS Z17, 3648(SI)
+	VMOVUPS Z27, 3712(SI)
+	VMOVUPS Z18, 3776(SI)
+	VMOVUPS Z19, 3840(SI)
+	VMOVUPS Z20, 3904(SI)
+	VMOVUPS Z29, 3968(SI)
+	VMOVUPS Z30, 4032(SI)
+	VMOVUPS Z31, 4096(SI)
+	VMOVUPS Z21, 4160(SI)
+	VMOVUPS Z22, 4224(SI)
+	VMOVUPS Z23, 4288(SI)
+	VMOVUPS Z24, 4352(SI)
+	VMOVUPS Z26, 4416(SI)
+	VMOVUPS Z28, 4480(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4414,52 +5093,56 @@ pause58:
 	RET
 
 resume1:
-	KMOVW   2688(SI), K1
-	VMOVUPS 2752(SI), Z1
-	KMOVW   2816(SI), K2
-	VMOVUPS 2880(SI), Z2
-	VMOVUPS 2944(SI), Z3
-	KMOVW   3008(SI), K4
-	VMOVUPS 3072(SI), Z4
-	VMOVUPS 3136(SI), Z7
-	VMOVUPS 3200(SI), Z9
-	VMOVUPS 3264(SI), Z11
-	VMOVUPS 3328(SI), Z12
-	VMOVUPS 3392(SI), Z13
-	VMOVUPS 3456(SI), Z16
-	VMOVUPS 3520(SI), Z17
-	VMOVUPS 3584(SI), Z26
-	VMOVUPS 3648(SI), Z18
-	VMOVUPS 3712(SI), Z19
-	VMOVUPS 3776(SI), Z20
-	VMOVUPS 3840(SI), Z28
-	VMOVUPS 3904(SI), Z21
-	VMOVUPS 3968(SI), Z30
-	VMOVUPS 4032(SI), Z31
-	VMOVUPS 4096(SI), Z22
-	VMOVUPS 4160(SI), Z23
-	VMOVUPS 4224(SI), Z24
-	VMOVUPS 4288(SI), Z25
-	VMOVUPS 4352(SI), Z27
-	VMOVUPS 4416(SI), Z29
-	JMP     paused59
+	KMOVW   2624(SI), K1
+	VMOVUPS 2688(SI), Z1
+	KMOVW   2752(SI), K3
+	VMOVUPS 2816(SI), Z2
+	VMOVUPS 2880(SI), Z3
+	KMOVW   2944(SI), K5
+	VMOVUPS 3008(SI), Z5
+	VMOVUPS 3072(SI), Z7
+	VMOVUPS 3136(SI), Z8
+	KMOVW   3200(SI), K6
+	VMOVUPS 3264(SI), Z10
+	VMOVUPS 3328(SI), Z11
+	VMOVUPS 3392(SI), Z12
+	VMOVUPS 3456(SI), Z13
+	VMOVUPS 3520(SI), Z16
+	VMOVUPS 3584(SI), Z25
+	VMOVUPS 3648(SI), Z17
+	VMOVUPS 3712(SI), Z27
+	VMOVUPS 3776(SI), Z18
+	VMOVUPS 3840(SI), Z19
+	VMOVUPS 3904(SI), Z20
+	VMOVUPS 3968(SI), Z29
+	VMOVUPS 4032(SI), Z30
+	VMOVUPS 4096(SI), Z31
+	VMOVUPS 4160(SI), Z21
+	VMOVUPS 4224(SI), Z22
+	VMOVUPS 4288(SI), Z23
+	VMOVUPS 4352(SI), Z24
+	VMOVUPS 4416(SI), Z26
+	VMOVUPS 4480(SI), Z28
+	JMP     paused77
 
-pause60:
-	KMOVW   K1, 4480(SI)
-	VMOVUPS Z7, 4544(SI)
-	VMOVUPS Z9, 4608(SI)
-	VMOVUPS Z11, 4672(SI)
-	VMOVUPS Z26, 4736(SI)
-	VMOVUPS Z28, 4800(SI)
-	VMOVUPS Z21, 4864(SI)
-	VMOVUPS Z30, 4928(SI)
-	VMOVUPS Z31, 4992(SI)
-	VMOVUPS Z22, 5056(SI)
-	VMOVUPS Z23, 5120(SI)
-	VMOVUPS Z24, 5184(SI)
-	VMOVUPS Z25, 5248(SI)
-	VMOVUPS Z27, 5312(SI)
-	VMOVUPS Z29, 5376(SI)
+pause78:
+	KMOVW   K1, 4544(SI)
+	VMOVUPS Z7, 4608(SI)
+	VMOVUPS Z8, 4672(SI)
+	KMOVW   K6, 4736(SI)
+	VMOVUPS Z10, 4800(SI)
+	VMOVUPS Z25, 4864(SI)
+	VMOVUPS Z27, 4928(SI)
+	VMOVUPS Z20, 4992(SI)
+	VMOVUPS Z29, 5056(SI)
+	VMOVUPS Z30, 5120(SI)
+	VMOVUPS Z31, 5184(SI)
+	VMOVUPS Z21, 5248(SI)
+	VMOVUPS Z22, 5312(SI)
+	VMOVUPS Z23, 5376(SI)
+	VMOVUPS Z24, 5440(SI)
+	VMOVUPS Z26, 5504(SI)
+	VMOVUPS Z28, 5568(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4467,52 +5150,56 @@ pause60:
 	RET
 
 resume2:
-	KMOVW   4480(SI), K1
-	VMOVUPS 4544(SI), Z7
-	VMOVUPS 4608(SI), Z9
-	VMOVUPS 4672(SI), Z11
-	VMOVUPS 4736(SI), Z26
-	VMOVUPS 4800(SI), Z28
-	VMOVUPS 4864(SI), Z21
-	VMOVUPS 4928(SI), Z30
-	VMOVUPS 4992(SI), Z31
-	VMOVUPS 5056(SI), Z22
-	VMOVUPS 5120(SI), Z23
-	VMOVUPS 5184(SI), Z24
-	VMOVUPS 5248(SI), Z25
-	VMOVUPS 5312(SI), Z27
-	VMOVUPS 5376(SI), Z29
-	JMP     paused61
+	KMOVW   4544(SI), K1
+	VMOVUPS 4608(SI), Z7
+	VMOVUPS 4672(SI), Z8
+	KMOVW   4736(SI), K6
+	VMOVUPS 4800(SI), Z10
+	VMOVUPS 4864(SI), Z25
+	VMOVUPS 4928(SI), Z27
+	VMOVUPS 4992(SI), Z20
+	VMOVUPS 5056(SI), Z29
+	VMOVUPS 5120(SI), Z30
+	VMOVUPS 5184(SI), Z31
+	VMOVUPS 5248(SI), Z21
+	VMOVUPS 5312(SI), Z22
+	VMOVUPS 5376(SI), Z23
+	VMOVUPS 5440(SI), Z24
+	VMOVUPS 5504(SI), Z26
+	VMOVUPS 5568(SI), Z28
+	JMP     paused79
 
-pause62:
-	KMOVW   K1, 5440(SI)
-	VMOVUPS Z1, 5504(SI)
-	KMOVW   K2, 5568(SI)
-	VMOVUPS Z2, 5632(SI)
-	VMOVUPS Z3, 5696(SI)
-	KMOVW   K4, 5760(SI)
-	VMOVUPS Z4, 5824(SI)
-	VMOVUPS Z6, 5888(SI)
-	VMOVUPS Z9, 5952(SI)
-	VMOVUPS Z11, 6016(SI)
-	VMOVUPS Z12, 6080(SI)
-	VMOVUPS Z13, 6144(SI)
-	VMOVUPS Z16, 6208(SI)
-	VMOVUPS Z17, 6272(SI)
-	VMOVUPS Z26, 6336(SI)
-	VMOVUPS Z18, 6400(SI)
-	VMOVUPS Z19, 6464(SI)
-	VMOVUPS Z28, 6528(SI)
-	VMOVUPS Z20, 6592(SI)
-	VMOVUPS Z21, 6656(SI)
-	VMOVUPS Z30, 6720(SI)
-	VMOVUPS Z31, 6784(SI)
-	VMOVUPS Z23, 6848(SI)
-	VMOVUPS Z22, 6912(SI)
-	VMOVUPS Z24, 6976(SI)
-	VMOVUPS Z25, 7040(SI)
-	VMOVUPS Z27, 7104(SI)
-	VMOVUPS Z29, 7168(SI)
+pause80:
+	KMOVW   K1, 5632(SI)
+	VMOVUPS Z1, 5696(SI)
+	KMOVW   K3, 5760(SI)
+	VMOVUPS Z2, 5824(SI)
+	VMOVUPS Z3, 5888(SI)
+	KMOVW   K5, 5952(SI)
+	VMOVUPS Z5, 6016(SI)
+	VMOVUPS Z7, 6080(SI)
+	VMOVUPS Z8, 6144(SI)
+	KMOVW   K6, 6208(SI)
+	VMOVUPS Z10, 6272(SI)
+	VMOVUPS Z11, 6336(SI)
+	VMOVUPS Z12, 6400(SI)
+	VMOVUPS Z13, 6464(SI)
+	VMOVUPS Z16, 6528(SI)
+	VMOVUPS Z25, 6592(SI)
+	VMOVUPS Z17, 6656(SI)
+	VMOVUPS Z27, 6720(SI)
+	VMOVUPS Z18, 6784(SI)
+	VMOVUPS Z20, 6848(SI)
+	VMOVUPS Z19, 6912(SI)
+	VMOVUPS Z29, 6976(SI)
+	VMOVUPS Z30, 7040(SI)
+	VMOVUPS Z31, 7104(SI)
+	VMOVUPS Z21, 7168(SI)
+	VMOVUPS Z22, 7232(SI)
+	VMOVUPS Z23, 7296(SI)
+	VMOVUPS Z24, 7360(SI)
+	VMOVUPS Z26, 7424(SI)
+	VMOVUPS Z28, 7488(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4520,52 +5207,56 @@ pause62:
 	RET
 
 resume3:
-	KMOVW   5440(SI), K1
-	VMOVUPS 5504(SI), Z1
-	KMOVW   5568(SI), K2
-	VMOVUPS 5632(SI), Z2
-	VMOVUPS 5696(SI), Z3
-	KMOVW   5760(SI), K4
-	VMOVUPS 5824(SI), Z4
-	VMOVUPS 5888(SI), Z6
-	VMOVUPS 5952(SI), Z9
-	VMOVUPS 6016(SI), Z11
-	VMOVUPS 6080(SI), Z12
-	VMOVUPS 6144(SI), Z13
-	VMOVUPS 6208(SI), Z16
-	VMOVUPS 6272(SI), Z17
-	VMOVUPS 6336(SI), Z26
-	VMOVUPS 6400(SI), Z18
-	VMOVUPS 6464(SI), Z19
-	VMOVUPS 6528(SI), Z28
-	VMOVUPS 6592(SI), Z20
-	VMOVUPS 6656(SI), Z21
-	VMOVUPS 6720(SI), Z30
-	VMOVUPS 6784(SI), Z31
-	VMOVUPS 6848(SI), Z23
-	VMOVUPS 6912(SI), Z22
-	VMOVUPS 6976(SI), Z24
-	VMOVUPS 7040(SI), Z25
-	VMOVUPS 7104(SI), Z27
-	VMOVUPS 7168(SI), Z29
-	JMP     paused63
+	KMOVW   5632(SI), K1
+	VMOVUPS 5696(SI), Z1
+	KMOVW   5760(SI), K3
+	VMOVUPS 5824(SI), Z2
+	VMOVUPS 5888(SI), Z3
+	KMOVW   5952(SI), K5
+	VMOVUPS 6016(SI), Z5
+	VMOVUPS 6080(SI), Z7
+	VMOVUPS 6144(SI), Z8
+	KMOVW   6208(SI), K6
+	VMOVUPS 6272(SI), Z10
+	VMOVUPS 6336(SI), Z11
+	VMOVUPS 6400(SI), Z12
+	VMOVUPS 6464(SI), Z13
+	VMOVUPS 6528(SI), Z16
+	VMOVUPS 6592(SI), Z25
+	VMOVUPS 6656(SI), Z17
+	VMOVUPS 6720(SI), Z27
+	VMOVUPS 6784(SI), Z18
+	VMOVUPS 6848(SI), Z20
+	VMOVUPS 6912(SI), Z19
+	VMOVUPS 6976(SI), Z29
+	VMOVUPS 7040(SI), Z30
+	VMOVUPS 7104(SI), Z31
+	VMOVUPS 7168(SI), Z21
+	VMOVUPS 7232(SI), Z22
+	VMOVUPS 7296(SI), Z23
+	VMOVUPS 7360(SI), Z24
+	VMOVUPS 7424(SI), Z26
+	VMOVUPS 7488(SI), Z28
+	JMP     paused81
 
-pause64:
-	KMOVW   K1, 7232(SI)
-	VMOVUPS Z6, 7296(SI)
-	VMOVUPS Z9, 7360(SI)
-	VMOVUPS Z11, 7424(SI)
-	VMOVUPS Z26, 7488(SI)
-	VMOVUPS Z28, 7552(SI)
-	VMOVUPS Z21, 7616(SI)
-	VMOVUPS Z30, 7680(SI)
-	VMOVUPS Z31, 7744(SI)
-	VMOVUPS Z23, 7808(SI)
-	VMOVUPS Z22, 7872(SI)
-	VMOVUPS Z24, 7936(SI)
-	VMOVUPS Z25, 8000(SI)
-	VMOVUPS Z27, 8064(SI)
-	VMOVUPS Z29, 8128(SI)
+pause82:
+	KMOVW   K1, 7552(SI)
+	VMOVUPS Z7, 7616(SI)
+	VMOVUPS Z8, 7680(SI)
+	KMOVW   K6, 7744(SI)
+	VMOVUPS Z10, 7808(SI)
+	VMOVUPS Z25, 7872(SI)
+	VMOVUPS Z27, 7936(SI)
+	VMOVUPS Z20, 8000(SI)
+	VMOVUPS Z29, 8064(SI)
+	VMOVUPS Z30, 8128(SI)
+	VMOVUPS Z31, 8192(SI)
+	VMOVUPS Z21, 8256(SI)
+	VMOVUPS Z22, 8320(SI)
+	VMOVUPS Z23, 8384(SI)
+	VMOVUPS Z24, 8448(SI)
+	VMOVUPS Z26, 8512(SI)
+	VMOVUPS Z28, 8576(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4573,53 +5264,55 @@ pause64:
 	RET
 
 resume4:
-	KMOVW   7232(SI), K1
-	VMOVUPS 7296(SI), Z6
-	VMOVUPS 7360(SI), Z9
-	VMOVUPS 7424(SI), Z11
-	VMOVUPS 7488(SI), Z26
-	VMOVUPS 7552(SI), Z28
-	VMOVUPS 7616(SI), Z21
-	VMOVUPS 7680(SI), Z30
-	VMOVUPS 7744(SI), Z31
-	VMOVUPS 7808(SI), Z23
-	VMOVUPS 7872(SI), Z22
-	VMOVUPS 7936(SI), Z24
-	VMOVUPS 8000(SI), Z25
-	VMOVUPS 8064(SI), Z27
-	VMOVUPS 8128(SI), Z29
-	JMP     paused65
+	KMOVW   7552(SI), K1
+	VMOVUPS 7616(SI), Z7
+	VMOVUPS 7680(SI), Z8
+	KMOVW   7744(SI), K6
+	VMOVUPS 7808(SI), Z10
+	VMOVUPS 7872(SI), Z25
+	VMOVUPS 7936(SI), Z27
+	VMOVUPS 8000(SI), Z20
+	VMOVUPS 8064(SI), Z29
+	VMOVUPS 8128(SI), Z30
+	VMOVUPS 8192(SI), Z31
+	VMOVUPS 8256(SI), Z21
+	VMOVUPS 8320(SI), Z22
+	VMOVUPS 8384(SI), Z23
+	VMOVUPS 8448(SI), Z24
+	VMOVUPS 8512(SI), Z26
+	VMOVUPS 8576(SI), Z28
+	JMP     paused83
 
-pause66:
-	KMOVW   K1, 8192(SI)
-	KMOVW   K2, 8256(SI)
-	VMOVUPS Z1, 8320(SI)
-	VMOVUPS Z2, 8384(SI)
-	VMOVUPS Z3, 8448(SI)
-	VMOVUPS Z4, 8512(SI)
-	KMOVW   K4, 8576(SI)
-	VMOVUPS Z5, 8640(SI)
-	VMOVUPS Z6, 8704(SI)
-	KMOVW   K5, 8768(SI)
-	VMOVUPS Z7, 8832(SI)
-	VMOVUPS Z8, 8896(SI)
-	VMOVUPS Z12, 8960(SI)
-	VMOVUPS Z13, 9024(SI)
-	VMOVUPS Z16, 9088(SI)
-	VMOVUPS Z18, 9152(SI)
-	VMOVUPS Z19, 9216(SI)
-	VMOVUPS Z20, 9280(SI)
-	VMOVUPS Z21, 9344(SI)
-	VMOVUPS Z22, 9408(SI)
-	VMOVUPS Z23, 9472(SI)
-	VMOVUPS Z24, 9536(SI)
-	VMOVUPS Z25, 9600(SI)
-	VMOVUPS Z26, 9664(SI)
-	VMOVUPS Z27, 9728(SI)
-	VMOVUPS Z28, 9792(SI)
-	VMOVUPS Z29, 9856(SI)
-	VMOVUPS Z30, 9920(SI)
-	VMOVUPS Z31, 9984(SI)
+pause84:
+	KMOVW   K1, 8640(SI)
+	KMOVW   K3, 8704(SI)
+	VMOVUPS Z1, 8768(SI)
+	VMOVUPS Z2, 8832(SI)
+	VMOVUPS Z3, 8896(SI)
+	VMOVUPS Z5, 8960(SI)
+	KMOVW   K6, 9024(SI)
+	VMOVUPS Z7, 9088(SI)
+	VMOVUPS Z8, 9152(SI)
+	VMOVUPS Z9, 9216(SI)
+	VMOVUPS Z10, 9280(SI)
+	VMOVUPS Z11, 9344(SI)
+	VMOVUPS Z12, 9408(SI)
+	VMOVUPS Z13, 9472(SI)
+	VMOVUPS Z17, 9536(SI)
+	VMOVUPS Z18, 9600(SI)
+	VMOVUPS Z19, 9664(SI)
+	VMOVUPS Z20, 9728(SI)
+	VMOVUPS Z21, 9792(SI)
+	VMOVUPS Z22, 9856(SI)
+	VMOVUPS Z23, 9920(SI)
+	VMOVUPS Z24, 9984(SI)
+	VMOVUPS Z25, 10048(SI)
+	VMOVUPS Z26, 10112(SI)
+	VMOVUPS Z27, 10176(SI)
+	VMOVUPS Z28, 10240(SI)
+	VMOVUPS Z29, 10304(SI)
+	VMOVUPS Z30, 10368(SI)
+	VMOVUPS Z31, 10432(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4627,50 +5320,51 @@ pause66:
 	RET
 
 resume5:
-	KMOVW   8192(SI), K1
-	KMOVW   8256(SI), K2
-	VMOVUPS 8320(SI), Z1
-	VMOVUPS 8384(SI), Z2
-	VMOVUPS 8448(SI), Z3
-	VMOVUPS 8512(SI), Z4
-	KMOVW   8576(SI), K4
-	VMOVUPS 8640(SI), Z5
-	VMOVUPS 8704(SI), Z6
-	KMOVW   8768(SI), K5
-	VMOVUPS 8832(SI), Z7
-	VMOVUPS 8896(SI), Z8
-	VMOVUPS 8960(SI), Z12
-	VMOVUPS 9024(SI), Z13
-	VMOVUPS 9088(SI), Z16
-	VMOVUPS 9152(SI), Z18
-	VMOVUPS 9216(SI), Z19
-	VMOVUPS 9280(SI), Z20
-	VMOVUPS 9344(SI), Z21
-	VMOVUPS 9408(SI), Z22
-	VMOVUPS 9472(SI), Z23
-	VMOVUPS 9536(SI), Z24
-	VMOVUPS 9600(SI), Z25
-	VMOVUPS 9664(SI), Z26
-	VMOVUPS 9728(SI), Z27
-	VMOVUPS 9792(SI), Z28
-	VMOVUPS 9856(SI), Z29
-	VMOVUPS 9920(SI), Z30
-	VMOVUPS 9984(SI), Z31
-	JMP     paused67
+	KMOVW   8640(SI), K1
+	KMOVW   8704(SI), K3
+	VMOVUPS 8768(SI), Z1
+	VMOVUPS 8832(SI), Z2
+	VMOVUPS 8896(SI), Z3
+	VMOVUPS 8960(SI), Z5
+	KMOVW   9024(SI), K6
+	VMOVUPS 9088(SI), Z7
+	VMOVUPS 9152(SI), Z8
+	VMOVUPS 9216(SI), Z9
+	VMOVUPS 9280(SI), Z10
+	VMOVUPS 9344(SI), Z11
+	VMOVUPS 9408(SI), Z12
+	VMOVUPS 9472(SI), Z13
+	VMOVUPS 9536(SI), Z17
+	VMOVUPS 9600(SI), Z18
+	VMOVUPS 9664(SI), Z19
+	VMOVUPS 9728(SI), Z20
+	VMOVUPS 9792(SI), Z21
+	VMOVUPS 9856(SI), Z22
+	VMOVUPS 9920(SI), Z23
+	VMOVUPS 9984(SI), Z24
+	VMOVUPS 10048(SI), Z25
+	VMOVUPS 10112(SI), Z26
+	VMOVUPS 10176(SI), Z27
+	VMOVUPS 10240(SI), Z28
+	VMOVUPS 10304(SI), Z29
+	VMOVUPS 10368(SI), Z30
+	VMOVUPS 10432(SI), Z31
+	JMP     paused85
 
-pause68:
-	KMOVW   K1, 10048(SI)
-	VMOVUPS Z12, 10112(SI)
-	VMOVUPS Z13, 10176(SI)
-	VMOVUPS Z16, 10240(SI)
-	VMOVUPS Z18, 10304(SI)
-	VMOVUPS Z19, 10368(SI)
-	VMOVUPS Z20, 10432(SI)
-	VMOVUPS Z21, 10496(SI)
-	VMOVUPS Z26, 10560(SI)
-	VMOVUPS Z28, 10624(SI)
-	VMOVUPS Z30, 10688(SI)
-	VMOVUPS Z31, 10752(SI)
+pause86:
+	KMOVW   K1, 10496(SI)
+	VMOVUPS Z11, 10560(SI)
+	VMOVUPS Z12, 10624(SI)
+	VMOVUPS Z13, 10688(SI)
+	VMOVUPS Z17, 10752(SI)
+	VMOVUPS Z18, 10816(SI)
+	VMOVUPS Z19, 10880(SI)
+	VMOVUPS Z20, 10944(SI)
+	VMOVUPS Z25, 11008(SI)
+	VMOVUPS Z27, 11072(SI)
+	VMOVUPS Z29, 11136(SI)
+	VMOVUPS Z30, 11200(SI)
+	VMOVUPS Z31, 11264(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4678,24 +5372,26 @@ pause68:
 	RET
 
 resume6:
-	KMOVW   10048(SI), K1
-	VMOVUPS 10112(SI), Z12
-	VMOVUPS 10176(SI), Z13
-	VMOVUPS 10240(SI), Z16
-	VMOVUPS 10304(SI), Z18
-	VMOVUPS 10368(SI), Z19
-	VMOVUPS 10432(SI), Z20
-	VMOVUPS 10496(SI), Z21
-	VMOVUPS 10560(SI), Z26
-	VMOVUPS 10624(SI), Z28
-	VMOVUPS 10688(SI), Z30
-	VMOVUPS 10752(SI), Z31
-	JMP     paused69
+	KMOVW   10496(SI), K1
+	VMOVUPS 10560(SI), Z11
+	VMOVUPS 10624(SI), Z12
+	VMOVUPS 10688(SI), Z13
+	VMOVUPS 10752(SI), Z17
+	VMOVUPS 10816(SI), Z18
+	VMOVUPS 10880(SI), Z19
+	VMOVUPS 10944(SI), Z20
+	VMOVUPS 11008(SI), Z25
+	VMOVUPS 11072(SI), Z27
+	VMOVUPS 11136(SI), Z29
+	VMOVUPS 11200(SI), Z30
+	VMOVUPS 11264(SI), Z31
+	JMP     paused87
 
-pause70:
-	VMOVUPS Z26, 10816(SI)
-	VMOVUPS Z28, 10880(SI)
-	VMOVUPS Z31, 10944(SI)
+pause88:
+	VMOVUPS Z25, 11328(SI)
+	VMOVUPS Z27, 11392(SI)
+	VMOVUPS Z30, 11456(SI)
+	VMOVUPS Z31, 11520(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4703,10 +5399,11 @@ pause70:
 	RET
 
 resume7:
-	VMOVUPS 10816(SI), Z26
-	VMOVUPS 10880(SI), Z28
-	VMOVUPS 10944(SI), Z31
-	JMP     paused71
+	VMOVUPS 11328(SI), Z25
+	VMOVUPS 11392(SI), Z27
+	VMOVUPS 11456(SI), Z30
+	VMOVUPS 11520(SI), Z31
+	JMP     paused89
 
 // func shoalAVX2_WriteGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -4726,15 +5423,15 @@ TEXT ·shoalAVX2_WriteGrid3D(SB), $0-16
 loop1:
 	MOVQ      (R8), AX
 	VMOVUPS   (AX)(R9*4), Y6
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   (AX)(R9*4), Y4
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VMOVUPS   (AX)(R9*4), Y3
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VMOVUPS   (AX)(R9*4), Y2
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VPMOVZXBD (AX)(R9*1), Y1
-	MOVQ      160(R8), AX
+	MOVQ      120(R8), AX
 	VPMOVZXBD (AX)(R9*1), Y0
 	VPCMPEQD  Y9, Y0, Y0
 
@@ -4745,23 +5442,23 @@ loop1:
 	VANDNPS      Y4, Y0, Y4
 	VANDNPS      Y3, Y0, Y3
 	VANDNPS      Y8, Y0, Y0
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VPSHUFB      Y7, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	MOVQ         256(R8), AX
+	MOVQ         192(R8), AX
 	VPSHUFB      Y7, Y5, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         288(R8), AX
+	MOVQ         216(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
-	MOVQ         320(R8), AX
+	MOVQ         240(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         352(R8), AX
+	MOVQ         264(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	SUBQ         $0x00000014, 152(DI)
 	JS           pause2
@@ -4812,15 +5509,15 @@ TEXT ·shoalAVX512_WriteGrid3D(SB), $0-16
 loop1:
 	MOVQ      (R8), AX
 	VMOVUPS   (AX)(R9*4), Z5
-	MOVQ      32(R8), AX
+	MOVQ      24(R8), AX
 	VMOVUPS   (AX)(R9*4), Z4
-	MOVQ      64(R8), AX
+	MOVQ      48(R8), AX
 	VMOVUPS   (AX)(R9*4), Z3
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VMOVUPS   (AX)(R9*4), Z2
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VPMOVZXBD (AX)(R9*1), Z1
-	MOVQ      160(R8), AX
+	MOVQ      120(R8), AX
 	VPMOVZXBD (AX)(R9*1), Z0
 	VPCMPD    $0x00, Z6, Z0, K1
 
@@ -4831,19 +5528,19 @@ loop1:
 	VBLENDMPS Z6, Z4, K1, Z4
 	VBLENDMPS Z6, Z3, K1, Z3
 	VBLENDMPS Z6, Z7, K1, Z0
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      288(R8), AX
+	MOVQ      216(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
-	MOVQ      320(R8), AX
+	MOVQ      240(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      352(R8), AX
+	MOVQ      264(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
 	SUBQ      $0x00000014, 152(DI)
 	JS        pause2
@@ -4876,7 +5573,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_ReadGrid3D(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -4911,10 +5608,10 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1376(SI)
@@ -4923,7 +5620,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2464(SI)
+	VMOVUPS      Y14, 2528(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 1248(SI)
@@ -4932,15 +5629,15 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 2880(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1536(SI), Y14
+	VMOVUPS  1600(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1952(SI)
+	VMOVUPS  Y14, 1984(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      1696(SI), Y14
+	VMOVUPS      1728(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2848(SI)
-	VPERMPD      $0xd8, 1696(SI), Y0
+	VPERMPD      $0xd8, 1728(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 2816(SI)
@@ -4950,7 +5647,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  1376(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1920(SI)
+	VMOVUPS  Y14, 1952(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VMOVUPS      1024(SI), Y14
@@ -4966,7 +5663,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  1184(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1888(SI)
+	VMOVUPS  Y14, 1920(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VMOVUPS      1312(SI), Y14
@@ -4980,58 +5677,58 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 2592(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1696(SI), Y14
+	VMOVUPS 1728(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 2208(SI)
+
+	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	VMOVUPS 2208(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2400(SI)
+	VMOVUPS 1728(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2368(SI)
+
+	// grid_rule.go:156: down, up := v, a.size-1-v
+	VMOVUPS 1312(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 2176(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 2176(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2368(SI)
-	VMOVUPS 1696(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 2336(SI)
+	VMOVUPS 1312(SI), Y14
+	VPSRAD  $0x01, Y14, Y14
+	VMOVUPS Y14, 2304(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 1024(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 2144(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 2144(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2304(SI)
-	VMOVUPS 1312(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 2272(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 1024(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 2112(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 2112(SI), Y14
 	VPSRAD  $0x01, Y14, Y14
 	VMOVUPS Y14, 2240(SI)
-	VMOVUPS 1024(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2208(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 928(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 1472(SI)
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 1664(SI)
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
 	VMOVUPS      Y14, 1056(SI)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -5040,7 +5737,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y9
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 2016(SI)
+	VMOVUPS      Y14, 2048(SI)
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  928(SI), Y14
@@ -5059,7 +5756,7 @@ loop1:
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1664(SI), Y14
-	VPMAXUD  1696(SI), Y14, Y0
+	VPMAXUD  1728(SI), Y14, Y0
 	VMOVUPS  1664(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
@@ -5079,26 +5776,26 @@ loop1:
 	VPCMPGTD 1664(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1536(SI), Y14
+	VMOVUPS 1600(SI), Y14
 	VPADDD  1664(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD 1664(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1536(SI), Y0, Y0
+	VANDNPS   1600(SI), Y0, Y0
 	VMOVUPS   1664(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y4
+	VORPS   1984(SI), Y0, Y4
 	VANDNPS Y8, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
@@ -5117,7 +5814,7 @@ loop1:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1696(SI), Y0, Y0
+	VPMULLD      1728(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -5125,14 +5822,14 @@ loop1:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
@@ -5164,7 +5861,7 @@ join4:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y5
+	VORPS   1952(SI), Y0, Y5
 	VANDNPS Y8, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
@@ -5230,7 +5927,7 @@ join6:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1888(SI), Y0, Y6
+	VORPS   1920(SI), Y0, Y6
 	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
@@ -5284,7 +5981,7 @@ join8:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -5312,68 +6009,139 @@ join2:
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
 	VMOVUPS      1120(SI), Y14
 	VANDNPS      Y5, Y14, Y0
-	VBLENDVPS    Y0, 2464(SI), Y1, Y2
+	VBLENDVPS    Y0, 2528(SI), Y1, Y2
 	VPMAXUD      1248(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y9, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y9, Y4
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y2, Y3
-	MOVQ         160(R8), AX
-	VMOVUPS      Y4, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y3*1), Y0
-	VMOVUPS      Y0, 2560(SI)
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y2, Y3
-	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y3, Y2
-	MOVQ         192(R8), AX
-	VMOVUPS      Y4, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y2, Y3, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y14
-	VMOVUPS      Y14, 2528(SI)
+	VANDPS       Y1, Y9, Y3
+	VANDPS       Y2, Y3, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart10
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y14
+	VMOVUPS      Y14, 1792(SI)
+	JMP          gathered11
 
+apart10:
+	VMOVUPS     shoalConstants<>+0(SB), Y14
+	VMOVUPS     Y14, 1792(SI)
+	MOVL        (SI), DX
+	VMOVUPS     1792(SI), Y14
+	VPINSRD     $0x00, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1792(SI)
+	MOVL        4(SI), DX
+	VMOVUPS     1792(SI), Y14
+	VPINSRD     $0x01, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1792(SI)
+	MOVL        8(SI), DX
+	VMOVUPS     1792(SI), Y14
+	VPINSRD     $0x02, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1792(SI)
+	MOVL        12(SI), DX
+	VMOVUPS     1792(SI), Y14
+	VPINSRD     $0x03, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 1792(SI)
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS     1792(SI), Y14
+	VINSERTF128 $0x01, X0, Y14, Y14
+	VMOVUPS     Y14, 1792(SI)
+
+gathered11:
+	VANDPS       Y2, Y3, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart12
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y14
+	VMOVUPS      Y14, 2432(SI)
+	JMP          gathered13
+
+apart12:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y14
+	VMOVUPS   Y14, 2432(SI)
+
+gathered13:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VTESTPS Y8, Y8
-	JEQ     arm11
+	JEQ     arm15
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1664(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1536(SI), Y14
+	VMOVUPS 1600(SI), Y14
 	VPADDD  1664(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD 1664(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1536(SI), Y0, Y0
+	VANDNPS   1600(SI), Y0, Y0
 	VMOVUPS   1664(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y4
+	VORPS   1984(SI), Y0, Y4
 	VANDNPS Y8, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm13
+	JEQ     arm17
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2848(SI), Y0, Y0
@@ -5389,7 +6157,7 @@ join2:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1696(SI), Y0, Y0
+	VPMULLD      1728(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -5397,21 +6165,21 @@ join2:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
-join12:
+join16:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 928(SI), Y14, Y2
@@ -5436,10 +6204,10 @@ join12:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y5
+	VORPS   1952(SI), Y0, Y5
 	VANDNPS Y8, Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm15
+	JEQ     arm19
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
@@ -5477,7 +6245,7 @@ join12:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join14:
+join18:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1472(SI), Y14, Y2
@@ -5502,10 +6270,10 @@ join14:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1888(SI), Y0, Y6
+	VORPS   1920(SI), Y0, Y6
 	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm17
+	JEQ     arm21
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2656(SI), Y0, Y0
@@ -5543,7 +6311,7 @@ join14:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join16:
+join20:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1024(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -5556,7 +6324,7 @@ join16:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -5564,7 +6332,7 @@ join16:
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y5
 
-join10:
+join14:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VMOVUPS   1120(SI), Y14
 	VANDNPS   Y0, Y14, Y0
@@ -5584,32 +6352,66 @@ join10:
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
 	VMOVUPS   1120(SI), Y14
 	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, 2464(SI), Y1, Y3
+	VBLENDVPS Y0, 2528(SI), Y1, Y3
 
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	VPSRAD     $0x05, Y3, Y2
-	VPMAXUD    2880(SI), Y2, Y0
-	VPCMPEQD   Y0, Y2, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS    Y9, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y9, Y1
-	MOVQ       224(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y2*4), Y0
-	VMOVUPS    Y0, Y1
-	VANDPS     shoalConstants<>+384(SB), Y3, Y0
-	VPSRLVD    Y0, Y1, Y0
-	VANDPS     shoalConstants<>+64(SB), Y0, Y0
-	VPCMPEQD   shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS    Y14, 2496(SI)
-	VMOVUPS    2016(SI), Y14
-	VANDNPS    Y9, Y14, Y14
-	VMOVUPS    Y14, 1408(SI)
-	VMOVUPS    1408(SI), Y14
-	VTESTPS    Y14, Y14
-	JEQ        arm19
+	VPSRAD       $0x05, Y3, Y2
+	VPMAXUD      2880(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      Y9, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y9, Y0
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered23
+
+apart22:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered23:
+	VANDPS   shoalConstants<>+384(SB), Y3, Y0
+	VPSRLVD  Y0, Y1, Y0
+	VANDPS   shoalConstants<>+64(SB), Y0, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 2560(SI)
+	VMOVUPS  2048(SI), Y14
+	VANDNPS  Y9, Y14, Y14
+	VMOVUPS  Y14, 1408(SI)
+	VMOVUPS  1408(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm25
 
 	// grid_rule.go:115: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
@@ -5628,36 +6430,36 @@ join10:
 	VMOVUPS Y14, 1088(SI)
 	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm21
+	JEQ     arm27
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1664(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1536(SI), Y14
+	VMOVUPS 1600(SI), Y14
 	VPADDD  1664(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD 1664(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1536(SI), Y0, Y0
+	VANDNPS   1600(SI), Y0, Y0
 	VMOVUPS   1664(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y4
+	VORPS   1984(SI), Y0, Y4
 	VANDNPS 1088(SI), Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm23
+	JEQ     arm29
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2848(SI), Y0, Y0
@@ -5673,7 +6475,7 @@ join10:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1696(SI), Y0, Y0
+	VPMULLD      1728(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -5681,21 +6483,21 @@ join10:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
-join22:
+join28:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 928(SI), Y14, Y2
@@ -5720,10 +6522,10 @@ join22:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y5
+	VORPS   1952(SI), Y0, Y5
 	VANDNPS 1088(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm25
+	JEQ     arm31
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
@@ -5761,7 +6563,7 @@ join22:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join24:
+join30:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1472(SI), Y14, Y2
@@ -5786,10 +6588,10 @@ join24:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1888(SI), Y0, Y6
+	VORPS   1920(SI), Y0, Y6
 	VANDNPS 1088(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm27
+	JEQ     arm33
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2656(SI), Y0, Y0
@@ -5827,7 +6629,7 @@ join24:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join26:
+join32:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1024(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -5840,7 +6642,7 @@ join26:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -5864,17 +6666,17 @@ join26:
 	VBLENDVPS Y14, 1664(SI), Y7, Y14
 	VMOVUPS   Y14, 1152(SI)
 
-join20:
+join26:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2176(SI), Y14
+	VMOVUPS 2208(SI), Y14
 	VPSUBD  1152(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2368(SI), Y15
+	VMOVUPS   1984(SI), Y14
+	VMOVUPS   2400(SI), Y15
 	VBLENDVPS Y14, 1152(SI), Y15, Y1
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2336(SI), Y15
+	VMOVUPS   1984(SI), Y14
+	VMOVUPS   2368(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -5892,18 +6694,18 @@ join20:
 	VMOVUPS  Y14, 992(SI)
 	VMOVUPS  992(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm29
+	JEQ      arm35
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2144(SI), Y14
+	VMOVUPS 2176(SI), Y14
 	VPSUBD  768(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1888(SI), Y14
-	VMOVUPS   2304(SI), Y15
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2336(SI), Y15
 	VBLENDVPS Y14, 768(SI), Y15, Y1
-	VMOVUPS   1888(SI), Y14
-	VMOVUPS   2272(SI), Y15
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2304(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -5920,15 +6722,15 @@ join20:
 	VMOVUPS  Y14, 960(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2112(SI), Y14
+	VMOVUPS 2144(SI), Y14
 	VPSUBD  Y4, Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2240(SI), Y15
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2272(SI), Y15
 	VBLENDVPS Y14, Y4, Y15, Y1
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2208(SI), Y15
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2240(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -5974,7 +6776,7 @@ join20:
 	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop30:
+loop36:
 	// grid_rule.go:165: v += d
 	VMOVUPS 1152(SI), Y14
 	VPADDD  160(SI), Y14, Y0
@@ -5987,14 +6789,14 @@ loop30:
 	VMOVUPS  Y14, 896(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 	VMOVUPS   160(SI), Y14
@@ -6007,7 +6809,7 @@ loop30:
 	VMOVUPS Y14, 640(SI)
 	VMOVUPS 640(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm32
+	JEQ     arm38
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1312(SI), Y0, Y14
@@ -6019,23 +6821,23 @@ loop30:
 	VMOVUPS Y14, 576(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VMOVUPS 1216(SI), Y10
-	VMOVUPS 192(SI), Y11
+	VMOVUPS shoalConstants<>+256(SB), Y11
+	VMOVUPS 1216(SI), Y9
+	VMOVUPS 192(SI), Y10
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop33:
+loop39:
 	// grid_rule.go:165: v += d
-	VPADDD 768(SI), Y10, Y0
+	VPADDD 768(SI), Y9, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   640(SI), Y13, Y14
+	VANDPS   640(SI), Y11, Y14
 	VMOVUPS  Y14, 544(SI)
 
 	// grid_rule.go:167: return v + a.period
@@ -6059,21 +6861,21 @@ loop33:
 	VMOVUPS 608(SI), Y14
 	VANDNPS 544(SI), Y14, Y1
 	VTESTPS Y1, Y1
-	JEQ     arm35
+	JEQ     arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Y10, Y14
+	VPMULLD shoalConstants<>+448(SB), Y9, Y14
 	VMOVUPS Y14, 480(SI)
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS 736(SI), Y2
 	VMOVUPS 864(SI), Y5
-	VMOVUPS Y11, Y4
-	VXORPS  X6, X6, X6
-	VMOVUPS Y11, Y7
+	VMOVUPS Y10, Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS Y10, Y8
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y10, 384(SI)
+	VMOVUPS Y9, 384(SI)
 	VMOVUPS Y1, 352(SI)
 	VMOVUPS 704(SI), Y14
 	VMOVUPS Y14, 320(SI)
@@ -6083,71 +6885,129 @@ loop33:
 	VMOVUPS Y14, 256(SI)
 	PCALIGN $0x20
 
-loop36:
+loop42:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VORPS    384(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
 	VANDPS   352(SI), Y3, Y14
 	VMOVUPS  Y14, 32(SI)
 	VANDPS   320(SI), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  64(SI), Y14
 	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm38
-	VPADDD   512(SI), Y5, Y9
-	VPMAXUD  1248(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-	VANDNPS  Y1, Y8, Y0
+	JEQ      arm44
+	VPADDD   512(SI), Y5, Y12
+	VPMAXUD  1248(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y1, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y8, Y1, Y12
+	VANDPS   Y6, Y1, Y13
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y9, Y8
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, 64(SI)
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y9, Y9
-	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y9, Y8
-	MOVQ         192(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y8, Y9, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y1
+	VANDPS       Y12, Y13, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart45
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered46
 
+apart45:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered46:
+	VANDPS       Y12, Y13, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart47
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y1
+	JMP          gathered48
+
+apart47:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y1
+
+gathered48:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  64(SI), Y0, Y0
+	VPADDD  Y0, Y6, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y8
+	VPADDD  shoalConstants<>+64(SB), Y0, Y6
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPADDD 480(SI), Y2, Y0
 	VPADDD 576(SI), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y8, Y0
+	VPMULLD shoalConstants<>+384(SB), Y6, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   (SI), Y14
+	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
-join37:
+join43:
 	// grid_rule.go:105: if column++; column == ax.size {
 	VPADDD   shoalConstants<>+64(SB), Y5, Y0
 	VMOVUPS  288(SI), Y14
@@ -6157,46 +7017,46 @@ join37:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
 	VPCMPGTD  256(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y8
+	VANDNPS   Y3, Y1, Y6
 	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y4, Y7, Y7
-	VMOVUPS   Y8, Y3
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y4, Y8, Y8
+	VMOVUPS   Y6, Y3
 	SUBQ      $0x00000042, 152(DI)
-	JS        pause77
+	JS        pause95
 
-paused78:
+paused96:
 	VTESTPS Y0, Y0
-	JNE     loop36
+	JNE     loop42
 
-join34:
+join40:
 	VMOVUPS   608(SI), Y14
-	VANDNPS   Y6, Y14, Y0
-	VBLENDVPS Y0, Y7, Y11, Y11
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y10, Y10
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y10, Y10
-	VPCMPGTD  832(SI), Y10, Y1
-	VANDNPS   Y13, Y1, Y2
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  832(SI), Y9, Y1
+	VANDNPS   Y11, Y1, Y2
 	VANDNPS   544(SI), Y1, Y0
-	VANDPS    Y1, Y13, Y1
+	VANDPS    Y1, Y11, Y1
 	VORPS     96(SI), Y1, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y13
+	VMOVUPS   Y2, Y11
 	SUBQ      $0x00000059, 152(DI)
-	JS        pause79
+	JS        pause97
 
-paused80:
+paused98:
 	VTESTPS Y0, Y0
-	JNE     loop33
+	JNE     loop39
 	VMOVUPS 96(SI), Y0
 	VMOVUPS 128(SI), Y1
 
-join31:
+join37:
 	VMOVUPS   960(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VMOVUPS   192(SI), Y14
@@ -6219,19 +7079,19 @@ join31:
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   Y2, 224(SI)
 	SUBQ      $0x00000070, 152(DI)
-	JS        pause81
+	JS        pause99
 
-paused82:
+paused100:
 	VTESTPS Y0, Y0
-	JNE     loop30
+	JNE     loop36
 	VMOVUPS 416(SI), Y0
 	VMOVUPS 448(SI), Y14
-	VMOVUPS Y14, 2400(SI)
+	VMOVUPS Y14, 2464(SI)
 
-join28:
+join34:
 	VMOVUPS 1440(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2432(SI)
+	VMOVUPS Y14, 2496(SI)
 
 	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 1344(SI), Y14
@@ -6241,36 +7101,36 @@ join28:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm40
+	JEQ     arm50
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1664(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1536(SI), Y14
+	VMOVUPS 1600(SI), Y14
 	VPADDD  1664(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD 1664(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1536(SI), Y0, Y0
+	VANDNPS   1600(SI), Y0, Y0
 	VMOVUPS   1664(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y4
+	VORPS   1984(SI), Y0, Y4
 	VANDNPS 1088(SI), Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm42
+	JEQ     arm52
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2848(SI), Y0, Y0
@@ -6286,7 +7146,7 @@ join28:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1696(SI), Y0, Y0
+	VPMULLD      1728(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -6294,21 +7154,21 @@ join28:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
-join41:
+join51:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 928(SI), Y14, Y2
@@ -6333,10 +7193,10 @@ join41:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y5
+	VORPS   1952(SI), Y0, Y5
 	VANDNPS 1088(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm44
+	JEQ     arm54
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
@@ -6374,7 +7234,7 @@ join41:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join43:
+join53:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1472(SI), Y14, Y2
@@ -6399,10 +7259,10 @@ join43:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1888(SI), Y0, Y6
+	VORPS   1920(SI), Y0, Y6
 	VANDNPS 1088(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm46
+	JEQ     arm56
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2656(SI), Y0, Y0
@@ -6440,7 +7300,7 @@ join43:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join45:
+join55:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1024(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -6453,7 +7313,7 @@ join45:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -6478,17 +7338,17 @@ join45:
 	VBLENDVPS Y14, 1664(SI), Y7, Y14
 	VMOVUPS   Y14, 1216(SI)
 
-join39:
+join49:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2176(SI), Y14
+	VMOVUPS 2208(SI), Y14
 	VPSUBD  1216(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2368(SI), Y15
+	VMOVUPS   1984(SI), Y14
+	VMOVUPS   2400(SI), Y15
 	VBLENDVPS Y14, 1216(SI), Y15, Y1
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2336(SI), Y15
+	VMOVUPS   1984(SI), Y14
+	VMOVUPS   2368(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -6506,33 +7366,33 @@ join39:
 	VMOVUPS  Y14, 1152(SI)
 	VMOVUPS  1152(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm48
+	JEQ      arm58
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2144(SI), Y14
+	VMOVUPS 2176(SI), Y14
 	VPSUBD  800(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1888(SI), Y14
-	VMOVUPS   2304(SI), Y15
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2336(SI), Y15
 	VBLENDVPS Y14, 800(SI), Y15, Y14
 	VMOVUPS   Y14, 1440(SI)
-	VMOVUPS   1888(SI), Y14
-	VMOVUPS   2272(SI), Y15
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2304(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
 	VMOVUPS   Y14, 1344(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2112(SI), Y14
+	VMOVUPS 2144(SI), Y14
 	VPSUBD  832(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2240(SI), Y15
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2272(SI), Y15
 	VBLENDVPS Y14, 832(SI), Y15, Y14
 	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2208(SI), Y15
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2240(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
 	VMOVUPS   Y14, 864(SI)
 
@@ -6548,7 +7408,7 @@ join39:
 	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop49:
+loop59:
 	// grid_rule.go:165: v += d
 	VMOVUPS 1216(SI), Y14
 	VPADDD  160(SI), Y14, Y0
@@ -6561,14 +7421,14 @@ loop49:
 	VMOVUPS  Y14, 992(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y1
 
@@ -6602,7 +7462,7 @@ loop49:
 	VMOVUPS  Y14, 640(SI)
 	VMOVUPS  640(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm51
+	JEQ      arm61
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1312(SI), Y1, Y14
@@ -6614,22 +7474,22 @@ loop49:
 	VMOVUPS Y14, 608(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y13
-	VMOVUPS 192(SI), Y11
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 192(SI), Y10
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS 192(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop52:
+loop62:
 	// grid_rule.go:165: v += d
 	VPADDD 800(SI), Y9, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   640(SI), Y13, Y14
+	VANDPS   640(SI), Y12, Y14
 	VMOVUPS  Y14, 576(SI)
 
 	// grid_rule.go:167: return v + a.period
@@ -6660,7 +7520,7 @@ loop52:
 	VPMINSD 896(SI), Y1, Y0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y4
-	VPMINSD 864(SI), Y1, Y8
+	VPMINSD 864(SI), Y1, Y6
 
 	// grid_rule.go:165: v += d
 	VPADDD 832(SI), Y4, Y0
@@ -6680,12 +7540,12 @@ loop52:
 	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y5
-	VPCMPGTD  Y8, Y4, Y14
+	VPCMPGTD  Y6, Y4, Y14
 	VMOVUPS   Y14, 512(SI)
 	VMOVUPS   512(SI), Y14
 	VANDNPS   576(SI), Y14, Y1
 	VTESTPS   Y1, Y1
-	JEQ       arm54
+	JEQ       arm64
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+448(SB), Y9, Y14
@@ -6694,9 +7554,9 @@ loop52:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y4, Y2
-	VMOVUPS Y11, Y4
-	VXORPS  X6, X6, X6
-	VMOVUPS Y11, Y7
+	VMOVUPS Y10, Y4
+	VXORPS  X7, X7, X7
+	VMOVUPS Y10, Y8
 	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS Y9, 384(SI)
 	VMOVUPS Y1, 352(SI)
@@ -6704,74 +7564,132 @@ loop52:
 	VMOVUPS Y14, 320(SI)
 	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 288(SI)
-	VMOVUPS Y8, 256(SI)
+	VMOVUPS Y6, 256(SI)
 	PCALIGN $0x20
 
-loop55:
+loop65:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VORPS    384(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
 	VANDPS   352(SI), Y3, Y14
 	VMOVUPS  Y14, 32(SI)
 	VANDPS   320(SI), Y0, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  (SI), Y14
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  64(SI), Y14
 	VANDNPS  32(SI), Y14, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm57
-	VPADDD   544(SI), Y5, Y10
-	VPMAXUD  1248(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-	VANDNPS  Y1, Y8, Y0
+	JEQ      arm67
+	VPADDD   544(SI), Y5, Y11
+	VPMAXUD  1248(SI), Y11, Y0
+	VPCMPEQD Y0, Y11, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS  Y1, Y6, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y8, Y1, Y12
+	VANDPS   Y6, Y1, Y13
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y10, Y8
-	MOVQ         160(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, 64(SI)
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y10, Y10
-	VPBROADCASTD 216(R8), Y0
-	VPMINSD      Y0, Y10, Y8
-	MOVQ         192(R8), AX
-	VMOVUPS      Y12, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y8*1), Y0
-	VMOVUPS      Y0, Y1
-	VPSUBD       Y8, Y10, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y1
+	VANDPS       Y11, Y13, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart68
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered69
 
+apart68:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered69:
+	VANDPS       Y11, Y13, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart70
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y1
+	JMP          gathered71
+
+apart70:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y1
+
+gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  64(SI), Y0, Y0
+	VPADDD  Y0, Y6, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+384(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y8
+	VPADDD  shoalConstants<>+64(SB), Y0, Y6
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPADDD 480(SI), Y2, Y0
 	VPADDD 608(SI), Y0, Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y8, Y0
+	VPMULLD shoalConstants<>+384(SB), Y6, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   (SI), Y14
+	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
-join56:
+join66:
 	// grid_rule.go:105: if column++; column == ax.size {
 	VPADDD   shoalConstants<>+64(SB), Y5, Y0
 	VMOVUPS  288(SI), Y14
@@ -6781,46 +7699,46 @@ join56:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
 	VPCMPGTD  256(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y8
+	VANDNPS   Y3, Y1, Y6
 	VANDNPS   32(SI), Y1, Y0
 	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y6, Y6
-	VBLENDVPS Y1, Y4, Y7, Y7
-	VMOVUPS   Y8, Y3
+	VORPS     Y1, Y7, Y7
+	VBLENDVPS Y1, Y4, Y8, Y8
+	VMOVUPS   Y6, Y3
 	SUBQ      $0x00000042, 152(DI)
-	JS        pause83
+	JS        pause101
 
-paused84:
+paused102:
 	VTESTPS Y0, Y0
-	JNE     loop55
+	JNE     loop65
 
-join53:
+join63:
 	VMOVUPS   512(SI), Y14
-	VANDNPS   Y6, Y14, Y0
-	VBLENDVPS Y0, Y7, Y11, Y11
+	VANDNPS   Y7, Y14, Y0
+	VBLENDVPS Y0, Y8, Y10, Y10
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y9, Y9
 	VPCMPGTD  704(SI), Y9, Y1
-	VANDNPS   Y13, Y1, Y2
+	VANDNPS   Y12, Y1, Y2
 	VANDNPS   576(SI), Y1, Y0
-	VANDPS    Y1, Y13, Y1
+	VANDPS    Y1, Y12, Y1
 	VORPS     96(SI), Y1, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y13
+	VMOVUPS   Y2, Y12
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause85
+	JS        pause103
 
-paused86:
+paused104:
 	VTESTPS Y0, Y0
-	JNE     loop52
+	JNE     loop62
 	VMOVUPS 96(SI), Y0
 	VMOVUPS 128(SI), Y1
 
-join50:
+join60:
 	VMOVUPS   960(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VMOVUPS   192(SI), Y14
@@ -6843,53 +7761,53 @@ join50:
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   Y2, 224(SI)
 	SUBQ      $0x00000085, 152(DI)
-	JS        pause87
+	JS        pause105
 
-paused88:
+paused106:
 	VTESTPS Y0, Y0
-	JNE     loop49
+	JNE     loop59
 	VMOVUPS 416(SI), Y0
 	VMOVUPS 448(SI), Y14
-	VMOVUPS Y14, 2048(SI)
+	VMOVUPS Y14, 2080(SI)
 
-join47:
+join57:
 	VMOVUPS 1504(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2080(SI)
+	VMOVUPS Y14, 2112(SI)
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm59
+	JEQ     arm73
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1664(SI), Y14, Y2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1536(SI), Y14
+	VMOVUPS 1600(SI), Y14
 	VPADDD  1664(SI), Y14, Y1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD 1664(SI), Y14, Y0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1536(SI), Y0, Y0
+	VANDNPS   1600(SI), Y0, Y0
 	VMOVUPS   1664(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y4
+	VORPS   1984(SI), Y0, Y4
 	VANDNPS 1088(SI), Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm61
+	JEQ     arm75
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2848(SI), Y0, Y0
@@ -6905,7 +7823,7 @@ join47:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1696(SI), Y0, Y0
+	VPMULLD      1728(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y0
 
 	// grid_rule.go:166: if v < 0 {
@@ -6913,21 +7831,21 @@ join47:
 	VPCMPGTD Y0, Y14, Y3
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
-join60:
+join74:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 928(SI), Y14, Y2
@@ -6952,10 +7870,10 @@ join60:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y5
+	VORPS   1952(SI), Y0, Y5
 	VANDNPS 1088(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm63
+	JEQ     arm77
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
@@ -6993,7 +7911,7 @@ join60:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join62:
+join76:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1472(SI), Y14, Y2
@@ -7018,10 +7936,10 @@ join62:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1888(SI), Y0, Y6
+	VORPS   1920(SI), Y0, Y6
 	VANDNPS 1088(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm65
+	JEQ     arm79
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VANDPS       2656(SI), Y0, Y0
@@ -7059,7 +7977,7 @@ join62:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join64:
+join78:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1024(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
@@ -7072,7 +7990,7 @@ join64:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1696(SI), Y7, Y0
+	VPMAXUD  1728(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -7097,17 +8015,17 @@ join64:
 	VBLENDVPS Y14, 1664(SI), Y7, Y14
 	VMOVUPS   Y14, 1664(SI)
 
-join58:
+join72:
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2176(SI), Y14
+	VMOVUPS 2208(SI), Y14
 	VPSUBD  1664(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2368(SI), Y15
+	VMOVUPS   1984(SI), Y14
+	VMOVUPS   2400(SI), Y15
 	VBLENDVPS Y14, 1664(SI), Y15, Y1
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2336(SI), Y15
+	VMOVUPS   1984(SI), Y14
+	VMOVUPS   2368(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -7115,53 +8033,53 @@ join58:
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y4
 	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1856(SI)
+	VMOVUPS Y14, 1888(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPCMPGTD 1856(SI), Y4, Y14
-	VMOVUPS  Y14, 1984(SI)
-	VMOVUPS  1984(SI), Y14
+	VPCMPGTD 1888(SI), Y4, Y14
+	VMOVUPS  Y14, 2016(SI)
+	VMOVUPS  2016(SI), Y14
 	VANDNPS  1408(SI), Y14, Y14
-	VMOVUPS  Y14, 1792(SI)
-	VMOVUPS  1792(SI), Y14
+	VMOVUPS  Y14, 1824(SI)
+	VMOVUPS  1824(SI), Y14
 	VTESTPS  Y14, Y14
-	JEQ      arm67
+	JEQ      arm81
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2144(SI), Y14
+	VMOVUPS 2176(SI), Y14
 	VPSUBD  1472(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1888(SI), Y14
-	VMOVUPS   2304(SI), Y15
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2336(SI), Y15
 	VBLENDVPS Y14, 1472(SI), Y15, Y1
-	VMOVUPS   1888(SI), Y14
-	VMOVUPS   2272(SI), Y15
+	VMOVUPS   1920(SI), Y14
+	VMOVUPS   2304(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+512(SB), Y1, Y0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 1824(SI)
+	VMOVUPS Y14, 1856(SI)
 	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1600(SI)
+	VMOVUPS Y14, 1568(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1600(SI), Y14, Y14
-	VMOVUPS  Y14, 1728(SI)
+	VMOVUPS  1856(SI), Y14
+	VPCMPGTD 1568(SI), Y14, Y14
+	VMOVUPS  Y14, 1696(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2112(SI), Y14
+	VMOVUPS 2144(SI), Y14
 	VPSUBD  928(SI), Y14, Y0
 
 	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2240(SI), Y15
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2272(SI), Y15
 	VBLENDVPS Y14, 928(SI), Y15, Y1
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2208(SI), Y15
+	VMOVUPS   1952(SI), Y14
+	VMOVUPS   2240(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
@@ -7170,7 +8088,7 @@ join58:
 	VPSUBD  Y0, Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1568(SI)
+	VMOVUPS Y14, 1536(SI)
 
 	// grid_rule.go:165: v += d
 	VMOVUPS 928(SI), Y14
@@ -7193,7 +8111,7 @@ join58:
 	VBLENDVPS Y3, Y2, Y0, Y14
 	VMOVUPS   Y14, 1632(SI)
 	VMOVUPS   1504(SI), Y14
-	VPCMPGTD  1568(SI), Y14, Y14
+	VPCMPGTD  1536(SI), Y14, Y14
 	VMOVUPS   Y14, 1056(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
@@ -7214,7 +8132,7 @@ join58:
 	VMOVUPS Y14, 1152(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop68:
+loop82:
 	// grid_rule.go:165: v += d
 	VMOVUPS 1664(SI), Y14
 	VPADDD  800(SI), Y14, Y0
@@ -7222,19 +8140,19 @@ loop68:
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1792(SI), Y14
+	VMOVUPS  1824(SI), Y14
 	VANDPS   832(SI), Y14, Y14
 	VMOVUPS  Y14, 1760(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1536(SI), Y0, Y2
+	VPADDD 1600(SI), Y0, Y2
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1696(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1536(SI), Y1, Y1
+	VANDNPS   1600(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 	VMOVUPS   800(SI), Y14
@@ -7242,12 +8160,12 @@ loop68:
 	VMOVUPS   Y14, 1440(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1696(SI), Y14
 	VANDNPS 1760(SI), Y14, Y14
 	VMOVUPS Y14, 1344(SI)
 	VMOVUPS 1344(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm70
+	JEQ     arm84
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1312(SI), Y0, Y14
@@ -7255,15 +8173,15 @@ loop68:
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 1824(SI), Y14
 	VMOVUPS Y14, 352(SI)
+	VMOVUPS 704(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 1856(SI), Y14
+	VMOVUPS Y14, 320(SI)
 	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y14, 224(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 448(SI)
 	VMOVUPS 704(SI), Y14
@@ -7282,16 +8200,16 @@ loop68:
 	VMOVUPS Y14, 672(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y1
 
-loop71:
+loop85:
 	// grid_rule.go:165: v += d
 	VMOVUPS 1472(SI), Y14
-	VPADDD  352(SI), Y14, Y0
+	VPADDD  320(SI), Y14, Y0
 
 	// grid_rule.go:166: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 	VMOVUPS  1344(SI), Y14
-	VANDPS   416(SI), Y14, Y14
+	VANDPS   352(SI), Y14, Y14
 	VMOVUPS  Y14, 1280(SI)
 
 	// grid_rule.go:167: return v + a.period
@@ -7315,128 +8233,181 @@ loop71:
 	VMOVUPS 1056(SI), Y14
 	VANDNPS 1280(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm73
+	JEQ     arm87
 	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 256(SI), Y5
+	VMOVUPS 288(SI), Y5
 	VMOVUPS 1504(SI), Y6
-	VMOVUPS 1632(SI), Y8
-	VMOVUPS 224(SI), Y4
-	VMOVUPS 192(SI), Y3
+	VMOVUPS 1632(SI), Y9
+	VMOVUPS 256(SI), Y4
+	VMOVUPS 224(SI), Y3
 	VXORPS  X10, X10, X10
-	VMOVUPS 256(SI), Y11
-	VMOVUPS 224(SI), Y12
-	VMOVUPS 192(SI), Y13
+	VMOVUPS 288(SI), Y11
+	VMOVUPS 256(SI), Y12
+	VMOVUPS 224(SI), Y13
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 256(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 192(SI), Y14
+	VMOVUPS 256(SI), Y14
 	VMOVUPS Y14, 96(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 352(SI), Y14
+	VMOVUPS 320(SI), Y14
 	VMOVUPS Y14, 992(SI)
 	VMOVUPS Y0, 960(SI)
 	VMOVUPS 1440(SI), Y14
 	VMOVUPS Y14, 928(SI)
 	VMOVUPS 1024(SI), Y14
 	VMOVUPS Y14, 896(SI)
-	VMOVUPS 1568(SI), Y14
+	VMOVUPS 1536(SI), Y14
 	VMOVUPS Y14, 864(SI)
 	PCALIGN $0x20
 
-loop74:
+loop88:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VORPS    992(SI), Y6, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
 	VANDPS   960(SI), Y2, Y14
-	VMOVUPS  Y14, 384(SI)
-	VANDPS   928(SI), Y0, Y9
-	VANDNPS  384(SI), Y9, Y1
+	VMOVUPS  Y14, 416(SI)
+	VANDPS   928(SI), Y0, Y8
+	VANDNPS  416(SI), Y8, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm76
-	VPADDD   1216(SI), Y8, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  128(SI), Y14
+	JEQ      arm90
+	VPADDD   1216(SI), Y9, Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  192(SI), Y14
 	VPMAXUD  1248(SI), Y14, Y0
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  192(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y7
 	VANDNPS  Y1, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
 	VANDPS   Y7, Y1, Y14
-	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  Y14, 384(SI)
 
 	// probe.go:114: if m.Value != 0 {
-	VPBROADCASTD 176(R8), Y0
-	VMOVUPS      128(SI), Y14
-	VPMULLD      Y0, Y14, Y7
-	MOVQ         160(R8), AX
-	VMOVUPS      288(SI), Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, 320(SI)
-	VMOVUPS      320(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      384(SI), Y14
+	VANDPS       192(SI), Y14, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart91
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y7
+	JMP          gathered92
+
+apart91:
+	VXORPS      X7, X7, X7
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y7, Y7
+
+gathered92:
+	VPCMPEQD shoalConstants<>+0(SB), Y7, Y14
+	VMOVUPS  Y14, 160(SI)
 
 	// probe.go:115: a.Got.FirstFull = *m
-	VPBROADCASTD 208(R8), Y0
-	VMOVUPS      128(SI), Y14
-	VPMULLD      Y0, Y14, Y14
-	VMOVUPS      Y14, 128(SI)
-	VPBROADCASTD 216(R8), Y0
-	VMOVUPS      128(SI), Y14
-	VPMINSD      Y0, Y14, Y7
-	MOVQ         192(R8), AX
-	VMOVUPS      288(SI), Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y7*1), Y0
-	VMOVUPS      Y0, Y1
-	VMOVUPS      128(SI), Y14
-	VPSUBD       Y7, Y14, Y0
-	VPSLLD       $0x03, Y0, Y0
-	VPSRLVD      Y0, Y1, Y0
-	VANDPS       shoalConstants<>+320(SB), Y0, Y0
+	VMOVUPS      384(SI), Y14
+	VANDPS       192(SI), Y14, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart93
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y0
+	JMP          gathered94
 
+apart93:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y0
+
+gathered94:
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	VMOVUPS   160(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y7
+	VBLENDVPS Y14, Y4, Y7, Y7
 	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y14, Y3, Y0, Y14
-	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y14, 192(SI)
 
-join75:
+join89:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDPS    Y9, Y5, Y1
-	VANDNPS   160(SI), Y9, Y0
+	VANDPS    Y8, Y5, Y1
+	VANDNPS   160(SI), Y8, Y0
 	VORPS     Y0, Y1, Y5
-	VBLENDVPS Y9, Y4, Y7, Y4
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y9, Y3, Y14, Y3
-	VORPS     160(SI), Y9, Y7
+	VBLENDVPS Y8, Y4, Y7, Y4
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y8, Y3, Y14, Y3
+	VORPS     160(SI), Y8, Y7
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDPS  384(SI), Y7, Y14
-	VMOVUPS Y14, 160(SI)
+	VANDPS  416(SI), Y7, Y14
+	VMOVUPS Y14, 192(SI)
 
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y8, Y0
+	VPADDD   shoalConstants<>+64(SB), Y9, Y0
 	VMOVUPS  896(SI), Y14
 	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y8
+	VANDNPS  Y0, Y1, Y9
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VPADDD    shoalConstants<>+64(SB), Y6, Y6
-	VPCMPGTD  864(SI), Y6, Y9
+	VPCMPGTD  864(SI), Y6, Y8
 	VANDPS    Y7, Y2, Y14
-	VMOVUPS   Y14, 128(SI)
-	VANDNPS   128(SI), Y9, Y14
-	VMOVUPS   Y14, 288(SI)
-	VANDNPS   160(SI), Y9, Y1
+	VMOVUPS   Y14, 160(SI)
+	VANDNPS   160(SI), Y8, Y14
+	VMOVUPS   Y14, 384(SI)
+	VANDNPS   192(SI), Y8, Y1
 	VANDNPS   Y2, Y7, Y0
 	VORPS     Y0, Y10, Y10
 	VANDPS    Y0, Y5, Y7
@@ -7444,58 +8415,58 @@ join75:
 	VORPS     Y2, Y7, Y11
 	VBLENDVPS Y0, Y4, Y12, Y12
 	VBLENDVPS Y0, Y3, Y13, Y13
-	VANDPS    128(SI), Y9, Y0
-	VORPS     (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-	VANDPS    Y0, Y5, Y7
-	VANDNPS   32(SI), Y0, Y2
-	VORPS     Y2, Y7, Y14
+	VANDPS    160(SI), Y8, Y0
+	VORPS     32(SI), Y0, Y14
 	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
+	VANDPS    Y0, Y5, Y7
+	VANDNPS   64(SI), Y0, Y2
+	VORPS     Y2, Y7, Y14
 	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   288(SI), Y2
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   384(SI), Y2
 	SUBQ      $0x0000004c, 152(DI)
-	JS        pause89
+	JS        pause107
 
-paused90:
+paused108:
 	VTESTPS Y1, Y1
-	JNE     loop74
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y1
-	VMOVUPS 64(SI), Y4
-	VMOVUPS 96(SI), Y3
+	JNE     loop88
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 64(SI), Y1
+	VMOVUPS 96(SI), Y4
+	VMOVUPS 128(SI), Y3
 
-join72:
+join86:
 	VMOVUPS   1056(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VANDPS    Y0, Y1, Y2
-	VANDNPS   256(SI), Y0, Y1
+	VANDNPS   288(SI), Y0, Y1
 	VORPS     Y1, Y2, Y14
+	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 256(SI)
 	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   192(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y14, 224(SI)
 	VORPS     1056(SI), Y0, Y0
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS   352(SI), Y14
+	VMOVUPS   320(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 352(SI)
-	VMOVUPS   352(SI), Y14
-	VPCMPGTD  1600(SI), Y14, Y4
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   320(SI), Y14
+	VPCMPGTD  1568(SI), Y14, Y4
 	VANDPS    1280(SI), Y0, Y1
-	VANDPS    416(SI), Y0, Y5
+	VANDPS    352(SI), Y0, Y5
 	VANDNPS   Y5, Y4, Y6
 	VANDNPS   Y1, Y4, Y1
 	VMOVUPS   1056(SI), Y14
-	VANDNPS   416(SI), Y14, Y0
+	VANDNPS   352(SI), Y14, Y0
 	VANDPS    Y0, Y10, Y0
 	VORPS     448(SI), Y0, Y14
 	VMOVUPS   Y14, 448(SI)
@@ -7512,23 +8483,23 @@ join72:
 	VANDPS    Y5, Y4, Y0
 	VORPS     576(SI), Y0, Y14
 	VMOVUPS   Y14, 576(SI)
-	VANDPS    256(SI), Y0, Y3
+	VANDPS    288(SI), Y0, Y3
 	VANDNPS   608(SI), Y0, Y2
 	VORPS     Y2, Y3, Y14
 	VMOVUPS   Y14, 608(SI)
 	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y0, 224(SI), Y14, Y14
+	VBLENDVPS Y0, 256(SI), Y14, Y14
 	VMOVUPS   Y14, 640(SI)
 	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y0, 192(SI), Y14, Y14
+	VBLENDVPS Y0, 224(SI), Y14, Y14
 	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   Y6, 416(SI)
+	VMOVUPS   Y6, 352(SI)
 	SUBQ      $0x00000075, 152(DI)
-	JS        pause91
+	JS        pause109
 
-paused92:
+paused110:
 	VTESTPS Y1, Y1
-	JNE     loop71
+	JNE     loop85
 	VMOVUPS 448(SI), Y6
 	VMOVUPS 480(SI), Y5
 	VMOVUPS 512(SI), Y8
@@ -7538,8 +8509,8 @@ paused92:
 	VMOVUPS 640(SI), Y3
 	VMOVUPS 672(SI), Y4
 
-join69:
-	VMOVUPS   1728(SI), Y14
+join83:
+	VMOVUPS   1696(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VANDPS    Y0, Y1, Y2
 	VANDNPS   704(SI), Y0, Y1
@@ -7550,7 +8521,7 @@ join69:
 	VBLENDVPS Y0, Y4, Y14, Y4
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS   1728(SI), Y14
+	VMOVUPS   1696(SI), Y14
 	VANDNPS   Y6, Y14, Y0
 	VANDPS    Y0, Y5, Y2
 	VANDNPS   Y1, Y0, Y1
@@ -7568,7 +8539,7 @@ join69:
 	VMOVUPS   704(SI), Y14
 	VXORPS    shoalConstants<>+256(SB), Y14, Y1
 	VMOVUPS   800(SI), Y14
-	VPCMPGTD  1856(SI), Y14, Y0
+	VPCMPGTD  1888(SI), Y14, Y0
 	VORPS     Y0, Y1, Y1
 	VANDNPS   832(SI), Y1, Y2
 	VANDNPS   1760(SI), Y1, Y0
@@ -7583,62 +8554,62 @@ join69:
 	VMOVUPS   Y14, 1152(SI)
 	VMOVUPS   Y2, 832(SI)
 	SUBQ      $0x00000097, 152(DI)
-	JS        pause93
+	JS        pause111
 
-paused94:
+paused112:
 	VTESTPS Y0, Y0
-	JNE     loop68
+	JNE     loop82
 	VMOVUPS 1088(SI), Y0
 	VMOVUPS 1120(SI), Y3
 	VMOVUPS 1152(SI), Y2
 
-join66:
-	VMOVUPS 1984(SI), Y14
+join80:
+	VMOVUPS 2016(SI), Y14
 	VANDNPS Y0, Y14, Y1
-	VMOVUPS 2016(SI), Y14
-	VANDNPS 2432(SI), Y14, Y0
-	VANDPS  2400(SI), Y0, Y5
-	VMOVUPS 2016(SI), Y14
-	VANDNPS 2080(SI), Y14, Y0
-	VANDPS  2048(SI), Y0, Y4
-	VMOVUPS 2016(SI), Y14
+	VMOVUPS 2048(SI), Y14
+	VANDNPS 2496(SI), Y14, Y0
+	VANDPS  2464(SI), Y0, Y5
+	VMOVUPS 2048(SI), Y14
+	VANDNPS 2112(SI), Y14, Y0
+	VANDPS  2080(SI), Y0, Y4
+	VMOVUPS 2048(SI), Y14
 	VANDNPS Y1, Y14, Y0
 	VANDPS  Y3, Y0, Y3
 	VANDPS  Y2, Y0, Y2
 
-join18:
+join24:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	MOVQ         256(R8), AX
-	VMOVUPS      2560(SI), Y14
+	MOVQ         192(R8), AX
+	VMOVUPS      1792(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
-	MOVQ         288(R8), AX
-	VMOVUPS      2528(SI), Y14
+	MOVQ         216(R8), AX
+	VMOVUPS      2432(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      2496(SI), Y14
+	VMOVUPS      2560(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
-	MOVQ         320(R8), AX
+	MOVQ         240(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         352(R8), AX
+	MOVQ         264(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         384(R8), AX
+	MOVQ         288(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         416(R8), AX
+	MOVQ         312(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
-	MOVQ         448(R8), AX
+	MOVQ         336(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	SUBQ         $0x0000047a, 152(DI)
-	JS           pause95
+	JS           pause113
 
-paused96:
+paused114:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -7678,76 +8649,76 @@ arm7:
 arm9:
 	JMP join8
 
-arm11:
+arm15:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
-	JMP    join10
-
-arm13:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join12
-
-arm15:
-	JMP join14
+	JMP    join14
 
 arm17:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join16
 
 arm19:
+	JMP join18
+
+arm21:
+	JMP join20
+
+arm25:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X5, X5, X5
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
-	JMP    join18
+	JMP    join24
 
-arm21:
+arm27:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 928(SI), Y4
 	VMOVUPS 1472(SI), Y14
 	VMOVUPS Y14, 768(SI)
 	VMOVUPS 1664(SI), Y14
 	VMOVUPS Y14, 1152(SI)
-	JMP     join20
-
-arm23:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join22
-
-arm25:
-	JMP join24
-
-arm27:
-	JMP join26
+	JMP     join26
 
 arm29:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join28
+
+arm31:
+	JMP join30
+
+arm33:
+	JMP join32
+
+arm35:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 2400(SI)
-	JMP     join28
+	VMOVUPS Y14, 2464(SI)
+	JMP     join34
 
-arm32:
+arm38:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	JMP    join31
+	JMP    join37
 
-arm35:
+arm41:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	JMP    join34
+	VXORPS X8, X8, X8
+	JMP    join40
 
-arm38:
+arm44:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join37
+	JMP join43
 
-arm40:
+arm50:
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
 	VMOVUPS 928(SI), Y14
 	VMOVUPS Y14, 832(SI)
@@ -7755,63 +8726,63 @@ arm40:
 	VMOVUPS Y14, 800(SI)
 	VMOVUPS 1664(SI), Y14
 	VMOVUPS Y14, 1216(SI)
-	JMP     join39
+	JMP     join49
 
-arm42:
+arm52:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join41
+	JMP join51
 
-arm44:
-	JMP join43
+arm54:
+	JMP join53
 
-arm46:
-	JMP join45
+arm56:
+	JMP join55
 
-arm48:
+arm58:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 2048(SI)
-	JMP     join47
+	VMOVUPS Y14, 2080(SI)
+	JMP     join57
 
-arm51:
+arm61:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	JMP    join50
+	JMP    join60
 
-arm54:
+arm64:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	JMP    join53
-
-arm57:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join56
-
-arm59:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join58
-
-arm61:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join60
-
-arm63:
-	JMP join62
-
-arm65:
-	JMP join64
+	VXORPS X8, X8, X8
+	JMP    join63
 
 arm67:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join66
+
+arm73:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join72
+
+arm75:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join74
+
+arm77:
+	JMP join76
+
+arm79:
+	JMP join78
+
+arm81:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VXORPS X0, X0, X0
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
-	JMP    join66
+	JMP    join80
 
-arm70:
+arm84:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -7821,9 +8792,9 @@ arm70:
 	VXORPS X5, X5, X5
 	VXORPS X8, X8, X8
 	VXORPS X7, X7, X7
-	JMP    join69
+	JMP    join83
 
-arm73:
+arm87:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -7833,28 +8804,28 @@ arm73:
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
 	VXORPS X13, X13, X13
-	JMP    join72
+	JMP    join86
 
-arm76:
+arm90:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 160(SI)
 	VXORPS  X7, X7, X7
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	JMP     join75
+	VMOVUPS Y14, 192(SI)
+	JMP     join89
 
-pause77:
+pause95:
 	VMOVUPS Y0, 2912(SI)
 	VMOVUPS Y2, 2944(SI)
 	VMOVUPS Y3, 2976(SI)
 	VMOVUPS Y4, 3008(SI)
 	VMOVUPS Y5, 3040(SI)
-	VMOVUPS Y6, 3072(SI)
-	VMOVUPS Y7, 3104(SI)
-	VMOVUPS Y10, 3136(SI)
-	VMOVUPS Y11, 3168(SI)
-	VMOVUPS Y13, 3200(SI)
+	VMOVUPS Y7, 3072(SI)
+	VMOVUPS Y8, 3104(SI)
+	VMOVUPS Y9, 3136(SI)
+	VMOVUPS Y10, 3168(SI)
+	VMOVUPS Y11, 3200(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7867,18 +8838,18 @@ resume1:
 	VMOVUPS 2976(SI), Y3
 	VMOVUPS 3008(SI), Y4
 	VMOVUPS 3040(SI), Y5
-	VMOVUPS 3072(SI), Y6
-	VMOVUPS 3104(SI), Y7
-	VMOVUPS 3136(SI), Y10
-	VMOVUPS 3168(SI), Y11
-	VMOVUPS 3200(SI), Y13
-	JMP     paused78
+	VMOVUPS 3072(SI), Y7
+	VMOVUPS 3104(SI), Y8
+	VMOVUPS 3136(SI), Y9
+	VMOVUPS 3168(SI), Y10
+	VMOVUPS 3200(SI), Y11
+	JMP     paused96
 
-pause79:
+pause97:
 	VMOVUPS Y0, 3232(SI)
-	VMOVUPS Y10, 3264(SI)
-	VMOVUPS Y11, 3296(SI)
-	VMOVUPS Y13, 3328(SI)
+	VMOVUPS Y9, 3264(SI)
+	VMOVUPS Y10, 3296(SI)
+	VMOVUPS Y11, 3328(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7887,12 +8858,12 @@ pause79:
 
 resume2:
 	VMOVUPS 3232(SI), Y0
-	VMOVUPS 3264(SI), Y10
-	VMOVUPS 3296(SI), Y11
-	VMOVUPS 3328(SI), Y13
-	JMP     paused80
+	VMOVUPS 3264(SI), Y9
+	VMOVUPS 3296(SI), Y10
+	VMOVUPS 3328(SI), Y11
+	JMP     paused98
 
-pause81:
+pause99:
 	VMOVUPS Y0, 3360(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -7902,19 +8873,19 @@ pause81:
 
 resume3:
 	VMOVUPS 3360(SI), Y0
-	JMP     paused82
+	JMP     paused100
 
-pause83:
+pause101:
 	VMOVUPS Y0, 3392(SI)
 	VMOVUPS Y2, 3424(SI)
 	VMOVUPS Y3, 3456(SI)
 	VMOVUPS Y4, 3488(SI)
 	VMOVUPS Y5, 3520(SI)
-	VMOVUPS Y6, 3552(SI)
-	VMOVUPS Y7, 3584(SI)
+	VMOVUPS Y7, 3552(SI)
+	VMOVUPS Y8, 3584(SI)
 	VMOVUPS Y9, 3616(SI)
-	VMOVUPS Y11, 3648(SI)
-	VMOVUPS Y13, 3680(SI)
+	VMOVUPS Y10, 3648(SI)
+	VMOVUPS Y12, 3680(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7927,18 +8898,18 @@ resume4:
 	VMOVUPS 3456(SI), Y3
 	VMOVUPS 3488(SI), Y4
 	VMOVUPS 3520(SI), Y5
-	VMOVUPS 3552(SI), Y6
-	VMOVUPS 3584(SI), Y7
+	VMOVUPS 3552(SI), Y7
+	VMOVUPS 3584(SI), Y8
 	VMOVUPS 3616(SI), Y9
-	VMOVUPS 3648(SI), Y11
-	VMOVUPS 3680(SI), Y13
-	JMP     paused84
+	VMOVUPS 3648(SI), Y10
+	VMOVUPS 3680(SI), Y12
+	JMP     paused102
 
-pause85:
+pause103:
 	VMOVUPS Y0, 3712(SI)
 	VMOVUPS Y9, 3744(SI)
-	VMOVUPS Y11, 3776(SI)
-	VMOVUPS Y13, 3808(SI)
+	VMOVUPS Y10, 3776(SI)
+	VMOVUPS Y12, 3808(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7948,11 +8919,11 @@ pause85:
 resume5:
 	VMOVUPS 3712(SI), Y0
 	VMOVUPS 3744(SI), Y9
-	VMOVUPS 3776(SI), Y11
-	VMOVUPS 3808(SI), Y13
-	JMP     paused86
+	VMOVUPS 3776(SI), Y10
+	VMOVUPS 3808(SI), Y12
+	JMP     paused104
 
-pause87:
+pause105:
 	VMOVUPS Y0, 3840(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -7962,16 +8933,16 @@ pause87:
 
 resume6:
 	VMOVUPS 3840(SI), Y0
-	JMP     paused88
+	JMP     paused106
 
-pause89:
-	VMOVUPS Y2, 3872(SI)
-	VMOVUPS Y1, 3904(SI)
+pause107:
+	VMOVUPS Y1, 3872(SI)
+	VMOVUPS Y2, 3904(SI)
 	VMOVUPS Y3, 3936(SI)
 	VMOVUPS Y4, 3968(SI)
 	VMOVUPS Y5, 4000(SI)
 	VMOVUPS Y6, 4032(SI)
-	VMOVUPS Y8, 4064(SI)
+	VMOVUPS Y9, 4064(SI)
 	VMOVUPS Y10, 4096(SI)
 	VMOVUPS Y11, 4128(SI)
 	VMOVUPS Y12, 4160(SI)
@@ -7983,20 +8954,20 @@ pause89:
 	RET
 
 resume7:
-	VMOVUPS 3872(SI), Y2
-	VMOVUPS 3904(SI), Y1
+	VMOVUPS 3872(SI), Y1
+	VMOVUPS 3904(SI), Y2
 	VMOVUPS 3936(SI), Y3
 	VMOVUPS 3968(SI), Y4
 	VMOVUPS 4000(SI), Y5
 	VMOVUPS 4032(SI), Y6
-	VMOVUPS 4064(SI), Y8
+	VMOVUPS 4064(SI), Y9
 	VMOVUPS 4096(SI), Y10
 	VMOVUPS 4128(SI), Y11
 	VMOVUPS 4160(SI), Y12
 	VMOVUPS 4192(SI), Y13
-	JMP     paused90
+	JMP     paused108
 
-pause91:
+pause109:
 	VMOVUPS Y1, 4224(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -8006,9 +8977,9 @@ pause91:
 
 resume8:
 	VMOVUPS 4224(SI), Y1
-	JMP     paused92
+	JMP     paused110
 
-pause93:
+pause111:
 	VMOVUPS Y0, 4256(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -8018,9 +8989,9 @@ pause93:
 
 resume9:
 	VMOVUPS 4256(SI), Y0
-	JMP     paused94
+	JMP     paused112
 
-pause95:
+pause113:
 	MOVQ $0x0000000a, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -8028,10 +8999,10 @@ pause95:
 	RET
 
 resume10:
-	JMP paused96
+	JMP paused114
 
 // func shoalAVX512_ReadGrid3D(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -8059,81 +9030,81 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         AX, $0x0000000a
 	JEQ          resume10
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z29
+	VBROADCASTSS (AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 2304(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 2048(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1280(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 3840(SI)
+	VMOVUPS      Z14, 3904(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 4672(SI)
+	VMOVUPS      Z14, 4608(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1984(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 2816(SI)
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW   K7, 2816(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VMOVUPS       2304(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 4608(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW         K7, 4544(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
 	VPERMPD       2304(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4544(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4480(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4416(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1664(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 2752(SI)
+	VMOVUPS 1600(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW   K7, 2752(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z29, K6
-	KMOVW         K6, 4416(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z28, K7
+	KMOVW         K7, 4352(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z29, Z14, Z0
+	VPERMPD       Z28, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4352(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4288(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4224(SI)
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1280(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW   K6, 2688(SI)
+	VMOVUPS 1216(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW   K7, 2688(SI)
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS       1536(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K6
-	KMOVW         K6, 4224(SI)
+	VMOVUPS       1472(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW         K7, 4160(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1536(SI), Z14, Z0
+	VPERMPD       1472(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4160(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4096(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4032(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 2304(SI), Z14
@@ -8149,7 +9120,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VMOVUPS Z14, 3584(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 3200(SI)
 
@@ -8157,35 +9128,35 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VMOVUPS 3200(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
 	VMOVUPS Z14, 3520(SI)
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
 	VMOVUPS Z14, 3456(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+64(SB), Z29, Z14
+	VPSUBD  shoalConstants<>+64(SB), Z28, Z14
 	VMOVUPS Z14, 3136(SI)
 
 	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
 	VMOVUPS 3136(SI), Z14
 	VPSRAD  $0x01, Z14, Z14
 	VMOVUPS Z14, 3392(SI)
-	VPSRAD  $0x01, Z29, Z14
+	VPSRAD  $0x01, Z28, Z14
 	VMOVUPS Z14, 3328(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 832(SI)
-	MOVQ         32(R8), AX
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1728(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Z14, 1792(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 2176(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         96(R8), AX
-	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1024(SI)
-	MOVQ         128(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -8194,65 +9165,65 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW        K6, 2944(SI)
+	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
+	KMOVW        K7, 2944(SI)
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 832(SI), Z14
-	VPCMPUD $0x01, Z29, Z14, K2
-	VMOVUPS 1728(SI), Z14
-	VPCMPUD $0x01, 1536(SI), Z14, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPUD $0x01, Z28, Z14, K2
+	VMOVUPS 1792(SI), Z14
+	VPCMPUD $0x01, 1472(SI), Z14, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPUD $0x01, 2304(SI), Z14, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K6
-	KMOVW K6, 1152(SI)
+	KANDW K1, K2, K7
+	KMOVW K7, 1088(SI)
 
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW    1152(SI), K6
-	KANDNW   K5, K6, K4
+	KMOVW    1088(SI), K7
+	KANDNW   K5, K7, K4
 	KORTESTW K4, K4
 	JEQ      arm3
 
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1984(SI), Z14
-	VPADDD  2240(SI), Z14, Z1
+	VMOVUPS 2048(SI), Z14
+	VPADDD  2176(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, 2304(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  1984(SI), Z14, Z0
+	VMOVUPS 2176(SI), Z14
+	VPSUBD  2048(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS 2176(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2304(SI), Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K6
-	KORW     K1, K6, K3
+	KMOVW    2816(SI), K7
+	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4608(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4544(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -8260,8 +9231,8 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4544(SI), Z0, Z0
-	VDIVPD        4480(SI), Z1, Z1
+	VDIVPD        4480(SI), Z0, Z0
+	VDIVPD        4416(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
@@ -8274,13 +9245,13 @@ loop1:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -8291,38 +9262,38 @@ loop1:
 
 join4:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1664(SI), Z14
-	VPADDD  832(SI), Z14, Z1
+	VMOVUPS 1600(SI), Z14
+	VPADDD  768(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, Z29, Z14, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1664(SI), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VPSUBD  1600(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS 768(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K1
+	VPCMPUD $0x01, Z28, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K6
-	KORW     K1, K6, K3
+	KMOVW    2752(SI), K7
+	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4416(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4352(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -8330,27 +9301,27 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4352(SI), Z0, Z0
-	VDIVPD        4288(SI), Z1, Z1
+	VDIVPD        4288(SI), Z0, Z0
+	VDIVPD        4224(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -8361,38 +9332,38 @@ join4:
 
 join6:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1280(SI), Z14
-	VPADDD  1728(SI), Z14, Z1
+	VMOVUPS 1216(SI), Z14
+	VPADDD  1792(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 1536(SI), Z14, K1
+	VMOVUPS 1792(SI), Z14
+	VPCMPD  $0x01, 1472(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1728(SI), Z14
-	VPSUBD  1280(SI), Z14, Z0
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  1216(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS 1792(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K6
-	KORW     K1, K6, K3
+	KMOVW    2688(SI), K7
+	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4224(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4160(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -8400,27 +9371,27 @@ join6:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4160(SI), Z0, Z0
-	VDIVPD        4096(SI), Z1, Z1
+	VDIVPD        4096(SI), Z0, Z0
+	VDIVPD        4032(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1536(SI), Z0, Z0
+	VPMULLD       1472(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -8431,8 +9402,8 @@ join6:
 
 join8:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K2
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, Z28, Z4, K2
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
@@ -8442,386 +9413,203 @@ join8:
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K6
-	KXORW K6, K1, K2
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K2
 
 join2:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     1152(SI), K6
-	KANDNW    K1, K6, K1
-	VMOVUPS   832(SI), Z14
+	KMOVW     1088(SI), K7
+	KANDNW    K1, K7, K1
+	VMOVUPS   768(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   1728(SI), Z14
+	VMOVUPS   1792(SI), Z14
 	VBLENDMPS Z3, Z14, K1, Z1
-	VMOVUPS   2240(SI), Z14
+	VMOVUPS   2176(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Z0, Z0
+	VPMULLD 1472(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z29, Z0
+	VPMULLD Z0, Z28, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	KMOVW        1152(SI), K6
-	KANDNW       K2, K6, K1
-	VBLENDMPS    3840(SI), Z0, K1, Z2
-	VPCMPUD      $0x01, 1408(SI), Z2, K2
+	KMOVW        1088(SI), K7
+	KANDNW       K2, K7, K1
+	VBLENDMPS    3904(SI), Z0, K1, Z2
+	VPCMPUD      $0x01, 1344(SI), Z2, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
 	KANDW        K2, K5, K2
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         160(R8), AX
-	KMOVW        K2, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, 4032(SI)
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z2, Z3
-	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z3, Z1
-	MOVQ         192(R8), AX
-	KMOVW        K2, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z2
-	VPSUBD       Z1, Z3, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z2, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z14
-	VMOVUPS      Z14, 3968(SI)
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart10
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z14
+	VMOVUPS      Z14, 2432(SI)
+	JMP          gathered11
 
+apart10:
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VMOVUPS      Z14, 2432(SI)
+	MOVL         (SI), DX
+	VMOVUPS      2432(SI), Z14
+	VPINSRD      $0x00, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 2432(SI)
+	MOVL         4(SI), DX
+	VMOVUPS      2432(SI), Z14
+	VPINSRD      $0x01, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 2432(SI)
+	MOVL         8(SI), DX
+	VMOVUPS      2432(SI), Z14
+	VPINSRD      $0x02, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 2432(SI)
+	MOVL         12(SI), DX
+	VMOVUPS      2432(SI), Z14
+	VPINSRD      $0x03, (AX)(DX*1), X14, X14
+	VMOVUPS      Z14, 2432(SI)
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS      2432(SI), Z14
+	VINSERTF32X4 $0x01, X0, Z14, Z14
+	VMOVUPS      Z14, 2432(SI)
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS      2432(SI), Z14
+	VINSERTF32X4 $0x02, X0, Z14, Z14
+	VMOVUPS      Z14, 2432(SI)
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS      2432(SI), Z14
+	VINSERTF32X4 $0x03, X0, Z14, Z14
+	VMOVUPS      Z14, 2432(SI)
+
+gathered11:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart12
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z14
+	VMOVUPS      Z14, 3712(SI)
+	JMP          gathered13
+
+apart12:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z14
+	VMOVUPS   Z14, 3712(SI)
+
+gathered13:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KORTESTW K4, K4
-	JEQ      arm11
+	JEQ      arm15
 
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1984(SI), Z14
-	VPADDD  2240(SI), Z14, Z1
+	VMOVUPS 2048(SI), Z14
+	VPADDD  2176(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, 2304(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  1984(SI), Z14, Z0
+	VMOVUPS 2176(SI), Z14
+	VPSUBD  2048(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS 2176(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2304(SI), Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K6
-	KORW     K1, K6, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm13
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4608(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4544(SI), Z0, Z0
-	VDIVPD        4480(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2304(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
-
-join12:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1664(SI), Z14
-	VPADDD  832(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, Z29, Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1664(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K6
-	KORW     K1, K6, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm15
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4416(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4352(SI), Z0, Z0
-	VDIVPD        4288(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join14:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1280(SI), Z14
-	VPADDD  1728(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 1536(SI), Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1728(SI), Z14
-	VPSUBD  1280(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1728(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1536(SI), Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K6
-	KORW     K1, K6, K3
+	KMOVW    2816(SI), K7
+	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4224(SI), K6
-	KANDW         K1, K6, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4160(SI), Z0, Z0
-	VDIVPD        4096(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1536(SI), Z0, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
-
-join16:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K2
-	VPCMPUD $0x01, 1536(SI), Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K6
-	KXORW K6, K1, K2
-
-join10:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     1152(SI), K6
-	KANDNW    K1, K6, K1
-	VMOVUPS   832(SI), Z14
-	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   1728(SI), Z14
-	VBLENDMPS Z3, Z14, K1, Z1
-	VMOVUPS   2240(SI), Z14
-	VBLENDMPS Z5, Z14, K1, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Z0, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z29, Z0
-	VPADDD  Z0, Z2, Z0
-
-	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	KMOVW     1152(SI), K6
-	KANDNW    K2, K6, K1
-	VBLENDMPS 3840(SI), Z0, K1, Z2
-
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	VPSRAD     $0x05, Z2, Z1
-	VPCMPUD    $0x01, 4672(SI), Z1, K2
-	KANDNW     K5, K2, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K2, K5, K1
-	MOVQ       224(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z1*4), K1, Z0
-	VMOVUPS    Z0, Z1
-	VANDPS     shoalConstants<>+384(SB), Z2, Z0
-	VPSRLVD    Z0, Z1, Z0
-	VANDPS     shoalConstants<>+64(SB), Z0, Z0
-	VPCMPD     $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW      K6, 3904(SI)
-	KMOVW      2944(SI), K6
-	KANDNW     K5, K6, K6
-	KMOVW      K6, 1792(SI)
-	KMOVW      1792(SI), K6
-	KORTESTW   K6, K6
-	JEQ        arm19
-
-	// grid_rule.go:115: if r < 0 {
-	VMOVUPS 1024(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-	KMOVW   1792(SI), K6
-	KANDW   K1, K6, K6
-	KMOVW   K6, 1600(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1600(SI), K6
-	KORTESTW K6, K6
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    1792(SI), K6
-	KMOVW    1152(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 1088(SI)
-	KMOVW    1088(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm21
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1984(SI), Z14
-	VPADDD  2240(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, 2304(SI), Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  1984(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2240(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm23
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4608(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4544(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -8829,8 +9617,8 @@ join10:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4544(SI), Z0, Z0
-	VDIVPD        4480(SI), Z1, Z1
+	VDIVPD        4480(SI), Z0, Z0
+	VDIVPD        4416(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
@@ -8843,13 +9631,13 @@ join10:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -8858,41 +9646,40 @@ join10:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
-join22:
+join16:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1664(SI), Z14
-	VPADDD  832(SI), Z14, Z1
+	VMOVUPS 1600(SI), Z14
+	VPADDD  768(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, Z29, Z14, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1664(SI), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VPSUBD  1600(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS 768(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K1
+	VPCMPUD $0x01, Z28, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2752(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm25
+	JEQ      arm19
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4416(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4352(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -8900,27 +9687,27 @@ join22:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4352(SI), Z0, Z0
-	VDIVPD        4288(SI), Z1, Z1
+	VDIVPD        4288(SI), Z0, Z0
+	VDIVPD        4224(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -8929,41 +9716,40 @@ join22:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join24:
+join18:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1280(SI), Z14
-	VPADDD  1728(SI), Z14, Z1
+	VMOVUPS 1216(SI), Z14
+	VPADDD  1792(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 1536(SI), Z14, K1
+	VMOVUPS 1792(SI), Z14
+	VPCMPD  $0x01, 1472(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1728(SI), Z14
-	VPSUBD  1280(SI), Z14, Z0
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  1216(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS 1792(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2688(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm27
+	JEQ      arm21
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4224(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4160(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -8971,27 +9757,27 @@ join24:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4160(SI), Z0, Z0
-	VDIVPD        4096(SI), Z1, Z1
+	VDIVPD        4096(SI), Z0, Z0
+	VDIVPD        4032(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1536(SI), Z0, Z0
+	VPMULLD       1472(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -9000,10 +9786,357 @@ join24:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
-join26:
+join20:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K2
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, Z28, Z4, K2
+	VPCMPUD $0x01, 1472(SI), Z3, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K2
+
+join14:
+	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	KMOVW     1088(SI), K7
+	KANDNW    K1, K7, K1
+	VMOVUPS   768(SI), Z14
+	VBLENDMPS Z4, Z14, K1, Z2
+	VMOVUPS   1792(SI), Z14
+	VBLENDMPS Z3, Z14, K1, Z1
+	VMOVUPS   2176(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z0
+
+	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1472(SI), Z0, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD Z0, Z28, Z0
+	VPADDD  Z0, Z2, Z0
+
+	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
+	KMOVW     1088(SI), K7
+	KANDNW    K2, K7, K1
+	VBLENDMPS 3904(SI), Z0, K1, Z2
+
+	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VPSRAD       $0x05, Z2, Z0
+	VPCMPUD      $0x01, 4608(SI), Z0, K2
+	KANDNW       K5, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered23
+
+apart22:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered23:
+	VANDPS   shoalConstants<>+384(SB), Z2, Z0
+	VPSRLVD  Z0, Z1, Z0
+	VANDPS   shoalConstants<>+64(SB), Z0, Z0
+	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
+	KMOVW    K7, 3968(SI)
+	KMOVW    2944(SI), K7
+	KANDNW   K5, K7, K7
+	KMOVW    K7, 1664(SI)
+	KMOVW    1664(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm25
+
+	// grid_rule.go:115: if r < 0 {
+	VMOVUPS 960(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+	KMOVW   1664(SI), K7
+	KANDW   K1, K7, K7
+	KMOVW   K7, 1536(SI)
+
+	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    1536(SI), K7
+	KORTESTW K7, K7
+	JNE      failed
+
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	KMOVW    1664(SI), K7
+	KMOVW    1088(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 1024(SI)
+	KMOVW    1024(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm27
+
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 2176(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 2048(SI), Z14
+	VPADDD  2176(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 2176(SI), Z14
+	VPCMPD  $0x01, 2304(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 2176(SI), Z14
+	VPSUBD  2048(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 2176(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2304(SI), Z5, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2816(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm29
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4544(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4480(SI), Z0, Z0
+	VDIVPD        4416(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2304(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 2048(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 2304(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 2048(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join28:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 768(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1600(SI), Z14
+	VPADDD  768(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 768(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 768(SI), Z14
+	VPSUBD  1600(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 768(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z4, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2752(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm31
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4352(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4288(SI), Z0, Z0
+	VDIVPD        4224(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z28, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1600(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1600(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join30:
+	// grid_rule.go:166: if v < 0 {
+	VMOVUPS 1792(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:167: return v + a.period
+	VMOVUPS 1216(SI), Z14
+	VPADDD  1792(SI), Z14, Z1
+
+	// grid_rule.go:169: if v >= a.size {
+	VMOVUPS 1792(SI), Z14
+	VPCMPD  $0x01, 1472(SI), Z14, K1
+
+	// grid_rule.go:170: return v - a.period
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  1216(SI), Z14, Z0
+
+	// grid_rule.go:177: v = a.shift(v, 0)
+	VBLENDMPS 1792(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1472(SI), Z3, K1
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	KMOVW    2688(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm33
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	KMOVW         4160(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4096(SI), Z0, Z0
+	VDIVPD        4032(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       1472(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:166: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:167: return v + a.period
+	VPADDD 1216(SI), Z0, Z2
+
+	// grid_rule.go:169: if v >= a.size {
+	VPCMPD $0x01, 1472(SI), Z0, K1
+
+	// grid_rule.go:170: return v - a.period
+	VPSUBD 1216(SI), Z0, Z1
+
+	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join32:
+	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z4, K2
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
@@ -9015,76 +10148,75 @@ join26:
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1088(SI), K6
-	KANDNW K6, K1, K1
+	KMOVW  1024(SI), K7
+	KANDNW K7, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     1152(SI), K6
-	VBLENDMPS 832(SI), Z4, K6, Z4
-	KMOVW     1152(SI), K6
-	VBLENDMPS 1728(SI), Z3, K6, Z27
-	KMOVW     1152(SI), K6
-	VBLENDMPS 2240(SI), Z5, K6, Z14
-	VMOVUPS   Z14, 1216(SI)
+	KMOVW     1088(SI), K7
+	VBLENDMPS 768(SI), Z4, K7, Z4
+	KMOVW     1088(SI), K7
+	VBLENDMPS 1792(SI), Z3, K7, Z26
+	KMOVW     1088(SI), K7
+	VBLENDMPS 2176(SI), Z5, K7, Z31
 
-join20:
+join26:
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3264(SI), Z14
-	VPSUBD  1216(SI), Z14, Z0
+	VPSUBD  Z31, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3648(SI), Z14
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1216(SI), Z14, K6, Z1
+	KMOVW     2816(SI), K7
+	VBLENDMPS Z31, Z14, K7, Z1
 	VMOVUPS   3584(SI), Z14
-	KMOVW     2816(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2816(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1024(SI), Z1, Z0
+	VPMINSD 960(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z12
-	VPMINSD 1024(SI), Z2, Z14
-	VMOVUPS Z14, 1472(SI)
+	VPSUBD  Z0, Z14, Z11
+	VPMINSD 960(SI), Z2, Z14
+	VMOVUPS Z14, 1408(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  1472(SI), Z14
-	VPCMPD   $0x01, Z12, Z14, K6
-	KMOVW    K6, 1856(SI)
-	KMOVW    1792(SI), K6
-	KMOVW    1856(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 960(SI)
-	KMOVW    960(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm29
+	VMOVUPS  1408(SI), Z14
+	VPCMPD   $0x01, Z11, Z14, K7
+	KMOVW    K7, 1728(SI)
+	KMOVW    1664(SI), K7
+	KMOVW    1728(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 1152(SI)
+	KMOVW    1152(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm35
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3200(SI), Z14
-	VPSUBD  Z27, Z14, Z0
+	VPSUBD  Z26, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3520(SI), Z14
-	KMOVW     2688(SI), K6
-	VBLENDMPS Z27, Z14, K6, Z1
+	KMOVW     2688(SI), K7
+	VBLENDMPS Z26, Z14, K7, Z1
 	VMOVUPS   3456(SI), Z14
-	KMOVW     2688(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2688(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1024(SI), Z1, Z0
+	VPMINSD 960(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1344(SI)
-	VPMINSD 1024(SI), Z2, Z30
+	VMOVUPS Z14, 1280(SI)
+	VPMINSD 960(SI), Z2, Z29
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD $0x01, 1344(SI), Z30, K6
-	KMOVW  K6, 896(SI)
+	VPCMPD $0x01, 1280(SI), Z29, K7
+	KMOVW  K7, 896(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3136(SI), Z14
@@ -9092,348 +10224,437 @@ join20:
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3392(SI), Z14
-	KMOVW     2752(SI), K6
-	VBLENDMPS Z4, Z14, K6, Z1
+	KMOVW     2752(SI), K7
+	VBLENDMPS Z4, Z14, K7, Z1
 	VMOVUPS   3328(SI), Z14
-	KMOVW     2752(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2752(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1024(SI), Z1, Z0
+	VPMINSD 960(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z26
-	VPMINSD 1024(SI), Z2, Z28
+	VPSUBD  Z0, Z14, Z25
+	VPMINSD 960(SI), Z2, Z27
 
 	// grid_rule.go:165: v += d
-	VPADDD Z26, Z4, Z0
+	VPADDD Z25, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z31
-	VPCMPD    $0x01, Z26, Z28, K6
-	KMOVW     K6, 576(SI)
+	VBLENDMPS Z2, Z0, K2, Z30
+	VPCMPD    $0x01, Z25, Z27, K7
+	KMOVW     K7, 576(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  K6, 256(SI)
+	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  K7, 256(SI)
 	VXORPS X13, X13, X13
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 448(SI)
-	VXORPS X21, X21, X21
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 448(SI)
+	VXORPS X20, X20, X20
 	KMOVW  shoalConstants<>+256(SB), K1
 
-loop30:
+loop36:
 	// grid_rule.go:165: v += d
-	VPADDD 1216(SI), Z12, Z0
+	VPADDD Z11, Z31, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K6
-	KMOVW  960(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 768(SI)
+	KMOVW  256(SI), K7
+	KMOVW  1152(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 832(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x00, shoalConstants<>+0(SB), Z12, K6
-	KMOVW     K6, 704(SI)
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z11, K7
+	KMOVW     K7, 704(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW    768(SI), K6
-	KMOVW    896(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 640(SI)
-	KMOVW    640(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm32
+	KMOVW    832(SI), K7
+	KMOVW    896(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 640(SI)
+	KMOVW    640(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm38
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Z0, Z25
+	VPMULLD 1472(SI), Z0, Z24
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z12, Z24
+	VPMULLD shoalConstants<>+704(SB), Z11, Z23
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS 1344(SI), Z7
-	VMOVUPS Z13, Z9
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z13, Z11
+	VMOVUPS 1280(SI), Z7
+	VMOVUPS Z13, Z8
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 64(SI)
+	VMOVUPS Z13, Z10
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop33:
+loop39:
 	// grid_rule.go:165: v += d
-	VPADDD Z7, Z27, Z0
+	VPADDD Z7, Z26, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  (SI), K6
 	KMOVW  640(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 512(SI)
+	KANDW  K6, K7, K7
+	KMOVW  K7, 512(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z25, Z0
-	VPMULLD Z0, Z29, Z23
+	VPADDD  Z0, Z24, Z0
+	VPMULLD Z0, Z28, Z22
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    512(SI), K6
-	KMOVW    576(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm35
+	KMOVW    512(SI), K7
+	KMOVW    576(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z7, Z22
+	VPMULLD shoalConstants<>+448(SB), Z7, Z21
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z26, Z1
-	VMOVUPS Z31, Z3
-	VMOVUPS Z9, Z2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z9, Z4
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z25, Z1
+	VMOVUPS Z30, Z3
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K5
+	VMOVUPS Z8, Z5
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z19
-	VXORPS  X16, X16, X16
-	KMOVW   K3, 384(SI)
-	KMOVW   704(SI), K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z20
-	VMOVUPS Z29, Z18
+	VMOVUPS Z7, Z18
+	VXORPS  X12, X12, X12
+	KMOVW   K2, 384(SI)
+	KMOVW   704(SI), K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z19
 	VMOVUPS Z28, Z17
+	VMOVUPS Z27, Z16
 	PCALIGN $0x20
 
-loop36:
+loop42:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z19, Z0
-	VPCMPD   $0x00, Z16, Z0, K1
-	KMOVW    384(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    128(SI), K6
-	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm38
-	VPADDD   Z3, Z23, Z6
-	VPCMPUD  $0x01, 1408(SI), Z6, K5
-	KANDNW   K3, K5, K1
+	VORPS    Z1, Z18, Z0
+	VPCMPD   $0x00, Z12, Z0, K1
+	KMOVW    384(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    320(SI), K7
+	KANDW    K1, K7, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    128(SI), K7
+	KMOVW    192(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm44
+	VPADDD   Z3, Z22, Z9
+	VPCMPUD  $0x01, 1344(SI), Z9, K4
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K3
+	KANDW    K4, K2, K2
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z6, Z5
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z10
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z6, Z8
-	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z8, Z5
-	MOVQ         192(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z6
-	VPSUBD       Z5, Z8, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z6, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z5
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart45
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered46
 
+apart45:
+	VXORPS       X6, X6, X6
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z6, Z6
+
+gathered46:
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart47
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z4
+	JMP          gathered48
+
+apart47:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z4
+
+gathered48:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z10, Z0
+	VPADDD  Z0, Z6, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z5, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z6
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z22, Z0
-	VPADDD Z0, Z24, Z5
+	VPADDD Z1, Z21, Z0
+	VPADDD Z0, Z23, Z4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z6, Z0
-	VPADDD  Z0, Z5, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z0, K6, Z2
+	KMOVW     192(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
-join37:
+join43:
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z20, Z3, Z0
-	VPCMPD    $0x00, Z0, Z18, K1
-	VBLENDMPS Z16, Z0, K1, Z3
+	VPADDD    Z19, Z3, Z0
+	VPCMPD    $0x00, Z0, Z17, K1
+	VBLENDMPS Z12, Z0, K1, Z3
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z20, Z1, Z1
-	VPCMPD    $0x01, Z1, Z17, K3
-	KANDNW    K2, K3, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z2, Z4, K2, Z4
-	KMOVW     K5, K2
+	VPADDD    Z19, Z1, Z1
+	VPCMPD    $0x01, Z1, Z16, K2
+	KANDNW    K3, K2, K4
+	KMOVW     128(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	KMOVW     K4, K3
 	SUBQ      $0x00000042, 152(DI)
-	JS        pause77
+	JS        pause95
 
-paused78:
+paused96:
 	KORTESTW K1, K1
-	JNE      loop36
+	JNE      loop42
 
-join34:
-	KMOVW     576(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z9, K1, Z9
+join40:
+	KMOVW     576(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z8, K1, Z8
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z30, K2
-	KMOVW     (SI), K6
+	VPCMPD    $0x01, Z7, Z29, K2
 	KANDNW    K6, K2, K3
-	KMOVW     512(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     (SI), K6
+	KMOVW     512(SI), K7
+	KANDNW    K7, K2, K1
 	KANDW     K2, K6, K2
-	KMOVW     192(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z9, Z11, K2, Z11
-	KMOVW     K3, (SI)
+	KMOVW     64(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, K6
 	SUBQ      $0x00000059, 152(DI)
-	JS        pause79
+	JS        pause97
 
-paused80:
+paused98:
 	KORTESTW K1, K1
-	JNE      loop33
-	KMOVW    192(SI), K1
+	JNE      loop39
+	KMOVW    64(SI), K1
+	VMOVUPS  Z10, Z0
 
-join31:
-	KMOVW     896(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z11, Z13, K1, Z13
+join37:
+	KMOVW     896(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z13, K1, Z13
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+64(SB), Z12, Z12
-	VMOVUPS   1472(SI), Z14
-	VPCMPD    $0x01, Z12, Z14, K2
-	KMOVW     256(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     768(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     256(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     448(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 448(SI)
-	VBLENDMPS Z13, Z21, K2, Z21
+	VPADDD    shoalConstants<>+64(SB), Z11, Z11
+	VMOVUPS   1408(SI), Z14
+	VPCMPD    $0x01, Z11, Z14, K2
+	KMOVW     256(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     832(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     256(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     448(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 448(SI)
+	VBLENDMPS Z13, Z20, K2, Z20
 	KMOVW     K3, 256(SI)
 	SUBQ      $0x00000070, 152(DI)
-	JS        pause81
+	JS        pause99
 
-paused82:
+paused100:
 	KORTESTW K1, K1
-	JNE      loop30
+	JNE      loop36
 	KMOVW    448(SI), K1
-	VMOVUPS  Z21, 3712(SI)
+	VMOVUPS  Z20, 3776(SI)
 
-join28:
-	KMOVW  1856(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 3776(SI)
+join34:
+	KMOVW  1728(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 3840(SI)
 
 	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1600(SI), K6
-	KORTESTW K6, K6
+	KMOVW    1536(SI), K7
+	KORTESTW K7, K7
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    1088(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm40
+	KMOVW    1024(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm50
 
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1984(SI), Z14
-	VPADDD  2240(SI), Z14, Z1
+	VMOVUPS 2048(SI), Z14
+	VPADDD  2176(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, 2304(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  1984(SI), Z14, Z0
+	VMOVUPS 2176(SI), Z14
+	VPSUBD  2048(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS 2176(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2304(SI), Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2816(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm42
+	JEQ      arm52
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4608(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4544(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -9441,8 +10662,8 @@ join28:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4544(SI), Z0, Z0
-	VDIVPD        4480(SI), Z1, Z1
+	VDIVPD        4480(SI), Z0, Z0
+	VDIVPD        4416(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
@@ -9455,13 +10676,13 @@ join28:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -9470,41 +10691,41 @@ join28:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
-join41:
+join51:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1664(SI), Z14
-	VPADDD  832(SI), Z14, Z1
+	VMOVUPS 1600(SI), Z14
+	VPADDD  768(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, Z29, Z14, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1664(SI), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VPSUBD  1600(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS 768(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K1
+	VPCMPUD $0x01, Z28, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2752(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm44
+	JEQ      arm54
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4416(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4352(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -9512,27 +10733,27 @@ join41:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4352(SI), Z0, Z0
-	VDIVPD        4288(SI), Z1, Z1
+	VDIVPD        4288(SI), Z0, Z0
+	VDIVPD        4224(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -9541,41 +10762,41 @@ join41:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join43:
+join53:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1280(SI), Z14
-	VPADDD  1728(SI), Z14, Z1
+	VMOVUPS 1216(SI), Z14
+	VPADDD  1792(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 1536(SI), Z14, K1
+	VMOVUPS 1792(SI), Z14
+	VPCMPD  $0x01, 1472(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1728(SI), Z14
-	VPSUBD  1280(SI), Z14, Z0
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  1216(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS 1792(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2688(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm46
+	JEQ      arm56
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4224(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4160(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -9583,27 +10804,27 @@ join43:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4160(SI), Z0, Z0
-	VDIVPD        4096(SI), Z1, Z1
+	VDIVPD        4096(SI), Z0, Z0
+	VDIVPD        4032(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1536(SI), Z0, Z0
+	VPMULLD       1472(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -9612,10 +10833,10 @@ join43:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
-join45:
+join55:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K2
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, Z28, Z4, K2
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
@@ -9627,109 +10848,109 @@ join45:
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1088(SI), K6
-	KANDNW K6, K1, K1
+	KMOVW  1024(SI), K7
+	KANDNW K7, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     1152(SI), K6
-	VBLENDMPS 832(SI), Z4, K6, Z30
-	KMOVW     1152(SI), K6
-	VBLENDMPS 1728(SI), Z3, K6, Z28
-	KMOVW     1152(SI), K6
-	VBLENDMPS 2240(SI), Z5, K6, Z14
-	VMOVUPS   Z14, 1344(SI)
+	KMOVW     1088(SI), K7
+	VBLENDMPS 768(SI), Z4, K7, Z29
+	KMOVW     1088(SI), K7
+	VBLENDMPS 1792(SI), Z3, K7, Z27
+	KMOVW     1088(SI), K7
+	VBLENDMPS 2176(SI), Z5, K7, Z14
+	VMOVUPS   Z14, 1280(SI)
 
-join39:
+join49:
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3264(SI), Z14
-	VPSUBD  1344(SI), Z14, Z0
+	VPSUBD  1280(SI), Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3648(SI), Z14
-	KMOVW     2816(SI), K6
-	VBLENDMPS 1344(SI), Z14, K6, Z1
+	KMOVW     2816(SI), K7
+	VBLENDMPS 1280(SI), Z14, K7, Z1
 	VMOVUPS   3584(SI), Z14
-	KMOVW     2816(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2816(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1024(SI), Z1, Z0
+	VPMINSD 960(SI), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z12
-	VPMINSD 1024(SI), Z2, Z14
-	VMOVUPS Z14, 1472(SI)
+	VPSUBD  Z0, Z14, Z1
+	VPMINSD 960(SI), Z2, Z14
+	VMOVUPS Z14, 1408(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  1472(SI), Z14
-	VPCMPD   $0x01, Z12, Z14, K6
-	KMOVW    K6, 1920(SI)
-	KMOVW    1792(SI), K6
-	KMOVW    1920(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 1216(SI)
-	KMOVW    1216(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm48
+	VMOVUPS  1408(SI), Z14
+	VPCMPD   $0x01, Z1, Z14, K7
+	KMOVW    K7, 1856(SI)
+	KMOVW    1664(SI), K7
+	KMOVW    1856(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 1152(SI)
+	KMOVW    1152(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm58
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3200(SI), Z14
-	VPSUBD  Z28, Z14, Z0
+	VPSUBD  Z27, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3520(SI), Z14
-	KMOVW     2688(SI), K6
-	VBLENDMPS Z28, Z14, K6, Z14
-	VMOVUPS   Z14, 1856(SI)
+	KMOVW     2688(SI), K7
+	VBLENDMPS Z27, Z14, K7, Z14
+	VMOVUPS   Z14, 1728(SI)
 	VMOVUPS   3456(SI), Z14
-	KMOVW     2688(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z14
-	VMOVUPS   Z14, 1600(SI)
+	KMOVW     2688(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z14
+	VMOVUPS   Z14, 1536(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3136(SI), Z14
-	VPSUBD  Z30, Z14, Z0
+	VPSUBD  Z29, Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3392(SI), Z14
-	KMOVW     2752(SI), K6
-	VBLENDMPS Z30, Z14, K6, Z14
-	VMOVUPS   Z14, 768(SI)
+	KMOVW     2752(SI), K7
+	VBLENDMPS Z29, Z14, K7, Z31
 	VMOVUPS   3328(SI), Z14
-	KMOVW     2752(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z31
+	KMOVW     2752(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z30
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  K6, 256(SI)
-	VXORPS X13, X13, X13
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 448(SI)
-	VXORPS X21, X21, X21
-	KMOVW  shoalConstants<>+256(SB), K1
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS Z1, Z11
+	VXORPS  X13, X13, X13
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 448(SI)
+	VXORPS  X20, X20, X20
+	KMOVW   shoalConstants<>+256(SB), K1
 
-loop49:
+loop59:
 	// grid_rule.go:165: v += d
-	VPADDD 1344(SI), Z12, Z0
+	VPADDD 1280(SI), Z11, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K6
-	KMOVW  1216(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 960(SI)
+	KMOVW  256(SI), K7
+	KMOVW  1152(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 896(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -9737,322 +10958,411 @@ loop49:
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z12, Z14, Z0
-	VPMAXSD Z0, Z12, Z0
-	VMOVUPS 1024(SI), Z14
-	VPSUBD  Z0, Z14, Z25
+	VPSUBD  Z11, Z14, Z0
+	VPMAXSD Z0, Z11, Z0
+	VMOVUPS 960(SI), Z14
+	VPSUBD  Z0, Z14, Z24
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z12, K6
-	KMOVW  K6, 704(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z11, K7
+	KMOVW  K7, 704(SI)
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1856(SI), Z25, Z0
+	VPMINSD 1728(SI), Z24, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z6
-	VPMINSD 1600(SI), Z25, Z26
+	VPSUBD  Z0, Z14, Z7
+	VPMINSD 1536(SI), Z24, Z25
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z6, Z26, K6
-	KMOVW    K6, 896(SI)
-	KMOVW    960(SI), K6
+	VPCMPD   $0x01, Z7, Z25, K7
+	KMOVW    K7, 832(SI)
 	KMOVW    896(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 640(SI)
-	KMOVW    640(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm51
+	KMOVW    832(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 640(SI)
+	KMOVW    640(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm61
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Z1, Z27
+	VPMULLD 1472(SI), Z1, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z12, Z24
+	VPMULLD shoalConstants<>+704(SB), Z11, Z23
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, (SI)
-	VMOVUPS Z13, Z9
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 192(SI)
-	VMOVUPS Z13, Z11
+	VMOVUPS Z13, Z8
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS Z13, Z10
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop52:
+loop62:
 	// grid_rule.go:165: v += d
-	VPADDD Z6, Z28, Z0
+	VPADDD Z7, Z27, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  (SI), K6
 	KMOVW  640(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 576(SI)
+	KANDW  K6, K7, K7
+	KMOVW  K7, 576(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z27, Z0
-	VPMULLD Z0, Z29, Z23
+	VPADDD  Z0, Z26, Z0
+	VPMULLD Z0, Z28, Z22
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z6, Z14, Z0
-	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z25, Z1
+	VPSUBD  Z7, Z14, Z0
+	VPMAXSD Z0, Z7, Z0
+	VPSUBD  Z0, Z24, Z1
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 768(SI), Z1, Z0
+	VPMINSD Z1, Z31, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z3
-	VPMINSD Z1, Z31, Z5
+	VPMINSD Z1, Z30, Z4
 
 	// grid_rule.go:165: v += d
-	VPADDD Z3, Z30, Z0
+	VPADDD Z3, Z29, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x01, Z3, Z5, K6
-	KMOVW     K6, 512(SI)
-	KMOVW     576(SI), K6
-	KMOVW     512(SI), K7
-	KANDNW    K6, K7, K3
-	KORTESTW  K3, K3
-	JEQ       arm54
+	VPCMPD    $0x01, Z3, Z4, K7
+	KMOVW     K7, 512(SI)
+	KMOVW     576(SI), K7
+	KMOVW     512(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm64
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z6, Z22
+	VPMULLD shoalConstants<>+448(SB), Z7, Z21
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW   shoalConstants<>+256(SB), K2
+	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z3, Z1
 	VMOVUPS Z0, Z3
-	VMOVUPS Z9, Z2
-	KMOVW   shoalConstants<>+0(SB), K4
-	VMOVUPS Z9, Z4
+	VMOVUPS Z8, Z2
+	KMOVW   shoalConstants<>+0(SB), K5
+	VMOVUPS Z8, Z5
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z6, Z19
-	VXORPS  X16, X16, X16
-	KMOVW   K3, 384(SI)
-	KMOVW   704(SI), K6
-	KMOVW   K6, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z20
-	VMOVUPS Z29, Z18
-	VMOVUPS Z5, Z17
+	VMOVUPS Z7, Z18
+	VXORPS  X12, X12, X12
+	KMOVW   K2, 384(SI)
+	KMOVW   704(SI), K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z19
+	VMOVUPS Z28, Z17
+	VMOVUPS Z4, Z16
 	PCALIGN $0x20
 
-loop55:
+loop65:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z19, Z0
-	VPCMPD   $0x00, Z16, Z0, K1
-	KMOVW    384(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    320(SI), K6
-	KANDW    K1, K6, K6
-	KMOVW    K6, 64(SI)
-	KMOVW    128(SI), K6
+	VORPS    Z1, Z18, Z0
+	VPCMPD   $0x00, Z12, Z0, K1
+	KMOVW    384(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    320(SI), K7
+	KANDW    K1, K7, K7
+	KMOVW    K7, 192(SI)
 	KMOVW    64(SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm57
-	VPADDD   Z3, Z23, Z7
-	VPCMPUD  $0x01, 1408(SI), Z7, K5
-	KANDNW   K3, K5, K1
+	KMOVW    192(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm67
+	VPADDD   Z3, Z22, Z9
+	VPCMPUD  $0x01, 1344(SI), Z9, K4
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K3
+	KANDW    K4, K2, K2
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z7, Z5
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z10
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z7, Z8
-	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z8, Z5
-	MOVQ         192(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z5*1), K1, Z0
-	VMOVUPS      Z0, Z7
-	VPSUBD       Z5, Z8, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z7, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z5
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart68
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered69
 
+apart68:
+	VXORPS       X6, X6, X6
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z6, Z6
+
+gathered69:
+	VMOVUPS.Z    Z9, K2, Z4
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart70
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z4
+	JMP          gathered71
+
+apart70:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z4
+
+gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z10, Z0
+	VPADDD  Z0, Z6, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z5, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z7
+	VPADDD  Z0, Z4, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z6
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z22, Z0
-	VPADDD Z0, Z24, Z5
+	VPADDD Z1, Z21, Z0
+	VPADDD Z0, Z23, Z4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z7, Z0
-	VPADDD  Z0, Z5, Z0
+	VPMULLD shoalConstants<>+384(SB), Z6, Z0
+	VPADDD  Z0, Z4, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z2, Z0, K6, Z2
+	KMOVW     192(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
-join56:
+join66:
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z20, Z3, Z0
-	VPCMPD    $0x00, Z0, Z18, K1
-	VBLENDMPS Z16, Z0, K1, Z3
+	VPADDD    Z19, Z3, Z0
+	VPCMPD    $0x00, Z0, Z17, K1
+	VBLENDMPS Z12, Z0, K1, Z3
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z20, Z1, Z1
-	VPCMPD    $0x01, Z1, Z17, K3
-	KANDNW    K2, K3, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K3, K1
-	KANDW     K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z2, Z4, K2, Z4
-	KMOVW     K5, K2
+	VPADDD    Z19, Z1, Z1
+	VPCMPD    $0x01, Z1, Z16, K2
+	KANDNW    K3, K2, K4
+	KMOVW     64(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	KMOVW     K4, K3
 	SUBQ      $0x00000042, 152(DI)
-	JS        pause83
+	JS        pause101
 
-paused84:
+paused102:
 	KORTESTW K1, K1
-	JNE      loop55
+	JNE      loop65
 
-join53:
-	KMOVW     512(SI), K6
-	KANDNW    K4, K6, K1
-	VBLENDMPS Z4, Z9, K1, Z9
+join63:
+	KMOVW     512(SI), K7
+	KANDNW    K5, K7, K1
+	VBLENDMPS Z5, Z8, K1, Z8
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z26, K2
-	KMOVW     (SI), K6
+	VPADDD    shoalConstants<>+64(SB), Z7, Z7
+	VPCMPD    $0x01, Z7, Z25, K2
 	KANDNW    K6, K2, K3
-	KMOVW     576(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     (SI), K6
+	KMOVW     576(SI), K7
+	KANDNW    K7, K2, K1
 	KANDW     K2, K6, K2
-	KMOVW     192(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 192(SI)
-	VBLENDMPS Z9, Z11, K2, Z11
-	KMOVW     K3, (SI)
+	KMOVW     128(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 128(SI)
+	VBLENDMPS Z8, Z10, K2, Z10
+	KMOVW     K3, K6
 	SUBQ      $0x00000067, 152(DI)
-	JS        pause85
+	JS        pause103
 
-paused86:
+paused104:
 	KORTESTW K1, K1
-	JNE      loop52
-	KMOVW    192(SI), K1
+	JNE      loop62
+	KMOVW    128(SI), K1
+	VMOVUPS  Z10, Z0
 
-join50:
-	KMOVW     896(SI), K6
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z11, Z13, K1, Z13
+join60:
+	KMOVW     832(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z13, K1, Z13
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+64(SB), Z12, Z12
-	VMOVUPS   1472(SI), Z14
-	VPCMPD    $0x01, Z12, Z14, K2
-	KMOVW     256(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     960(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     256(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     448(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 448(SI)
-	VBLENDMPS Z13, Z21, K2, Z21
+	VPADDD    shoalConstants<>+64(SB), Z11, Z11
+	VMOVUPS   1408(SI), Z14
+	VPCMPD    $0x01, Z11, Z14, K2
+	KMOVW     256(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     896(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     256(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     448(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 448(SI)
+	VBLENDMPS Z13, Z20, K2, Z20
 	KMOVW     K3, 256(SI)
 	SUBQ      $0x00000085, 152(DI)
-	JS        pause87
+	JS        pause105
 
-paused88:
+paused106:
 	KORTESTW K1, K1
-	JNE      loop49
+	JNE      loop59
 	KMOVW    448(SI), K1
-	VMOVUPS  Z21, 3008(SI)
+	VMOVUPS  Z20, 3008(SI)
 
-join47:
-	KMOVW  1920(SI), K6
-	KANDNW K1, K6, K6
-	KMOVW  K6, 3072(SI)
+join57:
+	KMOVW  1856(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 3072(SI)
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    1088(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm59
+	KMOVW    1024(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm73
 
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1984(SI), Z14
-	VPADDD  2240(SI), Z14, Z1
+	VMOVUPS 2048(SI), Z14
+	VPADDD  2176(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VPCMPD  $0x01, 2304(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  1984(SI), Z14, Z0
+	VMOVUPS 2176(SI), Z14
+	VPSUBD  2048(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2240(SI), Z0, K1, Z0
+	VBLENDMPS 2176(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2304(SI), Z5, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2816(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm61
+	JEQ      arm75
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4608(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4544(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -10060,8 +11370,8 @@ join47:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4544(SI), Z0, Z0
-	VDIVPD        4480(SI), Z1, Z1
+	VDIVPD        4480(SI), Z0, Z0
+	VDIVPD        4416(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
@@ -10074,13 +11384,13 @@ join47:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -10089,41 +11399,41 @@ join47:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
-join60:
+join74:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1664(SI), Z14
-	VPADDD  832(SI), Z14, Z1
+	VMOVUPS 1600(SI), Z14
+	VPADDD  768(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 832(SI), Z14
-	VPCMPD  $0x01, Z29, Z14, K1
+	VMOVUPS 768(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 832(SI), Z14
-	VPSUBD  1664(SI), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VPSUBD  1600(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 832(SI), Z0, K1, Z0
+	VBLENDMPS 768(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K1
+	VPCMPUD $0x01, Z28, Z4, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2752(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm63
+	JEQ      arm77
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4416(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4352(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -10131,27 +11441,27 @@ join60:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4352(SI), Z0, Z0
-	VDIVPD        4288(SI), Z1, Z1
+	VDIVPD        4288(SI), Z0, Z0
+	VDIVPD        4224(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z29, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z4, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -10160,41 +11470,41 @@ join60:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join62:
+join76:
 	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
 	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1280(SI), Z14
-	VPADDD  1728(SI), Z14, Z1
+	VMOVUPS 1216(SI), Z14
+	VPADDD  1792(SI), Z14, Z1
 
 	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1728(SI), Z14
-	VPCMPD  $0x01, 1536(SI), Z14, K1
+	VMOVUPS 1792(SI), Z14
+	VPCMPD  $0x01, 1472(SI), Z14, K1
 
 	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1728(SI), Z14
-	VPSUBD  1280(SI), Z14, Z0
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  1216(SI), Z14, Z0
 
 	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1728(SI), Z0, K1, Z0
+	VBLENDMPS 1792(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K6
-	KORW     K1, K6, K3
-	KMOVW    1088(SI), K6
-	KANDNW   K6, K3, K1
+	KMOVW    2688(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1024(SI), K7
+	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm65
+	JEQ      arm79
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4224(SI), K6
-	KANDW         K1, K6, K1
+	KMOVW         4160(SI), K7
+	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -10202,27 +11512,27 @@ join62:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4160(SI), Z0, Z0
-	VDIVPD        4096(SI), Z1, Z1
+	VDIVPD        4096(SI), Z0, Z0
+	VDIVPD        4032(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1536(SI), Z0, Z0
+	VPMULLD       1472(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:179: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
@@ -10231,10 +11541,10 @@ join62:
 	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
-join64:
+join78:
 	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z29, Z4, K2
-	VPCMPUD $0x01, 1536(SI), Z3, K1
+	VPCMPUD $0x01, Z28, Z4, K2
+	VPCMPUD $0x01, 1472(SI), Z3, K1
 
 	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
@@ -10246,67 +11556,67 @@ join64:
 	KANDW K1, K2, K1
 
 	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1088(SI), K6
-	KANDNW K6, K1, K1
+	KMOVW  1024(SI), K7
+	KANDNW K7, K1, K1
 
 	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     1152(SI), K6
-	VBLENDMPS 832(SI), Z4, K6, Z14
-	VMOVUPS   Z14, 832(SI)
-	KMOVW     1152(SI), K6
-	VBLENDMPS 1728(SI), Z3, K6, Z14
-	VMOVUPS   Z14, 1728(SI)
-	KMOVW     1152(SI), K6
-	VBLENDMPS 2240(SI), Z5, K6, Z14
-	VMOVUPS   Z14, 2240(SI)
+	KMOVW     1088(SI), K7
+	VBLENDMPS 768(SI), Z4, K7, Z14
+	VMOVUPS   Z14, 768(SI)
+	KMOVW     1088(SI), K7
+	VBLENDMPS 1792(SI), Z3, K7, Z14
+	VMOVUPS   Z14, 1792(SI)
+	KMOVW     1088(SI), K7
+	VBLENDMPS 2176(SI), Z5, K7, Z14
+	VMOVUPS   Z14, 2176(SI)
 
-join58:
+join72:
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3264(SI), Z14
-	VPSUBD  2240(SI), Z14, Z0
+	VPSUBD  2176(SI), Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3648(SI), Z14
-	KMOVW     2816(SI), K6
-	VBLENDMPS 2240(SI), Z14, K6, Z1
+	KMOVW     2816(SI), K7
+	VBLENDMPS 2176(SI), Z14, K7, Z1
 	VMOVUPS   3584(SI), Z14
-	KMOVW     2816(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2816(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+512(SB), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z25
+	VPSUBD  Z0, Z14, Z3
 	VPMINSD shoalConstants<>+512(SB), Z2, Z14
 	VMOVUPS Z14, 2624(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	VMOVUPS  2624(SI), Z14
-	VPCMPD   $0x01, Z25, Z14, K6
-	KMOVW    K6, 2880(SI)
-	KMOVW    1792(SI), K6
-	KMOVW    2880(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 2496(SI)
-	KMOVW    2496(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm67
+	VPCMPD   $0x01, Z3, Z14, K7
+	KMOVW    K7, 2880(SI)
+	KMOVW    1664(SI), K7
+	KMOVW    2880(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 2496(SI)
+	KMOVW    2496(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm81
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3200(SI), Z14
-	VPSUBD  1728(SI), Z14, Z0
+	VPSUBD  1792(SI), Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3520(SI), Z14
-	KMOVW     2688(SI), K6
-	VBLENDMPS 1728(SI), Z14, K6, Z1
+	KMOVW     2688(SI), K7
+	VBLENDMPS 1792(SI), Z14, K7, Z1
 	VMOVUPS   3456(SI), Z14
-	KMOVW     2688(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2688(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+512(SB), Z1, Z0
@@ -10314,484 +11624,562 @@ join58:
 	VPSUBD  Z0, Z14, Z14
 	VMOVUPS Z14, 2560(SI)
 	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 2112(SI)
+	VMOVUPS Z14, 1984(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS 2112(SI), Z14
-	VPCMPD  $0x01, 2560(SI), Z14, K6
-	KMOVW   K6, 2368(SI)
+	VMOVUPS 1984(SI), Z14
+	VPCMPD  $0x01, 2560(SI), Z14, K7
+	KMOVW   K7, 2240(SI)
 
 	// grid_rule.go:156: down, up := v, a.size-1-v
 	VMOVUPS 3136(SI), Z14
-	VPSUBD  832(SI), Z14, Z0
+	VPSUBD  768(SI), Z14, Z0
 
 	// grid_rule.go:157: if a.period != 0 {
 	VMOVUPS   3392(SI), Z14
-	KMOVW     2752(SI), K6
-	VBLENDMPS 832(SI), Z14, K6, Z1
+	KMOVW     2752(SI), K7
+	VBLENDMPS 768(SI), Z14, K7, Z1
 	VMOVUPS   3328(SI), Z14
-	KMOVW     2752(SI), K6
-	VBLENDMPS Z0, Z14, K6, Z2
+	KMOVW     2752(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z2
 
 	// grid_rule.go:160: return -min(r, down), min(r, up)
 	VPMINSD shoalConstants<>+512(SB), Z1, Z0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 1856(SI)
 	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 2048(SI)
+	VMOVUPS Z14, 1920(SI)
 
 	// grid_rule.go:165: v += d
-	VMOVUPS 832(SI), Z14
-	VPADDD  1920(SI), Z14, Z0
+	VMOVUPS 768(SI), Z14
+	VPADDD  1856(SI), Z14, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1664(SI), Z0, Z2
+	VPADDD 1600(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z29, Z0, K1
+	VPCMPD $0x01, Z28, Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1664(SI), Z0, Z1
+	VPSUBD 1600(SI), Z0, Z1
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z14
-	VMOVUPS   Z14, 2176(SI)
-	VMOVUPS   2048(SI), Z14
-	VPCMPD    $0x01, 1920(SI), Z14, K6
-	KMOVW     K6, 1088(SI)
+	VMOVUPS   Z14, 2112(SI)
+	VMOVUPS   1920(SI), Z14
+	VPCMPD    $0x01, 1856(SI), Z14, K7
+	KMOVW     K7, 1088(SI)
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 896(SI)
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 832(SI)
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 896(SI)
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 832(SI)
+	VMOVUPS Z3, Z24
 	VXORPS  X23, X23, X23
 	VXORPS  X22, X22, X22
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 1152(SI)
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 1152(SI)
+	VXORPS  X30, X30, X30
 	VXORPS  X31, X31, X31
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1216(SI)
 	KMOVW   shoalConstants<>+256(SB), K1
 
-loop68:
+loop82:
 	// grid_rule.go:165: v += d
-	VPADDD 2240(SI), Z25, Z0
+	VPADDD 2176(SI), Z24, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  896(SI), K6
-	KMOVW  2496(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 2432(SI)
+	KMOVW  896(SI), K7
+	KMOVW  2496(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 2368(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1984(SI), Z0, Z2
+	VPADDD 2048(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
 	VPCMPD $0x01, 2304(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1984(SI), Z0, Z1
+	VPSUBD 2048(SI), Z0, Z1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x00, shoalConstants<>+0(SB), Z25, K6
-	KMOVW     K6, 1856(SI)
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z24, K7
+	KMOVW     K7, 1728(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW    2432(SI), K6
 	KMOVW    2368(SI), K7
-	KANDNW   K6, K7, K6
-	KMOVW    K6, 1600(SI)
-	KMOVW    1600(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm70
+	KMOVW    2240(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 1536(SI)
+	KMOVW    1536(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm84
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Z0, Z14
-	VMOVUPS Z14, 1792(SI)
+	VPMULLD 1472(SI), Z0, Z14
+	VMOVUPS Z14, 1664(SI)
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	KMOVW   K6, 448(SI)
-	KMOVW   832(SI), K6
-	KMOVW   K6, 384(SI)
-	VMOVUPS 2560(SI), Z17
-	VMOVUPS Z23, Z13
-	VMOVUPS Z22, Z12
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 576(SI)
-	KMOVW   832(SI), K6
-	KMOVW   K6, 640(SI)
-	VMOVUPS Z23, Z18
-	VMOVUPS Z22, Z19
-	KMOVW   shoalConstants<>+0(SB), K6
-	KMOVW   K6, 704(SI)
-	KMOVW   832(SI), K6
-	KMOVW   K6, 768(SI)
-	VMOVUPS Z23, Z20
-	VMOVUPS Z22, Z21
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 448(SI)
+	KMOVW   832(SI), K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS 2560(SI), Z13
+	VMOVUPS Z23, Z12
+	VMOVUPS Z22, Z11
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 576(SI)
+	KMOVW   832(SI), K7
+	KMOVW   K7, 640(SI)
+	VMOVUPS Z23, Z17
+	VMOVUPS Z22, Z18
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 704(SI)
+	KMOVW   832(SI), K7
+	KMOVW   K7, 768(SI)
+	VMOVUPS Z23, Z19
+	VMOVUPS Z22, Z20
 	KMOVW   shoalConstants<>+256(SB), K2
 
-loop71:
+loop85:
 	// grid_rule.go:165: v += d
-	VPADDD 1728(SI), Z17, Z0
+	VPADDD 1792(SI), Z13, Z0
 
 	// grid_rule.go:166: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  448(SI), K6
-	KMOVW  1600(SI), K7
-	KANDW  K6, K7, K6
-	KMOVW  K6, 1472(SI)
+	KMOVW  448(SI), K7
+	KMOVW  1536(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 1408(SI)
 
 	// grid_rule.go:167: return v + a.period
-	VPADDD 1280(SI), Z0, Z2
+	VPADDD 1216(SI), Z0, Z2
 
 	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1536(SI), Z0, K1
+	VPCMPD $0x01, 1472(SI), Z0, K1
 
 	// grid_rule.go:170: return v - a.period
-	VPSUBD 1280(SI), Z0, Z1
+	VPSUBD 1216(SI), Z0, Z1
 
 	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
 	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1792(SI), Z0, Z0
-	VPMULLD Z0, Z29, Z14
-	VMOVUPS Z14, 1344(SI)
+	VPADDD  1664(SI), Z0, Z0
+	VPMULLD Z0, Z28, Z14
+	VMOVUPS Z14, 1280(SI)
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    1472(SI), K6
-	KMOVW    1088(SI), K7
-	KANDNW   K6, K7, K1
+	KMOVW    1408(SI), K7
+	KMOVW    1088(SI), K0
+	KANDNW   K7, K0, K1
 	KORTESTW K1, K1
-	JEQ      arm73
-	KMOVW    shoalConstants<>+256(SB), K2
-	KMOVW    384(SI), K4
-	VMOVUPS  1920(SI), Z3
-	VMOVUPS  2176(SI), Z4
-	VMOVUPS  Z13, Z2
-	VMOVUPS  Z12, Z1
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 64(SI)
-	KMOVW    384(SI), K6
-	KMOVW    K6, 128(SI)
-	VMOVUPS  Z13, Z5
-	VMOVUPS  Z12, Z6
-	KMOVW    shoalConstants<>+0(SB), K6
-	KMOVW    K6, 192(SI)
-	KMOVW    384(SI), K6
-	KMOVW    K6, 256(SI)
-	VMOVUPS  Z13, Z7
-	VMOVUPS  Z12, Z8
+	JEQ      arm87
 	KMOVW    shoalConstants<>+256(SB), K3
-	VMOVUPS  Z17, Z28
-	VXORPS   X24, X24, X24
+	KMOVW    384(SI), K4
+	VMOVUPS  1856(SI), Z3
+	VMOVUPS  2112(SI), Z6
+	VMOVUPS  Z12, Z2
+	VMOVUPS  Z11, Z1
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 128(SI)
+	KMOVW    384(SI), K7
+	KMOVW    K7, 192(SI)
+	VMOVUPS  Z12, Z7
+	VMOVUPS  Z11, Z8
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 256(SI)
+	KMOVW    384(SI), K7
+	KMOVW    K7, 320(SI)
+	VMOVUPS  Z12, Z9
+	VMOVUPS  Z11, Z10
+	KMOVW    shoalConstants<>+256(SB), K2
+	VMOVUPS  Z13, Z27
+	VXORPS   X21, X21, X21
 	KMOVW    K1, 1024(SI)
-	KMOVW    1856(SI), K6
-	KMOVW    K6, 960(SI)
-	VMOVUPS  shoalConstants<>+64(SB), Z30
-	VMOVUPS  Z29, Z27
-	VMOVUPS  2048(SI), Z26
+	KMOVW    1728(SI), K7
+	KMOVW    K7, 960(SI)
+	VMOVUPS  shoalConstants<>+64(SB), Z29
+	VMOVUPS  Z28, Z26
+	VMOVUPS  1920(SI), Z25
 	PCALIGN  $0x20
 
-loop74:
+loop88:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z3, Z28, Z0
-	VPCMPD   $0x00, Z24, Z0, K1
-	KMOVW    1024(SI), K6
-	KANDW    K2, K6, K6
-	KMOVW    K6, 320(SI)
-	KMOVW    960(SI), K6
-	KANDW    K1, K6, K6
-	KMOVW    K6, (SI)
-	KMOVW    320(SI), K6
-	KMOVW    (SI), K7
-	KANDNW   K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm76
-	VPADDD   1344(SI), Z4, Z10
-	VPCMPUD  $0x01, 1408(SI), Z10, K5
-	KANDNW   K3, K5, K1
+	VORPS    Z3, Z27, Z0
+	VPCMPD   $0x00, Z21, Z0, K1
+	KMOVW    1024(SI), K7
+	KANDW    K3, K7, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    960(SI), K7
+	KANDW    K1, K7, K6
+	KMOVW    64(SI), K7
+	KANDNW   K7, K6, K2
+	KORTESTW K2, K2
+	JEQ      arm90
+	VPADDD   1280(SI), Z6, Z16
+	VPCMPUD  $0x01, 1344(SI), Z16, K5
+	KANDNW   K2, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K3
+	KANDW    K5, K2, K2
 
 	// probe.go:114: if m.Value != 0 {
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z10, Z9
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
+	VMOVUPS.Z    Z16, K2, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart91
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z5
+	JMP          gathered92
+
+apart91:
+	VXORPS       X5, X5, X5
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z9*1), K1, Z0
-	VMOVUPS      Z0, Z16
-	VPCMPD       $0x00, Z24, Z16, K5
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z5, Z5
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z5, Z5
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z5, Z5
+
+gathered92:
+	VPCMPD $0x00, Z21, Z5, K5
 
 	// probe.go:115: a.Got.FirstFull = *m
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z10, Z11
-	VPBROADCASTD 216(R8), Z0
-	VPMINSD      Z0, Z11, Z9
-	MOVQ         192(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z9*1), K1, Z0
-	VMOVUPS      Z0, Z10
-	VPSUBD       Z9, Z11, Z0
-	VPSLLD       $0x03, Z0, Z0
-	VPSRLVD      Z0, Z10, Z0
-	VANDPS       shoalConstants<>+320(SB), Z0, Z0
+	VMOVUPS.Z    Z16, K2, Z4
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart93
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z0
+	JMP          gathered94
 
+apart93:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z0
+
+gathered94:
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	VBLENDMPS Z2, Z16, K5, Z9
+	VBLENDMPS Z2, Z5, K5, Z4
 	VBLENDMPS Z1, Z0, K5, Z0
 
-join75:
+join89:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     (SI), K6
-	KANDW     K6, K4, K3
-	KMOVW     (SI), K6
+	KANDW     K6, K4, K2
 	KANDNW    K5, K6, K1
-	KORW      K1, K3, K4
-	KMOVW     (SI), K6
-	VBLENDMPS Z2, Z9, K6, Z2
-	KMOVW     (SI), K6
+	KORW      K1, K2, K4
+	VBLENDMPS Z2, Z4, K6, Z2
 	VBLENDMPS Z1, Z0, K6, Z1
-	KMOVW     (SI), K6
 	KORW      K5, K6, K5
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW 320(SI), K6
-	KANDW K5, K6, K3
+	KMOVW 64(SI), K7
+	KANDW K5, K7, K2
 
 	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z30, Z4, Z0
-	VPCMPD    $0x00, Z0, Z27, K1
-	VBLENDMPS Z24, Z0, K1, Z4
+	VPADDD    Z29, Z6, Z0
+	VPCMPD    $0x00, Z0, Z26, K1
+	VBLENDMPS Z21, Z0, K1, Z6
 
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z30, Z3, Z3
-	VPCMPD    $0x01, Z3, Z26, K6
-	KMOVW     K6, (SI)
-	KANDW     K5, K2, K6
-	KMOVW     K6, 320(SI)
-	KMOVW     320(SI), K6
-	KMOVW     (SI), K7
-	KANDNW    K6, K7, K6
-	KMOVW     K6, 512(SI)
-	KMOVW     (SI), K6
-	KANDNW    K3, K6, K3
-	KANDNW    K2, K5, K1
-	KMOVW     64(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 64(SI)
+	VPADDD    Z29, Z3, Z3
+	VPCMPD    $0x01, Z3, Z25, K6
+	KANDW     K5, K3, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     64(SI), K7
+	KANDNW    K7, K6, K7
+	KMOVW     K7, 512(SI)
+	KANDNW    K2, K6, K2
+	KANDNW    K3, K5, K1
+	KMOVW     128(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 128(SI)
 	KANDW     K1, K4, K5
-	KMOVW     128(SI), K6
-	KANDNW    K6, K1, K2
-	KORW      K2, K5, K6
-	KMOVW     K6, 128(SI)
-	VBLENDMPS Z2, Z5, K1, Z5
-	VBLENDMPS Z1, Z6, K1, Z6
-	KMOVW     320(SI), K6
-	KMOVW     (SI), K7
-	KANDW     K6, K7, K1
-	KMOVW     192(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 192(SI)
-	KANDW     K1, K4, K5
-	KMOVW     256(SI), K6
-	KANDNW    K6, K1, K2
-	KORW      K2, K5, K6
-	KMOVW     K6, 256(SI)
+	KMOVW     192(SI), K7
+	KANDNW    K7, K1, K3
+	KORW      K3, K5, K7
+	KMOVW     K7, 192(SI)
 	VBLENDMPS Z2, Z7, K1, Z7
 	VBLENDMPS Z1, Z8, K1, Z8
-	KMOVW     512(SI), K2
+	KMOVW     64(SI), K7
+	KANDW     K7, K6, K1
+	KMOVW     256(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 256(SI)
+	KANDW     K1, K4, K5
+	KMOVW     320(SI), K7
+	KANDNW    K7, K1, K3
+	KORW      K3, K5, K7
+	KMOVW     K7, 320(SI)
+	VBLENDMPS Z2, Z9, K1, Z9
+	VBLENDMPS Z1, Z10, K1, Z10
+	KMOVW     512(SI), K3
 	SUBQ      $0x0000004c, 152(DI)
-	JS        pause89
+	JS        pause107
 
-paused90:
-	KORTESTW K3, K3
-	JNE      loop74
-	KMOVW    64(SI), K4
-	KMOVW    192(SI), K1
-	KMOVW    256(SI), K2
+paused108:
+	KORTESTW K2, K2
+	JNE      loop88
+	KMOVW    128(SI), K4
+	KMOVW    192(SI), K7
+	KMOVW    K7, 128(SI)
+	KMOVW    256(SI), K1
+	KMOVW    320(SI), K2
 
-join72:
-	KMOVW     1088(SI), K6
-	KANDNW    K1, K6, K1
+join86:
+	KMOVW     1088(SI), K7
+	KANDNW    K1, K7, K1
 	KANDW     K1, K2, K3
-	KMOVW     384(SI), K6
-	KANDNW    K6, K1, K2
-	KORW      K2, K3, K6
-	KMOVW     K6, 384(SI)
-	VBLENDMPS Z7, Z13, K1, Z13
-	VBLENDMPS Z8, Z12, K1, Z12
-	KMOVW     1088(SI), K6
-	KORW      K1, K6, K1
+	KMOVW     384(SI), K7
+	KANDNW    K7, K1, K2
+	KORW      K2, K3, K7
+	KMOVW     K7, 384(SI)
+	VBLENDMPS Z9, Z12, K1, Z12
+	VBLENDMPS Z10, Z11, K1, Z11
+	KMOVW     1088(SI), K7
+	KORW      K1, K7, K1
 
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z17, Z17
-	VMOVUPS   2112(SI), Z14
-	VPCMPD    $0x01, Z17, Z14, K5
-	KMOVW     1472(SI), K6
-	KANDW     K1, K6, K2
-	KMOVW     448(SI), K6
-	KANDW     K1, K6, K6
-	KMOVW     K6, (SI)
-	KMOVW     (SI), K6
-	KANDNW    K6, K5, K6
-	KMOVW     K6, 64(SI)
+	VPADDD    shoalConstants<>+64(SB), Z13, Z13
+	VMOVUPS   1984(SI), Z14
+	VPCMPD    $0x01, Z13, Z14, K5
+	KMOVW     1408(SI), K7
+	KANDW     K1, K7, K2
+	KMOVW     448(SI), K7
+	KANDW     K1, K7, K6
+	KANDNW    K6, K5, K7
+	KMOVW     K7, 64(SI)
 	KANDNW    K2, K5, K2
-	KMOVW     448(SI), K6
-	KMOVW     1088(SI), K7
-	KANDNW    K6, K7, K1
+	KMOVW     448(SI), K7
+	KMOVW     1088(SI), K0
+	KANDNW    K7, K0, K1
 	KANDW     K1, K4, K1
-	KMOVW     576(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 576(SI)
-	KMOVW     128(SI), K6
-	KANDW     K1, K6, K4
-	KMOVW     640(SI), K6
-	KANDNW    K6, K1, K3
-	KORW      K3, K4, K6
-	KMOVW     K6, 640(SI)
-	VBLENDMPS Z5, Z18, K1, Z18
-	VBLENDMPS Z6, Z19, K1, Z19
-	KMOVW     (SI), K6
+	KMOVW     576(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 576(SI)
+	KMOVW     128(SI), K7
+	KANDW     K1, K7, K4
+	KMOVW     640(SI), K7
+	KANDNW    K7, K1, K3
+	KORW      K3, K4, K7
+	KMOVW     K7, 640(SI)
+	VBLENDMPS Z7, Z17, K1, Z17
+	VBLENDMPS Z8, Z18, K1, Z18
 	KANDW     K6, K5, K1
-	KMOVW     704(SI), K6
-	KORW      K1, K6, K6
-	KMOVW     K6, 704(SI)
-	KMOVW     384(SI), K6
-	KANDW     K1, K6, K4
-	KMOVW     768(SI), K6
-	KANDNW    K6, K1, K3
-	KORW      K3, K4, K6
-	KMOVW     K6, 768(SI)
-	VBLENDMPS Z13, Z20, K1, Z20
-	VBLENDMPS Z12, Z21, K1, Z21
-	KMOVW     64(SI), K6
-	KMOVW     K6, 448(SI)
+	KMOVW     704(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 704(SI)
+	KMOVW     384(SI), K7
+	KANDW     K1, K7, K4
+	KMOVW     768(SI), K7
+	KANDNW    K7, K1, K3
+	KORW      K3, K4, K7
+	KMOVW     K7, 768(SI)
+	VBLENDMPS Z12, Z19, K1, Z19
+	VBLENDMPS Z11, Z20, K1, Z20
+	KMOVW     64(SI), K7
+	KMOVW     K7, 448(SI)
 	SUBQ      $0x00000075, 152(DI)
-	JS        pause91
+	JS        pause109
 
-paused92:
+paused110:
 	KORTESTW K2, K2
-	JNE      loop71
+	JNE      loop85
 	KMOVW    576(SI), K5
 	KMOVW    640(SI), K4
 	KMOVW    704(SI), K1
 	KMOVW    768(SI), K2
 
-join69:
-	KMOVW     2368(SI), K6
-	KANDNW    K1, K6, K1
+join83:
+	KMOVW     2240(SI), K7
+	KANDNW    K1, K7, K1
 	KANDW     K1, K2, K3
-	KMOVW     832(SI), K6
-	KANDNW    K6, K1, K2
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K2
 	KORW      K2, K3, K2
-	VBLENDMPS Z20, Z23, K1, Z0
-	VBLENDMPS Z21, Z22, K1, Z1
+	VBLENDMPS Z19, Z23, K1, Z0
+	VBLENDMPS Z20, Z22, K1, Z1
 
 	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	KMOVW     2368(SI), K6
-	KANDNW    K5, K6, K1
+	KMOVW     2240(SI), K7
+	KANDNW    K5, K7, K1
 	KANDW     K1, K4, K3
 	KANDNW    K2, K1, K2
-	KORW      K2, K3, K6
-	KMOVW     K6, 832(SI)
-	VBLENDMPS Z18, Z0, K1, Z23
-	VBLENDMPS Z19, Z1, K1, Z22
+	KORW      K2, K3, K7
+	KMOVW     K7, 832(SI)
+	VBLENDMPS Z17, Z0, K1, Z23
+	VBLENDMPS Z18, Z1, K1, Z22
 
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+64(SB), Z25, Z25
-	KMOVW     shoalConstants<>+256(SB), K6
-	KMOVW     832(SI), K7
-	KXORW     K6, K7, K2
+	VPADDD    shoalConstants<>+64(SB), Z24, Z24
+	KMOVW     shoalConstants<>+256(SB), K7
+	KMOVW     832(SI), K0
+	KXORW     K7, K0, K2
 	VMOVUPS   2624(SI), Z14
-	VPCMPD    $0x01, Z25, Z14, K1
+	VPCMPD    $0x01, Z24, Z14, K1
 	KORW      K1, K2, K2
-	KMOVW     896(SI), K6
-	KANDNW    K6, K2, K3
-	KMOVW     2432(SI), K6
-	KANDNW    K6, K2, K1
-	KMOVW     896(SI), K6
-	KANDW     K2, K6, K2
-	KMOVW     1152(SI), K6
-	KORW      K2, K6, K6
-	KMOVW     K6, 1152(SI)
-	VBLENDMPS Z23, Z31, K2, Z31
-	VMOVUPS   1216(SI), Z14
-	VBLENDMPS Z22, Z14, K2, Z14
-	VMOVUPS   Z14, 1216(SI)
+	KMOVW     896(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     2368(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     896(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     1152(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 1152(SI)
+	VBLENDMPS Z23, Z30, K2, Z30
+	VBLENDMPS Z22, Z31, K2, Z31
 	KMOVW     K3, 896(SI)
 	SUBQ      $0x00000097, 152(DI)
-	JS        pause93
+	JS        pause111
 
-paused94:
+paused112:
 	KORTESTW K1, K1
-	JNE      loop68
+	JNE      loop82
 	KMOVW    1152(SI), K1
-	VMOVUPS  Z31, Z1
-	VMOVUPS  1216(SI), Z0
+	VMOVUPS  Z30, Z1
+	VMOVUPS  Z31, Z0
 
-join66:
-	KMOVW     2880(SI), K6
-	KANDNW    K1, K6, K2
-	KMOVW     3776(SI), K6
-	KMOVW     2944(SI), K7
-	KANDNW    K6, K7, K1
+join80:
+	KMOVW     2880(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     3840(SI), K7
+	KMOVW     2944(SI), K0
+	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3712(SI), Z14, K1, Z3
-	KMOVW     3072(SI), K6
-	KMOVW     2944(SI), K7
-	KANDNW    K6, K7, K1
+	VBLENDMPS 3776(SI), Z14, K1, Z3
+	KMOVW     3072(SI), K7
+	KMOVW     2944(SI), K0
+	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS 3008(SI), Z14, K1, Z2
-	KMOVW     2944(SI), K6
-	KANDNW    K2, K6, K1
+	KMOVW     2944(SI), K7
+	KANDNW    K2, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z1, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z4
 
-join18:
+join24:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	MOVQ      256(R8), AX
-	VMOVUPS   4032(SI), Z14
+	MOVQ      192(R8), AX
+	VMOVUPS   2432(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
-	MOVQ      288(R8), AX
-	VMOVUPS   3968(SI), Z14
+	MOVQ      216(R8), AX
+	VMOVUPS   3712(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     3904(SI), K6
-	VBLENDMPS shoalConstants<>+0(SB), Z14, K6, Z0
-	MOVQ      320(R8), AX
+	KMOVW     3968(SI), K7
+	VBLENDMPS shoalConstants<>+0(SB), Z14, K7, Z0
+	MOVQ      240(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      352(R8), AX
+	MOVQ      264(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VMOVUPS   Z1, (AX)(R9*4)
-	MOVQ      448(R8), AX
+	MOVQ      336(R8), AX
 	VPMOVDB   Z4, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x0000047a, 152(DI)
-	JS        pause95
+	JS        pause113
 
-paused96:
+paused114:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -10831,197 +12219,198 @@ arm7:
 arm9:
 	JMP join8
 
-arm11:
+arm15:
 	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
 	KMOVW  shoalConstants<>+0(SB), K2
-	JMP    join10
-
-arm13:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join12
-
-arm15:
-	JMP join14
+	JMP    join14
 
 arm17:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
 	JMP join16
 
 arm19:
+	JMP join18
+
+arm21:
+	JMP join20
+
+arm25:
 	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X1, X1, X1
 	VXORPS X4, X4, X4
-	JMP    join18
-
-arm21:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 832(SI), Z4
-	VMOVUPS 1728(SI), Z27
-	VMOVUPS 2240(SI), Z14
-	VMOVUPS Z14, 1216(SI)
-	JMP     join20
-
-arm23:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join22
-
-arm25:
-	JMP join24
+	JMP    join24
 
 arm27:
-	JMP join26
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 768(SI), Z4
+	VMOVUPS 1792(SI), Z26
+	VMOVUPS 2176(SI), Z31
+	JMP     join26
 
 arm29:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join28
+
+arm31:
+	JMP join30
+
+arm33:
+	JMP join32
+
+arm35:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 3712(SI)
-	JMP     join28
-
-arm32:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X11, X11, X11
-	JMP    join31
-
-arm35:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join34
+	VMOVUPS Z14, 3776(SI)
+	JMP     join34
 
 arm38:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join37
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X0, X0, X0
+	JMP    join37
 
-arm40:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 832(SI), Z30
-	VMOVUPS 1728(SI), Z28
-	VMOVUPS 2240(SI), Z14
-	VMOVUPS Z14, 1344(SI)
-	JMP     join39
-
-arm42:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join41
+arm41:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join40
 
 arm44:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	JMP join43
 
-arm46:
-	JMP join45
+arm50:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	VMOVUPS 768(SI), Z29
+	VMOVUPS 1792(SI), Z27
+	VMOVUPS 2176(SI), Z14
+	VMOVUPS Z14, 1280(SI)
+	JMP     join49
 
-arm48:
+arm52:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join51
+
+arm54:
+	JMP join53
+
+arm56:
+	JMP join55
+
+arm58:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 3008(SI)
-	JMP     join47
-
-arm51:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X11, X11, X11
-	JMP    join50
-
-arm54:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X4, X4, X4
-	JMP    join53
-
-arm57:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join56
-
-arm59:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join58
+	JMP     join57
 
 arm61:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join60
+	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X0, X0, X0
+	JMP    join60
 
-arm63:
-	JMP join62
-
-arm65:
-	JMP join64
+arm64:
+	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K5
+	VXORPS X5, X5, X5
+	JMP    join63
 
 arm67:
+	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	JMP join66
+
+arm73:
+	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	JMP join72
+
+arm75:
+	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	JMP join74
+
+arm77:
+	JMP join76
+
+arm79:
+	JMP join78
+
+arm81:
 	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
-	JMP    join66
+	JMP    join80
 
-arm70:
+arm84:
 	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X19, X19, X19
 	VXORPS X20, X20, X20
-	VXORPS X21, X21, X21
 	KMOVW  shoalConstants<>+0(SB), K5
 	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X17, X17, X17
 	VXORPS X18, X18, X18
-	VXORPS X19, X19, X19
-	JMP    join69
+	JMP    join83
 
-arm73:
+arm87:
 	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	KMOVW  shoalConstants<>+0(SB), K4
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 128(SI)
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
-	KMOVW  shoalConstants<>+0(SB), K4
-	KMOVW  shoalConstants<>+0(SB), K6
-	KMOVW  K6, 128(SI)
-	VXORPS X5, X5, X5
-	VXORPS X6, X6, X6
-	JMP    join72
+	JMP    join86
 
-arm76:
+arm90:
 	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X9, X9, X9
+	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
-	JMP    join75
+	JMP    join89
 
-pause77:
-	KMOVW   K1, 4736(SI)
-	VMOVUPS Z1, 4800(SI)
-	KMOVW   K2, 4864(SI)
-	VMOVUPS Z2, 4928(SI)
-	VMOVUPS Z3, 4992(SI)
-	KMOVW   K4, 5056(SI)
-	VMOVUPS Z4, 5120(SI)
-	VMOVUPS Z7, 5184(SI)
-	VMOVUPS Z9, 5248(SI)
-	VMOVUPS Z11, 5312(SI)
-	VMOVUPS Z12, 5376(SI)
-	VMOVUPS Z13, 5440(SI)
-	VMOVUPS Z16, 5504(SI)
-	VMOVUPS Z17, 5568(SI)
-	VMOVUPS Z18, 5632(SI)
-	VMOVUPS Z19, 5696(SI)
-	VMOVUPS Z20, 5760(SI)
-	VMOVUPS Z21, 5824(SI)
-	VMOVUPS Z22, 5888(SI)
-	VMOVUPS Z23, 5952(SI)
-	VMOVUPS Z29, 6016(SI)
-	VMOVUPS Z24, 6080(SI)
-	VMOVUPS Z25, 6144(SI)
-	VMOVUPS Z26, 6208(SI)
-	VMOVUPS Z27, 6272(SI)
-	VMOVUPS Z28, 6336(SI)
-	VMOVUPS Z30, 6400(SI)
-	VMOVUPS Z31, 6464(SI)
+pause95:
+	KMOVW   K1, 4672(SI)
+	VMOVUPS Z1, 4736(SI)
+	KMOVW   K3, 4800(SI)
+	VMOVUPS Z2, 4864(SI)
+	VMOVUPS Z3, 4928(SI)
+	KMOVW   K5, 4992(SI)
+	VMOVUPS Z5, 5056(SI)
+	VMOVUPS Z7, 5120(SI)
+	VMOVUPS Z8, 5184(SI)
+	KMOVW   K6, 5248(SI)
+	VMOVUPS Z10, 5312(SI)
+	VMOVUPS Z11, 5376(SI)
+	VMOVUPS Z12, 5440(SI)
+	VMOVUPS Z13, 5504(SI)
+	VMOVUPS Z16, 5568(SI)
+	VMOVUPS Z17, 5632(SI)
+	VMOVUPS Z18, 5696(SI)
+	VMOVUPS Z19, 5760(SI)
+	VMOVUPS Z20, 5824(SI)
+	VMOVUPS Z28, 5888(SI)
+	VMOVUPS Z21, 5952(SI)
+	VMOVUPS Z22, 6016(SI)
+	VMOVUPS Z23, 6080(SI)
+	VMOVUPS Z24, 6144(SI)
+	VMOVUPS Z25, 6208(SI)
+	VMOVUPS Z26, 6272(SI)
+	VMOVUPS Z27, 6336(SI)
+	VMOVUPS Z29, 6400(SI)
+	VMOVUPS Z30, 6464(SI)
+	VMOVUPS Z31, 6528(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11029,52 +12418,56 @@ pause77:
 	RET
 
 resume1:
-	KMOVW   4736(SI), K1
-	VMOVUPS 4800(SI), Z1
-	KMOVW   4864(SI), K2
-	VMOVUPS 4928(SI), Z2
-	VMOVUPS 4992(SI), Z3
-	KMOVW   5056(SI), K4
-	VMOVUPS 5120(SI), Z4
-	VMOVUPS 5184(SI), Z7
-	VMOVUPS 5248(SI), Z9
-	VMOVUPS 5312(SI), Z11
-	VMOVUPS 5376(SI), Z12
-	VMOVUPS 5440(SI), Z13
-	VMOVUPS 5504(SI), Z16
-	VMOVUPS 5568(SI), Z17
-	VMOVUPS 5632(SI), Z18
-	VMOVUPS 5696(SI), Z19
-	VMOVUPS 5760(SI), Z20
-	VMOVUPS 5824(SI), Z21
-	VMOVUPS 5888(SI), Z22
-	VMOVUPS 5952(SI), Z23
-	VMOVUPS 6016(SI), Z29
-	VMOVUPS 6080(SI), Z24
-	VMOVUPS 6144(SI), Z25
-	VMOVUPS 6208(SI), Z26
-	VMOVUPS 6272(SI), Z27
-	VMOVUPS 6336(SI), Z28
-	VMOVUPS 6400(SI), Z30
-	VMOVUPS 6464(SI), Z31
-	JMP     paused78
+	KMOVW   4672(SI), K1
+	VMOVUPS 4736(SI), Z1
+	KMOVW   4800(SI), K3
+	VMOVUPS 4864(SI), Z2
+	VMOVUPS 4928(SI), Z3
+	KMOVW   4992(SI), K5
+	VMOVUPS 5056(SI), Z5
+	VMOVUPS 5120(SI), Z7
+	VMOVUPS 5184(SI), Z8
+	KMOVW   5248(SI), K6
+	VMOVUPS 5312(SI), Z10
+	VMOVUPS 5376(SI), Z11
+	VMOVUPS 5440(SI), Z12
+	VMOVUPS 5504(SI), Z13
+	VMOVUPS 5568(SI), Z16
+	VMOVUPS 5632(SI), Z17
+	VMOVUPS 5696(SI), Z18
+	VMOVUPS 5760(SI), Z19
+	VMOVUPS 5824(SI), Z20
+	VMOVUPS 5888(SI), Z28
+	VMOVUPS 5952(SI), Z21
+	VMOVUPS 6016(SI), Z22
+	VMOVUPS 6080(SI), Z23
+	VMOVUPS 6144(SI), Z24
+	VMOVUPS 6208(SI), Z25
+	VMOVUPS 6272(SI), Z26
+	VMOVUPS 6336(SI), Z27
+	VMOVUPS 6400(SI), Z29
+	VMOVUPS 6464(SI), Z30
+	VMOVUPS 6528(SI), Z31
+	JMP     paused96
 
-pause79:
-	KMOVW   K1, 6528(SI)
-	VMOVUPS Z7, 6592(SI)
-	VMOVUPS Z9, 6656(SI)
-	VMOVUPS Z11, 6720(SI)
-	VMOVUPS Z12, 6784(SI)
-	VMOVUPS Z13, 6848(SI)
-	VMOVUPS Z21, 6912(SI)
-	VMOVUPS Z29, 6976(SI)
-	VMOVUPS Z24, 7040(SI)
-	VMOVUPS Z25, 7104(SI)
-	VMOVUPS Z26, 7168(SI)
-	VMOVUPS Z27, 7232(SI)
-	VMOVUPS Z28, 7296(SI)
-	VMOVUPS Z30, 7360(SI)
-	VMOVUPS Z31, 7424(SI)
+pause97:
+	KMOVW   K1, 6592(SI)
+	VMOVUPS Z7, 6656(SI)
+	VMOVUPS Z8, 6720(SI)
+	KMOVW   K6, 6784(SI)
+	VMOVUPS Z10, 6848(SI)
+	VMOVUPS Z11, 6912(SI)
+	VMOVUPS Z13, 6976(SI)
+	VMOVUPS Z20, 7040(SI)
+	VMOVUPS Z28, 7104(SI)
+	VMOVUPS Z23, 7168(SI)
+	VMOVUPS Z24, 7232(SI)
+	VMOVUPS Z25, 7296(SI)
+	VMOVUPS Z26, 7360(SI)
+	VMOVUPS Z27, 7424(SI)
+	VMOVUPS Z29, 7488(SI)
+	VMOVUPS Z30, 7552(SI)
+	VMOVUPS Z31, 7616(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11082,34 +12475,37 @@ pause79:
 	RET
 
 resume2:
-	KMOVW   6528(SI), K1
-	VMOVUPS 6592(SI), Z7
-	VMOVUPS 6656(SI), Z9
-	VMOVUPS 6720(SI), Z11
-	VMOVUPS 6784(SI), Z12
-	VMOVUPS 6848(SI), Z13
-	VMOVUPS 6912(SI), Z21
-	VMOVUPS 6976(SI), Z29
-	VMOVUPS 7040(SI), Z24
-	VMOVUPS 7104(SI), Z25
-	VMOVUPS 7168(SI), Z26
-	VMOVUPS 7232(SI), Z27
-	VMOVUPS 7296(SI), Z28
-	VMOVUPS 7360(SI), Z30
-	VMOVUPS 7424(SI), Z31
-	JMP     paused80
+	KMOVW   6592(SI), K1
+	VMOVUPS 6656(SI), Z7
+	VMOVUPS 6720(SI), Z8
+	KMOVW   6784(SI), K6
+	VMOVUPS 6848(SI), Z10
+	VMOVUPS 6912(SI), Z11
+	VMOVUPS 6976(SI), Z13
+	VMOVUPS 7040(SI), Z20
+	VMOVUPS 7104(SI), Z28
+	VMOVUPS 7168(SI), Z23
+	VMOVUPS 7232(SI), Z24
+	VMOVUPS 7296(SI), Z25
+	VMOVUPS 7360(SI), Z26
+	VMOVUPS 7424(SI), Z27
+	VMOVUPS 7488(SI), Z29
+	VMOVUPS 7552(SI), Z30
+	VMOVUPS 7616(SI), Z31
+	JMP     paused98
 
-pause81:
-	KMOVW   K1, 7488(SI)
-	VMOVUPS Z12, 7552(SI)
-	VMOVUPS Z13, 7616(SI)
-	VMOVUPS Z21, 7680(SI)
-	VMOVUPS Z29, 7744(SI)
-	VMOVUPS Z26, 7808(SI)
-	VMOVUPS Z27, 7872(SI)
+pause99:
+	KMOVW   K1, 7680(SI)
+	VMOVUPS Z11, 7744(SI)
+	VMOVUPS Z13, 7808(SI)
+	VMOVUPS Z20, 7872(SI)
 	VMOVUPS Z28, 7936(SI)
-	VMOVUPS Z30, 8000(SI)
-	VMOVUPS Z31, 8064(SI)
+	VMOVUPS Z25, 8000(SI)
+	VMOVUPS Z26, 8064(SI)
+	VMOVUPS Z27, 8128(SI)
+	VMOVUPS Z29, 8192(SI)
+	VMOVUPS Z30, 8256(SI)
+	VMOVUPS Z31, 8320(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11117,47 +12513,50 @@ pause81:
 	RET
 
 resume3:
-	KMOVW   7488(SI), K1
-	VMOVUPS 7552(SI), Z12
-	VMOVUPS 7616(SI), Z13
-	VMOVUPS 7680(SI), Z21
-	VMOVUPS 7744(SI), Z29
-	VMOVUPS 7808(SI), Z26
-	VMOVUPS 7872(SI), Z27
+	KMOVW   7680(SI), K1
+	VMOVUPS 7744(SI), Z11
+	VMOVUPS 7808(SI), Z13
+	VMOVUPS 7872(SI), Z20
 	VMOVUPS 7936(SI), Z28
-	VMOVUPS 8000(SI), Z30
-	VMOVUPS 8064(SI), Z31
-	JMP     paused82
+	VMOVUPS 8000(SI), Z25
+	VMOVUPS 8064(SI), Z26
+	VMOVUPS 8128(SI), Z27
+	VMOVUPS 8192(SI), Z29
+	VMOVUPS 8256(SI), Z30
+	VMOVUPS 8320(SI), Z31
+	JMP     paused100
 
-pause83:
-	KMOVW   K1, 8128(SI)
-	VMOVUPS Z1, 8192(SI)
-	KMOVW   K2, 8256(SI)
-	VMOVUPS Z2, 8320(SI)
-	VMOVUPS Z3, 8384(SI)
-	KMOVW   K4, 8448(SI)
-	VMOVUPS Z4, 8512(SI)
-	VMOVUPS Z6, 8576(SI)
-	VMOVUPS Z9, 8640(SI)
-	VMOVUPS Z11, 8704(SI)
-	VMOVUPS Z12, 8768(SI)
-	VMOVUPS Z13, 8832(SI)
-	VMOVUPS Z16, 8896(SI)
-	VMOVUPS Z17, 8960(SI)
-	VMOVUPS Z18, 9024(SI)
-	VMOVUPS Z19, 9088(SI)
-	VMOVUPS Z20, 9152(SI)
-	VMOVUPS Z21, 9216(SI)
-	VMOVUPS Z22, 9280(SI)
-	VMOVUPS Z23, 9344(SI)
-	VMOVUPS Z29, 9408(SI)
-	VMOVUPS Z24, 9472(SI)
-	VMOVUPS Z25, 9536(SI)
-	VMOVUPS Z26, 9600(SI)
-	VMOVUPS Z27, 9664(SI)
-	VMOVUPS Z28, 9728(SI)
-	VMOVUPS Z30, 9792(SI)
-	VMOVUPS Z31, 9856(SI)
+pause101:
+	KMOVW   K1, 8384(SI)
+	VMOVUPS Z1, 8448(SI)
+	KMOVW   K3, 8512(SI)
+	VMOVUPS Z2, 8576(SI)
+	VMOVUPS Z3, 8640(SI)
+	KMOVW   K5, 8704(SI)
+	VMOVUPS Z5, 8768(SI)
+	VMOVUPS Z7, 8832(SI)
+	VMOVUPS Z8, 8896(SI)
+	KMOVW   K6, 8960(SI)
+	VMOVUPS Z10, 9024(SI)
+	VMOVUPS Z11, 9088(SI)
+	VMOVUPS Z12, 9152(SI)
+	VMOVUPS Z13, 9216(SI)
+	VMOVUPS Z16, 9280(SI)
+	VMOVUPS Z17, 9344(SI)
+	VMOVUPS Z18, 9408(SI)
+	VMOVUPS Z19, 9472(SI)
+	VMOVUPS Z20, 9536(SI)
+	VMOVUPS Z28, 9600(SI)
+	VMOVUPS Z21, 9664(SI)
+	VMOVUPS Z22, 9728(SI)
+	VMOVUPS Z23, 9792(SI)
+	VMOVUPS Z24, 9856(SI)
+	VMOVUPS Z25, 9920(SI)
+	VMOVUPS Z26, 9984(SI)
+	VMOVUPS Z27, 10048(SI)
+	VMOVUPS Z29, 10112(SI)
+	VMOVUPS Z30, 10176(SI)
+	VMOVUPS Z31, 10240(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11165,52 +12564,56 @@ pause83:
 	RET
 
 resume4:
-	KMOVW   8128(SI), K1
-	VMOVUPS 8192(SI), Z1
-	KMOVW   8256(SI), K2
-	VMOVUPS 8320(SI), Z2
-	VMOVUPS 8384(SI), Z3
-	KMOVW   8448(SI), K4
-	VMOVUPS 8512(SI), Z4
-	VMOVUPS 8576(SI), Z6
-	VMOVUPS 8640(SI), Z9
-	VMOVUPS 8704(SI), Z11
-	VMOVUPS 8768(SI), Z12
-	VMOVUPS 8832(SI), Z13
-	VMOVUPS 8896(SI), Z16
-	VMOVUPS 8960(SI), Z17
-	VMOVUPS 9024(SI), Z18
-	VMOVUPS 9088(SI), Z19
-	VMOVUPS 9152(SI), Z20
-	VMOVUPS 9216(SI), Z21
-	VMOVUPS 9280(SI), Z22
-	VMOVUPS 9344(SI), Z23
-	VMOVUPS 9408(SI), Z29
-	VMOVUPS 9472(SI), Z24
-	VMOVUPS 9536(SI), Z25
-	VMOVUPS 9600(SI), Z26
-	VMOVUPS 9664(SI), Z27
-	VMOVUPS 9728(SI), Z28
-	VMOVUPS 9792(SI), Z30
-	VMOVUPS 9856(SI), Z31
-	JMP     paused84
+	KMOVW   8384(SI), K1
+	VMOVUPS 8448(SI), Z1
+	KMOVW   8512(SI), K3
+	VMOVUPS 8576(SI), Z2
+	VMOVUPS 8640(SI), Z3
+	KMOVW   8704(SI), K5
+	VMOVUPS 8768(SI), Z5
+	VMOVUPS 8832(SI), Z7
+	VMOVUPS 8896(SI), Z8
+	KMOVW   8960(SI), K6
+	VMOVUPS 9024(SI), Z10
+	VMOVUPS 9088(SI), Z11
+	VMOVUPS 9152(SI), Z12
+	VMOVUPS 9216(SI), Z13
+	VMOVUPS 9280(SI), Z16
+	VMOVUPS 9344(SI), Z17
+	VMOVUPS 9408(SI), Z18
+	VMOVUPS 9472(SI), Z19
+	VMOVUPS 9536(SI), Z20
+	VMOVUPS 9600(SI), Z28
+	VMOVUPS 9664(SI), Z21
+	VMOVUPS 9728(SI), Z22
+	VMOVUPS 9792(SI), Z23
+	VMOVUPS 9856(SI), Z24
+	VMOVUPS 9920(SI), Z25
+	VMOVUPS 9984(SI), Z26
+	VMOVUPS 10048(SI), Z27
+	VMOVUPS 10112(SI), Z29
+	VMOVUPS 10176(SI), Z30
+	VMOVUPS 10240(SI), Z31
+	JMP     paused102
 
-pause85:
-	KMOVW   K1, 9920(SI)
-	VMOVUPS Z6, 9984(SI)
-	VMOVUPS Z9, 10048(SI)
-	VMOVUPS Z11, 10112(SI)
-	VMOVUPS Z12, 10176(SI)
-	VMOVUPS Z13, 10240(SI)
-	VMOVUPS Z21, 10304(SI)
-	VMOVUPS Z29, 10368(SI)
-	VMOVUPS Z24, 10432(SI)
-	VMOVUPS Z25, 10496(SI)
-	VMOVUPS Z26, 10560(SI)
-	VMOVUPS Z27, 10624(SI)
-	VMOVUPS Z28, 10688(SI)
-	VMOVUPS Z30, 10752(SI)
-	VMOVUPS Z31, 10816(SI)
+pause103:
+	KMOVW   K1, 10304(SI)
+	VMOVUPS Z7, 10368(SI)
+	VMOVUPS Z8, 10432(SI)
+	KMOVW   K6, 10496(SI)
+	VMOVUPS Z10, 10560(SI)
+	VMOVUPS Z11, 10624(SI)
+	VMOVUPS Z13, 10688(SI)
+	VMOVUPS Z20, 10752(SI)
+	VMOVUPS Z28, 10816(SI)
+	VMOVUPS Z23, 10880(SI)
+	VMOVUPS Z24, 10944(SI)
+	VMOVUPS Z25, 11008(SI)
+	VMOVUPS Z26, 11072(SI)
+	VMOVUPS Z27, 11136(SI)
+	VMOVUPS Z29, 11200(SI)
+	VMOVUPS Z30, 11264(SI)
+	VMOVUPS Z31, 11328(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11218,32 +12621,35 @@ pause85:
 	RET
 
 resume5:
-	KMOVW   9920(SI), K1
-	VMOVUPS 9984(SI), Z6
-	VMOVUPS 10048(SI), Z9
-	VMOVUPS 10112(SI), Z11
-	VMOVUPS 10176(SI), Z12
-	VMOVUPS 10240(SI), Z13
-	VMOVUPS 10304(SI), Z21
-	VMOVUPS 10368(SI), Z29
-	VMOVUPS 10432(SI), Z24
-	VMOVUPS 10496(SI), Z25
-	VMOVUPS 10560(SI), Z26
-	VMOVUPS 10624(SI), Z27
-	VMOVUPS 10688(SI), Z28
-	VMOVUPS 10752(SI), Z30
-	VMOVUPS 10816(SI), Z31
-	JMP     paused86
+	KMOVW   10304(SI), K1
+	VMOVUPS 10368(SI), Z7
+	VMOVUPS 10432(SI), Z8
+	KMOVW   10496(SI), K6
+	VMOVUPS 10560(SI), Z10
+	VMOVUPS 10624(SI), Z11
+	VMOVUPS 10688(SI), Z13
+	VMOVUPS 10752(SI), Z20
+	VMOVUPS 10816(SI), Z28
+	VMOVUPS 10880(SI), Z23
+	VMOVUPS 10944(SI), Z24
+	VMOVUPS 11008(SI), Z25
+	VMOVUPS 11072(SI), Z26
+	VMOVUPS 11136(SI), Z27
+	VMOVUPS 11200(SI), Z29
+	VMOVUPS 11264(SI), Z30
+	VMOVUPS 11328(SI), Z31
+	JMP     paused104
 
-pause87:
-	KMOVW   K1, 10880(SI)
-	VMOVUPS Z12, 10944(SI)
-	VMOVUPS Z13, 11008(SI)
-	VMOVUPS Z21, 11072(SI)
-	VMOVUPS Z29, 11136(SI)
-	VMOVUPS Z28, 11200(SI)
-	VMOVUPS Z30, 11264(SI)
-	VMOVUPS Z31, 11328(SI)
+pause105:
+	KMOVW   K1, 11392(SI)
+	VMOVUPS Z11, 11456(SI)
+	VMOVUPS Z13, 11520(SI)
+	VMOVUPS Z20, 11584(SI)
+	VMOVUPS Z28, 11648(SI)
+	VMOVUPS Z27, 11712(SI)
+	VMOVUPS Z29, 11776(SI)
+	VMOVUPS Z30, 11840(SI)
+	VMOVUPS Z31, 11904(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11251,45 +12657,47 @@ pause87:
 	RET
 
 resume6:
-	KMOVW   10880(SI), K1
-	VMOVUPS 10944(SI), Z12
-	VMOVUPS 11008(SI), Z13
-	VMOVUPS 11072(SI), Z21
-	VMOVUPS 11136(SI), Z29
-	VMOVUPS 11200(SI), Z28
-	VMOVUPS 11264(SI), Z30
-	VMOVUPS 11328(SI), Z31
-	JMP     paused88
+	KMOVW   11392(SI), K1
+	VMOVUPS 11456(SI), Z11
+	VMOVUPS 11520(SI), Z13
+	VMOVUPS 11584(SI), Z20
+	VMOVUPS 11648(SI), Z28
+	VMOVUPS 11712(SI), Z27
+	VMOVUPS 11776(SI), Z29
+	VMOVUPS 11840(SI), Z30
+	VMOVUPS 11904(SI), Z31
+	JMP     paused106
 
-pause89:
-	KMOVW   K2, 11392(SI)
-	KMOVW   K3, 11456(SI)
-	VMOVUPS Z1, 11520(SI)
-	VMOVUPS Z2, 11584(SI)
-	KMOVW   K4, 11648(SI)
-	VMOVUPS Z3, 11712(SI)
-	VMOVUPS Z4, 11776(SI)
-	VMOVUPS Z5, 11840(SI)
-	VMOVUPS Z6, 11904(SI)
-	VMOVUPS Z7, 11968(SI)
-	VMOVUPS Z8, 12032(SI)
-	VMOVUPS Z12, 12096(SI)
-	VMOVUPS Z13, 12160(SI)
-	VMOVUPS Z17, 12224(SI)
-	VMOVUPS Z18, 12288(SI)
-	VMOVUPS Z19, 12352(SI)
-	VMOVUPS Z20, 12416(SI)
-	VMOVUPS Z21, 12480(SI)
-	VMOVUPS Z22, 12544(SI)
-	VMOVUPS Z23, 12608(SI)
-	VMOVUPS Z24, 12672(SI)
-	VMOVUPS Z25, 12736(SI)
-	VMOVUPS Z26, 12800(SI)
-	VMOVUPS Z27, 12864(SI)
-	VMOVUPS Z28, 12928(SI)
-	VMOVUPS Z29, 12992(SI)
-	VMOVUPS Z30, 13056(SI)
-	VMOVUPS Z31, 13120(SI)
+pause107:
+	KMOVW   K2, 11968(SI)
+	KMOVW   K3, 12032(SI)
+	VMOVUPS Z1, 12096(SI)
+	VMOVUPS Z2, 12160(SI)
+	KMOVW   K4, 12224(SI)
+	VMOVUPS Z3, 12288(SI)
+	VMOVUPS Z6, 12352(SI)
+	VMOVUPS Z7, 12416(SI)
+	VMOVUPS Z8, 12480(SI)
+	VMOVUPS Z9, 12544(SI)
+	VMOVUPS Z10, 12608(SI)
+	VMOVUPS Z11, 12672(SI)
+	VMOVUPS Z12, 12736(SI)
+	VMOVUPS Z13, 12800(SI)
+	VMOVUPS Z17, 12864(SI)
+	VMOVUPS Z18, 12928(SI)
+	VMOVUPS Z19, 12992(SI)
+	VMOVUPS Z20, 13056(SI)
+	VMOVUPS Z21, 13120(SI)
+	VMOVUPS Z22, 13184(SI)
+	VMOVUPS Z23, 13248(SI)
+	VMOVUPS Z24, 13312(SI)
+	VMOVUPS Z25, 13376(SI)
+	VMOVUPS Z26, 13440(SI)
+	VMOVUPS Z27, 13504(SI)
+	VMOVUPS Z28, 13568(SI)
+	VMOVUPS Z29, 13632(SI)
+	VMOVUPS Z30, 13696(SI)
+	VMOVUPS Z31, 13760(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11297,50 +12705,52 @@ pause89:
 	RET
 
 resume7:
-	KMOVW   11392(SI), K2
-	KMOVW   11456(SI), K3
-	VMOVUPS 11520(SI), Z1
-	VMOVUPS 11584(SI), Z2
-	KMOVW   11648(SI), K4
-	VMOVUPS 11712(SI), Z3
-	VMOVUPS 11776(SI), Z4
-	VMOVUPS 11840(SI), Z5
-	VMOVUPS 11904(SI), Z6
-	VMOVUPS 11968(SI), Z7
-	VMOVUPS 12032(SI), Z8
-	VMOVUPS 12096(SI), Z12
-	VMOVUPS 12160(SI), Z13
-	VMOVUPS 12224(SI), Z17
-	VMOVUPS 12288(SI), Z18
-	VMOVUPS 12352(SI), Z19
-	VMOVUPS 12416(SI), Z20
-	VMOVUPS 12480(SI), Z21
-	VMOVUPS 12544(SI), Z22
-	VMOVUPS 12608(SI), Z23
-	VMOVUPS 12672(SI), Z24
-	VMOVUPS 12736(SI), Z25
-	VMOVUPS 12800(SI), Z26
-	VMOVUPS 12864(SI), Z27
-	VMOVUPS 12928(SI), Z28
-	VMOVUPS 12992(SI), Z29
-	VMOVUPS 13056(SI), Z30
-	VMOVUPS 13120(SI), Z31
-	JMP     paused90
+	KMOVW   11968(SI), K2
+	KMOVW   12032(SI), K3
+	VMOVUPS 12096(SI), Z1
+	VMOVUPS 12160(SI), Z2
+	KMOVW   12224(SI), K4
+	VMOVUPS 12288(SI), Z3
+	VMOVUPS 12352(SI), Z6
+	VMOVUPS 12416(SI), Z7
+	VMOVUPS 12480(SI), Z8
+	VMOVUPS 12544(SI), Z9
+	VMOVUPS 12608(SI), Z10
+	VMOVUPS 12672(SI), Z11
+	VMOVUPS 12736(SI), Z12
+	VMOVUPS 12800(SI), Z13
+	VMOVUPS 12864(SI), Z17
+	VMOVUPS 12928(SI), Z18
+	VMOVUPS 12992(SI), Z19
+	VMOVUPS 13056(SI), Z20
+	VMOVUPS 13120(SI), Z21
+	VMOVUPS 13184(SI), Z22
+	VMOVUPS 13248(SI), Z23
+	VMOVUPS 13312(SI), Z24
+	VMOVUPS 13376(SI), Z25
+	VMOVUPS 13440(SI), Z26
+	VMOVUPS 13504(SI), Z27
+	VMOVUPS 13568(SI), Z28
+	VMOVUPS 13632(SI), Z29
+	VMOVUPS 13696(SI), Z30
+	VMOVUPS 13760(SI), Z31
+	JMP     paused108
 
-pause91:
-	KMOVW   K2, 13184(SI)
-	VMOVUPS Z12, 13248(SI)
-	VMOVUPS Z13, 13312(SI)
-	VMOVUPS Z17, 13376(SI)
-	VMOVUPS Z18, 13440(SI)
-	VMOVUPS Z19, 13504(SI)
-	VMOVUPS Z20, 13568(SI)
-	VMOVUPS Z21, 13632(SI)
-	VMOVUPS Z22, 13696(SI)
-	VMOVUPS Z23, 13760(SI)
-	VMOVUPS Z25, 13824(SI)
-	VMOVUPS Z29, 13888(SI)
-	VMOVUPS Z31, 13952(SI)
+pause109:
+	KMOVW   K2, 13824(SI)
+	VMOVUPS Z11, 13888(SI)
+	VMOVUPS Z12, 13952(SI)
+	VMOVUPS Z13, 14016(SI)
+	VMOVUPS Z17, 14080(SI)
+	VMOVUPS Z18, 14144(SI)
+	VMOVUPS Z19, 14208(SI)
+	VMOVUPS Z20, 14272(SI)
+	VMOVUPS Z22, 14336(SI)
+	VMOVUPS Z23, 14400(SI)
+	VMOVUPS Z24, 14464(SI)
+	VMOVUPS Z28, 14528(SI)
+	VMOVUPS Z30, 14592(SI)
+	VMOVUPS Z31, 14656(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11348,28 +12758,30 @@ pause91:
 	RET
 
 resume8:
-	KMOVW   13184(SI), K2
-	VMOVUPS 13248(SI), Z12
-	VMOVUPS 13312(SI), Z13
-	VMOVUPS 13376(SI), Z17
-	VMOVUPS 13440(SI), Z18
-	VMOVUPS 13504(SI), Z19
-	VMOVUPS 13568(SI), Z20
-	VMOVUPS 13632(SI), Z21
-	VMOVUPS 13696(SI), Z22
-	VMOVUPS 13760(SI), Z23
-	VMOVUPS 13824(SI), Z25
-	VMOVUPS 13888(SI), Z29
-	VMOVUPS 13952(SI), Z31
-	JMP     paused92
+	KMOVW   13824(SI), K2
+	VMOVUPS 13888(SI), Z11
+	VMOVUPS 13952(SI), Z12
+	VMOVUPS 14016(SI), Z13
+	VMOVUPS 14080(SI), Z17
+	VMOVUPS 14144(SI), Z18
+	VMOVUPS 14208(SI), Z19
+	VMOVUPS 14272(SI), Z20
+	VMOVUPS 14336(SI), Z22
+	VMOVUPS 14400(SI), Z23
+	VMOVUPS 14464(SI), Z24
+	VMOVUPS 14528(SI), Z28
+	VMOVUPS 14592(SI), Z30
+	VMOVUPS 14656(SI), Z31
+	JMP     paused110
 
-pause93:
-	KMOVW   K1, 14016(SI)
-	VMOVUPS Z22, 14080(SI)
-	VMOVUPS Z23, 14144(SI)
-	VMOVUPS Z25, 14208(SI)
-	VMOVUPS Z29, 14272(SI)
-	VMOVUPS Z31, 14336(SI)
+pause111:
+	KMOVW   K1, 14720(SI)
+	VMOVUPS Z22, 14784(SI)
+	VMOVUPS Z23, 14848(SI)
+	VMOVUPS Z24, 14912(SI)
+	VMOVUPS Z28, 14976(SI)
+	VMOVUPS Z30, 15040(SI)
+	VMOVUPS Z31, 15104(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11377,16 +12789,17 @@ pause93:
 	RET
 
 resume9:
-	KMOVW   14016(SI), K1
-	VMOVUPS 14080(SI), Z22
-	VMOVUPS 14144(SI), Z23
-	VMOVUPS 14208(SI), Z25
-	VMOVUPS 14272(SI), Z29
-	VMOVUPS 14336(SI), Z31
-	JMP     paused94
+	KMOVW   14720(SI), K1
+	VMOVUPS 14784(SI), Z22
+	VMOVUPS 14848(SI), Z23
+	VMOVUPS 14912(SI), Z24
+	VMOVUPS 14976(SI), Z28
+	VMOVUPS 15040(SI), Z30
+	VMOVUPS 15104(SI), Z31
+	JMP     paused112
 
-pause95:
-	VMOVUPS Z29, 14400(SI)
+pause113:
+	VMOVUPS Z28, 15168(SI)
 	MOVQ    $0x0000000a, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -11394,8 +12807,8 @@ pause95:
 	RET
 
 resume10:
-	VMOVUPS 14400(SI), Z29
-	JMP     paused96
+	VMOVUPS 15168(SI), Z28
+	JMP     paused114
 
 // func shoalAVX2_WriteKeys(f *byte) int
 // Requires: AVX, AVX2
@@ -11418,9 +12831,9 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y5
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -11504,63 +12917,63 @@ loop1:
 	VANDNPS shoalConstants<>+64(SB), Y1, Y3
 
 join2:
-	MOVQ         96(R8), AX
+	MOVQ         72(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         128(R8), AX
+	MOVQ         96(R8), AX
 	VMOVUPS      Y13, (AX)(R9*4)
 	VPERMPD      $0xd8, Y11, Y2
 	VPERMPD      $0xd8, Y12, Y1
-	MOVQ         160(R8), AX
+	MOVQ         120(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	MOVQ         192(R8), AX
+	MOVQ         144(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	MOVQ         224(R8), AX
+	MOVQ         168(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	VPERMPD      $0xd8, Y11, Y2
 	VPERMPD      $0xd8, Y12, Y1
-	MOVQ         256(R8), AX
+	MOVQ         192(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VPERMPD      $0xd8, Y5, Y2
 	VPERMPD      $0xd8, Y6, Y1
-	MOVQ         288(R8), AX
+	MOVQ         216(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	VPERMPD      $0xd8, Y7, Y2
 	VPERMPD      $0xd8, Y8, Y1
-	MOVQ         320(R8), AX
+	MOVQ         240(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	MOVQ         352(R8), AX
+	MOVQ         264(R8), AX
 	VMOVUPS      Y9, (AX)(R9*4)
-	MOVQ         384(R8), AX
+	MOVQ         288(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	VPERMPD      $0xd8, Y10, Y2
 	VPERMPD      $0xd8, (SI), Y1
-	MOVQ         416(R8), AX
+	MOVQ         312(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	MOVQ         448(R8), AX
+	MOVQ         336(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y3, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
@@ -11630,9 +13043,9 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VPERMPD      Z0, Z19, Z2
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z4
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -11715,57 +13128,57 @@ loop1:
 	VBLENDMPS Z12, Z14, K2, Z3
 
 join2:
-	MOVQ      96(R8), AX
+	MOVQ      72(R8), AX
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      128(R8), AX
+	MOVQ      96(R8), AX
 	VMOVUPS   Z16, (AX)(R9*4)
 	VPERMPD   Z10, Z13, Z2
 	VPERMPD   Z11, Z13, Z1
-	MOVQ      160(R8), AX
+	MOVQ      120(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	MOVQ      192(R8), AX
+	MOVQ      144(R8), AX
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	MOVQ      224(R8), AX
+	MOVQ      168(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	VPERMPD   Z10, Z13, Z2
 	VPERMPD   Z11, Z13, Z1
-	MOVQ      256(R8), AX
+	MOVQ      192(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VPERMPD   Z5, Z13, Z2
 	VPERMPD   Z8, Z13, Z1
-	MOVQ      288(R8), AX
+	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VPERMPD   Z6, Z13, Z2
 	VPERMPD   Z7, Z13, Z1
-	MOVQ      320(R8), AX
+	MOVQ      240(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	MOVQ      352(R8), AX
+	MOVQ      264(R8), AX
 	VMOVUPS   Z9, (AX)(R9*4)
-	MOVQ      384(R8), AX
+	MOVQ      288(R8), AX
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VPERMPD   Z17, Z13, Z2
 	VPERMPD   Z18, Z13, Z1
-	MOVQ      416(R8), AX
+	MOVQ      312(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	MOVQ      448(R8), AX
+	MOVQ      336(R8), AX
 	VPMOVDB   Z3, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	SUBQ      $0x0000004d, 152(DI)
@@ -11817,7 +13230,7 @@ resume1:
 	JMP     paused5
 
 // func shoalAVX2_ReadKeys(f *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -11844,15 +13257,15 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	JEQ          resume9
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
@@ -11860,21 +13273,21 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	VBROADCASTSS 20(AX), Y2
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 1312(SI)
@@ -11882,10 +13295,10 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	VBROADCASTSS 52(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 1504(SI)
@@ -11907,95 +13320,374 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+0(SB), Y3, Y14
+	VMOVUPS  Y14, 928(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 480(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  416(SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 608(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 480(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// keyed_rule.go:34: if t.direct {
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS  Y14, 864(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 832(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS  Y14, 352(SI)
-	VMOVUPS  352(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  384(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 544(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 416(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
-
-	// keyed_rule.go:34: if t.direct {
-	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS  Y14, 800(SI)
-
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 384(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  320(SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 480(SI)
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 384(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 672(SI)
-	MOVQ         32(R8), AX
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 192(SI)
-	MOVQ         32(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 128(SI)
-	MOVQ         64(R8), AX
+	VMOVUPS      Y14, 160(SI)
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y13
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, (SI)
+	VMOVUPS      Y14, 32(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      Y14, 64(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    992(SI), Y13, Y3
-	VMOVUPS   (SI), Y14
-	VPSUBD    960(SI), Y14, Y1
-	VPMAXUD   992(SI), Y13, Y0
+	VPSUBD    1056(SI), Y13, Y3
+	VMOVUPS   32(SI), Y14
+	VPSUBD    1024(SI), Y14, Y1
+	VPMAXUD   1056(SI), Y13, Y0
 	VPCMPEQD  Y0, Y13, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   896(SI), Y14
+	VPCMPEQD  Y1, Y14, Y2
+	VPMAXUD   480(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y2
+	VPMAXUD   896(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VORPS     Y0, Y2, Y0
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 800(SI)
+
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS 928(SI), Y14
+	VANDPS  64(SI), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS  1344(SI), Y13, Y14
+	VMOVUPS Y14, 320(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  1024(SI), Y14
+	VPCMPEQD 32(SI), Y14, Y0
+	VORPS    416(SI), Y0, Y14
+	VMOVUPS  Y14, 704(SI)
+	VMOVUPS  1088(SI), Y14
+	VANDPS   704(SI), Y14, Y14
+	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  288(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm3
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 320(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1152(SI), Y14
+	VXORPS  32(SI), Y14, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
+	VANDPS 576(SI), Y0, Y0
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 672(SI), Y12
+	VMOVUPS 288(SI), Y11
+	VXORPS  X9, X9, X9
+	VMOVUPS 576(SI), Y10
+	PCALIGN $0x20
+
+loop4:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered6
+
+apart5:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered6:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm8
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       416(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered10
+
+apart9:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered10:
+	VMOVUPS  32(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    608(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join7:
+	VORPS Y0, Y5, Y2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y1, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause92
+
+paused93:
+	VTESTPS Y0, Y0
+	JNE     loop4
+	VMOVUPS Y4, Y0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   704(SI), Y14
+	VMOVUPS   480(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+
+join2:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   928(SI), Y14
+	VMOVUPS   800(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      672(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VANDNPS      64(SI), Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       64(SI), Y1, Y1
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart11
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y14
+	VMOVUPS      Y14, 256(SI)
+	JMP          gathered12
+
+apart11:
+	VMOVUPS     shoalConstants<>+0(SB), Y14
+	VMOVUPS     Y14, 256(SI)
+	MOVL        (SI), DX
+	VMOVUPS     256(SI), Y14
+	VPINSRD     $0x00, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 256(SI)
+	MOVL        4(SI), DX
+	VMOVUPS     256(SI), Y14
+	VPINSRD     $0x01, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 256(SI)
+	MOVL        8(SI), DX
+	VMOVUPS     256(SI), Y14
+	VPINSRD     $0x02, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 256(SI)
+	MOVL        12(SI), DX
+	VMOVUPS     256(SI), Y14
+	VPINSRD     $0x03, (AX)(DX*1), X14, X14
+	VMOVUPS     Y14, 256(SI)
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VMOVUPS     256(SI), Y14
+	VINSERTF128 $0x01, X0, Y14, Y14
+	VMOVUPS     Y14, 256(SI)
+
+gathered12:
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS   192(SI), Y14
+	VPSUBD    992(SI), Y14, Y3
+	VMOVUPS   160(SI), Y14
+	VPSUBD    960(SI), Y14, Y1
+	VMOVUPS   192(SI), Y14
+	VPMAXUD   992(SI), Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   832(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   416(SI), Y3, Y0
+	VPMAXUD   448(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
@@ -12003,201 +13695,39 @@ loop1:
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   416(SI), Y14
+	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   Y14, 352(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VMOVUPS 864(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1344(SI), Y13, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  960(SI), Y14
-	VPCMPEQD (SI), Y14, Y0
-	VORPS    352(SI), Y0, Y14
-	VMOVUPS  Y14, 640(SI)
-	VMOVUPS  1024(SI), Y14
-	VANDPS   640(SI), Y14, Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  224(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm3
-
-	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 256(SI), Y14
-	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  (SI), Y14, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 512(SI), Y0, Y4
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 608(SI), Y12
-	VMOVUPS 224(SI), Y11
-	VMOVUPS 512(SI), Y10
-	PCALIGN $0x20
-
-loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y8
-	VANDNPS      Y7, Y8, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm6
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       352(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         128(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VORPS        544(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
-
-join5:
-	VORPS Y0, Y8, Y1
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y0
-	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause42
-
-paused43:
-	VTESTPS Y0, Y0
-	JNE     loop4
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   640(SI), Y14
-	VMOVUPS   416(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
-
-join2:
-	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   864(SI), Y14
-	VMOVUPS   736(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      608(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      32(SI), Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       32(SI), Y1, Y1
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	MOVQ         160(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, 1248(SI)
-
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS   192(SI), Y14
-	VPSUBD    928(SI), Y14, Y3
-	VMOVUPS   128(SI), Y14
-	VPSUBD    896(SI), Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VPMAXUD   928(SI), Y14, Y0
-	VMOVUPS   192(SI), Y14
-	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
-	VPADDD    Y0, Y1, Y1
-	VMOVUPS   768(SI), Y14
-	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   384(SI), Y3, Y0
-	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
-	VANDPS    Y0, Y2, Y2
-	VPMAXUD   768(SI), Y1, Y0
-	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
-	VORPS     Y0, Y2, Y0
-	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 288(SI)
-
-	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 800(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 160(SI)
+	VANDPS  64(SI), Y14, Y14
+	VMOVUPS Y14, 224(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1312(SI), Y14
 	VXORPS  192(SI), Y14, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 96(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  896(SI), Y14
-	VPCMPEQD 128(SI), Y14, Y0
-	VORPS    320(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VMOVUPS  160(SI), Y14
-	VANDPS   96(SI), Y14, Y5
-	VTESTPS  Y5, Y5
-	JEQ      arm8
+	VMOVUPS  960(SI), Y14
+	VPCMPEQD 160(SI), Y14, Y0
+	VORPS    384(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  224(SI), Y14
+	VANDPS   128(SI), Y14, Y2
+	VTESTPS  Y2, Y2
+	JEQ      arm14
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1056(SI), Y14
-	VXORPS  128(SI), Y14, Y0
+	VMOVUPS 1120(SI), Y14
+	VXORPS  160(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -12209,198 +13739,377 @@ join2:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 448(SI), Y0, Y4
+	VANDPS 512(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 576(SI), Y12
-	VMOVUPS Y5, Y11
-	VMOVUPS 448(SI), Y10
+	VMOVUPS 640(SI), Y12
+	VMOVUPS Y2, Y11
+	VXORPS  X9, X9, X9
+	VMOVUPS 512(SI), Y10
 	PCALIGN $0x20
 
-loop9:
+loop15:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPMAXUD      Y12, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         192(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y8
-	VANDNPS      Y7, Y8, Y0
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm11
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       320(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered17
+
+apart16:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered17:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm19
+	VMOVUPS      96(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       384(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         224(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      128(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VORPS        480(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered21
 
-join10:
-	VORPS Y0, Y8, Y1
+apart20:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered21:
+	VMOVUPS  160(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    544(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join18:
+	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
 	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
+	VMOVUPS   Y6, Y1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause44
+	JS        pause94
 
-paused45:
+paused95:
 	VTESTPS Y0, Y0
-	JNE     loop9
+	JNE     loop15
+	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   384(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
+	VMOVUPS   128(SI), Y14
+	VMOVUPS   448(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
 
-join7:
+join13:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   288(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   352(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      576(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
+	VPMAXUD      640(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
+	VANDNPS      64(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       32(SI), Y0, Y5
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y3, Y4
-	MOVQ         256(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y4*1), Y0
-	VMOVUPS      Y0, Y6
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y3, Y2
-	MOVQ         288(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VANDPS       64(SI), Y0, Y5
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered23
 
+apart22:
+	VXORPS      X3, X3, X3
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+
+gathered23:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart24
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered25
+
+apart24:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered25:
 	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y3
-	VANDPS   32(SI), Y3, Y1
+	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
+	VANDPS   64(SI), Y4, Y1
 	VTESTPS  Y1, Y1
-	JEQ      arm13
+	JEQ      arm27
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1504(SI), Y6, Y0
-	VPCMPEQD   Y0, Y6, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y2
-	VANDNPS    Y1, Y2, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y2, Y1, Y2
-	MOVQ       320(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y6*8), Y0
-	VMOVUPS    Y0, Y4
-	MOVQ       320(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
+	VPMAXUD     1504(SI), Y3, Y0
+	VPCMPEQD    Y0, Y3, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y2
+	VANDNPS     Y1, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y2, Y1, Y1
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        240(R8), AX
+	LEAQ        shoalConstants<>+0(SB), DX
+	CMPQ        248(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        240(R8), AX
+	LEAQ        shoalConstants<>+0(SB), DX
+	CMPQ        248(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
 
 	// keyed_rule.go:108: if count > 0 {
-	VANDPS Y4, Y3, Y1
-	VANDPS Y0, Y3, Y0
+	VANDPS Y2, Y4, Y0
+	VANDPS Y1, Y4, Y2
 
-join12:
+join26:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
 	VMOVUPS 1472(SI), Y14
-	VORPS   704(SI), Y14, Y14
-	VMOVUPS Y14, 704(SI)
+	VORPS   768(SI), Y14, Y14
+	VMOVUPS Y14, 768(SI)
 	VMOVUPS 1440(SI), Y14
-	VORPS   672(SI), Y14, Y14
-	VMOVUPS Y14, 672(SI)
+	VORPS   736(SI), Y14, Y14
+	VMOVUPS Y14, 736(SI)
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPEQD 704(SI), Y1, Y1
-	VPCMPEQD 672(SI), Y0, Y0
+	VPCMPEQD 768(SI), Y0, Y1
+	VPCMPEQD 736(SI), Y2, Y0
 	VANDPS   Y0, Y1, Y0
-	VANDPS   Y0, Y3, Y14
-	VMOVUPS  Y14, 1216(SI)
+	VANDPS   Y0, Y4, Y14
+	VMOVUPS  Y14, 1248(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    928(SI), Y13, Y3
-	VMOVUPS   (SI), Y14
-	VPSUBD    896(SI), Y14, Y1
-	VPMAXUD   928(SI), Y13, Y0
+	VPSUBD    992(SI), Y13, Y3
+	VMOVUPS   32(SI), Y14
+	VPSUBD    960(SI), Y14, Y1
+	VPMAXUD   992(SI), Y13, Y0
 	VPCMPEQD  Y0, Y13, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   768(SI), Y14
+	VMOVUPS   832(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   384(SI), Y3, Y0
+	VPMAXUD   448(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   768(SI), Y1, Y0
+	VPMAXUD   832(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   384(SI), Y14
+	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   Y14, 352(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  1312(SI), Y13, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 96(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  896(SI), Y14
-	VPCMPEQD (SI), Y14, Y0
-	VORPS    320(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VMOVUPS  160(SI), Y14
-	VANDPS   96(SI), Y14, Y10
+	VMOVUPS  960(SI), Y14
+	VPCMPEQD 32(SI), Y14, Y0
+	VORPS    384(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  224(SI), Y14
+	VANDPS   128(SI), Y14, Y10
 	VTESTPS  Y10, Y10
-	JEQ      arm15
+	JEQ      arm29
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1056(SI), Y14
-	VXORPS  (SI), Y14, Y0
+	VMOVUPS 1120(SI), Y14
+	VXORPS  32(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -12412,118 +14121,224 @@ join12:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 448(SI), Y0, Y4
+	VANDPS 512(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 576(SI), Y13
+	VMOVUPS 640(SI), Y13
 	VMOVUPS Y10, Y12
-	VMOVUPS 448(SI), Y11
+	VXORPS  X9, X9, X9
+	VMOVUPS 512(SI), Y11
 	PCALIGN $0x20
 
-loop16:
+loop30:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPMAXUD      Y13, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         192(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y8
-	VANDNPS      Y7, Y8, Y0
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm18
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       320(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
+	JNE          apart31
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered32
+
+apart31:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered32:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm34
+	VMOVUPS      96(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       384(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         224(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VORPS        480(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart35
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered36
 
-join17:
-	VORPS Y0, Y8, Y1
+apart35:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered36:
+	VMOVUPS  32(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    544(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join33:
+	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y11, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
 	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
+	VMOVUPS   Y6, Y1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause46
+	JS        pause96
 
-paused47:
+paused97:
 	VTESTPS Y0, Y0
-	JNE     loop16
+	JNE     loop30
+	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   384(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
+	VMOVUPS   128(SI), Y14
+	VMOVUPS   448(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
 
-join14:
+join28:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   288(SI), Y15
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   352(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      576(SI), Y2, Y0
+	VPMAXUD      640(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      32(SI), Y1, Y0
+	VANDNPS      64(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       32(SI), Y1, Y1
+	VANDPS       64(SI), Y1, Y1
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	MOVQ         288(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart37
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered38
 
+apart37:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered38:
 	// keyed_rule.go:103: return count > 0
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 1184(SI)
+	VPCMPGTD shoalConstants<>+0(SB), Y1, Y14
+	VMOVUPS  Y14, 1216(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VTESTPS Y10, Y10
-	JEQ     arm20
+	JEQ     arm40
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1056(SI), Y14
-	VXORPS  (SI), Y14, Y0
+	VMOVUPS 1120(SI), Y14
+	VXORPS  32(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -12535,293 +14350,609 @@ join14:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 448(SI), Y0, Y4
+	VANDPS 512(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 576(SI), Y12
+	VMOVUPS 640(SI), Y12
+	VMOVUPS shoalConstants<>+256(SB), Y13
 	VMOVUPS Y10, Y11
-	VXORPS  X13, X13, X13
-	VMOVUPS 448(SI), Y10
-	PCALIGN $0x20
-
-loop21:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         192(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     Y13, Y1, Y8
-	VANDNPS      Y7, Y8, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm23
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       320(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 240(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         224(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VORPS        480(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
-
-join22:
-	VORPS Y0, Y8, Y1
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y0
-	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause48
-
-paused49:
-	VTESTPS Y0, Y0
-	JNE     loop21
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   384(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
-
-join19:
-	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   288(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
-
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      576(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       32(SI), Y0, Y5
-	VPBROADCASTD 272(R8), Y0
-	VPMULLD      Y0, Y3, Y4
-	MOVQ         256(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y4*1), Y0
-	VMOVUPS      Y0, Y6
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VPBROADCASTD 304(R8), Y0
-	VPMULLD      Y0, Y3, Y2
-	MOVQ         288(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-
-	// keyed_rule.go:108: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y3
-	VANDPS   32(SI), Y3, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm25
-
-	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD    1504(SI), Y6, Y0
-	VPCMPEQD   Y0, Y6, Y0
-	VXORPS     shoalConstants<>+256(SB), Y0, Y2
-	VANDNPS    Y1, Y2, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y2, Y1, Y2
-	MOVQ       320(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y6*8), Y0
-	VMOVUPS    Y0, Y4
-	MOVQ       320(R8), AX
-	VMOVUPS    Y2, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
-
-	// keyed_rule.go:108: if count > 0 {
-	VANDPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1120(SI)
-	VANDPS  Y0, Y3, Y14
-	VMOVUPS Y14, 1152(SI)
-
-join24:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 224(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm27
-
-	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 256(SI), Y14
-	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  (SI), Y14, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 512(SI), Y0, Y4
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 608(SI), Y12
-	VMOVUPS 224(SI), Y11
-	VXORPS  X13, X13, X13
+	VXORPS  X9, X9, X9
 	VMOVUPS 512(SI), Y10
 	PCALIGN $0x20
 
-loop28:
+loop41:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VPMAXUD      Y12, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       Y13, Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     Y13, Y1, Y8
-	VANDNPS      Y7, Y8, Y0
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm30
-	VMOVUPS      256(SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       352(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
+	JNE          apart42
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered43
+
+apart42:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered43:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm45
+	VMOVUPS      96(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       384(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         128(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VORPS        544(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart46
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered47
 
-join29:
-	VORPS Y0, Y8, Y1
+apart46:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered47:
+	VMOVUPS  32(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    544(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join44:
+	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
 	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
+	VMOVUPS   Y6, Y1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause50
+	JS        pause98
 
-paused51:
+paused99:
 	VTESTPS Y0, Y0
-	JNE     loop28
+	JNE     loop41
+	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   640(SI), Y14
-	VMOVUPS   416(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
+	VMOVUPS   128(SI), Y14
+	VMOVUPS   448(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
 
-join26:
+join39:
 	// keyed_rule.go:34: if t.direct {
 	VMOVUPS   864(SI), Y14
-	VMOVUPS   736(SI), Y15
+	VMOVUPS   352(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPMAXUD      640(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      64(SI), Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       64(SI), Y0, Y5
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart48
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered49
+
+apart48:
+	VXORPS      X3, X3, X3
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+
+gathered49:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y4, Y5, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart50
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y1
+	JMP          gathered51
+
+apart50:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered51:
+	// keyed_rule.go:108: if count > 0 {
+	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
+	VANDPS   64(SI), Y4, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm53
+
+	// keyed_rule.go:109: bidder = l.senders[best]
+	VPMAXUD     1504(SI), Y3, Y0
+	VPCMPEQD    Y0, Y3, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y2
+	VANDNPS     Y1, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y2, Y1, Y1
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        240(R8), AX
+	LEAQ        shoalConstants<>+0(SB), DX
+	CMPQ        248(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VANDPS      Y3, Y1, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        240(R8), AX
+	LEAQ        shoalConstants<>+0(SB), DX
+	CMPQ        248(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+	// keyed_rule.go:108: if count > 0 {
+	VANDPS  Y2, Y4, Y14
+	VMOVUPS Y14, 352(SI)
+	VANDPS  Y1, Y4, Y14
+	VMOVUPS Y14, 1184(SI)
+
+join52:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 288(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm55
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VMOVUPS 320(SI), Y14
+	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Y0, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS 1152(SI), Y14
+	VXORPS  32(SI), Y14, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+896(SB), Y0, Y0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VPMULLD shoalConstants<>+960(SB), Y0, Y0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Y0, Y1
+	VXORPS Y1, Y0, Y0
+	VANDPS 576(SI), Y0, Y0
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS 672(SI), Y12
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS 288(SI), Y11
+	VXORPS  X9, X9, X9
+	VMOVUPS 576(SI), Y10
+	PCALIGN $0x20
+
+loop56:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPMAXUD      Y12, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       Y13, Y0, Y6
+	VANDPS       Y3, Y11, Y7
+	VANDNPS      Y7, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart57
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered58
+
+apart57:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered58:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm60
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       416(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart61
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered62
+
+apart61:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered62:
+	VMOVUPS  32(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    608(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join59:
+	VORPS Y0, Y5, Y2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    shoalConstants<>+64(SB), Y1, Y0
+	VANDPS    Y0, Y10, Y6
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
+	VMOVUPS   Y5, Y3
+	VMOVUPS   Y6, Y1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause100
+
+paused101:
+	VTESTPS Y0, Y0
+	JNE     loop56
+	VMOVUPS Y4, Y0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS   704(SI), Y14
+	VMOVUPS   480(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+
+join54:
+	// keyed_rule.go:34: if t.direct {
+	VMOVUPS   928(SI), Y14
+	VMOVUPS   800(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      608(SI), Y3, Y0
+	VPMAXUD      672(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
+	VANDNPS      64(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       32(SI), Y0, Y5
-	VPBROADCASTD 368(R8), Y0
-	VPMULLD      Y0, Y3, Y4
-	MOVQ         352(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y4*1), Y0
-	VMOVUPS      Y0, Y8
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
-	MOVQ         160(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y7
+	VANDPS       64(SI), Y0, Y4
+	VANDPS       Y3, Y4, Y1
+	VPBROADCASTD 280(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart63
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y7
+	JMP          gathered64
 
+apart63:
+	VXORPS      X7, X7, X7
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y7, Y7
+
+gathered64:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y3, Y4, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart65
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y6
+	JMP          gathered66
+
+apart65:
+	VXORPS      X6, X6, X6
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y6, Y6
+
+gathered66:
 	// keyed_rule.go:58: for i := range count {
-	VPCMPGTD shoalConstants<>+0(SB), Y7, Y14
-	VMOVUPS  Y14, (SI)
-	VMOVUPS  32(SI), Y14
-	VANDPS   (SI), Y14, Y6
-	VTESTPS  Y6, Y6
-	JEQ      arm32
+	VPCMPGTD shoalConstants<>+0(SB), Y6, Y14
+	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  64(SI), Y14
+	VANDPS   32(SI), Y14, Y8
+	VTESTPS  Y8, Y8
+	JEQ      arm68
 	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
 	VMOVUPS  shoalConstants<>+256(SB), Y1
-	VMOVUPS  shoalConstants<>+64(SB), Y13
-	VMOVUPS  Y8, Y12
+	VMOVUPS  Y7, Y12
 	VMOVUPS  1280(SI), Y11
-	VMOVUPS  Y6, Y10
-	VMOVUPS  Y7, Y9
+	VMOVUPS  Y8, Y10
+	VXORPS   X13, X13, X13
+	VMOVUPS  Y6, Y9
 	PCALIGN  $0x20
 
-loop33:
-	VPADDD Y13, Y0, Y8
+loop69:
+	VPADDD shoalConstants<>+64(SB), Y0, Y8
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
 	VPADDD   Y0, Y12, Y6
@@ -12832,18 +14963,51 @@ loop33:
 	VANDNPS  Y7, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y1
+	VANDPS   Y7, Y1, Y0
 
 	// probe.go:177: a.Got.Of.Add(*m)
-	MOVQ       384(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y6*4), Y0
-	VMOVUPS    Y0, Y1
+	VANDPS       Y6, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         288(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         296(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart70
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered71
 
+apart70:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+384(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  Y13, Y0, Y3
+	VPADDD  shoalConstants<>+64(SB), Y0, Y3
 
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD  Y8, Y9, Y0
@@ -12855,66 +15019,66 @@ loop33:
 	VMOVUPS   Y6, Y2
 	VMOVUPS   Y8, Y0
 	SUBQ      $0x00000021, 152(DI)
-	JS        pause52
+	JS        pause102
 
-paused53:
+paused103:
 	VTESTPS Y1, Y1
-	JNE     loop33
+	JNE     loop69
 
-join31:
-	VANDPS  (SI), Y4, Y0
+join67:
+	VANDPS  32(SI), Y4, Y0
 	VANDPS  Y5, Y0, Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y14, 320(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
 	VMOVUPS   192(SI), Y14
-	VPSUBD    992(SI), Y14, Y3
-	VMOVUPS   128(SI), Y14
-	VPSUBD    960(SI), Y14, Y1
+	VPSUBD    1056(SI), Y14, Y3
+	VMOVUPS   160(SI), Y14
+	VPSUBD    1024(SI), Y14, Y1
 	VMOVUPS   192(SI), Y14
-	VPMAXUD   992(SI), Y14, Y0
+	VPMAXUD   1056(SI), Y14, Y0
 	VMOVUPS   192(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   832(SI), Y14
+	VMOVUPS   896(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   416(SI), Y3, Y0
+	VPMAXUD   480(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   832(SI), Y1, Y0
+	VPMAXUD   896(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   416(SI), Y14
+	VMOVUPS   480(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, 128(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1344(SI), Y14
 	VXORPS  192(SI), Y14, Y14
-	VMOVUPS Y14, (SI)
+	VMOVUPS Y14, 32(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  960(SI), Y14
-	VPCMPEQD 128(SI), Y14, Y0
-	VORPS    352(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
 	VMOVUPS  1024(SI), Y14
-	VANDPS   64(SI), Y14, Y5
-	VTESTPS  Y5, Y5
-	JEQ      arm35
+	VPCMPEQD 160(SI), Y14, Y0
+	VORPS    416(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  1088(SI), Y14
+	VANDPS   96(SI), Y14, Y2
+	VTESTPS  Y2, Y2
+	JEQ      arm73
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS (SI), Y14
+	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  128(SI), Y14, Y0
+	VMOVUPS 1152(SI), Y14
+	VXORPS  160(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -12926,255 +15090,499 @@ join31:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 512(SI), Y0, Y4
+	VANDPS 576(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 608(SI), Y12
-	VMOVUPS Y5, Y11
-	VXORPS  X13, X13, X13
-	VMOVUPS 512(SI), Y10
+	VMOVUPS 672(SI), Y12
+	VMOVUPS shoalConstants<>+256(SB), Y13
+	VMOVUPS Y2, Y11
+	VXORPS  X9, X9, X9
+	VMOVUPS 576(SI), Y10
 	PCALIGN $0x20
 
-loop36:
+loop74:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VPMAXUD      Y12, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       Y13, Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y7, Y6, Y1
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     Y13, Y1, Y8
-	VANDNPS      Y7, Y8, Y0
+	VANDPS       Y7, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm38
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y1, Y14, Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       352(SI), Y0, Y1
-	VANDNPS      Y1, Y6, Y0
+	JNE          apart75
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered76
+
+apart75:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered76:
+	VPCMPEQD     Y9, Y2, Y5
+	VANDNPS      Y7, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm78
+	VMOVUPS      32(SI), Y14
+	VPCMPEQD     Y2, Y14, Y8
+	VANDPS       Y8, Y0, Y0
+	VANDPS       416(SI), Y0, Y2
+	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y6, Y1
-	VPBROADCASTD 144(R8), Y0
-	VPMULLD      Y0, Y2, Y5
-	MOVQ         128(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y5*1), Y0
-	VMOVUPS      128(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VORPS        544(SI), Y0, Y0
-	VANDPS       Y0, Y9, Y0
+	VANDPS       Y2, Y6, Y0
+	VANDPS       Y1, Y0, Y2
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y13, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart79
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered80
 
-join37:
-	VORPS Y0, Y8, Y1
+apart79:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered80:
+	VMOVUPS  160(SI), Y14
+	VPCMPEQD Y2, Y14, Y0
+	VORPS    608(SI), Y0, Y0
+	VANDPS   Y0, Y8, Y0
+
+join77:
+	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y0
+	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y1, Y5
-	VANDNPS   Y7, Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VANDNPS   Y3, Y2, Y5
+	VANDNPS   Y7, Y2, Y0
+	VANDPS    Y2, Y3, Y2
+	VBLENDVPS Y2, Y1, Y4, Y4
 	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y2
+	VMOVUPS   Y6, Y1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause54
+	JS        pause104
 
-paused55:
+paused105:
 	VTESTPS Y0, Y0
-	JNE     loop36
+	JNE     loop74
+	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   416(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y0
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   480(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
 
-join34:
+join72:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   864(SI), Y14
-	VMOVUPS   96(SI), Y15
+	VMOVUPS   928(SI), Y14
+	VMOVUPS   128(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      608(SI), Y3, Y0
+	VPMAXUD      672(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
+	VANDNPS      64(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       32(SI), Y0, Y5
-	VPBROADCASTD 368(R8), Y0
-	VPMULLD      Y0, Y3, Y4
-	MOVQ         352(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y4*1), Y0
-	VMOVUPS      Y0, Y8
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VPBROADCASTD 176(R8), Y0
-	VPMULLD      Y0, Y3, Y2
-	MOVQ         160(R8), AX
-	VMOVUPS      Y5, Y1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   Y1, (AX)(Y2*1), Y0
-	VMOVUPS      Y0, Y7
+	VANDPS       64(SI), Y0, Y4
+	VANDPS       Y3, Y4, Y1
+	VPBROADCASTD 280(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart81
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y7
+	JMP          gathered82
 
+apart81:
+	VXORPS      X7, X7, X7
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y7, Y7
+
+gathered82:
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VANDPS       Y3, Y4, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart83
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered84
+
+apart83:
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+
+gathered84:
 	// keyed_rule.go:71: for i := range count {
-	VPCMPGTD shoalConstants<>+0(SB), Y7, Y14
-	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  32(SI), Y14
-	VANDPS   256(SI), Y14, Y6
-	VTESTPS  Y6, Y6
-	JEQ      arm40
-	VMOVUPS  shoalConstants<>+256(SB), Y2
+	VPCMPGTD shoalConstants<>+0(SB), Y2, Y14
+	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  64(SI), Y14
+	VANDPS   288(SI), Y14, Y8
+	VTESTPS  Y8, Y8
+	JEQ      arm86
+	VMOVUPS  shoalConstants<>+256(SB), Y3
 	VXORPS   X0, X0, X0
-	VXORPS   X3, X3, X3
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
+	VXORPS   X6, X6, X6
 	VMOVUPS  shoalConstants<>+256(SB), Y1
-	VMOVUPS  Y8, 224(SI)
+	VMOVUPS  Y7, 224(SI)
 	VMOVUPS  1408(SI), Y14
 	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  shoalConstants<>+256(SB), Y13
-	VMOVUPS  Y6, 160(SI)
-	VXORPS   X12, X12, X12
+	VMOVUPS  shoalConstants<>+256(SB), Y12
+	VMOVUPS  Y8, 160(SI)
+	VXORPS   X10, X10, X10
 	VMOVUPS  1376(SI), Y14
 	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  768(SI), Y14
 	VMOVUPS  Y14, 96(SI)
-	VMOVUPS  672(SI), Y14
+	VMOVUPS  736(SI), Y14
 	VMOVUPS  Y14, 64(SI)
 	VMOVUPS  1280(SI), Y14
 	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  Y7, (SI)
+	VMOVUPS  Y2, Y13
 	PCALIGN  $0x20
 
-loop41:
+loop87:
 	VPADDD shoalConstants<>+64(SB), Y0, Y11
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VPADDD     224(SI), Y0, Y9
-	VPMAXUD    192(SI), Y9, Y0
-	VPCMPEQD   Y0, Y9, Y0
-	VXORPS     Y13, Y0, Y1
-	VANDPS     160(SI), Y2, Y10
-	VANDNPS    Y10, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y10, Y1, Y1
-	MOVQ       416(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y9*4), Y0
-	VMOVUPS    Y0, Y6
-	VPMAXUD    128(SI), Y6, Y0
-	VPCMPEQD   Y0, Y6, Y0
-	VXORPS     Y13, Y0, Y1
-	VANDNPS    Y10, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y10, Y7
-	MOVQ       448(R8), AX
-	VMOVUPS    Y7, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y6*8), Y0
-	VMOVUPS    Y0, Y8
-	MOVQ       448(R8), AX
-	VMOVUPS    Y7, Y1
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, 4(AX)(Y6*8), Y0
-	VMOVUPS    96(SI), Y14
-	VPCMPEQD   Y8, Y14, Y1
-	VMOVUPS    64(SI), Y14
-	VPCMPEQD   Y0, Y14, Y0
-	VANDPS     Y0, Y1, Y7
-	VANDNPS    Y10, Y7, Y6
-	VPMAXUD    32(SI), Y9, Y0
-	VPCMPEQD   Y0, Y9, Y0
-	VXORPS     Y13, Y0, Y1
-	VANDNPS    Y6, Y1, Y0
-	VTESTPS    Y0, Y0
-	JNE        failed
-	VANDPS     Y1, Y6, Y1
+	VPADDD       224(SI), Y0, Y8
+	VPMAXUD      192(SI), Y8, Y0
+	VPCMPEQD     Y0, Y8, Y0
+	VXORPS       Y12, Y0, Y1
+	VANDPS       160(SI), Y3, Y9
+	VANDNPS      Y9, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y9, Y1, Y0
+	VANDPS       Y8, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         312(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         320(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       Y12, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart88
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered89
+
+apart88:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered89:
+	VPMAXUD     128(SI), Y1, Y0
+	VPCMPEQD    Y0, Y1, Y0
+	VXORPS      Y12, Y0, Y2
+	VANDNPS     Y9, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y2, Y9, Y7
+	VANDPS      Y1, Y7, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        336(R8), AX
+	LEAQ        shoalConstants<>+0(SB), DX
+	CMPQ        344(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X2, X2, X2
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X2, X2
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VANDPS      Y1, Y7, Y0
+	VMOVUPS     Y0, (SI)
+	MOVQ        336(R8), AX
+	LEAQ        shoalConstants<>+0(SB), DX
+	CMPQ        344(R8), $0x00
+	CMOVQEQ     DX, AX
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+	VMOVUPS     96(SI), Y14
+	VPCMPEQD    Y2, Y14, Y2
+	VMOVUPS     64(SI), Y14
+	VPCMPEQD    Y1, Y14, Y0
+	VANDPS      Y0, Y2, Y7
+	VANDNPS     Y9, Y7, Y2
+	VPMAXUD     32(SI), Y8, Y0
+	VPCMPEQD    Y0, Y8, Y0
+	VXORPS      Y12, Y0, Y1
+	VANDNPS     Y2, Y1, Y0
+	VTESTPS     Y0, Y0
+	JNE         failed
+	VANDPS      Y1, Y2, Y0
 
 	// probe.go:180: a.Got.Others.Add(*m)
-	MOVQ       384(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS Y1, (AX)(Y9*4), Y0
-	VMOVUPS    Y0, Y1
+	VANDPS       Y8, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         288(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         296(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       Y12, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart90
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered91
 
+apart90:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered91:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y3, Y0
+	VPMULLD shoalConstants<>+384(SB), Y4, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	VBLENDVPS Y7, Y4, Y0, Y4
 
 	// keyed_rule.go:71: for i := range count {
-	VMOVUPS   (SI), Y14
-	VPCMPGTD  Y11, Y14, Y0
-	VANDPS    Y0, Y2, Y6
-	VANDPS    Y0, Y10, Y1
-	VANDNPS   Y2, Y0, Y0
-	VORPS     Y0, Y4, Y4
-	VBLENDVPS Y0, Y3, Y5, Y5
-	VMOVUPS   Y6, Y2
+	VPCMPGTD  Y11, Y13, Y0
+	VANDPS    Y0, Y3, Y2
+	VANDPS    Y0, Y9, Y1
+	VANDNPS   Y3, Y0, Y0
+	VORPS     Y0, Y5, Y5
+	VBLENDVPS Y0, Y4, Y6, Y6
+	VMOVUPS   Y2, Y3
 	VMOVUPS   Y11, Y0
 	SUBQ      $0x0000005e, 152(DI)
-	JS        pause56
+	JS        pause106
 
-paused57:
+paused107:
 	VTESTPS Y1, Y1
-	JNE     loop41
+	JNE     loop87
 
-join39:
-	VANDPS       256(SI), Y4, Y0
-	VANDPS       Y5, Y0, Y0
-	MOVQ         480(R8), AX
-	VMOVUPS      288(SI), Y14
+join85:
+	VANDPS       288(SI), Y5, Y0
+	VANDPS       Y6, Y0, Y0
+	MOVQ         360(R8), AX
+	VMOVUPS      320(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
-	MOVQ         512(R8), AX
+	MOVQ         384(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
-	MOVQ         544(R8), AX
-	VMOVUPS      1248(SI), Y14
+	MOVQ         408(R8), AX
+	VMOVUPS      256(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
+	VMOVUPS      1248(SI), Y14
+	VANDPS       shoalConstants<>+64(SB), Y14, Y0
+	MOVQ         432(R8), AX
+	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
 	VMOVUPS      1216(SI), Y14
 	VANDPS       shoalConstants<>+64(SB), Y14, Y0
-	MOVQ         576(R8), AX
+	MOVQ         456(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1184(SI), Y14
-	VANDPS       shoalConstants<>+64(SB), Y14, Y0
-	MOVQ         608(R8), AX
-	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPUNPCKLDQ   X1, X0, X0
-	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, 1120(SI), Y2
-	VPERMPD      $0xd8, 1152(SI), Y1
-	MOVQ         640(R8), AX
+	VPERMPD      $0xd8, 352(SI), Y2
+	VPERMPD      $0xd8, 1184(SI), Y1
+	MOVQ         480(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	SUBQ         $0x0000039e, 152(DI)
-	JS           pause58
+	JS           pause108
 
-paused59:
+paused109:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -13197,99 +15605,100 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 416(SI), Y0
+	VMOVUPS 480(SI), Y0
 	JMP     join2
 
-arm6:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VXORPS X0, X0, X0
-	JMP    join5
-
 arm8:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 384(SI), Y0
-	JMP     join7
-
-arm11:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	JMP    join10
+	JMP    join7
 
-arm13:
-	// keyed_rule.go:108: if count > 0 {
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join12
-
-arm15:
+arm14:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 384(SI), Y0
-	JMP     join14
+	VMOVUPS 448(SI), Y0
+	JMP     join13
 
-arm18:
+arm19:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	JMP    join17
-
-arm20:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 384(SI), Y0
-	JMP     join19
-
-arm23:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VXORPS X0, X0, X0
-	JMP    join22
-
-arm25:
-	// keyed_rule.go:108: if count > 0 {
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1120(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1152(SI)
-	JMP     join24
+	JMP    join18
 
 arm27:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 416(SI), Y0
-	JMP     join26
+	// keyed_rule.go:108: if count > 0 {
+	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
+	JMP    join26
 
-arm30:
+arm29:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 448(SI), Y0
+	JMP     join28
+
+arm34:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	JMP    join29
+	JMP    join33
 
-arm32:
+arm40:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 448(SI), Y0
+	JMP     join39
+
+arm45:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VXORPS X0, X0, X0
+	JMP    join44
+
+arm53:
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1184(SI)
+	JMP     join52
+
+arm55:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS 480(SI), Y0
+	JMP     join54
+
+arm60:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VXORPS X0, X0, X0
+	JMP    join59
+
+arm68:
 	// keyed_rule.go:58: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
-	JMP    join31
+	JMP    join67
 
-arm35:
+arm73:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 416(SI), Y0
-	JMP     join34
+	VMOVUPS 480(SI), Y0
+	JMP     join72
 
-arm38:
+arm78:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VXORPS X0, X0, X0
-	JMP    join37
+	JMP    join77
 
-arm40:
+arm86:
 	// keyed_rule.go:71: for i := range count {
-	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
-	JMP    join39
+	VXORPS X6, X6, X6
+	JMP    join85
 
-pause42:
+pause92:
 	VMOVUPS Y0, 1536(SI)
-	VMOVUPS Y2, 1568(SI)
+	VMOVUPS Y1, 1568(SI)
 	VMOVUPS Y3, 1600(SI)
 	VMOVUPS Y4, 1632(SI)
-	VMOVUPS Y10, 1664(SI)
-	VMOVUPS Y11, 1696(SI)
-	VMOVUPS Y12, 1728(SI)
-	VMOVUPS Y13, 1760(SI)
+	VMOVUPS Y9, 1664(SI)
+	VMOVUPS Y10, 1696(SI)
+	VMOVUPS Y11, 1728(SI)
+	VMOVUPS Y12, 1760(SI)
+	VMOVUPS Y13, 1792(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13298,24 +15707,26 @@ pause42:
 
 resume1:
 	VMOVUPS 1536(SI), Y0
-	VMOVUPS 1568(SI), Y2
+	VMOVUPS 1568(SI), Y1
 	VMOVUPS 1600(SI), Y3
 	VMOVUPS 1632(SI), Y4
-	VMOVUPS 1664(SI), Y10
-	VMOVUPS 1696(SI), Y11
-	VMOVUPS 1728(SI), Y12
-	VMOVUPS 1760(SI), Y13
-	JMP     paused43
+	VMOVUPS 1664(SI), Y9
+	VMOVUPS 1696(SI), Y10
+	VMOVUPS 1728(SI), Y11
+	VMOVUPS 1760(SI), Y12
+	VMOVUPS 1792(SI), Y13
+	JMP     paused93
 
-pause44:
-	VMOVUPS Y0, 1792(SI)
-	VMOVUPS Y2, 1824(SI)
-	VMOVUPS Y3, 1856(SI)
-	VMOVUPS Y4, 1888(SI)
-	VMOVUPS Y10, 1920(SI)
-	VMOVUPS Y11, 1952(SI)
-	VMOVUPS Y12, 1984(SI)
-	VMOVUPS Y13, 2016(SI)
+pause94:
+	VMOVUPS Y0, 1824(SI)
+	VMOVUPS Y1, 1856(SI)
+	VMOVUPS Y3, 1888(SI)
+	VMOVUPS Y4, 1920(SI)
+	VMOVUPS Y9, 1952(SI)
+	VMOVUPS Y10, 1984(SI)
+	VMOVUPS Y11, 2016(SI)
+	VMOVUPS Y12, 2048(SI)
+	VMOVUPS Y13, 2080(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13323,25 +15734,27 @@ pause44:
 	RET
 
 resume2:
-	VMOVUPS 1792(SI), Y0
-	VMOVUPS 1824(SI), Y2
-	VMOVUPS 1856(SI), Y3
-	VMOVUPS 1888(SI), Y4
-	VMOVUPS 1920(SI), Y10
-	VMOVUPS 1952(SI), Y11
-	VMOVUPS 1984(SI), Y12
-	VMOVUPS 2016(SI), Y13
-	JMP     paused45
+	VMOVUPS 1824(SI), Y0
+	VMOVUPS 1856(SI), Y1
+	VMOVUPS 1888(SI), Y3
+	VMOVUPS 1920(SI), Y4
+	VMOVUPS 1952(SI), Y9
+	VMOVUPS 1984(SI), Y10
+	VMOVUPS 2016(SI), Y11
+	VMOVUPS 2048(SI), Y12
+	VMOVUPS 2080(SI), Y13
+	JMP     paused95
 
-pause46:
-	VMOVUPS Y0, 2048(SI)
-	VMOVUPS Y2, 2080(SI)
-	VMOVUPS Y3, 2112(SI)
-	VMOVUPS Y4, 2144(SI)
-	VMOVUPS Y10, 2176(SI)
-	VMOVUPS Y11, 2208(SI)
-	VMOVUPS Y12, 2240(SI)
-	VMOVUPS Y13, 2272(SI)
+pause96:
+	VMOVUPS Y0, 2112(SI)
+	VMOVUPS Y1, 2144(SI)
+	VMOVUPS Y3, 2176(SI)
+	VMOVUPS Y4, 2208(SI)
+	VMOVUPS Y9, 2240(SI)
+	VMOVUPS Y10, 2272(SI)
+	VMOVUPS Y11, 2304(SI)
+	VMOVUPS Y12, 2336(SI)
+	VMOVUPS Y13, 2368(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13349,25 +15762,27 @@ pause46:
 	RET
 
 resume3:
-	VMOVUPS 2048(SI), Y0
-	VMOVUPS 2080(SI), Y2
-	VMOVUPS 2112(SI), Y3
-	VMOVUPS 2144(SI), Y4
-	VMOVUPS 2176(SI), Y10
-	VMOVUPS 2208(SI), Y11
-	VMOVUPS 2240(SI), Y12
-	VMOVUPS 2272(SI), Y13
-	JMP     paused47
+	VMOVUPS 2112(SI), Y0
+	VMOVUPS 2144(SI), Y1
+	VMOVUPS 2176(SI), Y3
+	VMOVUPS 2208(SI), Y4
+	VMOVUPS 2240(SI), Y9
+	VMOVUPS 2272(SI), Y10
+	VMOVUPS 2304(SI), Y11
+	VMOVUPS 2336(SI), Y12
+	VMOVUPS 2368(SI), Y13
+	JMP     paused97
 
-pause48:
-	VMOVUPS Y0, 2304(SI)
-	VMOVUPS Y2, 2336(SI)
-	VMOVUPS Y3, 2368(SI)
-	VMOVUPS Y4, 2400(SI)
-	VMOVUPS Y10, 2432(SI)
-	VMOVUPS Y11, 2464(SI)
-	VMOVUPS Y12, 2496(SI)
-	VMOVUPS Y13, 2528(SI)
+pause98:
+	VMOVUPS Y0, 2400(SI)
+	VMOVUPS Y1, 2432(SI)
+	VMOVUPS Y3, 2464(SI)
+	VMOVUPS Y4, 2496(SI)
+	VMOVUPS Y9, 2528(SI)
+	VMOVUPS Y10, 2560(SI)
+	VMOVUPS Y11, 2592(SI)
+	VMOVUPS Y12, 2624(SI)
+	VMOVUPS Y13, 2656(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13375,25 +15790,27 @@ pause48:
 	RET
 
 resume4:
-	VMOVUPS 2304(SI), Y0
-	VMOVUPS 2336(SI), Y2
-	VMOVUPS 2368(SI), Y3
-	VMOVUPS 2400(SI), Y4
-	VMOVUPS 2432(SI), Y10
-	VMOVUPS 2464(SI), Y11
-	VMOVUPS 2496(SI), Y12
-	VMOVUPS 2528(SI), Y13
-	JMP     paused49
+	VMOVUPS 2400(SI), Y0
+	VMOVUPS 2432(SI), Y1
+	VMOVUPS 2464(SI), Y3
+	VMOVUPS 2496(SI), Y4
+	VMOVUPS 2528(SI), Y9
+	VMOVUPS 2560(SI), Y10
+	VMOVUPS 2592(SI), Y11
+	VMOVUPS 2624(SI), Y12
+	VMOVUPS 2656(SI), Y13
+	JMP     paused99
 
-pause50:
-	VMOVUPS Y0, 2560(SI)
-	VMOVUPS Y2, 2592(SI)
-	VMOVUPS Y3, 2624(SI)
-	VMOVUPS Y4, 2656(SI)
-	VMOVUPS Y10, 2688(SI)
-	VMOVUPS Y11, 2720(SI)
-	VMOVUPS Y12, 2752(SI)
-	VMOVUPS Y13, 2784(SI)
+pause100:
+	VMOVUPS Y0, 2688(SI)
+	VMOVUPS Y1, 2720(SI)
+	VMOVUPS Y3, 2752(SI)
+	VMOVUPS Y4, 2784(SI)
+	VMOVUPS Y9, 2816(SI)
+	VMOVUPS Y10, 2848(SI)
+	VMOVUPS Y11, 2880(SI)
+	VMOVUPS Y12, 2912(SI)
+	VMOVUPS Y13, 2944(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13401,28 +15818,29 @@ pause50:
 	RET
 
 resume5:
-	VMOVUPS 2560(SI), Y0
-	VMOVUPS 2592(SI), Y2
-	VMOVUPS 2624(SI), Y3
-	VMOVUPS 2656(SI), Y4
-	VMOVUPS 2688(SI), Y10
-	VMOVUPS 2720(SI), Y11
-	VMOVUPS 2752(SI), Y12
-	VMOVUPS 2784(SI), Y13
-	JMP     paused51
+	VMOVUPS 2688(SI), Y0
+	VMOVUPS 2720(SI), Y1
+	VMOVUPS 2752(SI), Y3
+	VMOVUPS 2784(SI), Y4
+	VMOVUPS 2816(SI), Y9
+	VMOVUPS 2848(SI), Y10
+	VMOVUPS 2880(SI), Y11
+	VMOVUPS 2912(SI), Y12
+	VMOVUPS 2944(SI), Y13
+	JMP     paused101
 
-pause52:
-	VMOVUPS Y0, 2816(SI)
-	VMOVUPS Y1, 2848(SI)
-	VMOVUPS Y2, 2880(SI)
-	VMOVUPS Y3, 2912(SI)
-	VMOVUPS Y4, 2944(SI)
-	VMOVUPS Y5, 2976(SI)
-	VMOVUPS Y9, 3008(SI)
-	VMOVUPS Y10, 3040(SI)
-	VMOVUPS Y11, 3072(SI)
-	VMOVUPS Y12, 3104(SI)
-	VMOVUPS Y13, 3136(SI)
+pause102:
+	VMOVUPS Y0, 2976(SI)
+	VMOVUPS Y1, 3008(SI)
+	VMOVUPS Y2, 3040(SI)
+	VMOVUPS Y3, 3072(SI)
+	VMOVUPS Y4, 3104(SI)
+	VMOVUPS Y5, 3136(SI)
+	VMOVUPS Y9, 3168(SI)
+	VMOVUPS Y10, 3200(SI)
+	VMOVUPS Y11, 3232(SI)
+	VMOVUPS Y12, 3264(SI)
+	VMOVUPS Y13, 3296(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13430,28 +15848,29 @@ pause52:
 	RET
 
 resume6:
-	VMOVUPS 2816(SI), Y0
-	VMOVUPS 2848(SI), Y1
-	VMOVUPS 2880(SI), Y2
-	VMOVUPS 2912(SI), Y3
-	VMOVUPS 2944(SI), Y4
-	VMOVUPS 2976(SI), Y5
-	VMOVUPS 3008(SI), Y9
-	VMOVUPS 3040(SI), Y10
-	VMOVUPS 3072(SI), Y11
-	VMOVUPS 3104(SI), Y12
-	VMOVUPS 3136(SI), Y13
-	JMP     paused53
+	VMOVUPS 2976(SI), Y0
+	VMOVUPS 3008(SI), Y1
+	VMOVUPS 3040(SI), Y2
+	VMOVUPS 3072(SI), Y3
+	VMOVUPS 3104(SI), Y4
+	VMOVUPS 3136(SI), Y5
+	VMOVUPS 3168(SI), Y9
+	VMOVUPS 3200(SI), Y10
+	VMOVUPS 3232(SI), Y11
+	VMOVUPS 3264(SI), Y12
+	VMOVUPS 3296(SI), Y13
+	JMP     paused103
 
-pause54:
-	VMOVUPS Y0, 3168(SI)
-	VMOVUPS Y2, 3200(SI)
-	VMOVUPS Y3, 3232(SI)
-	VMOVUPS Y4, 3264(SI)
-	VMOVUPS Y10, 3296(SI)
-	VMOVUPS Y11, 3328(SI)
-	VMOVUPS Y12, 3360(SI)
-	VMOVUPS Y13, 3392(SI)
+pause104:
+	VMOVUPS Y0, 3328(SI)
+	VMOVUPS Y1, 3360(SI)
+	VMOVUPS Y3, 3392(SI)
+	VMOVUPS Y4, 3424(SI)
+	VMOVUPS Y9, 3456(SI)
+	VMOVUPS Y10, 3488(SI)
+	VMOVUPS Y11, 3520(SI)
+	VMOVUPS Y12, 3552(SI)
+	VMOVUPS Y13, 3584(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13459,25 +15878,27 @@ pause54:
 	RET
 
 resume7:
-	VMOVUPS 3168(SI), Y0
-	VMOVUPS 3200(SI), Y2
-	VMOVUPS 3232(SI), Y3
-	VMOVUPS 3264(SI), Y4
-	VMOVUPS 3296(SI), Y10
-	VMOVUPS 3328(SI), Y11
-	VMOVUPS 3360(SI), Y12
-	VMOVUPS 3392(SI), Y13
-	JMP     paused55
+	VMOVUPS 3328(SI), Y0
+	VMOVUPS 3360(SI), Y1
+	VMOVUPS 3392(SI), Y3
+	VMOVUPS 3424(SI), Y4
+	VMOVUPS 3456(SI), Y9
+	VMOVUPS 3488(SI), Y10
+	VMOVUPS 3520(SI), Y11
+	VMOVUPS 3552(SI), Y12
+	VMOVUPS 3584(SI), Y13
+	JMP     paused105
 
-pause56:
-	VMOVUPS Y0, 3424(SI)
-	VMOVUPS Y1, 3456(SI)
-	VMOVUPS Y2, 3488(SI)
-	VMOVUPS Y3, 3520(SI)
-	VMOVUPS Y4, 3552(SI)
-	VMOVUPS Y5, 3584(SI)
-	VMOVUPS Y12, 3616(SI)
-	VMOVUPS Y13, 3648(SI)
+pause106:
+	VMOVUPS Y0, 3616(SI)
+	VMOVUPS Y1, 3648(SI)
+	VMOVUPS Y3, 3680(SI)
+	VMOVUPS Y4, 3712(SI)
+	VMOVUPS Y5, 3744(SI)
+	VMOVUPS Y6, 3776(SI)
+	VMOVUPS Y10, 3808(SI)
+	VMOVUPS Y12, 3840(SI)
+	VMOVUPS Y13, 3872(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13485,17 +15906,18 @@ pause56:
 	RET
 
 resume8:
-	VMOVUPS 3424(SI), Y0
-	VMOVUPS 3456(SI), Y1
-	VMOVUPS 3488(SI), Y2
-	VMOVUPS 3520(SI), Y3
-	VMOVUPS 3552(SI), Y4
-	VMOVUPS 3584(SI), Y5
-	VMOVUPS 3616(SI), Y12
-	VMOVUPS 3648(SI), Y13
-	JMP     paused57
+	VMOVUPS 3616(SI), Y0
+	VMOVUPS 3648(SI), Y1
+	VMOVUPS 3680(SI), Y3
+	VMOVUPS 3712(SI), Y4
+	VMOVUPS 3744(SI), Y5
+	VMOVUPS 3776(SI), Y6
+	VMOVUPS 3808(SI), Y10
+	VMOVUPS 3840(SI), Y12
+	VMOVUPS 3872(SI), Y13
+	JMP     paused107
 
-pause58:
+pause108:
 	MOVQ $0x00000009, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -13503,10 +15925,10 @@ pause58:
 	RET
 
 resume9:
-	JMP paused59
+	JMP paused109
 
 // func shoalAVX512_ReadKeys(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -13532,180 +15954,183 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         AX, $0x00000009
 	JEQ          resume9
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z19
+	VBROADCASTSS (AX), Z21
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z31
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z2
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      Z14, 1280(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z24
+	VBROADCASTSS 28(AX), Z26
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z18
+	VBROADCASTSS 32(AX), Z20
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z30
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z29
+	VBROADCASTSS 44(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z23
+	VBROADCASTSS 60(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 72(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 76(AX), Z14
-	VMOVUPS      Z14, 1408(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 80(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 1664(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z3, K6
-	KMOVW  K6, 896(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z3, K7
+	KMOVW  K7, 896(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z19, Z28
+	VPSRAD $0x1f, Z21, Z30
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K6
-	KMOVW  K6, 576(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  576(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 704(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K7
+	KMOVW  K7, 576(SI)
+	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  576(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 704(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+64(SB), Z19, Z22
+	VPSUBD shoalConstants<>+64(SB), Z21, Z24
 
 	// keyed_rule.go:34: if t.direct {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K6
-	KMOVW  K6, 832(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K7
+	KMOVW  K7, 832(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z18, Z27
+	VPSRAD $0x1f, Z20, Z29
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
-	KMOVW  K6, 512(SI)
-	KMOVW  shoalConstants<>+256(SB), K6
-	KMOVW  512(SI), K7
-	KXORW  K6, K7, K6
-	KMOVW  K6, 640(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K7
+	KMOVW  K7, 512(SI)
+	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  512(SI), K0
+	KXORW  K7, K0, K7
+	KMOVW  K7, 640(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+64(SB), Z18, Z21
+	VPSUBD shoalConstants<>+64(SB), Z20, Z23
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z20
+	VPERMPD      Z0, Z14, Z22
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z17
-	MOVQ         32(R8), AX
+	VPERMPD      Z0, Z14, Z19
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z16
-	MOVQ         32(R8), AX
+	VPERMPD      Z0, Z14, Z18
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z10
-	MOVQ         64(R8), AX
+	VPERMPD      Z0, Z14, Z12
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
 	VPERMPD      Z0, Z14, Z9
-	MOVQ         64(R8), AX
+	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VPERMPD      Z0, Z14, Z7
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	KMOVW        K6, 256(SI)
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 256(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    960(SI), Z9, Z2
-	VPSUBD    Z31, Z6, Z1
-	VPCMPUD   $0x01, 960(SI), Z9, K1
+	VPSUBD    1088(SI), Z9, Z2
+	VPSUBD    1024(SI), Z7, Z1
+	VPCMPUD   $0x01, 1088(SI), Z9, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z28, K2
-	VPCMPUD   $0x01, Z19, Z2, K1
+	VPCMPD    $0x00, Z0, Z30, K2
+	VPCMPUD   $0x01, Z21, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z28, Z0, K1
+	VPCMPUD   $0x01, Z30, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z19, K1, Z25
+	VBLENDMPS Z2, Z21, K1, Z28
 
 	// keyed_rule.go:34: if t.direct {
-	KMOVW 256(SI), K6
-	KMOVW 896(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 1024(SI)
+	KMOVW 256(SI), K7
+	KMOVW 896(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 1152(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1536(SI), Z9, Z11
+	VXORPS 1600(SI), Z9, Z13
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z6, Z31, K1
-	KMOVW    576(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 768(SI)
-	KMOVW    768(SI), K6
-	KMOVW    1024(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 384(SI)
-	KMOVW    384(SI), K6
-	KORTESTW K6, K6
+	VMOVUPS  1024(SI), Z14
+	VPCMPD   $0x00, Z7, Z14, K1
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 768(SI)
+	KMOVW    768(SI), K7
+	KMOVW    1152(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 448(SI)
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z11, Z0
+	VPMULLD shoalConstants<>+832(SB), Z13, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z6, Z0
+	VXORPS  1280(SI), Z7, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -13717,338 +16142,300 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z22, Z2
+	VANDPS Z0, Z24, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z26, Z6
+	KMOVW   448(SI), K7
+	KMOVW   K7, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+64(SB), Z10
 	VMOVUPS Z24, Z5
-	KMOVW   384(SI), K6
-	KMOVW   K6, 128(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+64(SB), Z8
-	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z5, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JEQ          arm6
-	VPCMPD       $0x00, Z0, Z11, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        576(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         128(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z6, K1
-	KMOVW        704(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	JNE          apart5
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered6
 
-join5:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
+apart5:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered6:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm8
+	VPCMPD       $0x00, Z2, Z13, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        576(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart9
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered10
+
+apart9:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered10:
+	VPCMPD $0x00, Z2, Z7, K1
+	KMOVW  704(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join7:
+	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z8, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
+	VPADDD    Z10, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
 	VMOVUPS   Z0, Z1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause42
+	JS        pause92
 
-paused43:
+paused93:
 	KORTESTW K1, K1
 	JNE      loop4
+	VMOVUPS  Z3, Z0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     768(SI), K6
-	VBLENDMPS Z2, Z19, K6, Z0
+	KMOVW     768(SI), K7
+	VBLENDMPS Z0, Z21, K7, Z0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	KMOVW     896(SI), K6
-	VBLENDMPS Z0, Z25, K6, Z1
+	KMOVW     896(SI), K7
+	VBLENDMPS Z0, Z28, K7, Z0
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z24, Z1, K2
-	KMOVW        256(SI), K6
-	KANDNW       K6, K2, K1
+	VPCMPUD      $0x01, Z26, Z0, K2
+	KMOVW        256(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KMOVW        256(SI), K6
-	KANDW        K2, K6, K2
+	KMOVW        256(SI), K7
+	KANDW        K2, K7, K2
 	KORTESTW     K1, K1
 	JNE          failed
-	VPBROADCASTD 176(R8), Z0
+	VMOVUPS.Z    Z0, K2, Z1
+	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	MOVQ         160(R8), AX
-	KMOVW        K2, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, 1344(SI)
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart11
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z10
+	JMP          gathered12
 
+apart11:
+	VXORPS       X10, X10, X10
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X10, X10
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X10, X10
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X10, X10
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X10, X10
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z10, Z10
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z10, Z10
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z10, Z10
+
+gathered12:
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z30, Z16, Z2
-	VPSUBD    Z29, Z10, Z1
-	VPCMPUD   $0x01, Z30, Z16, K1
+	VPSUBD    960(SI), Z18, Z2
+	VPSUBD    Z31, Z12, Z1
+	VPCMPUD   $0x01, 960(SI), Z18, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z27, K2
-	VPCMPUD   $0x01, Z18, Z2, K1
+	VPCMPD    $0x00, Z0, Z29, K2
+	VPCMPUD   $0x01, Z20, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z27, Z0, K1
+	VPCMPUD   $0x01, Z29, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z18, K1, Z13
+	VBLENDMPS Z2, Z20, K1, Z17
 
 	// keyed_rule.go:34: if t.direct {
-	KMOVW 256(SI), K6
-	KMOVW 832(SI), K7
-	KANDW K6, K7, K6
-	KMOVW K6, 320(SI)
+	KMOVW 256(SI), K7
+	KMOVW 832(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 384(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1472(SI), Z16, Z8
+	VXORPS 1536(SI), Z18, Z8
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z10, Z29, K1
-	KMOVW    512(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    192(SI), K6
-	KMOVW    320(SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm8
-
-	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z8, Z0
-
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z10, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z21, Z2
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z23, Z5
-	KMOVW   K3, 128(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+64(SB), Z12
-	VMOVUPS Z21, Z4
-	PCALIGN $0x20
-
-loop9:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z5, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         192(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
-	KORTESTW     K1, K1
-	JEQ          arm11
-	VPCMPD       $0x00, Z0, Z8, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        512(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         224(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z10, K1
-	KMOVW        640(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
-
-join10:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z12, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause44
-
-paused45:
-	KORTESTW K1, K1
-	JNE      loop9
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     192(SI), K6
-	VBLENDMPS Z2, Z18, K6, Z0
-
-join7:
-	// keyed_rule.go:34: if t.direct {
-	KMOVW     832(SI), K6
-	VBLENDMPS Z0, Z13, K6, Z2
-
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z23, Z2, K1
-	KMOVW        256(SI), K6
-	KANDNW       K6, K1, K2
-	KORTESTW     K2, K2
-	JNE          failed
-	KMOVW        256(SI), K6
-	KANDW        K1, K6, K3
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         256(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z3
-	KORTESTW     K2, K2
-	JNE          failed
-	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         288(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-
-	// keyed_rule.go:108: if count > 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    256(SI), K6
-	KANDW    K4, K6, K2
+	VPCMPD   $0x00, Z12, Z31, K1
+	KMOVW    512(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    192(SI), K7
+	KMOVW    384(SI), K0
+	KANDW    K7, K0, K2
 	KORTESTW K2, K2
-	JEQ      arm13
-
-	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1856(SI), Z3, K3
-	KANDNW     K2, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K3, K2, K2
-	MOVQ       320(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*8), K1, Z0
-	VMOVUPS    Z0, Z1
-	MOVQ       320(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z3*8), K1, Z0
-
-	// keyed_rule.go:108: if count > 0 {
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-
-join12:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS 1792(SI), Z20, Z20
-	VORPS 1728(SI), Z17, Z26
-
-	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z20, Z1, K2
-	VPCMPD $0x00, Z26, Z0, K1
-	KANDW  K1, K2, K1
-	KANDW  K1, K4, K6
-	KMOVW  K6, 1280(SI)
-
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z30, Z9, Z2
-	VPSUBD    Z29, Z6, Z1
-	VPCMPUD   $0x01, Z30, Z9, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
-	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z27, K2
-	VPCMPUD   $0x01, Z18, Z2, K1
-	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z27, Z0, K1
-	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z18, K1, Z12
-
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1472(SI), Z9, Z8
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z6, Z29, K1
-	KMOVW    512(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 448(SI)
-	KMOVW    448(SI), K6
-	KMOVW    320(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm15
+	JEQ      arm14
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z8, Z0
@@ -14056,7 +16443,7 @@ join12:
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z6, Z0
+	VXORPS  1216(SI), Z12, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -14068,286 +16455,485 @@ join12:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z21, Z2
+	VANDPS Z0, Z23, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z25, Z6
+	KMOVW   K2, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+320(SB), Z11
+	VMOVUPS shoalConstants<>+64(SB), Z16
 	VMOVUPS Z23, Z5
-	KMOVW   128(SI), K6
-	KMOVW   K6, 192(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+64(SB), Z9
-	VMOVUPS Z21, Z4
 	PCALIGN $0x20
 
-loop16:
+loop15:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z5, Z1, K4
-	KMOVW        192(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         192(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z11, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JEQ          arm18
-	VPCMPD       $0x00, Z0, Z8, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        512(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         224(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z6, K1
-	KMOVW        640(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered17
 
-join17:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
+apart16:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered17:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm19
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        512(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z11, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered21
+
+apart20:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered21:
+	VPCMPD $0x00, Z2, Z12, K1
+	KMOVW  640(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join18:
+	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
+	VPADDD    Z16, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
 	VMOVUPS   Z0, Z1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause46
+	JS        pause94
 
-paused47:
+paused95:
 	KORTESTW K1, K1
-	JNE      loop16
+	JNE      loop15
+	VMOVUPS  Z3, Z0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     448(SI), K6
-	VBLENDMPS Z2, Z18, K6, Z0
+	KMOVW     192(SI), K7
+	VBLENDMPS Z0, Z20, K7, Z0
 
-join14:
+join13:
 	// keyed_rule.go:34: if t.direct {
-	KMOVW     832(SI), K6
-	VBLENDMPS Z0, Z12, K6, Z1
+	KMOVW     832(SI), K7
+	VBLENDMPS Z0, Z17, K7, Z3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z23, Z1, K2
-	KMOVW        256(SI), K6
-	KANDNW       K6, K2, K1
-	KORTESTW     K1, K1
+	VPCMPUD      $0x01, Z25, Z3, K1
+	KMOVW        256(SI), K7
+	KANDNW       K7, K1, K2
+	KORTESTW     K2, K2
 	JNE          failed
-	KMOVW        256(SI), K6
-	KANDW        K2, K6, K2
-	KORTESTW     K1, K1
-	JNE          failed
-	VPBROADCASTD 304(R8), Z0
+	KMOVW        256(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	MOVQ         288(R8), AX
-	KMOVW        K2, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-
-	// keyed_rule.go:103: return count > 0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K6
-	KMOVW   K6, 1216(SI)
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW    128(SI), K6
-	KORTESTW K6, K6
-	JEQ      arm20
-
-	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z8, Z0
-
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z6, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z21, Z2
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z23, Z5
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+64(SB), Z9
-	VMOVUPS Z21, Z4
-	PCALIGN $0x20
-
-loop21:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z5, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z1, Z3
+	VMOVUPS      Z1, (SI)
 	MOVQ         192(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JEQ          arm23
-	VPCMPD       $0x00, Z0, Z8, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        512(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 240(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         224(R8), AX
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered23
+
+apart22:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
 	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z6, K1
-	KMOVW        640(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-join22:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
-
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause48
-
-paused49:
-	KORTESTW K1, K1
-	JNE      loop21
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     448(SI), K6
-	VBLENDMPS Z2, Z18, K6, Z0
-
-join19:
-	// keyed_rule.go:34: if t.direct {
-	KMOVW     832(SI), K6
-	VBLENDMPS Z0, Z12, K6, Z2
-
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z23, Z2, K1
-	KMOVW        256(SI), K6
-	KANDNW       K6, K1, K2
+gathered23:
 	KORTESTW     K2, K2
 	JNE          failed
-	KMOVW        256(SI), K6
-	KANDW        K1, K6, K3
-	VPBROADCASTD 272(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         256(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z3
-	KORTESTW     K2, K2
-	JNE          failed
-	VPBROADCASTD 304(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         288(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart24
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered25
 
+apart24:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered25:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z0, Z14, K4
-	KMOVW    256(SI), K6
-	KANDW    K4, K6, K2
+	VPCMPD   $0x01, Z1, Z14, K4
+	KMOVW    256(SI), K7
+	KANDW    K4, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm25
-
-	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD    $0x01, 1856(SI), Z3, K3
-	KANDNW     K2, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K3, K2, K2
-	MOVQ       320(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*8), K1, Z0
-	VMOVUPS    Z0, Z1
-	MOVQ       320(R8), AX
-	KMOVW      K2, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z3*8), K1, Z0
-
-	// keyed_rule.go:108: if count > 0 {
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z14
-	VMOVUPS   Z14, 320(SI)
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z14
-	VMOVUPS   Z14, 448(SI)
-
-join24:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW    384(SI), K6
-	KORTESTW K6, K6
 	JEQ      arm27
 
+	// keyed_rule.go:109: bidder = l.senders[best]
+	VPCMPUD      $0x01, 1920(SI), Z2, K3
+	KANDNW       K2, K3, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K2, K1
+	VMOVUPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X3, X3, X3
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X3, X3
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X3, X3
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X3, X3
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VMOVUPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS Z3, Z14, K4, Z0
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS Z1, Z14, K4, Z1
+
+join26:
+	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	VORPS 1856(SI), Z22, Z22
+	VORPS 1792(SI), Z19, Z27
+
+	// keyed_rule.go:94: return ok && winner == c.Sender()
+	VPCMPD $0x00, Z22, Z0, K2
+	VPCMPD $0x00, Z27, Z1, K1
+	KANDW  K1, K2, K1
+	KANDW  K1, K4, K7
+	KMOVW  K7, 1408(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VPSUBD    960(SI), Z9, Z2
+	VPSUBD    Z31, Z7, Z1
+	VPCMPUD   $0x01, 960(SI), Z9, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z0
+	VPCMPD    $0x00, Z0, Z29, K2
+	VPCMPUD   $0x01, Z20, Z2, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z29, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z2, Z20, K1, Z16
+
+	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	VXORPS 1536(SI), Z9, Z8
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPD   $0x00, Z7, Z31, K1
+	KMOVW    512(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 320(SI)
+	KMOVW    320(SI), K7
+	KMOVW    384(SI), K0
+	KANDW    K7, K0, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm29
+
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z11, Z0
+	VPMULLD shoalConstants<>+832(SB), Z8, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z6, Z0
+	VXORPS  1216(SI), Z7, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -14359,213 +16945,1221 @@ join24:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z22, Z2
+	VANDPS Z0, Z23, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z24, Z5
-	KMOVW   384(SI), K6
-	KMOVW   K6, 128(SI)
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+64(SB), Z8
-	VMOVUPS Z22, Z4
+	VMOVUPS Z25, Z6
+	KMOVW   128(SI), K7
+	KMOVW   K7, 192(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+320(SB), Z9
+	VMOVUPS shoalConstants<>+64(SB), Z11
+	VMOVUPS Z23, Z5
 	PCALIGN $0x20
 
-loop28:
+loop30:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z5, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        192(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z7, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JEQ          arm30
-	VPCMPD       $0x00, Z0, Z11, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        576(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         128(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z6, K1
-	KMOVW        704(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	JNE          apart31
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered32
 
-join29:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
+apart31:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered32:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm34
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        512(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart35
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered36
+
+apart35:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered36:
+	VPCMPD $0x00, Z2, Z7, K1
+	KMOVW  640(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join33:
+	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z8, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
+	VPADDD    Z11, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
 	VMOVUPS   Z0, Z1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause50
+	JS        pause96
 
-paused51:
+paused97:
 	KORTESTW K1, K1
-	JNE      loop28
+	JNE      loop30
+	VMOVUPS  Z3, Z0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     768(SI), K6
-	VBLENDMPS Z2, Z19, K6, Z0
+	KMOVW     320(SI), K7
+	VBLENDMPS Z0, Z20, K7, Z0
 
-join26:
+join28:
 	// keyed_rule.go:34: if t.direct {
-	KMOVW     896(SI), K6
-	VBLENDMPS Z0, Z25, K6, Z2
+	KMOVW     832(SI), K7
+	VBLENDMPS Z0, Z16, K7, Z0
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z24, Z2, K1
-	KMOVW        256(SI), K6
-	KANDNW       K6, K1, K2
-	KORTESTW     K2, K2
+	VPCMPUD      $0x01, Z25, Z0, K2
+	KMOVW        256(SI), K7
+	KANDNW       K7, K2, K1
+	KORTESTW     K1, K1
 	JNE          failed
-	KMOVW        256(SI), K6
-	KANDW        K1, K6, K3
-	VPBROADCASTD 368(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         352(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z4
-	KORTESTW     K2, K2
+	KMOVW        256(SI), K7
+	KANDW        K2, K7, K2
+	KORTESTW     K1, K1
 	JNE          failed
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z3
+	VMOVUPS.Z    Z0, K2, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart37
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered38
 
+apart37:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered38:
+	// keyed_rule.go:103: return count > 0
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 1344(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm40
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z8, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1216(SI), Z7, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z23, Z0
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z25, Z6
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+320(SB), Z9
+	VMOVUPS shoalConstants<>+64(SB), Z11
+	VMOVUPS Z23, Z5
+	PCALIGN $0x20
+
+loop41:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart42
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered43
+
+apart42:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered43:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm45
+	VPCMPD       $0x00, Z2, Z8, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        512(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart46
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered47
+
+apart46:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered47:
+	VPCMPD $0x00, Z2, Z7, K1
+	KMOVW  640(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join44:
+	KORW K1, K4, K2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z11, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause98
+
+paused99:
+	KORTESTW K1, K1
+	JNE      loop41
+	VMOVUPS  Z3, Z0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     320(SI), K7
+	VBLENDMPS Z0, Z20, K7, Z0
+
+join39:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     832(SI), K7
+	VBLENDMPS Z0, Z16, K7, Z3
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z25, Z3, K1
+	KMOVW        256(SI), K7
+	KANDNW       K7, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        256(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart48
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered49
+
+apart48:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered49:
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart50
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered51
+
+apart50:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered51:
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPCMPD   $0x01, Z1, Z14, K4
+	KMOVW    256(SI), K7
+	KANDW    K4, K7, K2
+	KORTESTW K2, K2
+	JEQ      arm53
+
+	// keyed_rule.go:109: bidder = l.senders[best]
+	VPCMPUD      $0x01, 1920(SI), Z2, K3
+	KANDNW       K2, K3, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K3, K2, K1
+	VMOVUPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X3, X3, X3
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X3, X3
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X3, X3
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X3, X3
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z3, Z3
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VMOVUPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+	// keyed_rule.go:108: if count > 0 {
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS Z3, Z14, K4, Z14
+	VMOVUPS   Z14, 320(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS Z1, Z14, K4, Z14
+	VMOVUPS   Z14, 384(SI)
+
+join52:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW    448(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm55
+
+	// keyed_rule.go:25: h := low * 0x9e3779b1
+	VPMULLD shoalConstants<>+832(SB), Z13, Z0
+
+	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	VPSRLD  $0x0f, Z0, Z1
+	VXORPS  Z1, Z0, Z1
+	VXORPS  1280(SI), Z7, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD shoalConstants<>+896(SB), Z0, Z0
+
+	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	VPSRLD  $0x0d, Z0, Z1
+	VXORPS  Z1, Z0, Z0
+	VPMULLD shoalConstants<>+960(SB), Z0, Z0
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VPSRLD $0x10, Z0, Z1
+	VXORPS Z1, Z0, Z0
+	VANDPS Z0, Z24, Z0
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
+	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z26, Z6
+	KMOVW   448(SI), K7
+	KMOVW   K7, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+64(SB), Z9
+	VMOVUPS Z24, Z5
+	PCALIGN $0x20
+
+loop56:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart57
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered58
+
+apart57:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered58:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm60
+	VPCMPD       $0x00, Z2, Z13, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        576(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart61
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered62
+
+apart61:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered62:
+	VPCMPD $0x00, Z2, Z7, K1
+	KMOVW  704(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join59:
+	KORW K1, K4, K2
+
+	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
+	VMOVUPS   Z0, Z1
+	SUBQ      $0x00000039, 152(DI)
+	JS        pause100
+
+paused101:
+	KORTESTW K1, K1
+	JNE      loop56
+	VMOVUPS  Z3, Z0
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KMOVW     768(SI), K7
+	VBLENDMPS Z0, Z21, K7, Z0
+
+join54:
+	// keyed_rule.go:34: if t.direct {
+	KMOVW     896(SI), K7
+	VBLENDMPS Z0, Z28, K7, Z2
+
+	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	VPCMPUD      $0x01, Z26, Z2, K1
+	KMOVW        256(SI), K7
+	KANDNW       K7, K1, K2
+	KORTESTW     K2, K2
+	JNE          failed
+	KMOVW        256(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z2, K3, Z1
+	VPBROADCASTD 280(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart63
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z4
+	JMP          gathered64
+
+apart63:
+	VXORPS       X4, X4, X4
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X4, X4
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X4, X4
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X4, X4
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X4, X4
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z4, Z4
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z4, Z4
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z4, Z4
+
+gathered64:
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z2, K3, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart65
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered66
+
+apart65:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered66:
 	// keyed_rule.go:58: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z3, Z14, K6
-	KMOVW    K6, 128(SI)
-	KMOVW    128(SI), K6
-	KMOVW    256(SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm32
-	KMOVW    shoalConstants<>+256(SB), K2
+	VPCMPD   $0x01, Z1, Z14, K7
+	KMOVW    K7, 128(SI)
+	KMOVW    128(SI), K7
+	KMOVW    256(SI), K0
+	KANDW    K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm68
+	KMOVW    shoalConstants<>+256(SB), K3
 	VXORPS   X0, X0, X0
-	VXORPS   X1, X1, X1
-	KMOVW    shoalConstants<>+0(SB), K4
 	VXORPS   X2, X2, X2
+	KMOVW    shoalConstants<>+0(SB), K4
+	VXORPS   X3, X3, X3
 	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  shoalConstants<>+64(SB), Z8
-	VMOVUPS  Z4, Z7
-	VMOVUPS  1408(SI), Z6
-	KMOVW    K3, 64(SI)
-	VXORPS   X11, X11, X11
-	VMOVUPS  shoalConstants<>+384(SB), Z9
-	VMOVUPS  Z3, Z5
+	VMOVUPS  shoalConstants<>+64(SB), Z9
+	VMOVUPS  Z4, Z8
+	VMOVUPS  1472(SI), Z7
+	KMOVW    K2, 64(SI)
+	VXORPS   X5, X5, X5
+	VMOVUPS  shoalConstants<>+192(SB), Z13
+	VMOVUPS  shoalConstants<>+384(SB), Z11
+	VMOVUPS  Z1, Z6
 	PCALIGN  $0x20
 
-loop33:
-	VPADDD Z8, Z0, Z4
+loop69:
+	VPADDD Z9, Z0, Z4
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
-	VPADDD   Z0, Z7, Z3
-	VPCMPUD  $0x01, Z6, Z3, K3
-	KMOVW    64(SI), K6
-	KANDW    K2, K6, K5
-	KANDNW   K5, K3, K1
+	VPADDD   Z0, Z8, Z0
+	VPCMPUD  $0x01, Z7, Z0, K2
+	KMOVW    64(SI), K7
+	KANDW    K3, K7, K6
+	KANDNW   K6, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K5, K3, K1
+	KANDW    K6, K2, K1
 
 	// probe.go:177: a.Got.Of.Add(*m)
-	MOVQ       384(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z3*4), K1, Z0
-	VMOVUPS    Z0, Z3
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         288(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         296(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z13, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart70
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered71
 
+apart70:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z9, Z1, Z0
-	VPADDD  Z0, Z3, Z0
-	VPADDD  Z8, Z0, Z1
+	VPMULLD Z11, Z2, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z9, Z0, Z2
 
 	// keyed_rule.go:58: for i := range count {
-	VPCMPD    $0x01, Z5, Z4, K3
-	KANDW     K3, K2, K6
-	KMOVW     K6, (SI)
-	KANDW     K3, K5, K1
-	KANDNW    K2, K3, K2
+	VPCMPD    $0x01, Z6, Z4, K2
+	KANDW     K2, K3, K5
+	KANDW     K2, K6, K1
+	KANDNW    K3, K2, K2
 	KORW      K2, K4, K4
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     (SI), K2
+	VBLENDMPS Z2, Z3, K2, Z3
+	KMOVW     K5, K3
 	VMOVUPS   Z4, Z0
 	SUBQ      $0x00000021, 152(DI)
-	JS        pause52
+	JS        pause102
 
-paused53:
+paused103:
 	KORTESTW K1, K1
-	JNE      loop33
+	JNE      loop69
 
-join31:
-	KMOVW     128(SI), K6
-	KANDW     K4, K6, K1
+join67:
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z2, Z14, K1, Z25
+	VBLENDMPS Z3, Z14, K1, Z28
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    960(SI), Z16, Z2
-	VPSUBD    Z31, Z10, Z1
-	VPCMPUD   $0x01, 960(SI), Z16, K1
+	VPSUBD    1088(SI), Z18, Z2
+	VPSUBD    1024(SI), Z12, Z1
+	VPCMPUD   $0x01, 1088(SI), Z18, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z28, K2
-	VPCMPUD   $0x01, Z19, Z2, K1
+	VPCMPD    $0x00, Z0, Z30, K2
+	VPCMPUD   $0x01, Z21, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z28, Z0, K1
+	VPCMPUD   $0x01, Z30, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z19, K1, Z9
+	VBLENDMPS Z2, Z21, K1, Z11
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1536(SI), Z16, Z7
+	VXORPS 1600(SI), Z18, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z10, Z31, K1
-	KMOVW    576(SI), K6
-	KORW     K1, K6, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    192(SI), K6
-	KMOVW    1024(SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm35
+	VMOVUPS  1024(SI), Z14
+	VPCMPD   $0x00, Z12, Z14, K1
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    192(SI), K7
+	KMOVW    1152(SI), K0
+	KANDW    K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm73
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z7, Z0
@@ -14573,7 +18167,7 @@ join31:
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z10, Z0
+	VXORPS  1280(SI), Z12, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -14585,259 +18179,649 @@ join31:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z22, Z2
+	VANDPS Z0, Z24, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K2
-	VMOVUPS Z2, Z1
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS Z26, Z6
+	KMOVW   K2, 128(SI)
+	VXORPS  X4, X4, X4
+	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+64(SB), Z9
 	VMOVUPS Z24, Z5
-	KMOVW   K3, 128(SI)
-	VXORPS  X6, X6, X6
-	VMOVUPS shoalConstants<>+64(SB), Z8
-	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
-loop36:
+loop74:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z5, Z1, K4
-	KMOVW        128(SI), K6
-	KANDW        K2, K6, K5
-	KANDNW       K5, K4, K1
+	VPCMPUD      $0x01, Z6, Z1, K5
+	KMOVW        128(SI), K7
+	KANDW        K3, K7, K6
+	KANDNW       K6, K5, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K5, K4, K1
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         96(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z6, Z0, K6
-	KMOVW        K6, (SI)
-	KMOVW        (SI), K6
-	KANDNW       K5, K6, K1
+	KANDW        K6, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JEQ          arm38
-	VPCMPD       $0x00, Z0, Z7, K6
-	KMOVW        K6, 64(SI)
-	KMOVW        64(SI), K6
-	KANDW        K6, K1, K1
-	KMOVW        576(SI), K6
-	KANDW        K1, K6, K3
-	KANDNW       K3, K4, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K4, K1
-	VPBROADCASTD 144(R8), Z0
-	VPMULLD      Z0, Z1, Z3
-	MOVQ         128(R8), AX
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z3*1), K1, Z0
-	VPCMPD       $0x00, Z0, Z10, K1
-	KMOVW        704(SI), K6
-	KORW         K1, K6, K1
-	KMOVW        64(SI), K6
-	KANDW        K1, K6, K1
+	JNE          apart75
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered76
 
-join37:
-	KMOVW (SI), K6
-	KORW  K1, K6, K3
+apart75:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered76:
+	VPCMPD       $0x00, Z4, Z2, K4
+	KANDNW       K6, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm78
+	VPCMPD       $0x00, Z2, Z7, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDW        K7, K1, K1
+	KMOVW        576(SI), K7
+	KANDW        K1, K7, K2
+	KANDNW       K2, K5, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K5, K1
+	VMOVUPS.Z    Z1, K1, Z2
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       Z8, Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart79
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered80
+
+apart79:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered80:
+	VPCMPD $0x00, Z2, Z12, K1
+	KMOVW  704(SI), K7
+	KORW   K1, K7, K1
+	KMOVW  64(SI), K7
+	KANDW  K1, K7, K1
+
+join77:
+	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z8, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K2, K3, K4
-	KANDNW    K5, K3, K1
-	KANDW     K3, K2, K2
-	VBLENDMPS Z1, Z2, K2, Z2
-	KMOVW     K4, K2
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z5, Z0
+	KANDNW    K3, K2, K4
+	KANDNW    K6, K2, K1
+	KANDW     K2, K3, K2
+	VBLENDMPS Z1, Z3, K2, Z3
+	KMOVW     K4, K3
 	VMOVUPS   Z0, Z1
 	SUBQ      $0x00000039, 152(DI)
-	JS        pause54
+	JS        pause104
 
-paused55:
+paused105:
 	KORTESTW K1, K1
-	JNE      loop36
+	JNE      loop74
+	VMOVUPS  Z3, Z0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	KMOVW     192(SI), K6
-	VBLENDMPS Z2, Z19, K6, Z0
+	KMOVW     192(SI), K7
+	VBLENDMPS Z0, Z21, K7, Z0
 
-join34:
+join72:
 	// keyed_rule.go:34: if t.direct {
-	KMOVW     896(SI), K6
-	VBLENDMPS Z0, Z9, K6, Z2
+	KMOVW     896(SI), K7
+	VBLENDMPS Z0, Z11, K7, Z3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z24, Z2, K1
-	KMOVW        256(SI), K6
-	KANDNW       K6, K1, K2
+	VPCMPUD      $0x01, Z26, Z3, K1
+	KMOVW        256(SI), K7
+	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
 	JNE          failed
-	KMOVW        256(SI), K6
-	KANDW        K1, K6, K3
-	VPBROADCASTD 368(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         352(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z4
-	KORTESTW     K2, K2
-	JNE          failed
-	VPBROADCASTD 176(R8), Z0
-	VPMULLD      Z0, Z2, Z1
-	MOVQ         160(R8), AX
-	KMOVW        K3, K1
-	VXORPS       X0, X0, X0
-	VGATHERDPS   (AX)(Z1*1), K1, Z0
-	VMOVUPS      Z0, Z2
+	KMOVW        256(SI), K7
+	KANDW        K1, K7, K3
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 280(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart81
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered82
 
+apart81:
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+
+gathered82:
+	KORTESTW     K2, K2
+	JNE          failed
+	VMOVUPS.Z    Z3, K3, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart83
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z1
+	JMP          gathered84
+
+apart83:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered84:
 	// keyed_rule.go:71: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z2, Z14, K6
-	KMOVW    K6, 192(SI)
-	KMOVW    192(SI), K6
-	KMOVW    256(SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm40
-	KMOVW    shoalConstants<>+256(SB), K2
+	VPCMPD   $0x01, Z1, Z14, K7
+	KMOVW    K7, 192(SI)
+	KMOVW    192(SI), K7
+	KMOVW    256(SI), K0
+	KANDW    K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm86
+	KMOVW    shoalConstants<>+256(SB), K4
 	VXORPS   X0, X0, X0
-	VXORPS   X1, X1, X1
-	KMOVW    shoalConstants<>+0(SB), K5
 	VXORPS   X3, X3, X3
+	KMOVW    shoalConstants<>+0(SB), K5
+	VXORPS   X4, X4, X4
 	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  shoalConstants<>+64(SB), Z17
-	VMOVUPS  Z4, Z16
+	VMOVUPS  shoalConstants<>+64(SB), Z19
+	VMOVUPS  Z2, Z17
+	VMOVUPS  1728(SI), Z16
+	KMOVW    K2, 128(SI)
+	VXORPS   X6, X6, X6
+	VMOVUPS  shoalConstants<>+192(SB), Z18
 	VMOVUPS  1664(SI), Z13
-	KMOVW    K3, 128(SI)
-	VXORPS   X7, X7, X7
-	VMOVUPS  1600(SI), Z12
-	VMOVUPS  Z20, Z11
-	VMOVUPS  Z26, Z10
-	VMOVUPS  1408(SI), Z9
-	VMOVUPS  shoalConstants<>+384(SB), Z20
-	VMOVUPS  Z2, Z8
+	VMOVUPS  Z22, Z12
+	VMOVUPS  Z27, Z11
+	VMOVUPS  1472(SI), Z9
+	VMOVUPS  shoalConstants<>+384(SB), Z22
+	VMOVUPS  Z1, Z8
 	PCALIGN  $0x20
 
-loop41:
-	VPADDD Z17, Z0, Z6
+loop87:
+	VPADDD Z19, Z0, Z7
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VPADDD     Z0, Z16, Z5
-	VPCMPUD    $0x01, Z13, Z5, K3
-	KMOVW      128(SI), K6
-	KANDW      K2, K6, K6
-	KMOVW      K6, (SI)
-	KMOVW      (SI), K6
-	KANDNW     K6, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KMOVW      (SI), K6
-	KANDW      K6, K3, K1
-	MOVQ       416(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z5*4), K1, Z0
-	VMOVUPS    Z0, Z2
-	VPCMPUD    $0x01, Z12, Z2, K3
-	KMOVW      (SI), K6
-	KANDNW     K6, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KMOVW      (SI), K6
-	KANDW      K3, K6, K3
-	MOVQ       448(R8), AX
-	KMOVW      K3, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z2*8), K1, Z0
-	VMOVUPS    Z0, Z4
-	MOVQ       448(R8), AX
-	KMOVW      K3, K1
-	VXORPS     X0, X0, X0
-	VGATHERDPS 4(AX)(Z2*8), K1, Z0
-	VPCMPD     $0x00, Z4, Z11, K3
-	VPCMPD     $0x00, Z0, Z10, K1
-	KANDW      K1, K3, K6
-	KMOVW      K6, 64(SI)
-	KMOVW      (SI), K6
-	KMOVW      64(SI), K7
-	KANDNW     K6, K7, K4
-	VPCMPUD    $0x01, Z9, Z5, K3
-	KANDNW     K4, K3, K1
-	KORTESTW   K1, K1
-	JNE        failed
-	KANDW      K3, K4, K1
+	VPADDD       Z0, Z17, Z5
+	VPCMPUD      $0x01, Z16, Z5, K2
+	KMOVW        128(SI), K7
+	KANDW        K4, K7, K6
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K6, K2, K1
+	VMOVUPS.Z    Z5, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         312(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         320(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart88
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered89
+
+apart88:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered89:
+	VPCMPUD      $0x01, Z13, Z1, K2
+	KANDNW       K6, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K6, K1
+	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         336(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         344(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X2, X2, X2
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X2, X2
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X2, X2
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X2, X2
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X2, X2
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z2, Z2
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z2, Z2
+	VMOVUPS.Z    Z1, K1, Z0
+	VMOVUPS      Z0, (SI)
+	MOVQ         336(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         344(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VPCMPD       $0x00, Z2, Z12, K2
+	VPCMPD       $0x00, Z1, Z11, K1
+	KANDW        K1, K2, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KANDNW       K6, K7, K3
+	VPCMPUD      $0x01, Z9, Z5, K2
+	KANDNW       K3, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K3, K1
 
 	// probe.go:180: a.Got.Others.Add(*m)
-	MOVQ       384(R8), AX
-	VXORPS     X0, X0, X0
-	VGATHERDPS (AX)(Z5*4), K1, Z0
-	VMOVUPS    Z0, Z2
+	VMOVUPS.Z    Z5, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         288(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         296(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart90
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered91
 
+apart90:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered91:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z20, Z1, Z0
-	VPADDD  Z0, Z2, Z0
-	VPADDD  Z17, Z0, Z0
+	VPMULLD Z22, Z3, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z19, Z0, Z0
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	KMOVW     64(SI), K6
-	VBLENDMPS Z1, Z0, K6, Z1
+	KMOVW     64(SI), K7
+	VBLENDMPS Z3, Z0, K7, Z3
 
 	// keyed_rule.go:71: for i := range count {
-	VPCMPD    $0x01, Z8, Z6, K3
-	KANDW     K3, K2, K4
-	KMOVW     (SI), K6
-	KANDW     K3, K6, K1
-	KANDNW    K2, K3, K2
+	VPCMPD    $0x01, Z8, Z7, K2
+	KANDW     K2, K4, K3
+	KANDW     K2, K6, K1
+	KANDNW    K4, K2, K2
 	KORW      K2, K5, K5
-	VBLENDMPS Z1, Z3, K2, Z3
-	KMOVW     K4, K2
-	VMOVUPS   Z6, Z0
+	VBLENDMPS Z3, Z4, K2, Z4
+	KMOVW     K3, K4
+	VMOVUPS   Z7, Z0
 	SUBQ      $0x0000005e, 152(DI)
-	JS        pause56
+	JS        pause106
 
-paused57:
+paused107:
 	KORTESTW K1, K1
-	JNE      loop41
+	JNE      loop87
 
-join39:
-	KMOVW     192(SI), K6
-	KANDW     K5, K6, K1
+join85:
+	KMOVW     192(SI), K7
+	KANDW     K5, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z3, Z14, K1, Z0
-	MOVQ      480(R8), AX
-	VMOVUPS   Z25, (AX)(R9*4)
-	MOVQ      512(R8), AX
+	VBLENDMPS Z4, Z14, K1, Z0
+	MOVQ      360(R8), AX
+	VMOVUPS   Z28, (AX)(R9*4)
+	MOVQ      384(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	MOVQ      544(R8), AX
-	VMOVUPS   1344(SI), Z14
-	VMOVUPS   Z14, (AX)(R9*4)
+	MOVQ      408(R8), AX
+	VMOVUPS   Z10, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     1280(SI), K6
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K6, Z0
-	MOVQ      576(R8), AX
+	KMOVW     1408(SI), K7
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K7, Z0
+	MOVQ      432(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     1216(SI), K6
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K6, Z0
-	MOVQ      608(R8), AX
+	KMOVW     1344(SI), K7
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K7, Z0
+	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+640(SB), Z14
 	VPERMPD   320(SI), Z14, Z2
 	VMOVUPS   shoalConstants<>+640(SB), Z14
-	VPERMPD   448(SI), Z14, Z1
-	MOVQ      640(R8), AX
+	VPERMPD   384(SI), Z14, Z1
+	MOVQ      480(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	SUBQ      $0x0000039e, 152(DI)
-	JS        pause58
+	JS        pause108
 
-paused59:
+paused109:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -14860,114 +18844,113 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z19, Z0
+	VMOVUPS Z21, Z0
 	JMP     join2
 
-arm6:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	KMOVW shoalConstants<>+0(SB), K1
-	JMP   join5
-
 arm8:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z18, Z0
-	JMP     join7
-
-arm11:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
-	JMP   join10
+	JMP   join7
 
-arm13:
+arm14:
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS Z20, Z0
+	JMP     join13
+
+arm19:
+	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	KMOVW shoalConstants<>+0(SB), K1
+	JMP   join18
+
+arm27:
 	// keyed_rule.go:108: if count > 0 {
-	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
-	JMP    join12
+	VXORPS X1, X1, X1
+	JMP    join26
 
-arm15:
+arm29:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z18, Z0
-	JMP     join14
+	VMOVUPS Z20, Z0
+	JMP     join28
 
-arm18:
+arm34:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
-	JMP   join17
+	JMP   join33
 
-arm20:
+arm40:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z18, Z0
-	JMP     join19
+	VMOVUPS Z20, Z0
+	JMP     join39
 
-arm23:
+arm45:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
-	JMP   join22
+	JMP   join44
 
-arm25:
+arm53:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 448(SI)
-	JMP     join24
+	VMOVUPS Z14, 384(SI)
+	JMP     join52
 
-arm27:
+arm55:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z19, Z0
-	JMP     join26
+	VMOVUPS Z21, Z0
+	JMP     join54
 
-arm30:
+arm60:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
-	JMP   join29
+	JMP   join59
 
-arm32:
+arm68:
 	// keyed_rule.go:58: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K4
-	VXORPS X2, X2, X2
-	JMP    join31
+	VXORPS X3, X3, X3
+	JMP    join67
 
-arm35:
+arm73:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z19, Z0
-	JMP     join34
+	VMOVUPS Z21, Z0
+	JMP     join72
 
-arm38:
+arm78:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
-	JMP   join37
+	JMP   join77
 
-arm40:
+arm86:
 	// keyed_rule.go:71: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X3, X3, X3
-	JMP    join39
+	VXORPS X4, X4, X4
+	JMP    join85
 
-pause42:
-	KMOVW   K1, 1920(SI)
-	VMOVUPS Z1, 1984(SI)
-	KMOVW   K2, 2048(SI)
-	VMOVUPS Z2, 2112(SI)
-	VMOVUPS Z4, 2176(SI)
-	VMOVUPS Z5, 2240(SI)
-	VMOVUPS Z6, 2304(SI)
-	VMOVUPS Z7, 2368(SI)
-	VMOVUPS Z9, 2432(SI)
-	VMOVUPS Z10, 2496(SI)
-	VMOVUPS Z11, 2560(SI)
-	VMOVUPS Z8, 2624(SI)
-	VMOVUPS Z16, 2688(SI)
-	VMOVUPS Z18, 2752(SI)
-	VMOVUPS Z19, 2816(SI)
-	VMOVUPS Z21, 2880(SI)
-	VMOVUPS Z22, 2944(SI)
+pause92:
+	KMOVW   K1, 1984(SI)
+	VMOVUPS Z1, 2048(SI)
+	KMOVW   K3, 2112(SI)
+	VMOVUPS Z3, 2176(SI)
+	VMOVUPS Z4, 2240(SI)
+	VMOVUPS Z5, 2304(SI)
+	VMOVUPS Z6, 2368(SI)
+	VMOVUPS Z7, 2432(SI)
+	VMOVUPS Z9, 2496(SI)
+	VMOVUPS Z8, 2560(SI)
+	VMOVUPS Z12, 2624(SI)
+	VMOVUPS Z13, 2688(SI)
+	VMOVUPS Z10, 2752(SI)
+	VMOVUPS Z18, 2816(SI)
+	VMOVUPS Z20, 2880(SI)
+	VMOVUPS Z21, 2944(SI)
 	VMOVUPS Z23, 3008(SI)
 	VMOVUPS Z24, 3072(SI)
-	VMOVUPS Z17, 3136(SI)
-	VMOVUPS Z20, 3200(SI)
-	VMOVUPS Z25, 3264(SI)
-	VMOVUPS Z27, 3328(SI)
+	VMOVUPS Z25, 3136(SI)
+	VMOVUPS Z26, 3200(SI)
+	VMOVUPS Z19, 3264(SI)
+	VMOVUPS Z22, 3328(SI)
 	VMOVUPS Z28, 3392(SI)
 	VMOVUPS Z29, 3456(SI)
 	VMOVUPS Z30, 3520(SI)
@@ -14979,61 +18962,60 @@ pause42:
 	RET
 
 resume1:
-	KMOVW   1920(SI), K1
-	VMOVUPS 1984(SI), Z1
-	KMOVW   2048(SI), K2
-	VMOVUPS 2112(SI), Z2
-	VMOVUPS 2176(SI), Z4
-	VMOVUPS 2240(SI), Z5
-	VMOVUPS 2304(SI), Z6
-	VMOVUPS 2368(SI), Z7
-	VMOVUPS 2432(SI), Z9
-	VMOVUPS 2496(SI), Z10
-	VMOVUPS 2560(SI), Z11
-	VMOVUPS 2624(SI), Z8
-	VMOVUPS 2688(SI), Z16
-	VMOVUPS 2752(SI), Z18
-	VMOVUPS 2816(SI), Z19
-	VMOVUPS 2880(SI), Z21
-	VMOVUPS 2944(SI), Z22
+	KMOVW   1984(SI), K1
+	VMOVUPS 2048(SI), Z1
+	KMOVW   2112(SI), K3
+	VMOVUPS 2176(SI), Z3
+	VMOVUPS 2240(SI), Z4
+	VMOVUPS 2304(SI), Z5
+	VMOVUPS 2368(SI), Z6
+	VMOVUPS 2432(SI), Z7
+	VMOVUPS 2496(SI), Z9
+	VMOVUPS 2560(SI), Z8
+	VMOVUPS 2624(SI), Z12
+	VMOVUPS 2688(SI), Z13
+	VMOVUPS 2752(SI), Z10
+	VMOVUPS 2816(SI), Z18
+	VMOVUPS 2880(SI), Z20
+	VMOVUPS 2944(SI), Z21
 	VMOVUPS 3008(SI), Z23
 	VMOVUPS 3072(SI), Z24
-	VMOVUPS 3136(SI), Z17
-	VMOVUPS 3200(SI), Z20
-	VMOVUPS 3264(SI), Z25
-	VMOVUPS 3328(SI), Z27
+	VMOVUPS 3136(SI), Z25
+	VMOVUPS 3200(SI), Z26
+	VMOVUPS 3264(SI), Z19
+	VMOVUPS 3328(SI), Z22
 	VMOVUPS 3392(SI), Z28
 	VMOVUPS 3456(SI), Z29
 	VMOVUPS 3520(SI), Z30
 	VMOVUPS 3584(SI), Z31
-	JMP     paused43
+	JMP     paused93
 
-pause44:
+pause94:
 	KMOVW   K1, 3648(SI)
 	VMOVUPS Z1, 3712(SI)
-	KMOVW   K2, 3776(SI)
-	VMOVUPS Z2, 3840(SI)
+	KMOVW   K3, 3776(SI)
+	VMOVUPS Z3, 3840(SI)
 	VMOVUPS Z4, 3904(SI)
 	VMOVUPS Z5, 3968(SI)
 	VMOVUPS Z6, 4032(SI)
 	VMOVUPS Z7, 4096(SI)
 	VMOVUPS Z8, 4160(SI)
-	VMOVUPS Z9, 4224(SI)
-	VMOVUPS Z10, 4288(SI)
+	VMOVUPS Z10, 4224(SI)
+	VMOVUPS Z9, 4288(SI)
 	VMOVUPS Z11, 4352(SI)
 	VMOVUPS Z12, 4416(SI)
 	VMOVUPS Z13, 4480(SI)
 	VMOVUPS Z16, 4544(SI)
-	VMOVUPS Z18, 4608(SI)
-	VMOVUPS Z19, 4672(SI)
-	VMOVUPS Z21, 4736(SI)
-	VMOVUPS Z22, 4800(SI)
+	VMOVUPS Z17, 4608(SI)
+	VMOVUPS Z18, 4672(SI)
+	VMOVUPS Z20, 4736(SI)
+	VMOVUPS Z21, 4800(SI)
 	VMOVUPS Z23, 4864(SI)
 	VMOVUPS Z24, 4928(SI)
-	VMOVUPS Z17, 4992(SI)
-	VMOVUPS Z20, 5056(SI)
-	VMOVUPS Z25, 5120(SI)
-	VMOVUPS Z27, 5184(SI)
+	VMOVUPS Z25, 4992(SI)
+	VMOVUPS Z26, 5056(SI)
+	VMOVUPS Z19, 5120(SI)
+	VMOVUPS Z22, 5184(SI)
 	VMOVUPS Z28, 5248(SI)
 	VMOVUPS Z29, 5312(SI)
 	VMOVUPS Z30, 5376(SI)
@@ -15047,59 +19029,59 @@ pause44:
 resume2:
 	KMOVW   3648(SI), K1
 	VMOVUPS 3712(SI), Z1
-	KMOVW   3776(SI), K2
-	VMOVUPS 3840(SI), Z2
+	KMOVW   3776(SI), K3
+	VMOVUPS 3840(SI), Z3
 	VMOVUPS 3904(SI), Z4
 	VMOVUPS 3968(SI), Z5
 	VMOVUPS 4032(SI), Z6
 	VMOVUPS 4096(SI), Z7
 	VMOVUPS 4160(SI), Z8
-	VMOVUPS 4224(SI), Z9
-	VMOVUPS 4288(SI), Z10
+	VMOVUPS 4224(SI), Z10
+	VMOVUPS 4288(SI), Z9
 	VMOVUPS 4352(SI), Z11
 	VMOVUPS 4416(SI), Z12
 	VMOVUPS 4480(SI), Z13
 	VMOVUPS 4544(SI), Z16
-	VMOVUPS 4608(SI), Z18
-	VMOVUPS 4672(SI), Z19
-	VMOVUPS 4736(SI), Z21
-	VMOVUPS 4800(SI), Z22
+	VMOVUPS 4608(SI), Z17
+	VMOVUPS 4672(SI), Z18
+	VMOVUPS 4736(SI), Z20
+	VMOVUPS 4800(SI), Z21
 	VMOVUPS 4864(SI), Z23
 	VMOVUPS 4928(SI), Z24
-	VMOVUPS 4992(SI), Z17
-	VMOVUPS 5056(SI), Z20
-	VMOVUPS 5120(SI), Z25
-	VMOVUPS 5184(SI), Z27
+	VMOVUPS 4992(SI), Z25
+	VMOVUPS 5056(SI), Z26
+	VMOVUPS 5120(SI), Z19
+	VMOVUPS 5184(SI), Z22
 	VMOVUPS 5248(SI), Z28
 	VMOVUPS 5312(SI), Z29
 	VMOVUPS 5376(SI), Z30
 	VMOVUPS 5440(SI), Z31
-	JMP     paused45
+	JMP     paused95
 
-pause46:
+pause96:
 	KMOVW   K1, 5504(SI)
 	VMOVUPS Z1, 5568(SI)
-	KMOVW   K2, 5632(SI)
-	VMOVUPS Z2, 5696(SI)
+	KMOVW   K3, 5632(SI)
+	VMOVUPS Z3, 5696(SI)
 	VMOVUPS Z4, 5760(SI)
 	VMOVUPS Z5, 5824(SI)
 	VMOVUPS Z6, 5888(SI)
 	VMOVUPS Z7, 5952(SI)
 	VMOVUPS Z8, 6016(SI)
 	VMOVUPS Z10, 6080(SI)
-	VMOVUPS Z11, 6144(SI)
-	VMOVUPS Z9, 6208(SI)
-	VMOVUPS Z16, 6272(SI)
-	VMOVUPS Z12, 6336(SI)
+	VMOVUPS Z9, 6144(SI)
+	VMOVUPS Z12, 6208(SI)
+	VMOVUPS Z13, 6272(SI)
+	VMOVUPS Z11, 6336(SI)
 	VMOVUPS Z18, 6400(SI)
-	VMOVUPS Z19, 6464(SI)
-	VMOVUPS Z21, 6528(SI)
-	VMOVUPS Z22, 6592(SI)
+	VMOVUPS Z16, 6464(SI)
+	VMOVUPS Z20, 6528(SI)
+	VMOVUPS Z21, 6592(SI)
 	VMOVUPS Z23, 6656(SI)
 	VMOVUPS Z24, 6720(SI)
-	VMOVUPS Z20, 6784(SI)
+	VMOVUPS Z25, 6784(SI)
 	VMOVUPS Z26, 6848(SI)
-	VMOVUPS Z25, 6912(SI)
+	VMOVUPS Z22, 6912(SI)
 	VMOVUPS Z27, 6976(SI)
 	VMOVUPS Z28, 7040(SI)
 	VMOVUPS Z29, 7104(SI)
@@ -15114,58 +19096,58 @@ pause46:
 resume3:
 	KMOVW   5504(SI), K1
 	VMOVUPS 5568(SI), Z1
-	KMOVW   5632(SI), K2
-	VMOVUPS 5696(SI), Z2
+	KMOVW   5632(SI), K3
+	VMOVUPS 5696(SI), Z3
 	VMOVUPS 5760(SI), Z4
 	VMOVUPS 5824(SI), Z5
 	VMOVUPS 5888(SI), Z6
 	VMOVUPS 5952(SI), Z7
 	VMOVUPS 6016(SI), Z8
 	VMOVUPS 6080(SI), Z10
-	VMOVUPS 6144(SI), Z11
-	VMOVUPS 6208(SI), Z9
-	VMOVUPS 6272(SI), Z16
-	VMOVUPS 6336(SI), Z12
+	VMOVUPS 6144(SI), Z9
+	VMOVUPS 6208(SI), Z12
+	VMOVUPS 6272(SI), Z13
+	VMOVUPS 6336(SI), Z11
 	VMOVUPS 6400(SI), Z18
-	VMOVUPS 6464(SI), Z19
-	VMOVUPS 6528(SI), Z21
-	VMOVUPS 6592(SI), Z22
+	VMOVUPS 6464(SI), Z16
+	VMOVUPS 6528(SI), Z20
+	VMOVUPS 6592(SI), Z21
 	VMOVUPS 6656(SI), Z23
 	VMOVUPS 6720(SI), Z24
-	VMOVUPS 6784(SI), Z20
+	VMOVUPS 6784(SI), Z25
 	VMOVUPS 6848(SI), Z26
-	VMOVUPS 6912(SI), Z25
+	VMOVUPS 6912(SI), Z22
 	VMOVUPS 6976(SI), Z27
 	VMOVUPS 7040(SI), Z28
 	VMOVUPS 7104(SI), Z29
 	VMOVUPS 7168(SI), Z30
 	VMOVUPS 7232(SI), Z31
-	JMP     paused47
+	JMP     paused97
 
-pause48:
+pause98:
 	KMOVW   K1, 7296(SI)
 	VMOVUPS Z1, 7360(SI)
-	KMOVW   K2, 7424(SI)
-	VMOVUPS Z2, 7488(SI)
+	KMOVW   K3, 7424(SI)
+	VMOVUPS Z3, 7488(SI)
 	VMOVUPS Z4, 7552(SI)
 	VMOVUPS Z5, 7616(SI)
 	VMOVUPS Z6, 7680(SI)
 	VMOVUPS Z7, 7744(SI)
 	VMOVUPS Z8, 7808(SI)
 	VMOVUPS Z10, 7872(SI)
-	VMOVUPS Z11, 7936(SI)
-	VMOVUPS Z9, 8000(SI)
-	VMOVUPS Z16, 8064(SI)
-	VMOVUPS Z12, 8128(SI)
+	VMOVUPS Z9, 7936(SI)
+	VMOVUPS Z12, 8000(SI)
+	VMOVUPS Z13, 8064(SI)
+	VMOVUPS Z11, 8128(SI)
 	VMOVUPS Z18, 8192(SI)
-	VMOVUPS Z19, 8256(SI)
-	VMOVUPS Z21, 8320(SI)
-	VMOVUPS Z22, 8384(SI)
+	VMOVUPS Z16, 8256(SI)
+	VMOVUPS Z20, 8320(SI)
+	VMOVUPS Z21, 8384(SI)
 	VMOVUPS Z23, 8448(SI)
 	VMOVUPS Z24, 8512(SI)
-	VMOVUPS Z20, 8576(SI)
+	VMOVUPS Z25, 8576(SI)
 	VMOVUPS Z26, 8640(SI)
-	VMOVUPS Z25, 8704(SI)
+	VMOVUPS Z22, 8704(SI)
 	VMOVUPS Z27, 8768(SI)
 	VMOVUPS Z28, 8832(SI)
 	VMOVUPS Z29, 8896(SI)
@@ -15180,56 +19162,56 @@ pause48:
 resume4:
 	KMOVW   7296(SI), K1
 	VMOVUPS 7360(SI), Z1
-	KMOVW   7424(SI), K2
-	VMOVUPS 7488(SI), Z2
+	KMOVW   7424(SI), K3
+	VMOVUPS 7488(SI), Z3
 	VMOVUPS 7552(SI), Z4
 	VMOVUPS 7616(SI), Z5
 	VMOVUPS 7680(SI), Z6
 	VMOVUPS 7744(SI), Z7
 	VMOVUPS 7808(SI), Z8
 	VMOVUPS 7872(SI), Z10
-	VMOVUPS 7936(SI), Z11
-	VMOVUPS 8000(SI), Z9
-	VMOVUPS 8064(SI), Z16
-	VMOVUPS 8128(SI), Z12
+	VMOVUPS 7936(SI), Z9
+	VMOVUPS 8000(SI), Z12
+	VMOVUPS 8064(SI), Z13
+	VMOVUPS 8128(SI), Z11
 	VMOVUPS 8192(SI), Z18
-	VMOVUPS 8256(SI), Z19
-	VMOVUPS 8320(SI), Z21
-	VMOVUPS 8384(SI), Z22
+	VMOVUPS 8256(SI), Z16
+	VMOVUPS 8320(SI), Z20
+	VMOVUPS 8384(SI), Z21
 	VMOVUPS 8448(SI), Z23
 	VMOVUPS 8512(SI), Z24
-	VMOVUPS 8576(SI), Z20
+	VMOVUPS 8576(SI), Z25
 	VMOVUPS 8640(SI), Z26
-	VMOVUPS 8704(SI), Z25
+	VMOVUPS 8704(SI), Z22
 	VMOVUPS 8768(SI), Z27
 	VMOVUPS 8832(SI), Z28
 	VMOVUPS 8896(SI), Z29
 	VMOVUPS 8960(SI), Z30
 	VMOVUPS 9024(SI), Z31
-	JMP     paused49
+	JMP     paused99
 
-pause50:
+pause100:
 	KMOVW   K1, 9088(SI)
 	VMOVUPS Z1, 9152(SI)
-	KMOVW   K2, 9216(SI)
-	VMOVUPS Z2, 9280(SI)
+	KMOVW   K3, 9216(SI)
+	VMOVUPS Z3, 9280(SI)
 	VMOVUPS Z4, 9344(SI)
 	VMOVUPS Z5, 9408(SI)
 	VMOVUPS Z6, 9472(SI)
 	VMOVUPS Z7, 9536(SI)
 	VMOVUPS Z10, 9600(SI)
-	VMOVUPS Z11, 9664(SI)
-	VMOVUPS Z8, 9728(SI)
-	VMOVUPS Z16, 9792(SI)
-	VMOVUPS Z18, 9856(SI)
-	VMOVUPS Z19, 9920(SI)
-	VMOVUPS Z21, 9984(SI)
-	VMOVUPS Z22, 10048(SI)
+	VMOVUPS Z8, 9664(SI)
+	VMOVUPS Z12, 9728(SI)
+	VMOVUPS Z13, 9792(SI)
+	VMOVUPS Z9, 9856(SI)
+	VMOVUPS Z18, 9920(SI)
+	VMOVUPS Z20, 9984(SI)
+	VMOVUPS Z21, 10048(SI)
 	VMOVUPS Z23, 10112(SI)
 	VMOVUPS Z24, 10176(SI)
-	VMOVUPS Z20, 10240(SI)
+	VMOVUPS Z25, 10240(SI)
 	VMOVUPS Z26, 10304(SI)
-	VMOVUPS Z25, 10368(SI)
+	VMOVUPS Z22, 10368(SI)
 	VMOVUPS Z27, 10432(SI)
 	VMOVUPS Z28, 10496(SI)
 	VMOVUPS Z29, 10560(SI)
@@ -15244,57 +19226,57 @@ pause50:
 resume5:
 	KMOVW   9088(SI), K1
 	VMOVUPS 9152(SI), Z1
-	KMOVW   9216(SI), K2
-	VMOVUPS 9280(SI), Z2
+	KMOVW   9216(SI), K3
+	VMOVUPS 9280(SI), Z3
 	VMOVUPS 9344(SI), Z4
 	VMOVUPS 9408(SI), Z5
 	VMOVUPS 9472(SI), Z6
 	VMOVUPS 9536(SI), Z7
 	VMOVUPS 9600(SI), Z10
-	VMOVUPS 9664(SI), Z11
-	VMOVUPS 9728(SI), Z8
-	VMOVUPS 9792(SI), Z16
-	VMOVUPS 9856(SI), Z18
-	VMOVUPS 9920(SI), Z19
-	VMOVUPS 9984(SI), Z21
-	VMOVUPS 10048(SI), Z22
+	VMOVUPS 9664(SI), Z8
+	VMOVUPS 9728(SI), Z12
+	VMOVUPS 9792(SI), Z13
+	VMOVUPS 9856(SI), Z9
+	VMOVUPS 9920(SI), Z18
+	VMOVUPS 9984(SI), Z20
+	VMOVUPS 10048(SI), Z21
 	VMOVUPS 10112(SI), Z23
 	VMOVUPS 10176(SI), Z24
-	VMOVUPS 10240(SI), Z20
+	VMOVUPS 10240(SI), Z25
 	VMOVUPS 10304(SI), Z26
-	VMOVUPS 10368(SI), Z25
+	VMOVUPS 10368(SI), Z22
 	VMOVUPS 10432(SI), Z27
 	VMOVUPS 10496(SI), Z28
 	VMOVUPS 10560(SI), Z29
 	VMOVUPS 10624(SI), Z30
 	VMOVUPS 10688(SI), Z31
-	JMP     paused51
+	JMP     paused101
 
-pause52:
+pause102:
 	VMOVUPS Z0, 10752(SI)
 	KMOVW   K1, 10816(SI)
-	KMOVW   K2, 10880(SI)
-	VMOVUPS Z1, 10944(SI)
+	KMOVW   K3, 10880(SI)
+	VMOVUPS Z2, 10944(SI)
 	KMOVW   K4, 11008(SI)
-	VMOVUPS Z2, 11072(SI)
+	VMOVUPS Z3, 11072(SI)
 	VMOVUPS Z5, 11136(SI)
 	VMOVUPS Z6, 11200(SI)
 	VMOVUPS Z7, 11264(SI)
 	VMOVUPS Z8, 11328(SI)
-	VMOVUPS Z10, 11392(SI)
-	VMOVUPS Z9, 11456(SI)
-	VMOVUPS Z11, 11520(SI)
-	VMOVUPS Z16, 11584(SI)
-	VMOVUPS Z18, 11648(SI)
-	VMOVUPS Z19, 11712(SI)
-	VMOVUPS Z21, 11776(SI)
-	VMOVUPS Z22, 11840(SI)
+	VMOVUPS Z9, 11392(SI)
+	VMOVUPS Z10, 11456(SI)
+	VMOVUPS Z12, 11520(SI)
+	VMOVUPS Z11, 11584(SI)
+	VMOVUPS Z13, 11648(SI)
+	VMOVUPS Z18, 11712(SI)
+	VMOVUPS Z20, 11776(SI)
+	VMOVUPS Z21, 11840(SI)
 	VMOVUPS Z23, 11904(SI)
 	VMOVUPS Z24, 11968(SI)
-	VMOVUPS Z20, 12032(SI)
+	VMOVUPS Z25, 12032(SI)
 	VMOVUPS Z26, 12096(SI)
-	VMOVUPS Z27, 12160(SI)
-	VMOVUPS Z28, 12224(SI)
+	VMOVUPS Z22, 12160(SI)
+	VMOVUPS Z27, 12224(SI)
 	VMOVUPS Z29, 12288(SI)
 	VMOVUPS Z30, 12352(SI)
 	VMOVUPS Z31, 12416(SI)
@@ -15307,54 +19289,54 @@ pause52:
 resume6:
 	VMOVUPS 10752(SI), Z0
 	KMOVW   10816(SI), K1
-	KMOVW   10880(SI), K2
-	VMOVUPS 10944(SI), Z1
+	KMOVW   10880(SI), K3
+	VMOVUPS 10944(SI), Z2
 	KMOVW   11008(SI), K4
-	VMOVUPS 11072(SI), Z2
+	VMOVUPS 11072(SI), Z3
 	VMOVUPS 11136(SI), Z5
 	VMOVUPS 11200(SI), Z6
 	VMOVUPS 11264(SI), Z7
 	VMOVUPS 11328(SI), Z8
-	VMOVUPS 11392(SI), Z10
-	VMOVUPS 11456(SI), Z9
-	VMOVUPS 11520(SI), Z11
-	VMOVUPS 11584(SI), Z16
-	VMOVUPS 11648(SI), Z18
-	VMOVUPS 11712(SI), Z19
-	VMOVUPS 11776(SI), Z21
-	VMOVUPS 11840(SI), Z22
+	VMOVUPS 11392(SI), Z9
+	VMOVUPS 11456(SI), Z10
+	VMOVUPS 11520(SI), Z12
+	VMOVUPS 11584(SI), Z11
+	VMOVUPS 11648(SI), Z13
+	VMOVUPS 11712(SI), Z18
+	VMOVUPS 11776(SI), Z20
+	VMOVUPS 11840(SI), Z21
 	VMOVUPS 11904(SI), Z23
 	VMOVUPS 11968(SI), Z24
-	VMOVUPS 12032(SI), Z20
+	VMOVUPS 12032(SI), Z25
 	VMOVUPS 12096(SI), Z26
-	VMOVUPS 12160(SI), Z27
-	VMOVUPS 12224(SI), Z28
+	VMOVUPS 12160(SI), Z22
+	VMOVUPS 12224(SI), Z27
 	VMOVUPS 12288(SI), Z29
 	VMOVUPS 12352(SI), Z30
 	VMOVUPS 12416(SI), Z31
-	JMP     paused53
+	JMP     paused103
 
-pause54:
+pause104:
 	KMOVW   K1, 12480(SI)
 	VMOVUPS Z1, 12544(SI)
-	KMOVW   K2, 12608(SI)
-	VMOVUPS Z2, 12672(SI)
+	KMOVW   K3, 12608(SI)
+	VMOVUPS Z3, 12672(SI)
 	VMOVUPS Z4, 12736(SI)
 	VMOVUPS Z5, 12800(SI)
 	VMOVUPS Z6, 12864(SI)
 	VMOVUPS Z7, 12928(SI)
 	VMOVUPS Z10, 12992(SI)
 	VMOVUPS Z8, 13056(SI)
-	VMOVUPS Z9, 13120(SI)
-	VMOVUPS Z18, 13184(SI)
-	VMOVUPS Z19, 13248(SI)
-	VMOVUPS Z21, 13312(SI)
-	VMOVUPS Z22, 13376(SI)
+	VMOVUPS Z12, 13120(SI)
+	VMOVUPS Z9, 13184(SI)
+	VMOVUPS Z11, 13248(SI)
+	VMOVUPS Z20, 13312(SI)
+	VMOVUPS Z21, 13376(SI)
 	VMOVUPS Z23, 13440(SI)
 	VMOVUPS Z24, 13504(SI)
 	VMOVUPS Z25, 13568(SI)
-	VMOVUPS Z20, 13632(SI)
-	VMOVUPS Z26, 13696(SI)
+	VMOVUPS Z26, 13632(SI)
+	VMOVUPS Z22, 13696(SI)
 	VMOVUPS Z27, 13760(SI)
 	VMOVUPS Z28, 13824(SI)
 	VMOVUPS Z29, 13888(SI)
@@ -15369,42 +19351,42 @@ pause54:
 resume7:
 	KMOVW   12480(SI), K1
 	VMOVUPS 12544(SI), Z1
-	KMOVW   12608(SI), K2
-	VMOVUPS 12672(SI), Z2
+	KMOVW   12608(SI), K3
+	VMOVUPS 12672(SI), Z3
 	VMOVUPS 12736(SI), Z4
 	VMOVUPS 12800(SI), Z5
 	VMOVUPS 12864(SI), Z6
 	VMOVUPS 12928(SI), Z7
 	VMOVUPS 12992(SI), Z10
 	VMOVUPS 13056(SI), Z8
-	VMOVUPS 13120(SI), Z9
-	VMOVUPS 13184(SI), Z18
-	VMOVUPS 13248(SI), Z19
-	VMOVUPS 13312(SI), Z21
-	VMOVUPS 13376(SI), Z22
+	VMOVUPS 13120(SI), Z12
+	VMOVUPS 13184(SI), Z9
+	VMOVUPS 13248(SI), Z11
+	VMOVUPS 13312(SI), Z20
+	VMOVUPS 13376(SI), Z21
 	VMOVUPS 13440(SI), Z23
 	VMOVUPS 13504(SI), Z24
 	VMOVUPS 13568(SI), Z25
-	VMOVUPS 13632(SI), Z20
-	VMOVUPS 13696(SI), Z26
+	VMOVUPS 13632(SI), Z26
+	VMOVUPS 13696(SI), Z22
 	VMOVUPS 13760(SI), Z27
 	VMOVUPS 13824(SI), Z28
 	VMOVUPS 13888(SI), Z29
 	VMOVUPS 13952(SI), Z30
 	VMOVUPS 14016(SI), Z31
-	JMP     paused55
+	JMP     paused105
 
-pause56:
+pause106:
 	VMOVUPS Z0, 14080(SI)
 	KMOVW   K1, 14144(SI)
-	KMOVW   K2, 14208(SI)
-	VMOVUPS Z1, 14272(SI)
+	KMOVW   K4, 14208(SI)
+	VMOVUPS Z3, 14272(SI)
 	KMOVW   K5, 14336(SI)
-	VMOVUPS Z3, 14400(SI)
-	VMOVUPS Z7, 14464(SI)
-	VMOVUPS Z8, 14528(SI)
-	VMOVUPS Z9, 14592(SI)
-	VMOVUPS Z10, 14656(SI)
+	VMOVUPS Z4, 14400(SI)
+	VMOVUPS Z6, 14464(SI)
+	VMOVUPS Z10, 14528(SI)
+	VMOVUPS Z8, 14592(SI)
+	VMOVUPS Z9, 14656(SI)
 	VMOVUPS Z11, 14720(SI)
 	VMOVUPS Z12, 14784(SI)
 	VMOVUPS Z13, 14848(SI)
@@ -15418,7 +19400,7 @@ pause56:
 	VMOVUPS Z23, 15360(SI)
 	VMOVUPS Z24, 15424(SI)
 	VMOVUPS Z25, 15488(SI)
-	VMOVUPS Z27, 15552(SI)
+	VMOVUPS Z26, 15552(SI)
 	VMOVUPS Z28, 15616(SI)
 	VMOVUPS Z29, 15680(SI)
 	VMOVUPS Z30, 15744(SI)
@@ -15432,14 +19414,14 @@ pause56:
 resume8:
 	VMOVUPS 14080(SI), Z0
 	KMOVW   14144(SI), K1
-	KMOVW   14208(SI), K2
-	VMOVUPS 14272(SI), Z1
+	KMOVW   14208(SI), K4
+	VMOVUPS 14272(SI), Z3
 	KMOVW   14336(SI), K5
-	VMOVUPS 14400(SI), Z3
-	VMOVUPS 14464(SI), Z7
-	VMOVUPS 14528(SI), Z8
-	VMOVUPS 14592(SI), Z9
-	VMOVUPS 14656(SI), Z10
+	VMOVUPS 14400(SI), Z4
+	VMOVUPS 14464(SI), Z6
+	VMOVUPS 14528(SI), Z10
+	VMOVUPS 14592(SI), Z8
+	VMOVUPS 14656(SI), Z9
 	VMOVUPS 14720(SI), Z11
 	VMOVUPS 14784(SI), Z12
 	VMOVUPS 14848(SI), Z13
@@ -15453,25 +19435,23 @@ resume8:
 	VMOVUPS 15360(SI), Z23
 	VMOVUPS 15424(SI), Z24
 	VMOVUPS 15488(SI), Z25
-	VMOVUPS 15552(SI), Z27
+	VMOVUPS 15552(SI), Z26
 	VMOVUPS 15616(SI), Z28
 	VMOVUPS 15680(SI), Z29
 	VMOVUPS 15744(SI), Z30
 	VMOVUPS 15808(SI), Z31
-	JMP     paused57
+	JMP     paused107
 
-pause58:
-	VMOVUPS Z18, 15872(SI)
-	VMOVUPS Z19, 15936(SI)
-	VMOVUPS Z21, 16000(SI)
-	VMOVUPS Z22, 16064(SI)
-	VMOVUPS Z23, 16128(SI)
-	VMOVUPS Z24, 16192(SI)
-	VMOVUPS Z27, 16256(SI)
-	VMOVUPS Z28, 16320(SI)
-	VMOVUPS Z29, 16384(SI)
-	VMOVUPS Z30, 16448(SI)
-	VMOVUPS Z31, 16512(SI)
+pause108:
+	VMOVUPS Z20, 15872(SI)
+	VMOVUPS Z21, 15936(SI)
+	VMOVUPS Z23, 16000(SI)
+	VMOVUPS Z24, 16064(SI)
+	VMOVUPS Z25, 16128(SI)
+	VMOVUPS Z26, 16192(SI)
+	VMOVUPS Z29, 16256(SI)
+	VMOVUPS Z30, 16320(SI)
+	VMOVUPS Z31, 16384(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15479,18 +19459,16 @@ pause58:
 	RET
 
 resume9:
-	VMOVUPS 15872(SI), Z18
-	VMOVUPS 15936(SI), Z19
-	VMOVUPS 16000(SI), Z21
-	VMOVUPS 16064(SI), Z22
-	VMOVUPS 16128(SI), Z23
-	VMOVUPS 16192(SI), Z24
-	VMOVUPS 16256(SI), Z27
-	VMOVUPS 16320(SI), Z28
-	VMOVUPS 16384(SI), Z29
-	VMOVUPS 16448(SI), Z30
-	VMOVUPS 16512(SI), Z31
-	JMP     paused59
+	VMOVUPS 15872(SI), Z20
+	VMOVUPS 15936(SI), Z21
+	VMOVUPS 16000(SI), Z23
+	VMOVUPS 16064(SI), Z24
+	VMOVUPS 16128(SI), Z25
+	VMOVUPS 16192(SI), Z26
+	VMOVUPS 16256(SI), Z29
+	VMOVUPS 16320(SI), Z30
+	VMOVUPS 16384(SI), Z31
+	JMP     paused109
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000
@@ -15532,14 +19510,14 @@ DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+320(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+328(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+336(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+344(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+352(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+360(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+368(SB)/8, $0x000000ff000000ff
-DATA shoalConstants<>+376(SB)/8, $0x000000ff000000ff
+DATA shoalConstants<>+320(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+328(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+336(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+344(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+352(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+360(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+368(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+376(SB)/8, $0x0000003c00000038
 DATA shoalConstants<>+384(SB)/8, $0x0000001f0000001f
 DATA shoalConstants<>+392(SB)/8, $0x0000001f0000001f
 DATA shoalConstants<>+400(SB)/8, $0x0000001f0000001f
