@@ -71,7 +71,7 @@ func (m *machine) tryLoop(plan *loopPlan, loop *ir.Value, body func(*ir.Value)) 
 			}
 		}
 	}
-	exits := m.latchExits(loop, entry, vars, before, plan.diverges)
+	exits := m.latchExits(loop, entry, vars, before, plan.diverges, changing)
 	if loop.Imm == ir.While || len(exits) > 0 {
 		loop.Repeat = m.Phi(loop, m.Bool(true), false)
 		loop.Repeat.Args[1] = again
@@ -124,7 +124,7 @@ type exit struct {
 }
 
 // latchExits takes the edges that the body added to targets outside, and keeps them in Phis.
-func (m *machine) latchExits(loop *ir.Value, entry *state, vars int, before []int, diverges bool) (exits []exit) {
+func (m *machine) latchExits(loop *ir.Value, entry *state, vars int, before []int, diverges bool, changing []carried) (exits []exit) {
 	for i, n := range before {
 		t := m.targets[i]
 		edge := m.merge(slices.Clone(t.edges[n:]))
@@ -141,8 +141,11 @@ func (m *machine) latchExits(loop *ir.Value, entry *state, vars int, before []in
 		}
 		e := exit{to: t, mask: latch(m.Bool(false), leaving)}
 		m.eachCell(vars, func(c cell) {
-			switch first, last := m.get(entry, c), m.get(edge, c); {
+			first, last := m.get(entry, c), m.get(edge, c)
+			switch k := slices.IndexFunc(changing, func(k carried) bool { return k.cell == c }); {
 			case first == last, first == leaf{}:
+			case !diverges && k >= 0 && last.v != nil && changing[k].phi.Args[1] == last.v:
+				e.values = append(e.values, changing[k]) // All lanes leave with what the next round would have had.
 			case first.v == nil:
 				e.values = append(e.values, carried{cell: c})
 			default:

@@ -53,8 +53,8 @@ func TestGolden(t *testing.T) {
 	require.NoError(t, err)
 	for _, file := range files {
 		name := strings.TrimSuffix(file, ".go")
-		if strings.HasSuffix(name, "_test") {
-			continue
+		if strings.Contains(name, "_") {
+			continue // A test, or a part of another file's pass.
 		}
 		t.Run(name, func(t *testing.T) {
 			require.Contains(t, cases, name, "each pass needs a case")

@@ -100,7 +100,9 @@ func (p *printer) statement(v *ir.Value) {
 	case ir.Query:
 		p.printf("%s.X[0], %[1]s.Y[0], %[1]s.Z[0], %[1]s.R[0], %[1]s.Active, %[1]s.Fresh = %s, %s, %s, %s, 1, 1",
 			p.tile(v), p.name(v.Args[0]), p.name(v.Args[1]), p.name(v.Args[2]), p.name(v.Args[3]))
-		p.printf("_ = %s", p.name(v.Args[4]))
+		if mask := v.Args[4]; mask.Op != ir.Const {
+			p.printf("_ = %s", p.name(mask))
+		}
 	case ir.Ask:
 		p.printf("f.Host.Ask(%d)\n%s.Fresh = 0", p.layout.Site(v), p.tile(v))
 	case ir.Fault:
