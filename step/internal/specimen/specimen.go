@@ -1,0 +1,36 @@
+// Package specimen holds compiled rules for the executor's tests. Kernels cannot live in test files.
+package specimen
+
+//go:generate go tool shoalgen
+
+import "github.com/shoal/shoal/step"
+
+// Dot is an agent.
+type Dot struct{ X, Y float32 }
+
+// Look reads a table, through a parameter behind a pointer.
+type Look struct {
+	Table []float32
+	Gain  *float32
+	Count step.Sum[int64]
+}
+
+// Step sets Y from the table's entry at X.
+//
+//shoal:kernel
+func (r *Look) Step(d *Dot, c *step.Ctx) {
+	d.Y = r.Table[int32(d.X)] * *r.Gain
+	r.Count.Add(c, 1)
+}
+
+// Climb loops for as long as it is told.
+type Climb struct{ To float32 }
+
+// Step counts in Y how far X is below the goal.
+//
+//shoal:kernel
+func (r *Climb) Step(d *Dot, _ *step.Ctx) {
+	for x := d.X; x < r.To; x++ {
+		d.Y++
+	}
+}
