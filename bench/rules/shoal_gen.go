@@ -126,7 +126,7 @@ var shoalKernel_Sum2D = step.Kernel{
 	AVX2:     shoalAVX2_Sum2D,
 	AVX512:   shoalAVX512_Sum2D,
 	Portable: shoalPortable_Sum2D,
-	Scratch:  896,
+	Scratch:  768,
 }
 
 func shoalPortable_Sum2D(f *asm.Frame) {
@@ -154,136 +154,133 @@ func shoalPortable_Sum2D(f *asm.Frame) {
 		v9 := *asm.At[float32](m1.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v8, v9, math.Float32frombits(0x0), float32(1), 1, 1
-		_ = true
 		v10 := uint32(0x0)
 		v11 := math.Float32frombits(0x0)
-		v12 := uint32(0x0)
-		v13 := math.Float32frombits(0x0)
-		v14 := true
+		v12 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v15 := f.Tiles[0].Seam != 0
-			v16 := !v15
-			v17 := uint32(0x0)
-			v18 := math.Float32frombits(0x0)
-			if v15 {
-				v19 := f.Tiles[0].X[0]
-				v20 := f.Tiles[0].Y[0]
-				v21 := v10
-				v22 := v11
-				for v23, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v23 < len(hits); v23++ {
-					v24 := uint32(hits[v23])
+			v13 := f.Tiles[0].Seam != 0
+			v14 := !v13
+			v15 := uint32(0x0)
+			v16 := math.Float32frombits(0x0)
+			if v13 {
+				v17 := f.Tiles[0].X[0]
+				v18 := f.Tiles[0].Y[0]
+				v19 := v10
+				v20 := v11
+				for v21, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v21 < len(hits); v21++ {
+					v22 := uint32(hits[v21])
 					// near.go:84
-					v25 := *asm.At[float32](m2.Base, int(v24))
-					v26 := v25 - v19
+					v23 := *asm.At[float32](m2.Base, int(v22))
+					v24 := v23 - v17
 					// near.go:102
-					v27 := v0 < v26
-					v28 := v26
-					if v27 {
+					v25 := v0 < v24
+					v26 := v24
+					if v25 {
 						// near.go:103
-						v29 := v26 - v1
-						v28 = v29
+						v27 := v24 - v1
+						v26 = v27
 					}
 					// near.go:105
-					v30 := v26 < v4
-					v31 := v28
-					if v30 {
+					v28 := v24 < v4
+					v29 := v26
+					if v28 {
 						// near.go:106
-						v32 := v28 - v5
-						v31 = v32
+						v30 := v26 - v5
+						v29 = v30
 					}
 					// near.go:85
-					v33 := *asm.At[float32](m3.Base, int(v24))
-					v34 := v33 - v20
+					v31 := *asm.At[float32](m3.Base, int(v22))
+					v32 := v31 - v18
 					// near.go:102
-					v35 := v2 < v34
-					v36 := v34
-					if v35 {
+					v33 := v2 < v32
+					v34 := v32
+					if v33 {
 						// near.go:103
-						v37 := v34 - v3
-						v36 = v37
+						v35 := v32 - v3
+						v34 = v35
 					}
 					// near.go:105
-					v38 := v34 < v6
-					v39 := v36
-					if v38 {
+					v36 := v32 < v6
+					v37 := v34
+					if v36 {
 						// near.go:106
-						v40 := v36 - v7
-						v39 = v40
+						v38 := v34 - v7
+						v37 = v38
 					}
 					// near.go:86
-					v41 := float32(v31 * v31)
-					v42 := float32(v39 * v39)
-					v43 := v41 + v42
+					v39 := float32(v29 * v29)
+					v40 := float32(v37 * v37)
+					v41 := v39 + v40
 					// near.go:91
-					v44 := v43 <= float32(1)
-					v45 := v21
-					v46 := v22
-					if v44 {
+					v42 := v41 <= float32(1)
+					v43 := v19
+					v44 := v20
+					if v42 {
 						// rules.go:43
-						v47 := v21 + uint32(0x1)
+						v45 := v19 + uint32(0x1)
 						// rules.go:44
-						v48 := v22 + v43
-						v45, v46 = v47, v48
+						v46 := v20 + v41
+						v43, v44 = v45, v46
 					}
-					v21, v22 = v45, v46
+					v19, v20 = v43, v44
 				}
 				// near.go:82
-				v49 := v21
-				v50 := v22
-				v17, v18 = v49, v50
+				v47 := v19
+				v48 := v20
+				v15, v16 = v47, v48
 			}
-			v51 := v17
-			v52 := v18
-			if v16 {
-				v53 := f.Tiles[0].X[0]
-				v54 := f.Tiles[0].Y[0]
-				v55 := v10
-				v56 := v11
-				for v57, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v57 < len(hits); v57++ {
-					v58 := uint32(hits[v57])
+			v49 := v15
+			v50 := v16
+			if v14 {
+				v51 := f.Tiles[0].X[0]
+				v52 := f.Tiles[0].Y[0]
+				v53 := v10
+				v54 := v11
+				for v55, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v55 < len(hits); v55++ {
+					v56 := uint32(hits[v55])
 					// near.go:84
-					v59 := *asm.At[float32](m2.Base, int(v58))
-					v60 := v59 - v53
+					v57 := *asm.At[float32](m2.Base, int(v56))
+					v58 := v57 - v51
 					// near.go:85
-					v61 := *asm.At[float32](m3.Base, int(v58))
-					v62 := v61 - v54
+					v59 := *asm.At[float32](m3.Base, int(v56))
+					v60 := v59 - v52
 					// near.go:86
-					v63 := float32(v60 * v60)
-					v64 := float32(v62 * v62)
-					v65 := v63 + v64
+					v61 := float32(v58 * v58)
+					v62 := float32(v60 * v60)
+					v63 := v61 + v62
 					// near.go:91
-					v66 := v65 <= float32(1)
-					v67 := v55
-					v68 := v56
-					if v66 {
+					v64 := v63 <= float32(1)
+					v65 := v53
+					v66 := v54
+					if v64 {
 						// rules.go:43
-						v69 := v55 + uint32(0x1)
+						v67 := v53 + uint32(0x1)
 						// rules.go:44
-						v70 := v56 + v65
-						v67, v68 = v69, v70
+						v68 := v54 + v63
+						v65, v66 = v67, v68
 					}
-					v55, v56 = v67, v68
+					v53, v54 = v65, v66
 				}
 				// near.go:82
-				v71 := v55
-				v72 := v56
-				v51, v52 = v71, v72
+				v69 := v53
+				v70 := v54
+				v49, v50 = v69, v70
 			}
-			v73 := f.Tiles[0].More != 0
-			v10, v11, v12, v13, v14 = v51, v52, v51, v52, v73
-			if !v14 {
+			v71 := f.Tiles[0].More != 0
+			v10, v11, v12 = v49, v50, v71
+			if !v12 {
 				break
 			}
 			if f.Budget -= 41984; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v74 := v12
-		v75 := v13
-		*asm.At[int32](m4.Base, row) = int32(v74)
-		*asm.At[float32](m5.Base, row) = v75
+		v72 := v10
+		v73 := v11
+		*asm.At[int32](m4.Base, row) = int32(v72)
+		*asm.At[float32](m5.Base, row) = v73
 	}
 }
 
@@ -322,7 +319,7 @@ var shoalKernel_Sum3D = step.Kernel{
 	AVX2:     shoalAVX2_Sum3D,
 	AVX512:   shoalAVX512_Sum3D,
 	Portable: shoalPortable_Sum3D,
-	Scratch:  1152,
+	Scratch:  1024,
 }
 
 func shoalPortable_Sum3D(f *asm.Frame) {
@@ -359,165 +356,162 @@ func shoalPortable_Sum3D(f *asm.Frame) {
 		v14 := *asm.At[float32](m2.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, v14, float32(1), 1, 1
-		_ = true
 		v15 := uint32(0x0)
 		v16 := math.Float32frombits(0x0)
-		v17 := uint32(0x0)
-		v18 := math.Float32frombits(0x0)
-		v19 := true
+		v17 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v20 := f.Tiles[0].Seam != 0
-			v21 := !v20
-			v22 := uint32(0x0)
-			v23 := math.Float32frombits(0x0)
-			if v20 {
-				v24 := f.Tiles[0].X[0]
-				v25 := f.Tiles[0].Y[0]
-				v26 := f.Tiles[0].Z[0]
-				v27 := v15
-				v28 := v16
-				for v29, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v29 < len(hits); v29++ {
-					v30 := uint32(hits[v29])
+			v18 := f.Tiles[0].Seam != 0
+			v19 := !v18
+			v20 := uint32(0x0)
+			v21 := math.Float32frombits(0x0)
+			if v18 {
+				v22 := f.Tiles[0].X[0]
+				v23 := f.Tiles[0].Y[0]
+				v24 := f.Tiles[0].Z[0]
+				v25 := v15
+				v26 := v16
+				for v27, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v27 < len(hits); v27++ {
+					v28 := uint32(hits[v27])
 					// near.go:84
-					v31 := *asm.At[float32](m3.Base, int(v30))
-					v32 := v31 - v24
+					v29 := *asm.At[float32](m3.Base, int(v28))
+					v30 := v29 - v22
 					// near.go:102
-					v33 := v0 < v32
-					v34 := v32
-					if v33 {
+					v31 := v0 < v30
+					v32 := v30
+					if v31 {
 						// near.go:103
-						v35 := v32 - v1
-						v34 = v35
+						v33 := v30 - v1
+						v32 = v33
 					}
 					// near.go:105
-					v36 := v32 < v6
-					v37 := v34
-					if v36 {
+					v34 := v30 < v6
+					v35 := v32
+					if v34 {
 						// near.go:106
-						v38 := v34 - v7
-						v37 = v38
+						v36 := v32 - v7
+						v35 = v36
 					}
 					// near.go:85
-					v39 := *asm.At[float32](m4.Base, int(v30))
-					v40 := v39 - v25
+					v37 := *asm.At[float32](m4.Base, int(v28))
+					v38 := v37 - v23
 					// near.go:102
-					v41 := v2 < v40
-					v42 := v40
-					if v41 {
+					v39 := v2 < v38
+					v40 := v38
+					if v39 {
 						// near.go:103
-						v43 := v40 - v3
-						v42 = v43
+						v41 := v38 - v3
+						v40 = v41
 					}
 					// near.go:105
-					v44 := v40 < v8
-					v45 := v42
-					if v44 {
+					v42 := v38 < v8
+					v43 := v40
+					if v42 {
 						// near.go:106
-						v46 := v42 - v9
-						v45 = v46
+						v44 := v40 - v9
+						v43 = v44
 					}
 					// near.go:86
-					v47 := float32(v37 * v37)
-					v48 := float32(v45 * v45)
-					v49 := v47 + v48
+					v45 := float32(v35 * v35)
+					v46 := float32(v43 * v43)
+					v47 := v45 + v46
 					// near.go:88
-					v50 := *asm.At[float32](m5.Base, int(v30))
-					v51 := v50 - v26
+					v48 := *asm.At[float32](m5.Base, int(v28))
+					v49 := v48 - v24
 					// near.go:102
-					v52 := v4 < v51
-					v53 := v51
-					if v52 {
+					v50 := v4 < v49
+					v51 := v49
+					if v50 {
 						// near.go:103
-						v54 := v51 - v5
-						v53 = v54
+						v52 := v49 - v5
+						v51 = v52
 					}
 					// near.go:105
-					v55 := v51 < v10
-					v56 := v53
-					if v55 {
+					v53 := v49 < v10
+					v54 := v51
+					if v53 {
 						// near.go:106
-						v57 := v53 - v11
-						v56 = v57
+						v55 := v51 - v11
+						v54 = v55
 					}
 					// near.go:89
-					v58 := float32(v56 * v56)
-					v59 := v49 + v58
+					v56 := float32(v54 * v54)
+					v57 := v47 + v56
 					// near.go:91
-					v60 := v59 <= float32(1)
-					v61 := v27
-					v62 := v28
-					if v60 {
+					v58 := v57 <= float32(1)
+					v59 := v25
+					v60 := v26
+					if v58 {
 						// rules.go:57
-						v63 := v27 + uint32(0x1)
+						v61 := v25 + uint32(0x1)
 						// rules.go:58
-						v64 := v28 + v59
-						v61, v62 = v63, v64
+						v62 := v26 + v57
+						v59, v60 = v61, v62
 					}
-					v27, v28 = v61, v62
+					v25, v26 = v59, v60
 				}
 				// near.go:82
-				v65 := v27
-				v66 := v28
-				v22, v23 = v65, v66
+				v63 := v25
+				v64 := v26
+				v20, v21 = v63, v64
 			}
-			v67 := v22
-			v68 := v23
-			if v21 {
-				v69 := f.Tiles[0].X[0]
-				v70 := f.Tiles[0].Y[0]
-				v71 := f.Tiles[0].Z[0]
-				v72 := v15
-				v73 := v16
-				for v74, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v74 < len(hits); v74++ {
-					v75 := uint32(hits[v74])
+			v65 := v20
+			v66 := v21
+			if v19 {
+				v67 := f.Tiles[0].X[0]
+				v68 := f.Tiles[0].Y[0]
+				v69 := f.Tiles[0].Z[0]
+				v70 := v15
+				v71 := v16
+				for v72, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v72 < len(hits); v72++ {
+					v73 := uint32(hits[v72])
 					// near.go:84
-					v76 := *asm.At[float32](m3.Base, int(v75))
-					v77 := v76 - v69
+					v74 := *asm.At[float32](m3.Base, int(v73))
+					v75 := v74 - v67
 					// near.go:85
-					v78 := *asm.At[float32](m4.Base, int(v75))
-					v79 := v78 - v70
+					v76 := *asm.At[float32](m4.Base, int(v73))
+					v77 := v76 - v68
 					// near.go:86
-					v80 := float32(v77 * v77)
-					v81 := float32(v79 * v79)
-					v82 := v80 + v81
+					v78 := float32(v75 * v75)
+					v79 := float32(v77 * v77)
+					v80 := v78 + v79
 					// near.go:88
-					v83 := *asm.At[float32](m5.Base, int(v75))
-					v84 := v83 - v71
+					v81 := *asm.At[float32](m5.Base, int(v73))
+					v82 := v81 - v69
 					// near.go:89
-					v85 := float32(v84 * v84)
-					v86 := v82 + v85
+					v83 := float32(v82 * v82)
+					v84 := v80 + v83
 					// near.go:91
-					v87 := v86 <= float32(1)
-					v88 := v72
-					v89 := v73
-					if v87 {
+					v85 := v84 <= float32(1)
+					v86 := v70
+					v87 := v71
+					if v85 {
 						// rules.go:57
-						v90 := v72 + uint32(0x1)
+						v88 := v70 + uint32(0x1)
 						// rules.go:58
-						v91 := v73 + v86
-						v88, v89 = v90, v91
+						v89 := v71 + v84
+						v86, v87 = v88, v89
 					}
-					v72, v73 = v88, v89
+					v70, v71 = v86, v87
 				}
 				// near.go:82
-				v92 := v72
-				v93 := v73
-				v67, v68 = v92, v93
+				v90 := v70
+				v91 := v71
+				v65, v66 = v90, v91
 			}
-			v94 := f.Tiles[0].More != 0
-			v15, v16, v17, v18, v19 = v67, v68, v67, v68, v94
-			if !v19 {
+			v92 := f.Tiles[0].More != 0
+			v15, v16, v17 = v65, v66, v92
+			if !v17 {
 				break
 			}
 			if f.Budget -= 56320; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v95 := v17
-		v96 := v18
-		*asm.At[int32](m6.Base, row) = int32(v95)
-		*asm.At[float32](m7.Base, row) = v96
+		v93 := v15
+		v94 := v16
+		*asm.At[int32](m6.Base, row) = int32(v93)
+		*asm.At[float32](m7.Base, row) = v94
 	}
 }

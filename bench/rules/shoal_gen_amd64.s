@@ -308,11 +308,9 @@ loop1:
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, (SI)
-	VXORPS    X2, X2, X2
-	VXORPS    X1, X1, X1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -345,8 +343,8 @@ resume1:
 	VMOVUPS      (AX), Y0
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y1
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
 	MOVQ         48(R8), R12
 	VMOVUPS      Y0, 64(SI)
 	VMOVUPS      320(SI), Y13
@@ -431,8 +429,8 @@ join3:
 	VMOVUPS (AX), Y2
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y3
-	VMOVUPS 32(SI), Y0
-	VMOVUPS (SI), Y1
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
 	MOVQ    48(R8), R12
 	VMOVUPS Y2, Y6
 	MOVQ    72(R8), R13
@@ -484,25 +482,27 @@ rest11:
 
 join8:
 	VMOVUPS      160(SI), Y14
-	VMOVUPS      32(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y2
-	VMOVUPS      160(SI), Y14
 	VMOVUPS      (SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, (SI)
+	VMOVUPS      160(SI), Y14
+	VMOVUPS      32(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, 32(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       192(SI), Y0, Y0
-	VMOVUPS      Y2, 32(SI)
-	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000033, 152(DI)
 	JS           pause13
 
 paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
 	MOVQ    96(R8), AX
-	VMOVUPS Y2, (AX)(R9*4)
+	VMOVUPS Y0, (AX)(R9*4)
 	MOVQ    120(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
 	SUBQ    $0x0000003a, 152(DI)
@@ -534,8 +534,6 @@ arm9:
 
 pause13:
 	VMOVUPS Y0, 480(SI)
-	VMOVUPS Y1, 512(SI)
-	VMOVUPS Y2, 544(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -544,8 +542,6 @@ pause13:
 
 resume2:
 	VMOVUPS 480(SI), Y0
-	VMOVUPS 512(SI), Y1
-	VMOVUPS 544(SI), Y2
 	JMP     paused14
 
 pause15:
@@ -633,11 +629,9 @@ loop1:
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, (SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 64(SI)
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -673,8 +667,8 @@ resume1:
 	VXORPS shoalConstants<>+192(SB), Z0, Z3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 64(SI), Z0
-	VMOVUPS (SI), Z1
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
 	MOVQ    48(R8), R12
 	VMOVUPS Z2, Z16
 	VMOVUPS 384(SI), Z13
@@ -744,9 +738,6 @@ loop7:
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z0
-
 join3:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -763,8 +754,8 @@ join3:
 	VXORPS shoalConstants<>+192(SB), Z0, Z3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 64(SI), Z0
-	VMOVUPS (SI), Z1
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
 	MOVQ    48(R8), R12
 	VMOVUPS Z2, Z6
 	MOVQ    72(R8), R13
@@ -808,32 +799,31 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z0
-
 join8:
-	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z2, Z14, K4, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K4, Z0
+	VBLENDMPS    Z0, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K4, Z14
+	VMOVUPS      Z14, 64(SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z2
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z2, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        128(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z1, 64(SI)
-	VMOVUPS      Z0, (SI)
 	SUBQ         $0x00000037, 152(DI)
 	JS           pause13
 
 paused14:
 	KORTESTW K1, K1
 	JNE      loop2
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
 	MOVQ     96(R8), AX
-	VMOVUPS  Z1, (AX)(R9*4)
-	MOVQ     120(R8), AX
 	VMOVUPS  Z0, (AX)(R9*4)
+	MOVQ     120(R8), AX
+	VMOVUPS  Z1, (AX)(R9*4)
 	SUBQ     $0x0000003e, 152(DI)
 	JS       pause15
 
@@ -854,28 +844,24 @@ paused16:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X2, X2, X2
 	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
 	JMP    join3
 
 arm9:
 	JMP join8
 
 pause13:
-	KMOVW   K1, 704(SI)
-	VMOVUPS Z0, 768(SI)
-	VMOVUPS Z1, 832(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 704(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   704(SI), K1
-	VMOVUPS 768(SI), Z0
-	VMOVUPS 832(SI), Z1
-	JMP     paused14
+	KMOVW 704(SI), K1
+	JMP   paused14
 
 pause15:
 	MOVQ $0x00000003, 144(DI)
@@ -978,11 +964,9 @@ loop1:
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, (SI)
-	VXORPS    X2, X2, X2
-	VXORPS    X1, X1, X1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -1017,8 +1001,8 @@ resume1:
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y2
-	VMOVUPS      32(SI), Y3
-	VMOVUPS      (SI), Y4
+	VMOVUPS      (SI), Y3
+	VMOVUPS      32(SI), Y4
 	MOVQ         72(R8), R12
 	VMOVUPS      Y0, 224(SI)
 	VMOVUPS      544(SI), Y14
@@ -1122,6 +1106,7 @@ loop7:
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y3, Y1
+	VMOVUPS Y4, Y2
 
 join3:
 	VMOVUPS 256(SI), Y14
@@ -1134,8 +1119,8 @@ join3:
 	VMOVUPS 64(AX), Y3
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(SI), Y1
-	VMOVUPS (SI), Y2
+	VMOVUPS (SI), Y1
+	VMOVUPS 32(SI), Y2
 	MOVQ    72(R8), R12
 	VMOVUPS Y0, Y7
 	MOVQ    96(R8), R13
@@ -1193,29 +1178,29 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y2, Y4
-
 join8:
 	VMOVUPS      320(SI), Y14
-	VMOVUPS      32(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y2
-	VMOVUPS      320(SI), Y14
 	VMOVUPS      (SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y1
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
+	VMOVUPS      320(SI), Y14
+	VMOVUPS      32(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 32(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       352(SI), Y0, Y0
-	VMOVUPS      Y2, 32(SI)
-	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000041, 152(DI)
 	JS           pause13
 
 paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
 	MOVQ    144(R8), AX
-	VMOVUPS Y2, (AX)(R9*4)
+	VMOVUPS Y0, (AX)(R9*4)
 	MOVQ    168(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
 	SUBQ    $0x00000049, 152(DI)
@@ -1239,7 +1224,7 @@ paused16:
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
-	VXORPS X4, X4, X4
+	VXORPS X2, X2, X2
 	JMP    join3
 
 arm9:
@@ -1247,8 +1232,6 @@ arm9:
 
 pause13:
 	VMOVUPS Y0, 768(SI)
-	VMOVUPS Y1, 800(SI)
-	VMOVUPS Y2, 832(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1257,8 +1240,6 @@ pause13:
 
 resume2:
 	VMOVUPS 768(SI), Y0
-	VMOVUPS 800(SI), Y1
-	VMOVUPS 832(SI), Y2
 	JMP     paused14
 
 pause15:
@@ -1363,11 +1344,9 @@ loop1:
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, (SI)
-	VXORPS  X1, X1, X1
-	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 64(SI)
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -1408,8 +1387,8 @@ resume1:
 	VXORPS shoalConstants<>+192(SB), Z0, Z0
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 64(SI), Z1
-	VMOVUPS (SI), Z2
+	VMOVUPS (SI), Z1
+	VMOVUPS 64(SI), Z2
 	MOVQ    72(R8), R12
 	VMOVUPS Z3, Z21
 	VMOVUPS 512(SI), Z20
@@ -1502,6 +1481,7 @@ loop7:
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
+	VMOVUPS Z2, Z1
 
 join3:
 	KANDNW   K3, K2, K1
@@ -1524,8 +1504,8 @@ join3:
 	VXORPS shoalConstants<>+192(SB), Z0, Z4
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 64(SI), Z0
-	VMOVUPS (SI), Z1
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
 	MOVQ    72(R8), R12
 	VMOVUPS Z2, Z7
 	MOVQ    96(R8), R13
@@ -1578,31 +1558,31 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z2
-
 join8:
-	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z0, Z14, K4, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z2, Z14, K4, Z0
+	VBLENDMPS    Z0, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K4, Z14
+	VMOVUPS      Z14, 64(SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z2
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z2, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        128(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z1, 64(SI)
-	VMOVUPS      Z0, (SI)
 	SUBQ         $0x00000047, 152(DI)
 	JS           pause13
 
 paused14:
 	KORTESTW K1, K1
 	JNE      loop2
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
 	MOVQ     144(R8), AX
-	VMOVUPS  Z1, (AX)(R9*4)
-	MOVQ     168(R8), AX
 	VMOVUPS  Z0, (AX)(R9*4)
+	MOVQ     168(R8), AX
+	VMOVUPS  Z1, (AX)(R9*4)
 	SUBQ     $0x0000004f, 152(DI)
 	JS       pause15
 
@@ -1624,27 +1604,23 @@ paused16:
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
-	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
 	JMP    join3
 
 arm9:
 	JMP join8
 
 pause13:
-	KMOVW   K1, 960(SI)
-	VMOVUPS Z0, 1024(SI)
-	VMOVUPS Z1, 1088(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 960(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   960(SI), K1
-	VMOVUPS 1024(SI), Z0
-	VMOVUPS 1088(SI), Z1
-	JMP     paused14
+	KMOVW 960(SI), K1
+	JMP   paused14
 
 pause15:
 	MOVQ $0x00000003, 144(DI)

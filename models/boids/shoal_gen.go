@@ -117,7 +117,7 @@ var shoalKernel_steer = step.Kernel{
 	AVX2:     shoalAVX2_steer,
 	AVX512:   shoalAVX512_steer,
 	Portable: shoalPortable_steer,
-	Scratch:  5184,
+	Scratch:  4736,
 }
 
 func shoalPortable_steer(f *asm.Frame) {
@@ -175,7 +175,6 @@ func shoalPortable_steer(f *asm.Frame) {
 		v26 := *asm.At[float32](m4.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v23, v24, math.Float32frombits(0x0), v0, 1, 1
-		_ = true
 		// ctx.go:41
 		v27 := v5 | v21
 		v28 := v6 | v22
@@ -187,589 +186,582 @@ func shoalPortable_steer(f *asm.Frame) {
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := math.Float32frombits(0x0)
-		v36 := math.Float32frombits(0x0)
-		v37 := math.Float32frombits(0x0)
-		v38 := math.Float32frombits(0x0)
-		v39 := math.Float32frombits(0x0)
-		v40 := math.Float32frombits(0x0)
-		v41 := math.Float32frombits(0x0)
-		v42 := math.Float32frombits(0x0)
-		v43 := true
+		v36 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v44 := f.Tiles[0].Seam != 0
-			v45 := !v44
-			v46 := math.Float32frombits(0x0)
-			v47 := math.Float32frombits(0x0)
-			v48 := math.Float32frombits(0x0)
-			v49 := math.Float32frombits(0x0)
-			v50 := math.Float32frombits(0x0)
-			v51 := math.Float32frombits(0x0)
-			v52 := math.Float32frombits(0x0)
-			if v44 {
-				v53 := f.Tiles[0].X[0]
-				v54 := f.Tiles[0].Y[0]
-				v55 := v29
-				v56 := v30
-				v57 := v31
-				v58 := v32
-				v59 := v33
-				v60 := v34
-				v61 := v35
-				for v62, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v62 < len(hits); v62++ {
-					v63 := uint32(hits[v62])
+			v37 := f.Tiles[0].Seam != 0
+			v38 := !v37
+			v39 := math.Float32frombits(0x0)
+			v40 := math.Float32frombits(0x0)
+			v41 := math.Float32frombits(0x0)
+			v42 := math.Float32frombits(0x0)
+			v43 := math.Float32frombits(0x0)
+			v44 := math.Float32frombits(0x0)
+			v45 := math.Float32frombits(0x0)
+			if v37 {
+				v46 := f.Tiles[0].X[0]
+				v47 := f.Tiles[0].Y[0]
+				v48 := v29
+				v49 := v30
+				v50 := v31
+				v51 := v32
+				v52 := v33
+				v53 := v34
+				v54 := v35
+				for v55, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v55 < len(hits); v55++ {
+					v56 := uint32(hits[v55])
 					// near.go:84
-					v64 := *asm.At[float32](m5.Base, int(v63))
-					v65 := v64 - v53
+					v57 := *asm.At[float32](m5.Base, int(v56))
+					v58 := v57 - v46
 					// near.go:102
-					v66 := v1 < v65
-					v67 := v65
-					if v66 {
+					v59 := v1 < v58
+					v60 := v58
+					if v59 {
 						// near.go:103
-						v68 := v65 - v2
-						v67 = v68
+						v61 := v58 - v2
+						v60 = v61
 					}
 					// near.go:105
-					v69 := v65 < v14
-					v70 := v67
-					if v69 {
+					v62 := v58 < v14
+					v63 := v60
+					if v62 {
 						// near.go:106
-						v71 := v67 - v15
-						v70 = v71
+						v64 := v60 - v15
+						v63 = v64
 					}
 					// near.go:85
-					v72 := *asm.At[float32](m6.Base, int(v63))
-					v73 := v72 - v54
+					v65 := *asm.At[float32](m6.Base, int(v56))
+					v66 := v65 - v47
 					// near.go:102
-					v74 := v3 < v73
-					v75 := v73
-					if v74 {
+					v67 := v3 < v66
+					v68 := v66
+					if v67 {
 						// near.go:103
-						v76 := v73 - v4
-						v75 = v76
+						v69 := v66 - v4
+						v68 = v69
 					}
 					// near.go:105
-					v77 := v73 < v16
-					v78 := v75
-					if v77 {
+					v70 := v66 < v16
+					v71 := v68
+					if v70 {
 						// near.go:106
-						v79 := v75 - v17
-						v78 = v79
+						v72 := v68 - v17
+						v71 = v72
 					}
 					// near.go:86
-					v80 := float32(v70 * v70)
-					v81 := float32(v78 * v78)
-					v82 := v80 + v81
+					v73 := float32(v63 * v63)
+					v74 := float32(v71 * v71)
+					v75 := v73 + v74
 					// near.go:91
-					v83 := v82 <= v13
-					v84 := v55
-					v85 := v56
-					v86 := v57
-					v87 := v58
-					v88 := v59
-					v89 := v60
-					v90 := v61
-					if v83 {
+					v76 := v75 <= v13
+					v77 := v48
+					v78 := v49
+					v79 := v50
+					v80 := v51
+					v81 := v52
+					v82 := v53
+					v83 := v54
+					if v76 {
 						// near.go:76
-						v91 := uint32(*asm.At[int32](m7.Base, int(v63)))
-						v92 := v91 < v7
-						v93 := !v92
-						if v93 {
-							panic(asm.IndexFault("near.go:76", v91, v7))
+						v84 := uint32(*asm.At[int32](m7.Base, int(v56)))
+						v85 := v84 < v7
+						v86 := !v85
+						if v86 {
+							panic(asm.IndexFault("near.go:76", v84, v7))
 						}
-						var v94 uint32
-						if v91 < uint32(m8.Len) {
-							v94 = uint32(*asm.At[uint64](m8.Base, int(v91)))
+						var v87 uint32
+						if v84 < uint32(m8.Len) {
+							v87 = uint32(*asm.At[uint64](m8.Base, int(v84)))
 						}
-						var v95 uint32
-						if v91 < uint32(m8.Len) {
-							v95 = uint32(uint64(*asm.At[uint64](m8.Base, int(v91))) >> 32)
+						var v88 uint32
+						if v84 < uint32(m8.Len) {
+							v88 = uint32(uint64(*asm.At[uint64](m8.Base, int(v84))) >> 32)
 						}
-						v96 := v27 == v94
-						v97 := v28 == v95
-						v98 := v96 && v97
+						v89 := v27 == v87
+						v90 := v28 == v88
+						v91 := v89 && v90
 						// near.go:52
-						v99 := !v98
-						v100 := v55
-						v101 := v56
-						v102 := v57
-						v103 := v58
-						v104 := v59
-						v105 := v60
-						v106 := v61
-						if v99 {
+						v92 := !v91
+						v93 := v48
+						v94 := v49
+						v95 := v50
+						v96 := v51
+						v97 := v52
+						v98 := v53
+						v99 := v54
+						if v92 {
 							// rules.go:33
-							v107 := v55 + v70
+							v100 := v48 + v63
 							// rules.go:34
-							v108 := v56 + v78
+							v101 := v49 + v71
 							// rules.go:35
-							v109 := v82 < v18
-							v110 := v57
-							v111 := v58
-							if v109 {
+							v102 := v75 < v18
+							v103 := v50
+							v104 := v51
+							if v102 {
 								// rules.go:36
-								v112 := v57 + v70
+								v105 := v50 + v63
 								// rules.go:37
-								v113 := v58 + v78
-								v110, v111 = v112, v113
+								v106 := v51 + v71
+								v103, v104 = v105, v106
 							}
 							// rules.go:39
-							v114 := *(*float32)(unsafe.Add(m9.Base, int(v63)*m9.Stride))
-							v115 := v59 + v114
+							v107 := *(*float32)(unsafe.Add(m9.Base, int(v56)*m9.Stride))
+							v108 := v52 + v107
 							// rules.go:40
-							v116 := *(*float32)(unsafe.Add(m10.Base, int(v63)*m10.Stride))
-							v117 := v60 + v116
+							v109 := *(*float32)(unsafe.Add(m10.Base, int(v56)*m10.Stride))
+							v110 := v53 + v109
 							// rules.go:41
-							v118 := v61 + float32(1)
-							v100, v101, v102, v103, v104, v105, v106 = v107, v108, v110, v111, v115, v117, v118
+							v111 := v54 + float32(1)
+							v93, v94, v95, v96, v97, v98, v99 = v100, v101, v103, v104, v108, v110, v111
 						}
-						v84, v85, v86, v87, v88, v89, v90 = v100, v101, v102, v103, v104, v105, v106
+						v77, v78, v79, v80, v81, v82, v83 = v93, v94, v95, v96, v97, v98, v99
 					}
-					v55, v56, v57, v58, v59, v60, v61 = v84, v85, v86, v87, v88, v89, v90
+					v48, v49, v50, v51, v52, v53, v54 = v77, v78, v79, v80, v81, v82, v83
 				}
 				// near.go:82
-				v119 := v55
-				v120 := v56
-				v121 := v57
-				v122 := v58
-				v123 := v59
-				v124 := v60
-				v125 := v61
-				v46, v47, v48, v49, v50, v51, v52 = v119, v120, v121, v122, v123, v124, v125
+				v112 := v48
+				v113 := v49
+				v114 := v50
+				v115 := v51
+				v116 := v52
+				v117 := v53
+				v118 := v54
+				v39, v40, v41, v42, v43, v44, v45 = v112, v113, v114, v115, v116, v117, v118
 			}
-			v126 := v46
-			v127 := v47
-			v128 := v48
-			v129 := v49
-			v130 := v50
-			v131 := v51
-			v132 := v52
-			if v45 {
-				v133 := f.Tiles[0].X[0]
-				v134 := f.Tiles[0].Y[0]
-				v135 := v29
-				v136 := v30
-				v137 := v31
-				v138 := v32
-				v139 := v33
-				v140 := v34
-				v141 := v35
-				for v142, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v142 < len(hits); v142++ {
-					v143 := uint32(hits[v142])
+			v119 := v39
+			v120 := v40
+			v121 := v41
+			v122 := v42
+			v123 := v43
+			v124 := v44
+			v125 := v45
+			if v38 {
+				v126 := f.Tiles[0].X[0]
+				v127 := f.Tiles[0].Y[0]
+				v128 := v29
+				v129 := v30
+				v130 := v31
+				v131 := v32
+				v132 := v33
+				v133 := v34
+				v134 := v35
+				for v135, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v135 < len(hits); v135++ {
+					v136 := uint32(hits[v135])
 					// near.go:84
-					v144 := *asm.At[float32](m5.Base, int(v143))
-					v145 := v144 - v133
+					v137 := *asm.At[float32](m5.Base, int(v136))
+					v138 := v137 - v126
 					// near.go:85
-					v146 := *asm.At[float32](m6.Base, int(v143))
-					v147 := v146 - v134
+					v139 := *asm.At[float32](m6.Base, int(v136))
+					v140 := v139 - v127
 					// near.go:86
-					v148 := float32(v145 * v145)
-					v149 := float32(v147 * v147)
-					v150 := v148 + v149
+					v141 := float32(v138 * v138)
+					v142 := float32(v140 * v140)
+					v143 := v141 + v142
 					// near.go:91
-					v151 := v150 <= v13
-					v152 := v135
-					v153 := v136
-					v154 := v137
-					v155 := v138
-					v156 := v139
-					v157 := v140
-					v158 := v141
-					if v151 {
+					v144 := v143 <= v13
+					v145 := v128
+					v146 := v129
+					v147 := v130
+					v148 := v131
+					v149 := v132
+					v150 := v133
+					v151 := v134
+					if v144 {
 						// near.go:76
-						v159 := uint32(*asm.At[int32](m7.Base, int(v143)))
-						v160 := v159 < v7
-						v161 := !v160
-						if v161 {
-							panic(asm.IndexFault("near.go:76", v159, v7))
+						v152 := uint32(*asm.At[int32](m7.Base, int(v136)))
+						v153 := v152 < v7
+						v154 := !v153
+						if v154 {
+							panic(asm.IndexFault("near.go:76", v152, v7))
 						}
-						var v162 uint32
-						if v159 < uint32(m8.Len) {
-							v162 = uint32(*asm.At[uint64](m8.Base, int(v159)))
+						var v155 uint32
+						if v152 < uint32(m8.Len) {
+							v155 = uint32(*asm.At[uint64](m8.Base, int(v152)))
 						}
-						var v163 uint32
-						if v159 < uint32(m8.Len) {
-							v163 = uint32(uint64(*asm.At[uint64](m8.Base, int(v159))) >> 32)
+						var v156 uint32
+						if v152 < uint32(m8.Len) {
+							v156 = uint32(uint64(*asm.At[uint64](m8.Base, int(v152))) >> 32)
 						}
-						v164 := v27 == v162
-						v165 := v28 == v163
-						v166 := v164 && v165
+						v157 := v27 == v155
+						v158 := v28 == v156
+						v159 := v157 && v158
 						// near.go:52
-						v167 := !v166
-						v168 := v135
-						v169 := v136
-						v170 := v137
-						v171 := v138
-						v172 := v139
-						v173 := v140
-						v174 := v141
-						if v167 {
+						v160 := !v159
+						v161 := v128
+						v162 := v129
+						v163 := v130
+						v164 := v131
+						v165 := v132
+						v166 := v133
+						v167 := v134
+						if v160 {
 							// rules.go:33
-							v175 := v135 + v145
+							v168 := v128 + v138
 							// rules.go:34
-							v176 := v136 + v147
+							v169 := v129 + v140
 							// rules.go:35
-							v177 := v150 < v18
-							v178 := v137
-							v179 := v138
-							if v177 {
+							v170 := v143 < v18
+							v171 := v130
+							v172 := v131
+							if v170 {
 								// rules.go:36
-								v180 := v137 + v145
+								v173 := v130 + v138
 								// rules.go:37
-								v181 := v138 + v147
-								v178, v179 = v180, v181
+								v174 := v131 + v140
+								v171, v172 = v173, v174
 							}
 							// rules.go:39
-							v182 := *(*float32)(unsafe.Add(m9.Base, int(v143)*m9.Stride))
-							v183 := v139 + v182
+							v175 := *(*float32)(unsafe.Add(m9.Base, int(v136)*m9.Stride))
+							v176 := v132 + v175
 							// rules.go:40
-							v184 := *(*float32)(unsafe.Add(m10.Base, int(v143)*m10.Stride))
-							v185 := v140 + v184
+							v177 := *(*float32)(unsafe.Add(m10.Base, int(v136)*m10.Stride))
+							v178 := v133 + v177
 							// rules.go:41
-							v186 := v141 + float32(1)
-							v168, v169, v170, v171, v172, v173, v174 = v175, v176, v178, v179, v183, v185, v186
+							v179 := v134 + float32(1)
+							v161, v162, v163, v164, v165, v166, v167 = v168, v169, v171, v172, v176, v178, v179
 						}
-						v152, v153, v154, v155, v156, v157, v158 = v168, v169, v170, v171, v172, v173, v174
+						v145, v146, v147, v148, v149, v150, v151 = v161, v162, v163, v164, v165, v166, v167
 					}
-					v135, v136, v137, v138, v139, v140, v141 = v152, v153, v154, v155, v156, v157, v158
+					v128, v129, v130, v131, v132, v133, v134 = v145, v146, v147, v148, v149, v150, v151
 				}
 				// near.go:82
-				v187 := v135
-				v188 := v136
-				v189 := v137
-				v190 := v138
-				v191 := v139
-				v192 := v140
-				v193 := v141
-				v126, v127, v128, v129, v130, v131, v132 = v187, v188, v189, v190, v191, v192, v193
+				v180 := v128
+				v181 := v129
+				v182 := v130
+				v183 := v131
+				v184 := v132
+				v185 := v133
+				v186 := v134
+				v119, v120, v121, v122, v123, v124, v125 = v180, v181, v182, v183, v184, v185, v186
 			}
-			v194 := f.Tiles[0].More != 0
-			v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43 = v126, v127, v128, v129, v130, v131, v132, v126, v127, v128, v129, v130, v131, v132, v194
-			if !v43 {
+			v187 := f.Tiles[0].More != 0
+			v29, v30, v31, v32, v33, v34, v35, v36 = v119, v120, v121, v122, v123, v124, v125, v187
+			if !v36 {
 				break
 			}
 			if f.Budget -= 84992; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v195 := v36
-		v196 := v37
-		v197 := v38
-		v198 := v39
-		v199 := v40
-		v200 := v41
-		v201 := v42
+		v188 := v29
+		v189 := v30
+		v190 := v31
+		v191 := v32
+		v192 := v33
+		v193 := v34
+		v194 := v35
 		// rules.go:43
-		v202 := asm.Max(v201, float32(1))
+		v195 := asm.Max(v194, float32(1))
 		// rules.go:44
-		v203 := float32(v9 * v195)
-		v204 := float32(v10 * v197)
-		v205 := v203 - v204
-		v206 := float32(v11 * v199)
-		v207 := v205 + v206
-		v208 := v207 / v202
-		v209 := v25 + v208
+		v196 := float32(v9 * v188)
+		v197 := float32(v10 * v190)
+		v198 := v196 - v197
+		v199 := float32(v11 * v192)
+		v200 := v198 + v199
+		v201 := v200 / v195
+		v202 := v25 + v201
 		// rules.go:45
-		v210 := float32(v9 * v196)
-		v211 := float32(v10 * v198)
-		v212 := v210 - v211
-		v213 := float32(v11 * v200)
-		v214 := v212 + v213
-		v215 := v214 / v202
-		v216 := v26 + v215
+		v203 := float32(v9 * v189)
+		v204 := float32(v10 * v191)
+		v205 := v203 - v204
+		v206 := float32(v11 * v193)
+		v207 := v205 + v206
+		v208 := v207 / v195
+		v209 := v26 + v208
 		// rules.go:46
-		v217 := float32(v209 * v209)
-		v218 := float32(v216 * v216)
-		v219 := v217 + v218
+		v210 := float32(v202 * v202)
+		v211 := float32(v209 * v209)
+		v212 := v210 + v211
 		// exact.go:8
-		v220 := float32(math.Sqrt(float64(v219)))
+		v213 := float32(math.Sqrt(float64(v212)))
 		// rules.go:46
-		v221 := math.Float32frombits(0x0) < v220
-		v222 := v209
-		v223 := v216
-		if v221 {
+		v214 := math.Float32frombits(0x0) < v213
+		v215 := v202
+		v216 := v209
+		if v214 {
 			// rules.go:47
-			v224 := v209 / v220
+			v217 := v202 / v213
 			// rules.go:48
-			v225 := v216 / v220
-			v222, v223 = v224, v225
+			v218 := v209 / v213
+			v215, v216 = v217, v218
 		}
 		// rules.go:50
-		v226 := v23 + v222
+		v219 := v23 + v215
 		// exact.go:55
-		v227 := v226 < math.Float32frombits(0x0)
-		v228 := v226
-		if v227 {
+		v220 := v219 < math.Float32frombits(0x0)
+		v221 := v219
+		if v220 {
 			// exact.go:56
-			v229 := v12 + v226
-			v228 = v229
+			v222 := v12 + v219
+			v221 = v222
 		}
 		// exact.go:58
-		v230 := v12 <= v228
-		v231 := v228
+		v223 := v12 <= v221
+		v224 := v221
+		if v223 {
+			// exact.go:59
+			v225 := v221 - v12
+			v224 = v225
+		}
+		// exact.go:47
+		v226 := math.Float32frombits(0x0) <= v224
+		v227 := false
+		if v226 {
+			v228 := v224 < v12
+			v227 = v228
+		}
+		v229 := v226 && v227
+		v230 := !v229
+		// rules.go:50
+		v231 := v224
 		if v230 {
-			// exact.go:59
-			v232 := v228 - v12
-			v231 = v232
-		}
-		// exact.go:47
-		v233 := math.Float32frombits(0x0) <= v231
-		v234 := false
-		if v233 {
-			v235 := v231 < v12
-			v234 = v235
-		}
-		v236 := v233 && v234
-		v237 := !v236
-		// rules.go:50
-		v238 := v231
-		if v237 {
 			// exact.go:66
-			v239 := false
+			v232 := false
 			if v19 {
 				// exact.go:11
-				v240 := math.Float32bits(v226)
-				v241 := v240 & uint32(0x7fffffff)
-				v242 := math.Float32frombits(v241)
+				v233 := math.Float32bits(v219)
+				v234 := v233 & uint32(0x7fffffff)
+				v235 := math.Float32frombits(v234)
 				// exact.go:66
-				v243 := v242 <= float32(3.4028235e+38)
-				v239 = v243
+				v236 := v235 <= float32(3.4028235e+38)
+				v232 = v236
 			}
-			v244 := v19 && v239
-			v245 := math.Float32frombits(0x7fc00000)
-			if v244 {
+			v237 := v19 && v232
+			v238 := math.Float32frombits(0x7fc00000)
+			if v237 {
 				// exact.go:68
-				v246 := float64(v226)
-				v247 := uint32(math.Float64bits(v246) >> 0)
-				v248 := uint32(math.Float64bits(v246) >> 32)
+				v239 := float64(v219)
+				v240 := uint32(math.Float64bits(v239) >> 0)
+				v241 := uint32(math.Float64bits(v239) >> 32)
 				// exact.go:69
-				v249 := math.Abs(v246)
-				v250 := v20 <= v249
-				v251 := false
-				v252 := uint32(0x0)
-				v253 := uint32(0x0)
-				if v250 {
-					v254 := true
-					v255 := v247
-					v256 := v248
-					v257 := false
-					v258 := v247
-					v259 := v248
-					v260 := true
+				v242 := math.Abs(v239)
+				v243 := v20 <= v242
+				v244 := false
+				v245 := uint32(0x0)
+				v246 := uint32(0x0)
+				if v243 {
+					v247 := true
+					v248 := v240
+					v249 := v241
+					v250 := false
+					v251 := v240
+					v252 := v241
+					v253 := true
 					for {
 						// exact.go:70
-						v261 := math.Float64frombits(asm.Join(v255, v256))
-						v262 := v261 / v20
-						v263 := float64(math.Trunc(float64(v262)))
-						v264 := uint32(math.Float64bits(v263) >> 0)
-						v265 := uint32(math.Float64bits(v263) >> 32)
-						v266 := v264 & uint32(0xff000000)
+						v254 := math.Float64frombits(asm.Join(v248, v249))
+						v255 := v254 / v20
+						v256 := float64(math.Trunc(float64(v255)))
+						v257 := uint32(math.Float64bits(v256) >> 0)
+						v258 := uint32(math.Float64bits(v256) >> 32)
+						v259 := v257 & uint32(0xff000000)
 						// exact.go:71
-						v267 := math.Float64frombits(asm.Join(v266, v265))
-						v268 := float64(v20 * v267)
-						v269 := v261 - v268
-						v270 := uint32(math.Float64bits(v269) >> 0)
-						v271 := uint32(math.Float64bits(v269) >> 32)
+						v260 := math.Float64frombits(asm.Join(v259, v258))
+						v261 := float64(v20 * v260)
+						v262 := v254 - v261
+						v263 := uint32(math.Float64bits(v262) >> 0)
+						v264 := uint32(math.Float64bits(v262) >> 32)
 						// exact.go:69
-						v272 := math.Abs(v269)
-						v273 := v20 <= v272
-						v274 := !v273
-						v275 := v254 && v273
-						v276 := v254 && v274
-						v277 := v257 || v276
-						v278 := v258
-						if v276 {
-							v278 = v270
+						v265 := math.Abs(v262)
+						v266 := v20 <= v265
+						v267 := !v266
+						v268 := v247 && v266
+						v269 := v247 && v267
+						v270 := v250 || v269
+						v271 := v251
+						if v269 {
+							v271 = v263
 						}
-						v279 := v259
-						if v276 {
-							v279 = v271
+						v272 := v252
+						if v269 {
+							v272 = v264
 						}
-						v254, v255, v256, v257, v258, v259, v260 = v275, v270, v271, v277, v278, v279, v275
-						if !v260 {
+						v247, v248, v249, v250, v251, v252, v253 = v268, v263, v264, v270, v271, v272, v268
+						if !v253 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v280 := v257
-					v281 := v258
-					v282 := v259
-					v251, v252, v253 = v280, v281, v282
+					v273 := v250
+					v274 := v251
+					v275 := v252
+					v244, v245, v246 = v273, v274, v275
 				}
-				v283 := v250 && v251
-				v284 := v247
-				if v283 {
-					v284 = v252
+				v276 := v243 && v244
+				v277 := v240
+				if v276 {
+					v277 = v245
 				}
-				v285 := v248
-				if v283 {
-					v285 = v253
+				v278 := v241
+				if v276 {
+					v278 = v246
 				}
 				// exact.go:73
-				v286 := math.Float64frombits(asm.Join(v284, v285))
-				v287 := float32(v286)
+				v279 := math.Float64frombits(asm.Join(v277, v278))
+				v280 := float32(v279)
 				// exact.go:55
-				v288 := v287 < math.Float32frombits(0x0)
-				v289 := v287
-				if v288 {
+				v281 := v280 < math.Float32frombits(0x0)
+				v282 := v280
+				if v281 {
 					// exact.go:56
-					v290 := v12 + v287
-					v289 = v290
+					v283 := v12 + v280
+					v282 = v283
 				}
 				// exact.go:58
-				v291 := v12 <= v289
-				v292 := v289
-				if v291 {
+				v284 := v12 <= v282
+				v285 := v282
+				if v284 {
 					// exact.go:59
-					v293 := v289 - v12
-					v292 = v293
+					v286 := v282 - v12
+					v285 = v286
 				}
-				v245 = v292
+				v238 = v285
 			}
-			v238 = v245
+			v231 = v238
 		}
 		// rules.go:51
-		v294 := v24 + v223
+		v287 := v24 + v216
 		// exact.go:55
-		v295 := v294 < math.Float32frombits(0x0)
-		v296 := v294
-		if v295 {
+		v288 := v287 < math.Float32frombits(0x0)
+		v289 := v287
+		if v288 {
 			// exact.go:56
-			v297 := v12 + v294
-			v296 = v297
+			v290 := v12 + v287
+			v289 = v290
 		}
 		// exact.go:58
-		v298 := v12 <= v296
-		v299 := v296
-		if v298 {
+		v291 := v12 <= v289
+		v292 := v289
+		if v291 {
 			// exact.go:59
-			v300 := v296 - v12
-			v299 = v300
+			v293 := v289 - v12
+			v292 = v293
 		}
 		// exact.go:47
-		v301 := math.Float32frombits(0x0) <= v299
-		v302 := false
-		if v301 {
-			v303 := v299 < v12
-			v302 = v303
+		v294 := math.Float32frombits(0x0) <= v292
+		v295 := false
+		if v294 {
+			v296 := v292 < v12
+			v295 = v296
 		}
-		v304 := v301 && v302
-		v305 := !v304
+		v297 := v294 && v295
+		v298 := !v297
 		// rules.go:51
-		v306 := v299
-		if v305 {
+		v299 := v292
+		if v298 {
 			// exact.go:66
-			v307 := false
+			v300 := false
 			if v19 {
 				// exact.go:11
-				v308 := math.Float32bits(v294)
-				v309 := v308 & uint32(0x7fffffff)
-				v310 := math.Float32frombits(v309)
+				v301 := math.Float32bits(v287)
+				v302 := v301 & uint32(0x7fffffff)
+				v303 := math.Float32frombits(v302)
 				// exact.go:66
-				v311 := v310 <= float32(3.4028235e+38)
-				v307 = v311
+				v304 := v303 <= float32(3.4028235e+38)
+				v300 = v304
 			}
-			v312 := v19 && v307
-			v313 := math.Float32frombits(0x7fc00000)
-			if v312 {
+			v305 := v19 && v300
+			v306 := math.Float32frombits(0x7fc00000)
+			if v305 {
 				// exact.go:68
-				v314 := float64(v294)
-				v315 := uint32(math.Float64bits(v314) >> 0)
-				v316 := uint32(math.Float64bits(v314) >> 32)
+				v307 := float64(v287)
+				v308 := uint32(math.Float64bits(v307) >> 0)
+				v309 := uint32(math.Float64bits(v307) >> 32)
 				// exact.go:69
-				v317 := math.Abs(v314)
-				v318 := v20 <= v317
-				v319 := false
-				v320 := uint32(0x0)
-				v321 := uint32(0x0)
-				if v318 {
-					v322 := true
-					v323 := v315
-					v324 := v316
-					v325 := false
-					v326 := v315
-					v327 := v316
-					v328 := true
+				v310 := math.Abs(v307)
+				v311 := v20 <= v310
+				v312 := false
+				v313 := uint32(0x0)
+				v314 := uint32(0x0)
+				if v311 {
+					v315 := true
+					v316 := v308
+					v317 := v309
+					v318 := false
+					v319 := v308
+					v320 := v309
+					v321 := true
 					for {
 						// exact.go:70
-						v329 := math.Float64frombits(asm.Join(v323, v324))
-						v330 := v329 / v20
-						v331 := float64(math.Trunc(float64(v330)))
-						v332 := uint32(math.Float64bits(v331) >> 0)
-						v333 := uint32(math.Float64bits(v331) >> 32)
-						v334 := v332 & uint32(0xff000000)
+						v322 := math.Float64frombits(asm.Join(v316, v317))
+						v323 := v322 / v20
+						v324 := float64(math.Trunc(float64(v323)))
+						v325 := uint32(math.Float64bits(v324) >> 0)
+						v326 := uint32(math.Float64bits(v324) >> 32)
+						v327 := v325 & uint32(0xff000000)
 						// exact.go:71
-						v335 := math.Float64frombits(asm.Join(v334, v333))
-						v336 := float64(v20 * v335)
-						v337 := v329 - v336
-						v338 := uint32(math.Float64bits(v337) >> 0)
-						v339 := uint32(math.Float64bits(v337) >> 32)
+						v328 := math.Float64frombits(asm.Join(v327, v326))
+						v329 := float64(v20 * v328)
+						v330 := v322 - v329
+						v331 := uint32(math.Float64bits(v330) >> 0)
+						v332 := uint32(math.Float64bits(v330) >> 32)
 						// exact.go:69
-						v340 := math.Abs(v337)
-						v341 := v20 <= v340
-						v342 := !v341
-						v343 := v322 && v341
-						v344 := v322 && v342
-						v345 := v325 || v344
-						v346 := v326
-						if v344 {
-							v346 = v338
+						v333 := math.Abs(v330)
+						v334 := v20 <= v333
+						v335 := !v334
+						v336 := v315 && v334
+						v337 := v315 && v335
+						v338 := v318 || v337
+						v339 := v319
+						if v337 {
+							v339 = v331
 						}
-						v347 := v327
-						if v344 {
-							v347 = v339
+						v340 := v320
+						if v337 {
+							v340 = v332
 						}
-						v322, v323, v324, v325, v326, v327, v328 = v343, v338, v339, v345, v346, v347, v343
-						if !v328 {
+						v315, v316, v317, v318, v319, v320, v321 = v336, v331, v332, v338, v339, v340, v336
+						if !v321 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v348 := v325
-					v349 := v326
-					v350 := v327
-					v319, v320, v321 = v348, v349, v350
+					v341 := v318
+					v342 := v319
+					v343 := v320
+					v312, v313, v314 = v341, v342, v343
 				}
-				v351 := v318 && v319
-				v352 := v315
-				if v351 {
-					v352 = v320
+				v344 := v311 && v312
+				v345 := v308
+				if v344 {
+					v345 = v313
 				}
-				v353 := v316
-				if v351 {
-					v353 = v321
+				v346 := v309
+				if v344 {
+					v346 = v314
 				}
 				// exact.go:73
-				v354 := math.Float64frombits(asm.Join(v352, v353))
-				v355 := float32(v354)
+				v347 := math.Float64frombits(asm.Join(v345, v346))
+				v348 := float32(v347)
 				// exact.go:55
-				v356 := v355 < math.Float32frombits(0x0)
-				v357 := v355
-				if v356 {
+				v349 := v348 < math.Float32frombits(0x0)
+				v350 := v348
+				if v349 {
 					// exact.go:56
-					v358 := v12 + v355
-					v357 = v358
+					v351 := v12 + v348
+					v350 = v351
 				}
 				// exact.go:58
-				v359 := v12 <= v357
-				v360 := v357
-				if v359 {
+				v352 := v12 <= v350
+				v353 := v350
+				if v352 {
 					// exact.go:59
-					v361 := v357 - v12
-					v360 = v361
+					v354 := v350 - v12
+					v353 = v354
 				}
-				v313 = v360
+				v306 = v353
 			}
-			v306 = v313
+			v299 = v306
 		}
-		*asm.At[float32](m11.Base, row) = v238
-		*asm.At[float32](m12.Base, row) = v306
-		*asm.At[float32](m13.Base, row) = v222
-		*asm.At[float32](m14.Base, row) = v223
+		*asm.At[float32](m11.Base, row) = v231
+		*asm.At[float32](m12.Base, row) = v299
+		*asm.At[float32](m13.Base, row) = v215
+		*asm.At[float32](m14.Base, row) = v216
 	}
 }

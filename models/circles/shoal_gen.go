@@ -98,7 +98,7 @@ var shoalKernel_move = step.Kernel{
 	AVX2:     shoalAVX2_move,
 	AVX512:   shoalAVX512_move,
 	Portable: shoalPortable_move,
-	Scratch:  77184,
+	Scratch:  76928,
 }
 
 func shoalPortable_move(f *asm.Frame) {
@@ -137,652 +137,647 @@ func shoalPortable_move(f *asm.Frame) {
 		v14 := *asm.At[float32](m2.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, v14, float32(2), 1, 1
-		_ = true
 		v15 := math.Float32frombits(0x0)
 		v16 := math.Float32frombits(0x0)
 		v17 := math.Float32frombits(0x0)
 		v18 := math.Float32frombits(0x0)
-		v19 := math.Float32frombits(0x0)
-		v20 := math.Float32frombits(0x0)
-		v21 := math.Float32frombits(0x0)
-		v22 := math.Float32frombits(0x0)
-		v23 := true
+		v19 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v24 := f.Tiles[0].Seam != 0
-			v25 := !v24
-			v26 := math.Float32frombits(0x0)
-			v27 := math.Float32frombits(0x0)
-			v28 := math.Float32frombits(0x0)
-			v29 := math.Float32frombits(0x0)
-			if v24 {
-				v30 := f.Tiles[0].X[0]
-				v31 := f.Tiles[0].Y[0]
-				v32 := f.Tiles[0].Z[0]
-				v33 := v15
-				v34 := v16
-				v35 := v17
-				v36 := v18
-				for v37, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v37 < len(hits); v37++ {
-					v38 := uint32(hits[v37])
+			v20 := f.Tiles[0].Seam != 0
+			v21 := !v20
+			v22 := math.Float32frombits(0x0)
+			v23 := math.Float32frombits(0x0)
+			v24 := math.Float32frombits(0x0)
+			v25 := math.Float32frombits(0x0)
+			if v20 {
+				v26 := f.Tiles[0].X[0]
+				v27 := f.Tiles[0].Y[0]
+				v28 := f.Tiles[0].Z[0]
+				v29 := v15
+				v30 := v16
+				v31 := v17
+				v32 := v18
+				for v33, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v33 < len(hits); v33++ {
+					v34 := uint32(hits[v33])
 					// near.go:84
-					v39 := *asm.At[float32](m3.Base, int(v38))
-					v40 := v39 - v30
+					v35 := *asm.At[float32](m3.Base, int(v34))
+					v36 := v35 - v26
 					// near.go:102
-					v41 := v0 < v40
-					v42 := v40
-					if v41 {
+					v37 := v0 < v36
+					v38 := v36
+					if v37 {
 						// near.go:103
-						v43 := v40 - v1
-						v42 = v43
+						v39 := v36 - v1
+						v38 = v39
 					}
 					// near.go:105
-					v44 := v40 < v6
-					v45 := v42
-					if v44 {
+					v40 := v36 < v6
+					v41 := v38
+					if v40 {
 						// near.go:106
-						v46 := v42 - v7
-						v45 = v46
+						v42 := v38 - v7
+						v41 = v42
 					}
 					// near.go:85
-					v47 := *asm.At[float32](m4.Base, int(v38))
-					v48 := v47 - v31
+					v43 := *asm.At[float32](m4.Base, int(v34))
+					v44 := v43 - v27
 					// near.go:102
-					v49 := v2 < v48
-					v50 := v48
-					if v49 {
+					v45 := v2 < v44
+					v46 := v44
+					if v45 {
 						// near.go:103
-						v51 := v48 - v3
-						v50 = v51
+						v47 := v44 - v3
+						v46 = v47
 					}
 					// near.go:105
-					v52 := v48 < v8
-					v53 := v50
-					if v52 {
+					v48 := v44 < v8
+					v49 := v46
+					if v48 {
 						// near.go:106
-						v54 := v50 - v9
-						v53 = v54
+						v50 := v46 - v9
+						v49 = v50
 					}
 					// near.go:86
-					v55 := float32(v45 * v45)
-					v56 := float32(v53 * v53)
-					v57 := v55 + v56
+					v51 := float32(v41 * v41)
+					v52 := float32(v49 * v49)
+					v53 := v51 + v52
 					// near.go:88
-					v58 := *asm.At[float32](m5.Base, int(v38))
-					v59 := v58 - v32
+					v54 := *asm.At[float32](m5.Base, int(v34))
+					v55 := v54 - v28
 					// near.go:102
-					v60 := v4 < v59
-					v61 := v59
-					if v60 {
+					v56 := v4 < v55
+					v57 := v55
+					if v56 {
 						// near.go:103
-						v62 := v59 - v5
-						v61 = v62
+						v58 := v55 - v5
+						v57 = v58
 					}
 					// near.go:105
-					v63 := v59 < v10
-					v64 := v61
-					if v63 {
+					v59 := v55 < v10
+					v60 := v57
+					if v59 {
 						// near.go:106
-						v65 := v61 - v11
-						v64 = v65
+						v61 := v57 - v11
+						v60 = v61
 					}
 					// near.go:89
-					v66 := float32(v64 * v64)
-					v67 := v57 + v66
+					v62 := float32(v60 * v60)
+					v63 := v53 + v62
 					// near.go:91
-					v68 := v67 <= float32(4)
-					v69 := v33
-					v70 := v34
-					v71 := v35
-					v72 := v36
-					if v68 {
+					v64 := v63 <= float32(4)
+					v65 := v29
+					v66 := v30
+					v67 := v31
+					v68 := v32
+					if v64 {
 						// rules.go:36
-						v73 := math.Float32frombits(0x0) < v67
-						v74 := false
-						if v73 {
-							v75 := v67 < float32(4)
-							v74 = v75
+						v69 := math.Float32frombits(0x0) < v63
+						v70 := false
+						if v69 {
+							v71 := v63 < float32(4)
+							v70 = v71
 						}
-						v76 := v73 && v74
-						v77 := v33
-						v78 := v34
-						v79 := v35
-						v80 := v36
-						if v76 {
+						v72 := v69 && v70
+						v73 := v29
+						v74 := v30
+						v75 := v31
+						v76 := v32
+						if v72 {
 							// exact.go:8
-							v81 := float32(math.Sqrt(float64(v67)))
+							v77 := float32(math.Sqrt(float64(v63)))
 							// rules.go:38
-							v82 := float32(v81 * float32(-3.141))
+							v78 := float32(v77 * float32(-3.141))
 							// float.go:31
-							v83 := float32(v82 * float32(0.31830987))
-							v84 := v83 + float32(1.2582912e+07)
+							v79 := float32(v78 * float32(0.31830987))
+							v80 := v79 + float32(1.2582912e+07)
 							// trig.go:22
-							v85 := v84 - float32(1.2582912e+07)
+							v81 := v80 - float32(1.2582912e+07)
 							// trig.go:45
-							v86 := float32(v85 * float32(3.1415405))
-							v87 := v82 - v86
-							v88 := float32(v85 * float32(5.2126125e-05))
-							v89 := v87 - v88
-							v90 := float32(v85 * float32(1.2154201e-10))
-							v91 := v89 - v90
+							v82 := float32(v81 * float32(3.1415405))
+							v83 := v78 - v82
+							v84 := float32(v81 * float32(5.2126125e-05))
+							v85 := v83 - v84
+							v86 := float32(v81 * float32(1.2154201e-10))
+							v87 := v85 - v86
 							// trig.go:22
-							v92 := math.Float32bits(v84)
-							v93 := v92 << uint32(0x1f)
+							v88 := math.Float32bits(v80)
+							v89 := v88 << uint32(0x1f)
 							// exact.go:11
-							v94 := math.Float32bits(v82)
-							v95 := v94 & uint32(0x7fffffff)
-							v96 := math.Float32frombits(v95)
+							v90 := math.Float32bits(v78)
+							v91 := v90 & uint32(0x7fffffff)
+							v92 := math.Float32frombits(v91)
 							// trig.go:23
-							v97 := float32(512) < v96
-							v98 := v91
-							v99 := v93
-							if v97 {
+							v93 := float32(512) < v92
+							v94 := v87
+							v95 := v89
+							if v93 {
 								// trig.go:60
-								v100 := v95 & uint32(0x7fffff)
-								v101 := v100 | uint32(0x800000)
+								v96 := v91 & uint32(0x7fffff)
+								v97 := v96 | uint32(0x800000)
 								// trig.go:61
-								v102 := v95 >> uint32(0x17)
-								v103 := v102 - uint32(0x76)
+								v98 := v91 >> uint32(0x17)
+								v99 := v98 - uint32(0x76)
 								// trig.go:62
-								v104 := v103 >> uint32(0x5)
+								v100 := v99 >> uint32(0x5)
 								// trig.go:78
-								v105 := v104 == uint32(0x0)
-								v106 := !v105
-								v107 := false
-								v108 := false
-								v109 := false
-								if v106 {
-									v110 := v104 == uint32(0x1)
-									v111 := !v110
-									v112 := false
-									v113 := false
-									if v111 {
-										v114 := v104 == uint32(0x2)
-										v115 := !v114
-										v116 := false
-										if v115 {
-											v117 := v104 == uint32(0x3)
-											v116 = v117
+								v101 := v100 == uint32(0x0)
+								v102 := !v101
+								v103 := false
+								v104 := false
+								v105 := false
+								if v102 {
+									v106 := v100 == uint32(0x1)
+									v107 := !v106
+									v108 := false
+									v109 := false
+									if v107 {
+										v110 := v100 == uint32(0x2)
+										v111 := !v110
+										v112 := false
+										if v111 {
+											v113 := v100 == uint32(0x3)
+											v112 = v113
 										}
-										v112, v113 = v116, v114
+										v108, v109 = v112, v110
 									}
-									v107, v108, v109 = v112, v113, v110
+									v103, v104, v105 = v108, v109, v106
 								}
 								// trig.go:62
-								v118 := uint32(0x7d4d3770)
-								if v107 {
-									v118 = uint32(0x7f09d5f4)
+								v114 := uint32(0x7d4d3770)
+								if v103 {
+									v114 = uint32(0x7f09d5f4)
 								}
-								v119 := uint32(0x36d8a566)
-								if v107 {
-									v119 = uint32(0x7d4d3770)
+								v115 := uint32(0x36d8a566)
+								if v103 {
+									v115 = uint32(0x7d4d3770)
 								}
-								v120 := uint32(0x4f10e410)
-								if v107 {
-									v120 = uint32(0x36d8a566)
+								v116 := uint32(0x4f10e410)
+								if v103 {
+									v116 = uint32(0x36d8a566)
 								}
-								v121 := uint32(0x7f9458ea)
-								if v107 {
-									v121 = uint32(0x4f10e410)
+								v117 := uint32(0x7f9458ea)
+								if v103 {
+									v117 = uint32(0x4f10e410)
+								}
+								v118 := v114
+								if v104 {
+									v118 = uint32(0x9391054a)
+								}
+								v119 := v115
+								if v104 {
+									v119 = uint32(0x7f09d5f4)
+								}
+								v120 := v116
+								if v104 {
+									v120 = uint32(0x7d4d3770)
+								}
+								v121 := v117
+								if v104 {
+									v121 = uint32(0x36d8a566)
 								}
 								v122 := v118
-								if v108 {
-									v122 = uint32(0x9391054a)
+								if v105 {
+									v122 = uint32(0x28be60db)
 								}
 								v123 := v119
-								if v108 {
-									v123 = uint32(0x7f09d5f4)
+								if v105 {
+									v123 = uint32(0x9391054a)
 								}
 								v124 := v120
-								if v108 {
-									v124 = uint32(0x7d4d3770)
+								if v105 {
+									v124 = uint32(0x7f09d5f4)
 								}
 								v125 := v121
-								if v108 {
-									v125 = uint32(0x36d8a566)
+								if v105 {
+									v125 = uint32(0x7d4d3770)
 								}
 								v126 := v122
-								if v109 {
-									v126 = uint32(0x28be60db)
+								if v101 {
+									v126 = uint32(0x0)
 								}
 								v127 := v123
-								if v109 {
-									v127 = uint32(0x9391054a)
+								if v101 {
+									v127 = uint32(0x28be60db)
 								}
 								v128 := v124
-								if v109 {
-									v128 = uint32(0x7f09d5f4)
+								if v101 {
+									v128 = uint32(0x9391054a)
 								}
 								v129 := v125
-								if v109 {
-									v129 = uint32(0x7d4d3770)
-								}
-								v130 := v126
-								if v105 {
-									v130 = uint32(0x0)
-								}
-								v131 := v127
-								if v105 {
-									v131 = uint32(0x28be60db)
-								}
-								v132 := v128
-								if v105 {
-									v132 = uint32(0x9391054a)
-								}
-								v133 := v129
-								if v105 {
-									v133 = uint32(0x7f09d5f4)
+								if v101 {
+									v129 = uint32(0x7f09d5f4)
 								}
 								// trig.go:63
-								v134 := v103 & uint32(0x1f)
-								v135 := uint32(0x20) - v134
+								v130 := v99 & uint32(0x1f)
+								v131 := uint32(0x20) - v130
 								// trig.go:64
-								v136 := v132 << v134
-								v137 := v133 >> v135
-								v138 := v136 | v137
-								v139 := uint32(uint64(v101) * uint64(v138) >> 32)
+								v132 := v128 << v130
+								v133 := v129 >> v131
+								v134 := v132 | v133
+								v135 := uint32(uint64(v97) * uint64(v134) >> 32)
 								// trig.go:65
-								v140 := v131 << v134
-								v141 := v132 >> v135
-								v142 := v140 | v141
-								v143 := uint32(uint64(v101) * uint64(v142) >> 32)
-								v144 := v101 * v142
+								v136 := v127 << v130
+								v137 := v128 >> v131
+								v138 := v136 | v137
+								v139 := uint32(uint64(v97) * uint64(v138) >> 32)
+								v140 := v97 * v138
 								// trig.go:66
-								v145 := v130 << v134
-								v146 := v131 >> v135
-								v147 := v145 | v146
-								v148 := v101 * v147
-								v149 := v143 + v148
+								v141 := v126 << v130
+								v142 := v127 >> v131
+								v143 := v141 | v142
+								v144 := v97 * v143
+								v145 := v139 + v144
 								// trig.go:67
-								v150 := v139 + v144
-								v151 := v150 < v139
-								v152 := v149
-								if v151 {
+								v146 := v135 + v140
+								v147 := v146 < v135
+								v148 := v145
+								if v147 {
 									// trig.go:68
-									v153 := v149 + uint32(0x1)
-									v152 = v153
+									v149 := v145 + uint32(0x1)
+									v148 = v149
 								}
 								// trig.go:70
-								v154 := v152 + uint32(0x40000000)
-								v155 := v154 & uint32(0x80000000)
+								v150 := v148 + uint32(0x40000000)
+								v151 := v150 & uint32(0x80000000)
 								// trig.go:71
-								v156 := v150 >> uint32(0x1)
-								v157 := float64(int32(v156))
-								v158 := v152 - v155
-								v159 := float64(int32(v158))
+								v152 := v146 >> uint32(0x1)
+								v153 := float64(int32(v152))
+								v154 := v148 - v151
+								v155 := float64(int32(v154))
 								// float.go:33
-								v160 := float64(v157 * float64(4.656612873077393e-10))
-								v161 := v159 + v160
+								v156 := float64(v153 * float64(4.656612873077393e-10))
+								v157 := v155 + v156
 								// trig.go:72
-								v162 := float64(v161 * float64(1.4629180792671596e-09))
-								v163 := float32(v162)
+								v158 := float64(v157 * float64(1.4629180792671596e-09))
+								v159 := float32(v158)
 								// float.go:31
-								v164 := float32(v82 * math.Float32frombits(0x0))
-								v165 := v163 + v164
+								v160 := float32(v78 * math.Float32frombits(0x0))
+								v161 := v159 + v160
 								// float.go:25
-								v166 := v94 & uint32(0x80000000)
+								v162 := v90 & uint32(0x80000000)
 								// trig.go:25
-								v167 := v155 ^ v166
-								v98, v99 = v165, v167
+								v163 := v151 ^ v162
+								v94, v95 = v161, v163
 							}
 							// trig.go:51
-							v168 := float32(v98 * v98)
+							v164 := float32(v94 * v94)
 							// float.go:31
-							v169 := float32(v168 * float32(-2.6056373e-06))
-							v170 := v169 + float32(0.00019809724)
-							v171 := float32(v168 * v170)
-							v172 := v171 + float32(-0.008333084)
-							v173 := float32(v168 * v172)
-							v174 := v173 + float32(0.16666663)
-							v175 := float32(v98 * v168)
-							v176 := v175 + math.Float32frombits(0x0)
+							v165 := float32(v164 * float32(-2.6056373e-06))
+							v166 := v165 + float32(0.00019809724)
+							v167 := float32(v164 * v166)
+							v168 := v167 + float32(-0.008333084)
+							v169 := float32(v164 * v168)
+							v170 := v169 + float32(0.16666663)
+							v171 := float32(v94 * v164)
+							v172 := v171 + math.Float32frombits(0x0)
 							// trig.go:53
-							v177 := float32(v174 * v176)
-							v178 := v98 - v177
+							v173 := float32(v170 * v172)
+							v174 := v94 - v173
 							// float.go:28
-							v179 := math.Float32bits(v178)
-							v180 := v99 ^ v179
-							v181 := math.Float32frombits(v180)
+							v175 := math.Float32bits(v174)
+							v176 := v95 ^ v175
+							v177 := math.Float32frombits(v176)
 							// rules.go:38
-							v182 := v181 / v81
+							v178 := v177 / v77
 							// rules.go:39
-							v183 := float32(v45 * v182)
-							v184 := v33 + v183
+							v179 := float32(v41 * v178)
+							v180 := v29 + v179
 							// rules.go:40
-							v185 := float32(v53 * v182)
-							v186 := v34 + v185
+							v181 := float32(v49 * v178)
+							v182 := v30 + v181
 							// rules.go:41
-							v187 := float32(v64 * v182)
-							v188 := v35 + v187
+							v183 := float32(v60 * v178)
+							v184 := v31 + v183
 							// rules.go:42
-							v189 := v36 + float32(1)
-							v77, v78, v79, v80 = v184, v186, v188, v189
+							v185 := v32 + float32(1)
+							v73, v74, v75, v76 = v180, v182, v184, v185
 						}
-						v69, v70, v71, v72 = v77, v78, v79, v80
+						v65, v66, v67, v68 = v73, v74, v75, v76
 					}
-					v33, v34, v35, v36 = v69, v70, v71, v72
+					v29, v30, v31, v32 = v65, v66, v67, v68
 				}
 				// near.go:82
-				v190 := v33
-				v191 := v34
-				v192 := v35
-				v193 := v36
-				v26, v27, v28, v29 = v190, v191, v192, v193
+				v186 := v29
+				v187 := v30
+				v188 := v31
+				v189 := v32
+				v22, v23, v24, v25 = v186, v187, v188, v189
 			}
-			v194 := v26
-			v195 := v27
-			v196 := v28
-			v197 := v29
-			if v25 {
-				v198 := f.Tiles[0].X[0]
-				v199 := f.Tiles[0].Y[0]
-				v200 := f.Tiles[0].Z[0]
-				v201 := v15
-				v202 := v16
-				v203 := v17
-				v204 := v18
-				for v205, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v205 < len(hits); v205++ {
-					v206 := uint32(hits[v205])
+			v190 := v22
+			v191 := v23
+			v192 := v24
+			v193 := v25
+			if v21 {
+				v194 := f.Tiles[0].X[0]
+				v195 := f.Tiles[0].Y[0]
+				v196 := f.Tiles[0].Z[0]
+				v197 := v15
+				v198 := v16
+				v199 := v17
+				v200 := v18
+				for v201, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v201 < len(hits); v201++ {
+					v202 := uint32(hits[v201])
 					// near.go:84
-					v207 := *asm.At[float32](m3.Base, int(v206))
-					v208 := v207 - v198
+					v203 := *asm.At[float32](m3.Base, int(v202))
+					v204 := v203 - v194
 					// near.go:85
-					v209 := *asm.At[float32](m4.Base, int(v206))
-					v210 := v209 - v199
+					v205 := *asm.At[float32](m4.Base, int(v202))
+					v206 := v205 - v195
 					// near.go:86
-					v211 := float32(v208 * v208)
-					v212 := float32(v210 * v210)
-					v213 := v211 + v212
+					v207 := float32(v204 * v204)
+					v208 := float32(v206 * v206)
+					v209 := v207 + v208
 					// near.go:88
-					v214 := *asm.At[float32](m5.Base, int(v206))
-					v215 := v214 - v200
+					v210 := *asm.At[float32](m5.Base, int(v202))
+					v211 := v210 - v196
 					// near.go:89
-					v216 := float32(v215 * v215)
-					v217 := v213 + v216
+					v212 := float32(v211 * v211)
+					v213 := v209 + v212
 					// near.go:91
-					v218 := v217 <= float32(4)
-					v219 := v201
-					v220 := v202
-					v221 := v203
-					v222 := v204
-					if v218 {
+					v214 := v213 <= float32(4)
+					v215 := v197
+					v216 := v198
+					v217 := v199
+					v218 := v200
+					if v214 {
 						// rules.go:36
-						v223 := math.Float32frombits(0x0) < v217
-						v224 := false
-						if v223 {
-							v225 := v217 < float32(4)
-							v224 = v225
+						v219 := math.Float32frombits(0x0) < v213
+						v220 := false
+						if v219 {
+							v221 := v213 < float32(4)
+							v220 = v221
 						}
-						v226 := v223 && v224
-						v227 := v201
-						v228 := v202
-						v229 := v203
-						v230 := v204
-						if v226 {
+						v222 := v219 && v220
+						v223 := v197
+						v224 := v198
+						v225 := v199
+						v226 := v200
+						if v222 {
 							// exact.go:8
-							v231 := float32(math.Sqrt(float64(v217)))
+							v227 := float32(math.Sqrt(float64(v213)))
 							// rules.go:38
-							v232 := float32(v231 * float32(-3.141))
+							v228 := float32(v227 * float32(-3.141))
 							// float.go:31
-							v233 := float32(v232 * float32(0.31830987))
-							v234 := v233 + float32(1.2582912e+07)
+							v229 := float32(v228 * float32(0.31830987))
+							v230 := v229 + float32(1.2582912e+07)
 							// trig.go:22
-							v235 := v234 - float32(1.2582912e+07)
+							v231 := v230 - float32(1.2582912e+07)
 							// trig.go:45
-							v236 := float32(v235 * float32(3.1415405))
-							v237 := v232 - v236
-							v238 := float32(v235 * float32(5.2126125e-05))
-							v239 := v237 - v238
-							v240 := float32(v235 * float32(1.2154201e-10))
-							v241 := v239 - v240
+							v232 := float32(v231 * float32(3.1415405))
+							v233 := v228 - v232
+							v234 := float32(v231 * float32(5.2126125e-05))
+							v235 := v233 - v234
+							v236 := float32(v231 * float32(1.2154201e-10))
+							v237 := v235 - v236
 							// trig.go:22
-							v242 := math.Float32bits(v234)
-							v243 := v242 << uint32(0x1f)
+							v238 := math.Float32bits(v230)
+							v239 := v238 << uint32(0x1f)
 							// exact.go:11
-							v244 := math.Float32bits(v232)
-							v245 := v244 & uint32(0x7fffffff)
-							v246 := math.Float32frombits(v245)
+							v240 := math.Float32bits(v228)
+							v241 := v240 & uint32(0x7fffffff)
+							v242 := math.Float32frombits(v241)
 							// trig.go:23
-							v247 := float32(512) < v246
-							v248 := v241
-							v249 := v243
-							if v247 {
+							v243 := float32(512) < v242
+							v244 := v237
+							v245 := v239
+							if v243 {
 								// trig.go:60
-								v250 := v245 & uint32(0x7fffff)
-								v251 := v250 | uint32(0x800000)
+								v246 := v241 & uint32(0x7fffff)
+								v247 := v246 | uint32(0x800000)
 								// trig.go:61
-								v252 := v245 >> uint32(0x17)
-								v253 := v252 - uint32(0x76)
+								v248 := v241 >> uint32(0x17)
+								v249 := v248 - uint32(0x76)
 								// trig.go:62
-								v254 := v253 >> uint32(0x5)
+								v250 := v249 >> uint32(0x5)
 								// trig.go:78
-								v255 := v254 == uint32(0x0)
-								v256 := !v255
-								v257 := false
-								v258 := false
-								v259 := false
-								if v256 {
-									v260 := v254 == uint32(0x1)
-									v261 := !v260
-									v262 := false
-									v263 := false
-									if v261 {
-										v264 := v254 == uint32(0x2)
-										v265 := !v264
-										v266 := false
-										if v265 {
-											v267 := v254 == uint32(0x3)
-											v266 = v267
+								v251 := v250 == uint32(0x0)
+								v252 := !v251
+								v253 := false
+								v254 := false
+								v255 := false
+								if v252 {
+									v256 := v250 == uint32(0x1)
+									v257 := !v256
+									v258 := false
+									v259 := false
+									if v257 {
+										v260 := v250 == uint32(0x2)
+										v261 := !v260
+										v262 := false
+										if v261 {
+											v263 := v250 == uint32(0x3)
+											v262 = v263
 										}
-										v262, v263 = v266, v264
+										v258, v259 = v262, v260
 									}
-									v257, v258, v259 = v262, v263, v260
+									v253, v254, v255 = v258, v259, v256
 								}
 								// trig.go:62
-								v268 := uint32(0x7d4d3770)
-								if v257 {
-									v268 = uint32(0x7f09d5f4)
+								v264 := uint32(0x7d4d3770)
+								if v253 {
+									v264 = uint32(0x7f09d5f4)
 								}
-								v269 := uint32(0x36d8a566)
-								if v257 {
-									v269 = uint32(0x7d4d3770)
+								v265 := uint32(0x36d8a566)
+								if v253 {
+									v265 = uint32(0x7d4d3770)
 								}
-								v270 := uint32(0x4f10e410)
-								if v257 {
-									v270 = uint32(0x36d8a566)
+								v266 := uint32(0x4f10e410)
+								if v253 {
+									v266 = uint32(0x36d8a566)
 								}
-								v271 := uint32(0x7f9458ea)
-								if v257 {
-									v271 = uint32(0x4f10e410)
+								v267 := uint32(0x7f9458ea)
+								if v253 {
+									v267 = uint32(0x4f10e410)
+								}
+								v268 := v264
+								if v254 {
+									v268 = uint32(0x9391054a)
+								}
+								v269 := v265
+								if v254 {
+									v269 = uint32(0x7f09d5f4)
+								}
+								v270 := v266
+								if v254 {
+									v270 = uint32(0x7d4d3770)
+								}
+								v271 := v267
+								if v254 {
+									v271 = uint32(0x36d8a566)
 								}
 								v272 := v268
-								if v258 {
-									v272 = uint32(0x9391054a)
+								if v255 {
+									v272 = uint32(0x28be60db)
 								}
 								v273 := v269
-								if v258 {
-									v273 = uint32(0x7f09d5f4)
+								if v255 {
+									v273 = uint32(0x9391054a)
 								}
 								v274 := v270
-								if v258 {
-									v274 = uint32(0x7d4d3770)
+								if v255 {
+									v274 = uint32(0x7f09d5f4)
 								}
 								v275 := v271
-								if v258 {
-									v275 = uint32(0x36d8a566)
+								if v255 {
+									v275 = uint32(0x7d4d3770)
 								}
 								v276 := v272
-								if v259 {
-									v276 = uint32(0x28be60db)
+								if v251 {
+									v276 = uint32(0x0)
 								}
 								v277 := v273
-								if v259 {
-									v277 = uint32(0x9391054a)
+								if v251 {
+									v277 = uint32(0x28be60db)
 								}
 								v278 := v274
-								if v259 {
-									v278 = uint32(0x7f09d5f4)
+								if v251 {
+									v278 = uint32(0x9391054a)
 								}
 								v279 := v275
-								if v259 {
-									v279 = uint32(0x7d4d3770)
-								}
-								v280 := v276
-								if v255 {
-									v280 = uint32(0x0)
-								}
-								v281 := v277
-								if v255 {
-									v281 = uint32(0x28be60db)
-								}
-								v282 := v278
-								if v255 {
-									v282 = uint32(0x9391054a)
-								}
-								v283 := v279
-								if v255 {
-									v283 = uint32(0x7f09d5f4)
+								if v251 {
+									v279 = uint32(0x7f09d5f4)
 								}
 								// trig.go:63
-								v284 := v253 & uint32(0x1f)
-								v285 := uint32(0x20) - v284
+								v280 := v249 & uint32(0x1f)
+								v281 := uint32(0x20) - v280
 								// trig.go:64
-								v286 := v282 << v284
-								v287 := v283 >> v285
-								v288 := v286 | v287
-								v289 := uint32(uint64(v251) * uint64(v288) >> 32)
+								v282 := v278 << v280
+								v283 := v279 >> v281
+								v284 := v282 | v283
+								v285 := uint32(uint64(v247) * uint64(v284) >> 32)
 								// trig.go:65
-								v290 := v281 << v284
-								v291 := v282 >> v285
-								v292 := v290 | v291
-								v293 := uint32(uint64(v251) * uint64(v292) >> 32)
-								v294 := v251 * v292
+								v286 := v277 << v280
+								v287 := v278 >> v281
+								v288 := v286 | v287
+								v289 := uint32(uint64(v247) * uint64(v288) >> 32)
+								v290 := v247 * v288
 								// trig.go:66
-								v295 := v280 << v284
-								v296 := v281 >> v285
-								v297 := v295 | v296
-								v298 := v251 * v297
-								v299 := v293 + v298
+								v291 := v276 << v280
+								v292 := v277 >> v281
+								v293 := v291 | v292
+								v294 := v247 * v293
+								v295 := v289 + v294
 								// trig.go:67
-								v300 := v289 + v294
-								v301 := v300 < v289
-								v302 := v299
-								if v301 {
+								v296 := v285 + v290
+								v297 := v296 < v285
+								v298 := v295
+								if v297 {
 									// trig.go:68
-									v303 := v299 + uint32(0x1)
-									v302 = v303
+									v299 := v295 + uint32(0x1)
+									v298 = v299
 								}
 								// trig.go:70
-								v304 := v302 + uint32(0x40000000)
-								v305 := v304 & uint32(0x80000000)
+								v300 := v298 + uint32(0x40000000)
+								v301 := v300 & uint32(0x80000000)
 								// trig.go:71
-								v306 := v300 >> uint32(0x1)
-								v307 := float64(int32(v306))
-								v308 := v302 - v305
-								v309 := float64(int32(v308))
+								v302 := v296 >> uint32(0x1)
+								v303 := float64(int32(v302))
+								v304 := v298 - v301
+								v305 := float64(int32(v304))
 								// float.go:33
-								v310 := float64(v307 * float64(4.656612873077393e-10))
-								v311 := v309 + v310
+								v306 := float64(v303 * float64(4.656612873077393e-10))
+								v307 := v305 + v306
 								// trig.go:72
-								v312 := float64(v311 * float64(1.4629180792671596e-09))
-								v313 := float32(v312)
+								v308 := float64(v307 * float64(1.4629180792671596e-09))
+								v309 := float32(v308)
 								// float.go:31
-								v314 := float32(v232 * math.Float32frombits(0x0))
-								v315 := v313 + v314
+								v310 := float32(v228 * math.Float32frombits(0x0))
+								v311 := v309 + v310
 								// float.go:25
-								v316 := v244 & uint32(0x80000000)
+								v312 := v240 & uint32(0x80000000)
 								// trig.go:25
-								v317 := v305 ^ v316
-								v248, v249 = v315, v317
+								v313 := v301 ^ v312
+								v244, v245 = v311, v313
 							}
 							// trig.go:51
-							v318 := float32(v248 * v248)
+							v314 := float32(v244 * v244)
 							// float.go:31
-							v319 := float32(v318 * float32(-2.6056373e-06))
-							v320 := v319 + float32(0.00019809724)
-							v321 := float32(v318 * v320)
-							v322 := v321 + float32(-0.008333084)
-							v323 := float32(v318 * v322)
-							v324 := v323 + float32(0.16666663)
-							v325 := float32(v248 * v318)
-							v326 := v325 + math.Float32frombits(0x0)
+							v315 := float32(v314 * float32(-2.6056373e-06))
+							v316 := v315 + float32(0.00019809724)
+							v317 := float32(v314 * v316)
+							v318 := v317 + float32(-0.008333084)
+							v319 := float32(v314 * v318)
+							v320 := v319 + float32(0.16666663)
+							v321 := float32(v244 * v314)
+							v322 := v321 + math.Float32frombits(0x0)
 							// trig.go:53
-							v327 := float32(v324 * v326)
-							v328 := v248 - v327
+							v323 := float32(v320 * v322)
+							v324 := v244 - v323
 							// float.go:28
-							v329 := math.Float32bits(v328)
-							v330 := v249 ^ v329
-							v331 := math.Float32frombits(v330)
+							v325 := math.Float32bits(v324)
+							v326 := v245 ^ v325
+							v327 := math.Float32frombits(v326)
 							// rules.go:38
-							v332 := v331 / v231
+							v328 := v327 / v227
 							// rules.go:39
-							v333 := float32(v208 * v332)
-							v334 := v201 + v333
+							v329 := float32(v204 * v328)
+							v330 := v197 + v329
 							// rules.go:40
-							v335 := float32(v210 * v332)
-							v336 := v202 + v335
+							v331 := float32(v206 * v328)
+							v332 := v198 + v331
 							// rules.go:41
-							v337 := float32(v215 * v332)
-							v338 := v203 + v337
+							v333 := float32(v211 * v328)
+							v334 := v199 + v333
 							// rules.go:42
-							v339 := v204 + float32(1)
-							v227, v228, v229, v230 = v334, v336, v338, v339
+							v335 := v200 + float32(1)
+							v223, v224, v225, v226 = v330, v332, v334, v335
 						}
-						v219, v220, v221, v222 = v227, v228, v229, v230
+						v215, v216, v217, v218 = v223, v224, v225, v226
 					}
-					v201, v202, v203, v204 = v219, v220, v221, v222
+					v197, v198, v199, v200 = v215, v216, v217, v218
 				}
 				// near.go:82
-				v340 := v201
-				v341 := v202
-				v342 := v203
-				v343 := v204
-				v194, v195, v196, v197 = v340, v341, v342, v343
+				v336 := v197
+				v337 := v198
+				v338 := v199
+				v339 := v200
+				v190, v191, v192, v193 = v336, v337, v338, v339
 			}
-			v344 := f.Tiles[0].More != 0
-			v15, v16, v17, v18, v19, v20, v21, v22, v23 = v194, v195, v196, v197, v194, v195, v196, v197, v344
-			if !v23 {
+			v340 := f.Tiles[0].More != 0
+			v15, v16, v17, v18, v19 = v190, v191, v192, v193, v340
+			if !v19 {
 				break
 			}
 			if f.Budget -= 304128; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v345 := v19
-		v346 := v20
-		v347 := v21
-		v348 := v22
+		v341 := v15
+		v342 := v16
+		v343 := v17
+		v344 := v18
 		// rules.go:45
-		v349 := asm.Max(v348, float32(1))
-		v350 := float32(0.05) / v349
+		v345 := asm.Max(v344, float32(1))
+		v346 := float32(0.05) / v345
 		// rules.go:46
-		v351 := float32(v345 * v350)
-		v352 := float32(v346 * v350)
-		v353 := float32(v347 * v350)
+		v347 := float32(v341 * v346)
+		v348 := float32(v342 * v346)
+		v349 := float32(v343 * v346)
 		// rules.go:47
-		v354 := v12 + v351
+		v350 := v12 + v347
 		// rules.go:48
-		v355 := v13 + v352
+		v351 := v13 + v348
 		// rules.go:49
-		v356 := v14 + v353
+		v352 := v14 + v349
 		// rules.go:50
-		v357 := float32(v351 * v351)
-		v358 := float32(v352 * v352)
-		v359 := v357 + v358
-		v360 := float32(v353 * v353)
-		v361 := v359 + v360
+		v353 := float32(v347 * v347)
+		v354 := float32(v348 * v348)
+		v355 := v353 + v354
+		v356 := float32(v349 * v349)
+		v357 := v355 + v356
 		// exact.go:8
-		v362 := float32(math.Sqrt(float64(v361)))
+		v358 := float32(math.Sqrt(float64(v357)))
 		// rules.go:50
-		v363 := float64(v362)
+		v359 := float64(v358)
 		// total.go:15
-		v364 := v363 + math.Float64frombits(0x0)
-		v365 := uint32(math.Float64bits(v364) >> 0)
-		v366 := uint32(math.Float64bits(v364) >> 32)
-		*asm.At[float32](m6.Base, row) = v354
-		*asm.At[float32](m7.Base, row) = v355
-		*asm.At[float32](m8.Base, row) = v356
-		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v365, v366))
+		v360 := v359 + math.Float64frombits(0x0)
+		v361 := uint32(math.Float64bits(v360) >> 0)
+		v362 := uint32(math.Float64bits(v360) >> 32)
+		*asm.At[float32](m6.Base, row) = v350
+		*asm.At[float32](m7.Base, row) = v351
+		*asm.At[float32](m8.Base, row) = v352
+		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v361, v362))
 	}
 }

@@ -220,17 +220,13 @@ loop1:
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42272(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42240(SI)
+	VMOVUPS   Y14, 42176(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 42208(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42176(SI)
-	VXORPS    X4, X4, X4
-	VXORPS    X3, X3, X3
-	VXORPS    X2, X2, X2
-	VXORPS    X1, X1, X1
+	VMOVUPS   Y14, 42240(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 42272(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -550,10 +546,10 @@ join15:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 42272(SI), Y2
-	VMOVUPS 42240(SI), Y3
-	VMOVUPS 42208(SI), Y4
-	VMOVUPS 42176(SI), Y5
+	VMOVUPS 42176(SI), Y2
+	VMOVUPS 42208(SI), Y3
+	VMOVUPS 42240(SI), Y4
+	VMOVUPS 42272(SI), Y5
 	MOVQ    72(R8), R12
 	VMOVUPS 42080(SI), Y14
 	VMOVUPS Y14, 42144(SI)
@@ -674,9 +670,10 @@ loop19:
 
 rest18:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y1
 	VMOVUPS Y3, Y2
-	VMOVUPS Y4, Y1
+	VMOVUPS Y4, Y3
+	VMOVUPS Y5, Y4
 
 join3:
 	VMOVUPS 42400(SI), Y14
@@ -927,10 +924,10 @@ join32:
 
 rest28:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 42272(SI), Y1
-	VMOVUPS 42240(SI), Y2
-	VMOVUPS 42208(SI), Y3
-	VMOVUPS 42176(SI), Y4
+	VMOVUPS 42176(SI), Y1
+	VMOVUPS 42208(SI), Y2
+	VMOVUPS 42240(SI), Y3
+	VMOVUPS 42272(SI), Y4
 	MOVQ    72(R8), R12
 	VMOVUPS 42080(SI), Y11
 	MOVQ    96(R8), R13
@@ -999,49 +996,48 @@ loop36:
 
 rest35:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y1, Y6
-	VMOVUPS Y3, Y1
-	VMOVUPS Y4, Y5
-
 join20:
 	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42272(SI), Y15
-	VBLENDVPS    Y14, Y6, Y15, Y4
-	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42240(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y3
+	VMOVUPS      42176(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, 42176(SI)
 	VMOVUPS      42304(SI), Y14
 	VMOVUPS      42208(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y2
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 42208(SI)
 	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42176(SI), Y15
-	VBLENDVPS    Y14, Y5, Y15, Y1
+	VMOVUPS      42240(SI), Y15
+	VBLENDVPS    Y14, Y3, Y15, Y15
+	VMOVUPS      Y15, 42240(SI)
+	VMOVUPS      42304(SI), Y14
+	VMOVUPS      42272(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y15
+	VMOVUPS      Y15, 42272(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       42464(SI), Y0, Y0
-	VMOVUPS      Y4, 42272(SI)
-	VMOVUPS      Y3, 42240(SI)
-	VMOVUPS      Y2, 42208(SI)
-	VMOVUPS      Y1, 42176(SI)
 	SUBQ         $0x00000165, 152(DI)
 	JS           pause37
 
 paused38:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS Y2, Y5
+	VMOVUPS 42176(SI), Y1
+	VMOVUPS 42208(SI), Y2
+	VMOVUPS 42240(SI), Y3
+	VMOVUPS 42272(SI), Y0
 
 	// rules.go:45: scale := strength / max(n, 1)
 	VMOVUPS shoalConstants<>+6464(SB), Y14
-	VMAXPS  Y1, Y14, Y0
+	VMAXPS  Y0, Y14, Y0
 	VMOVUPS shoalConstants<>+6528(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// rules.go:46: dx, dy, dz := scale*fx, scale*fy, scale*fz
-	VMULPS Y0, Y4, Y1
-	VMULPS Y0, Y3, Y2
-	VMULPS Y0, Y5, Y3
+	VMULPS Y0, Y1, Y1
+	VMULPS Y0, Y2, Y2
+	VMULPS Y0, Y3, Y3
 
 	// rules.go:47: a.X += dx
 	VADDPS 42944(SI), Y1, Y4
@@ -1106,10 +1102,10 @@ paused40:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X6, X6, X6
-	VXORPS X2, X2, X2
 	VXORPS X1, X1, X1
-	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	JMP    join3
 
 arm14:
@@ -1718,10 +1714,6 @@ arm33:
 
 pause37:
 	VMOVUPS Y0, 42976(SI)
-	VMOVUPS Y1, 43008(SI)
-	VMOVUPS Y2, 43040(SI)
-	VMOVUPS Y3, 43072(SI)
-	VMOVUPS Y4, 43104(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1730,10 +1722,6 @@ pause37:
 
 resume2:
 	VMOVUPS 42976(SI), Y0
-	VMOVUPS 43008(SI), Y1
-	VMOVUPS 43040(SI), Y2
-	VMOVUPS 43072(SI), Y3
-	VMOVUPS 43104(SI), Y4
 	JMP     paused38
 
 pause39:
@@ -1844,17 +1832,13 @@ loop1:
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75456(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75392(SI)
+	VMOVUPS Z14, 75264(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 75328(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75264(SI)
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VXORPS  X0, X0, X0
+	VMOVUPS Z14, 75392(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 75456(SI)
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -2158,10 +2142,10 @@ join13:
 
 rest9:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 75456(SI), Z1
-	VMOVUPS 75392(SI), Z2
-	VMOVUPS 75328(SI), Z3
-	VMOVUPS 75264(SI), Z4
+	VMOVUPS 75264(SI), Z1
+	VMOVUPS 75328(SI), Z2
+	VMOVUPS 75392(SI), Z3
+	VMOVUPS 75456(SI), Z4
 	MOVQ    72(R8), R12
 	VMOVUPS 75520(SI), Z24
 	VMOVUPS 76224(SI), Z23
@@ -2259,9 +2243,10 @@ loop17:
 
 rest16:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
-	VMOVUPS Z3, Z0
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
 
 join3:
 	KMOVW    75776(SI), K7
@@ -2506,10 +2491,10 @@ join28:
 
 rest24:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 75456(SI), Z0
-	VMOVUPS 75392(SI), Z1
-	VMOVUPS 75328(SI), Z2
-	VMOVUPS 75264(SI), Z3
+	VMOVUPS 75264(SI), Z0
+	VMOVUPS 75328(SI), Z1
+	VMOVUPS 75392(SI), Z2
+	VMOVUPS 75456(SI), Z3
 	MOVQ    72(R8), R12
 	VMOVUPS 75520(SI), Z10
 	MOVQ    96(R8), R13
@@ -2568,36 +2553,35 @@ loop32:
 
 rest31:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z0, Z5
-	VMOVUPS Z2, Z0
-	VMOVUPS Z3, Z4
-
 join18:
-	VMOVUPS      75456(SI), Z14
-	VBLENDMPS    Z5, Z14, K6, Z3
-	VMOVUPS      75392(SI), Z14
-	VBLENDMPS    Z1, Z14, K6, Z2
-	VMOVUPS      75328(SI), Z14
-	VBLENDMPS    Z0, Z14, K6, Z1
 	VMOVUPS      75264(SI), Z14
-	VBLENDMPS    Z4, Z14, K6, Z0
+	VBLENDMPS    Z0, Z14, K6, Z14
+	VMOVUPS      Z14, 75264(SI)
+	VMOVUPS      75328(SI), Z14
+	VBLENDMPS    Z1, Z14, K6, Z14
+	VMOVUPS      Z14, 75328(SI)
+	VMOVUPS      75392(SI), Z14
+	VBLENDMPS    Z2, Z14, K6, Z14
+	VMOVUPS      Z14, 75392(SI)
+	VMOVUPS      75456(SI), Z14
+	VBLENDMPS    Z3, Z14, K6, Z14
+	VMOVUPS      Z14, 75456(SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z4
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z4, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        75840(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z3, 75456(SI)
-	VMOVUPS      Z2, 75392(SI)
-	VMOVUPS      Z1, 75328(SI)
-	VMOVUPS      Z0, 75264(SI)
 	SUBQ         $0x0000016b, 152(DI)
 	JS           pause33
 
 paused34:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  Z1, Z4
+	VMOVUPS  75264(SI), Z1
+	VMOVUPS  75328(SI), Z2
+	VMOVUPS  75392(SI), Z3
+	VMOVUPS  75456(SI), Z0
 
 	// rules.go:45: scale := strength / max(n, 1)
 	VMOVUPS shoalConstants<>+6464(SB), Z14
@@ -2606,9 +2590,9 @@ paused34:
 	VDIVPS  Z0, Z14, Z0
 
 	// rules.go:46: dx, dy, dz := scale*fx, scale*fy, scale*fz
-	VMULPS Z0, Z3, Z1
+	VMULPS Z0, Z1, Z1
 	VMULPS Z0, Z2, Z2
-	VMULPS Z0, Z4, Z3
+	VMULPS Z0, Z3, Z3
 
 	// rules.go:47: a.X += dx
 	VADDPS 76800(SI), Z1, Z4
@@ -2676,10 +2660,10 @@ paused36:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X5, X5, X5
-	VXORPS X1, X1, X1
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
 	JMP    join3
 
 arm12:
@@ -3199,24 +3183,16 @@ arm29:
 	JMP       join28
 
 pause33:
-	KMOVW   K1, 76864(SI)
-	VMOVUPS Z0, 76928(SI)
-	VMOVUPS Z1, 76992(SI)
-	VMOVUPS Z2, 77056(SI)
-	VMOVUPS Z3, 77120(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 76864(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   76864(SI), K1
-	VMOVUPS 76928(SI), Z0
-	VMOVUPS 76992(SI), Z1
-	VMOVUPS 77056(SI), Z2
-	VMOVUPS 77120(SI), Z3
-	JMP     paused34
+	KMOVW 76864(SI), K1
+	JMP   paused34
 
 pause35:
 	MOVQ $0x00000003, 144(DI)

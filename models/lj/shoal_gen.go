@@ -598,7 +598,7 @@ var shoalKernel_force = step.Kernel{
 	AVX2:     shoalAVX2_force,
 	AVX512:   shoalAVX512_force,
 	Portable: shoalPortable_force,
-	Scratch:  1408,
+	Scratch:  1216,
 }
 
 func shoalPortable_force(f *asm.Frame) {
@@ -639,226 +639,222 @@ func shoalPortable_force(f *asm.Frame) {
 		v16 := *asm.At[float32](m2.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, v16, v0, 1, 1
-		_ = true
 		v17 := math.Float32frombits(0x0)
 		v18 := math.Float32frombits(0x0)
 		v19 := math.Float32frombits(0x0)
-		v20 := math.Float32frombits(0x0)
-		v21 := math.Float32frombits(0x0)
-		v22 := math.Float32frombits(0x0)
-		v23 := true
+		v20 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v24 := f.Tiles[0].Seam != 0
-			v25 := !v24
-			v26 := math.Float32frombits(0x0)
-			v27 := math.Float32frombits(0x0)
-			v28 := math.Float32frombits(0x0)
-			if v24 {
-				v29 := f.Tiles[0].X[0]
-				v30 := f.Tiles[0].Y[0]
-				v31 := f.Tiles[0].Z[0]
-				v32 := v17
-				v33 := v18
-				v34 := v19
-				for v35, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v35 < len(hits); v35++ {
-					v36 := uint32(hits[v35])
+			v21 := f.Tiles[0].Seam != 0
+			v22 := !v21
+			v23 := math.Float32frombits(0x0)
+			v24 := math.Float32frombits(0x0)
+			v25 := math.Float32frombits(0x0)
+			if v21 {
+				v26 := f.Tiles[0].X[0]
+				v27 := f.Tiles[0].Y[0]
+				v28 := f.Tiles[0].Z[0]
+				v29 := v17
+				v30 := v18
+				v31 := v19
+				for v32, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v32 < len(hits); v32++ {
+					v33 := uint32(hits[v32])
 					// near.go:84
-					v37 := *asm.At[float32](m3.Base, int(v36))
-					v38 := v37 - v29
+					v34 := *asm.At[float32](m3.Base, int(v33))
+					v35 := v34 - v26
 					// near.go:102
-					v39 := v1 < v38
-					v40 := v38
-					if v39 {
+					v36 := v1 < v35
+					v37 := v35
+					if v36 {
 						// near.go:103
-						v41 := v38 - v2
+						v38 := v35 - v2
+						v37 = v38
+					}
+					// near.go:105
+					v39 := v35 < v8
+					v40 := v37
+					if v39 {
+						// near.go:106
+						v41 := v37 - v9
 						v40 = v41
 					}
-					// near.go:105
-					v42 := v38 < v8
-					v43 := v40
-					if v42 {
-						// near.go:106
-						v44 := v40 - v9
-						v43 = v44
-					}
 					// near.go:85
-					v45 := *asm.At[float32](m4.Base, int(v36))
-					v46 := v45 - v30
+					v42 := *asm.At[float32](m4.Base, int(v33))
+					v43 := v42 - v27
 					// near.go:102
-					v47 := v3 < v46
-					v48 := v46
-					if v47 {
+					v44 := v3 < v43
+					v45 := v43
+					if v44 {
 						// near.go:103
-						v49 := v46 - v4
+						v46 := v43 - v4
+						v45 = v46
+					}
+					// near.go:105
+					v47 := v43 < v10
+					v48 := v45
+					if v47 {
+						// near.go:106
+						v49 := v45 - v11
 						v48 = v49
 					}
-					// near.go:105
-					v50 := v46 < v10
-					v51 := v48
-					if v50 {
-						// near.go:106
-						v52 := v48 - v11
-						v51 = v52
-					}
 					// near.go:86
-					v53 := float32(v43 * v43)
-					v54 := float32(v51 * v51)
-					v55 := v53 + v54
+					v50 := float32(v40 * v40)
+					v51 := float32(v48 * v48)
+					v52 := v50 + v51
 					// near.go:88
-					v56 := *asm.At[float32](m5.Base, int(v36))
-					v57 := v56 - v31
+					v53 := *asm.At[float32](m5.Base, int(v33))
+					v54 := v53 - v28
 					// near.go:102
-					v58 := v5 < v57
-					v59 := v57
-					if v58 {
+					v55 := v5 < v54
+					v56 := v54
+					if v55 {
 						// near.go:103
-						v60 := v57 - v6
+						v57 := v54 - v6
+						v56 = v57
+					}
+					// near.go:105
+					v58 := v54 < v12
+					v59 := v56
+					if v58 {
+						// near.go:106
+						v60 := v56 - v13
 						v59 = v60
 					}
-					// near.go:105
-					v61 := v57 < v12
-					v62 := v59
-					if v61 {
-						// near.go:106
-						v63 := v59 - v13
-						v62 = v63
-					}
 					// near.go:89
-					v64 := float32(v62 * v62)
-					v65 := v55 + v64
+					v61 := float32(v59 * v59)
+					v62 := v52 + v61
 					// near.go:91
-					v66 := v65 <= v7
-					v67 := v32
-					v68 := v33
-					v69 := v34
-					if v66 {
+					v63 := v62 <= v7
+					v64 := v29
+					v65 := v30
+					v66 := v31
+					if v63 {
 						// rules.go:48
-						v70 := math.Float32frombits(0x0) < v65
-						v71 := v32
-						v72 := v33
-						v73 := v34
-						if v70 {
+						v67 := math.Float32frombits(0x0) < v62
+						v68 := v29
+						v69 := v30
+						v70 := v31
+						if v67 {
 							// rules.go:49
-							v74 := float32(1) / v65
+							v71 := float32(1) / v62
 							// rules.go:50
-							v75 := float32(v74 * v74)
+							v72 := float32(v71 * v71)
 							// rules.go:51
-							v76 := float32(v75 * v75)
-							v77 := float32(v74 * v75)
-							v78 := v77 - float32(0.5)
-							v79 := float32(v76 * v78)
+							v73 := float32(v72 * v72)
+							v74 := float32(v71 * v72)
+							v75 := v74 - float32(0.5)
+							v76 := float32(v73 * v75)
 							// rules.go:52
-							v80 := float32(v43 * v79)
-							v81 := v32 + v80
+							v77 := float32(v40 * v76)
+							v78 := v29 + v77
 							// rules.go:53
-							v82 := float32(v51 * v79)
-							v83 := v33 + v82
+							v79 := float32(v48 * v76)
+							v80 := v30 + v79
 							// rules.go:54
-							v84 := float32(v62 * v79)
-							v85 := v34 + v84
-							v71, v72, v73 = v81, v83, v85
+							v81 := float32(v59 * v76)
+							v82 := v31 + v81
+							v68, v69, v70 = v78, v80, v82
 						}
-						v67, v68, v69 = v71, v72, v73
+						v64, v65, v66 = v68, v69, v70
 					}
-					v32, v33, v34 = v67, v68, v69
+					v29, v30, v31 = v64, v65, v66
 				}
 				// near.go:82
-				v86 := v32
-				v87 := v33
-				v88 := v34
-				v26, v27, v28 = v86, v87, v88
+				v83 := v29
+				v84 := v30
+				v85 := v31
+				v23, v24, v25 = v83, v84, v85
 			}
-			v89 := v26
-			v90 := v27
-			v91 := v28
-			if v25 {
-				v92 := f.Tiles[0].X[0]
-				v93 := f.Tiles[0].Y[0]
-				v94 := f.Tiles[0].Z[0]
-				v95 := v17
-				v96 := v18
-				v97 := v19
-				for v98, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v98 < len(hits); v98++ {
-					v99 := uint32(hits[v98])
+			v86 := v23
+			v87 := v24
+			v88 := v25
+			if v22 {
+				v89 := f.Tiles[0].X[0]
+				v90 := f.Tiles[0].Y[0]
+				v91 := f.Tiles[0].Z[0]
+				v92 := v17
+				v93 := v18
+				v94 := v19
+				for v95, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v95 < len(hits); v95++ {
+					v96 := uint32(hits[v95])
 					// near.go:84
-					v100 := *asm.At[float32](m3.Base, int(v99))
-					v101 := v100 - v92
+					v97 := *asm.At[float32](m3.Base, int(v96))
+					v98 := v97 - v89
 					// near.go:85
-					v102 := *asm.At[float32](m4.Base, int(v99))
-					v103 := v102 - v93
+					v99 := *asm.At[float32](m4.Base, int(v96))
+					v100 := v99 - v90
 					// near.go:86
-					v104 := float32(v101 * v101)
-					v105 := float32(v103 * v103)
-					v106 := v104 + v105
+					v101 := float32(v98 * v98)
+					v102 := float32(v100 * v100)
+					v103 := v101 + v102
 					// near.go:88
-					v107 := *asm.At[float32](m5.Base, int(v99))
-					v108 := v107 - v94
+					v104 := *asm.At[float32](m5.Base, int(v96))
+					v105 := v104 - v91
 					// near.go:89
-					v109 := float32(v108 * v108)
-					v110 := v106 + v109
+					v106 := float32(v105 * v105)
+					v107 := v103 + v106
 					// near.go:91
-					v111 := v110 <= v7
-					v112 := v95
-					v113 := v96
-					v114 := v97
-					if v111 {
+					v108 := v107 <= v7
+					v109 := v92
+					v110 := v93
+					v111 := v94
+					if v108 {
 						// rules.go:48
-						v115 := math.Float32frombits(0x0) < v110
-						v116 := v95
-						v117 := v96
-						v118 := v97
-						if v115 {
+						v112 := math.Float32frombits(0x0) < v107
+						v113 := v92
+						v114 := v93
+						v115 := v94
+						if v112 {
 							// rules.go:49
-							v119 := float32(1) / v110
+							v116 := float32(1) / v107
 							// rules.go:50
-							v120 := float32(v119 * v119)
+							v117 := float32(v116 * v116)
 							// rules.go:51
-							v121 := float32(v120 * v120)
-							v122 := float32(v119 * v120)
-							v123 := v122 - float32(0.5)
-							v124 := float32(v121 * v123)
+							v118 := float32(v117 * v117)
+							v119 := float32(v116 * v117)
+							v120 := v119 - float32(0.5)
+							v121 := float32(v118 * v120)
 							// rules.go:52
-							v125 := float32(v101 * v124)
-							v126 := v95 + v125
+							v122 := float32(v98 * v121)
+							v123 := v92 + v122
 							// rules.go:53
-							v127 := float32(v103 * v124)
-							v128 := v96 + v127
+							v124 := float32(v100 * v121)
+							v125 := v93 + v124
 							// rules.go:54
-							v129 := float32(v108 * v124)
-							v130 := v97 + v129
-							v116, v117, v118 = v126, v128, v130
+							v126 := float32(v105 * v121)
+							v127 := v94 + v126
+							v113, v114, v115 = v123, v125, v127
 						}
-						v112, v113, v114 = v116, v117, v118
+						v109, v110, v111 = v113, v114, v115
 					}
-					v95, v96, v97 = v112, v113, v114
+					v92, v93, v94 = v109, v110, v111
 				}
 				// near.go:82
-				v131 := v95
-				v132 := v96
-				v133 := v97
-				v89, v90, v91 = v131, v132, v133
+				v128 := v92
+				v129 := v93
+				v130 := v94
+				v86, v87, v88 = v128, v129, v130
 			}
-			v134 := f.Tiles[0].More != 0
-			v17, v18, v19, v20, v21, v22, v23 = v89, v90, v91, v89, v90, v91, v134
-			if !v23 {
+			v131 := f.Tiles[0].More != 0
+			v17, v18, v19, v20 = v86, v87, v88, v131
+			if !v20 {
 				break
 			}
 			if f.Budget -= 89088; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v135 := v20
-		v136 := v21
-		v137 := v22
+		v132 := v17
+		v133 := v18
+		v134 := v19
 		// rules.go:57
-		v138 := float32(v135 * float32(-48))
-		v139 := float32(v136 * float32(-48))
-		v140 := float32(v137 * float32(-48))
-		*asm.At[float32](m6.Base, row) = v138
-		*asm.At[float32](m7.Base, row) = v139
-		*asm.At[float32](m8.Base, row) = v140
+		v135 := float32(v132 * float32(-48))
+		v136 := float32(v133 * float32(-48))
+		v137 := float32(v134 * float32(-48))
+		*asm.At[float32](m6.Base, row) = v135
+		*asm.At[float32](m7.Base, row) = v136
+		*asm.At[float32](m8.Base, row) = v137
 	}
 }
 
@@ -909,7 +905,7 @@ var shoalKernel_measure = step.Kernel{
 	AVX2:     shoalAVX2_measure,
 	AVX512:   shoalAVX512_measure,
 	Portable: shoalPortable_measure,
-	Scratch:  2304,
+	Scratch:  2112,
 }
 
 func shoalPortable_measure(f *asm.Frame) {
@@ -965,7 +961,6 @@ func shoalPortable_measure(f *asm.Frame) {
 		v24 := *asm.At[float32](m6.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v19, v20, v21, v0, 1, 1
-		_ = true
 		// ctx.go:41
 		v25 := v7 | v17
 		v26 := v8 | v18
@@ -973,281 +968,278 @@ func shoalPortable_measure(f *asm.Frame) {
 		v27 := math.Float32frombits(0x0)
 		v28 := math.Float32frombits(0x0)
 		v29 := uint32(0x0)
-		v30 := math.Float32frombits(0x0)
-		v31 := math.Float32frombits(0x0)
-		v32 := uint32(0x0)
-		v33 := true
+		v30 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v34 := f.Tiles[0].Seam != 0
-			v35 := !v34
-			v36 := math.Float32frombits(0x0)
-			v37 := math.Float32frombits(0x0)
-			v38 := uint32(0x0)
-			if v34 {
-				v39 := f.Tiles[0].X[0]
-				v40 := f.Tiles[0].Y[0]
-				v41 := f.Tiles[0].Z[0]
-				v42 := v27
-				v43 := v28
-				v44 := v29
-				for v45, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v45 < len(hits); v45++ {
-					v46 := uint32(hits[v45])
+			v31 := f.Tiles[0].Seam != 0
+			v32 := !v31
+			v33 := math.Float32frombits(0x0)
+			v34 := math.Float32frombits(0x0)
+			v35 := uint32(0x0)
+			if v31 {
+				v36 := f.Tiles[0].X[0]
+				v37 := f.Tiles[0].Y[0]
+				v38 := f.Tiles[0].Z[0]
+				v39 := v27
+				v40 := v28
+				v41 := v29
+				for v42, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v42 < len(hits); v42++ {
+					v43 := uint32(hits[v42])
 					// near.go:84
-					v47 := *asm.At[float32](m7.Base, int(v46))
-					v48 := v47 - v39
+					v44 := *asm.At[float32](m7.Base, int(v43))
+					v45 := v44 - v36
 					// near.go:102
-					v49 := v1 < v48
-					v50 := v48
-					if v49 {
+					v46 := v1 < v45
+					v47 := v45
+					if v46 {
 						// near.go:103
-						v51 := v48 - v2
+						v48 := v45 - v2
+						v47 = v48
+					}
+					// near.go:105
+					v49 := v45 < v11
+					v50 := v47
+					if v49 {
+						// near.go:106
+						v51 := v47 - v12
 						v50 = v51
 					}
-					// near.go:105
-					v52 := v48 < v11
-					v53 := v50
-					if v52 {
-						// near.go:106
-						v54 := v50 - v12
-						v53 = v54
-					}
 					// near.go:85
-					v55 := *asm.At[float32](m8.Base, int(v46))
-					v56 := v55 - v40
+					v52 := *asm.At[float32](m8.Base, int(v43))
+					v53 := v52 - v37
 					// near.go:102
-					v57 := v3 < v56
-					v58 := v56
-					if v57 {
+					v54 := v3 < v53
+					v55 := v53
+					if v54 {
 						// near.go:103
-						v59 := v56 - v4
+						v56 := v53 - v4
+						v55 = v56
+					}
+					// near.go:105
+					v57 := v53 < v13
+					v58 := v55
+					if v57 {
+						// near.go:106
+						v59 := v55 - v14
 						v58 = v59
 					}
-					// near.go:105
-					v60 := v56 < v13
-					v61 := v58
-					if v60 {
-						// near.go:106
-						v62 := v58 - v14
-						v61 = v62
-					}
 					// near.go:86
-					v63 := float32(v53 * v53)
-					v64 := float32(v61 * v61)
-					v65 := v63 + v64
+					v60 := float32(v50 * v50)
+					v61 := float32(v58 * v58)
+					v62 := v60 + v61
 					// near.go:88
-					v66 := *asm.At[float32](m9.Base, int(v46))
-					v67 := v66 - v41
+					v63 := *asm.At[float32](m9.Base, int(v43))
+					v64 := v63 - v38
 					// near.go:102
-					v68 := v5 < v67
-					v69 := v67
-					if v68 {
+					v65 := v5 < v64
+					v66 := v64
+					if v65 {
 						// near.go:103
-						v70 := v67 - v6
+						v67 := v64 - v6
+						v66 = v67
+					}
+					// near.go:105
+					v68 := v64 < v15
+					v69 := v66
+					if v68 {
+						// near.go:106
+						v70 := v66 - v16
 						v69 = v70
 					}
-					// near.go:105
-					v71 := v67 < v15
-					v72 := v69
-					if v71 {
-						// near.go:106
-						v73 := v69 - v16
-						v72 = v73
-					}
 					// near.go:89
-					v74 := float32(v72 * v72)
-					v75 := v65 + v74
+					v71 := float32(v69 * v69)
+					v72 := v62 + v71
 					// near.go:91
-					v76 := v75 <= v10
-					v77 := v42
-					v78 := v43
-					v79 := v44
-					if v76 {
+					v73 := v72 <= v10
+					v74 := v39
+					v75 := v40
+					v76 := v41
+					if v73 {
 						// near.go:76
-						v80 := uint32(*asm.At[int32](m10.Base, int(v46)))
-						v81 := v80 < v9
-						v82 := !v81
-						if v82 {
-							panic(asm.IndexFault("near.go:76", v80, v9))
+						v77 := uint32(*asm.At[int32](m10.Base, int(v43)))
+						v78 := v77 < v9
+						v79 := !v78
+						if v79 {
+							panic(asm.IndexFault("near.go:76", v77, v9))
 						}
-						var v83 uint32
-						if v80 < uint32(m11.Len) {
-							v83 = uint32(*asm.At[uint64](m11.Base, int(v80)))
+						var v80 uint32
+						if v77 < uint32(m11.Len) {
+							v80 = uint32(*asm.At[uint64](m11.Base, int(v77)))
 						}
-						var v84 uint32
-						if v80 < uint32(m11.Len) {
-							v84 = uint32(uint64(*asm.At[uint64](m11.Base, int(v80))) >> 32)
+						var v81 uint32
+						if v77 < uint32(m11.Len) {
+							v81 = uint32(uint64(*asm.At[uint64](m11.Base, int(v77))) >> 32)
 						}
-						v85 := v25 == v83
-						v86 := v26 == v84
-						v87 := v85 && v86
+						v82 := v25 == v80
+						v83 := v26 == v81
+						v84 := v82 && v83
 						// near.go:70
-						v88 := !v87
-						v89 := v42
-						v90 := v43
-						v91 := v44
-						if v88 {
+						v85 := !v84
+						v86 := v39
+						v87 := v40
+						v88 := v41
+						if v85 {
 							// rules.go:74
-							v92 := v75 == math.Float32frombits(0x0)
-							if v92 {
+							v89 := v72 == math.Float32frombits(0x0)
+							if v89 {
 								// rules.go:75
 								if true {
 									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v93 := float32(v75 * v75)
-							v94 := float32(v75 * v93)
-							v95 := float32(1) / v94
+							v90 := float32(v72 * v72)
+							v91 := float32(v72 * v90)
+							v92 := float32(1) / v91
 							// rules.go:78
-							v96 := float32(v95 * v95)
-							v97 := v42 + v96
+							v93 := float32(v92 * v92)
+							v94 := v39 + v93
 							// rules.go:79
-							v98 := v43 + v95
+							v95 := v40 + v92
 							// rules.go:80
-							v99 := v44 + uint32(0x1)
-							v89, v90, v91 = v97, v98, v99
+							v96 := v41 + uint32(0x1)
+							v86, v87, v88 = v94, v95, v96
 						}
-						v77, v78, v79 = v89, v90, v91
+						v74, v75, v76 = v86, v87, v88
 					}
-					v42, v43, v44 = v77, v78, v79
+					v39, v40, v41 = v74, v75, v76
 				}
 				// near.go:82
-				v100 := v42
-				v101 := v43
-				v102 := v44
-				v36, v37, v38 = v100, v101, v102
+				v97 := v39
+				v98 := v40
+				v99 := v41
+				v33, v34, v35 = v97, v98, v99
 			}
-			v103 := v36
-			v104 := v37
-			v105 := v38
-			if v35 {
-				v106 := f.Tiles[0].X[0]
-				v107 := f.Tiles[0].Y[0]
-				v108 := f.Tiles[0].Z[0]
-				v109 := v27
-				v110 := v28
-				v111 := v29
-				for v112, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v112 < len(hits); v112++ {
-					v113 := uint32(hits[v112])
+			v100 := v33
+			v101 := v34
+			v102 := v35
+			if v32 {
+				v103 := f.Tiles[0].X[0]
+				v104 := f.Tiles[0].Y[0]
+				v105 := f.Tiles[0].Z[0]
+				v106 := v27
+				v107 := v28
+				v108 := v29
+				for v109, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v109 < len(hits); v109++ {
+					v110 := uint32(hits[v109])
 					// near.go:84
-					v114 := *asm.At[float32](m7.Base, int(v113))
-					v115 := v114 - v106
+					v111 := *asm.At[float32](m7.Base, int(v110))
+					v112 := v111 - v103
 					// near.go:85
-					v116 := *asm.At[float32](m8.Base, int(v113))
-					v117 := v116 - v107
+					v113 := *asm.At[float32](m8.Base, int(v110))
+					v114 := v113 - v104
 					// near.go:86
-					v118 := float32(v115 * v115)
-					v119 := float32(v117 * v117)
-					v120 := v118 + v119
+					v115 := float32(v112 * v112)
+					v116 := float32(v114 * v114)
+					v117 := v115 + v116
 					// near.go:88
-					v121 := *asm.At[float32](m9.Base, int(v113))
-					v122 := v121 - v108
+					v118 := *asm.At[float32](m9.Base, int(v110))
+					v119 := v118 - v105
 					// near.go:89
-					v123 := float32(v122 * v122)
-					v124 := v120 + v123
+					v120 := float32(v119 * v119)
+					v121 := v117 + v120
 					// near.go:91
-					v125 := v124 <= v10
-					v126 := v109
-					v127 := v110
-					v128 := v111
-					if v125 {
+					v122 := v121 <= v10
+					v123 := v106
+					v124 := v107
+					v125 := v108
+					if v122 {
 						// near.go:76
-						v129 := uint32(*asm.At[int32](m10.Base, int(v113)))
-						v130 := v129 < v9
-						v131 := !v130
-						if v131 {
-							panic(asm.IndexFault("near.go:76", v129, v9))
+						v126 := uint32(*asm.At[int32](m10.Base, int(v110)))
+						v127 := v126 < v9
+						v128 := !v127
+						if v128 {
+							panic(asm.IndexFault("near.go:76", v126, v9))
 						}
-						var v132 uint32
-						if v129 < uint32(m11.Len) {
-							v132 = uint32(*asm.At[uint64](m11.Base, int(v129)))
+						var v129 uint32
+						if v126 < uint32(m11.Len) {
+							v129 = uint32(*asm.At[uint64](m11.Base, int(v126)))
 						}
-						var v133 uint32
-						if v129 < uint32(m11.Len) {
-							v133 = uint32(uint64(*asm.At[uint64](m11.Base, int(v129))) >> 32)
+						var v130 uint32
+						if v126 < uint32(m11.Len) {
+							v130 = uint32(uint64(*asm.At[uint64](m11.Base, int(v126))) >> 32)
 						}
-						v134 := v25 == v132
-						v135 := v26 == v133
-						v136 := v134 && v135
+						v131 := v25 == v129
+						v132 := v26 == v130
+						v133 := v131 && v132
 						// near.go:70
-						v137 := !v136
-						v138 := v109
-						v139 := v110
-						v140 := v111
-						if v137 {
+						v134 := !v133
+						v135 := v106
+						v136 := v107
+						v137 := v108
+						if v134 {
 							// rules.go:74
-							v141 := v124 == math.Float32frombits(0x0)
-							if v141 {
+							v138 := v121 == math.Float32frombits(0x0)
+							if v138 {
 								// rules.go:75
 								if true {
 									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v142 := float32(v124 * v124)
-							v143 := float32(v124 * v142)
-							v144 := float32(1) / v143
+							v139 := float32(v121 * v121)
+							v140 := float32(v121 * v139)
+							v141 := float32(1) / v140
 							// rules.go:78
-							v145 := float32(v144 * v144)
-							v146 := v109 + v145
+							v142 := float32(v141 * v141)
+							v143 := v106 + v142
 							// rules.go:79
-							v147 := v110 + v144
+							v144 := v107 + v141
 							// rules.go:80
-							v148 := v111 + uint32(0x1)
-							v138, v139, v140 = v146, v147, v148
+							v145 := v108 + uint32(0x1)
+							v135, v136, v137 = v143, v144, v145
 						}
-						v126, v127, v128 = v138, v139, v140
+						v123, v124, v125 = v135, v136, v137
 					}
-					v109, v110, v111 = v126, v127, v128
+					v106, v107, v108 = v123, v124, v125
 				}
 				// near.go:82
-				v149 := v109
-				v150 := v110
-				v151 := v111
-				v103, v104, v105 = v149, v150, v151
+				v146 := v106
+				v147 := v107
+				v148 := v108
+				v100, v101, v102 = v146, v147, v148
 			}
-			v152 := f.Tiles[0].More != 0
-			v27, v28, v29, v30, v31, v32, v33 = v103, v104, v105, v103, v104, v105, v152
-			if !v33 {
+			v149 := f.Tiles[0].More != 0
+			v27, v28, v29, v30 = v100, v101, v102, v149
+			if !v30 {
 				break
 			}
 			if f.Budget -= 109568; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v153 := v30
-		v154 := v31
-		v155 := v32
+		v150 := v27
+		v151 := v28
+		v152 := v29
 		// rules.go:82
-		v156 := float64(v153)
+		v153 := float64(v150)
 		// total.go:15
-		v157 := v156 + math.Float64frombits(0x0)
-		v158 := uint32(math.Float64bits(v157) >> 0)
-		v159 := uint32(math.Float64bits(v157) >> 32)
+		v154 := v153 + math.Float64frombits(0x0)
+		v155 := uint32(math.Float64bits(v154) >> 0)
+		v156 := uint32(math.Float64bits(v154) >> 32)
 		// rules.go:83
-		v160 := float64(v154)
+		v157 := float64(v151)
 		// total.go:15
-		v161 := v160 + math.Float64frombits(0x0)
-		v162 := uint32(math.Float64bits(v161) >> 0)
-		v163 := uint32(math.Float64bits(v161) >> 32)
+		v158 := v157 + math.Float64frombits(0x0)
+		v159 := uint32(math.Float64bits(v158) >> 0)
+		v160 := uint32(math.Float64bits(v158) >> 32)
 		// rules.go:84
-		v164 := float32(v22 * v22)
-		v165 := float32(v23 * v23)
-		v166 := v164 + v165
-		v167 := float32(v24 * v24)
-		v168 := v166 + v167
-		v169 := float64(v168)
+		v161 := float32(v22 * v22)
+		v162 := float32(v23 * v23)
+		v163 := v161 + v162
+		v164 := float32(v24 * v24)
+		v165 := v163 + v164
+		v166 := float64(v165)
 		// total.go:15
-		v170 := v169 + math.Float64frombits(0x0)
-		v171 := uint32(math.Float64bits(v170) >> 0)
-		v172 := uint32(math.Float64bits(v170) >> 32)
+		v167 := v166 + math.Float64frombits(0x0)
+		v168 := uint32(math.Float64bits(v167) >> 0)
+		v169 := uint32(math.Float64bits(v167) >> 32)
 		// rules.go:85
-		v173 := uint32(int32(v155) >> uint32(0x1f))
-		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v158, v159))
-		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v162, v163))
-		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v171, v172))
-		*asm.At[int64](m15.Base, row) = int64(asm.Join(v155, v173))
+		v170 := uint32(int32(v152) >> uint32(0x1f))
+		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v155, v156))
+		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v159, v160))
+		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v168, v169))
+		*asm.At[int64](m15.Base, row) = int64(asm.Join(v152, v170))
 	}
 }

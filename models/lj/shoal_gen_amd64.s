@@ -1797,14 +1797,11 @@ loop1:
 	VMOVUPS   1056(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
 	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VXORPS    X3, X3, X3
-	VXORPS    X2, X2, X2
-	VXORPS    X1, X1, X1
+	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y0
 
 loop2:
@@ -1839,9 +1836,9 @@ resume1:
 	VMOVUPS      64(AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y5
-	VMOVUPS      96(SI), Y2
+	VMOVUPS      32(SI), Y2
 	VMOVUPS      64(SI), Y3
-	VMOVUPS      32(SI), Y4
+	VMOVUPS      96(SI), Y4
 	MOVQ         72(R8), R12
 	VMOVUPS      Y0, 480(SI)
 	VMOVUPS      832(SI), Y14
@@ -1983,8 +1980,6 @@ loop7:
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y3, Y1
-
 join3:
 	VMOVUPS 544(SI), Y14
 	VANDNPS 576(SI), Y14, Y0
@@ -1996,9 +1991,9 @@ join3:
 	VMOVUPS 64(AX), Y1
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y5
-	VMOVUPS 96(SI), Y2
+	VMOVUPS 32(SI), Y2
 	VMOVUPS 64(SI), Y3
-	VMOVUPS 32(SI), Y4
+	VMOVUPS 96(SI), Y4
 	MOVQ    72(R8), R12
 	VMOVUPS Y0, (SI)
 	MOVQ    96(R8), R13
@@ -2085,42 +2080,43 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y3, Y1
-
 join8:
 	VMOVUPS      512(SI), Y14
-	VMOVUPS      96(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y3
+	VMOVUPS      32(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 32(SI)
 	VMOVUPS      512(SI), Y14
 	VMOVUPS      64(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y2
+	VBLENDVPS    Y14, Y3, Y15, Y15
+	VMOVUPS      Y15, 64(SI)
 	VMOVUPS      512(SI), Y14
-	VMOVUPS      32(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y1
+	VMOVUPS      96(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y15
+	VMOVUPS      Y15, 96(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
 	VANDPS       608(SI), Y0, Y0
-	VMOVUPS      Y3, 96(SI)
-	VMOVUPS      Y2, 64(SI)
-	VMOVUPS      Y1, 32(SI)
 	SUBQ         $0x00000064, 152(DI)
 	JS           pause13
 
 paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 64(SI), Y1
+	VMOVUPS 96(SI), Y2
 
 	// rules.go:57: a.FX, a.FY, a.FZ = -48*fx, -48*fy, -48*fz
-	VMULPS  shoalConstants<>+1024(SB), Y3, Y0
-	VMULPS  shoalConstants<>+1024(SB), Y2, Y2
+	VMULPS  shoalConstants<>+1024(SB), Y0, Y0
 	VMULPS  shoalConstants<>+1024(SB), Y1, Y1
+	VMULPS  shoalConstants<>+1024(SB), Y2, Y2
 	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
 	MOVQ    168(R8), AX
-	VMOVUPS Y2, (AX)(R9*4)
-	MOVQ    192(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
+	MOVQ    192(R8), AX
+	VMOVUPS Y2, (AX)(R9*4)
 	SUBQ    $0x00000070, 152(DI)
 	JS      pause15
 
@@ -2142,7 +2138,7 @@ paused16:
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	JMP    join3
 
@@ -2151,9 +2147,6 @@ arm9:
 
 pause13:
 	VMOVUPS Y0, 1088(SI)
-	VMOVUPS Y1, 1120(SI)
-	VMOVUPS Y2, 1152(SI)
-	VMOVUPS Y3, 1184(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2162,9 +2155,6 @@ pause13:
 
 resume2:
 	VMOVUPS 1088(SI), Y0
-	VMOVUPS 1120(SI), Y1
-	VMOVUPS 1152(SI), Y2
-	VMOVUPS 1184(SI), Y3
 	JMP     paused14
 
 pause15:
@@ -2277,14 +2267,11 @@ loop1:
 	VMOVUPS 1088(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 128(SI)
+	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, (SI)
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VXORPS  X0, X0, X0
+	VMOVUPS Z14, 128(SI)
 	KMOVW   shoalConstants<>+192(SB), K1
 
 loop2:
@@ -2325,9 +2312,9 @@ resume1:
 	VXORPS shoalConstants<>+832(SB), Z0, Z0
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 128(SI), Z1
+	VMOVUPS (SI), Z1
 	VMOVUPS 64(SI), Z2
-	VMOVUPS (SI), Z3
+	VMOVUPS 128(SI), Z3
 	MOVQ    72(R8), R12
 	VMOVUPS Z4, Z27
 	VMOVUPS 640(SI), Z26
@@ -2448,6 +2435,7 @@ rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
+	VMOVUPS Z3, Z2
 
 join3:
 	KANDNW   K4, K3, K1
@@ -2470,9 +2458,9 @@ join3:
 	VXORPS shoalConstants<>+832(SB), Z0, Z5
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 128(SI), Z0
+	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
-	VMOVUPS (SI), Z2
+	VMOVUPS 128(SI), Z2
 	MOVQ    72(R8), R12
 	VMOVUPS Z3, Z13
 	MOVQ    96(R8), R13
@@ -2552,41 +2540,42 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z3
-
 join8:
-	VMOVUPS      128(SI), Z14
-	VBLENDMPS    Z0, Z14, K2, Z2
-	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z1, Z14, K2, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z3, Z14, K2, Z0
+	VBLENDMPS    Z0, Z14, K2, Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K2, Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    Z2, Z14, K2, Z14
+	VMOVUPS      Z14, 128(SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z3
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VPCMPD       $0x01, Z3, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        192(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z2, 128(SI)
-	VMOVUPS      Z1, 64(SI)
-	VMOVUPS      Z0, (SI)
 	SUBQ         $0x0000006a, 152(DI)
 	JS           pause13
 
 paused14:
 	KORTESTW K1, K1
 	JNE      loop2
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
 
 	// rules.go:57: a.FX, a.FY, a.FZ = -48*fx, -48*fy, -48*fz
-	VMULPS  shoalConstants<>+1024(SB), Z2, Z2
-	VMULPS  shoalConstants<>+1024(SB), Z1, Z1
 	VMULPS  shoalConstants<>+1024(SB), Z0, Z0
+	VMULPS  shoalConstants<>+1024(SB), Z1, Z1
+	VMULPS  shoalConstants<>+1024(SB), Z2, Z2
 	MOVQ    144(R8), AX
-	VMOVUPS Z2, (AX)(R9*4)
+	VMOVUPS Z0, (AX)(R9*4)
 	MOVQ    168(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
 	MOVQ    192(R8), AX
-	VMOVUPS Z0, (AX)(R9*4)
+	VMOVUPS Z2, (AX)(R9*4)
 	SUBQ    $0x00000076, 152(DI)
 	JS      pause15
 
@@ -2609,29 +2598,23 @@ arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
 	JMP    join3
 
 arm9:
 	JMP join8
 
 pause13:
-	KMOVW   K1, 1152(SI)
-	VMOVUPS Z0, 1216(SI)
-	VMOVUPS Z1, 1280(SI)
-	VMOVUPS Z2, 1344(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 1152(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   1152(SI), K1
-	VMOVUPS 1216(SI), Z0
-	VMOVUPS 1280(SI), Z1
-	VMOVUPS 1344(SI), Z2
-	JMP     paused14
+	KMOVW 1152(SI), K1
+	JMP   paused14
 
 pause15:
 	MOVQ $0x00000003, 144(DI)
@@ -2776,14 +2759,11 @@ loop1:
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 704(SI)
+	VMOVUPS Y14, 640(SI)
 	VMOVUPS shoalConstants<>+64(SB), Y14
 	VMOVUPS Y14, 672(SI)
 	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 640(SI)
-	VXORPS  X3, X3, X3
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
+	VMOVUPS Y14, 704(SI)
 	VMOVUPS shoalConstants<>+192(SB), Y0
 
 loop2:
@@ -2818,9 +2798,9 @@ resume1:
 	VMOVUPS      64(AX), Y2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y3
-	VMOVUPS      704(SI), Y6
+	VMOVUPS      640(SI), Y6
 	VMOVUPS      672(SI), Y7
-	VMOVUPS      640(SI), Y8
+	VMOVUPS      704(SI), Y8
 	MOVQ         168(R8), R12
 	VMOVUPS      Y0, 608(SI)
 	VMOVUPS      1152(SI), Y14
@@ -3260,9 +3240,9 @@ join3:
 	VMOVUPS 64(AX), Y2
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y6
-	VMOVUPS 704(SI), Y3
+	VMOVUPS 640(SI), Y3
 	VMOVUPS 672(SI), Y4
-	VMOVUPS 640(SI), Y5
+	VMOVUPS 704(SI), Y5
 	MOVQ    168(R8), R12
 	VMOVUPS Y1, 64(SI)
 	MOVQ    192(R8), R13
@@ -3377,32 +3357,33 @@ rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join10:
 	VMOVUPS      736(SI), Y14
-	VMOVUPS      704(SI), Y15
-	VBLENDVPS    Y14, Y3, Y15, Y3
+	VMOVUPS      640(SI), Y15
+	VBLENDVPS    Y14, Y3, Y15, Y15
+	VMOVUPS      Y15, 640(SI)
 	VMOVUPS      736(SI), Y14
 	VMOVUPS      672(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y2
+	VBLENDVPS    Y14, Y4, Y15, Y15
+	VMOVUPS      Y15, 672(SI)
 	VMOVUPS      736(SI), Y14
-	VMOVUPS      640(SI), Y15
-	VBLENDVPS    Y14, Y5, Y15, Y1
+	VMOVUPS      704(SI), Y15
+	VBLENDVPS    Y14, Y5, Y15, Y15
+	VMOVUPS      Y15, 704(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
 	VANDPS       832(SI), Y0, Y0
-	VMOVUPS      Y3, 704(SI)
-	VMOVUPS      Y2, 672(SI)
-	VMOVUPS      Y1, 640(SI)
 	SUBQ         $0x0000007e, 152(DI)
 	JS           pause15
 
 paused16:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS Y2, Y4
-	VMOVUPS Y1, Y10
+	VMOVUPS 640(SI), Y0
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 704(SI), Y10
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
-	VPERMPD      $0xd8, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
@@ -3414,7 +3395,7 @@ paused16:
 	VSHUFPS $0xdd, Y0, Y1, Y9
 
 	// rules.go:83: r.Inv6.Add(c, float64(sum6))
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
@@ -3511,9 +3492,6 @@ arm11:
 
 pause15:
 	VMOVUPS Y0, 1568(SI)
-	VMOVUPS Y1, 1600(SI)
-	VMOVUPS Y2, 1632(SI)
-	VMOVUPS Y3, 1664(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3522,9 +3500,6 @@ pause15:
 
 resume2:
 	VMOVUPS 1568(SI), Y0
-	VMOVUPS 1600(SI), Y1
-	VMOVUPS 1632(SI), Y2
-	VMOVUPS 1664(SI), Y3
 	JMP     paused16
 
 pause17:
@@ -3673,14 +3648,11 @@ loop1:
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 320(SI)
+	VMOVUPS Z14, 192(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, 256(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 192(SI)
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-	VXORPS  X0, X0, X0
+	VMOVUPS Z14, 320(SI)
 	KMOVW   shoalConstants<>+192(SB), K1
 
 loop2:
@@ -3727,9 +3699,9 @@ resume1:
 	VXORPS shoalConstants<>+832(SB), Z0, Z0
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 320(SI), Z1
+	VMOVUPS 192(SI), Z1
 	VMOVUPS 256(SI), Z2
-	VMOVUPS 192(SI), Z3
+	VMOVUPS 320(SI), Z3
 	MOVQ    168(R8), R12
 	VMOVUPS Z4, Z29
 	VMOVUPS 1216(SI), Z28
@@ -4091,8 +4063,6 @@ loop9:
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z0
-
 join3:
 	KMOVW    512(SI), K7
 	KMOVW    448(SI), K0
@@ -4116,9 +4086,9 @@ join3:
 	VXORPS shoalConstants<>+832(SB), Z0, Z0
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 320(SI), Z1
+	VMOVUPS 192(SI), Z1
 	VMOVUPS 256(SI), Z2
-	VMOVUPS 192(SI), Z3
+	VMOVUPS 320(SI), Z3
 	MOVQ    168(R8), R12
 	VMOVUPS Z4, Z12
 	MOVQ    192(R8), R13
@@ -4224,39 +4194,38 @@ loop14:
 
 rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z0
-
 join10:
-	VMOVUPS      320(SI), Z14
-	KMOVW        384(SI), K7
-	VBLENDMPS    Z1, Z14, K7, Z2
-	VMOVUPS      256(SI), Z14
-	KMOVW        384(SI), K7
-	VBLENDMPS    Z0, Z14, K7, Z1
 	VMOVUPS      192(SI), Z14
 	KMOVW        384(SI), K7
-	VBLENDMPS    Z3, Z14, K7, Z0
+	VBLENDMPS    Z1, Z14, K7, Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      256(SI), Z14
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z2, Z14, K7, Z14
+	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      320(SI), Z14
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z3, Z14, K7, Z14
+	VMOVUPS      Z14, 320(SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z3
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VPCMPD       $0x01, Z3, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        576(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z2, 320(SI)
-	VMOVUPS      Z1, 256(SI)
-	VMOVUPS      Z0, 192(SI)
 	SUBQ         $0x00000084, 152(DI)
 	JS           pause15
 
 paused16:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  Z1, Z3
-	VMOVUPS  Z0, Z10
+	VMOVUPS  192(SI), Z0
+	VMOVUPS  256(SI), Z3
+	VMOVUPS  320(SI), Z10
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
 	VMOVUPS       shoalConstants<>+704(SB), Z14
-	VPERMPD       Z2, Z14, Z0
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
@@ -4366,7 +4335,7 @@ failed:
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
+	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join3
 
@@ -4374,22 +4343,16 @@ arm11:
 	JMP join10
 
 pause15:
-	KMOVW   K1, 2048(SI)
-	VMOVUPS Z0, 2112(SI)
-	VMOVUPS Z1, 2176(SI)
-	VMOVUPS Z2, 2240(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 2048(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   2048(SI), K1
-	VMOVUPS 2112(SI), Z0
-	VMOVUPS 2176(SI), Z1
-	VMOVUPS 2240(SI), Z2
-	JMP     paused16
+	KMOVW 2048(SI), K1
+	JMP   paused16
 
 pause17:
 	MOVQ $0x00000003, 144(DI)

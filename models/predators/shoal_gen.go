@@ -1816,7 +1816,7 @@ var shoalKernel_hunt = step.Kernel{
 	AVX2:     shoalAVX2_hunt,
 	AVX512:   shoalAVX512_hunt,
 	Portable: shoalPortable_hunt,
-	Scratch:  1152,
+	Scratch:  960,
 }
 
 func shoalPortable_hunt(f *asm.Frame) {
@@ -1850,186 +1850,182 @@ func shoalPortable_hunt(f *asm.Frame) {
 		v11 := *asm.At[float32](m1.Base, row)
 		// near.go:82
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v10, v11, math.Float32frombits(0x0), v0, 1, 1
-		_ = true
 		v12 := float32(3.4028235e+38)
 		v13 := uint32(0x0)
 		v14 := uint32(0x0)
-		v15 := float32(3.4028235e+38)
-		v16 := uint32(0x0)
-		v17 := uint32(0x0)
-		v18 := true
+		v15 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v19 := f.Tiles[0].Seam != 0
-			v20 := !v19
-			v21 := math.Float32frombits(0x0)
-			v22 := uint32(0x0)
-			v23 := uint32(0x0)
-			if v19 {
-				v24 := f.Tiles[0].X[0]
-				v25 := f.Tiles[0].Y[0]
-				v26 := v12
-				v27 := v13
-				v28 := v14
-				for v29, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v29 < len(hits); v29++ {
-					v30 := uint32(hits[v29])
+			v16 := f.Tiles[0].Seam != 0
+			v17 := !v16
+			v18 := math.Float32frombits(0x0)
+			v19 := uint32(0x0)
+			v20 := uint32(0x0)
+			if v16 {
+				v21 := f.Tiles[0].X[0]
+				v22 := f.Tiles[0].Y[0]
+				v23 := v12
+				v24 := v13
+				v25 := v14
+				for v26, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v26 < len(hits); v26++ {
+					v27 := uint32(hits[v26])
 					// near.go:84
-					v31 := *asm.At[float32](m2.Base, int(v30))
-					v32 := v31 - v24
+					v28 := *asm.At[float32](m2.Base, int(v27))
+					v29 := v28 - v21
 					// near.go:102
-					v33 := v1 < v32
-					v34 := v32
-					if v33 {
+					v30 := v1 < v29
+					v31 := v29
+					if v30 {
 						// near.go:103
-						v35 := v32 - v2
+						v32 := v29 - v2
+						v31 = v32
+					}
+					// near.go:105
+					v33 := v29 < v6
+					v34 := v31
+					if v33 {
+						// near.go:106
+						v35 := v31 - v7
 						v34 = v35
 					}
-					// near.go:105
-					v36 := v32 < v6
-					v37 := v34
-					if v36 {
-						// near.go:106
-						v38 := v34 - v7
-						v37 = v38
-					}
 					// near.go:85
-					v39 := *asm.At[float32](m3.Base, int(v30))
-					v40 := v39 - v25
+					v36 := *asm.At[float32](m3.Base, int(v27))
+					v37 := v36 - v22
 					// near.go:102
-					v41 := v3 < v40
-					v42 := v40
-					if v41 {
+					v38 := v3 < v37
+					v39 := v37
+					if v38 {
 						// near.go:103
-						v43 := v40 - v4
+						v40 := v37 - v4
+						v39 = v40
+					}
+					// near.go:105
+					v41 := v37 < v8
+					v42 := v39
+					if v41 {
+						// near.go:106
+						v43 := v39 - v9
 						v42 = v43
 					}
-					// near.go:105
-					v44 := v40 < v8
-					v45 := v42
-					if v44 {
-						// near.go:106
-						v46 := v42 - v9
-						v45 = v46
-					}
 					// near.go:86
-					v47 := float32(v37 * v37)
-					v48 := float32(v45 * v45)
-					v49 := v47 + v48
+					v44 := float32(v34 * v34)
+					v45 := float32(v42 * v42)
+					v46 := v44 + v45
 					// near.go:91
-					v50 := v49 <= v5
-					v51 := v26
-					v52 := v27
-					v53 := v28
-					if v50 {
+					v47 := v46 <= v5
+					v48 := v23
+					v49 := v24
+					v50 := v25
+					if v47 {
 						// rules.go:91
-						v54 := v49 < v26
-						v55 := v26
-						if v54 {
-							v55 = v49
+						v51 := v46 < v23
+						v52 := v23
+						if v51 {
+							v52 = v46
 						}
-						v56 := v27
-						v57 := v28
-						if v54 {
+						v53 := v24
+						v54 := v25
+						if v51 {
 							// rules.go:92
-							v58 := uint32(*asm.At[uint64](m4.Base, int(v30)))
-							v59 := uint32(uint64(*asm.At[uint64](m4.Base, int(v30))) >> 32)
-							v56, v57 = v58, v59
+							v55 := uint32(*asm.At[uint64](m4.Base, int(v27)))
+							v56 := uint32(uint64(*asm.At[uint64](m4.Base, int(v27))) >> 32)
+							v53, v54 = v55, v56
 						}
-						v51, v52, v53 = v55, v56, v57
+						v48, v49, v50 = v52, v53, v54
 					}
-					v26, v27, v28 = v51, v52, v53
+					v23, v24, v25 = v48, v49, v50
 				}
 				// near.go:82
-				v60 := v26
-				v61 := v27
-				v62 := v28
-				v21, v22, v23 = v60, v61, v62
+				v57 := v23
+				v58 := v24
+				v59 := v25
+				v18, v19, v20 = v57, v58, v59
 			}
-			v63 := v21
-			v64 := v22
-			v65 := v23
-			if v20 {
-				v66 := f.Tiles[0].X[0]
-				v67 := f.Tiles[0].Y[0]
-				v68 := v12
-				v69 := v13
-				v70 := v14
-				for v71, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v71 < len(hits); v71++ {
-					v72 := uint32(hits[v71])
+			v60 := v18
+			v61 := v19
+			v62 := v20
+			if v17 {
+				v63 := f.Tiles[0].X[0]
+				v64 := f.Tiles[0].Y[0]
+				v65 := v12
+				v66 := v13
+				v67 := v14
+				for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
+					v69 := uint32(hits[v68])
 					// near.go:84
-					v73 := *asm.At[float32](m2.Base, int(v72))
-					v74 := v73 - v66
+					v70 := *asm.At[float32](m2.Base, int(v69))
+					v71 := v70 - v63
 					// near.go:85
-					v75 := *asm.At[float32](m3.Base, int(v72))
-					v76 := v75 - v67
+					v72 := *asm.At[float32](m3.Base, int(v69))
+					v73 := v72 - v64
 					// near.go:86
-					v77 := float32(v74 * v74)
-					v78 := float32(v76 * v76)
-					v79 := v77 + v78
+					v74 := float32(v71 * v71)
+					v75 := float32(v73 * v73)
+					v76 := v74 + v75
 					// near.go:91
-					v80 := v79 <= v5
-					v81 := v68
-					v82 := v69
-					v83 := v70
-					if v80 {
+					v77 := v76 <= v5
+					v78 := v65
+					v79 := v66
+					v80 := v67
+					if v77 {
 						// rules.go:91
-						v84 := v79 < v68
-						v85 := v68
-						if v84 {
-							v85 = v79
+						v81 := v76 < v65
+						v82 := v65
+						if v81 {
+							v82 = v76
 						}
-						v86 := v69
-						v87 := v70
-						if v84 {
+						v83 := v66
+						v84 := v67
+						if v81 {
 							// rules.go:92
-							v88 := uint32(*asm.At[uint64](m4.Base, int(v72)))
-							v89 := uint32(uint64(*asm.At[uint64](m4.Base, int(v72))) >> 32)
-							v86, v87 = v88, v89
+							v85 := uint32(*asm.At[uint64](m4.Base, int(v69)))
+							v86 := uint32(uint64(*asm.At[uint64](m4.Base, int(v69))) >> 32)
+							v83, v84 = v85, v86
 						}
-						v81, v82, v83 = v85, v86, v87
+						v78, v79, v80 = v82, v83, v84
 					}
-					v68, v69, v70 = v81, v82, v83
+					v65, v66, v67 = v78, v79, v80
 				}
 				// near.go:82
-				v90 := v68
-				v91 := v69
-				v92 := v70
-				v63, v64, v65 = v90, v91, v92
+				v87 := v65
+				v88 := v66
+				v89 := v67
+				v60, v61, v62 = v87, v88, v89
 			}
-			v93 := f.Tiles[0].More != 0
-			v12, v13, v14, v15, v16, v17, v18 = v63, v64, v65, v63, v64, v65, v93
-			if !v18 {
+			v90 := f.Tiles[0].More != 0
+			v12, v13, v14, v15 = v60, v61, v62, v90
+			if !v15 {
 				break
 			}
 			if f.Budget -= 44032; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v94 := v15
-		v95 := v16
-		v96 := v17
+		v91 := v12
+		v92 := v13
+		v93 := v14
 		// rules.go:95
-		v97 := v95 == uint32(0x0)
-		v98 := v96 == uint32(0x0)
-		v99 := v97 && v98
-		v100 := !v99
-		v101 := math.Float32frombits(0x0)
-		v102 := uint32(0x0)
-		v103 := uint32(0x0)
-		if v100 {
+		v94 := v92 == uint32(0x0)
+		v95 := v93 == uint32(0x0)
+		v96 := v94 && v95
+		v97 := !v96
+		v98 := math.Float32frombits(0x0)
+		v99 := uint32(0x0)
+		v100 := uint32(0x0)
+		if v97 {
 			// rules.go:96
-			v104 := -v94
-			v101, v102, v103 = v104, v95, v96
+			v101 := -v91
+			v98, v99, v100 = v101, v92, v93
 		}
-		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v95, v96))
-		v105 := uint32(0x1)
-		if v99 {
-			v105 = uint32(0x0)
+		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v92, v93))
+		v102 := uint32(0x1)
+		if v96 {
+			v102 = uint32(0x0)
 		}
-		*asm.At[bool](m6.Base, row) = v105 != 0
-		*asm.At[float32](m7.Base, row) = v101
-		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v102, v103))
+		*asm.At[bool](m6.Base, row) = v102 != 0
+		*asm.At[float32](m7.Base, row) = v98
+		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v99, v100))
 	}
 }
 

@@ -5206,14 +5206,11 @@ loop1:
 	VMOVUPS   672(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+2560(SB), Y14
-	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   Y14, (SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   shoalConstants<>+2560(SB), Y3
-	VXORPS    X2, X2, X2
-	VXORPS    X1, X1, X1
+	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   shoalConstants<>+2048(SB), Y0
 
 loop2:
@@ -5246,9 +5243,9 @@ resume1:
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
-	VMOVUPS      64(SI), Y0
+	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y3
-	VMOVUPS      (SI), Y4
+	VMOVUPS      64(SI), Y4
 	MOVQ         48(R8), R12
 	VMOVUPS      Y1, 224(SI)
 	VMOVUPS      512(SI), Y14
@@ -5340,6 +5337,7 @@ rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 	VMOVUPS Y3, Y2
+	VMOVUPS Y4, Y3
 
 join3:
 	VMOVUPS 288(SI), Y14
@@ -5350,9 +5348,9 @@ join3:
 	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y4
-	VMOVUPS 64(SI), Y0
+	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y2
-	VMOVUPS (SI), Y3
+	VMOVUPS 64(SI), Y3
 	MOVQ    48(R8), R12
 	VMOVUPS Y1, Y10
 	MOVQ    72(R8), R13
@@ -5410,33 +5408,33 @@ loop12:
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
-	VMOVUPS Y3, Y4
 
 join8:
 	VMOVUPS      256(SI), Y14
-	VMOVUPS      64(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y3
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
 	VMOVUPS      256(SI), Y14
 	VMOVUPS      32(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y2
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 32(SI)
 	VMOVUPS      256(SI), Y14
-	VMOVUPS      (SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y1
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y3, Y15, Y15
+	VMOVUPS      Y15, 64(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
 	VANDPS       352(SI), Y0, Y0
-	VMOVUPS      Y3, 64(SI)
-	VMOVUPS      Y2, 32(SI)
-	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000036, 152(DI)
 	JS           pause13
 
 paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS Y3, Y5
-	VMOVUPS Y1, Y4
+	VMOVUPS (SI), Y5
+	VMOVUPS 32(SI), Y2
+	VMOVUPS 64(SI), Y4
 
 	// rules.go:95: if wolf.Prey != 0 {
 	VPCMPEQD shoalConstants<>+192(SB), Y2, Y1
@@ -5494,7 +5492,7 @@ arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
 	JMP    join3
 
 arm9:
@@ -5502,9 +5500,6 @@ arm9:
 
 pause13:
 	VMOVUPS Y0, 704(SI)
-	VMOVUPS Y1, 736(SI)
-	VMOVUPS Y2, 768(SI)
-	VMOVUPS Y3, 800(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5513,9 +5508,6 @@ pause13:
 
 resume2:
 	VMOVUPS 704(SI), Y0
-	VMOVUPS 736(SI), Y1
-	VMOVUPS 768(SI), Y2
-	VMOVUPS 800(SI), Y3
 	JMP     paused14
 
 pause15:
@@ -5611,14 +5603,11 @@ loop1:
 	VMOVUPS 832(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+2560(SB), Z14
-	VMOVUPS Z14, 128(SI)
+	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+192(SB), Z14
-	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+2560(SB), Z2
-	VXORPS  X1, X1, X1
-	VXORPS  X0, X0, X0
+	VMOVUPS Z14, 128(SI)
 	KMOVW   shoalConstants<>+2048(SB), K1
 
 loop2:
@@ -5654,9 +5643,9 @@ resume1:
 	VXORPS shoalConstants<>+2112(SB), Z0, Z0
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 128(SI), Z1
+	VMOVUPS (SI), Z1
 	VMOVUPS 64(SI), Z4
-	VMOVUPS (SI), Z5
+	VMOVUPS 128(SI), Z5
 	MOVQ    48(R8), R12
 	VMOVUPS Z2, Z18
 	VMOVUPS 512(SI), Z17
@@ -5736,6 +5725,7 @@ rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z4, Z1
+	VMOVUPS Z5, Z2
 
 join3:
 	KANDNW   K4, K3, K1
@@ -5753,9 +5743,9 @@ join3:
 	VXORPS shoalConstants<>+2112(SB), Z0, Z4
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 128(SI), Z0
+	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
-	VMOVUPS (SI), Z2
+	VMOVUPS 128(SI), Z2
 	MOVQ    48(R8), R12
 	VMOVUPS Z3, Z8
 	MOVQ    72(R8), R13
@@ -5807,31 +5797,31 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z2, Z5
-
 join8:
-	VMOVUPS      128(SI), Z14
-	VBLENDMPS    Z0, Z14, K2, Z2
-	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z1, Z14, K2, Z1
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z5, Z14, K2, Z0
+	VBLENDMPS    Z0, Z14, K2, Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K2, Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    Z2, Z14, K2, Z14
+	VMOVUPS      Z14, 128(SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z3
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z3, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        192(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z2, 128(SI)
-	VMOVUPS      Z1, 64(SI)
-	VMOVUPS      Z0, (SI)
 	SUBQ         $0x0000003a, 152(DI)
 	JS           pause13
 
 paused14:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  Z0, Z3
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z3
 
 	// rules.go:95: if wolf.Prey != 0 {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K2
@@ -5839,7 +5829,7 @@ paused14:
 	KANDW  K1, K2, K1
 
 	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
-	VXORPS shoalConstants<>+2112(SB), Z2, Z0
+	VXORPS shoalConstants<>+2112(SB), Z0, Z0
 
 	// rules.go:95: if wolf.Prey != 0 {
 	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
@@ -5892,29 +5882,23 @@ arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VXORPS X5, X5, X5
+	VXORPS X2, X2, X2
 	JMP    join3
 
 arm9:
 	JMP join8
 
 pause13:
-	KMOVW   K1, 896(SI)
-	VMOVUPS Z0, 960(SI)
-	VMOVUPS Z1, 1024(SI)
-	VMOVUPS Z2, 1088(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 896(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   896(SI), K1
-	VMOVUPS 960(SI), Z0
-	VMOVUPS 1024(SI), Z1
-	VMOVUPS 1088(SI), Z2
-	JMP     paused14
+	KMOVW 896(SI), K1
+	JMP   paused14
 
 pause15:
 	MOVQ $0x00000003, 144(DI)

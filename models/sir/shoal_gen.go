@@ -930,7 +930,7 @@ var shoalKernel_spread = step.Kernel{
 	AVX2:     shoalAVX2_spread,
 	AVX512:   shoalAVX512_spread,
 	Portable: shoalPortable_spread,
-	Scratch:  2752,
+	Scratch:  2688,
 }
 
 func shoalPortable_spread(f *asm.Frame) {
@@ -1020,256 +1020,254 @@ func shoalPortable_spread(f *asm.Frame) {
 		if v43 {
 			// near.go:82
 			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v39, v40, math.Float32frombits(0x0), v4, 1, 1
-			_ = true
 			v46 := math.Float32frombits(0x0)
-			v47 := math.Float32frombits(0x0)
-			v48 := true
+			v47 := true
 			for {
 				f.Host.Ask(0)
 				f.Tiles[0].Fresh = 0
-				v49 := f.Tiles[0].Seam != 0
-				v50 := !v49
-				v51 := math.Float32frombits(0x0)
+				v48 := f.Tiles[0].Seam != 0
+				v49 := !v48
+				v50 := math.Float32frombits(0x0)
+				if v48 {
+					v51 := f.Tiles[0].X[0]
+					v52 := f.Tiles[0].Y[0]
+					v53 := v46
+					for v54, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v54 < len(hits); v54++ {
+						v55 := uint32(hits[v54])
+						// near.go:84
+						v56 := *asm.At[float32](m5.Base, int(v55))
+						v57 := v56 - v51
+						// near.go:102
+						v58 := v5 < v57
+						v59 := v57
+						if v58 {
+							// near.go:103
+							v60 := v57 - v6
+							v59 = v60
+						}
+						// near.go:105
+						v61 := v57 < v12
+						v62 := v59
+						if v61 {
+							// near.go:106
+							v63 := v59 - v13
+							v62 = v63
+						}
+						// near.go:85
+						v64 := *asm.At[float32](m6.Base, int(v55))
+						v65 := v64 - v52
+						// near.go:102
+						v66 := v7 < v65
+						v67 := v65
+						if v66 {
+							// near.go:103
+							v68 := v65 - v8
+							v67 = v68
+						}
+						// near.go:105
+						v69 := v65 < v14
+						v70 := v67
+						if v69 {
+							// near.go:106
+							v71 := v67 - v15
+							v70 = v71
+						}
+						// near.go:86
+						v72 := float32(v62 * v62)
+						v73 := float32(v70 * v70)
+						v74 := v72 + v73
+						// near.go:91
+						v75 := v74 <= v11
+						v76 := v53
+						if v75 {
+							// rules.go:60
+							v77 := float32(1) - v53
+							v78 := float32(v9 * v77)
+							v79 := v53 + v78
+							v76 = v79
+						}
+						v53 = v76
+					}
+					// near.go:82
+					v80 := v53
+					v50 = v80
+				}
+				v81 := v50
 				if v49 {
-					v52 := f.Tiles[0].X[0]
-					v53 := f.Tiles[0].Y[0]
-					v54 := v46
-					for v55, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v55 < len(hits); v55++ {
-						v56 := uint32(hits[v55])
+					v82 := f.Tiles[0].X[0]
+					v83 := f.Tiles[0].Y[0]
+					v84 := v46
+					for v85, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v85 < len(hits); v85++ {
+						v86 := uint32(hits[v85])
 						// near.go:84
-						v57 := *asm.At[float32](m5.Base, int(v56))
-						v58 := v57 - v52
-						// near.go:102
-						v59 := v5 < v58
-						v60 := v58
-						if v59 {
-							// near.go:103
-							v61 := v58 - v6
-							v60 = v61
-						}
-						// near.go:105
-						v62 := v58 < v12
-						v63 := v60
-						if v62 {
-							// near.go:106
-							v64 := v60 - v13
-							v63 = v64
-						}
+						v87 := *asm.At[float32](m5.Base, int(v86))
+						v88 := v87 - v82
 						// near.go:85
-						v65 := *asm.At[float32](m6.Base, int(v56))
-						v66 := v65 - v53
-						// near.go:102
-						v67 := v7 < v66
-						v68 := v66
-						if v67 {
-							// near.go:103
-							v69 := v66 - v8
-							v68 = v69
-						}
-						// near.go:105
-						v70 := v66 < v14
-						v71 := v68
-						if v70 {
-							// near.go:106
-							v72 := v68 - v15
-							v71 = v72
-						}
+						v89 := *asm.At[float32](m6.Base, int(v86))
+						v90 := v89 - v83
 						// near.go:86
-						v73 := float32(v63 * v63)
-						v74 := float32(v71 * v71)
-						v75 := v73 + v74
+						v91 := float32(v88 * v88)
+						v92 := float32(v90 * v90)
+						v93 := v91 + v92
 						// near.go:91
-						v76 := v75 <= v11
-						v77 := v54
-						if v76 {
+						v94 := v93 <= v11
+						v95 := v84
+						if v94 {
 							// rules.go:60
-							v78 := float32(1) - v54
-							v79 := float32(v9 * v78)
-							v80 := v54 + v79
-							v77 = v80
+							v96 := float32(1) - v84
+							v97 := float32(v9 * v96)
+							v98 := v84 + v97
+							v95 = v98
 						}
-						v54 = v77
+						v84 = v95
 					}
 					// near.go:82
-					v81 := v54
-					v51 = v81
+					v99 := v84
+					v81 = v99
 				}
-				v82 := v51
-				if v50 {
-					v83 := f.Tiles[0].X[0]
-					v84 := f.Tiles[0].Y[0]
-					v85 := v46
-					for v86, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v86 < len(hits); v86++ {
-						v87 := uint32(hits[v86])
-						// near.go:84
-						v88 := *asm.At[float32](m5.Base, int(v87))
-						v89 := v88 - v83
-						// near.go:85
-						v90 := *asm.At[float32](m6.Base, int(v87))
-						v91 := v90 - v84
-						// near.go:86
-						v92 := float32(v89 * v89)
-						v93 := float32(v91 * v91)
-						v94 := v92 + v93
-						// near.go:91
-						v95 := v94 <= v11
-						v96 := v85
-						if v95 {
-							// rules.go:60
-							v97 := float32(1) - v85
-							v98 := float32(v9 * v97)
-							v99 := v85 + v98
-							v96 = v99
-						}
-						v85 = v96
-					}
-					// near.go:82
-					v100 := v85
-					v82 = v100
-				}
-				v101 := f.Tiles[0].More != 0
-				v46, v47, v48 = v82, v82, v101
-				if !v48 {
+				v100 := f.Tiles[0].More != 0
+				v46, v47 = v81, v100
+				if !v47 {
 					break
 				}
 				if f.Budget -= 44032; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v102 := v47
+			v101 := v46
 			// rules.go:62
-			v103 := math.Float32frombits(0x0) < v102
-			v104 := false
-			if v103 {
+			v102 := math.Float32frombits(0x0) < v101
+			v103 := false
+			if v102 {
 				// philox.go:18
-				v105 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
-				v106 := v37 * uint32(0xd2511f53)
+				v104 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
+				v105 := v37 * uint32(0xd2511f53)
 				// philox.go:20
-				v107 := v0 ^ v38
-				v108 := v16 ^ v107
-				v109 := v18 ^ v105
+				v106 := v0 ^ v38
+				v107 := v16 ^ v106
+				v108 := v18 ^ v104
 				// philox.go:18
-				v110 := uint32(uint64(v108) * uint64(uint32(0xd2511f53)) >> 32)
-				v111 := v108 * uint32(0xd2511f53)
+				v109 := uint32(uint64(v107) * uint64(uint32(0xd2511f53)) >> 32)
+				v110 := v107 * uint32(0xd2511f53)
 				// philox.go:19
-				v112 := uint32(uint64(v109) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v113 := v109 * uint32(0xcd9e8d57)
+				v111 := uint32(uint64(v108) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v112 := v108 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v114 := v21 ^ v112
-				v115 := v20 ^ v106
-				v116 := v110 ^ v115
+				v113 := v21 ^ v111
+				v114 := v20 ^ v105
+				v115 := v109 ^ v114
 				// philox.go:18
-				v117 := uint32(uint64(v114) * uint64(uint32(0xd2511f53)) >> 32)
-				v118 := v114 * uint32(0xd2511f53)
+				v116 := uint32(uint64(v113) * uint64(uint32(0xd2511f53)) >> 32)
+				v117 := v113 * uint32(0xd2511f53)
 				// philox.go:19
-				v119 := uint32(uint64(v116) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v120 := v116 * uint32(0xcd9e8d57)
+				v118 := uint32(uint64(v115) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v119 := v115 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v121 := v22 ^ v113
-				v122 := v119 ^ v121
-				v123 := v23 ^ v111
-				v124 := v117 ^ v123
+				v120 := v22 ^ v112
+				v121 := v118 ^ v120
+				v122 := v23 ^ v110
+				v123 := v116 ^ v122
 				// philox.go:18
-				v125 := uint32(uint64(v122) * uint64(uint32(0xd2511f53)) >> 32)
-				v126 := v122 * uint32(0xd2511f53)
+				v124 := uint32(uint64(v121) * uint64(uint32(0xd2511f53)) >> 32)
+				v125 := v121 * uint32(0xd2511f53)
 				// philox.go:19
-				v127 := uint32(uint64(v124) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v128 := v124 * uint32(0xcd9e8d57)
+				v126 := uint32(uint64(v123) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v127 := v123 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v129 := v24 ^ v120
-				v130 := v127 ^ v129
-				v131 := v25 ^ v118
-				v132 := v125 ^ v131
+				v128 := v24 ^ v119
+				v129 := v126 ^ v128
+				v130 := v25 ^ v117
+				v131 := v124 ^ v130
 				// philox.go:18
-				v133 := uint32(uint64(v130) * uint64(uint32(0xd2511f53)) >> 32)
-				v134 := v130 * uint32(0xd2511f53)
+				v132 := uint32(uint64(v129) * uint64(uint32(0xd2511f53)) >> 32)
+				v133 := v129 * uint32(0xd2511f53)
 				// philox.go:19
-				v135 := uint32(uint64(v132) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v136 := v132 * uint32(0xcd9e8d57)
+				v134 := uint32(uint64(v131) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v135 := v131 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v137 := v26 ^ v128
-				v138 := v135 ^ v137
-				v139 := v27 ^ v126
-				v140 := v133 ^ v139
+				v136 := v26 ^ v127
+				v137 := v134 ^ v136
+				v138 := v27 ^ v125
+				v139 := v132 ^ v138
 				// philox.go:18
-				v141 := uint32(uint64(v138) * uint64(uint32(0xd2511f53)) >> 32)
-				v142 := v138 * uint32(0xd2511f53)
+				v140 := uint32(uint64(v137) * uint64(uint32(0xd2511f53)) >> 32)
+				v141 := v137 * uint32(0xd2511f53)
 				// philox.go:19
-				v143 := uint32(uint64(v140) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v144 := v140 * uint32(0xcd9e8d57)
+				v142 := uint32(uint64(v139) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v143 := v139 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v145 := v28 ^ v136
-				v146 := v143 ^ v145
-				v147 := v29 ^ v134
-				v148 := v141 ^ v147
+				v144 := v28 ^ v135
+				v145 := v142 ^ v144
+				v146 := v29 ^ v133
+				v147 := v140 ^ v146
 				// philox.go:18
-				v149 := uint32(uint64(v146) * uint64(uint32(0xd2511f53)) >> 32)
-				v150 := v146 * uint32(0xd2511f53)
+				v148 := uint32(uint64(v145) * uint64(uint32(0xd2511f53)) >> 32)
+				v149 := v145 * uint32(0xd2511f53)
 				// philox.go:19
-				v151 := uint32(uint64(v148) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v152 := v148 * uint32(0xcd9e8d57)
+				v150 := uint32(uint64(v147) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v151 := v147 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v153 := v30 ^ v144
-				v154 := v151 ^ v153
-				v155 := v31 ^ v142
-				v156 := v149 ^ v155
+				v152 := v30 ^ v143
+				v153 := v150 ^ v152
+				v154 := v31 ^ v141
+				v155 := v148 ^ v154
 				// philox.go:18
-				v157 := uint32(uint64(v154) * uint64(uint32(0xd2511f53)) >> 32)
-				v158 := v154 * uint32(0xd2511f53)
+				v156 := uint32(uint64(v153) * uint64(uint32(0xd2511f53)) >> 32)
+				v157 := v153 * uint32(0xd2511f53)
 				// philox.go:19
-				v159 := uint32(uint64(v156) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v158 := uint32(uint64(v155) * uint64(uint32(0xcd9e8d57)) >> 32)
 				// philox.go:20
-				v160 := v32 ^ v152
-				v161 := v159 ^ v160
-				v162 := v33 ^ v150
-				v163 := v157 ^ v162
+				v159 := v32 ^ v151
+				v160 := v158 ^ v159
+				v161 := v33 ^ v149
+				v162 := v156 ^ v161
 				// philox.go:18
-				v164 := uint32(uint64(v161) * uint64(uint32(0xd2511f53)) >> 32)
+				v163 := uint32(uint64(v160) * uint64(uint32(0xd2511f53)) >> 32)
 				// philox.go:19
-				v165 := v163 * uint32(0xcd9e8d57)
+				v164 := v162 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v166 := v35 ^ v158
-				v167 := v164 ^ v166
+				v165 := v35 ^ v157
+				v166 := v163 ^ v165
 				// philox.go:19
-				v168 := uint32(uint64(v167) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v167 := uint32(uint64(v166) * uint64(uint32(0xcd9e8d57)) >> 32)
 				// philox.go:20
-				v169 := v36 ^ v165
-				v170 := v168 ^ v169
+				v168 := v36 ^ v164
+				v169 := v167 ^ v168
 				// distributions.go:11
-				v171 := v170 >> uint32(0x8)
-				v172 := float32(int32(v171))
-				v173 := float32(v172 * float32(5.9604645e-08))
+				v170 := v169 >> uint32(0x8)
+				v171 := float32(int32(v170))
+				v172 := float32(v171 * float32(5.9604645e-08))
 				// rules.go:62
-				v174 := v173 < v102
-				v104 = v174
+				v173 := v172 < v101
+				v103 = v173
 			}
-			v175 := v103 && v104
-			v176 := v41
-			if v175 {
-				v176 = uint32(0x1)
+			v174 := v102 && v103
+			v175 := v41
+			if v174 {
+				v175 = uint32(0x1)
 			}
-			v45 = v176
+			v45 = v175
 		}
 		// rules.go:55
-		v177 := v45
-		v178 := v42
+		v176 := v45
+		v177 := v42
 		if v44 {
-			v179 := v41 == uint32(0x1)
-			v180 := v41
-			v181 := v42
-			if v179 {
+			v178 := v41 == uint32(0x1)
+			v179 := v41
+			v180 := v42
+			if v178 {
 				// rules.go:66
-				v182 := v42 + uint32(0x1)
-				v183 := int32(v182) < int32(v10)
-				v184 := uint32(0x2)
-				if v183 {
-					v184 = v41
+				v181 := v42 + uint32(0x1)
+				v182 := int32(v181) < int32(v10)
+				v183 := uint32(0x2)
+				if v182 {
+					v183 = v41
 				}
-				v180, v181 = v184, v182
+				v179, v180 = v183, v181
 			}
-			v177, v178 = v180, v181
+			v176, v177 = v179, v180
 		}
-		*asm.At[uint8](m7.Base, row) = uint8(v177)
-		*asm.At[int32](m8.Base, row) = int32(v178)
+		*asm.At[uint8](m7.Base, row) = uint8(v176)
+		*asm.At[int32](m8.Base, row) = int32(v177)
 	}
 }

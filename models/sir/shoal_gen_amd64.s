@@ -2700,7 +2700,6 @@ loop1:
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, (SI)
-	VXORPS    X1, X1, X1
 	VMOVUPS   shoalConstants<>+2048(SB), Y0
 
 loop4:
@@ -2885,19 +2884,19 @@ rest13:
 join10:
 	VMOVUPS      192(SI), Y14
 	VMOVUPS      (SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y1
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
 	VANDPS       160(SI), Y0, Y0
-	VMOVUPS      Y1, (SI)
 	SUBQ         $0x00000032, 152(DI)
 	JS           pause17
 
 paused18:
 	VTESTPS Y0, Y0
 	JNE     loop4
-	VMOVUPS Y1, Y10
+	VMOVUPS (SI), Y10
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
 	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y9
@@ -3168,7 +3167,6 @@ arm16:
 
 pause17:
 	VMOVUPS Y0, 1440(SI)
-	VMOVUPS Y1, 1472(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3177,7 +3175,6 @@ pause17:
 
 resume2:
 	VMOVUPS 1440(SI), Y0
-	VMOVUPS 1472(SI), Y1
 	JMP     paused18
 
 pause19:
@@ -3434,7 +3431,6 @@ loop1:
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, (SI)
-	VXORPS  X0, X0, X0
 	KMOVW   shoalConstants<>+2048(SB), K1
 
 loop4:
@@ -3614,21 +3610,21 @@ rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join10:
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z0, Z14, K4, Z0
+	VBLENDMPS    Z0, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
 	MOVQ         48(DI), AX
-	VPBROADCASTD 4636(AX), Z1
+	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z1, Z14, K1
+	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        64(SI), K7
 	KANDW        K1, K7, K1
-	VMOVUPS      Z0, (SI)
 	SUBQ         $0x00000036, 152(DI)
 	JS           pause17
 
 paused18:
 	KORTESTW K1, K1
 	JNE      loop4
-	VMOVUPS  Z0, Z9
+	VMOVUPS  (SI), Z9
 
 	// rules.go:62: if risk > 0 && c.Float32() < risk {
 	VCMPPS   $0x0e, shoalConstants<>+192(SB), Z9, K2
@@ -3898,18 +3894,16 @@ arm16:
 	JMP   join15
 
 pause17:
-	KMOVW   K1, 2624(SI)
-	VMOVUPS Z0, 2688(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	KMOVW K1, 2624(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume2:
-	KMOVW   2624(SI), K1
-	VMOVUPS 2688(SI), Z0
-	JMP     paused18
+	KMOVW 2624(SI), K1
+	JMP   paused18
 
 pause19:
 	MOVQ $0x00000003, 144(DI)
