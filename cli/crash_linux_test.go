@@ -67,7 +67,6 @@ func TestKillsLoseNoCheckpoint(t *testing.T) {
 		require.Greater(t, saved.Tick, tick)
 		tick = saved.Tick
 	}
-	t.Logf("%d of %d kills fell inside a write", len(must(filepath.Glob(".shoal-*.tmp"))), kills())
 	steps := fmt.Sprint(" --steps ", tick+1)
 	assert.Equal(t, summarize(t, "run walk --agents 10000 --record whole.csv"+steps), summarize(t, run+" --resume c"+steps))
 	assert.Equal(t, content(t, "whole.csv"), content(t, "r.csv"))

@@ -11,7 +11,7 @@ import (
 // checkPaths refuses an output that cannot be written, or that would overwrite another of the run's files.
 func (c *runCommand) checkPaths() error {
 	inputs := []string{"in", "resume"}
-	flags := append(inputs, "out", "checkpoint", "record", "trajectory", "chart", "gif", "png", "cpuprofile")
+	flags := append(slices.Clip(inputs), "out", "checkpoint", "record", "trajectory", "chart", "gif", "png", "cpuprofile")
 	replaces := map[string]string{"out": "in", "checkpoint": "resume"} // A newer version of the same thing may.
 	for i, flag := range flags {
 		path := c.Lookup(flag).Value.String()

@@ -16,7 +16,7 @@ import (
 // when. A run that is missing has the error "not finished".
 func (f *Folder) Merge() error {
 	journals := openJournals{paths: f.journals, files: map[int32]*os.File{}}
-	defer journals.close()
+	defer journals.closeDownTo(0)
 	return atomicfile.Write(f.Results(), func(w io.Writer) error {
 		fmt.Fprintln(w, strings.Join(f.plan.header(), ","))
 		var row []byte
@@ -80,9 +80,7 @@ type openJournals struct {
 func (o *openJournals) appendCells(row []byte, e entry) (_ []byte, err error) {
 	file := o.files[e.journal]
 	if file == nil {
-		if len(o.files) == 128 {
-			o.close()
-		}
+		o.closeDownTo(500)
 		if file, err = os.Open(o.paths[e.journal]); err != nil {
 			return nil, err
 		}
@@ -94,9 +92,12 @@ func (o *openJournals) appendCells(row []byte, e entry) (_ []byte, err error) {
 	return row, err
 }
 
-func (o *openJournals) close() {
-	for _, file := range o.files {
+func (o *openJournals) closeDownTo(n int) {
+	for journal, file := range o.files {
+		if len(o.files) <= n {
+			return
+		}
 		_ = file.Close() // Only read.
+		delete(o.files, journal)
 	}
-	clear(o.files)
 }

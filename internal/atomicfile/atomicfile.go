@@ -16,8 +16,9 @@ import (
 type File struct {
 	*bufio.Writer
 	file   *os.File
-	path   string // As the caller gave it.
-	target string // What the temporary file replaces; empty for a device or pipe, which is written in place.
+	link   func() error // Gives the temporary file its name, if it has none yet.
+	path   string       // As the caller gave it.
+	target string       // What the temporary file replaces; empty for a device or pipe, which is written in place.
 }
 
 // Create starts new content for path. A symbolic link keeps pointing at the file, and the file keeps its permissions.
@@ -58,7 +59,9 @@ func (f *File) open() error {
 
 func (f *File) openBeside(perm fs.FileMode) (err error) {
 	name := filepath.Join(filepath.Dir(f.target), ".shoal-"+rand.Text()[:12]+".tmp")
-	f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if f.file, f.link = openUnnamed(name, perm); f.file == nil {
+		f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	}
 	return err
 }
 
@@ -77,7 +80,11 @@ func (f *File) Commit() error {
 	if f.target == "" {
 		return nil
 	}
-	if err := errors.Join(f.file.Sync(), f.file.Close()); err != nil {
+	err := f.file.Sync()
+	if err == nil && f.link != nil {
+		err = f.link()
+	}
+	if err := errors.Join(err, f.file.Close()); err != nil {
 		return describe(f.path, err)
 	}
 	if err := os.Rename(f.file.Name(), f.target); err != nil {

@@ -64,3 +64,16 @@ func TestAPipeIsWrittenInPlace(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "streamed", string(content))
 }
+
+func TestAKillWouldLeaveNothingBehind(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs O_TMPFILE")
+	}
+	dir := t.TempDir()
+	f, err := atomicfile.Create(filepath.Join(dir, "result"))
+	require.NoError(t, err)
+	defer f.Discard()
+	files, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Empty(t, files)
+}

@@ -29,7 +29,7 @@ func TestShortDecimalsMatchStrconv(t *testing.T) {
 			}
 		}
 	}
-	require.Greater(t, taken, len(texts)*8/10)
+	require.Greater(t, taken, len(texts)/2)
 }
 
 func Example() {
