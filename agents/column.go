@@ -13,7 +13,7 @@ import (
 // Column returns one field of every agent, by row, to read and write. The name is the field's path, such as "Pos.X" or
 // "Memory[2]". It panics with the error that [TryColumn] returns.
 //
-// The slice is valid until an agent is added or removed, or an agent step runs over the population. Ask again each tick.
+// The slice is valid until an agent is added or removed, or another step starts. Ask again in each step.
 func Column[T any](s Store, name string) []T { return must(TryColumn[T](s, name)) }
 
 // TryColumn is [Column], but fails unless the agent has such a field, of type T.

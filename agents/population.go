@@ -119,18 +119,32 @@ func (p *Population[A]) Set(id uint64, a A) error {
 	return nil
 }
 
-// All yields the id and a copy of each agent, in row order. The loop may call Set. To remove agents, collect their ids first.
+// All yields the id and a copy of each agent, in row order. The loop may call Set, and may remove the agent at hand.
+// It panics if other removals make it lose its place.
 func (p *Population[A]) All() iter.Seq2[uint64, A] {
 	return func(yield func(uint64, A) bool) {
 		var a A
-		for row := 0; row < p.rows(); row++ {
-			if id := p.roster.ids[row]; id != 0 {
-				if p.read(&a, row); !yield(id, a) {
-					return
-				}
+		for row, moves := 0, p.moves; row < p.rows(); row++ {
+			id := p.roster.ids[row]
+			if id == 0 {
+				continue
+			}
+			if p.read(&a, row); !yield(id, a) {
+				return
+			}
+			if p.moves != moves {
+				row, moves = p.backUp(row, moves), p.moves
 			}
 		}
 	}
+}
+
+// backUp returns the last row that a loop has seen, now that agents have moved into gaps.
+func (t *table) backUp(row, moves int) int {
+	if t.moves != moves+1 || t.movedTo < row {
+		panic(fmt.Errorf("%s: other agents were removed during a loop over all: collect their ids first", t.name))
+	}
+	return min(row, t.movedTo-1)
 }
 
 func (p *Population[A]) record(row int) *A {

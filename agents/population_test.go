@@ -116,6 +116,28 @@ func TestANewbornHasAFreshIDAndNoOldValues(t *testing.T) {
 	assert.Equal(t, map[uint64]mixed{old + 1: {}}, maps.Collect(p.All()))
 }
 
+func TestALoopMayRemoveTheAgentAtHandButNoEarlierOne(t *testing.T) {
+	p := agents.New[int]()
+	require.NoError(t, p.Append(10, func(i int, a *int) { *a = i }))
+	visits := 0
+	for id, a := range p.All() {
+		if visits++; a%3 == 0 {
+			p.Remove(id)
+		}
+	}
+	assert.Equal(t, 10, visits)
+	assert.ElementsMatch(t, []int{1, 2, 4, 5, 7, 8}, agents.Column[int](p, ""))
+
+	assert.Panics(t, func() {
+		first := p.IDs()[0]
+		for id := range p.All() {
+			if id != first {
+				p.Remove(first)
+			}
+		}
+	})
+}
+
 func TestAnAgentMayBeEmptyOrANumber(t *testing.T) {
 	empty := agents.New[struct{}]()
 	require.NoError(t, empty.Append(100, func(int, *struct{}) {}))

@@ -39,6 +39,7 @@ func (p *Population[A]) closeGap(row int) {
 	id := p.roster.ids[last]
 	p.roster.Vacate(last)
 	p.roster.Fill(row, id)
+	p.moves, p.movedTo = p.moves+1, row
 	if p.inRecords {
 		*p.record(row) = *p.record(last)
 	} else {

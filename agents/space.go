@@ -76,6 +76,6 @@ func (p *Population[A]) Sync() error {
 		}
 		p.slots[row] = slot
 	}
-	p.stale = false
+	p.stale = p.borrowed // Its lender may write at any time.
 	return nil
 }

@@ -43,9 +43,10 @@ type table struct {
 	borrowed   bool
 	touched    byte // Keeps the loads of Prefetch from being compiled away.
 
-	lease lease
-	born  uint64  // The first id given under the lease.
-	gaps  []int32 // Rows vacated under a lease of the records.
+	lease          lease
+	born           uint64  // The first id given under the lease.
+	moves, movedTo int     // How many agents have moved into a gap, and the last such gap.
+	gaps           []int32 // Rows vacated under a lease of the records.
 
 	tracked bool
 	slots   []int32 // Each row's slot in the space, if tracked.

@@ -108,7 +108,12 @@ func TestMistakesInBuildingAreNamed(t *testing.T) {
 		require.ErrorContains(t, sim.Err(), message)
 		require.ErrorIs(t, sim.Run(t.Context(), 1), sim.Err())
 	}
-	sim := layer.New()
+	sim, late := layer.New(), idle()
+	sim.Add("x", late)
+	late.Writes(list)
+	require.ErrorContains(t, sim.Run(t.Context(), 1), "before the step is added")
+
+	sim = layer.New()
 	require.ErrorContains(t, sim.Run(t.Context(), -1), "-1 ticks")
 	sim.Add("x")
 	sim.Add("x")
@@ -152,8 +157,8 @@ func TestARunStopsOnItsConditionOrAStepOrAnObserver(t *testing.T) {
 		if c.Tick() == 1 {
 			c.Stop()
 		}
-		assert.ErrorIs(t, sim.Whole(), layer.ErrTorn)
-		assert.ErrorContains(t, sim.Run(c.Context(), 1), "is running")
+		require.ErrorIs(t, sim.Whole(), layer.ErrTorn)
+		require.ErrorContains(t, sim.Run(c.Context(), 1), "is running")
 	}), call(func(*layer.Context) { ran++ }))
 	enough := errors.New("enough")
 	sim.Observe(func() error {

@@ -74,6 +74,9 @@ func (s *Simulation) Add(name string, steps ...*Step) {
 		return
 	}
 	s.state.holdLayer(l)
+	for _, added := range steps {
+		added.added = true
+	}
 }
 
 var errRunning = errors.New("the simulation is running")

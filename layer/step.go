@@ -11,10 +11,11 @@ import (
 // Step is one thing that a simulation does in a tick. Its methods set it up and return it, so that calls chain.
 // A mistake in a step is reported by [Simulation.Err] and [Simulation.Run].
 type Step struct {
-	body body
-	kind string
-	over agents.Store // Nil for a model step.
-	err  error
+	body  body
+	kind  string
+	over  agents.Store // Nil for a model step.
+	err   error
+	added bool
 
 	name     string
 	every    uint64
@@ -39,6 +40,7 @@ var (
 // Named names the step, uniquely within its layer. The name keys the step's random draws. The default tells population
 // and kind, as in "boid.rule", and a second such step of a layer is "boid.rule#2". Call it before [Simulation.Add].
 func (s *Step) Named(name string) *Step {
+	s.failIfAdded()
 	s.name = name
 	return s
 }
@@ -60,6 +62,7 @@ func (s *Step) Writes(lists ...step.List) *Step { return s.link(lists, true) }
 func (s *Step) Reads(lists ...step.List) *Step { return s.link(lists, false) }
 
 func (s *Step) link(lists []step.List, writes bool) *Step {
+	s.failIfAdded()
 	for _, list := range lists {
 		if isNil(list) {
 			s.fail(fmt.Errorf("a declared list is nil: %w", step.ErrUnwired))
@@ -68,6 +71,12 @@ func (s *Step) link(lists []step.List, writes bool) *Step {
 		s.links = append(s.links, step.Link{List: list, Writes: writes})
 	}
 	return s
+}
+
+func (s *Step) failIfAdded() {
+	if s.added {
+		s.fail(errors.New("its name and lists must be set before the step is added"))
+	}
 }
 
 func (s *Step) fail(err error) {

@@ -17,18 +17,18 @@ func (e *Elapsed) since(began time.Time) {
 type Timing struct {
 	Ticks uint64 // How many were timed.
 	Elapsed
-	Layers []LayerTiming
+	Layers []TimedLayer
 }
 
-// LayerTiming is one layer's part of a [Timing].
-type LayerTiming struct {
+// TimedLayer is one layer's part of a [Timing].
+type TimedLayer struct {
 	Name string
 	Elapsed
-	Steps []StepTiming
+	Steps []TimedStep
 }
 
-// StepTiming is one step's part of a [Timing].
-type StepTiming struct {
+// TimedStep is one step's part of a [Timing].
+type TimedStep struct {
 	Name string
 	Kind string // "rule", "agents", "batch", "model" or "sort".
 	Path string // The code that runs it: "avx512", "avx2", "portable", or "go" for all that is not compiled.
@@ -43,9 +43,9 @@ func (s *Simulation) SetTiming(on bool) { s.timed = on }
 func (s *Simulation) Timing() Timing {
 	t := Timing{Ticks: s.timedTicks, Elapsed: s.elapsed}
 	for _, l := range s.plan.stages {
-		layer := LayerTiming{Name: l.name, Elapsed: l.elapsed}
+		layer := TimedLayer{Name: l.name, Elapsed: l.elapsed}
 		for _, e := range l.entries {
-			layer.Steps = append(layer.Steps, StepTiming{e.name, e.kind, e.body.path(), e.elapsed, e.sealing})
+			layer.Steps = append(layer.Steps, TimedStep{e.name, e.kind, e.body.path(), e.elapsed, e.sealing})
 		}
 		t.Layers = append(t.Layers, layer)
 	}

@@ -103,7 +103,7 @@ func (b *box[F]) Offset(from, to Vec[F]) Offset[F] {
 }
 
 func offsetOf[F Float](dx, dy, dz F) Offset[F] {
-	return Offset[F]{dx, dy, dz, F(dx*dx) + F(dy*dy) + F(dz*dz)}
+	return Offset[F]{dx, dy, dz, F(dx*dx) + F(dy*dy) + F(dz*dz)} //nolint:unconvert // The conversions keep the products from fusing with the sums.
 }
 
 func shorter[F Float](d, half, side F) F {

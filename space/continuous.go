@@ -49,7 +49,7 @@ func NewContinuous[F Float, V any](size Vec[F], spacing F, opts ...Option) (*Con
 	switch {
 	case err != nil:
 		return nil, err
-	case !(spacing > 0) || !finite(spacing):
+	case spacing <= 0 || !finite(spacing):
 		return nil, fmt.Errorf("%w: a spacing of %v", ErrRadius, spacing)
 	case o.exclusive:
 		return nil, errors.New("only a grid can be exclusive")
@@ -62,7 +62,7 @@ func NewContinuous[F Float, V any](size Vec[F], spacing F, opts ...Option) (*Con
 
 func newContinuous[F Float, V any](b box[F], spacing F, planned int) *Continuous[F, V] {
 	s := &Continuous[F, V]{box: b, spacing: spacing, longest: float64(max(b.size.X, b.size.Y, b.size.Z))}
-	s.layout = s
+	s.layout = layout[Vec[F], V]{s, s.put, s.update, s.take, s.get}
 	s.plan(planned)
 	return s
 }
@@ -228,7 +228,7 @@ func (s *Continuous[F, V]) SaveState(w io.Writer) error {
 
 // LoadState implements [step.State].
 func (s *Continuous[F, V]) LoadState(r io.Reader) error {
-	entries, err := step.ReadSlice[Entry[Vec[F], V]](r, maxAgents)
+	entries, err := step.ReadSlice[Entry[Vec[F], V]](r, MaxAgents)
 	if err != nil {
 		return err
 	}
@@ -236,7 +236,7 @@ func (s *Continuous[F, V]) LoadState(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if planned < minPlanned || planned > 2*maxAgents || !suits(int(planned), len(entries)) {
+	if planned < minPlanned || planned > 2*MaxAgents || !suits(int(planned), len(entries)) {
 		return fmt.Errorf("%w: bins for %d agents, where there are %d", step.ErrCorrupt, planned, len(entries))
 	}
 	loaded := newContinuous[F, V](s.box, s.spacing, int(planned))

@@ -8,6 +8,9 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
+// MaxAgents is the most agents that a space holds.
+const MaxAgents = 1 << 27
+
 var (
 	// ErrPosition reports a position that is not finite, or lies outside a space that is not periodic.
 	ErrPosition = errors.New("invalid position")
@@ -44,13 +47,12 @@ func optionsOf(opts []Option) (o options) {
 }
 
 // layout is what differs between the kinds of space. It knows an agent by its slot.
-type layout[P, V any] interface {
+type layout[P, V any] struct {
 	step.State
-	// put places a new agent, whose slot is either free or one past the last.
-	put(slot int32, id uint64, at P, v V) error
-	update(slot int32, at P, v V) error
-	take(slot int32)
-	get(slot int32) (P, V)
+	put    func(slot int32, id uint64, at P, v V) error // The slot is either free or one past the last.
+	update func(slot int32, at P, v V) error
+	take   func(slot int32)
+	get    func(slot int32) (P, V)
 }
 
 // directory gives each id a slot. Its methods are those that all spaces share.
@@ -130,15 +132,12 @@ func (d *directory[P, V]) insertNew(id uint64, at P, v V) error {
 	return err
 }
 
-// maxAgents keeps every index into a space's arrays within an int32.
-const maxAgents = 1 << 27
-
 func (d *directory[P, V]) insert(id uint64, at P, v V) (int32, error) {
 	slot, last := int32(len(d.roster.IDs())), len(d.free)-1
 	if last >= 0 {
 		slot = d.free[last]
-	} else if slot == maxAgents {
-		return 0, fmt.Errorf("%w: a space holds at most %d agents", agents.ErrFull, maxAgents)
+	} else if slot == MaxAgents {
+		return 0, fmt.Errorf("%w: a space holds at most %d agents", agents.ErrFull, MaxAgents)
 	}
 	if err := d.layout.put(slot, id, at, v); err != nil {
 		return 0, err

@@ -1,7 +1,8 @@
 // Package space holds mutable indexes of agents by id, for steps in which agents move one at a time.
 //
 //   - Positions in a box, 2D or 3D, float32 or float64: [NewContinuous], [Continuous.Near].
-//   - Cells of a grid, 2D or 3D: [NewGrid], [Grid.In], [Grid.Near], [Grid.Rows], [Grid.RandomEmpty], [Grid.RandomNeighbor].
+//   - Cells of a grid, 2D or 3D: [NewGrid], [Grid.In], [Grid.Near], [Count], [Grid.Rows].
+//   - Draw a cell or an agent: [Grid.Random], [Grid.RandomEmpty], [Grid.RandomNeighbor], [Grid.RandomAgent].
 //   - Wrap round the edges: [Periodic]. Allow one agent a cell: [Exclusive].
 //   - Keep a space in step with a population: [Track].
 //   - Or fill it yourself: Insert, Move, Set, Remove, Get.

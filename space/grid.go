@@ -46,7 +46,7 @@ func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
 
 func newGrid[V any](size Cell, o options) *Grid[V] {
 	g := &Grid[V]{gridContent: gridContent[V]{lattice: lattice{size}, options: o}}
-	g.layout, g.first = g, int32(g.cells())
+	g.layout, g.first = layout[Cell, V]{g, g.put, g.update, g.take, g.get}, int32(g.cells())
 	g.nodes, g.values = make([]node, g.first), make([]V, g.first, g.first+wordSize)
 	for cell := range g.first {
 		g.nodes[cell] = node{cell, cell}
@@ -182,7 +182,7 @@ func (g *Grid[V]) SaveState(w io.Writer) error {
 
 // LoadState implements [step.State].
 func (g *Grid[V]) LoadState(r io.Reader) error {
-	entries, err := step.ReadSlice[Entry[Cell, V]](r, maxAgents)
+	entries, err := step.ReadSlice[Entry[Cell, V]](r, MaxAgents)
 	if err != nil {
 		return err
 	}

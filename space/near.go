@@ -65,7 +65,7 @@ const roughness = 0x1p-19
 
 // begin sets q up, and returns the position that offsets start from.
 func (s *Continuous[F, V]) begin(q *query, at Vec[F], r F) Vec[F] {
-	if !(r >= 0) || !finite(r) {
+	if r < 0 || !finite(r) {
 		panic(fmt.Errorf("%w: %v", ErrRadius, r))
 	}
 	in := at // No agent is farther from the box's nearest point than from at.

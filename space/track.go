@@ -10,6 +10,7 @@ import (
 // Space is a [*Grid] or a [*Continuous], with positions P and values V.
 type Space[P, V any] interface{ slots() *directory[P, V] }
 
+//nolint:unused // Track calls it, through a generic interface that the linter cannot follow.
 func (d *directory[P, V]) slots() *directory[P, V] { return d }
 
 // Track fills an empty space with the agents of p, and keeps it in step with them through births, deaths and every kind of
@@ -24,7 +25,7 @@ func Track[A, P, V any](s Space[P, V], p *agents.Population[A], place func(a *A)
 	case place == nil:
 		return errors.New("the function that places an agent is nil")
 	}
-	if err := p.Attach(&tracker[A, P, V]{d.layout, d, place}); err != nil {
+	if err := p.Attach(&tracker[A, P, V]{d.layout.State, d, place}); err != nil {
 		return err
 	}
 	d.tracked = true

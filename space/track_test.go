@@ -35,7 +35,7 @@ func requireTogether(t *testing.T, p *agents.Population[pawn], g *space.Grid[uin
 	require.Equal(t, p.Len(), g.Len())
 	for id, a := range p.All() {
 		at, team, _ := g.Get(id)
-		require.Equal(t, a, pawn{float32(at.X), team})
+		require.Equal(t, pawn{float32(at.X), team}, a)
 	}
 }
 

@@ -20,7 +20,7 @@ var Model = model.Define("wolfsheep", "Wolves, sheep and grass on a grid", 100, 
 // Params are the model's parameters. Size fills in those that are [model.Unset].
 type Params struct {
 	Size          string  `help:"which of the comparison's two settings" oneof:"small large"`
-	Agents        int     `help:"animals at the start; -1 for 100 or 1,500"`
+	Agents        int     `help:"animals at the start; -1 for 100 or 1,500" max:"100000000"`
 	Wolves        int     `help:"how many of them are wolves; -1 for two fifths or a third"`
 	Side          int32   `help:"cells along a side; -1 for the density of 25 or 100"`
 	Regrowth      int32   `help:"ticks that grass takes to grow; -1 for 20 or 10"`
@@ -37,7 +37,7 @@ func (p Params) filled() (Params, error) {
 		preset = Params{Agents: 100, Wolves: 40, Side: 25, Regrowth: 20, SheepBreeding: 0.2, WolfBreeding: 0.1}
 	}
 	if p.Agents >= 0 {
-		scale := float64(min(p.Agents, agents.MaxAgents)) / float64(preset.Agents)
+		scale := float64(p.Agents) / float64(preset.Agents)
 		preset.Wolves = int(math.Round(float64(preset.Wolves) * scale))
 		preset.Side = max(int32(math.Ceil(float64(preset.Side)*math.Sqrt(scale))), 1)
 	}
