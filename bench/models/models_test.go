@@ -2,14 +2,18 @@
 package models_test
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/bench"
 	"github.com/shoal/shoal/cli/model"
+	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/boids"
 	"github.com/shoal/shoal/models/circles"
@@ -107,4 +111,24 @@ func BenchmarkMetrics(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkCancel reports how long a run goes on after it is cancelled, with every agent on one spot.
+func BenchmarkCancel(b *testing.B) {
+	crowd, err := table.Load("crowd.csv", strings.NewReader("x,y\n"+strings.Repeat("1,1\n", 200_000)))
+	require.NoError(b, err)
+	bench.EachISA(b, func(b *testing.B) {
+		var late time.Duration
+		for b.Loop() {
+			run, err := circles.Model.New(circles.Model.Defaults, crowd)
+			require.NoError(b, err)
+			deadline := time.Now().Add(100 * time.Millisecond)
+			ctx, cancel := context.WithDeadline(b.Context(), deadline)
+			err = run.Run(ctx, 1)
+			late += time.Since(deadline)
+			cancel()
+			require.ErrorIs(b, err, context.DeadlineExceeded)
+		}
+		b.ReportMetric(late.Seconds()*1000/float64(b.N), "ms-late")
+	})
 }
