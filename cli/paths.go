@@ -8,10 +8,21 @@ import (
 	"github.com/shoal/shoal/internal/atomicfile"
 )
 
+var outputFlags = []string{"out", "checkpoint", "record", "trajectory", "chart", "gif", "png", "cpuprofile"}
+
+// takesStdout reports whether an output goes to the pipe or file that standard output does, as with --out /dev/stdout.
+func (c *runCommand) takesStdout() bool {
+	stdout, err := os.Stdout.Stat()
+	return err == nil && stdout.Mode()&os.ModeDevice == 0 && slices.ContainsFunc(outputFlags, func(flag string) bool {
+		output, err := os.Stat(c.Lookup(flag).Value.String())
+		return err == nil && os.SameFile(output, stdout)
+	})
+}
+
 // checkPaths refuses an output that cannot be written, or that would overwrite another of the run's files.
 func (c *runCommand) checkPaths() error {
 	inputs := []string{"in", "resume"}
-	flags := append(slices.Clip(inputs), "out", "checkpoint", "record", "trajectory", "chart", "gif", "png", "cpuprofile")
+	flags := slices.Concat(inputs, outputFlags)
 	replaces := map[string]string{"out": "in", "checkpoint": "resume"} // A newer version of the same thing may.
 	for i, flag := range flags {
 		path := c.Lookup(flag).Value.String()

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/shoal/shoal/internal/atomicfile"
 )
 
 // Stream is a file that grows as a run goes.
@@ -28,7 +30,7 @@ func (s *Stream) open(path string, resume bool, kept func(*bufio.Reader) (int64,
 	}
 	s.w = bufio.NewWriterSize(s.file, 1<<16)
 	info, err := s.file.Stat()
-	if s.regular = err == nil && info.Mode().IsRegular(); s.regular && resume && info.Size() > 0 {
+	if s.regular = err == nil && !atomicfile.IsStream(info); s.regular && resume && info.Size() > 0 {
 		err = s.measure(kept)
 	}
 	if err != nil {

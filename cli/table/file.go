@@ -1,8 +1,10 @@
 package table
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -46,12 +48,14 @@ func Open(path string) (*File, error) {
 func Load(name string, r io.Reader) (*File, error) { return load(name, r, 0) }
 
 func load(name string, r io.Reader, size int64) (*File, error) {
-	var text strings.Builder
+	var text textBuilder
 	if size < MaxBytes {
 		text.Grow(int(size))
 		decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 		var err error
-		if size, err = io.Copy(&text, io.LimitReader(decoded, MaxBytes)); err != nil {
+		if size, err = io.Copy(&text, io.LimitReader(decoded, MaxBytes)); errors.Is(err, errBinary) {
+			return nil, fmt.Errorf("%s is %w: save it as CSV (UTF-8) or XYZ", name, err)
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -59,13 +63,22 @@ func load(name string, r io.Reader, size int64) (*File, error) {
 		return nil, fmt.Errorf("%s: a table must be smaller than 2 GiB; start a larger run from a checkpoint", name)
 	}
 	f := &File{name, text.String()}
-	if strings.Contains(f.text, "\x00") {
-		return nil, fmt.Errorf("%s is not UTF-8 text: save it as CSV (UTF-8) or XYZ", name)
-	}
 	if !strings.Contains(f.text, "\n") {
 		f.text = strings.ReplaceAll(f.text, "\r", "\n") // Excel's "CSV (Macintosh)".
 	}
 	return f, nil
+}
+
+var errBinary = errors.New("not UTF-8 text")
+
+// textBuilder refuses a binary file at its first zero byte, without reading the rest.
+type textBuilder struct{ strings.Builder }
+
+func (t *textBuilder) Write(b []byte) (int, error) {
+	if bytes.IndexByte(b, 0) >= 0 {
+		return 0, errBinary
+	}
+	return t.Builder.Write(b)
 }
 
 // Name returns the path or name that the table was read under.

@@ -40,7 +40,7 @@ func (f *File) open() error {
 		return err
 	}
 	// Opening the old file refuses a folder, and a file that its owner has made read-only.
-	if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0); err != nil || isStream(old) {
+	if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0); err != nil || IsStream(old) {
 		f.target = ""
 		return err
 	}
@@ -65,8 +65,8 @@ func (f *File) openBeside(perm fs.FileMode) (err error) {
 	return err
 }
 
-// isStream reports whether renaming over the file would miss whoever reads it: a device, a pipe, or /dev/stdout.
-func isStream(file fs.FileInfo) bool {
+// IsStream reports whether a file can only be appended to: a device, a pipe, or wherever standard output goes.
+func IsStream(file fs.FileInfo) bool {
 	stdout, err := os.Stdout.Stat()
 	return !file.Mode().IsRegular() || err == nil && os.SameFile(file, stdout)
 }

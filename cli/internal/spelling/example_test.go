@@ -12,5 +12,5 @@ func ExampleFind() {
 	fmt.Println(spelling.Find("parameter", "sdie", known))
 	// Output:
 	// 1 <nil>
-	// -1 unknown parameter "sdie": did you mean "side"? (choose from side, wolf_gain)
+	// -1 unknown parameter "sdie": did you mean "side"? Choose from side, wolf_gain
 }

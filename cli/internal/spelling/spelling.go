@@ -37,11 +37,11 @@ func Find(kind, name string, known []string) (int, error) {
 	if len(known) == 0 {
 		return -1, fmt.Errorf("unknown %s %q: there are none", kind, name)
 	}
-	hint := ""
+	hint := "choose"
 	if near, ok := Nearest(name, known); ok {
-		hint = fmt.Sprintf("did you mean %q? ", near)
+		hint = fmt.Sprintf("did you mean %q? Choose", near)
 	}
-	return -1, fmt.Errorf("unknown %s %q: %s(choose from %s)", kind, name, hint, strings.Join(known, ", "))
+	return -1, fmt.Errorf("unknown %s %q: %s from %s", kind, name, hint, strings.Join(known, ", "))
 }
 
 // Nearest returns the known name that name is most likely a slip for.
