@@ -16,11 +16,11 @@ TEXT ·collateAVX2(SB), NOSPLIT, $0-80
 	XORL R8, R8
 
 run:
-	CMPQ       BX, $0x18
+	CMPQ       BX, $0x20
 	JLE        check
-	MOVL       288(DX), R9
-	MOVL       292(DX), R10
-	MOVL       296(DX), R11
+	MOVL       384(DX), R9
+	MOVL       388(DX), R10
+	MOVL       392(DX), R11
 	CMPQ       R9, DI
 	JAE        check
 	LEAQ       (R9)(R9*2), R9
@@ -79,11 +79,11 @@ TEXT ·collateAVX512(SB), NOSPLIT, $0-80
 	XORL R8, R8
 
 run:
-	CMPQ       BX, $0x18
+	CMPQ       BX, $0x20
 	JLE        check
-	MOVL       288(DX), R9
-	MOVL       292(DX), R10
-	MOVL       296(DX), R11
+	MOVL       384(DX), R9
+	MOVL       388(DX), R10
+	MOVL       392(DX), R11
 	CMPQ       R9, DI
 	JAE        check
 	LEAQ       (R9)(R9*2), R9

@@ -26,7 +26,7 @@ type pass struct {
 	k       int       // The most entries in a list.
 	budget  int64     // The entries that a finder may stage or count before it stops the pass.
 	counts  []int32   // By asker.
-	runs    []asm.Run // By asker: where its list is staged.
+	runs    []asm.Run // In the askers' sorted order: where each list is staged.
 }
 
 // askersPerTask is small enough to balance uneven work, and large enough that few tiles are cut short.

@@ -107,29 +107,30 @@ func (f *finder) list(waiting uint32) {
 			return
 		}
 		f.sift(yield, lanes, &f.stage)
+		runs, total := f.runs[f.first:], int32(f.total)
 		for waiting &^= lanes; lanes != 0; lanes &= lanes - 1 {
-			f.staged(lowest(lanes), f.probes.Count[lowest(lanes)])
+			length := f.probes.Count[lowest(lanes)]
+			runs[lowest(lanes)] = asm.Run{Source: f.worker, Start: total, Length: length}
+			total += length
 		}
+		f.total = int64(total)
 	}
-}
-
-// staged notes that the stage's next entries are a lane's list.
-func (f *finder) staged(lane int, length int32) {
-	f.runs[f.rows[lane]] = asm.Run{Source: f.worker, Start: int32(f.total), Length: length}
-	f.total += int64(length)
 }
 
 // collation moves staged lists into the order of their askers' rows.
 type collation struct {
 	lists Neighbours
-	runs  []asm.Run
+	pass  *pass
+	runs  []asm.Run // By row.
 	rows  [][]int32 // By worker.
 	d2    [][]float32
 }
 
 func (c *collation) run(lists *Neighbours, p *pass) {
+	c.pass, c.runs = p, resize(c.runs, len(p.runs))
+	p.pool.Do(blocks(len(c.runs)), (*unsortJob)(c))
 	offsets, total := resize(lists.Offsets, len(p.runs)+1), int32(0)
-	for i, run := range p.runs {
+	for i, run := range c.runs {
 		offsets[i] = total
 		total += run.Length
 	}
@@ -138,12 +139,22 @@ func (c *collation) run(lists *Neighbours, p *pass) {
 	if p.distances {
 		lists.D2 = resize(lists.D2, int(total))
 	}
-	c.lists, c.runs, c.rows, c.d2 = *lists, p.runs, c.rows[:0], c.d2[:0]
+	c.lists, c.rows, c.d2 = *lists, c.rows[:0], c.d2[:0]
 	for _, f := range p.finders {
 		c.rows, c.d2 = append(c.rows, f.stage.Rows), append(c.d2, f.stage.D2)
 	}
 	p.pool.Do(blocks(len(c.runs)), c)
 	c.lists = Neighbours{}
+}
+
+// unsortJob moves the runs to their askers' rows. In a loop of their own, the cache misses overlap.
+type unsortJob collation
+
+func (j *unsortJob) Task(_, task int) {
+	rows, runs := block(j.pass.askers.order, task), j.runs
+	for i, run := range block(j.pass.runs, task) {
+		runs[rows[i]] = run
+	}
 }
 
 // Task implements [parallel.Job].

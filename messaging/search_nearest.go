@@ -91,7 +91,8 @@ func (f *finder) stageLeast(lane int, rows []int32, d2 []float32) {
 	if f.distances {
 		f.stage.D2 = append(f.stage.D2, d2[:n]...)
 	}
-	f.staged(lane, int32(n))
+	f.runs[f.first+lane] = asm.Run{Source: f.worker, Start: int32(f.total), Length: int32(n)}
+	f.total += int64(n)
 }
 
 // learn sets the next guess from a tile's mean squared distance to the k-th. The count within that distance varies by about

@@ -6,7 +6,7 @@ import (
 )
 
 // collateAhead is how many runs ahead asm.Collate prefetches.
-const collateAhead = 24
+const collateAhead = 32
 
 // collate builds asm.Collate's routine. It copies 16 elements at a time, and stops at the first run for which that would
 // leave a slice. Each run is three int32: source, start and length.
