@@ -3,4 +3,4 @@
 package asm
 
 // Version identifies the library code that kernels inline, and the [ABI].
-const Version = "2-dd42950ea715e838"
+const Version = "2-1777e0fb8cebd10e"

@@ -3,8 +3,10 @@ package fuzz
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
@@ -36,6 +38,12 @@ func (s *supply) finite(n int) []float32 {
 		}
 	}
 	return values
+}
+
+// guarded returns a flat value between guard pages. As words, it spares the sweep a walk over its many fields.
+func guarded[T any](c *kerneltest.Case) *T {
+	words := kerneltest.Buffer[uintptr](c, int(reflect.TypeFor[T]().Size()/unsafe.Sizeof(uintptr(0))))
+	return (*T)(unsafe.Pointer(&words[0]))
 }
 
 // agree runs a routine on each instruction set, and requires the results of its twin.
@@ -101,7 +109,7 @@ type filterCase struct {
 func newFilterCase(c *kerneltest.Case, s *supply) *filterCase {
 	inf := float32(math.Inf(1))
 	f := &filterCase{Points: asm.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
-	f.tile = &kerneltest.Buffer[asm.Tile](c, 1)[0]
+	f.tile = guarded[asm.Tile](c)
 	f.tile.Active = max(1, s.Uint32N(1<<pick(s.Rand, 8, 8, 16)))
 	for axis, lanes := range []*[asm.MaxLanes]float32{&f.tile.X, &f.tile.Y, &f.tile.Z}[:2+s.IntN(2)] {
 		values := append(s.finite(c.N), s.floats(asm.MaxLanes)...)
@@ -138,8 +146,8 @@ type hit struct {
 // drain joins a filter's batches, whose sizes may differ between instruction sets.
 func (f *filterCase) drain(c *kerneltest.Case, room int, filter func(rs *asm.Ranges, hits []int32) int, values func(i int) [3]float32) {
 	agree(c, func() (all []hit) {
-		rs, hits := &kerneltest.Copy(c, []asm.Ranges{f.ranges})[0], kerneltest.Buffer[int32](c, room)
-		for !rs.Empty() {
+		rs, hits := guarded[asm.Ranges](c), kerneltest.Buffer[int32](c, room)
+		for *rs = f.ranges; !rs.Empty(); {
 			for i, index := range hits[:filter(rs, hits)] {
 				all = append(all, hit{index, values(i)})
 			}
@@ -156,7 +164,7 @@ func checkNear(c *kerneltest.Case, s *supply) {
 }
 
 func checkNearBox(c *kerneltest.Case, s *supply) {
-	f, kept := newFilterCase(c, s), pick(s.Rand, nil, &kerneltest.Buffer[asm.Kept](c, 1)[0])
+	f, kept := newFilterCase(c, s), pick(s.Rand, nil, guarded[asm.Kept](c))
 	f.drain(c, asm.MaxLanes+s.IntN(40), func(rs *asm.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
 		func(i int) (at [3]float32) {
 			if kept != nil {
@@ -194,7 +202,7 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filter
 	var t asm.Table
 	t.Reset(&g, kerneltest.Input(c, kerneltest.Awkward[int32](s.Rand, int(g.Bins())+1)), &f.Points, limits)
 	agree(c, func() []asm.Range {
-		if rs := &kerneltest.Buffer[asm.Ranges](c, 1)[0]; find(&t, f, rs) {
+		if rs := guarded[asm.Ranges](c); find(&t, f, rs) {
 			return rs.At[rs.Next:rs.Len]
 		}
 		return nil
@@ -214,7 +222,7 @@ func checkLocate(c *kerneltest.Case, s *supply) {
 }
 
 func checkEnclose(c *kerneltest.Case, s *supply) {
-	t, box := &kerneltest.Buffer[asm.Tile](c, 1)[0], &kerneltest.Buffer[asm.Box](c, 1)[0]
+	t, box := guarded[asm.Tile](c), guarded[asm.Box](c)
 	columns := []*[asm.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}
 	for _, column := range columns {
 		copy(column[:], s.finite(asm.MaxLanes))

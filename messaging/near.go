@@ -113,5 +113,5 @@ func (a *axis) offset(d float32, seam bool) float32 {
 //
 //shoal:search
 func (ix *index) candidates(x, y, z, r float32) iter.Seq[step.Candidate] {
-	return func(yield func(step.Candidate) bool) { ix.offer(x, y, z, r, yield) }
+	return ix.offers(x, y, z, r)
 }

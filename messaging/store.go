@@ -114,9 +114,9 @@ func resize[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	if cap(s) == 0 {
+	if cap(s) < n/4 {
 		return make([]T, n)
 	}
-	// A size that has changed once will change again.
+	// A size that has crept up once will do so again.
 	return slices.Grow(s[:0:0], n+n/4)[:n]
 }

@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-dd42950ea715e838",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-1777e0fb8cebd10e",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 

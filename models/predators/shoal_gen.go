@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-dd42950ea715e838",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-1777e0fb8cebd10e",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "4f37bd7e7c12d78b", Now: asm.Digest(shoalSources)},
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-dd42950ea715e838")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-1777e0fb8cebd10e")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
