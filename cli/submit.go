@@ -47,14 +47,10 @@ func (c *sweepCommand) submit(ctx context.Context, p Program, plan *sweep.Plan, 
 			return err
 		}
 	}
-	if err := folder.Merge(); err != nil {
-		return err
-	}
-	status := folder.Status(sweep.Whole)
-	if status.Missing > 0 {
+	if folder.Status(sweep.Whole).Missing > 0 {
 		p.note("some tasks ended early: see their logs in " + job.Dir)
 	}
-	return p.conclude(folder.Results(), status)
+	return p.merge(folder)
 }
 
 // describe gives the job the command of its tasks, which spells out the whole plan. They read a copy of the table, so

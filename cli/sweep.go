@@ -81,14 +81,15 @@ func (p Program) sweep(ctx context.Context, args []string) error {
 		status := folder.Status(options.Shard)
 		return fmt.Errorf("%w; %d finished runs are kept, and the same command makes the other %d", err, status.Done+status.Failed, status.Missing)
 	}
-	// Whichever shard ends last finds the sweep complete.
-	if c.shard != "" && folder.Status(sweep.Whole).Missing > 0 {
-		return p.conclude("shard "+c.shard, folder.Status(options.Shard))
+	if c.shard == "" {
+		return p.merge(folder)
 	}
-	if err := folder.Merge(); err != nil {
-		return err
+	// A shard succeeds even if its runs did not, or a scheduler would try it again to no purpose.
+	p.printStatus("shard "+c.shard, folder.Status(options.Shard))
+	if folder.Status(sweep.Whole).Missing > 0 {
+		return nil
 	}
-	return p.conclude(folder.Results(), folder.Status(options.Shard))
+	return folder.Merge()
 }
 
 func (c *sweepCommand) check() (options sweep.Options, err error) {
@@ -147,9 +148,17 @@ func (c *sweepCommand) open(p Program, plan *sweep.Plan) (*sweep.Folder, error) 
 	return sweep.Open(c.out, plan)
 }
 
-// conclude reports on the runs, and fails unless they all succeeded.
-func (p Program) conclude(subject string, s sweep.Status) error {
+func (p Program) printStatus(subject string, s sweep.Status) {
 	fmt.Fprintf(p.Stdout, "%s: %s done, %d failed, %d not finished\n", subject, count(s.Done, "run"), s.Failed, s.Missing)
+}
+
+// merge writes results.csv, and fails unless every run has succeeded.
+func (p Program) merge(folder *sweep.Folder) error {
+	if err := folder.Merge(); err != nil {
+		return err
+	}
+	s := folder.Status(sweep.Whole)
+	p.printStatus(folder.Results(), s)
 	switch {
 	case s.Missing > 0:
 		return fmt.Errorf("%s not finished: run the sweep again to make them", count(s.Missing, "run"))

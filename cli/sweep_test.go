@@ -50,6 +50,7 @@ func TestAFailedRunLosesNoOther(t *testing.T) {
 		assert.Equal(t, "3", column(t, results, "seed")[3])
 
 		fail(t, 1, line, "1 run failed")
+		assert.Contains(t, succeed(t, line+" --shard 1/2"), "4 runs done, 1 failed")
 		assert.Len(t, journalled(parameter), 10)
 		fail(t, 1, line+" --retry-failed", "1 run failed")
 		assert.Len(t, journalled(parameter), 11)
