@@ -16,7 +16,9 @@ const MaxBins = 1 << 24
 func (g *Grid) Bins() int32 { return g.Size[0] * g.Size[1] * g.Size[2] }
 
 // Place returns v's position along an axis, in bins.
-func (g *Grid) Place(axis int, v float32) float32 { return (v - g.Origin[axis]) * g.Scale[axis] }
+func (g *Grid) Place(axis int, v float32) float32 {
+	return float32((v - g.Origin[axis]) * g.Scale[axis])
+}
 
 func (g *Grid) binGo(keys []int32, x, y, z []float32) {
 	nx, ny, nz := float32(g.Size[0]), float32(g.Size[1]), float32(g.Size[2])

@@ -3,6 +3,7 @@ package messaging
 import (
 	"errors"
 	"fmt"
+	"math"
 )
 
 // MaxMessages is the most messages that a list holds.
@@ -21,7 +22,8 @@ var (
 
 const axisNames = "xyz"
 
-func finite(v float32) bool { return v-v == 0 }
+// finite goes by the bits. Where v is a product, Go may fuse v-v into its rounding error, which is not zero.
+func finite(v float32) bool { return math.Float32bits(v)<<1 < 0xff<<24 }
 
 func errPosition(axis int, v float32) error {
 	return fmt.Errorf("%w: %c is %v", ErrInvalidPosition, axisNames[axis], v)
@@ -37,8 +39,10 @@ func checkPosition(x, y, z float32) error {
 	return nil
 }
 
-// validQuery is the quick form of checkQuery.
-func validQuery(x, y, z, r float32) bool { return (x-x)+(y-y)+(z-z)+(r-r) <= r }
+// validQuery is the quick form of checkQuery. Each product is zero, or NaN unless its value is finite.
+func validQuery(x, y, z, r float32) bool {
+	return float32(0*x)+float32(0*y)+float32(0*z)+float32(0*r) <= r
+}
 
 func checkQuery(x, y, z, r float32) error {
 	if err := checkPosition(x, y, z); err != nil {

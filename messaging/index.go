@@ -111,7 +111,7 @@ func (ix *index) build(in [3][]float32, pool *parallel.Pool) error {
 
 // limits returns the boxes that the table may serve: clear of seams and of the tree, and compact.
 func (ix *index) limits() asm.Limits {
-	across, along := 2*maxAcross*ix.pitch+2*ix.radius, 2*maxAlong*ix.pitch+2*ix.radius
+	across, along := 2*(float32(maxAcross*ix.pitch)+ix.radius), 2*(float32(maxAlong*ix.pitch)+ix.radius)
 	l := asm.Limits{Span: [3]float32{along, across, across}}
 	for axis, a := range ix.axes {
 		l.Lo[axis], l.Hi[axis] = a.clearLo, a.clearHi

@@ -39,7 +39,7 @@ func (p *probe) next(ix *index) int {
 // nearby must stay within the compiler's budget for inlining, or each query allocates. So it spells out validQuery, and
 // leaves finding the cause to the error.
 func (l *spatial[M]) nearby(x, y, z, r float32) iter.Seq2[*M, float32] {
-	if !l.finalized || !((x-x)+(y-y)+(z-z)+(r-r) <= r) {
+	if !l.finalized || !(float32(0*x)+float32(0*y)+float32(0*z)+float32(0*r) <= r) {
 		panic(readError{x, y, z, r})
 	}
 	return func(yield func(*M, float32) bool) {
