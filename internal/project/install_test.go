@@ -30,7 +30,7 @@ type user struct {
 
 func newUser(t *testing.T, proxy string, env ...string) *user {
 	checkout := &user{t, outside.Checkout(t), os.Environ()}
-	cache := strings.TrimSpace(checkout.sh("go mod download && go env GOMODCACHE"))
+	cache := strings.TrimSpace(checkout.sh("go mod tidy -diff && go env GOMODCACHE"))
 	home := t.TempDir()
 	return &user{t, t.TempDir(), append(append(os.Environ(),
 		"GOPROXY="+proxy+"file://"+cache+"/cache/download", "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-modcacherw -trimpath -buildvcs=false",

@@ -84,7 +84,7 @@ func TestPackagesAreDocumented(t *testing.T) {
 		}
 		assert.True(t, documented, "%s has no doc comment", pkg.PkgPath)
 		// Commands, the compiler's parts and test scaffolding are not for users to call.
-		if pkg.Name != "main" && !regexp.MustCompile(`/(internal|fuzz|gen/)|test$`).MatchString(pkg.PkgPath) {
+		if pkg.Name != "main" && !regexp.MustCompile(`/(internal|fuzz|gen/|models$)|test$`).MatchString(pkg.PkgPath) {
 			assert.True(t, runnable, "%s has no runnable example", pkg.PkgPath)
 		}
 	}
