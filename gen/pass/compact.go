@@ -74,12 +74,25 @@ func assume(r *ir.Rewriter, values map[*ir.Value]*ir.Value, body func()) {
 	body()
 }
 
-// conjoin adds conditions to a mask one at a time, so that each comparison can run under those before it.
-func conjoin(r *ir.Rewriter, mask, cond *ir.Value) *ir.Value {
-	if cond.Op == ir.And {
-		return conjoin(r, conjoin(r, mask, cond.Args[0]), cond.Args[1])
+// conjuncts lists the conditions that a mask is made of.
+func conjuncts(mask *ir.Value) []*ir.Value {
+	if mask.Op == ir.And {
+		return append(conjuncts(mask.Args[0]), conjuncts(mask.Args[1])...)
 	}
-	return r.Do(ir.And, mask, cond)
+	return []*ir.Value{mask}
+}
+
+// conjoin unites conditions one at a time, so that each comparison can run under those before it. It leaves out x <= y
+// where x < y is tested too, as in a rule that wants an open ball.
+func conjoin(r *ir.Rewriter, conds []*ir.Value) *ir.Value {
+	mask := r.Bool(true)
+	for _, c := range conds {
+		stricter := func(d *ir.Value) bool { return c.Op == ir.Le && d.Op == ir.Lt && slices.Equal(c.Args, d.Args) }
+		if !slices.ContainsFunc(conds, stricter) {
+			mask = r.Do(ir.And, mask, c)
+		}
+	}
+	return mask
 }
 
 // met returns what the test and the filters come to for packed pairs, given a mask of them.
@@ -97,15 +110,15 @@ func (s *split) pack(r *ir.Rewriter, inputs []*ir.Value) {
 	r.Body(s.before)
 	s.copyIf(r, func(v *ir.Value) bool { return v.Op == ir.Fetch })
 	r.Body(s.filtering)
-	mask := r.Of(s.test.Args[0])
+	conds := conjuncts(r.Of(s.test.Args[0]))
 	for _, cond := range s.order {
 		meets := r.Of(cond)
 		if !s.filters[cond] {
 			meets = r.Do(ir.Not, meets)
 		}
-		mask = conjoin(r, mask, meets)
+		conds = append(conds, conjuncts(meets)...)
 	}
-	args := []*ir.Value{r.Emit(ir.Value{Op: ir.Hit, Type: ir.I32, Args: []*ir.Value{r.Counter(loop)}}), mask}
+	args := []*ir.Value{r.Emit(ir.Value{Op: ir.Hit, Type: ir.I32, Args: []*ir.Value{r.Counter(loop)}}), conjoin(r, conds)}
 	for _, v := range inputs {
 		args = append(args, r.Of(v))
 	}
