@@ -88,7 +88,7 @@ var shoalKernel_move = step.Kernel{
 		{Use: step.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []step.Site{
-		{Path: "r.Others.spatialIn.list.index", Cost: 19},
+		{Path: "r.Others.spatialIn.list.index", Cost: 17},
 	},
 	OrderBy: []string{
 		"X",

@@ -266,29 +266,28 @@ resume1:
 	VMOVUPS      Y14, 42368(SI)
 	MOVQ         72(R8), R12
 	VMOVUPS      42080(SI), Y14
-	VMOVUPS      Y14, 42016(SI)
-	VMOVUPS      42656(SI), Y14
 	VMOVUPS      Y14, 41984(SI)
-	VMOVUPS      42624(SI), Y14
+	VMOVUPS      42656(SI), Y14
 	VMOVUPS      Y14, 41952(SI)
-	VMOVUPS      42848(SI), Y14
+	VMOVUPS      42624(SI), Y14
 	VMOVUPS      Y14, 41920(SI)
-	VMOVUPS      42816(SI), Y14
+	VMOVUPS      42848(SI), Y14
 	VMOVUPS      Y14, 41888(SI)
-	MOVQ         96(R8), R13
-	VMOVUPS      42336(SI), Y14
+	VMOVUPS      42816(SI), Y14
 	VMOVUPS      Y14, 41856(SI)
-	VMOVUPS      42592(SI), Y13
-	VMOVUPS      42560(SI), Y12
-	VMOVUPS      42784(SI), Y11
-	VMOVUPS      42752(SI), Y10
+	MOVQ         96(R8), R13
+	VMOVUPS      42336(SI), Y13
+	VMOVUPS      42592(SI), Y12
+	VMOVUPS      42560(SI), Y11
+	VMOVUPS      42784(SI), Y10
+	VMOVUPS      42752(SI), Y9
 	MOVQ         120(R8), R14
-	VMOVUPS      42368(SI), Y9
-	VMOVUPS      42528(SI), Y8
-	VMOVUPS      42496(SI), Y7
-	VMOVUPS      42720(SI), Y6
-	VMOVUPS      42688(SI), Y5
-	VMOVUPS      Y0, Y4
+	VMOVUPS      42368(SI), Y8
+	VMOVUPS      42528(SI), Y7
+	VMOVUPS      42496(SI), Y6
+	VMOVUPS      42720(SI), Y5
+	VMOVUPS      42688(SI), Y4
+	VMOVUPS      Y0, Y3
 	LEAQ         8384(SI), CX
 	LEAQ         64(SI), R15
 	MOVQ         48(DI), AX
@@ -298,7 +297,7 @@ resume1:
 	MOVQ         AX, R10
 	MOVQ         DX, R11
 	SUBQ         AX, DX
-	IMUL3Q       $0x0000000a, DX, DX
+	IMUL3Q       $0x00000009, DX, DX
 	SUBQ         DX, 152(DI)
 	ADDQ         $-4, R11
 	CMPQ         R10, R11
@@ -309,31 +308,31 @@ loop7:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       42016(SI), Y0, Y0
+	VSUBPS       41984(SI), Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VMOVUPS 41984(SI), Y14
+	VMOVUPS 41952(SI), Y14
 	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  41952(SI), Y1, Y1
+	VANDPS  41920(SI), Y1, Y1
 	VSUBPS  Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 41920(SI), Y0, Y0
-	VANDPS 41888(SI), Y0, Y0
+	VCMPPS $0x01, 41888(SI), Y0, Y0
+	VANDPS 41856(SI), Y0, Y0
 	VSUBPS Y0, Y1, Y2
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       41856(SI), Y0, Y0
+	VSUBPS       Y13, Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y13, Y1
-	VANDPS Y12, Y1, Y1
+	VCMPPS $0x01, Y0, Y12, Y1
+	VANDPS Y11, Y1, Y1
 	VSUBPS Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y11, Y0, Y0
-	VANDPS Y10, Y0, Y0
+	VCMPPS $0x01, Y10, Y0, Y0
+	VANDPS Y9, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -343,35 +342,31 @@ loop7:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y9, Y0, Y0
+	VSUBPS       Y8, Y0, Y0
 
 	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y8, Y1
-	VANDPS Y7, Y1, Y1
+	VCMPPS $0x01, Y0, Y7, Y1
+	VANDPS Y6, Y1, Y1
 	VSUBPS Y1, Y0, Y1
 
 	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y6, Y0, Y0
-	VANDPS Y5, Y0, Y0
+	VCMPPS $0x01, Y5, Y0, Y0
+	VANDPS Y4, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+512(SB), Y1, Y0
-	VANDPS Y0, Y4, Y3
+	VADDPS Y0, Y2, Y2
 
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS    $0x0e, shoalConstants<>+128(SB), Y1, Y0
-	VCMPPS    $0x01, shoalConstants<>+512(SB), Y1, Y2
+	VCMPPS    $0x0e, shoalConstants<>+128(SB), Y2, Y0
+	VCMPPS    $0x01, shoalConstants<>+512(SB), Y2, Y1
 	VANDPS    Y0, Y3, Y0
-	VANDPS    Y0, Y2, Y0
+	VANDPS    Y0, Y1, Y0
 	VMOVMSKPS Y0, AX
 	MOVL      BX, (R15)
 	MOVL      AX, 4(R15)
-	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y2, (CX)
 	TESTL     AX, AX
 	LEAQ      32(CX), DX
 	CMOVQNE   DX, CX
@@ -690,14 +685,14 @@ join3:
 	VMOVUPS 128(AX), Y14
 	VMOVUPS Y14, 42144(SI)
 	MOVQ    72(R8), R12
-	VMOVUPS 42080(SI), Y7
+	VMOVUPS 42080(SI), Y6
 	MOVQ    96(R8), R13
-	VMOVUPS 42112(SI), Y6
+	VMOVUPS 42112(SI), Y5
 	MOVQ    120(R8), R14
-	VMOVUPS 42144(SI), Y5
-	VMOVUPS shoalConstants<>+512(SB), Y8
-	VMOVUPS Y0, Y4
-	VXORPS  X9, X9, X9
+	VMOVUPS 42144(SI), Y4
+	VXORPS  X8, X8, X8
+	VMOVUPS shoalConstants<>+512(SB), Y7
+	VMOVUPS Y0, Y3
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), R15
 	MOVQ    48(DI), AX
@@ -718,11 +713,11 @@ loop24:
 	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y7, Y0, Y1
+	VSUBPS       Y6, Y0, Y1
 
 	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y6, Y0, Y0
+	VSUBPS       Y5, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y1
@@ -731,25 +726,21 @@ loop24:
 
 	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y5, Y0, Y0
+	VSUBPS       Y4, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y1, Y0
-	VANDPS Y0, Y4, Y3
+	VADDPS Y0, Y1, Y2
 
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS    $0x0e, Y9, Y1, Y0
-	VCMPPS    $0x01, Y8, Y1, Y2
+	VCMPPS    $0x0e, Y8, Y2, Y0
+	VCMPPS    $0x01, Y7, Y2, Y1
 	VANDPS    Y0, Y3, Y0
-	VANDPS    Y0, Y2, Y0
+	VANDPS    Y0, Y1, Y0
 	VMOVMSKPS Y0, AX
 	MOVL      BX, (R15)
 	MOVL      AX, 4(R15)
-	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y2, (CX)
 	TESTL     AX, AX
 	LEAQ      32(CX), DX
 	CMOVQNE   DX, CX
@@ -1017,7 +1008,7 @@ join20:
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       42464(SI), Y0, Y0
-	SUBQ         $0x00000165, 152(DI)
+	SUBQ         $0x00000161, 152(DI)
 	JS           pause37
 
 paused38:
@@ -1082,7 +1073,7 @@ paused38:
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x0000018b, 152(DI)
+	SUBQ      $0x00000187, 152(DI)
 	JS        pause39
 
 paused40:
@@ -1904,9 +1895,9 @@ resume1:
 	VMOVUPS 75904(SI), Z5
 	VMOVUPS 76352(SI), Z4
 	VMOVUPS 76288(SI), Z3
+	VXORPS  X21, X21, X21
 	VMOVUPS shoalConstants<>+512(SB), Z20
 	KMOVW   K1, K2
-	VXORPS  X21, X21, X21
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), R15
 	MOVQ    48(DI), AX
@@ -1916,7 +1907,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x0000000a, DX, DX
+	IMUL3Q  $0x00000009, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -1970,11 +1961,8 @@ loop7:
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z2, Z0
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z0, K2, K1
-
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS      $0x0e, Z21, Z0, K1, K1
+	VCMPPS      $0x0e, Z21, Z0, K2, K1
 	VCMPPS      $0x01, Z20, Z0, K1, K1
 	KMOVW       K1, AX
 	MOVL        BX, (R15)
@@ -2280,9 +2268,9 @@ join3:
 	VMOVUPS 75584(SI), Z4
 	MOVQ    120(R8), R14
 	VMOVUPS 75648(SI), Z3
+	VXORPS  X7, X7, X7
 	VMOVUPS shoalConstants<>+512(SB), Z6
 	KMOVW   K1, K2
-	VXORPS  X7, X7, X7
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), R15
 	MOVQ    48(DI), AX
@@ -2319,11 +2307,8 @@ loop22:
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z0
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z0, K2, K1
-
 	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS      $0x0e, Z7, Z0, K1, K1
+	VCMPPS      $0x0e, Z7, Z0, K2, K1
 	VCMPPS      $0x01, Z6, Z0, K1, K1
 	KMOVW       K1, AX
 	MOVL        BX, (R15)
@@ -2572,7 +2557,7 @@ join18:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        75840(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x0000016b, 152(DI)
+	SUBQ         $0x00000167, 152(DI)
 	JS           pause33
 
 paused34:
@@ -2640,7 +2625,7 @@ paused34:
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000191, 152(DI)
+	SUBQ      $0x0000018d, 152(DI)
 	JS        pause35
 
 paused36:
