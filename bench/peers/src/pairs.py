@@ -1,4 +1,4 @@
-"""Unique pairs by scipy's cKDTree, with its fastest build and output. job.go and process.go describe the input."""
+"""Unique pairs by scipy's cKDTree, with a sliding-midpoint build and array output. job.go and process.go describe the input."""
 
 import sys
 import time
