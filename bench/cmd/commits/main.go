@@ -86,7 +86,7 @@ func compare(s settings) (err error) {
 		}
 	}
 	// With -p 1, go test never builds one package while it measures another.
-	test := append([]string{"test", "-p", "1", "-trimpath", "-vet", "off", "-run", "^$", "-bench", s.bench, "-benchtime", s.benchtime}, s.packages...)
+	test := append([]string{"test", "-p", "1", "-vet", "off", "-run", "^$", "-bench", s.bench, "-benchtime", s.benchtime}, s.packages...)
 	var samples [2][]byte
 	for round := range s.rounds {
 		log.Printf("round %d of %d", round+1, s.rounds)
