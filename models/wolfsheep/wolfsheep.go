@@ -171,13 +171,11 @@ type Metrics struct {
 
 // Metrics counts the animals and the grass.
 func (m *Meadow) Metrics() Metrics {
-	grown, now := 0, m.sim.Tick()
+	bare, now := uint64(0), m.sim.Tick()
 	for _, tick := range m.grownAt {
-		if tick <= now {
-			grown++
-		}
+		bare += (now - tick) >> 63 // The sign, since a branch here would be mispredicted half the time.
 	}
-	return Metrics{m.Sheep.Len(), m.Wolves.Len(), grown}
+	return Metrics{m.Sheep.Len(), m.Wolves.Len(), len(m.grownAt) - int(bare)}
 }
 
 // Picture draws the animals on the grass.
