@@ -55,7 +55,7 @@ func BenchmarkRecord(b *testing.B) {
 		{schelling.Model, "--steps 100"},
 		{wolfsheep.Model, "--steps 300"},
 	} {
-		b.Run("model="+c.model.Name+"/"+strings.NewReplacer("--set ", "", "--", "", " --", "/", " ", "=").Replace(c.flags), func(b *testing.B) {
+		b.Run("model="+c.model.Name+"/"+strings.NewReplacer(" --set ", "/", "--", "", " --", "/", " ", "=").Replace(c.flags), func(b *testing.B) {
 			line := "run --workers 1 " + c.flags
 			ratio(b, "x-unrecorded", command(b, c.model, line, "--record", filepath.Join(b.TempDir(), "record.csv")), command(b, c.model, line))
 		})

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -94,19 +95,22 @@ func BenchmarkTable(b *testing.B) {
 	})
 }
 
-// ratio alternates two jobs, and reports the time of the first, and its ratio to that of the second.
+// ratio runs two jobs in pairs, in alternating order. It reports the time of the first, and the median ratio in a pair.
 func ratio(b *testing.B, unit string, job, baseline func() error) {
-	b.ReportAllocs()
-	var spent [2]time.Duration
+	var total time.Duration
+	var ratios []float64
 	for i := 0; b.Loop(); i++ {
+		var spent [2]time.Duration
 		for _, side := range [2]int{i % 2, 1 - i%2} {
 			began := time.Now()
 			require.NoError(b, [2]func() error{job, baseline}[side]())
-			spent[side] += time.Since(began)
+			spent[side] = time.Since(began)
 		}
+		total, ratios = total+spent[0], append(ratios, float64(spent[0])/float64(spent[1]))
 	}
-	b.ReportMetric(float64(spent[0])/float64(b.N), "ns/op")
-	b.ReportMetric(float64(spent[0])/float64(spent[1]), unit)
+	slices.Sort(ratios)
+	b.ReportMetric(float64(total)/float64(b.N), "ns/op")
+	b.ReportMetric((ratios[(b.N-1)/2]+ratios[b.N/2])/2, unit)
 }
 
 // BenchmarkCheckpoint compares with one write of the same bytes: both synced to the disk, and both into the page cache.

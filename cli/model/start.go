@@ -1,6 +1,9 @@
 package model
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
@@ -23,6 +26,9 @@ func (s Start) Has(field string) bool { return s.Given() && s.Table.Has(field) }
 func Populate[A any](
 	sim *layer.Simulation, start Start, name string, n int, blank A, init func(i int, a *A, r *rng.Stream),
 ) (*agents.Population[A], error) {
+	if name == "" || strings.ContainsAny(name, " \t\r\n,;|\"") {
+		return nil, fmt.Errorf("population %q needs a name of one word, to stand in tables", name)
+	}
 	p, err := agents.TryNew[A](agents.Named(name))
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ type Stream struct {
 	w       *bufio.Writer
 	regular bool
 	keep    int64 // How much of the old content stays.
-	begun   bool
+	stale   bool  // There is more than that, until the first write.
 }
 
 // open changes nothing in an existing file until the first write. For a resumed run, kept says how much of it stays.
@@ -32,6 +32,9 @@ func (s *Stream) open(path string, resume bool, kept func(*bufio.Reader) (int64,
 	info, err := s.file.Stat()
 	if s.regular = err == nil && !atomicfile.IsStream(info); s.regular && resume && info.Size() > 0 {
 		err = s.measure(kept)
+	}
+	if s.regular {
+		s.stale = info.Size() > s.keep
 	}
 	if err != nil {
 		return errors.Join(fmt.Errorf("cannot carry on %s: %w", path, err), s.file.Close())
@@ -52,10 +55,10 @@ func (s *Stream) measure(kept func(*bufio.Reader) (int64, error)) error {
 }
 
 func (s *Stream) begin() error {
-	if s.begun || !s.regular {
+	if !s.stale {
 		return nil
 	}
-	s.begun = true
+	s.stale = false
 	return os.Truncate(s.file.Name(), s.keep)
 }
 

@@ -46,8 +46,8 @@ func (f *File) openCSV(fields []string) (*sheet, error) {
 				best = &sheet{rows: f.newCSV(at, separator), header: header, decimal: decimalMarks{commaUsual: separator == ';'}}
 			}
 		}
-		if best != nil && startsWithNumber(line) {
-			break
+		if best != nil && best.line() < at.number && hasNumber(line) {
+			break // A better header further down would hide this row.
 		}
 	}
 	switch {
@@ -76,9 +76,14 @@ func isProse(header []string, names int, separator rune) bool {
 	return separator == ' ' && (2*names < len(header) || strings.ContainsAny(strings.Join(header, ""), ",;:|"))
 }
 
-func startsWithNumber(line string) bool {
-	line = strings.TrimLeft(line, `"-+. `)
-	return line != "" && line[0] >= '0' && line[0] <= '9'
+// hasNumber reports whether a line could be a row, whatever its separator.
+func hasNumber(line string) bool {
+	for cell := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(separators+`"`, r) }) {
+		if _, err := strconv.ParseFloat(cell, 64); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutUnit turns "x (m)" and "x [m]" into "x". The index in "memory[2]" stays.

@@ -93,6 +93,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 		"x,y\n\"1,234.5\",2\n":            "thousands separators",
 		"x,y,n\n1,2,\"a\nb\"\n3,no,c\n":   "line 4, column 2",
 		"x,y,n\n1,2,\"open\n3,4,c\n":      "line 2: column 3",
+		"n,x\na,1\nn,x,y\nb,2,3\n":        "line 3, column 3",
 		"1,2\n3,4\n":                      "no header names any of the fields x, y, speed, age, tame",
 		"":                                "is empty",
 		"PK\x03\x04\x00\x00":              "not UTF-8 text",
