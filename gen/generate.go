@@ -142,7 +142,10 @@ func translate(prog *source.Program) (kernels []*kernel, err error) {
 			}
 		}
 	}
-	return kernels, errors.Join(refusals...)
+	if err = errors.Join(refusals...); err != nil {
+		err = errors.Join(prog.BrokenDeclarations(), err)
+	}
+	return kernels, err
 }
 
 func newKernel(prog *source.Program, decl *ast.FuncDecl, args []string) (*kernel, error) {

@@ -66,6 +66,25 @@ func TestRefusals(t *testing.T) {
 	assert.Empty(t, written)
 }
 
+func TestMisspeltTypeIsReportedFirst(t *testing.T) {
+	m := outside.New(t)
+	m.Write("model.go", "package model\n\ntype P struct{ K Flaot }\n\n//shoal:kernel F\nfunc f(x []float32, p P) {\nfor i := range x {\nx[i] *= p.K\n}\n}\n")
+	err := gen.Generate(m.Dir, gen.Options{})
+	require.Error(t, err)
+	require.Regexp(t, `^.*model.go:3:18: undefined: Flaot\n`, err.Error())
+}
+
+// Loops that are written out and fold to nothing once kept the compiler busy for ever.
+func TestEndlessUnrollingIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes the compiler to its limit")
+	}
+	m := outside.New(t)
+	m.Write("model.go", "package model\n\n//shoal:kernel F\nfunc f(x []float32) {\nfor i := range x {\nx[i]++\n"+
+		strings.Repeat("for range 32 {\n", 7)+strings.Repeat("}\n", 9))
+	require.ErrorContains(t, gen.Generate(m.Dir, gen.Options{}), "the kernel is too large")
+}
+
 func TestGenerateKeepsOthersFiles(t *testing.T) {
 	const own = "package model\n\n// Mine.\n"
 	m := outside.New(t)

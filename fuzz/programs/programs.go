@@ -163,7 +163,7 @@ func (p *program) column() string {
 		case p.oneIn(4):
 			declared = p.anyType()
 			v = variable{text: name, typ: declared, uniform: true}
-		case p.oneIn(4) && t.bits >= 32:
+		case p.oneIn(4):
 			v, tables = variable{text: name, typ: declared, uniform: true}, tables+"//shoal:table "+name+"\n"
 		}
 		p.vars, params = append(p.vars, v), params+", "+name+" "+declared.name

@@ -25,7 +25,7 @@ var (
 )
 
 // batch is the number of programs in one package, which share the cost of loading and linking.
-const batch = 100
+const batch = 200
 
 // check generates a module's kernels, and runs the tests that come with them. It returns how many kernels passed.
 func check(t *testing.T, m *outside.Module, flags ...string) int {
@@ -35,7 +35,8 @@ func check(t *testing.T, m *outside.Module, flags ...string) int {
 		}
 	})
 	require.NoError(t, gen.Generate(m.Dir, gen.Options{}))
-	out, err := m.Go(append([]string{"test", "-v", "-vet=off", "-gcflags=-dwarf=false"}, flags...)...)
+	// Inlining and debugging information would take half of the time.
+	out, err := m.Go(append([]string{"test", "-v", "-vet=off", "-timeout=0", "-gcflags=-l -dwarf=false", "-ldflags=-w"}, flags...)...)
 	lines := slices.DeleteFunc(slices.Collect(strings.Lines(out)), func(line string) bool {
 		return strings.HasPrefix(line, "===") || strings.Contains(line, "--- PASS")
 	})

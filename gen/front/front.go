@@ -40,6 +40,8 @@ type machine struct {
 	start ir.Mark
 	pos   token.Pos // Of the statement or expression in hand.
 
+	effort int // Each statement so far, weighed by the variables that a branch in it must copy.
+
 	frame   *frame
 	now     *state // nil where no lane can be.
 	targets []*target

@@ -12,8 +12,8 @@ import (
 const (
 	// maxUnroll and maxUnrolled bound the iterations and the values of a loop that is written out.
 	maxUnroll, maxUnrolled = 32, 3000
-	// maxValues bounds the work on one kernel.
-	maxValues = 4_000_000
+	// maxValues and maxEffort bound the work on one kernel. A statement may fold to no value at all.
+	maxValues, maxEffort = 4_000_000, 1 << 30
 )
 
 // loopPlan is what is assumed of a loop while its body is translated. It starts with the best case, and the body is

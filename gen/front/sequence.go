@@ -142,6 +142,9 @@ func (m *machine) index(p place, index value) place {
 // slice evaluates x[lo:hi].
 func (m *machine) slice(e *ast.SliceExpr) value {
 	s := m.sequenceOf(m.place(e.X))
+	if e.Slice3 {
+		m.refuse("a slice with a capacity: leave the third index out")
+	}
 	if e.Low == nil && e.High == nil {
 		return staticValue(m.typeOf(e), s)
 	}

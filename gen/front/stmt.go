@@ -29,7 +29,7 @@ func (m *machine) stmt(s ast.Stmt, label string) {
 		return
 	}
 	defer m.at(s.Pos())()
-	if m.Since(m.start) > maxValues {
+	if m.effort += m.cells; m.Since(m.start) > maxValues || m.effort > maxEffort {
 		m.refuse("the kernel is too large once its calls are inlined: split it into several steps")
 	}
 	m.untilDead(func() { m.dispatch(s, label) })

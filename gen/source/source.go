@@ -201,6 +201,22 @@ func (d Decl) TypeError() *types.Error {
 	return nil
 }
 
+// BrokenDeclarations reports the type errors in the root package's types and constants. Go reports none where they are
+// used, so a kernel is refused there for a reason that would puzzle.
+func (p *Program) BrokenDeclarations() error {
+	var errs []error
+	for _, file := range p.Root.Syntax {
+		for _, node := range file.Decls {
+			if group, ok := node.(*ast.GenDecl); ok && group.Tok != token.VAR {
+				if err := (Decl{node, file, p.Root}).TypeError(); err != nil {
+					errs = append(errs, p.Refuse(err.Pos, err.Msg))
+				}
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // Directive returns what follows //shoal:name in a comment, and whether it is there.
 func Directive(doc *ast.CommentGroup, name string) (args []string, found bool) {
 	if doc == nil {
