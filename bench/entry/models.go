@@ -33,12 +33,12 @@ func circlesRun(job peers.Job, workers int) (peers.InProcess, error) {
 }
 
 // MeltJob is the default start of the bundled lj model.
-func MeltJob() peers.Job {
+func MeltJob(steps int) peers.Job {
 	w, err := lj.New(layer.New(), lj.Defaults, model.Start{})
 	if err != nil {
 		panic(err) // The defaults are valid.
 	}
-	job := peers.Job{Work: peers.Melt, Steps: 100, Box: float32(math.Cbrt(float64(lj.Defaults.Agents) / float64(lj.Defaults.Density)))}
+	job := peers.Job{Work: peers.Melt, Steps: steps, Box: float32(math.Cbrt(float64(lj.Defaults.Agents) / float64(lj.Defaults.Density)))}
 	job.Points, job.Velocities = make(points.Set, 3), make(points.Set, 3)
 	for axis, name := range axes {
 		job.Points[axis], job.Velocities[axis] = agents.Column[float32](w.Atoms, name), agents.Column[float32](w.Atoms, "V"+name)

@@ -144,8 +144,12 @@ func (planner) duel(group, input string, job func() peers.Job, peer entrant, fac
 }
 
 func (p planner) melt() []contest {
+	steps := 100
+	if p.quick {
+		steps = 60
+	}
 	return []contest{{
-		"Melt", "32000", entry.MeltJob, perAgentStep, 2e-3,
+		"Melt", "32000", func() peers.Job { return entry.MeltJob(steps) }, perAgentStep, 2e-3,
 		append([]entrant{{name: "gromacs", peer: p.kit.Gromacs}, {name: "lammps", peer: p.kit.Lammps}}, shoal(asm.AVX2)...),
 		[]target{beats("gromacs", 2), {"avx2", "gromacs", 0}, beats("lammps", 0)},
 	}}

@@ -43,7 +43,7 @@ func main() {
 	var s settings
 	pflag.StringVar(&s.pattern, "run", "", "run only the contests whose names match this regular expression")
 	pflag.IntVar(&s.rounds, "rounds", 10, "samples of each entrant; benchstat needs 6, and 0 only installs and checks answers")
-	pflag.BoolVar(&s.quick, "quick", false, "take shorter samples, and fewer steps of Circles")
+	pflag.BoolVar(&s.quick, "quick", false, "take shorter samples, and fewer steps of the models")
 	pflag.BoolVar(&s.list, "list", false, "print the contests' names and stop")
 	pflag.StringVar(&s.out, "out", "out", "folder for samples, tables and the chart")
 	pflag.StringVar(&s.kit, "peers", ".peers", "folder in which peers are installed and built")
