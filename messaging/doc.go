@@ -11,7 +11,7 @@
 //   - One message in each cell of a grid: [Grid2D] and [Grid3D].
 //   - Messages addressed to a key or an agent: [Buckets].
 //   - One winner for each contested key: [Claims].
-//   - Counts, neighbour lists, pairs or the nearest k, for many points at once: [Search].
+//   - Counts, neighbour lists, pairs or the nearest k, for many points at once: [NewSearch2D], [NewSearch3D], [Query].
 //
 // Results, and the order in which they come, are the same on every CPU and with any number of workers.
 package messaging
